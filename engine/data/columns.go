@@ -1,0 +1,157 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/internal/suggest"
+)
+
+// Column returns the numbers in a feature or a kept column.
+func (d *Dataset) Column(name string) ([]float64, error) {
+	c, err := d.column(name)
+	if err == nil && c.Numbers == nil {
+		err = fmt.Errorf("column %q holds text; read it with Text", c.Name)
+	}
+	return slices.Clone(c.Numbers), err
+}
+
+// Text returns a feature or a kept column as text.
+func (d *Dataset) Text(name string) ([]string, error) {
+	c, err := d.column(name)
+	if err != nil || c.Text != nil {
+		return slices.Clone(c.Text), err
+	}
+	text := make([]string, len(c.Numbers))
+	for i, x := range c.Numbers {
+		text[i] = strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	return text, nil
+}
+
+// Select returns the same rows with only the named features, in that order.
+func (d *Dataset) Select(names ...string) (*Dataset, error) {
+	if len(names) == 0 {
+		return nil, errors.New("name at least one feature")
+	}
+	var features []int
+	for _, name := range names {
+		j, err := Find("feature", name, d.parts.Names)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(features, j) {
+			return nil, fmt.Errorf("feature %q is named twice", name)
+		}
+		features = append(features, j)
+	}
+	return WithFeatures(d, features), nil
+}
+
+// WithFeatures is Select by position. It copies no values.
+func WithFeatures(d *Dataset, features []int) *Dataset {
+	p := d.parts
+	p.Names, p.Features = gather(p.Names, features), gather(p.Features, features)
+	return &Dataset{p}
+}
+
+// Where returns the rows whose column holds one of the values.
+func (d *Dataset) Where(column string, values ...string) (*Dataset, error) {
+	return d.filter(column, values, true)
+}
+
+// Except returns the rows whose column holds none of the values.
+func (d *Dataset) Except(column string, values ...string) (*Dataset, error) {
+	return d.filter(column, values, false)
+}
+
+func (d *Dataset) filter(column string, values []string, keep bool) (*Dataset, error) {
+	text, err := d.Text(column)
+	if err != nil {
+		return nil, err
+	}
+	levels := slices.Compact(slices.Sorted(slices.Values(text)))
+	named := map[string]bool{}
+	for _, value := range values {
+		level, err := Find("value of "+column, value, levels)
+		if err != nil {
+			return nil, err
+		}
+		named[levels[level]] = true
+	}
+	var rows []int
+	for i, value := range text {
+		if named[value] == keep {
+			rows = append(rows, i)
+		}
+	}
+	if rows == nil {
+		return nil, fmt.Errorf("no row is left after choosing by %s", column)
+	}
+	return Subset(d, rows), nil
+}
+
+// Subset returns the given rows, which keep their identity.
+func Subset(d *Dataset, rows []int) *Dataset {
+	p := d.parts
+	p.Truth, p.Case, p.Row = gather(p.Truth, rows), gather(p.Case, rows), gather(p.Row, rows)
+	p.Features, p.Kept = slices.Clone(p.Features), slices.Clone(p.Kept)
+	for j, feature := range p.Features {
+		p.Features[j] = gather(feature, rows)
+	}
+	for j, c := range p.Kept {
+		p.Kept[j] = Column{c.Name, gather(c.Numbers, rows), gather(c.Text, rows)}
+	}
+	return &Dataset{p}
+}
+
+// Find returns a name's position: an exact match, or else the only one that
+// differs in letter case or surrounding spaces. The error calls the name a kind.
+func Find(kind, name string, known []string) (int, error) {
+	if i := slices.Index(known, name); i >= 0 {
+		return i, nil
+	}
+	alike := func(k string) bool { return strings.EqualFold(strings.TrimSpace(k), strings.TrimSpace(name)) }
+	i := slices.IndexFunc(known, alike)
+	if i < 0 || slices.ContainsFunc(known[i+1:], alike) {
+		return 0, suggest.Unknown(kind, name, known)
+	}
+	return i, nil
+}
+
+func (d *Dataset) column(name string) (Column, error) {
+	columns := d.parts.columns()
+	names := make([]string, len(columns))
+	for j, c := range columns {
+		names[j] = c.Name
+	}
+	j, err := Find("column", name, names)
+	if err != nil {
+		return Column{}, err
+	}
+	return columns[j], nil
+}
+
+// columns lists the features, then the kept columns.
+func (p *Parts) columns() []Column {
+	columns := make([]Column, 0, len(p.Names)+len(p.Kept))
+	for j, name := range p.Names {
+		columns = append(columns, Column{Name: name, Numbers: p.Features[j]})
+	}
+	return append(columns, p.Kept...)
+}
+
+// gather returns the values at the given positions, and nil for nil.
+func gather[T any](values []T, positions []int) []T {
+	if values == nil {
+		return nil
+	}
+	gathered := make([]T, len(positions))
+	for i, position := range positions {
+		gathered[i] = values[position]
+	}
+	return gathered
+}

@@ -1,0 +1,236 @@
+// Package data holds what every method shares: labelled rows, the scores that a
+// classifier gives them, and splits that keep a case together.
+package data
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// A Dataset is a table of features with one class a row. Class 0 is the
+// reference. It never changes once made.
+//
+//cadxlab:type Dataset
+type Dataset struct {
+	parts Parts
+}
+
+// Parts are the contents of a Dataset. Every slice but Names, Classes, Kept and
+// Notes has one entry a row.
+type Parts struct {
+	Names    []string    // of the features
+	Features [][]float64 // one slice a feature; NaN is a missing value
+	Truth    []int       // class numbers
+	Classes  []string    // by default "0", "1" and so on
+	Case     []string    // nil when every row is its own case
+	Kept     []Column    // readable, but never features
+	Impute   bool        // missing values are allowed, and classifiers fill them in
+	Source   string      // names the origin, such as a file's hash; by default a hash of the contents
+	Row      []int       // each row's number in its origin; by default 0, 1 and so on
+	Notes    []string    // what a reader decided, shown with the dataset
+}
+
+// A Column holds numbers, text, or both readings of the same cells.
+type Column struct {
+	Name    string
+	Numbers []float64
+	Text    []string
+}
+
+// New checks the parts and takes them over: the caller must not change them.
+func New(p Parts) (*Dataset, error) {
+	if len(p.Truth) == 0 {
+		return nil, errors.New("the table is empty: it has no rows")
+	}
+	if p.Names == nil {
+		p.Names = DefaultNames(len(p.Features))
+	}
+	if err := errors.Join(p.checkShape(), p.fillClasses()); err != nil {
+		return nil, err
+	}
+	if err := p.checkValues(); err != nil {
+		return nil, err
+	}
+	if p.Row == nil {
+		p.Row = sequence(len(p.Truth))
+	}
+	if p.Source == "" {
+		p.Source = p.hash()
+	}
+	return &Dataset{p}, nil
+}
+
+// FromRows copies rows of features, with a class number for each, into a Dataset.
+//
+//	dataset([][]float64{{1, 2}, {3, 5}}, []int{0, 1})
+//
+//cadxlab:verb dataset
+func FromRows(rows [][]float64, labels []int) (*Dataset, error) {
+	if len(rows) != len(labels) {
+		return nil, fmt.Errorf("there are %d rows but %d labels", len(rows), len(labels))
+	}
+	var features [][]float64
+	for i, row := range rows {
+		if len(row) != len(rows[0]) {
+			return nil, fmt.Errorf("row %d has %d values, but row 1 has %d", i+1, len(row), len(rows[0]))
+		}
+		for j, x := range row {
+			if i == 0 {
+				features = append(features, make([]float64, len(rows)))
+			}
+			features[j][i] = x
+		}
+	}
+	return New(Parts{Features: features, Truth: slices.Clone(labels)})
+}
+
+// DefaultNames returns x1, x2 and so on.
+func DefaultNames(n int) []string {
+	names := make([]string, n)
+	for j := range names {
+		names[j] = "x" + strconv.Itoa(j+1)
+	}
+	return names
+}
+
+// PartsOf returns a dataset's contents without copying them. They are read-only.
+func PartsOf(d *Dataset) Parts { return d.parts }
+
+// Len returns the number of rows.
+func (d *Dataset) Len() int { return len(d.parts.Truth) }
+
+// Names returns the features' names.
+func (d *Dataset) Names() []string { return slices.Clone(d.parts.Names) }
+
+// Classes returns the classes' names, the reference first.
+func (d *Dataset) Classes() []string { return slices.Clone(d.parts.Classes) }
+
+// Truth returns each row's class number.
+func (d *Dataset) Truth() []int { return slices.Clone(d.parts.Truth) }
+
+// Counts returns the number of rows in each class.
+func (d *Dataset) Counts() []int {
+	counts := make([]int, len(d.parts.Classes))
+	for _, class := range d.parts.Truth {
+		counts[class]++
+	}
+	return counts
+}
+
+// Rows returns the features, one slice a row.
+func (d *Dataset) Rows() [][]float64 {
+	rows := make([][]float64, d.Len())
+	for i := range rows {
+		rows[i] = make([]float64, len(d.parts.Features))
+		for j, feature := range d.parts.Features {
+			rows[i][j] = feature[i]
+		}
+	}
+	return rows
+}
+
+// CheckTrainable reports why no classifier can be trained on d, if none can.
+func CheckTrainable(d *Dataset) error {
+	if d == nil || d.Len() == 0 {
+		return errors.New("the training data is empty")
+	}
+	if len(d.parts.Features) == 0 {
+		return errors.New("the training data has no features")
+	}
+	counts := d.Counts()
+	if only := slices.Index(counts, d.Len()); only >= 0 {
+		return fmt.Errorf("the training data has only one class (%s); it needs rows of at least two", d.parts.Classes[only])
+	}
+	if absent := slices.Index(counts, 0); absent >= 0 {
+		return fmt.Errorf("the training data has no row of class %s", d.parts.Classes[absent])
+	}
+	return nil
+}
+
+func (p *Parts) checkShape() error {
+	n := len(p.Truth)
+	if len(p.Names) != len(p.Features) {
+		return fmt.Errorf("there are %d features but %d names", len(p.Features), len(p.Names))
+	}
+	if p.Case != nil && len(p.Case) != n || p.Row != nil && len(p.Row) != n {
+		return fmt.Errorf("cases and row numbers need one entry for each of the %d rows", n)
+	}
+	seen := map[string]bool{}
+	for _, c := range p.columns() {
+		if seen[c.Name] {
+			return fmt.Errorf("two columns are named %q", c.Name)
+		}
+		seen[c.Name] = true
+		if length := max(len(c.Numbers), len(c.Text)); length != n {
+			return fmt.Errorf("column %q has %d values for %d rows", c.Name, length, n)
+		}
+	}
+	return nil
+}
+
+// maxClasses stops a column of measurements or IDs from passing as classes.
+const maxClasses = 1000
+
+func (p *Parts) fillClasses() error {
+	limit := maxClasses
+	if p.Classes != nil {
+		limit = len(p.Classes)
+	}
+	for i, class := range p.Truth {
+		if class < 0 || class >= limit {
+			return fmt.Errorf("row %d has class %d; classes are numbered from 0 to %d", i+1, class, limit-1)
+		}
+	}
+	if p.Classes == nil {
+		for class := range max(2, slices.Max(p.Truth)+1) {
+			p.Classes = append(p.Classes, strconv.Itoa(class))
+		}
+	}
+	return nil
+}
+
+func (p *Parts) checkValues() error {
+	for j, feature := range p.Features {
+		for i, x := range feature {
+			if x-x != 0 && (!p.Impute || math.IsInf(x, 0)) {
+				return fmt.Errorf("row %d of column %q is %v; features must be finite numbers", i+1, p.Names[j], x)
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Parts) hash() string {
+	h := sha256.New()
+	buffer := make([]byte, 0, 8*len(p.Truth))
+	for _, class := range p.Truth {
+		buffer = binary.LittleEndian.AppendUint64(buffer, uint64(class))
+	}
+	h.Write(buffer)
+	for _, feature := range p.Features {
+		buffer = buffer[:0]
+		for _, x := range feature {
+			buffer = binary.LittleEndian.AppendUint64(buffer, math.Float64bits(x))
+		}
+		h.Write(buffer)
+	}
+	return Built + hex.EncodeToString(h.Sum(nil)[:16])
+}
+
+// Built starts the Source of a dataset that was put together from bare numbers.
+// Two such datasets may describe the same cases, though their sources differ.
+const Built = "built:"
+
+func sequence(n int) []int {
+	s := make([]int, n)
+	for i := range s {
+		s[i] = i
+	}
+	return s
+}

@@ -1,0 +1,98 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Inputs are what a classifier learns about its features from the training
+// rows alone: their names, and how to standardise them.
+type Inputs struct {
+	Names []string  `json:"names"`
+	Mean  []float64 `json:"mean"` // also stands in for a missing value
+	SD    []float64 `json:"sd"`   // 0 for a constant feature, which then always reads as 0
+}
+
+// LearnInputs measures each feature over the rows where it is present.
+func LearnInputs(d *Dataset) Inputs {
+	in := Inputs{Names: d.Names()}
+	for _, feature := range d.parts.Features {
+		mean, sd := meanAndSD(feature)
+		in.Mean, in.SD = append(in.Mean, mean), append(in.SD, sd)
+	}
+	return in
+}
+
+func meanAndSD(values []float64) (mean, sd float64) {
+	// Working from one of the values keeps a constant feature exactly constant.
+	first := slices.IndexFunc(values, func(x float64) bool { return !math.IsNaN(x) })
+	if first < 0 {
+		return 0, 0
+	}
+	var n, sum, scale, squares float64
+	for _, x := range values {
+		if !math.IsNaN(x) {
+			n, sum, scale = n+1, sum+(x-values[first]), max(scale, math.Abs(x-values[first]))
+		}
+	}
+	mean = values[first] + sum/n
+	if scale == 0 {
+		return mean, 0
+	}
+	for _, x := range values {
+		if z := (x - mean) / scale; !math.IsNaN(z) {
+			squares += z * z
+		}
+	}
+	return mean, scale * math.Sqrt(squares/n)
+}
+
+// Match returns d's features in the order of Names, without copying them, and
+// names any that d lacks.
+func (in Inputs) Match(d *Dataset) ([][]float64, error) {
+	if d == nil {
+		return nil, errors.New("the dataset is nil")
+	}
+	if slices.Equal(in.Names, d.parts.Names) {
+		return d.parts.Features, nil
+	}
+	features := make([][]float64, len(in.Names))
+	var lacking []string
+	for j, name := range in.Names {
+		if position, err := Find("feature", name, d.parts.Names); err == nil {
+			features[j] = d.parts.Features[position]
+		} else {
+			lacking = append(lacking, name)
+		}
+	}
+	if lacking != nil {
+		return nil, fmt.Errorf("the data lacks features that the classifier was trained on: %q", lacking)
+	}
+	return features, nil
+}
+
+// Standard returns a value of feature j in standard units. A missing one is 0.
+func (in Inputs) Standard(j int, x float64) float64 {
+	if in.SD[j] == 0 || math.IsNaN(x) {
+		return 0
+	}
+	return (x - in.Mean[j]) / in.SD[j]
+}
+
+// Standardise returns a copy of the matching features in standard units.
+func (in Inputs) Standardise(d *Dataset) ([][]float64, error) {
+	features, err := in.Match(d)
+	if err != nil {
+		return nil, err
+	}
+	standard := make([][]float64, len(features))
+	for j, feature := range features {
+		standard[j] = make([]float64, len(feature))
+		for i, x := range feature {
+			standard[j][i] = in.Standard(j, x)
+		}
+	}
+	return standard, nil
+}

@@ -1,0 +1,113 @@
+package data
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+// Cases groups rows by case. A case's class is the highest among its rows.
+type Cases struct {
+	Of    []int // each row's case, numbered by first appearance
+	Class []int // each case's class
+}
+
+// GroupCases groups rows by their IDs. With nil IDs, every row is its own case.
+func GroupCases(ids []string, truth []int) Cases {
+	if ids == nil {
+		return Cases{Of: sequence(len(truth)), Class: truth}
+	}
+	c := Cases{Of: make([]int, len(ids))}
+	numbers := map[string]int{}
+	for i, id := range ids {
+		number, ok := numbers[id]
+		if !ok {
+			number = len(c.Class)
+			numbers[id] = number
+			c.Class = append(c.Class, 0)
+		}
+		c.Of[i], c.Class[number] = number, max(c.Class[number], truth[i])
+	}
+	return c
+}
+
+// Cases returns the number of cases.
+func (d *Dataset) Cases() int { return len(GroupCases(d.parts.Case, d.parts.Truth).Class) }
+
+// shuffled lists each class's cases in random order.
+func (c Cases) shuffled(seedValue int, name string) [][]int {
+	var strata [][]int
+	for _, number := range seed.New(seedValue, name).Perm(len(c.Class)) {
+		class := c.Class[number]
+		for len(strata) <= class {
+			strata = append(strata, nil)
+		}
+		strata[class] = append(strata[class], number)
+	}
+	return strata
+}
+
+// Folds deals the cases of each class evenly into folds, and returns each row's fold.
+func (c Cases) Folds(folds, seed int) ([]int, error) {
+	if folds < 2 || folds > len(c.Class) {
+		return nil, fmt.Errorf("Folds is %d, but must be between 2 and the number of cases, %d", folds, len(c.Class))
+	}
+	fold, dealt := make([]int, len(c.Class)), 0
+	for _, stratum := range c.shuffled(seed, "folds") {
+		for _, number := range stratum {
+			fold[number] = dealt % folds
+			dealt++
+		}
+	}
+	return gather(fold, c.Of), nil
+}
+
+// Split returns the rows of a fraction of each class's cases, and the other
+// rows. A class with two or more cases is on both sides.
+func (c Cases) Split(fraction float64, seed int) (first, second []int, err error) {
+	if !(fraction > 0 && fraction < 1) {
+		return nil, nil, fmt.Errorf("the fraction is %v, but must be between 0 and 1", fraction)
+	}
+	side, due, given := make([]int, len(c.Class)), 0.0, 0
+	for _, stratum := range c.shuffled(seed, "split") {
+		due += fraction * float64(len(stratum))
+		count := min(max(int(math.Round(due))-given, 0), len(stratum))
+		if len(stratum) > 1 {
+			count = min(max(count, 1), len(stratum)-1)
+		}
+		given += count
+		for _, number := range stratum[count:] {
+			side[number] = 1
+		}
+	}
+	first, second = Partition(gather(side, c.Of), 1)
+	if first == nil || second == nil {
+		return nil, nil, fmt.Errorf("%d cases are too few to split at %v", len(c.Class), fraction)
+	}
+	return first, second, nil
+}
+
+// Partition returns the rows outside a fold and the rows in it.
+func Partition(folds []int, fold int) (outside, inside []int) {
+	for i, f := range folds {
+		if f == fold {
+			inside = append(inside, i)
+		} else {
+			outside = append(outside, i)
+		}
+	}
+	return outside, inside
+}
+
+// Split divides the cases at random, class by class. The first part gets the
+// fraction, and the rows of a case stay together.
+//
+//	fit, held := example("wdbc").Split(0.5, 7)
+func (d *Dataset) Split(fraction float64, seed int) (first, second *Dataset, err error) {
+	a, b, err := GroupCases(d.parts.Case, d.parts.Truth).Split(fraction, seed)
+	if err != nil {
+		return nil, nil, err
+	}
+	return Subset(d, a), Subset(d, b), nil
+}

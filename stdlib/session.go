@@ -1,0 +1,21 @@
+// Package stdlib holds the verbs that cells call, and how each result is shown.
+package stdlib
+
+import "github.com/cadxlab/cadxlab/dsl"
+
+// Settings are what the command line decides for a whole session.
+type Settings struct {
+	Journal string // the folder where sweeps record their trials, or ""
+}
+
+// verbs is the receiver of every verb. There is one a session.
+type verbs struct {
+	session  *dsl.Session
+	settings Settings
+}
+
+// NewSession returns a session with every verb in scope.
+func NewSession(settings Settings) *dsl.Session {
+	v := &verbs{settings: settings, session: new(dsl.Session)}
+	return v.session
+}
