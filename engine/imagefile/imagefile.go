@@ -1,0 +1,172 @@
+// Package imagefile decodes grey-scale images: PGM, PNG, TIFF, JPEG and DICOM.
+// A file's content decides its format, never its name.
+package imagefile
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/internal/inputs"
+)
+
+// MaxPixels is the most pixels that an image may have.
+const MaxPixels = 200_000_000
+
+// ErrNotImage marks a file that is in none of the formats.
+var ErrNotImage = errors.New("it is not a PGM, PNG, TIFF, JPEG or DICOM image")
+
+var errTruncated = errors.New("the file is truncated: it ends before its image does; copy it again")
+
+// A Header is what a file says of its image.
+type Header struct {
+	Format        string // "PGM", "PNG", "TIFF", "JPEG" or "DICOM"
+	Width, Height int
+	// PixelMM is a pixel's side, or 0 if the file does not say. Only DICOM does:
+	// the dots an inch of other formats are mostly a program's default.
+	PixelMM    float64
+	Low, High  float64 // the least and the greatest value that the file could hold
+	Laterality string  // "L", "R" or ""
+	View       string  // "CC", "MLO", another of DICOM's terms for a mammogram, or ""
+	Patient    Patient
+}
+
+// A Patient tells whether two DICOM files are of one person, by ==. It prints as
+// nothing, and its zero value means that the file does not say.
+type Patient struct{ digest [16]byte }
+
+// Format keeps even the digest out of outputs, since short IDs can be guessed from it.
+func (Patient) Format(fmt.State, rune) {}
+
+// A Pixel is a type that images decode to. float32 holds 16 bits exactly.
+type Pixel interface{ float32 | float64 }
+
+// HasImageName reports whether a file's extension is that of one of the formats.
+// DICOM files often have none; ReadHeader knows them by their content.
+func HasImageName(path string) bool {
+	extensions := []string{".pgm", ".pnm", ".png", ".tif", ".tiff", ".jpg", ".jpeg", ".dcm", ".dicom"}
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+}
+
+// ReadHeader reads a file's header without its pixels. Errors name the file.
+func ReadHeader(ctx context.Context, path string) (Header, error) {
+	var header Header
+	err := withImage(ctx, path, func(image encoded) error {
+		header = image.Header
+		return nil
+	})
+	return header, err
+}
+
+// Decode returns an image's pixels row by row from the top left, in the file's
+// units, so that a higher value is denser. It reuses buffer, which may be nil, if
+// that is large enough. Errors name the file.
+func Decode[P Pixel](ctx context.Context, path string, buffer []P) (Header, []P, error) {
+	var header Header
+	err := withImage(ctx, path, func(image encoded) (err error) {
+		header = image.Header
+		buffer, err = pixelsOf(ctx, image, buffer)
+		return err
+	})
+	if err != nil {
+		return Header{}, nil, err
+	}
+	return header, buffer, nil
+}
+
+// An encoded image has had its header read and checked.
+type encoded struct {
+	Header
+	// A pixel's value is offset + scale*sample.
+	offset, scale float64
+	// rows hands each row's samples to emit, from the top.
+	rows func(emit rowFunc) error
+}
+
+// A rowFunc takes one row, which it must not keep.
+type rowFunc func(samples []uint16) error
+
+func pixelsOf[P Pixel](ctx context.Context, image encoded, buffer []P) ([]P, error) {
+	pixels, total := buffer[:0], image.Width*image.Height
+	err := image.rows(func(samples []uint16) error {
+		if cap(pixels) < total { // only now, since a broken file seldom yields a row
+			pixels = make([]P, 0, total)
+		}
+		row := pixels[len(pixels):][:len(samples)]
+		pixels = pixels[:len(pixels)+len(samples)]
+		if image.offset == 0 && image.scale == 1 {
+			for x, sample := range samples {
+				row[x] = P(sample)
+			}
+		} else {
+			for x, sample := range samples {
+				row[x] = P(image.offset + float64(image.scale*float64(sample)))
+			}
+		}
+		return ctx.Err()
+	})
+	if err == nil && len(pixels) != total {
+		err = errTruncated
+	}
+	return pixels, err
+}
+
+func withImage(ctx context.Context, path string, use func(encoded) error) error {
+	file, err := inputs.Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if info.IsDir() {
+		return fmt.Errorf("%s is a folder: %w", path, ErrNotImage)
+	}
+	image, err := open(io.NewSectionReader(file, 0, info.Size()))
+	if err == nil {
+		err = use(image)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errTruncated
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// open reads the header of whichever format the file's first bytes announce.
+func open(file *io.SectionReader) (encoded, error) {
+	start := make([]byte, min(file.Size(), 132))
+	if len(start) == 0 {
+		return encoded{}, fmt.Errorf("the file is empty, so %w", ErrNotImage)
+	}
+	if _, err := file.ReadAt(start, 0); err != nil {
+		return encoded{}, err
+	}
+	switch {
+	case isPGM(start):
+		return openPGM(file)
+	case bytes.HasPrefix(start, []byte("\x89PNG")):
+		return openPNG(file)
+	}
+	return encoded{}, ErrNotImage
+}
+
+// plain describes an image whose samples, from 0 to high, are its values.
+func plain(format string, width, height, high int) (encoded, error) {
+	switch {
+	case width < 1 || height < 1:
+		return encoded{}, fmt.Errorf("its header claims %d by %d pixels, which is no image", width, height)
+	case width > MaxPixels/height:
+		return encoded{}, fmt.Errorf("its header claims %d by %d pixels, over the limit of %d megapixels", width, height, MaxPixels/1_000_000)
+	}
+	return encoded{Header: Header{Format: format, Width: width, Height: height, High: float64(high)}, scale: 1}, nil
+}
