@@ -1,0 +1,130 @@
+// Package genetic is the genetic algorithm behind Pareto training and feature
+// selection: binary chromosomes, their operators, the loop over generations, and
+// ranking and sharing for several objectives.
+package genetic
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// A Member is a chromosome and what it costs.
+type Member[C any] struct {
+	Genes []uint16
+	Cost  C
+}
+
+// A Search evolves a population. The first generation is created and each later
+// one is bred from the one before. Blocks of members are bred and evaluated in
+// parallel, each from its own random stream, so Create, Select, Vary and Evaluate
+// may run at the same time. Review runs alone.
+type Search[C any] struct {
+	Genes, Size, Generations int
+	Block                    int // members a block; even
+	Seed                     uint64
+
+	// Create fills in the genes of a member of the first generation.
+	Create func(r *Rand, index int, genes []uint16)
+	// Select picks a parent, usually from the population that was last reviewed.
+	Select func(r *Rand) *Member[C]
+	// Vary turns copies of two parents into their children.
+	Vary func(r *Rand, a, b []uint16)
+	// Evaluate sets each member's cost. A child equal to its parent inherits it instead.
+	Evaluate func(ctx context.Context, members []*Member[C]) error
+	// Review sees each whole generation, counted from 1. The population stays as
+	// it is until the next Review returns.
+	Review func(generation int, population []Member[C]) error
+}
+
+// Limits on a search, which keep a slip of the keyboard from exhausting memory.
+const (
+	maxSize        = 1_000_000
+	maxGenerations = 1_000_000
+	maxGenes       = 1 << 27 // in a population
+)
+
+// CheckSettings names the first impossible setting. Zero stands for a default.
+func CheckSettings(population, generations int, crossover, mutation float64) error {
+	switch {
+	case population < 0 || population == 1 || population > maxSize:
+		return fmt.Errorf("Population is %d, but must be between 2 and %d", population, maxSize)
+	case generations < 0 || generations > maxGenerations:
+		return fmt.Errorf("Generations is %d, but must be between 1 and %d", generations, maxGenerations)
+	case !(crossover >= 0 && crossover <= 1):
+		return fmt.Errorf("Crossover is %v, but must be a probability, between 0 and 1", crossover)
+	case !(mutation >= 0 && mutation <= 1):
+		return fmt.Errorf("Mutation is %v, but must be a probability, between 0 and 1", mutation)
+	}
+	return nil
+}
+
+// Run evolves the population for all its generations.
+func (s *Search[C]) Run(ctx context.Context) error {
+	if s.Genes > maxGenes/s.Size {
+		return fmt.Errorf("a Population of %d with %d genes each is too large; the limit is %d genes in all", s.Size, s.Genes, maxGenes)
+	}
+	populations := [2][]Member[C]{s.allocate(), s.allocate()}
+	blocks := (s.Size + s.Block - 1) / s.Block
+	pending := make([]*Member[C], s.Size)
+	breed := func(ctx context.Context, round, block int) error {
+		first, end := block*s.Block, min((block+1)*s.Block, s.Size)
+		r := NewRand(NewRand(s.Seed + uint64(round*blocks+block)).Uint64())
+		members, changed := populations[round%2][first:end], pending[first:first]
+		if round > 0 {
+			return s.Evaluate(ctx, s.breed(r, members, changed))
+		}
+		for i := range members {
+			s.Create(r, first+i, members[i].Genes)
+			changed = append(changed, &members[i])
+		}
+		return s.Evaluate(ctx, changed)
+	}
+	return inRounds(ctx, s.Generations, blocks, breed, func(round int) error {
+		return s.Review(round+1, populations[round%2])
+	})
+}
+
+func (s *Search[C]) allocate() []Member[C] {
+	genes, members := make([]uint16, s.Size*s.Genes), make([]Member[C], s.Size)
+	for i := range members {
+		members[i].Genes = genes[i*s.Genes : (i+1)*s.Genes]
+	}
+	return members
+}
+
+// breed fills children, and appends to changed those that need evaluating.
+func (s *Search[C]) breed(r *Rand, children []Member[C], changed []*Member[C]) []*Member[C] {
+	settle := func(child, parent *Member[C]) {
+		if slices.Equal(child.Genes, parent.Genes) {
+			child.Cost = parent.Cost
+		} else {
+			changed = append(changed, child)
+		}
+	}
+	for i := 0; i < len(children); i += 2 {
+		mother, father := s.Select(r), s.Select(r)
+		copy(children[i].Genes, mother.Genes)
+		if i+1 < len(children) {
+			copy(children[i+1].Genes, father.Genes)
+			s.Vary(r, children[i].Genes, children[i+1].Genes)
+			settle(&children[i+1], father)
+		} else {
+			s.Vary(r, children[i].Genes, slices.Clone(father.Genes))
+		}
+		settle(&children[i], mother)
+	}
+	return changed
+}
+
+// Tournament draws size members of a population of n, with replacement, and
+// returns the first that no other beats.
+func Tournament(r *Rand, n, size int, beats func(i, j int) bool) int {
+	winner := r.IntN(n)
+	for range size - 1 {
+		if rival := r.IntN(n); beats(rival, winner) {
+			winner = rival
+		}
+	}
+	return winner
+}
