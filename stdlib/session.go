@@ -3,11 +3,6 @@ package stdlib
 
 import "github.com/cadxlab/cadxlab/dsl"
 
-// Settings are what the command line decides for a whole session.
-type Settings struct {
-	Journal string // the folder where sweeps record their trials, or ""
-}
-
 // verbs is the receiver of every verb. There is one a session.
 type verbs struct {
 	session  *dsl.Session

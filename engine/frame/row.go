@@ -1,0 +1,163 @@
+package frame
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+)
+
+// A Row is one line of a table, by column name. It holds numbers, strings,
+// booleans and ROC curves.
+//
+//cadxlab:type Row
+type Row map[string]any
+
+// A Cell is one value of any kind. Number is set as in Column.
+type Cell struct {
+	Kind   Kind
+	Number float64
+	Text   string
+	Curve  *Curve
+}
+
+// largestExact is the size up to which a float64 holds every whole number.
+const largestExact = 1 << 53
+
+// CellOf converts a Go value, and refuses one that a table cannot hold exactly.
+func CellOf(value any) (Cell, error) {
+	v := reflect.ValueOf(value)
+	switch curve, isCurve := value.(*Curve); {
+	case value == nil || isCurve && curve == nil:
+		return Cell{}, errors.New("the value is nil")
+	case isCurve:
+		return Cell{Kind: CurveKind, Number: curve.AUC, Curve: curve}, nil
+	case v.CanFloat():
+		return Cell{Number: v.Float()}, nil
+	case v.CanInt() && v.Int() >= -largestExact && v.Int() <= largestExact:
+		return Cell{Number: float64(v.Int())}, nil
+	case v.CanUint() && v.Uint() <= largestExact:
+		return Cell{Number: float64(v.Uint())}, nil
+	case v.CanInt() || v.CanUint():
+		return Cell{}, fmt.Errorf("%d is too large for a table to hold exactly; store it as text, with fmt.Sprint", value)
+	case v.Kind() == reflect.String:
+		return Cell{Kind: TextKind, Text: v.String()}, nil
+	case v.Kind() == reflect.Bool:
+		return Cell{Kind: BoolKind, Number: indicator(v.Bool())}, nil
+	}
+	return Cell{}, fmt.Errorf("a table holds numbers, strings, booleans and ROC curves, not a %T", value)
+}
+
+// String spells the value with every digit.
+func (c Cell) String() string {
+	switch c.Kind {
+	case TextKind:
+		return c.Text
+	case BoolKind:
+		return strconv.FormatBool(c.Number != 0)
+	default:
+		return exact(c.Number)
+	}
+}
+
+// A Builder fills a column in any order. Rows that are never set are missing.
+// Numbers, booleans and text in one column all become text, whatever the order.
+type Builder struct {
+	column Column
+	rows   int
+	kinds  []uint8 // for each row, 1 more than its Kind, or 0 while it is unset
+	seen   [CurveKind + 1]bool
+}
+
+// NewBuilder starts a column with the given number of rows.
+func NewBuilder(name string, rows int) *Builder {
+	return &Builder{column: Numbers(name, missing(rows)), rows: rows, kinds: make([]uint8, rows)}
+}
+
+// Set gives a row its value.
+func (b *Builder) Set(row int, cell Cell) {
+	c := &b.column
+	b.kinds[row], b.seen[cell.Kind] = uint8(cell.Kind)+1, true
+	c.Numbers[row] = cell.Number
+	switch cell.Kind {
+	case TextKind:
+		if c.Text == nil {
+			c.Text = make([]string, b.rows)
+		}
+		c.Text[row] = cell.Text
+	case CurveKind:
+		if c.Curves == nil {
+			c.Curves = make([]*Curve, b.rows)
+		}
+		c.Curves[row] = cell.Curve
+	default:
+	}
+}
+
+// Column ends the building.
+func (b *Builder) Column() (Column, error) {
+	c := b.column
+	kinds := matching(len(b.seen), func(kind int) bool { return b.seen[kind] })
+	switch {
+	case len(kinds) == 0:
+		return c, nil
+	case len(kinds) == 1 && !b.seen[TextKind]:
+		c.Kind = Kind(kinds[0])
+		return c, nil
+	case b.seen[CurveKind]:
+		return Column{}, fmt.Errorf("column %q mixes ROC curves with %v", c.Name, Kind(kinds[0]))
+	}
+	if c.Text == nil {
+		c.Text = make([]string, b.rows)
+	}
+	for row, stored := range b.kinds {
+		if kind := Kind(stored) - 1; kind == NumberKind || kind == BoolKind {
+			c.Text[row] = Cell{Kind: kind, Number: c.Numbers[row]}.String()
+		}
+	}
+	return Text(c.Name, c.Text), nil
+}
+
+// FromRows makes a table with a column for every name in the rows, in
+// alphabetical order. A row that lacks a name has a missing value there.
+func FromRows(rows ...Row) (*Frame, error) {
+	builders := map[string]*Builder{}
+	for i, row := range rows {
+		for _, name := range slices.Sorted(maps.Keys(row)) {
+			if builders[name] == nil {
+				builders[name] = NewBuilder(name, len(rows))
+			}
+			if row[name] == nil {
+				continue
+			}
+			cell, err := CellOf(row[name])
+			if err != nil {
+				return nil, fmt.Errorf("row %d, column %q: %w", i+1, name, err)
+			}
+			builders[name].Set(i, cell)
+		}
+	}
+	columns, err := Finish(builders)
+	if err != nil {
+		return nil, err
+	}
+	return New(columns...)
+}
+
+// Finish returns the builders' columns in alphabetical order.
+func Finish(builders map[string]*Builder) ([]Column, error) {
+	var columns []Column
+	for _, name := range slices.Sorted(maps.Keys(builders)) {
+		c, err := builders[name].Column()
+		if err != nil {
+			return nil, err
+		}
+		columns = append(columns, c)
+	}
+	return columns, nil
+}
+
+func missing(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }

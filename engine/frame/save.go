@@ -1,0 +1,174 @@
+package frame
+
+import (
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/cadxlab/cadxlab/internal/atomicfile"
+)
+
+// Save writes a table atomically as CSV, TSV, XLSX or JSON, by the path's
+// extension. Numbers keep every digit, and text never becomes a formula. JSON
+// holds a curve's points; the other formats hold its area.
+func Save(ctx context.Context, path string, f *Frame) error {
+	if f == nil {
+		return errors.New("the table is nil")
+	}
+	var write func(io.Writer) error
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".csv":
+		write = func(w io.Writer) error { return f.writeDelimited(ctx, w, ',') }
+	case ".tsv":
+		write = func(w io.Writer) error { return f.writeDelimited(ctx, w, '\t') }
+	case ".xlsx":
+		write = func(w io.Writer) error { return f.writeWorkbook(ctx, w) }
+	case ".json":
+		write = func(w io.Writer) error { return f.writeJSON(ctx, w) }
+	default:
+		return fmt.Errorf("cannot save a table as %q; end the name in .csv, .tsv, .xlsx or .json", path)
+	}
+	return atomicfile.Write(path, write)
+}
+
+// eachRow visits the rows until it is interrupted.
+func (f *Frame) eachRow(ctx context.Context, visit func(row int) error) error {
+	for row := range f.Len() {
+		if err := errors.Join(ctx.Err(), visit(row)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Frame) writeDelimited(ctx context.Context, w io.Writer, separator rune) error {
+	// A spreadsheet may split a line at semicolons and tabs as well as commas.
+	formula := regexp.MustCompile(`(^|[;\t])([\s\p{Z}"]*[=+\-@＝＋－＠])`)
+	inert := func(text string) string {
+		if !strings.ContainsAny(text, "=+-@＝＋－＠") {
+			return text
+		}
+		if x, err := strconv.ParseFloat(text, 64); err == nil && !math.IsInf(x, 0) {
+			return text
+		}
+		return formula.ReplaceAllString(text, "$1'$2")
+	}
+	out := csv.NewWriter(w)
+	out.Comma = separator
+	record := convert(f.Names(), inert)
+	if err := out.Write(record); err != nil {
+		return err
+	}
+	err := f.eachRow(ctx, func(row int) error {
+		for j := range f.columns {
+			if record[j] = f.columns[j].Exact(row); f.columns[j].Kind == TextKind {
+				record[j] = inert(record[j])
+			}
+		}
+		if len(record) == 1 && record[0] == "" {
+			record[0] = "NA" // readers skip a blank line
+		}
+		return out.Write(record)
+	})
+	out.Flush()
+	return errors.Join(err, out.Error())
+}
+
+func (f *Frame) writeWorkbook(ctx context.Context, w io.Writer) (err error) {
+	if f.Len() >= excelize.TotalRows || len(f.columns) > excelize.MaxColumns {
+		return fmt.Errorf("a sheet holds %d rows of %d columns, and the table has %d of %d; save it as .csv",
+			excelize.TotalRows-1, excelize.MaxColumns, f.Len(), len(f.columns))
+	}
+	book := excelize.NewFile()
+	defer func() { err = errors.Join(err, book.Close()) }()
+	sheet, err := book.NewStreamWriter(book.GetSheetName(0))
+	if err != nil {
+		return err
+	}
+	cells := convert(f.Names(), func(name string) any { return name })
+	if err := sheet.SetRow("A1", cells); err != nil {
+		return err
+	}
+	err = f.eachRow(ctx, func(row int) error {
+		for j := range f.columns {
+			cells[j] = f.columns[j].plain(row)
+			if text, ok := cells[j].(string); ok && len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
+				return fmt.Errorf("row %d of column %q is longer than a cell's %d characters; save it as .csv", row+1, f.columns[j].Name, excelize.TotalCellChars)
+			}
+		}
+		return sheet.SetRow("A"+strconv.Itoa(row+2), cells)
+	})
+	if err = errors.Join(err, sheet.Flush()); err != nil {
+		return err
+	}
+	return book.Write(w)
+}
+
+// plain returns what JSON and XLSX can hold of a value: nil, a finite number, text or a boolean.
+func (c *Column) plain(row int) any {
+	switch {
+	case c.Kind == TextKind || c.Kind == BoolKind:
+		return c.Value(row)
+	default:
+		return plainNumber(c.Numbers[row])
+	}
+}
+
+func plainNumber(x float64) any {
+	switch {
+	case math.IsNaN(x):
+		return nil
+	case math.IsInf(x, 0):
+		return exact(x)
+	}
+	return x
+}
+
+// writeJSON writes an array with one object a row, in the columns' order.
+func (f *Frame) writeJSON(ctx context.Context, w io.Writer) error {
+	keys := convert(f.Names(), func(name string) []byte {
+		quoted, _ := json.Marshal(name) // a string always encodes
+		return append(quoted, ':')
+	})
+	line := []byte("[")
+	err := f.eachRow(ctx, func(row int) error {
+		line = append(line, "\n{"...)
+		for j := range f.columns {
+			value, err := json.Marshal(f.columns[j].forJSON(row))
+			if err != nil {
+				return err
+			}
+			line = append(append(append(line, keys[j]...), value...), ',')
+		}
+		line[len(line)-1] = '}'
+		_, err := w.Write(line)
+		line = append(line[:0], ',')
+		return err
+	})
+	if err == nil {
+		_, err = io.WriteString(w, strings.TrimPrefix(string(line), ",")+"\n]\n")
+	}
+	return err
+}
+
+func (c *Column) forJSON(row int) any {
+	if c.Kind != CurveKind || c.Missing(row) {
+		return c.plain(row)
+	}
+	curve := c.Curves[row]
+	return map[string]any{
+		"auc": curve.AUC, "se": plainNumber(curve.SE), "low": plainNumber(curve.Low), "high": plainNumber(curve.High),
+		"fpf": curve.FPF, "tpf": curve.TPF,
+	}
+}

@@ -1,0 +1,94 @@
+package frame
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A statistic reduces values to a number. It is NaN if any value is missing or
+// if there are too few.
+type statistic func(values []float64) float64
+
+// Mean returns a column's mean. Like every summary, it is NaN if a value is
+// missing; Complete drops such rows.
+func (f *Frame) Mean(column string) (float64, error) { return f.reduce(column, mean) }
+
+// SD returns a column's sample standard deviation, with n-1 in the denominator.
+func (f *Frame) SD(column string) (float64, error) { return f.reduce(column, deviation) }
+
+// SE returns the standard error of a column's mean, taking the rows as independent.
+func (f *Frame) SE(column string) (float64, error) { return f.reduce(column, standardError) }
+
+// Quantile returns the value below which a fraction p of a column lies,
+// interpolating between neighbours as R and numpy do.
+func (f *Frame) Quantile(column string, p float64) (float64, error) {
+	if err := checkFraction(p); err != nil {
+		return 0, err
+	}
+	return f.reduce(column, quantile(p))
+}
+
+func (f *Frame) reduce(column string, s statistic) (float64, error) {
+	c, err := f.numeric(column)
+	if err != nil {
+		return 0, err
+	}
+	return s(c.Numbers), nil
+}
+
+func checkFraction(p float64) error {
+	if !(p >= 0 && p <= 1) {
+		return fmt.Errorf("the quantile is %v, but must be between 0 and 1", p)
+	}
+	return nil
+}
+
+// mean corrects a first estimate by the mean of its residuals.
+func mean(values []float64) float64 {
+	var sum, residual float64
+	for _, x := range values {
+		sum += x
+	}
+	n := float64(len(values))
+	first := sum / n
+	if math.IsInf(first, 0) {
+		return first
+	}
+	for _, x := range values {
+		residual += x - first
+	}
+	return first + residual/n
+}
+
+func deviation(values []float64) float64 {
+	if len(values) < 2 {
+		return math.NaN()
+	}
+	centre, squares := mean(values), 0.0
+	for _, x := range values {
+		squares += float64((x - centre) * (x - centre)) // the conversion forbids fusing, which varies by processor
+	}
+	return math.Sqrt(squares / float64(len(values)-1))
+}
+
+func standardError(values []float64) float64 {
+	return deviation(values) / math.Sqrt(float64(len(values)))
+}
+
+// quantile is definition 7 of Hyndman and Fan (1996).
+func quantile(p float64) statistic {
+	return func(values []float64) float64 {
+		sorted := slices.Clone(values)
+		slices.Sort(sorted)
+		if len(sorted) == 0 || math.IsNaN(sorted[0]) {
+			return math.NaN()
+		}
+		whole, part := math.Modf(p * float64(len(sorted)-1))
+		below := sorted[int(whole)]
+		if part == 0 || below == sorted[int(whole)+1] {
+			return below
+		}
+		return float64((1-part)*below) + float64(part*sorted[int(whole)+1])
+	}
+}
