@@ -1,0 +1,113 @@
+package classify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+)
+
+const (
+	// ridge, in standard units, makes collinear and constant features harmless.
+	ridge = 1e-10
+	// maxUnknowns bounds the square matrix that a linear fit factorises.
+	maxUnknowns = 5000
+)
+
+// TrainLDA fits Fisher's linear discriminant: Gaussian classes that share one
+// covariance matrix, with the training shares as priors. With too few rows to
+// estimate that matrix, it is shrunk toward the identity and Note says so.
+//
+//	trainLDA(simulate(Binormal{D: 3, A: 1}, 200, 1))
+//
+//cadxlab:verb trainLDA
+func TrainLDA(ctx context.Context, d *data.Dataset) (*Linear, error) {
+	if err := data.CheckTrainable(d); err != nil {
+		return nil, err
+	}
+	l := &Linear{Method: "lda", inputs: data.LearnInputs(d), labels: data.LearnLabels(d)}
+	width := len(l.inputs.Names)
+	if width > maxUnknowns {
+		return nil, fmt.Errorf("there are %d features, and the limit is %d; select some first", width, maxUnknowns)
+	}
+	means, covariance, err := classMoments(ctx, l.inputs, d)
+	if err != nil {
+		return nil, err
+	}
+	if freedom := d.Len() - len(means); freedom < width {
+		share := shrink(covariance, freedom)
+		l.Note = fmt.Sprintf("%d rows cannot fix the covariance of %d features, so it is shrunk %.0f%% toward the identity", d.Len(), width, 100*share)
+	}
+	for j := range width {
+		covariance.SetSym(j, j, covariance.At(j, j)+ridge)
+	}
+	var factor mat.Cholesky
+	if !factor.Factorize(covariance) {
+		return nil, errors.New("the features' covariance cannot be inverted; check them for enormous values")
+	}
+	for k := 1; k < len(means); k++ {
+		w := make([]float64, 1+width)
+		slope, gap := mat.NewVecDense(width, w[1:]), mat.NewVecDense(width, nil)
+		gap.SubVec(means[k], means[0])
+		_ = factor.SolveVecTo(slope, gap) // it only warns of a condition number, which the ridge bounds
+		w[0] = math.Log(l.labels.Prior[k]/l.labels.Prior[0]) - (mat.Dot(slope, means[k])+mat.Dot(slope, means[0]))/2
+		l.weights = append(l.weights, w)
+	}
+	return l, nil
+}
+
+// classMoments returns the classes' means and pooled covariance, in standard units.
+func classMoments(ctx context.Context, in data.Inputs, d *data.Dataset) ([]*mat.VecDense, *mat.SymDense, error) {
+	p, counts, width := data.PartsOf(d), d.Counts(), len(in.Names)
+	means := make([]*mat.VecDense, len(counts))
+	for k := range means {
+		means[k] = mat.NewVecDense(width, nil)
+	}
+	centres := mat.NewDense(width, len(counts), nil)
+	for j, feature := range p.Features {
+		centre := centres.RawRowView(j)
+		for i, x := range feature {
+			centre[p.Truth[i]] += in.Standard(j, x)
+		}
+		for k, count := range counts {
+			centre[k] /= float64(count)
+			means[k].SetVec(j, centre[k])
+		}
+	}
+	covariance := mat.NewSymDense(width, nil)
+	err := eachBlock(ctx, in, p.Features, func(first int, block *mat.Dense) {
+		_, n := block.Dims()
+		for j := range width {
+			centre, values := centres.RawRowView(j), block.RawRowView(j+1)
+			for i := range values {
+				values[i] -= centre[p.Truth[first+i]]
+			}
+		}
+		covariance.SymRankK(covariance, 1/float64(max(d.Len()-len(counts), 1)), block.Slice(1, width+1, 0, n))
+	})
+	return means, covariance, err
+}
+
+// shrink mixes a covariance matrix with a multiple of the identity, by the oracle
+// approximating rule of Chen, Wiesel, Eldar and Hero (2010), and returns the share.
+func shrink(covariance *mat.SymDense, freedom int) float64 {
+	width := covariance.SymmetricDim()
+	p, n := float64(width), float64(freedom)
+	trace, squares := covariance.Trace(), math.Pow(covariance.Norm(2), 2)
+	share, level := 1.0, trace/p
+	if spread := (n + 1 - 2/p) * (squares - trace*trace/p); spread > 0 {
+		share = min(((1-2/p)*squares+trace*trace)/spread, 1)
+	}
+	if level == 0 {
+		level = 1
+	}
+	covariance.ScaleSym(1-share, covariance)
+	for j := range width {
+		covariance.SetSym(j, j, covariance.At(j, j)+share*level)
+	}
+	return share
+}
