@@ -1,0 +1,10 @@
+package main
+
+import "slices"
+
+// workloads lists every subject's workloads, one line a subject.
+func workloads() []Workload {
+	return slices.Concat(
+		studyWorkloads(),
+	)
+}

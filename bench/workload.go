@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// A Workload is one job, written once for each way of running it. Every way is
+// optional, and all run in one empty folder.
+type Workload struct {
+	Name  string // subject/job, such as "roc/million"
+	About string // the job and its size, in a few words
+
+	Files func(b *B) // writes input files, untimed, before anything else runs
+	Go    func(b *B) // prepares, then calls b.Time once
+	Setup string     // an untimed cell
+	Cell  string     // the timed cell; `cadxlab run` is timed on Setup and Cell together
+	Args  []string   // more arguments for `cadxlab run`
+	Peers []Peer
+
+	Target  float64            // how many times faster than each peer the product should be; 2 by default
+	Targets map[string]float64 // exceptions, by the peer's name
+	Units   int                // how many like jobs, such as fits, one timed run holds; times are for one
+	Threads int                // 1 by default
+	Long    bool               // a study that runs only when its full name is given
+	Kernel  bool               // the peer script also times cadxlab, which it finds in $CADXLAB
+}
+
+func (w *Workload) target(peer string) float64 {
+	if target, ok := w.Targets[peer]; ok {
+		return target
+	}
+	if w.Target > 0 {
+		return w.Target
+	}
+	return 2
+}
+
+// B is what a workload's Go functions work with.
+type B struct {
+	Ctx context.Context
+
+	run     *run
+	seconds float64
+	quality map[string]float64
+}
+
+// Time measures job: the best of as many runs as start within the time budget.
+func (b *B) Time(job func()) { b.seconds = b.run.best(job) }
+
+// Report notes a figure of quality, such as an error or an area, beside the times.
+func (b *B) Report(name string, value float64) { b.quality[name] = value }
+
+// Printf adds a line of Markdown under the table. Long studies report through it.
+func (b *B) Printf(format string, arguments ...any) {
+	b.run.notes = append(b.run.notes, fmt.Sprintf(format, arguments...))
+}
+
+// Binary returns the path of the cadxlab command.
+func (b *B) Binary() string { return b.run.harness.binary() }
+
+// Path returns the path of a file in the repository.
+func (b *B) Path(name string) string { return b.run.harness.path(name) }
+
+// A failure ends one part of a workload. The others still run.
+type failure struct{ error }
+
+// check fails the workload on an error.
+func check(err error) {
+	if err != nil {
+		panic(failure{err})
+	}
+}
+
+// must returns a call's value, or fails the workload.
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+// budget is how long a job is repeated for. The peers use the same rule.
+const budget = 300 * time.Millisecond
