@@ -1,0 +1,207 @@
+package roc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/suggest"
+)
+
+// Options choose a curve's confidence interval.
+//
+//cadxlab:options ROC
+type Options struct {
+	Interval string  // "logit" (the default), which keeps its coverage near 1, or "wald", as pROC gives
+	Level    float64 // of confidence; 0.95 by default
+}
+
+// New returns the empirical ROC curve of two classes' scores. A higher score is
+// more suspicious, a tie counts one half, and an area below 0.5 stays there.
+//
+// The standard error is DeLong's. Where a Case has several rows it is
+// Obuchowski's, and for cross-validated scores it allows for the training.
+//
+//	c := roc(scores([]float64{1, 2, 3, 4, 5, 6}, []int{0, 0, 1, 0, 1, 1}))
+//	fmt.Println(c.AUC, c.Low, c.High)
+//
+//cadxlab:verb roc
+func New(s data.Scores, options Options) (*Curve, error) {
+	scale, errScale := suggest.Choose("Interval", options.Interval, "logit", "wald")
+	level, errLevel := ConfidenceLevel(options.Level)
+	if err := errors.Join(errScale, errLevel); err != nil {
+		return nil, err
+	}
+	rows, err := newSample(s)
+	if err != nil {
+		return nil, err
+	}
+	rows.wald = scale == "wald"
+	return rows.curve(level), nil
+}
+
+// A sample is a curve's own copy of its scores.
+type sample struct {
+	value    []float64
+	class    []uint8 // 0 or 1
+	count    [2]int  // rows of each class
+	ids      []string
+	source   string
+	row      []int
+	fold     []int // nil unless cross-validated
+	folds    int
+	clusters *clusters // nil when every row is its own case
+	wald     bool
+}
+
+func newSample(s data.Scores) (*sample, error) {
+	if err := data.CheckScores(s); err != nil {
+		return nil, err
+	}
+	if len(s.Value) > math.MaxInt32/2 {
+		return nil, fmt.Errorf("there are %d scores; the limit is %d", len(s.Value), math.MaxInt32/2)
+	}
+	rows := &sample{
+		value: slices.Clone(s.Value), class: make([]uint8, len(s.Value)),
+		ids: s.Case, source: s.Source, row: s.Row,
+	}
+	for i, class := range s.Truth {
+		if class > 1 {
+			return nil, fmt.Errorf("row %d has class %s, but a curve needs classes 0 and 1 alone; choose two with s.Versus(positive, negative)",
+				i+1, className(s, class))
+		}
+		rows.class[i] = uint8(class)
+		rows.count[1] += class
+	}
+	rows.count[0] = len(s.Value) - rows.count[1]
+	if rows.count[0] == 0 || rows.count[1] == 0 {
+		return nil, fmt.Errorf("the scores have only one class (%s); a curve needs rows of two", className(s, s.Truth[0]))
+	}
+	if s.Posterior != nil && len(s.Posterior[0]) > 2 {
+		return nil, errors.New("the scores are probabilities of more than two classes; choose two with s.Versus(positive, negative)")
+	}
+	if v := s.Validation; v != nil {
+		if slices.Min(v.Fold) < 0 || slices.Max(v.Fold) >= max(len(v.Names), len(v.Fold)) {
+			return nil, errors.New("the scores' folds must be numbered from 0")
+		}
+		rows.fold, rows.folds = v.Fold, max(len(v.Names), slices.Max(v.Fold)+1, 2)
+	}
+	rows.clusters = newClusters(s, rows.class)
+	return rows, nil
+}
+
+func className(s data.Scores, class int) string {
+	if class < len(s.Classes) {
+		return s.Classes[class]
+	}
+	return fmt.Sprint(class)
+}
+
+// cases returns how many cases have rows of each class.
+func (s *sample) cases() [2]int {
+	if s.clusters != nil {
+		return s.clusters.with
+	}
+	return s.count
+}
+
+func (s *sample) curve(level float64) *Curve {
+	c := blank(KindEmpirical)
+	c.Level = level
+	c.setSample(s)
+	c.trace()
+	c.Method = "DeLong"
+	if s.clusters != nil {
+		c.Method = "Obuchowski, by case"
+	}
+	c.setInterval(c.areaVariance())
+	if s.fold != nil {
+		c.FoldAUC = s.foldAreas()
+	}
+	return c
+}
+
+func (c *Curve) setSample(s *sample) {
+	c.sample, c.Negatives, c.Positives = s, s.count[0], s.count[1]
+	c.Rows, c.Cases = len(s.value), len(s.value)
+	if s.clusters != nil {
+		c.Cases = len(s.clusters.class)
+	}
+}
+
+// trace sets the points and the area, which it counts in whole numbers.
+func (c *Curve) trace() {
+	low, high := c.sample.sortedKeys()
+	n, m := len(low)-1, len(high)-1
+	most := min(distinct(low)+distinct(high), n+m) + 1
+	fpf, tpf, threshold := make([]float64, most), make([]float64, most), make([]float64, most)
+	threshold[0] = math.Inf(1)
+	var halves int64
+	points := 1
+	for i, j := 0, 0; i+j < n+m; points++ {
+		key, i0, j0 := min(low[i], high[j]), i, j
+		i, j = i+one(low[i] == key), j+one(high[j] == key)
+		for low[i] == key {
+			i++
+		}
+		for high[j] == key {
+			j++
+		}
+		halves += int64(i-i0) * int64(j+j0)
+		fpf[points], tpf[points], threshold[points] = float64(i)/float64(n), float64(j)/float64(m), scoreOf(key)
+	}
+	c.FPF, c.TPF, c.Threshold = fpf[:points], tpf[:points], threshold[:points]
+	c.AUC = float64(halves) / (2 * float64(n) * float64(m))
+}
+
+// sortedKeys returns each class's keys in order, ending in one that no score has.
+func (s *sample) sortedKeys() (low, high []uint64) {
+	n, m := s.count[0], s.count[1]
+	keys := make([]uint64, n+m+2)
+	next := [2]int{0, n + 1}
+	for i, x := range s.value {
+		class := s.class[i] & 1
+		keys[next[class]] = keyOf(x)
+		next[class]++
+	}
+	low, high = keys[:n+1], keys[n+1:]
+	low[n], high[m] = math.MaxUint64, math.MaxUint64
+	scratch := make([]uint64, max(n, m))
+	sortKeys(low[:n], scratch)
+	sortKeys(high[:m], scratch)
+	return low, high
+}
+
+// distinct counts the different keys before the last.
+func distinct(sorted []uint64) (count int) {
+	for i := 1; i < len(sorted); i++ {
+		count += one(sorted[i] != sorted[i-1])
+	}
+	return count
+}
+
+// pointOfRows returns, for each row, the point at which it is first called positive.
+func (c *Curve) pointOfRows() []int32 {
+	points := make([]int32, len(c.sample.value))
+	for i, x := range c.sample.value {
+		k, _ := slices.BinarySearchFunc(c.Threshold[1:], x, func(t, x float64) int { return cmp.Compare(x, t) })
+		points[i] = int32(k + 1)
+	}
+	return points
+}
+
+func (s *sample) foldAreas() []float64 {
+	values := make([][2][]float64, s.folds)
+	for i, fold := range s.fold {
+		values[fold][s.class[i]] = append(values[fold][s.class[i]], s.value[i])
+	}
+	areas := make([]float64, s.folds)
+	var ranker Ranker
+	for fold, v := range values {
+		areas[fold] = ranker.Between(v[0], v[1])
+	}
+	return areas
+}

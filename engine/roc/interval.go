@@ -1,0 +1,75 @@
+package roc
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/cadxlab/cadxlab/engine/internal/dist"
+)
+
+const defaultLevel = 0.95
+
+// noVariance is the variance below which only rounding is left.
+const noVariance = 1e-28
+
+// ConfidenceLevel checks a Level option, whose zero value means 0.95.
+func ConfidenceLevel(level float64) (float64, error) {
+	if level == 0 {
+		return defaultLevel, nil
+	}
+	if !(level >= 0.5 && level < 1) {
+		return 0, fmt.Errorf("Level is %v, but must be at least 0.5 and below 1, such as 0.95", level)
+	}
+	return level, nil
+}
+
+// setInterval sets the standard error, interval and p-value from the area's
+// variance for a fixed classifier.
+func (c *Curve) setInterval(variance float64) {
+	s := c.sample
+	c.SE = math.Sqrt(max(variance, 0) * s.inflation())
+	if !(variance > noVariance) || c.AUC <= 0 || c.AUC >= 1 {
+		c.setScoreInterval()
+		return
+	}
+	freedom := s.freedom()
+	reach := dist.TQuantile((1+c.Level)/2, freedom)
+	if s != nil && s.wald {
+		c.Low, c.High = max(c.AUC-reach*c.SE, 0), min(c.AUC+reach*c.SE, 1)
+		c.P = 2 * dist.T(-math.Abs(c.AUC-0.5)/c.SE, freedom)
+		c.Method += ", Wald"
+	} else {
+		centre, se := dist.Logit(c.AUC), c.SE/(c.AUC*(1-c.AUC))
+		c.Low, c.High = dist.Logistic(centre-reach*se), dist.Logistic(centre+reach*se)
+		c.P = 2 * dist.T(-math.Abs(centre)/se, freedom)
+		c.Method += ", logit"
+	}
+	c.Method += s.trainingRemark()
+}
+
+func (s *sample) trainingRemark() string {
+	if s == nil || s.fold == nil {
+		return ""
+	}
+	return fmt.Sprintf(", widened for %d-fold cross-validation", s.folds)
+}
+
+// setScoreInterval serves where the data show no variance, as at an area of 1.
+// It keeps each area whose own variance by Hanley and McNeil's formula puts the
+// estimate within reach (Newcombe, Statistics in Medicine 25:559, 2006).
+func (c *Curve) setScoreInterval() {
+	cases := [2]int{c.Negatives, c.Positives}
+	if c.sample != nil {
+		cases = c.sample.cases()
+	}
+	n, m := float64(cases[0]), float64(cases[1])
+	distance := func(a float64) float64 {
+		variance := a * (1 - a) * (1 + ((n+m)/2-1)*((1-a)/(2-a)+a/(1+a))) / (n * m)
+		return (a - c.AUC) / math.Sqrt(variance*c.sample.inflation())
+	}
+	reach := dist.NormalQuantile((1 + c.Level) / 2)
+	c.Low, c.High = dist.Solve(distance, -reach, 0, c.AUC), dist.Solve(distance, reach, c.AUC, 1)
+	c.P = 2 * dist.Normal(-math.Abs(distance(0.5)))
+	c.Method = "Newcombe's score interval" + c.sample.trainingRemark()
+	c.note("The data give no estimate of the area's variance, so its interval rests on the numbers of cases alone.")
+}

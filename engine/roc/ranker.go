@@ -1,0 +1,137 @@
+package roc
+
+import (
+	"math"
+	"slices"
+)
+
+// A Ranker computes bare areas in inner loops. Its zero value is ready, it
+// allocates nothing once it has grown, and it serves one goroutine at a time.
+type Ranker struct {
+	split, binned []float64
+	ends          []int32
+	keys          []uint64
+}
+
+// AUC returns the area under the empirical curve of values whose class is 0 or
+// above 0. It is NaN if a value is NaN or a class is absent.
+func (r *Ranker) AUC(values []float64, truth []int) float64 {
+	split := grown(&r.split, len(values))
+	low, high := 0, len(values)-1
+	for i, x := range values {
+		split[low], split[high] = x, x
+		positive := min(truth[i], 1)
+		low, high = low+1-positive, high-positive
+	}
+	return r.Between(split[:low], split[low:])
+}
+
+// Between is AUC for values that are already apart by class. It changes neither slice.
+func (r *Ranker) Between(negatives, positives []float64) float64 {
+	if len(negatives) == 0 || len(positives) == 0 {
+		return math.NaN()
+	}
+	halves, ok := r.countInBins(negatives, positives)
+	if !ok {
+		if slices.ContainsFunc(negatives, math.IsNaN) || slices.ContainsFunc(positives, math.IsNaN) {
+			return math.NaN()
+		}
+		halves = r.countSorted(negatives, positives)
+	}
+	return float64(halves) / (2 * float64(len(negatives)) * float64(len(positives)))
+}
+
+// countInBins counts two for each pair in order and one for each tie, comparing
+// only within bins of equal width. It gives up on values that crowd the bins.
+func (r *Ranker) countInBins(negatives, positives []float64) (halves int64, ok bool) {
+	const cachedUpTo, comparisonsEach = 1 << 16, 12
+	least, most, sum := negatives[0], negatives[0], 0.0
+	for _, x := range negatives {
+		if x < least {
+			least = x
+		}
+		if x > most {
+			most = x
+		}
+		sum += x
+	}
+	bins := 2 * len(negatives)
+	scale := float64(bins-1) / (most - least)
+	if len(negatives) > cachedUpTo || sum-sum != 0 || scale == 0 || scale-scale != 0 {
+		return 0, false
+	}
+	ends, binned := grown(&r.ends, bins+2), grown(&r.binned, len(negatives))
+	clear(ends)
+	for _, x := range negatives {
+		ends[int((x-least)*scale)+2]++
+	}
+	var total int32
+	for bin, count := range ends {
+		total += count
+		ends[bin] = total
+	}
+	for _, x := range negatives {
+		bin := int((x-least)*scale) + 1
+		binned[ends[bin]] = x
+		ends[bin]++
+	}
+	budget := comparisonsEach * (len(negatives) + len(positives))
+	for _, x := range positives {
+		switch {
+		case x > most:
+			halves += 2 * int64(len(negatives))
+		case x >= least:
+			bin := int((x - least) * scale)
+			near := binned[ends[bin]:ends[bin+1]]
+			if budget -= len(near); budget < 0 {
+				return 0, false
+			}
+			halves += 2 * int64(ends[bin])
+			for _, y := range near {
+				halves += int64(one(x > y) + one(x >= y))
+			}
+		case math.IsNaN(x):
+			return 0, false
+		}
+	}
+	return halves, true
+}
+
+func (r *Ranker) countSorted(negatives, positives []float64) (halves int64) {
+	n, m := len(negatives), len(positives)
+	keys := grown(&r.keys, n+m+max(n, m))
+	low, high, scratch := keys[:n], keys[n:n+m], keys[n+m:]
+	for i, x := range negatives {
+		low[i] = keyOf(x)
+	}
+	for i, x := range positives {
+		high[i] = keyOf(x)
+	}
+	sortKeys(low, scratch)
+	sortKeys(high, scratch)
+	above, notBelow := 0, 0
+	for _, key := range low {
+		for above < m && high[above] < key {
+			above++
+		}
+		for notBelow = max(notBelow, above); notBelow < m && high[notBelow] == key; {
+			notBelow++
+		}
+		halves += int64(above + notBelow)
+	}
+	return halves
+}
+
+// grown sets a buffer's length, keeping its memory where it can.
+func grown[T any](buffer *[]T, n int) []T {
+	*buffer = slices.Grow((*buffer)[:0], n)[:n]
+	return *buffer
+}
+
+// one turns a condition into 1 or 0 without a branch.
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

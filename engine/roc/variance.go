@@ -1,0 +1,137 @@
+package roc
+
+import (
+	"math"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+)
+
+// clusters group the rows of a sample in which some case has several.
+type clusters struct {
+	of    []int  // each row's case
+	class []int  // each case's highest class
+	with  [2]int // how many cases have rows of each class
+}
+
+func newClusters(s data.Scores, class []uint8) *clusters {
+	if s.Case == nil {
+		return nil
+	}
+	cases := data.GroupCases(s.Case, s.Truth)
+	if len(cases.Class) == len(class) {
+		return nil
+	}
+	c := &clusters{of: cases.Of, class: cases.Class}
+	seen := make([][2]bool, len(cases.Class))
+	for i, number := range cases.Of {
+		c.with[class[i]] += one(!seen[number][class[i]])
+		seen[number][class[i]] = true
+	}
+	return c
+}
+
+// An influence holds, for each case, how far its negative and its positive rows
+// move a statistic. Each column sums to zero.
+type influence [][2]float64
+
+// influenceOf sums by case what a row of each class at each point contributes.
+func (c *Curve) influenceOf(at func(point int, class uint8) float64) influence {
+	s := c.sample
+	sums := make(influence, c.Cases)
+	for i, point := range c.pointOfRows() {
+		sums[s.caseOf(i)][s.class[i]] += at(int(point), s.class[i])
+	}
+	return sums
+}
+
+func (s *sample) caseOf(row int) int {
+	if s.clusters != nil {
+		return s.clusters.of[row]
+	}
+	return row
+}
+
+// placement is a row's influence on the empirical area: the share of the other
+// class that it is in order with, less the area, over the size of its class.
+func (c *Curve) placement(point int, class uint8) float64 {
+	if class == 0 {
+		return ((c.TPF[point-1]+c.TPF[point])/2 - c.AUC) / float64(c.Negatives)
+	}
+	return (1 - (c.FPF[point-1]+c.FPF[point])/2 - c.AUC) / float64(c.Positives)
+}
+
+// variance is Obuchowski's (Biometrics 53:567, 1997), given how many cases have
+// rows of each class. With one row a case it is DeLong's. It is NaN when a
+// class has a single case.
+func (f influence) variance(with [2]int) float64 {
+	var negative, positive, both float64
+	for _, v := range f {
+		negative, positive, both = negative+v[0]*v[0], positive+v[1]*v[1], both+v[0]*v[1]
+	}
+	return negative*bessel(with[0]) + positive*bessel(with[1]) + 2*both*bessel(len(f))
+}
+
+func bessel(n int) float64 {
+	if n < 2 {
+		return math.NaN()
+	}
+	return float64(n) / float64(n-1)
+}
+
+// areaVariance returns the empirical area's variance over samples of cases.
+func (c *Curve) areaVariance() float64 {
+	if c.sample.clusters != nil {
+		return c.influenceOf(c.placement).variance(c.sample.cases())
+	}
+	var negative, positive float64
+	fpf, tpf := c.FPF, c.TPF[:len(c.FPF)]
+	for k := 1; k < len(fpf); k++ {
+		above, below := (tpf[k-1]+tpf[k])/2-c.AUC, 1-(fpf[k-1]+fpf[k])/2-c.AUC
+		negative += (fpf[k] - fpf[k-1]) * above * above
+		positive += (tpf[k] - tpf[k-1]) * below * below
+	}
+	n, m := c.Negatives, c.Positives
+	return negative*bessel(n)/float64(n) + positive*bessel(m)/float64(m)
+}
+
+// inflation is the factor by which cross-validation's shared training sets
+// raise a variance (Nadeau and Bengio, Machine Learning 52:239, 2003).
+func (s *sample) inflation() float64 {
+	if s == nil || s.fold == nil {
+		return 1
+	}
+	return 1 + bessel(s.folds)
+}
+
+// freedom returns the degrees of freedom of an interval's quantile.
+func (s *sample) freedom() float64 {
+	freedom := math.Inf(1)
+	if s == nil {
+		return freedom
+	}
+	if s.clusters != nil {
+		freedom = float64(max(len(s.clusters.class)-1, 1))
+	}
+	if s.fold != nil {
+		freedom = min(freedom, 9)
+	}
+	return freedom
+}
+
+// HanleyMcNeil returns the standard error of Hanley and McNeil (Radiology
+// 143:29, 1982), with Q1 and Q2 counted from the scores. It assumes independent
+// rows and a fixed classifier; SE assumes neither.
+func (c *Curve) HanleyMcNeil() (float64, error) {
+	if err := c.checkEmpirical(); err != nil {
+		return 0, err
+	}
+	var q1, q2 float64
+	for k := 1; k < len(c.FPF); k++ {
+		negatives, positives := c.FPF[k]-c.FPF[k-1], c.TPF[k]-c.TPF[k-1]
+		above, below := c.TPF[k-1], 1-c.FPF[k]
+		q1 += negatives * (above*above + above*positives + positives*positives/3)
+		q2 += positives * (below*below + below*negatives + negatives*negatives/3)
+	}
+	a, n, m := c.AUC, float64(c.Negatives), float64(c.Positives)
+	return math.Sqrt(max(a*(1-a)+(m-1)*(q1-a*a)+(n-1)*(q2-a*a), 0) / (n * m)), nil
+}
