@@ -3,6 +3,8 @@ package stdlib
 
 import "github.com/cadxlab/cadxlab/dsl"
 
+//go:generate go run ./internal/bind
+
 // verbs is the receiver of every verb. There is one a session.
 type verbs struct {
 	session  *dsl.Session

@@ -1,0 +1,7 @@
+package rt
+
+// Box holds a value.
+type Box struct{}
+
+// Invoke calls a method.
+func (b Box) Invoke(name string, argumentsThenResults ...any) {}

@@ -1,0 +1,50 @@
+package dsl
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/cadxlab/cadxlab/dsl/internal/host"
+	"github.com/cadxlab/cadxlab/dsl/internal/rt"
+)
+
+// A Library is everything that a session offers its cells.
+type Library struct {
+	Packages []Package
+	// Adapters let a cell's own types satisfy the host's interfaces. Each wraps
+	// an Object in a struct whose methods call Invoke.
+	Adapters []func(Object) any
+
+	Verbs   map[string]any          // functions that need no import
+	Types   map[string]reflect.Type // types that need no import
+	Options []reflect.Type          // a trailing parameter of one of these types is optional
+
+	// Plain is the import path under which packages are shown to cells without
+	// a leading context.Context and a trailing error. The session supplies the
+	// one, and fails the cell on the other.
+	Plain string
+
+	Docs func() []Doc
+	// Render shows a cell's last value. If ok is false, fmt prints it.
+	Render func(ctx context.Context, value any) (display Display, ok bool, err error)
+}
+
+// A Doc is the help for one name.
+type Doc struct {
+	Key       string // a verb's name, or a type's import path and name, then any field or method
+	Name      string // as a cell spells it, such as "roc" or "Dataset.Split"
+	Topic     string // groups verbs in help's index; empty for anything else
+	Signature string
+	Text      string
+}
+
+type (
+	// A Package is a compiled package that cells may import.
+	Package = host.Package
+	// Symbols are a package's exported names.
+	Symbols = host.Symbols
+	// A Number is the exact value of an untyped numeric constant, as a Go literal or a fraction.
+	Number = host.Number
+	// An Object is a value of a cell's own type, as the host holds it.
+	Object = rt.Box
+)
