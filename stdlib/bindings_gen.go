@@ -13,6 +13,7 @@ import (
 	_roc "github.com/cadxlab/cadxlab/engine/roc"
 	_simulate "github.com/cadxlab/cadxlab/engine/simulate"
 	_validate "github.com/cadxlab/cadxlab/engine/validate"
+	_figure "github.com/cadxlab/cadxlab/stdlib/figure"
 )
 
 func boundVerbs(v *verbs) map[string]any {
@@ -58,6 +59,8 @@ func boundTypes() map[string]reflect.Type {
 		"Features":         reflect.TypeFor[_simulate.Features](),
 		"Observer":         reflect.TypeFor[_simulate.Observer](),
 		"CV":               reflect.TypeFor[_validate.CV](),
+		"Chart":            reflect.TypeFor[_figure.Chart](),
+		"Figure":           reflect.TypeFor[_figure.Figure](),
 	}
 }
 
@@ -85,6 +88,15 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal.A", Name: "Binormal.A", Topic: "", Signature: "A float64", Text: "the intercept of one feature's binormal ROC curve\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal.B", Name: "Binormal.B", Topic: "", Signature: "B float64", Text: "its slope; 1 by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal.Prior", Name: "Binormal.Prior", Topic: "", Signature: "Prior []float64", Text: "one share a class; equal by default\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart", Name: "Chart", Topic: "", Signature: "type Chart struct", Text: "A Chart is one plot, or a grid of them. It is drawn when it is shown or saved.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart.Title", Name: "Chart.Title", Topic: "", Signature: "Title string", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart.X", Name: "Chart.X", Topic: "", Signature: "X figure.Axis", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart.Y", Name: "Chart.Y", Topic: "", Signature: "Y figure.Axis", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart.Square", Name: "Chart.Square", Topic: "", Signature: "Square bool", Text: "the data area is as high as it is wide\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart.Legend", Name: "Chart.Legend", Topic: "", Signature: "Legend string", Text: "as in Figure\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart.Layers", Name: "Chart.Layers", Topic: "", Signature: "Layers []figure.Layer", Text: "drawn in order\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart.With", Name: "Chart.With", Topic: "", Signature: "With(f Figure) *Chart", Text: "With returns a copy of the chart with other titles, axes or size. On panels,\nthe title heads the whole figure, and axes and legends change in every panel.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart.Named", Name: "Chart.Named", Topic: "", Signature: "Named(name string) *Chart", Text: "Named returns a copy of the chart that the legend lists under name. In a chart\nthat has labels already, name goes before each of them.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Classifier", Name: "Classifier", Topic: "", Signature: "type Classifier interface", Text: "A Classifier gives each row a score. A higher score is more suspicious.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Classifier.Score", Name: "Classifier.Score", Topic: "", Signature: "Score(d *Dataset) Scores", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Comparison", Name: "Comparison", Topic: "", Signature: "type Comparison struct", Text: "Comparison says what compare tests, and how. By default it is a two-sided\nDeLong test of the whole area.\n"},
@@ -178,6 +190,29 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Features.AzRest", Name: "Features.AzRest", Topic: "", Signature: "AzRest float64", Text: "0.5, pure noise, by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Features.Prior", Name: "Features.Prior", Topic: "", Signature: "Prior []float64", Text: "one share a class; equal by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Features.Areas", Name: "Features.Areas", Topic: "", Signature: "Areas() []float64", Text: "Areas returns each feature's own ROC area.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure", Name: "Figure", Topic: "", Signature: "type Figure struct", Text: "Figure changes how a chart is drawn. A field left at zero changes nothing.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.Title", Name: "Figure.Title", Topic: "", Signature: "Title string", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.XLabel", Name: "Figure.XLabel", Topic: "", Signature: "XLabel string", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.YLabel", Name: "Figure.YLabel", Topic: "", Signature: "YLabel string", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.XRange", Name: "Figure.XRange", Topic: "", Signature: "XRange []float64", Text: "the low and the high end\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.YRange", Name: "Figure.YRange", Topic: "", Signature: "YRange []float64", Text: "the low and the high end\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.LogX", Name: "Figure.LogX", Topic: "", Signature: "LogX bool", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.LogY", Name: "Figure.LogY", Topic: "", Signature: "LogY bool", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.Square", Name: "Figure.Square", Topic: "", Signature: "Square bool", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.Legend", Name: "Figure.Legend", Topic: "", Signature: "Legend string", Text: "Legend is \"upper left\", \"upper right\", \"lower left\", \"lower right\",\n\"below\" or \"none\". By default it takes a free corner, or else goes below.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.WidthMM", Name: "Figure.WidthMM", Topic: "", Signature: "WidthMM float64", Text: "of the whole figure; journals' columns are about 85 and 170\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.HeightMM", Name: "Figure.HeightMM", Topic: "", Signature: "HeightMM float64", Text: "by default, whatever suits the width\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.FontPt", Name: "Figure.FontPt", Topic: "", Signature: "FontPt float64", Text: "7 to 9 by default, depending on the width\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.DPI", Name: "Figure.DPI", Topic: "", Signature: "DPI int", Text: "of a PNG, 300 by default\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Figure.Columns", Name: "Figure.Columns", Topic: "", Signature: "Columns int", Text: "of panels\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Axis", Name: "figure.Axis", Topic: "", Signature: "type figure.Axis struct", Text: "An Axis says how values map to one direction of a chart.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Axis.Label", Name: "figure.Axis.Label", Topic: "", Signature: "Label string", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Axis.Min", Name: "figure.Axis.Min", Topic: "", Signature: "Min float64", Text: "Min and Max fix the range. If they are equal it follows the data, as does\nan end that is infinite.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Axis.Max", Name: "figure.Axis.Max", Topic: "", Signature: "Max float64", Text: "Min and Max fix the range. If they are equal it follows the data, as does\nan end that is infinite.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Axis.Log", Name: "figure.Axis.Log", Topic: "", Signature: "Log bool", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Axis.Categories", Name: "figure.Axis.Categories", Topic: "", Signature: "Categories []string", Text: "names for the positions 0, 1, 2 and so on\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Axis.Ticks", Name: "figure.Axis.Ticks", Topic: "", Signature: "Ticks []float64", Text: "where to put labels, if not at round numbers\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Layer", Name: "figure.Layer", Topic: "", Signature: "type figure.Layer interface", Text: "A Layer is one of Line, Points, Band, ErrorBars, Reference, Bars, Histogram,\nHeatMap, Contour, Image, Outline, Circle and Text.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mammogram.Film", Name: "Film", Topic: "", Signature: "type Film struct", Text: "A Film describes an image without holding its pixels.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mammogram.Film.Name", Name: "Film.Name", Topic: "", Signature: "Name string", Text: "the file's path within its folder, without the extension\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mammogram.Film.Patient", Name: "Film.Patient", Topic: "", Signature: "Patient string", Text: "shared by the images of one patient; never a name or ID from a DICOM header\n"},

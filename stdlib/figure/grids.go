@@ -1,0 +1,261 @@
+package figure
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/plot/vg"
+)
+
+// maxCells is the most cells of a heat map that are drawn one by one.
+const maxCells = 1000
+
+// A HeatMap colours a cell around each point of a grid, with a colour bar.
+// Z[j][i] is the value at X[i], Y[j], and a NaN stays blank.
+type HeatMap struct {
+	X, Y     []float64 // increasing; nil means 0, 1, 2 and so on
+	Z        [][]float64
+	Min, Max float64 // the ends of the colour bar; if equal, those of Z
+	Label    string  // of the colour bar
+	Numbers  bool    // write each value in its cell, if there is room
+}
+
+func (HeatMap) style() Style { return Style{Color: "black"} }
+
+// gridAxes checks a grid and fills in positions that were left out.
+func gridAxes(x, y []float64, z [][]float64) (xs, ys []float64, err error) {
+	if len(z) == 0 || len(z[0]) == 0 {
+		return nil, nil, errors.New("the grid has no values")
+	}
+	x, y = orIndices(x, len(z[0])), orIndices(y, len(z))
+	if len(z) != len(y) || slices.ContainsFunc(z, func(row []float64) bool { return len(row) != len(x) }) {
+		return nil, nil, fmt.Errorf("the grid needs %d rows, one for each y, of %d values, one for each x", len(y), len(x))
+	}
+	return x, y, errors.Join(increasing("the grid's x", x), increasing("the grid's y", y))
+}
+
+func orIndices(values []float64, n int) []float64 {
+	if values == nil {
+		values = make([]float64, n)
+		for i := range values {
+			values[i] = float64(i)
+		}
+	}
+	return values
+}
+
+// cellEdges puts an edge halfway between each pair of centres.
+func cellEdges(centres []float64, log bool) []float64 {
+	forward, back := func(v float64) float64 { return v }, func(v float64) float64 { return v }
+	if log {
+		forward, back = math.Log, math.Exp
+	}
+	n := len(centres)
+	if n == 1 {
+		return []float64{back(forward(centres[0]) - 0.5), back(forward(centres[0]) + 0.5)}
+	}
+	edges := []float64{back(1.5*forward(centres[0]) - 0.5*forward(centres[1]))}
+	for i := 1; i < n; i++ {
+		edges = append(edges, back((forward(centres[i-1])+forward(centres[i]))/2))
+	}
+	return append(edges, back(1.5*forward(centres[n-1])-0.5*forward(centres[n-2])))
+}
+
+func (h HeatMap) measure(x, y *extent) error {
+	xs, ys, err := gridAxes(h.X, h.Y, h.Z)
+	if err != nil {
+		return err
+	}
+	if !x.drawable(xs[0]) || !y.drawable(ys[0]) {
+		return errors.New("a heat map on a log axis needs positions above zero")
+	}
+	if !(h.Min <= h.Max) || math.IsInf(h.Max-h.Min, 0) {
+		return fmt.Errorf("a heat map's colours cannot run from %g to %g", h.Min, h.Max)
+	}
+	x.addTight(cellEdges(xs, x.log)...)
+	y.addTight(cellEdges(ys, y.log)...)
+	return nil
+}
+
+func gridRange(z [][]float64) (low, high float64) {
+	e := newExtent(false)
+	for _, row := range z {
+		e.add(row...)
+	}
+	return e.ends()
+}
+
+func (h HeatMap) colorRange() (low, high float64) {
+	if h.Min != h.Max {
+		return h.Min, h.Max
+	}
+	return gridRange(h.Z)
+}
+
+func (h HeatMap) draw(a area, _ look) {
+	xs, ys := cellEdges(orIndices(h.X, len(h.Z[0])), a.x.log), cellEdges(orIndices(h.Y, len(h.Z)), a.y.log)
+	low, high := h.colorRange()
+	if len(h.Z)*len(h.Z[0]) > maxCells {
+		h.drawPicture(a, xs, ys, low, high)
+		return
+	}
+	font := a.font.scaled(0.85)
+	for j, row := range h.Z {
+		for i, z := range row {
+			if math.IsNaN(z) {
+				continue
+			}
+			// Cells overlap slightly, or viewers show seams between them.
+			box := vg.Rectangle{Min: a.point(xs[i], ys[j]), Max: a.point(xs[i+1], ys[j+1]).Add(vg.Point{X: 0.3, Y: 0.3})}
+			t := (z - low) / (high - low)
+			a.fill(viridis(t), a.ClipPolygonXY(corners(box)))
+			text := fmt.Sprintf("%.3g", z)
+			if h.Numbers && a.Contains(centre(box)) && font.width(text) < box.Size().X && font.size() < box.Size().Y {
+				ink := rgb(paperColor)
+				if t > 0.55 {
+					ink = rgb(inkColor)
+				}
+				a.write(font, ink, centre(box).Sub(vg.Point{Y: font.middle()}), alignCentre, text)
+			}
+		}
+	}
+}
+
+func (h HeatMap) drawPicture(a area, xs, ys []float64, low, high float64) {
+	width, height := a.pixels(a.Rectangle)
+	picture := image.NewPaletted(image.Rect(0, 0, width, height), color.Palette{color.NRGBA{}})
+	for i := range 255 {
+		picture.Palette = append(picture.Palette, viridis(float64(i)/254))
+	}
+	columns := make([]int, width)
+	for x := range columns {
+		columns[x] = sort.SearchFloat64s(xs, a.x.value((float64(x)+0.5)/float64(width))) - 1
+	}
+	for y := range height {
+		j := sort.SearchFloat64s(ys, a.y.value(1-(float64(y)+0.5)/float64(height))) - 1
+		if j < 0 || j >= len(h.Z) {
+			continue
+		}
+		for x, i := range columns {
+			if i >= 0 && i < len(h.Z[j]) && !math.IsNaN(h.Z[j][i]) {
+				picture.Pix[y*width+x] = uint8(1.5 + 254*min(max((h.Z[j][i]-low)/(high-low), 0), 1))
+			}
+		}
+	}
+	a.DrawImage(a.Rectangle, picture)
+}
+
+func (HeatMap) swatch(pen, vg.Rectangle, look) {}
+
+func (h HeatMap) describe() string {
+	low, high := h.colorRange()
+	return fmt.Sprintf("heat map of %d by %d cells, coloured from %.4g to %.4g", len(h.Z[0]), len(h.Z), low, high)
+}
+
+// A Contour draws the lines along which a grid, laid out as in HeatMap, takes
+// given values.
+type Contour struct {
+	X, Y   []float64
+	Z      [][]float64
+	Levels []float64 // round numbers across Z by default
+	Style
+}
+
+func (c Contour) measure(x, y *extent) error {
+	xs, ys, err := gridAxes(c.X, c.Y, c.Z)
+	x.addTight(xs...)
+	y.addTight(ys...)
+	return err
+}
+
+func (c Contour) levels() []float64 {
+	if c.Levels != nil {
+		return c.Levels
+	}
+	low, high := gridRange(c.Z)
+	var levels []float64
+	for _, t := range linearTicks(low, high, 7) {
+		levels = append(levels, t.value)
+	}
+	return levels
+}
+
+func (c Contour) draw(a area, l look) {
+	levels := c.levels()
+	if len(levels) > 1 {
+		l.weight *= 0.7
+	}
+	for _, level := range levels {
+		var longest Line
+		for _, line := range isolines(orIndices(c.X, len(c.Z[0])), orIndices(c.Y, len(c.Z)), c.Z, level) {
+			line.draw(a, l)
+			if len(line.X) > len(longest.X) {
+				longest = line
+			}
+		}
+		if i := len(longest.X) / 3; len(levels) > 1 && i > 1 {
+			Text{X: longest.X[i], Y: longest.Y[i], Text: fmt.Sprintf("%.4g", level)}.draw(a, l)
+		}
+	}
+}
+
+func (Contour) swatch(p pen, box vg.Rectangle, l look) { lineSwatch(p, box, l) }
+
+func (c Contour) describe() string { return "contours" + listed(c.levels()) }
+
+// isolines follows one level through a grid by marching squares. Each crossed
+// cell links the edge where the line enters to the one where it leaves, with the
+// higher values on its left.
+func isolines(x, y []float64, z [][]float64, level float64) []Line {
+	type node struct{ i, j int }
+	type edge struct{ high, low node }
+	next, entered := map[edge]edge{}, map[edge]bool{}
+	var order []edge
+	for j := range len(y) - 1 {
+		for i := range len(x) - 1 {
+			ring := [4]node{{i, j}, {i + 1, j}, {i + 1, j + 1}, {i, j + 1}}
+			values := [4]float64{z[j][i], z[j][i+1], z[j+1][i+1], z[j+1][i]}
+			mean := (values[0] + values[1] + values[2] + values[3]) / 4
+			turn := 1 // in a saddle, the centre decides which corners are joined
+			if mean < level {
+				turn = 3
+			}
+			for k := range 4 {
+				if mean-mean != 0 || values[k] < level || values[(k+1)%4] >= level {
+					continue
+				}
+				m := (k + turn) % 4
+				for values[m] >= level || values[(m+1)%4] < level {
+					m = (m + turn) % 4
+				}
+				from, to := edge{ring[k], ring[(k+1)%4]}, edge{ring[(m+1)%4], ring[m]}
+				next[from], entered[to] = to, true
+				order = append(order, from)
+			}
+		}
+	}
+	var lines []Line
+	for _, loops := range []bool{false, true} {
+		for _, e := range order {
+			if _, open := next[e]; !open || entered[e] != loops {
+				continue
+			}
+			var line Line
+			for more := true; more; {
+				t := (z[e.high.j][e.high.i] - level) / (z[e.high.j][e.high.i] - z[e.low.j][e.low.i])
+				line.X = append(line.X, x[e.high.i]+t*(x[e.low.i]-x[e.high.i]))
+				line.Y = append(line.Y, y[e.high.j]+t*(y[e.low.j]-y[e.high.j]))
+				from := e
+				e, more = next[from]
+				delete(next, from)
+			}
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
