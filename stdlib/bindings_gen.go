@@ -18,6 +18,7 @@ import (
 
 func boundVerbs(v *verbs) map[string]any {
 	return map[string]any{
+		"trainANN":      _classify.TrainANN,
 		"trainLDA":      _classify.TrainLDA,
 		"trainLogistic": _classify.TrainLogistic,
 		"dataset":       _data.FromRows,
@@ -31,6 +32,8 @@ func boundVerbs(v *verbs) map[string]any {
 
 func boundTypes() map[string]reflect.Type {
 	return map[string]reflect.Type{
+		"ANN":              reflect.TypeFor[_classify.ANN](),
+		"Perceptron":       reflect.TypeFor[_classify.Perceptron](),
 		"LinearClassifier": reflect.TypeFor[_classify.Linear](),
 		"Logistic":         reflect.TypeFor[_classify.Logistic](),
 		"Dataset":          reflect.TypeFor[_data.Dataset](),
@@ -66,6 +69,7 @@ func boundTypes() map[string]reflect.Type {
 
 func optionTypes() []reflect.Type {
 	return []reflect.Type{
+		reflect.TypeFor[_classify.ANN](),
 		reflect.TypeFor[_classify.Logistic](),
 		reflect.TypeFor[_roc.Comparison](),
 		reflect.TypeFor[_roc.Options](),
@@ -81,8 +85,14 @@ func docs() []dsl.Doc {
 		{Key: "roc", Name: "roc", Topic: "roc", Signature: "roc(s Scores, [ROC]) *Curve", Text: "roc returns the empirical ROC curve of two classes' scores. A higher score is\nmore suspicious, a tie counts one half, and an area below 0.5 stays there.\n\nThe standard error is DeLong's. Where a Case has several rows it is\nObuchowski's, and for cross-validated scores it allows for the training.\n\n\tc := roc(scores([]float64{1, 2, 3, 4, 5, 6}, []int{0, 0, 1, 0, 1, 1}))\n\tfmt.Println(c.AUC, c.Low, c.High)\n"},
 		{Key: "scores", Name: "scores", Topic: "data", Signature: "scores(values []float64, labels []int) Scores", Text: "scores copies one value and one class number a row into Scores. A label\nof 0, or of -1 where the others are 1, is the reference class. Nothing says\nwhich cases the rows are, so compare needs to be told the Pairing.\n\n\troc(scores([]float64{0.1, 0.4, 0.35, 0.8}, []int{0, 0, 1, 1}))\n"},
 		{Key: "simulate", Name: "simulate", Topic: "simulate", Signature: "simulate(model Model, rows, seed int) *Dataset", Text: "simulate draws rows from a model. The classes get equal numbers of rows, or the\nwhole numbers nearest to the model's Prior, and come one after another. The\nfeatures are named x1, x2 and so on. Another size or seed gives independent rows.\n\n\tsimulate(Binormal{D: 5, A: 0.447, B: 0.5}, 1000, 1)\n"},
+		{Key: "trainANN", Name: "trainANN", Topic: "classify", Signature: "trainANN(d *Dataset, [ANN]) *Perceptron", Text: "trainANN trains a conventional network of one hidden layer on standardised\nfeatures. It descends the cross-entropy from one random start, along quasi-Newton\ndirections built from backpropagated gradients. It can overtrain or stop in a\nlocal minimum; trainBANN guards against both.\n\n\ttrainANN(simulate(XOR{}, 200, 1), ANN{Hidden: 4, Decay: 0.1})\n"},
 		{Key: "trainLDA", Name: "trainLDA", Topic: "classify", Signature: "trainLDA(d *Dataset) *LinearClassifier", Text: "trainLDA fits Fisher's linear discriminant: Gaussian classes that share one\ncovariance matrix, with the training shares as priors. With too few rows to\nestimate that matrix, it is shrunk toward the identity and Note says so.\n\n\ttrainLDA(simulate(Binormal{D: 3, A: 1}, 200, 1))\n"},
 		{Key: "trainLogistic", Name: "trainLogistic", Topic: "classify", Signature: "trainLogistic(d *Dataset, [Logistic]) *LinearClassifier", Text: "trainLogistic fits logistic regression by maximum likelihood, multinomial if\nthere are more than two classes. Where a plane separates the classes, even in\npart, no maximum exists: it then uses a Decay of 1, and Note says so.\n\n\ttrainLogistic(simulate(Binormal{D: 3, A: 1}, 200, 1))\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.ANN", Name: "ANN", Topic: "", Signature: "type ANN struct", Text: "ANN holds the options of trainANN.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.ANN.Hidden", Name: "ANN.Hidden", Topic: "", Signature: "Hidden int", Text: "tanh units; 5 by default\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.ANN.Decay", Name: "ANN.Decay", Topic: "", Signature: "Decay float64", Text: "adds Decay/2 times each squared weight, biases apart, to the loss\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.ANN.Iterations", Name: "ANN.Iterations", Topic: "", Signature: "Iterations int", Text: "the most steps; 200 by default\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.ANN.Seed", Name: "ANN.Seed", Topic: "", Signature: "Seed int", Text: "chooses the starting weights\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal", Name: "Binormal", Topic: "", Signature: "type Binormal struct", Text: "Binormal has D independent features. Each is standard normal in class 0, and\nhas mean A/B and standard deviation 1/B in class 1.\n\n\tsimulate(Binormal{D: 5, A: 0.447, B: 0.5}, 1000, 1)\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal.D", Name: "Binormal.D", Topic: "", Signature: "D int", Text: "features; 1 by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal.A", Name: "Binormal.A", Topic: "", Signature: "A float64", Text: "the intercept of one feature's binormal ROC curve\n"},
@@ -351,6 +361,16 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Observer.Score", Name: "Observer.Score", Topic: "", Signature: "Score(d *Dataset) Scores", Text: "Score returns each row's true probability of class 1.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Observer.Posterior", Name: "Observer.Posterior", Topic: "", Signature: "Posterior(d *Dataset) [][]float64", Text: "Posterior returns each row's true probability of each class.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Observer.LogLR", Name: "Observer.LogLR", Topic: "", Signature: "LogLR(d *Dataset) [][]float64", Text: "LogLR returns each row's true log likelihood ratio of each class against class 0.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Observer.Names", Name: "Observer.Names", Topic: "", Signature: "Names() []string", Text: "Names returns the features' names.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.Perceptron", Name: "Perceptron", Topic: "", Signature: "type Perceptron struct", Text: "A Perceptron is a network with one set of weights, found by backpropagation.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.Perceptron.Hidden", Name: "Perceptron.Hidden", Topic: "", Signature: "Hidden int", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.Perceptron.Loss", Name: "Perceptron.Loss", Topic: "", Signature: "Loss float64", Text: "the training cross-entropy, summed over rows, plus the decay term\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.Perceptron.Iterations", Name: "Perceptron.Iterations", Topic: "", Signature: "Iterations int", Text: "steps taken\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.Perceptron.Converged", Name: "Perceptron.Converged", Topic: "", Signature: "Converged bool", Text: "whether it reached a minimum within the steps allowed\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.Perceptron.Score", Name: "Perceptron.Score", Topic: "", Signature: "Score(d *Dataset) Scores", Text: "Score returns each row's probability of class 1.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.Perceptron.Posterior", Name: "Perceptron.Posterior", Topic: "", Signature: "Posterior(d *Dataset) [][]float64", Text: "Posterior returns each row's probability of each class.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.Perceptron.LogLR", Name: "Perceptron.LogLR", Topic: "", Signature: "LogLR(d *Dataset) [][]float64", Text: "LogLR returns each row's log likelihood ratio of each class against class 0.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/classify.Perceptron.Names", Name: "Perceptron.Names", Topic: "", Signature: "Names() []string", Text: "Names returns the features' names.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Options", Name: "ROC", Topic: "", Signature: "type ROC struct", Text: "ROC choose a curve's confidence interval.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Options.Interval", Name: "ROC.Interval", Topic: "", Signature: "Interval string", Text: "\"logit\" (the default), which keeps its coverage near 1, or \"wald\", as pROC gives\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Options.Level", Name: "ROC.Level", Topic: "", Signature: "Level float64", Text: "of confidence; 0.95 by default\n"},
@@ -369,9 +389,9 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Row", Name: "Scores.Row", Topic: "", Signature: "Row []int", Text: "each row's number in Source\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Prior", Name: "Scores.Prior", Topic: "", Signature: "Prior []float64", Text: "the class shares that the probabilities assume; nil if Value is no probability\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Validation", Name: "Scores.Validation", Topic: "", Signature: "Validation *data.Validation", Text: "how cross-validated scores were made; nil for any others\n"},
-		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Rescale", Name: "Scores.Rescale", Topic: "", Signature: "Rescale(prior ...float64) Scores", Text: "Rescale returns the probabilities that hold where the classes have other\nshares than in Prior. Give the prevalence of class 1, or one share a class.\nEach probability is multiplied by its class's new share over its old one, and\nthe row is normalised, so the likelihood ratios stay as they are.\n\n\tmodel := Binormal{A: 1}\n\tscreening := ideal(model).Score(simulate(model, 100, 1)).Rescale(0.005)\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.ByCase", Name: "Scores.ByCase", Topic: "", Signature: "ByCase(rule string) Scores", Text: "ByCase merges the rows of each case into one score, by \"max\", \"mean\",\n\"median\" or \"min\". A case takes the highest class among its rows.\n\n\ts := Scores{Value: []float64{1, 3, 2, 5}, Truth: []int{0, 0, 0, 1}, Case: []string{\"a\", \"a\", \"b\", \"b\"}}\n\ts.ByCase(\"max\").Value\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Versus", Name: "Scores.Versus", Topic: "", Signature: "Versus(positive, negative string) Scores", Text: "Versus keeps the rows of two classes, the positive one first. Probabilities\nbecome P(positive) given that the row is one of the two. Any other score,\nsuch as a rating, is kept as it is.\n\n\ts := scores([]float64{1, 2, 3, 4, 5, 6}, []int{0, 1, 0, 2, 1, 2})\n\troc(s.Versus(\"2\", \"1\"))\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Rescale", Name: "Scores.Rescale", Topic: "", Signature: "Rescale(prior ...float64) Scores", Text: "Rescale returns the probabilities that hold where the classes have other\nshares than in Prior. Give the prevalence of class 1, or one share a class.\nEach probability is multiplied by its class's new share over its old one, and\nthe row is normalised, so the likelihood ratios stay as they are.\n\n\tmodel := Binormal{A: 1}\n\tscreening := ideal(model).Score(simulate(model, 100, 1)).Rescale(0.005)\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Len", Name: "Scores.Len", Topic: "", Signature: "Len() int", Text: "Len returns the number of rows.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Trainer", Name: "Trainer", Topic: "", Signature: "type Trainer func(d *Dataset) Classifier", Text: "A Trainer makes a classifier from training data. It may run in parallel.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.XOR", Name: "XOR", Topic: "", Signature: "type XOR struct", Text: "XOR has two features and four standard normal clusters. Class 0 lies at\n(Offset, Offset) and (-Offset, -Offset), and class 1 at the other two corners.\n\n\tsimulate(XOR{Offset: 1.3}, 200, 1)\n"},

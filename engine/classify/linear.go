@@ -28,33 +28,19 @@ type Linear struct {
 	weights [][]float64 // for each class but 0: the intercept, then one weight a standardised feature
 }
 
-var errUntrained = errors.New("the classifier is not trained")
-
 // Score returns each row's probability of class 1.
 func (l *Linear) Score(ctx context.Context, d *data.Dataset) (data.Scores, error) {
-	posterior, err := l.Posterior(ctx, d)
-	if err != nil {
-		return data.Scores{}, err
-	}
-	return l.labels.Scores(d, posterior)
+	return l.model().Score(ctx, d)
 }
 
 // Posterior returns each row's probability of each class.
 func (l *Linear) Posterior(ctx context.Context, d *data.Dataset) ([][]float64, error) {
-	logits, err := l.logits(ctx, d)
-	if err != nil {
-		return nil, err
-	}
-	return l.labels.Posterior(logits), nil
+	return l.model().Posterior(ctx, d)
 }
 
 // LogLR returns each row's log likelihood ratio of each class against class 0.
 func (l *Linear) LogLR(ctx context.Context, d *data.Dataset) ([][]float64, error) {
-	logits, err := l.logits(ctx, d)
-	if err != nil {
-		return nil, err
-	}
-	return l.labels.LogLR(logits), nil
+	return l.model().LogLR(ctx, d)
 }
 
 // Names returns the features' names.
@@ -69,7 +55,7 @@ func (l *Linear) Classes() []string { return slices.Clone(l.labels.Classes) }
 //	trainLogistic(simulate(Binormal{D: 2, A: 1}, 200, 1)).Coefficients(1)
 func (l *Linear) Coefficients(class int) ([]float64, error) {
 	if l == nil || l.weights == nil {
-		return nil, errUntrained
+		return nil, data.ErrUntrained
 	}
 	if class < 1 || class > len(l.weights) {
 		return nil, errors.New("give the number of a class other than the reference, such as 1")
@@ -84,17 +70,17 @@ func (l *Linear) Coefficients(class int) ([]float64, error) {
 	return c, nil
 }
 
-func (l *Linear) logits(ctx context.Context, d *data.Dataset) ([]float64, error) {
+func (l *Linear) model() data.LogitModel {
 	if l == nil || l.weights == nil {
-		return nil, errUntrained
+		return data.LogitModel{}
 	}
-	features, err := l.inputs.Match(d)
-	if err != nil {
-		return nil, err
-	}
+	return data.LogitModel{Inputs: l.inputs, Labels: l.labels, Logits: l.logits}
+}
+
+func (l *Linear) logits(ctx context.Context, features [][]float64) ([]float64, error) {
 	classes := len(l.labels.Classes)
-	logits := make([]float64, d.Len()*classes)
-	err = eachBlock(ctx, l.inputs, features, func(first int, block *mat.Dense) {
+	logits := make([]float64, len(features[0])*classes)
+	err := eachBlock(ctx, l.inputs, features, func(first int, block *mat.Dense) {
 		for k, w := range l.weights {
 			for j, weight := range w {
 				for i, x := range block.RawRowView(j) {

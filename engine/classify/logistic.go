@@ -102,13 +102,14 @@ func (l *Linear) newton(ctx context.Context, d *data.Dataset) error {
 // evaluate adopts the weights and scores the training rows with them.
 func (l *Linear) evaluate(ctx context.Context, d *data.Dataset, weights []float64) (fit, error) {
 	l.weights = slices.Collect(slices.Chunk(weights, 1+len(l.inputs.Names)))
-	logits, err := l.logits(ctx, d)
+	logits, err := l.logits(ctx, data.PartsOf(d).Features)
 	if err != nil {
 		return fit{}, err
 	}
 	f, classes := fit{weights: weights, logits: logits, posterior: slices.Clone(logits)}, len(l.labels.Classes)
 	for i, class := range data.PartsOf(d).Truth {
-		f.loss += data.Softmax(f.posterior[i*classes:][:classes]) - logits[i*classes+class]
+		top, sum := data.Softmax(f.posterior[i*classes:][:classes])
+		f.loss += top + math.Log(sum) - logits[i*classes+class]
 	}
 	for _, w := range l.weights {
 		f.loss += l.Decay / 2 * floats.Dot(w[1:], w[1:])

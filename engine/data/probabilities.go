@@ -1,6 +1,7 @@
 package data
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -9,9 +10,6 @@ import (
 
 // Labels are what a probabilistic classifier learns about its classes from the
 // training rows: their names and shares.
-//
-// Its methods take logits: for each row in turn, the logarithm of each class's
-// probability, plus any constant of the row.
 type Labels struct {
 	Classes []string  `json:"classes"`
 	Prior   []float64 `json:"prior"`
@@ -26,27 +24,76 @@ func LearnLabels(d *Dataset) Labels {
 	return l
 }
 
-// Posterior turns logits, in place, into one probability a class for each row.
-func (l Labels) Posterior(logits []float64) [][]float64 {
-	rows := l.Rows(logits)
+// A LogitModel is the part of scoring that all probabilistic classifiers share.
+// Its zero value reports that the classifier is not trained.
+type LogitModel struct {
+	Inputs Inputs
+	Labels Labels
+	// Logits takes the features in the order of Inputs. It returns, for each row in
+	// turn, the logarithm of each class's probability plus any constant of the row.
+	Logits func(ctx context.Context, features [][]float64) ([]float64, error)
+}
+
+// ErrUntrained is what a classifier's zero value returns.
+var ErrUntrained = errors.New("the classifier is empty; get one from a verb such as trainBANN or ideal")
+
+// Rows returns each row's logits.
+func (m LogitModel) Rows(ctx context.Context, d *Dataset) ([][]float64, error) {
+	if m.Logits == nil {
+		return nil, ErrUntrained
+	}
+	features, err := m.Inputs.Match(d)
+	if err != nil {
+		return nil, err
+	}
+	logits, err := m.Logits(ctx, features)
+	if err != nil {
+		return nil, err
+	}
+	for i, logit := range logits {
+		if logit-logit != 0 {
+			return nil, fmt.Errorf("row %d has a missing or enormous value, which this classifier cannot score", 1+i/len(m.Labels.Classes))
+		}
+	}
+	return m.Labels.Rows(logits), nil
+}
+
+// Score returns each row's probability of class 1.
+func (m LogitModel) Score(ctx context.Context, d *Dataset) (Scores, error) {
+	posterior, err := m.Posterior(ctx, d)
+	if err != nil {
+		return Scores{}, err
+	}
+	return m.Labels.Scores(d, posterior)
+}
+
+// Posterior returns each row's probability of each class.
+func (m LogitModel) Posterior(ctx context.Context, d *Dataset) ([][]float64, error) {
+	rows, err := m.Rows(ctx, d)
 	for _, row := range rows {
 		Softmax(row)
 	}
-	return rows
+	return rows, err
 }
 
-// LogLR turns logits, in place, into log likelihood ratios against class 0, by
-// taking away the log-odds of the training shares.
-func (l Labels) LogLR(logits []float64) [][]float64 {
+// LogLR returns each row's log likelihood ratios against class 0.
+func (m LogitModel) LogLR(ctx context.Context, d *Dataset) ([][]float64, error) {
+	rows, err := m.Rows(ctx, d)
+	return m.Labels.LogLR(rows), err
+}
+
+// LogLR turns rows of logits, in place, into log likelihood ratios against class
+// 0, by taking away the log-odds of the training shares.
+func (l Labels) LogLR(rows [][]float64) [][]float64 {
 	odds := make([]float64, len(l.Prior))
 	for k, share := range l.Prior {
 		odds[k] = math.Log(share / l.Prior[0])
 	}
-	rows := l.Rows(logits)
 	for _, row := range rows {
-		for k := len(row) - 1; k >= 0; k-- {
-			row[k] = row[k] - row[0] - odds[k]
+		for k := len(row) - 1; k > 0; k-- {
+			row[k] -= row[0] + odds[k]
 		}
+		row[0] = 0
 	}
 	return rows
 }
@@ -81,10 +128,10 @@ func (l Labels) Scores(d *Dataset, posterior [][]float64) (Scores, error) {
 	return s, nil
 }
 
-// Softmax turns one row's logits, in place, into probabilities. It returns the
-// logarithm of the sum of their exponentials.
-func Softmax(logits []float64) float64 {
-	top, sum := slices.Max(logits), 0.0
+// Softmax turns one row's logits, in place, into probabilities. The logarithm of
+// the sum of their exponentials is top + log(sum).
+func Softmax(logits []float64) (top, sum float64) {
+	top = slices.Max(logits)
 	for k, a := range logits {
 		logits[k] = 1
 		if a != top {
@@ -95,98 +142,5 @@ func Softmax(logits []float64) float64 {
 	for k := range logits {
 		logits[k] /= sum
 	}
-	return top + math.Log(sum)
-}
-
-// Rescale returns the probabilities that hold where the classes have other
-// shares than in Prior. Give the prevalence of class 1, or one share a class.
-// Each probability is multiplied by its class's new share over its old one, and
-// the row is normalised, so the likelihood ratios stay as they are.
-//
-//	model := Binormal{A: 1}
-//	screening := ideal(model).Score(simulate(model, 100, 1)).Rescale(0.005)
-func (s Scores) Rescale(prior ...float64) (Scores, error) {
-	if len(s.Prior) < 2 {
-		return Scores{}, errors.New("these scores are not probabilities with known class shares; if they are, set their Prior first")
-	}
-	if len(prior) == 1 && len(s.Prior) == 2 {
-		prior = []float64{1 - prior[0], prior[0]}
-	}
-	prior, err := Shares(prior, len(s.Prior))
-	if err != nil {
-		return Scores{}, err
-	}
-	old, err := Shares(s.Prior, len(s.Prior))
-	if err != nil {
-		return Scores{}, fmt.Errorf("the scores' Prior: %w", err)
-	}
-	rows, err := Probabilities(s)
-	if err != nil {
-		return Scores{}, err
-	}
-	s.Value, s.Prior = make([]float64, len(rows)), prior
-	for i, row := range rows {
-		sum := 0.0
-		for k := range row {
-			row[k] *= prior[k] / old[k]
-			sum += row[k]
-		}
-		for k := range row {
-			row[k] /= sum
-		}
-		s.Value[i] = row[1]
-	}
-	if s.Posterior != nil {
-		s.Posterior = rows
-	}
-	return s, nil
-}
-
-// Probabilities returns a copy of the scores as one probability a class for each
-// row, or an error if they cannot be probabilities.
-func Probabilities(s Scores) ([][]float64, error) {
-	classes := max(len(s.Prior), 2)
-	if len(s.Posterior) > 0 && s.Prior == nil {
-		classes = max(len(s.Posterior[0]), 2)
-	}
-	if (classes > 2 || s.Posterior != nil) && len(s.Posterior) != len(s.Value) {
-		return nil, fmt.Errorf("the scores have %d values but %d rows in Posterior", len(s.Value), len(s.Posterior))
-	}
-	flat := make([]float64, 0, classes*len(s.Value))
-	for i, p := range s.Value {
-		switch {
-		case !(p >= 0 && p <= 1):
-			return nil, fmt.Errorf("the score of row %d is %v, but a probability lies between 0 and 1", i+1, p)
-		case s.Posterior == nil:
-			flat = append(flat, 1-p, p)
-		case len(s.Posterior[i]) != classes:
-			return nil, fmt.Errorf("row %d of Posterior has %d values for %d classes", i+1, len(s.Posterior[i]), classes)
-		default:
-			flat = append(flat, s.Posterior[i]...)
-		}
-	}
-	return slices.Collect(slices.Chunk(flat, classes)), nil
-}
-
-// Shares checks that there is one positive share a class and that they add up
-// to 1, but for rounding. It returns a copy without the rounding.
-func Shares(shares []float64, classes int) ([]float64, error) {
-	if len(shares) != classes {
-		return nil, fmt.Errorf("there are %d shares for %d classes; give one a class", len(shares), classes)
-	}
-	sum := 0.0
-	for _, share := range shares {
-		if !(share > 0 && share < 1) {
-			return nil, fmt.Errorf("the class shares are %.6g, but each must be above 0 and below 1", shares)
-		}
-		sum += share
-	}
-	if math.Abs(sum-1) > 0.0101 {
-		return nil, fmt.Errorf("the class shares %.6g add up to %.6g, not 1", shares, sum)
-	}
-	shares = slices.Clone(shares)
-	for k := range shares {
-		shares[k] /= sum
-	}
-	return shares, nil
+	return top, sum
 }

@@ -3,7 +3,6 @@ package simulate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/cadxlab/cadxlab/engine/data"
@@ -45,29 +44,25 @@ func (o *Observer) String() string {
 
 // Score returns each row's true probability of class 1.
 func (o *Observer) Score(ctx context.Context, d *data.Dataset) (data.Scores, error) {
-	posterior, err := o.Posterior(ctx, d)
-	if err != nil {
-		return data.Scores{}, err
-	}
-	return o.labels.Scores(d, posterior)
+	return o.model().Score(ctx, d)
 }
 
 // Posterior returns each row's true probability of each class.
 func (o *Observer) Posterior(ctx context.Context, d *data.Dataset) ([][]float64, error) {
-	logits, err := o.logits(ctx, d)
-	if err != nil {
-		return nil, err
-	}
-	return o.labels.Posterior(logits), nil
+	return o.model().Posterior(ctx, d)
 }
 
 // LogLR returns each row's true log likelihood ratio of each class against class 0.
 func (o *Observer) LogLR(ctx context.Context, d *data.Dataset) ([][]float64, error) {
-	logits, err := o.logits(ctx, d)
-	if err != nil {
-		return nil, err
+	return o.model().LogLR(ctx, d)
+}
+
+// Names returns the features' names.
+func (o *Observer) Names() []string {
+	if o.check() != nil {
+		return nil
 	}
-	return o.labels.LogLR(logits), nil
+	return data.DefaultNames(len(o.classes[0].mean))
 }
 
 func (o *Observer) check() error {
@@ -77,20 +72,20 @@ func (o *Observer) check() error {
 	return nil
 }
 
-func (o *Observer) logits(ctx context.Context, d *data.Dataset) ([]float64, error) {
-	if err := o.check(); err != nil {
-		return nil, err
+func (o *Observer) model() data.LogitModel {
+	if o.check() != nil {
+		return data.LogitModel{}
 	}
-	features, err := data.Inputs{Names: data.DefaultNames(len(o.classes[0].mean))}.Match(d)
-	if err != nil {
-		return nil, err
-	}
-	logits, x := make([]float64, 0, d.Len()*len(o.classes)), make([]float64, len(features))
+	return data.LogitModel{Inputs: data.Inputs{Names: o.Names()}, Labels: o.labels, Logits: o.logits}
+}
+
+func (o *Observer) logits(ctx context.Context, features [][]float64) ([]float64, error) {
+	logits, x := make([]float64, 0, len(features[0])*len(o.classes)), make([]float64, len(features))
 	offsets := make([]float64, len(o.classes))
 	for k, c := range o.classes {
 		offsets[k] = math.Log(o.labels.Prior[k]) + c.logScale()
 	}
-	for i := range d.Len() {
+	for i := range len(features[0]) {
 		if i%1024 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -98,11 +93,7 @@ func (o *Observer) logits(ctx context.Context, d *data.Dataset) ([]float64, erro
 			x[j] = feature[i]
 		}
 		for k := range o.classes {
-			logit := offsets[k] + o.classes[k].logShape(x)
-			if !finite(logit) {
-				return nil, fmt.Errorf("row %d has a missing or enormous value, which the ideal observer cannot score", i+1)
-			}
-			logits = append(logits, logit)
+			logits = append(logits, offsets[k]+o.classes[k].logShape(x))
 		}
 	}
 	return logits, nil

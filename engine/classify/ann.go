@@ -1,0 +1,105 @@
+package classify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/mlp"
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+// ANN holds the options of trainANN.
+//
+//cadxlab:options ANN
+type ANN struct {
+	Hidden     int     // tanh units; 5 by default
+	Decay      float64 // adds Decay/2 times each squared weight, biases apart, to the loss
+	Iterations int     // the most steps; 200 by default
+	Seed       int     // chooses the starting weights
+}
+
+// A Perceptron is a network with one set of weights, found by backpropagation.
+//
+//cadxlab:type Perceptron
+type Perceptron struct {
+	Hidden     int
+	Loss       float64 // the training cross-entropy, summed over rows, plus the decay term
+	Iterations int     // steps taken
+	Converged  bool    // whether it reached a minimum within the steps allowed
+
+	inputs  data.Inputs
+	labels  data.Labels
+	shape   mlp.Shape
+	weights []float32
+}
+
+// TrainANN trains a conventional network of one hidden layer on standardised
+// features. It descends the cross-entropy from one random start, along quasi-Newton
+// directions built from backpropagated gradients. It can overtrain or stop in a
+// local minimum; trainBANN guards against both.
+//
+//	trainANN(simulate(XOR{}, 200, 1), ANN{Hidden: 4, Decay: 0.1})
+//
+//cadxlab:verb trainANN
+func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, error) {
+	const maxHidden, tolerance = 1000, 1e-7
+	if err := errors.Join(data.CheckTrainable(d), checkDecay(options.Decay)); err != nil {
+		return nil, err
+	}
+	if options.Hidden < 0 || options.Hidden > maxHidden {
+		return nil, fmt.Errorf("Hidden is %d, but must be between 1 and %d", options.Hidden, maxHidden)
+	}
+	if options.Iterations < 0 {
+		return nil, fmt.Errorf("Iterations is %d, but must be positive", options.Iterations)
+	}
+	p := &Perceptron{Hidden: cmp.Or(options.Hidden, 5), inputs: data.LearnInputs(d), labels: data.LearnLabels(d)}
+	p.shape = mlp.Shape{Inputs: len(p.inputs.Names), Direct: 1, Tanh: p.Hidden}.WithClasses(len(p.labels.Classes), true)
+	parts := data.PartsOf(d)
+	batches, err := mlp.NewBatches(ctx, p.shape, mlp.Standardised(p.inputs, parts.Features), parts.Truth)
+	if err != nil {
+		return nil, err
+	}
+	decay := slices.Repeat([]float64{options.Decay}, p.shape.Weights())
+	clear(decay[:p.Hidden])
+	for k := range p.shape.Outputs {
+		decay[p.shape.Output(k)] = 0
+	}
+	descent := mlp.NewDescent(mlp.NewLoss(p.shape, batches, simd.Best()), p.shape.RandomWeights(seed.New(options.Seed, "trainANN")), decay)
+	if p.Converged, err = descent.Run(ctx, cmp.Or(options.Iterations, 200), tolerance); err != nil {
+		return nil, err
+	}
+	p.Loss, p.Iterations, p.weights = descent.Value, descent.Steps, mlp.Narrow(make([]float32, len(decay)), descent.W)
+	return p, nil
+}
+
+// Score returns each row's probability of class 1.
+func (p *Perceptron) Score(ctx context.Context, d *data.Dataset) (data.Scores, error) {
+	return p.model().Score(ctx, d)
+}
+
+// Posterior returns each row's probability of each class.
+func (p *Perceptron) Posterior(ctx context.Context, d *data.Dataset) ([][]float64, error) {
+	return p.model().Posterior(ctx, d)
+}
+
+// LogLR returns each row's log likelihood ratio of each class against class 0.
+func (p *Perceptron) LogLR(ctx context.Context, d *data.Dataset) ([][]float64, error) {
+	return p.model().LogLR(ctx, d)
+}
+
+// Names returns the features' names.
+func (p *Perceptron) Names() []string { return slices.Clone(p.inputs.Names) }
+
+func (p *Perceptron) model() data.LogitModel {
+	if p == nil || p.weights == nil {
+		return data.LogitModel{}
+	}
+	return data.LogitModel{Inputs: p.inputs, Labels: p.labels, Logits: func(ctx context.Context, features [][]float64) ([]float64, error) {
+		return mlp.Logits(ctx, p.shape, p.weights, mlp.Standardised(p.inputs, features), len(features[0]))
+	}}
+}

@@ -1,0 +1,101 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Rescale returns the probabilities that hold where the classes have other
+// shares than in Prior. Give the prevalence of class 1, or one share a class.
+// Each probability is multiplied by its class's new share over its old one, and
+// the row is normalised, so the likelihood ratios stay as they are.
+//
+//	model := Binormal{A: 1}
+//	screening := ideal(model).Score(simulate(model, 100, 1)).Rescale(0.005)
+func (s Scores) Rescale(prior ...float64) (Scores, error) {
+	if len(s.Prior) < 2 {
+		return Scores{}, errors.New("these scores are not probabilities with known class shares; if they are, set their Prior first")
+	}
+	if len(prior) == 1 && len(s.Prior) == 2 {
+		prior = []float64{1 - prior[0], prior[0]}
+	}
+	prior, err := Shares(prior, len(s.Prior))
+	if err != nil {
+		return Scores{}, err
+	}
+	old, err := Shares(s.Prior, len(s.Prior))
+	if err != nil {
+		return Scores{}, fmt.Errorf("the scores' Prior: %w", err)
+	}
+	rows, err := Probabilities(s)
+	if err != nil {
+		return Scores{}, err
+	}
+	s.Value, s.Prior = make([]float64, len(rows)), prior
+	for i, row := range rows {
+		sum := 0.0
+		for k := range row {
+			row[k] *= prior[k] / old[k]
+			sum += row[k]
+		}
+		for k := range row {
+			row[k] /= sum
+		}
+		s.Value[i] = row[1]
+	}
+	if s.Posterior != nil {
+		s.Posterior = rows
+	}
+	return s, nil
+}
+
+// Probabilities returns a copy of the scores as one probability a class for each
+// row, or an error if they cannot be probabilities.
+func Probabilities(s Scores) ([][]float64, error) {
+	classes := max(len(s.Prior), 2)
+	if len(s.Posterior) > 0 && s.Prior == nil {
+		classes = max(len(s.Posterior[0]), 2)
+	}
+	if (classes > 2 || s.Posterior != nil) && len(s.Posterior) != len(s.Value) {
+		return nil, fmt.Errorf("the scores have %d values but %d rows in Posterior", len(s.Value), len(s.Posterior))
+	}
+	flat := make([]float64, 0, classes*len(s.Value))
+	for i, p := range s.Value {
+		switch {
+		case !(p >= 0 && p <= 1):
+			return nil, fmt.Errorf("the score of row %d is %v, but a probability lies between 0 and 1", i+1, p)
+		case s.Posterior == nil:
+			flat = append(flat, 1-p, p)
+		case len(s.Posterior[i]) != classes:
+			return nil, fmt.Errorf("row %d of Posterior has %d values for %d classes", i+1, len(s.Posterior[i]), classes)
+		default:
+			flat = append(flat, s.Posterior[i]...)
+		}
+	}
+	return slices.Collect(slices.Chunk(flat, classes)), nil
+}
+
+// Shares checks that there is one positive share a class and that they add up
+// to 1, but for rounding. It returns a copy without the rounding.
+func Shares(shares []float64, classes int) ([]float64, error) {
+	if len(shares) != classes {
+		return nil, fmt.Errorf("there are %d shares for %d classes; give one a class", len(shares), classes)
+	}
+	sum := 0.0
+	for _, share := range shares {
+		if !(share > 0 && share < 1) {
+			return nil, fmt.Errorf("the class shares are %.6g, but each must be above 0 and below 1", shares)
+		}
+		sum += share
+	}
+	if math.Abs(sum-1) > 0.0101 {
+		return nil, fmt.Errorf("the class shares %.6g add up to %.6g, not 1", shares, sum)
+	}
+	shares = slices.Clone(shares)
+	for k := range shares {
+		shares[k] /= sum
+	}
+	return shares, nil
+}
