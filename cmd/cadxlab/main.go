@@ -43,6 +43,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		installCommand(),
+		kernelCommand(),
 		uninstallCommand(),
 	)
 	for _, command := range root.Commands() {
