@@ -27,6 +27,23 @@ func boundVerbs(v *verbs) map[string]any {
 		"ideal":         _simulate.Ideal,
 		"simulate":      _simulate.Sample,
 		"crossValidate": _validate.CrossValidate,
+		"line":          lineChart,
+		"scatter":       scatterChart,
+		"histogram":     histogramChart,
+		"bars":          barChart,
+		"heatmap":       heatChart,
+		"contour":       contourChart,
+		"hline":         horizontalGuide,
+		"vline":         verticalGuide,
+		"claims":        claimsTable,
+		"mean":          meanOf,
+		"sd":            deviationOf,
+		"quantile":      quantileOf,
+		"linspace":      linspace,
+		"plot":          overlay,
+		"panels":        panels,
+		"save":          v.save,
+		"show":          v.show,
 	}
 }
 
@@ -62,8 +79,12 @@ func boundTypes() map[string]reflect.Type {
 		"Features":         reflect.TypeFor[_simulate.Features](),
 		"Observer":         reflect.TypeFor[_simulate.Observer](),
 		"CV":               reflect.TypeFor[_validate.CV](),
+		"Series":           reflect.TypeFor[Series](),
+		"Histogram":        reflect.TypeFor[Histogram](),
+		"Claim":            reflect.TypeFor[Claim](),
 		"Chart":            reflect.TypeFor[_figure.Chart](),
 		"Figure":           reflect.TypeFor[_figure.Figure](),
+		"Save":             reflect.TypeFor[Save](),
 	}
 }
 
@@ -74,20 +95,59 @@ func optionTypes() []reflect.Type {
 		reflect.TypeFor[_roc.Comparison](),
 		reflect.TypeFor[_roc.Options](),
 		reflect.TypeFor[_validate.CV](),
+		reflect.TypeFor[Series](),
+		reflect.TypeFor[Histogram](),
+		reflect.TypeFor[Save](),
+	}
+}
+
+func showers() []shower {
+	return []shower{
+		newShower(showPicture),
+	}
+}
+
+func plotters() []plotter {
+	return []plotter{
+		newPlotter(plotChart),
+		newPlotter(plotGonum),
+	}
+}
+
+func savers() []saver {
+	return []saver{
+		newSaver(savePicture),
 	}
 }
 
 func docs() []dsl.Doc {
 	return []dsl.Doc{
+		{Key: "bars", Name: "bars", Topic: "stdlib", Signature: "bars(names []string, values any, [Series]) *Chart", Text: "Bars draws a bar for each name. In plot, bars of the same names stand side by side.\n\n\tbars([]string{\"LDA\", \"BANN\"}, []float64{0.81, 0.88})\n"},
+		{Key: "claims", Name: "claims", Topic: "stdlib", Signature: "claims(claims ...Claim) *Frame", Text: "Claims makes the table that ends an executable paper: each claim with the\npaper's value, the computed one, the rule and whether they agree.\n\n\tsmall, large := 0.031, 0.004\n\tclaims(\n\t\tClaim{What: \"Error at 1,000 cases\", Paper: 0.005, Computed: large, Within: 0.002},\n\t\tClaim{What: \"Error at 160 cases\", Paper: 0.103, Computed: small, Bound: \"at most\"},\n\t\tClaim{What: \"More cases lower the error\", Paper: \"yes\", Computed: fmt.Sprint(small, \" to \", large), Agrees: large < small},\n\t)\n"},
+		{Key: "contour", Name: "contour", Topic: "stdlib", Signature: "contour(x, y []float64, z [][]float64, [Series]) *Chart", Text: "Contour draws the lines along which a grid takes given values, where z[j][i]\nis the value at x[i], y[j].\n\n\tcontour([]float64{1, 2, 3}, []float64{10, 20}, [][]float64{{0.1, 0.4, 0.5}, {0.3, 0.6, 0.9}}, Series{Levels: []float64{0.5}})\n"},
 		{Key: "crossValidate", Name: "crossValidate", Topic: "validate", Signature: "crossValidate(d *Dataset, trainer Trainer, [CV]) Scores", Text: "crossValidate scores each row with a classifier that was trained without its\ncase. Folds are stratified by case and run in parallel.\n\nA classifier must not be able to tell the held-out class from what its\ntraining set lacks. So every training set gets the same number of rows of each\nclass, which costs it at most one row a class unless cases have several, and\nprobabilities are rescaled to the whole set's prevalence. The scores carry\ntheir folds, and roc widens its interval to match.\n\n\ts := crossValidate(example(\"wdbc\"), func(d *Dataset) Classifier { return trainLDA(d) }, CV{Folds: 5})\n\troc(s)\n"},
 		{Key: "dataset", Name: "dataset", Topic: "data", Signature: "dataset(rows [][]float64, labels []int) *Dataset", Text: "dataset copies rows of features, with a class number for each, into a Dataset.\n\n\tdataset([][]float64{{1, 2}, {3, 5}}, []int{0, 1})\n"},
+		{Key: "heatmap", Name: "heatmap", Topic: "stdlib", Signature: "heatmap(x, y []float64, z [][]float64, [Series]) *Chart", Text: "Heatmap colours a grid, where z[j][i] is the value at x[i], y[j].\n\n\theatmap([]float64{1, 2, 3}, []float64{10, 20}, [][]float64{{0.1, 0.4, 0.5}, {0.3, 0.6, 0.9}})\n"},
+		{Key: "histogram", Name: "histogram", Topic: "stdlib", Signature: "histogram(values any, [Histogram]) *Chart", Text: "Histogram counts a slice of numbers in bins, each of which holds its lower edge.\nOf Scores it draws a histogram for each class, in the same bins.\n\n\thistogram([]float64{1.2, 1.9, 2.1, 2.2, 3.5}, Histogram{Bins: 3})\n"},
+		{Key: "hline", Name: "hline", Topic: "stdlib", Signature: "hline(y float64, [Series]) *Chart", Text: "Hline is a dashed guide across a plot at a height.\n\n\tplot(line([]int{1, 2, 3}, []float64{0.7, 0.8, 0.83}), hline(0.85, Series{Label: \"Ideal observer\"}))\n"},
 		{Key: "ideal", Name: "ideal", Topic: "simulate", Signature: "ideal(model Model) *Observer", Text: "ideal returns a model's ideal observer, which is a Classifier.\n\n\tmodel := Binormal{D: 2, A: 1, B: 0.5}\n\tideal(model).Score(simulate(model, 100, 1))\n"},
+		{Key: "line", Name: "line", Topic: "stdlib", Signature: "line(x, y any, [Series]) *Chart", Text: "Line joins points in order. x and y are slices of numbers, and a NaN leaves a gap.\n\n\tn := []int{160, 400, 1000}\n\tline(n, []float64{0.03, 0.012, 0.005}, Series{Markers: true}).With(Figure{XLabel: \"Cases\", YLabel: \"Error\", LogY: true})\n"},
+		{Key: "linspace", Name: "linspace", Topic: "stdlib", Signature: "linspace(first, last float64, n int) []float64", Text: "Linspace returns n evenly spaced numbers that start at first and end at last.\nn is at most 100 million.\n\n\tlinspace(0, 1, 11)\n"},
+		{Key: "mean", Name: "mean", Topic: "stdlib", Signature: "mean(values any) float64", Text: "Mean returns the mean of a slice of numbers, or the share of a []bool that is\ntrue. Like sd and quantile, it refuses an empty slice and a NaN.\n\n\tmean([]float64{1, 2, 6})\n"},
+		{Key: "panels", Name: "panels", Topic: "stdlib", Signature: "panels(results ...any) *Chart", Text: "Panels sets plots side by side in one figure, lettered A, B, C and so on. It\ntakes what plot takes. Figure's Columns sets how many stand in a row.\n\n\tx := linspace(0, 1, 50)\n\tpanels(line(x, x), histogram(x)).With(Figure{WidthMM: 170})\n"},
+		{Key: "plot", Name: "plot", Topic: "stdlib", Signature: "plot(results ...any) *Chart", Text: "Plot draws results on one pair of axes, each in a colour of its own. It takes\ncurves, charts and anything else that has a plot, or slices of them. Slices of\nnumbers are drawn as by line: plot(y) or plot(x, y). A Figure at the end does\nwhat With does.\n\n\tx := linspace(0, 1, 50)\n\tplot(line(x, x).Named(\"Model\"), scatter([]float64{0.2, 0.7}, []float64{0.3, 0.6}).Named(\"Seen\")).With(Figure{Title: \"Fit\"})\n"},
+		{Key: "quantile", Name: "quantile", Topic: "stdlib", Signature: "quantile(values any, p float64) float64", Text: "Quantile returns the value below which a fraction p of a slice of numbers lies,\ninterpolating between neighbours as R and numpy do.\n\n\tquantile([]float64{1, 2, 6}, 0.5)\n"},
 		{Key: "roc", Name: "roc", Topic: "roc", Signature: "roc(s Scores, [ROC]) *Curve", Text: "roc returns the empirical ROC curve of two classes' scores. A higher score is\nmore suspicious, a tie counts one half, and an area below 0.5 stays there.\n\nThe standard error is DeLong's. Where a Case has several rows it is\nObuchowski's, and for cross-validated scores it allows for the training.\n\n\tc := roc(scores([]float64{1, 2, 3, 4, 5, 6}, []int{0, 0, 1, 0, 1, 1}))\n\tfmt.Println(c.AUC, c.Low, c.High)\n"},
+		{Key: "save", Name: "save", Topic: "stdlib", Signature: "save(path string, value any, [Save])", Text: "Save writes a result to a file, whole or not at all, in the format of the\nname's ending. Anything that has a plot can be .svg, .png or .pdf, and anything\nthat shows can be .txt. Tables and slices of numbers can be .csv, .tsv, .xlsx or\n.json, and trained models .json. It refuses to replace a file that the session\nread as input, unless the session had saved that file itself.\n\n\tx := linspace(0, 1, 20)\n\tsave(\"figure.pdf\", line(x, x).With(Figure{WidthMM: 85}))\n"},
+		{Key: "scatter", Name: "scatter", Topic: "stdlib", Signature: "scatter(x, y any, [Series]) *Chart", Text: "Scatter marks points. x and y are slices of numbers. More than 5,000 points\nare drawn as their density.\n\n\tscatter([]float64{1, 2, 3}, []float64{2.1, 3.9, 6.2}, Series{Label: \"Measured\"})\n"},
 		{Key: "scores", Name: "scores", Topic: "data", Signature: "scores(values []float64, labels []int) Scores", Text: "scores copies one value and one class number a row into Scores. A label\nof 0, or of -1 where the others are 1, is the reference class. Nothing says\nwhich cases the rows are, so compare needs to be told the Pairing.\n\n\troc(scores([]float64{0.1, 0.4, 0.35, 0.8}, []int{0, 0, 1, 1}))\n"},
+		{Key: "sd", Name: "sd", Topic: "stdlib", Signature: "sd(values any) float64", Text: "Sd returns the sample standard deviation of a slice of numbers, with n-1 in the denominator.\n\n\tsd([]float64{1, 2, 6})\n"},
+		{Key: "show", Name: "show", Topic: "stdlib", Signature: "show(values ...any)", Text: "Show displays values in the middle of a cell, each as it would appear as the\ncell's last expression.\n\n\tfor _, n := range []int{10, 100} {\n\t\tshow(histogram(linspace(0, 1, n)))\n\t}\n"},
 		{Key: "simulate", Name: "simulate", Topic: "simulate", Signature: "simulate(model Model, rows, seed int) *Dataset", Text: "simulate draws rows from a model. The classes get equal numbers of rows, or the\nwhole numbers nearest to the model's Prior, and come one after another. The\nfeatures are named x1, x2 and so on. Another size or seed gives independent rows.\n\n\tsimulate(Binormal{D: 5, A: 0.447, B: 0.5}, 1000, 1)\n"},
 		{Key: "trainANN", Name: "trainANN", Topic: "classify", Signature: "trainANN(d *Dataset, [ANN]) *Perceptron", Text: "trainANN trains a conventional network of one hidden layer on standardised\nfeatures. It descends the cross-entropy from one random start, along quasi-Newton\ndirections built from backpropagated gradients. It can overtrain or stop in a\nlocal minimum; trainBANN guards against both.\n\n\ttrainANN(simulate(XOR{}, 200, 1), ANN{Hidden: 4, Decay: 0.1})\n"},
 		{Key: "trainLDA", Name: "trainLDA", Topic: "classify", Signature: "trainLDA(d *Dataset) *LinearClassifier", Text: "trainLDA fits Fisher's linear discriminant: Gaussian classes that share one\ncovariance matrix, with the training shares as priors. With too few rows to\nestimate that matrix, it is shrunk toward the identity and Note says so.\n\n\ttrainLDA(simulate(Binormal{D: 3, A: 1}, 200, 1))\n"},
 		{Key: "trainLogistic", Name: "trainLogistic", Topic: "classify", Signature: "trainLogistic(d *Dataset, [Logistic]) *LinearClassifier", Text: "trainLogistic fits logistic regression by maximum likelihood, multinomial if\nthere are more than two classes. Where a plane separates the classes, even in\npart, no maximum exists: it then uses a Decay of 1, and Note says so.\n\n\ttrainLogistic(simulate(Binormal{D: 3, A: 1}, 200, 1))\n"},
+		{Key: "vline", Name: "vline", Topic: "stdlib", Signature: "vline(x float64, [Series]) *Chart", Text: "Vline is a dashed guide up a plot at a position.\n\n\tplot(histogram(linspace(0, 1, 100)), vline(0.9, Series{Label: \"Threshold\"}))\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/classify.ANN", Name: "ANN", Topic: "", Signature: "type ANN struct", Text: "ANN holds the options of trainANN.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/classify.ANN.Hidden", Name: "ANN.Hidden", Topic: "", Signature: "Hidden int", Text: "tanh units; 5 by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/classify.ANN.Decay", Name: "ANN.Decay", Topic: "", Signature: "Decay float64", Text: "adds Decay/2 times each squared weight, biases apart, to the loss\n"},
@@ -107,6 +167,15 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart.Layers", Name: "Chart.Layers", Topic: "", Signature: "Layers []figure.Layer", Text: "drawn in order\n"},
 		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart.With", Name: "Chart.With", Topic: "", Signature: "With(f Figure) *Chart", Text: "With returns a copy of the chart with other titles, axes or size. On panels,\nthe title heads the whole figure, and axes and legends change in every panel.\n"},
 		{Key: "github.com/cadxlab/cadxlab/stdlib/figure.Chart.Named", Name: "Chart.Named", Topic: "", Signature: "Named(name string) *Chart", Text: "Named returns a copy of the chart that the legend lists under name. In a chart\nthat has labels already, name goes before each of them.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Claim", Name: "Claim", Topic: "", Signature: "type Claim struct", Text: "A Claim sets what a paper states beside what was just computed. Two numbers\nare compared by Within and Bound; for anything else, Agrees gives the verdict.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Claim.What", Name: "Claim.What", Topic: "", Signature: "What string", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Claim.Paper", Name: "Claim.Paper", Topic: "", Signature: "Paper any", Text: "a number or text\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Claim.Computed", Name: "Claim.Computed", Topic: "", Signature: "Computed any", Text: "a number or text\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Claim.Within", Name: "Claim.Within", Topic: "", Signature: "Within float64", Text: "they agree if they differ by no more than this\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Claim.Bound", Name: "Claim.Bound", Topic: "", Signature: "Bound string", Text: "\"at most\" or \"at least\": Computed may also be any amount below, or above, Paper\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Claim.Agrees", Name: "Claim.Agrees", Topic: "", Signature: "Agrees bool", Text: "the verdict, if neither Within nor Bound is set\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Claim.Untested", Name: "Claim.Untested", Topic: "", Signature: "Untested bool", Text: "no verdict is possible, as when the paper's data are not public\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Claim.Note", Name: "Claim.Note", Topic: "", Signature: "Note string", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Classifier", Name: "Classifier", Topic: "", Signature: "type Classifier interface", Text: "A Classifier gives each row a score. A higher score is more suspicious.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Classifier.Score", Name: "Classifier.Score", Topic: "", Signature: "Score(d *Dataset) Scores", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Comparison", Name: "Comparison", Topic: "", Signature: "type Comparison struct", Text: "Comparison says what compare tests, and how. By default it is a two-sided\nDeLong test of the whole area.\n"},
@@ -303,6 +372,11 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/frame.HeatMap.Value", Name: "HeatMap.Value", Topic: "", Signature: "Value string", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/frame.HeatMap.Mean", Name: "HeatMap.Mean", Topic: "", Signature: "Mean [][]float64", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/frame.HeatMap.Note", Name: "HeatMap.Note", Topic: "", Signature: "Note string", Text: "as in Lines\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Histogram", Name: "Histogram", Topic: "", Signature: "type Histogram struct", Text: "Histogram says how values are counted and drawn.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Histogram.Bins", Name: "Histogram.Bins", Topic: "", Signature: "Bins int", Text: "of equal width; by default their width is a round number\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Histogram.Density", Name: "Histogram.Density", Topic: "", Signature: "Density bool", Text: "scale each histogram to an area of 1\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Histogram.Label", Name: "Histogram.Label", Topic: "", Signature: "Label string", Text: "in the legend\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Histogram.Color", Name: "Histogram.Color", Topic: "", Signature: "Color string", Text: "as in Series\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mammogram.Image", Name: "Image", Topic: "", Signature: "type Image struct", Text: "An Image is the grey levels of one film.\n\nIt also has all that Film has.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mammogram.Image.Pixels", Name: "Image.Pixels", Topic: "", Signature: "Pixels []float64", Text: "row by row, in the file's units; higher is denser\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mammogram.Lesion", Name: "Lesion", Topic: "", Signature: "type Lesion struct", Text: "A Lesion is a true finding: a circle, a box or a mask.\n"},
@@ -379,6 +453,8 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Band.Low", Name: "roc.Band.Low", Topic: "", Signature: "Low []float64", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Band.High", Name: "roc.Band.High", Topic: "", Signature: "High []float64", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/frame.Row", Name: "Row", Topic: "", Signature: "type Row map[string]any", Text: "A Row is one line of a table, by column name. It holds numbers, strings,\nbooleans and ROC curves.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Save", Name: "Save", Topic: "", Signature: "type Save struct", Text: "Save says how a file is written.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Save.ReplaceInput", Name: "Save.ReplaceInput", Topic: "", Signature: "ReplaceInput bool", Text: "allow replacing a file that this session read and did not write\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores", Name: "Scores", Topic: "", Signature: "type Scores struct", Text: "Scores are one value a row, with the row's truth and identity.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Value", Name: "Scores.Value", Topic: "", Signature: "Value []float64", Text: "for a probabilistic classifier, P(class 1)\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Truth", Name: "Scores.Truth", Topic: "", Signature: "Truth []int", Text: "class numbers\n"},
@@ -393,6 +469,17 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Versus", Name: "Scores.Versus", Topic: "", Signature: "Versus(positive, negative string) Scores", Text: "Versus keeps the rows of two classes, the positive one first. Probabilities\nbecome P(positive) given that the row is one of the two. Any other score,\nsuch as a rating, is kept as it is.\n\n\ts := scores([]float64{1, 2, 3, 4, 5, 6}, []int{0, 1, 0, 2, 1, 2})\n\troc(s.Versus(\"2\", \"1\"))\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Rescale", Name: "Scores.Rescale", Topic: "", Signature: "Rescale(prior ...float64) Scores", Text: "Rescale returns the probabilities that hold where the classes have other\nshares than in Prior. Give the prevalence of class 1, or one share a class.\nEach probability is multiplied by its class's new share over its old one, and\nthe row is normalised, so the likelihood ratios stay as they are.\n\n\tmodel := Binormal{A: 1}\n\tscreening := ideal(model).Score(simulate(model, 100, 1)).Rescale(0.005)\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Scores.Len", Name: "Scores.Len", Topic: "", Signature: "Len() int", Text: "Len returns the number of rows.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Series", Name: "Series", Topic: "", Signature: "type Series struct", Text: "Series says how line, scatter, bars, contour and the guides draw.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.Label", Name: "Series.Label", Topic: "", Signature: "Label string", Text: "in the legend\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.Color", Name: "Series.Color", Topic: "", Signature: "Color string", Text: "Color is \"blue\", \"red\", \"green\", \"purple\", \"orange\", \"sky\", \"yellow\", \"black\",\n\"grey\" or \"#rrggbb\". By default each series takes the next of the first five.\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.Dashed", Name: "Series.Dashed", Topic: "", Signature: "Dashed bool", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.Faint", Name: "Series.Faint", Topic: "", Signature: "Faint bool", Text: "thin and pale\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.Markers", Name: "Series.Markers", Topic: "", Signature: "Markers bool", Text: "mark a line's points\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.Steps", Name: "Series.Steps", Topic: "", Signature: "Steps bool", Text: "hold each y of a line until the next x\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.Width", Name: "Series.Width", Topic: "", Signature: "Width float64", Text: "of the line or the markers, as a multiple of the usual one\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.Low", Name: "Series.Low", Topic: "", Signature: "Low []float64", Text: "a band around a line, or error bars on points and on a marked line\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.High", Name: "Series.High", Topic: "", Signature: "High []float64", Text: "a band around a line, or error bars on points and on a marked line\n"},
+		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.Levels", Name: "Series.Levels", Topic: "", Signature: "Levels []float64", Text: "of contours; round numbers by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Trainer", Name: "Trainer", Topic: "", Signature: "type Trainer func(d *Dataset) Classifier", Text: "A Trainer makes a classifier from training data. It may run in parallel.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.XOR", Name: "XOR", Topic: "", Signature: "type XOR struct", Text: "XOR has two features and four standard normal clusters. Class 0 lies at\n(Offset, Offset) and (-Offset, -Offset), and class 1 at the other two corners.\n\n\tsimulate(XOR{Offset: 1.3}, 200, 1)\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.XOR.Offset", Name: "XOR.Offset", Topic: "", Signature: "Offset float64", Text: "1.3 by default\n"},

@@ -1,0 +1,130 @@
+package stdlib
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/frame"
+)
+
+// numbersOf reads any slice or array of numbers, or of booleans as 0 and 1. The
+// result may be the argument itself.
+func numbersOf(values any) ([]float64, error) {
+	if numbers, ok := values.([]float64); ok {
+		return numbers, nil
+	}
+	list := reflect.ValueOf(values)
+	if list.Kind() != reflect.Slice && list.Kind() != reflect.Array {
+		return nil, fmt.Errorf("%s is not a slice of numbers, such as a []float64 or an []int", kindOf(values))
+	}
+	var read func(reflect.Value) float64
+	switch zero := reflect.Zero(list.Type().Elem()); {
+	case zero.CanFloat():
+		read = reflect.Value.Float
+	case zero.CanInt():
+		read = func(v reflect.Value) float64 { return float64(v.Int()) }
+	case zero.CanUint():
+		read = func(v reflect.Value) float64 { return float64(v.Uint()) }
+	case zero.Kind() == reflect.Bool:
+		read = func(v reflect.Value) float64 {
+			if v.Bool() {
+				return 1
+			}
+			return 0
+		}
+	default:
+		return nil, fmt.Errorf("%s does not hold numbers", kindOf(values))
+	}
+	numbers := make([]float64, list.Len())
+	for i := range numbers {
+		numbers[i] = read(list.Index(i))
+	}
+	return numbers, nil
+}
+
+const sampleColumn = "value"
+
+// sampleOf puts values in a table, whose statistics the verbs share.
+func sampleOf(values any, least int) (*frame.Frame, error) {
+	numbers, err := numbersOf(values)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(numbers) == 0:
+		return nil, errors.New("there are no values")
+	case len(numbers) < least:
+		return nil, fmt.Errorf("it takes at least %d values, but there is only %d", least, len(numbers))
+	}
+	if i := slices.IndexFunc(numbers, math.IsNaN); i >= 0 {
+		return nil, fmt.Errorf("the value at index %d is NaN; leave such values out", i)
+	}
+	return frame.New(frame.Numbers(sampleColumn, numbers))
+}
+
+// Mean returns the mean of a slice of numbers, or the share of a []bool that is
+// true. Like sd and quantile, it refuses an empty slice and a NaN.
+//
+//	mean([]float64{1, 2, 6})
+//
+//cadxlab:verb mean
+func meanOf(values any) (float64, error) {
+	sample, err := sampleOf(values, 1)
+	if err != nil {
+		return 0, err
+	}
+	return sample.Mean(sampleColumn)
+}
+
+// Sd returns the sample standard deviation of a slice of numbers, with n-1 in the denominator.
+//
+//	sd([]float64{1, 2, 6})
+//
+//cadxlab:verb sd
+func deviationOf(values any) (float64, error) {
+	sample, err := sampleOf(values, 2)
+	if err != nil {
+		return 0, err
+	}
+	return sample.SD(sampleColumn)
+}
+
+// Quantile returns the value below which a fraction p of a slice of numbers lies,
+// interpolating between neighbours as R and numpy do.
+//
+//	quantile([]float64{1, 2, 6}, 0.5)
+//
+//cadxlab:verb quantile
+func quantileOf(values any, p float64) (float64, error) {
+	sample, err := sampleOf(values, 1)
+	if err != nil {
+		return 0, err
+	}
+	return sample.Quantile(sampleColumn, p)
+}
+
+// Linspace returns n evenly spaced numbers that start at first and end at last.
+// n is at most 100 million.
+//
+//	linspace(0, 1, 11)
+//
+//cadxlab:verb linspace
+func linspace(first, last float64, n int) ([]float64, error) {
+	if n < 0 || n > 100_000_000 {
+		return nil, fmt.Errorf("the count is %d; it must be from 0 to 100 million", n)
+	}
+	span := last - first
+	if largest := span * float64(n); largest-largest != 0 {
+		return nil, fmt.Errorf("the range from %g to %g is not finite, or too wide", first, last)
+	}
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = first + span*float64(i)/float64(max(n-1, 1)) // dividing last keeps whole steps exact
+	}
+	if n > 1 {
+		values[n-1] = last
+	}
+	return values, nil
+}

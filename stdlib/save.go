@@ -1,0 +1,137 @@
+package stdlib
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/internal/atomicfile"
+	"github.com/cadxlab/cadxlab/internal/inputs"
+	"github.com/cadxlab/cadxlab/stdlib/figure"
+)
+
+// Save says how a file is written.
+//
+//cadxlab:options Save
+type Save struct {
+	ReplaceInput bool // allow replacing a file that this session read and did not write
+}
+
+// Save writes a result to a file, whole or not at all, in the format of the
+// name's ending. Anything that has a plot can be .svg, .png or .pdf, and anything
+// that shows can be .txt. Tables and slices of numbers can be .csv, .tsv, .xlsx or
+// .json, and trained models .json. It refuses to replace a file that the session
+// read as input, unless the session had saved that file itself.
+//
+//	x := linspace(0, 1, 20)
+//	save("figure.pdf", line(x, x).With(Figure{WidthMM: 85}))
+//
+//cadxlab:verb save
+func (v *verbs) save(ctx context.Context, path string, value any, options Save) error {
+	return saveFile(ctx, new(savedFiles), path, value, options)
+}
+
+func saveFile(ctx context.Context, saved *savedFiles, path string, value any, options Save) error {
+	if path == "" {
+		return errors.New("the file's name is empty")
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is a folder or a device; give a file's name", path)
+	}
+	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot write %s: there is no folder %s; make it with os.MkdirAll", path, filepath.Dir(path))
+	}
+	if !options.ReplaceInput && !saved.holds(path) && inputs.From(ctx).Holds(path) {
+		return fmt.Errorf("%s was read as input; choose another name, or pass Save{ReplaceInput: true} to replace it", path)
+	}
+	if err := writeValue(ctx, path, value); err != nil {
+		return err
+	}
+	saved.note(path)
+	return nil
+}
+
+func writeValue(ctx context.Context, path string, value any) error {
+	extension := strings.ToLower(filepath.Ext(path))
+	draw, drawn, hasPlot := handlerFor(plotters(), value)
+	if encode := figure.Encoder(path); encode != nil && hasPlot {
+		chart, err := draw(ctx, drawn)
+		if err != nil {
+			return err
+		}
+		content, err := encode(chart)
+		if err != nil {
+			return err
+		}
+		return atomicfile.WriteBytes(path, content)
+	}
+	if extension == ".txt" {
+		if display, ok, err := render(ctx, value); err != nil {
+			return err
+		} else if ok {
+			return atomicfile.WriteBytes(path, []byte(display.Text+"\n"))
+		}
+	}
+	if write, argument, ok := handlerFor(savers(), value); ok {
+		return write(ctx, path, argument)
+	}
+	if hasPlot {
+		return fmt.Errorf("cannot save a plot as %q; end the name in .svg, .png or .pdf", path)
+	}
+	numbers, err := numbersOf(value)
+	if err != nil {
+		return fmt.Errorf("%s has no file format for %q; plots, tables, slices of numbers and trained models can be saved", kindOf(value), path)
+	}
+	table, err := frame.New(frame.Numbers(sampleColumn, numbers))
+	if err != nil {
+		return err
+	}
+	return frame.Save(ctx, path, table)
+}
+
+//cadxlab:save
+func savePicture(_ context.Context, path string, picture image.Image) error {
+	if !strings.EqualFold(filepath.Ext(path), ".png") {
+		return fmt.Errorf("cannot save a picture as %q; end the name in .png", path)
+	}
+	content, err := figure.EncodePNG(picture)
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(path, content)
+}
+
+// savedFiles remembers the files that a session saved, as it left them. Its zero
+// value is empty.
+type savedFiles struct{ byPath sync.Map }
+
+func (s *savedFiles) note(path string) {
+	if info, err := os.Stat(path); err == nil {
+		s.byPath.Store(canonicalPath(path), info)
+	}
+}
+
+// holds reports whether the session saved a file that nothing has changed since.
+func (s *savedFiles) holds(path string) bool {
+	stored, _ := s.byPath.Load(canonicalPath(path))
+	then, ok := stored.(fs.FileInfo)
+	now, err := os.Stat(path)
+	return ok && err == nil && now.Size() == then.Size() && now.ModTime().Equal(then.ModTime())
+}
+
+func canonicalPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return path
+}
