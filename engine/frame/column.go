@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/cadxlab/cadxlab/engine/roc"
 )
 
 // A Kind is the type of a column's values.
@@ -27,7 +29,7 @@ type Column struct {
 	Kind    Kind
 	Numbers []float64 // numbers; 0 or 1 for booleans; the areas of curves
 	Text    []string
-	Curves  []*Curve
+	Curves  []*roc.Curve
 	Role    Role
 }
 
@@ -60,7 +62,7 @@ func Bools(name string, values []bool) Column {
 }
 
 // Curves returns a column of ROC curves.
-func Curves(name string, values []*Curve) Column {
+func Curves(name string, values []*roc.Curve) Column {
 	return Column{Name: name, Kind: CurveKind, Curves: values, Numbers: convert(values, area)}
 }
 
@@ -177,7 +179,7 @@ func indicator(b bool) float64 {
 	return 0
 }
 
-func area(c *Curve) float64 {
+func area(c *roc.Curve) float64 {
 	if c == nil {
 		return math.NaN()
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/roc"
 )
 
 // A Frame is a table of results, with columns of numbers, text, booleans and
@@ -87,7 +88,7 @@ func (f *Frame) Text(name string) ([]string, error) {
 }
 
 // Curves returns a column of ROC curves.
-func (f *Frame) Curves(name string) ([]*Curve, error) {
+func (f *Frame) Curves(name string) ([]*roc.Curve, error) {
 	c, err := f.column(name)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+
+	"github.com/cadxlab/cadxlab/engine/roc"
 )
 
 // A Row is one line of a table, by column name. It holds numbers, strings,
@@ -21,7 +23,7 @@ type Cell struct {
 	Kind   Kind
 	Number float64
 	Text   string
-	Curve  *Curve
+	Curve  *roc.Curve
 }
 
 // largestExact is the size up to which a float64 holds every whole number.
@@ -30,7 +32,7 @@ const largestExact = 1 << 53
 // CellOf converts a Go value, and refuses one that a table cannot hold exactly.
 func CellOf(value any) (Cell, error) {
 	v := reflect.ValueOf(value)
-	switch curve, isCurve := value.(*Curve); {
+	switch curve, isCurve := value.(*roc.Curve); {
 	case value == nil || isCurve && curve == nil:
 		return Cell{}, errors.New("the value is nil")
 	case isCurve:
@@ -90,11 +92,27 @@ func (b *Builder) Set(row int, cell Cell) {
 		c.Text[row] = cell.Text
 	case CurveKind:
 		if c.Curves == nil {
-			c.Curves = make([]*Curve, b.rows)
+			c.Curves = make([]*roc.Curve, b.rows)
 		}
 		c.Curves[row] = cell.Curve
 	default:
 	}
+}
+
+// Get returns a row's value, if it was set.
+func (b *Builder) Get(row int) (cell Cell, ok bool) {
+	if b.kinds[row] == 0 {
+		return Cell{}, false
+	}
+	cell = Cell{Kind: Kind(b.kinds[row] - 1), Number: b.column.Numbers[row]}
+	switch cell.Kind {
+	case TextKind:
+		cell.Text = b.column.Text[row]
+	case CurveKind:
+		cell.Curve = b.column.Curves[row]
+	default:
+	}
+	return cell, true
 }
 
 // Column ends the building.

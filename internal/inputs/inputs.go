@@ -1,9 +1,11 @@
 // Package inputs keeps track of the files that a session reads, for reports,
-// for journals, and so that an output never replaces an input.
+// for journals, and so that an output never replaces an input. It can also keep
+// a session's writes away from the user's files.
 package inputs
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +18,16 @@ type Ledger struct {
 	mu    sync.Mutex
 	paths []string
 	seen  map[string]bool
+
+	watchers map[*Watcher]bool
+	scratch  string          // the folder that takes all writes, or ""
+	diverted map[string]bool // the absolute paths that were written or removed there
+}
+
+// A Watcher hears of each use of a file, by the path as it was given.
+type Watcher struct {
+	Read    func(path string) // also for a listed folder, and a file that was not found
+	Written func(path string)
 }
 
 type ledgerKey struct{}
@@ -35,28 +47,43 @@ func From(ctx context.Context) *Ledger {
 
 // Open is os.Open, noted in the context's ledger. Every reader of users' files
 // opens them here.
-func Open(ctx context.Context, path string) (*os.File, error) {
-	file, err := os.Open(path)
-	if err == nil {
-		From(ctx).Note(path)
-	}
-	return file, err
-}
+func Open(ctx context.Context, path string) (*os.File, error) { return read(ctx, path, os.Open) }
 
 // ReadFile is os.ReadFile, noted in the context's ledger.
-func ReadFile(ctx context.Context, path string) ([]byte, error) {
-	content, err := os.ReadFile(path)
+func ReadFile(ctx context.Context, path string) ([]byte, error) { return read(ctx, path, os.ReadFile) }
+
+func read[T any](ctx context.Context, path string, open func(string) (T, error)) (T, error) {
+	l := From(ctx)
+	opened, err := open(l.Locate(path))
 	if err == nil {
-		From(ctx).Note(path)
+		l.Note(path)
+	} else {
+		l.tellRead(path)
 	}
-	return content, err
+	return opened, err
+}
+
+// ReadDir is os.ReadDir. The ledger's watchers hear of it.
+func ReadDir(ctx context.Context, path string) ([]os.DirEntry, error) {
+	l := From(ctx)
+	l.tellRead(path)
+	return os.ReadDir(l.Locate(path))
+}
+
+// Stat is os.Stat. The ledger's watchers hear of it, unless it finds a folder.
+func Stat(ctx context.Context, path string) (os.FileInfo, error) {
+	l := From(ctx)
+	info, err := os.Stat(l.Locate(path))
+	if err != nil || !info.IsDir() {
+		l.tellRead(path)
+	}
+	return info, err
 }
 
 // Note records that a file was read.
 func (l *Ledger) Note(path string) {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
+	l.tellRead(path)
+	path = absolute(path)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.seen == nil {
@@ -66,6 +93,40 @@ func (l *Ledger) Note(path string) {
 		l.seen[path] = true
 		l.paths = append(l.paths, path)
 	}
+}
+
+// Watch calls w's functions, on the goroutine that uses a file, until stop is called.
+func (l *Ledger) Watch(w Watcher) (stop func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.watchers == nil {
+		l.watchers = map[*Watcher]bool{}
+	}
+	l.watchers[&w] = true
+	return func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.watchers, &w)
+	}
+}
+
+func (l *Ledger) watching() []*Watcher {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Collect(maps.Keys(l.watchers))
+}
+
+func (l *Ledger) tellRead(path string) {
+	for _, w := range l.watching() {
+		w.Read(path)
+	}
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
 }
 
 // Paths returns the absolute paths read so far, sorted.
