@@ -12,6 +12,7 @@ import (
 	_mammogram "github.com/cadxlab/cadxlab/engine/mammogram"
 	_roc "github.com/cadxlab/cadxlab/engine/roc"
 	_simulate "github.com/cadxlab/cadxlab/engine/simulate"
+	_study "github.com/cadxlab/cadxlab/engine/study"
 	_validate "github.com/cadxlab/cadxlab/engine/validate"
 	_figure "github.com/cadxlab/cadxlab/stdlib/figure"
 )
@@ -26,6 +27,7 @@ func boundVerbs(v *verbs) map[string]any {
 		"roc":           _roc.New,
 		"ideal":         _simulate.Ideal,
 		"simulate":      _simulate.Sample,
+		"loadJournal":   _study.Load,
 		"crossValidate": _validate.CrossValidate,
 		"line":          lineChart,
 		"scatter":       scatterChart,
@@ -36,6 +38,7 @@ func boundVerbs(v *verbs) map[string]any {
 		"hline":         horizontalGuide,
 		"vline":         verticalGuide,
 		"claims":        claimsTable,
+		"tabulate":      v.tabulate,
 		"mean":          meanOf,
 		"sd":            deviationOf,
 		"quantile":      quantileOf,
@@ -44,6 +47,7 @@ func boundVerbs(v *verbs) map[string]any {
 		"panels":        panels,
 		"save":          v.save,
 		"show":          v.show,
+		"sweep":         v.sweep,
 	}
 }
 
@@ -78,6 +82,10 @@ func boundTypes() map[string]reflect.Type {
 		"Gaussians":        reflect.TypeFor[_simulate.Gaussians](),
 		"Features":         reflect.TypeFor[_simulate.Features](),
 		"Observer":         reflect.TypeFor[_simulate.Observer](),
+		"Grid":             reflect.TypeFor[_study.Grid](),
+		"Study":            reflect.TypeFor[_study.Options](),
+		"Trial":            reflect.TypeFor[_study.Trial](),
+		"TrialFunc":        reflect.TypeFor[_study.TrialFunc](),
 		"CV":               reflect.TypeFor[_validate.CV](),
 		"Series":           reflect.TypeFor[Series](),
 		"Histogram":        reflect.TypeFor[Histogram](),
@@ -94,6 +102,7 @@ func optionTypes() []reflect.Type {
 		reflect.TypeFor[_classify.Logistic](),
 		reflect.TypeFor[_roc.Comparison](),
 		reflect.TypeFor[_roc.Options](),
+		reflect.TypeFor[_study.Options](),
 		reflect.TypeFor[_validate.CV](),
 		reflect.TypeFor[Series](),
 		reflect.TypeFor[Histogram](),
@@ -103,12 +112,18 @@ func optionTypes() []reflect.Type {
 
 func showers() []shower {
 	return []shower{
+		newShower(showFrame),
+		newShower(showGroups),
+		newShower(showLines),
+		newShower(showHeatMap),
 		newShower(showPicture),
 	}
 }
 
 func plotters() []plotter {
 	return []plotter{
+		newPlotter(plotLines),
+		newPlotter(plotHeatMap),
 		newPlotter(plotChart),
 		newPlotter(plotGonum),
 	}
@@ -116,6 +131,7 @@ func plotters() []plotter {
 
 func savers() []saver {
 	return []saver{
+		newSaver(saveFrame),
 		newSaver(savePicture),
 	}
 }
@@ -133,6 +149,7 @@ func docs() []dsl.Doc {
 		{Key: "ideal", Name: "ideal", Topic: "simulate", Signature: "ideal(model Model) *Observer", Text: "ideal returns a model's ideal observer, which is a Classifier.\n\n\tmodel := Binormal{D: 2, A: 1, B: 0.5}\n\tideal(model).Score(simulate(model, 100, 1))\n"},
 		{Key: "line", Name: "line", Topic: "stdlib", Signature: "line(x, y any, [Series]) *Chart", Text: "Line joins points in order. x and y are slices of numbers, and a NaN leaves a gap.\n\n\tn := []int{160, 400, 1000}\n\tline(n, []float64{0.03, 0.012, 0.005}, Series{Markers: true}).With(Figure{XLabel: \"Cases\", YLabel: \"Error\", LogY: true})\n"},
 		{Key: "linspace", Name: "linspace", Topic: "stdlib", Signature: "linspace(first, last float64, n int) []float64", Text: "Linspace returns n evenly spaced numbers that start at first and end at last.\nn is at most 100 million.\n\n\tlinspace(0, 1, 11)\n"},
+		{Key: "loadJournal", Name: "loadJournal", Topic: "study", Signature: "loadJournal(folder string, keys ...string) *Frame", Text: "loadJournal reads the finished trials in a journal, which this or any earlier release\nwrote, into a table like a sweep's. If the journal holds several sweeps, or\nversions of one, the column \"key\" tells them apart, oldest first, and notes say\nhow they differ. Name keys to read only those.\n\n\tsweep(Grid{\"n\": {1, 2}}, 2, func(t Trial) Row { return Row{\"x\": 2 * t.Int(\"n\")} }, Study{Journal: \"trials\"})\n\tloadJournal(\"trials\")\n"},
 		{Key: "mean", Name: "mean", Topic: "stdlib", Signature: "mean(values any) float64", Text: "Mean returns the mean of a slice of numbers, or the share of a []bool that is\ntrue. Like sd and quantile, it refuses an empty slice and a NaN.\n\n\tmean([]float64{1, 2, 6})\n"},
 		{Key: "panels", Name: "panels", Topic: "stdlib", Signature: "panels(results ...any) *Chart", Text: "Panels sets plots side by side in one figure, lettered A, B, C and so on. It\ntakes what plot takes. Figure's Columns sets how many stand in a row.\n\n\tx := linspace(0, 1, 50)\n\tpanels(line(x, x), histogram(x)).With(Figure{WidthMM: 170})\n"},
 		{Key: "plot", Name: "plot", Topic: "stdlib", Signature: "plot(results ...any) *Chart", Text: "Plot draws results on one pair of axes, each in a colour of its own. It takes\ncurves, charts and anything else that has a plot, or slices of them. Slices of\nnumbers are drawn as by line: plot(y) or plot(x, y). A Figure at the end does\nwhat With does.\n\n\tx := linspace(0, 1, 50)\n\tplot(line(x, x).Named(\"Model\"), scatter([]float64{0.2, 0.7}, []float64{0.3, 0.6}).Named(\"Seen\")).With(Figure{Title: \"Fit\"})\n"},
@@ -144,6 +161,8 @@ func docs() []dsl.Doc {
 		{Key: "sd", Name: "sd", Topic: "stdlib", Signature: "sd(values any) float64", Text: "Sd returns the sample standard deviation of a slice of numbers, with n-1 in the denominator.\n\n\tsd([]float64{1, 2, 6})\n"},
 		{Key: "show", Name: "show", Topic: "stdlib", Signature: "show(values ...any)", Text: "Show displays values in the middle of a cell, each as it would appear as the\ncell's last expression.\n\n\tfor _, n := range []int{10, 100} {\n\t\tshow(histogram(linspace(0, 1, n)))\n\t}\n"},
 		{Key: "simulate", Name: "simulate", Topic: "simulate", Signature: "simulate(model Model, rows, seed int) *Dataset", Text: "simulate draws rows from a model. The classes get equal numbers of rows, or the\nwhole numbers nearest to the model's Prior, and come one after another. The\nfeatures are named x1, x2 and so on. Another size or seed gives independent rows.\n\n\tsimulate(Binormal{D: 5, A: 0.447, B: 0.5}, 1000, 1)\n"},
+		{Key: "sweep", Name: "sweep", Topic: "stdlib", Signature: "sweep(grid Grid, repeats int, trial TrialFunc, [Study]) *Frame", Text: "sweep runs a trial at every point of a grid, repeats times, on all cores. Its\ntable has a row for each trial: the parameters, \"repeat\", \"seed\" and the Row\nthat the trial returned. A trial's seed depends only on the study's Seed, its\npoint less the Common names, and its repeat.\n\nWith a Journal, or cadxlab run --journal, each finished trial is recorded and\na rerun computes only what is missing. A trial that fails stops the sweep, and\nthe message says where the finished ones are kept.\n\n\tmodel := Binormal{D: 2, A: 1, B: 1}\n\tresults := sweep(Grid{\"n\": {20, 100}}, 5, func(t Trial) Row {\n\t\tlda := trainLDA(simulate(model, t.Int(\"n\"), t.Seed))\n\t\treturn Row{\"auc\": roc(lda.Score(simulate(model, 500, t.SeedFor(\"test\")))).AUC}\n\t})\n\tresults.GroupBy(\"n\").Mean(\"auc\")\n"},
+		{Key: "tabulate", Name: "tabulate", Topic: "stdlib", Signature: "tabulate(rows ...Row) *Frame", Text: "tabulate makes a table of rows, like the one that sweep returns. Its columns\nstand in the order in which their names were written, and a row that lacks a\nname has a missing value there.\n\n\ttabulate(Row{\"method\": \"LDA\", \"auc\": 0.81}, Row{\"method\": \"BANN\", \"auc\": 0.88})\n"},
 		{Key: "trainANN", Name: "trainANN", Topic: "classify", Signature: "trainANN(d *Dataset, [ANN]) *Perceptron", Text: "trainANN trains a conventional network of one hidden layer on standardised\nfeatures. It descends the cross-entropy from one random start, along quasi-Newton\ndirections built from backpropagated gradients. It can overtrain or stop in a\nlocal minimum; trainBANN guards against both.\n\n\ttrainANN(simulate(XOR{}, 200, 1), ANN{Hidden: 4, Decay: 0.1})\n"},
 		{Key: "trainLDA", Name: "trainLDA", Topic: "classify", Signature: "trainLDA(d *Dataset) *LinearClassifier", Text: "trainLDA fits Fisher's linear discriminant: Gaussian classes that share one\ncovariance matrix, with the training shares as priors. With too few rows to\nestimate that matrix, it is shrunk toward the identity and Note says so.\n\n\ttrainLDA(simulate(Binormal{D: 3, A: 1}, 200, 1))\n"},
 		{Key: "trainLogistic", Name: "trainLogistic", Topic: "classify", Signature: "trainLogistic(d *Dataset, [Logistic]) *LinearClassifier", Text: "trainLogistic fits logistic regression by maximum likelihood, multinomial if\nthere are more than two classes. Where a plane separates the classes, even in\npart, no maximum exists: it then uses a Decay of 1, and Note says so.\n\n\ttrainLogistic(simulate(Binormal{D: 3, A: 1}, 200, 1))\n"},
@@ -347,6 +366,7 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Gaussians.Mean", Name: "Gaussians.Mean", Topic: "", Signature: "Mean []float64", Text: "one a class, the reference first\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Gaussians.SD", Name: "Gaussians.SD", Topic: "", Signature: "SD []float64", Text: "one a class; all 1 by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Gaussians.Prior", Name: "Gaussians.Prior", Topic: "", Signature: "Prior []float64", Text: "one share a class; equal by default\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Grid", Name: "Grid", Topic: "", Signature: "type Grid map[string][]any", Text: "A Grid lists the values of each parameter: numbers, strings and booleans. A\nslice stands for its elements, as in Grid{\"a\": {linspace(0, 1, 5)}}. A sweep\nvisits every combination.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/frame.Groups", Name: "Groups", Topic: "", Signature: "type Groups struct", Text: "Groups are a table's rows, divided by the values of some columns. Each\nsummary is a table with a row for each group, in order of first appearance.\nWith no column named, it covers every column of results.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/frame.Groups.Len", Name: "Groups.Len", Topic: "", Signature: "Len() int", Text: "Len returns the number of groups.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/frame.Groups.Tables", Name: "Groups.Tables", Topic: "", Signature: "Tables() []*Frame", Text: "Tables returns each group's rows as a table.\n"},
@@ -473,7 +493,19 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.Low", Name: "Series.Low", Topic: "", Signature: "Low []float64", Text: "a band around a line, or error bars on points and on a marked line\n"},
 		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.High", Name: "Series.High", Topic: "", Signature: "High []float64", Text: "a band around a line, or error bars on points and on a marked line\n"},
 		{Key: "github.com/cadxlab/cadxlab/stdlib.Series.Levels", Name: "Series.Levels", Topic: "", Signature: "Levels []float64", Text: "of contours; round numbers by default\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Options", Name: "Study", Topic: "", Signature: "type Study struct", Text: "Study set a sweep's seeds, and where it records its trials.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Options.Seed", Name: "Study.Seed", Topic: "", Signature: "Seed int", Text: "of the whole study\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Options.Common", Name: "Study.Common", Topic: "", Signature: "Common []string", Text: "parameters whose values all get the same seeds, for paired comparisons\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Options.Journal", Name: "Study.Journal", Topic: "", Signature: "Journal string", Text: "a folder that records each finished trial, and from which a rerun resumes\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Trainer", Name: "Trainer", Topic: "", Signature: "type Trainer func(d *Dataset) Classifier", Text: "A Trainer makes a classifier from training data. It may run in parallel.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Trial", Name: "Trial", Topic: "", Signature: "type Trial struct", Text: "A Trial is one repeat at one point of a grid.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Trial.Seed", Name: "Trial.Seed", Topic: "", Signature: "Seed int", Text: "from the study's seed, the point less its Common names, and the repeat\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Trial.Repeat", Name: "Trial.Repeat", Topic: "", Signature: "Repeat int", Text: "counted from 0\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Trial.SeedFor", Name: "Trial.SeedFor", Topic: "", Signature: "SeedFor(name string) int", Text: "SeedFor returns another seed of the trial's own, such as for its test data.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Trial.Int", Name: "Trial.Int", Topic: "", Signature: "Int(name string) int", Text: "Int returns a parameter that is a whole number.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Trial.Float", Name: "Trial.Float", Topic: "", Signature: "Float(name string) float64", Text: "Float returns a parameter that is a number.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.Trial.Bool", Name: "Trial.Bool", Topic: "", Signature: "Bool(name string) bool", Text: "Bool returns a parameter that is true or false.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/study.TrialFunc", Name: "TrialFunc", Topic: "", Signature: "type TrialFunc func(t Trial) Row", Text: "A TrialFunc computes one trial's results. It runs in parallel, and is skipped\nif a journal has its results.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.XOR", Name: "XOR", Topic: "", Signature: "type XOR struct", Text: "XOR has two features and four standard normal clusters. Class 0 lies at\n(Offset, Offset) and (-Offset, -Offset), and class 1 at the other two corners.\n\n\tsimulate(XOR{Offset: 1.3}, 200, 1)\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.XOR.Offset", Name: "XOR.Offset", Topic: "", Signature: "Offset float64", Text: "1.3 by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.XOR.Prior", Name: "XOR.Prior", Topic: "", Signature: "Prior []float64", Text: "one share a class; equal by default\n"},

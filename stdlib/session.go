@@ -9,6 +9,7 @@ import "github.com/cadxlab/cadxlab/dsl"
 type verbs struct {
 	session  *dsl.Session
 	settings Settings
+	sweeps   sweeps
 }
 
 // NewSession returns a session with every verb in scope.

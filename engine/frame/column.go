@@ -2,7 +2,6 @@ package frame
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -27,7 +26,7 @@ func (k Kind) String() string { return [...]string{"numbers", "text", "booleans"
 type Column struct {
 	Name    string
 	Kind    Kind
-	Numbers []float64 // numbers; 0 or 1 for booleans; the areas of curves
+	Numbers []float64 // numbers; 0 or 1 for booleans; the areas of curves; nil, or the numbers among text
 	Text    []string
 	Curves  []*roc.Curve
 	Role    Role
@@ -105,31 +104,13 @@ func (c *Column) Exact(row int) string {
 	return exact(c.Numbers[row])
 }
 
-// Brief spells a row's value for reading: results that are not whole numbers
-// to four significant digits.
-func (c *Column) Brief(row int) string {
-	switch {
-	case c.Kind == NumberKind && c.Missing(row):
-		return "NaN"
-	case c.Kind == CurveKind && !c.Missing(row):
-		return fmt.Sprintf("AUC %.4f", c.Numbers[row])
-	case c.Kind != NumberKind:
+// Level spells a row's value as a setting: a fraction to six digits, which hides rounding.
+func (c *Column) Level(row int) string {
+	if c.Kind != NumberKind || c.Missing(row) || math.Abs(c.Numbers[row]) >= 1e5 {
 		return c.Exact(row)
-	case c.Role == Parameter && math.Abs(c.Numbers[row]) < 1e6: // six digits tell settings apart and hide rounding
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(c.Numbers[row], 'g', 6, 64), 64)
-		return exact(rounded)
 	}
-	return brief(c.Numbers[row])
-}
-
-func brief(x float64) string {
-	switch size := math.Abs(x); {
-	case size >= 1000 && size < 1e15:
-		return strconv.FormatFloat(x, 'f', 0, 64)
-	case x == math.Trunc(x) && size < 1000:
-		return exact(x)
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%#.4g", x), ".")
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(c.Numbers[row], 'g', 6, 64), 64)
+	return exact(rounded)
 }
 
 // exact returns the shortest spelling that reads back as x.

@@ -49,44 +49,79 @@ func (f *Frame) parameters() (names []string) {
 	return names
 }
 
-// groupRows refines the groups one key at a time. Missing values form a group.
+// groupRows divides rows by their keys. Missing values form a group.
 func groupRows(keys []Column, n int) [][]int {
-	type identity struct {
-		group  int
-		number uint64
-		text   string
-	}
-	groupOf, count := make([]int, n), min(n, 1)
-	for k := range keys {
-		key, numbers := &keys[k], map[identity]int{}
-		var last identity
-		for row := range n {
-			id := identity{group: groupOf[row]}
-			if key.Kind == TextKind {
-				id.text = key.Text[row]
-			} else if key.Missing(row) {
-				id.text = "missing"
-			} else if x := key.Numbers[row]; x != 0 { // -0 is 0
-				id.number = math.Float64bits(x)
-			}
-			if row > 0 && id == last {
-				groupOf[row] = groupOf[row-1]
-				continue
-			}
-			number, ok := numbers[id]
-			if !ok {
-				number = len(numbers)
-				numbers[id] = number
-			}
-			groupOf[row], last = number, id
+	groupOf, count := make([]int32, n), min(n, 1)
+	for _, key := range keys {
+		if key.Kind == TextKind {
+			count = refine(groupOf, key.Text, func(text string) string { return text })
+		} else {
+			count = refine(groupOf, key.Numbers, identity)
 		}
-		count = len(numbers)
 	}
-	groups := make([][]int, count)
-	for row, group := range groupOf {
-		groups[group] = append(groups[group], row)
+	sizes := make([]int, count)
+	for first, end := 0, 0; first < n; first = end {
+		end = runEnd(groupOf, first)
+		sizes[groupOf[first]] += end - first
+	}
+	groups, space := make([][]int, count), make([]int, n)
+	for group, size := range sizes {
+		groups[group], space = space[:0:size], space[size:]
+	}
+	for first, end := 0, 0; first < n; first = end {
+		end = runEnd(groupOf, first)
+		rows := groups[groupOf[first]]
+		for row := first; row < end; row++ {
+			rows = append(rows, row)
+		}
+		groups[groupOf[first]] = rows
 	}
 	return groups
+}
+
+// runEnd returns where the run of values equal to the first ends. A sweep's keys come in long runs.
+func runEnd[T comparable](values []T, first int) int {
+	end := first + 1
+	for end < len(values) && values[end] == values[first] {
+		end++
+	}
+	return end
+}
+
+// refine splits each group by one more key, and returns the number of groups.
+func refine[T, I comparable](groupOf []int32, values []T, identify func(T) I) int {
+	type part struct {
+		group int32
+		value I
+	}
+	numbers := map[part]int32{}
+	for first, end, groupEnd := 0, 0, 0; first < len(values); first = end {
+		if first == groupEnd {
+			groupEnd = runEnd(groupOf, first)
+		}
+		end = runEnd(values[:groupEnd], first)
+		p := part{groupOf[first], identify(values[first])}
+		number, ok := numbers[p]
+		if !ok {
+			number = int32(len(numbers))
+			numbers[p] = number
+		}
+		for row := first; row < end; row++ {
+			groupOf[row] = number
+		}
+	}
+	return len(numbers)
+}
+
+// identity is the same for both zeros, and for every NaN.
+func identity(x float64) uint64 {
+	switch {
+	case x == 0:
+		return 0
+	case math.IsNaN(x):
+		return math.MaxUint64
+	}
+	return math.Float64bits(x)
 }
 
 // Len returns the number of groups.
@@ -152,15 +187,20 @@ func (g *Groups) summarise(table []Column, names []string, measures []measure) (
 		if err != nil {
 			return nil, err
 		}
-		for _, m := range measures {
-			table = append(table, Numbers(c.Name+m.suffix, g.reduce(c, m.of)))
+		summaries := convert(measures, func(m measure) Column { return Numbers(c.Name+m.suffix, make([]float64, len(g.rows))) })
+		var values []float64
+		for group, rows := range g.rows {
+			values = values[:0]
+			for _, row := range rows {
+				values = append(values, c.Numbers[row])
+			}
+			for j, m := range measures {
+				summaries[j].Numbers[group] = m.of(values)
+			}
 		}
+		table = append(table, summaries...)
 	}
 	return New(table...)
-}
-
-func (g *Groups) reduce(c *Column, s statistic) []float64 {
-	return convert(g.rows, func(rows []int) float64 { return s(at(c.Numbers, rows)) })
 }
 
 // results names the columns that are summarised by default.

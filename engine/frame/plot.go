@@ -54,7 +54,7 @@ func (f *Frame) Plot(x, y string, by ...string) (*Lines, error) {
 		lines.X, across = across.levels()
 	}
 	for _, rows := range groupRows(keys, f.Len()) {
-		name := convert(keys, func(key Column) string { return key.Name + " = " + key.level(rows[0]) })
+		name := convert(keys, func(key Column) string { return key.Name + " = " + key.Level(rows[0]) })
 		series := Series{Name: strings.Join(name, ", ")}
 		xs, ys := across.take(rows), value.take(rows)
 		for _, point := range xs.sortedGroups() {
@@ -131,7 +131,7 @@ func (f *Frame) pooling(used []Column) string {
 func (c *Column) levels() (Axis, Column) {
 	axis, positions := Axis{Name: c.Name}, make([]float64, c.Len())
 	for position, rows := range c.sortedGroups() {
-		axis.Levels = append(axis.Levels, c.level(rows[0]))
+		axis.Levels = append(axis.Levels, c.Level(rows[0]))
 		for _, row := range rows {
 			positions[row] = float64(position)
 		}
@@ -146,12 +146,6 @@ func (c *Column) sortedGroups() [][]int {
 		slices.SortFunc(groups, func(a, b []int) int { return c.compare(a[0], b[0]) })
 	}
 	return groups
-}
-
-func (c *Column) level(row int) string {
-	setting := *c
-	setting.Role = Parameter
-	return setting.Brief(row)
 }
 
 func (c *Column) label() string {

@@ -131,12 +131,19 @@ func (b *Builder) Column() (Column, error) {
 	if c.Text == nil {
 		c.Text = make([]string, b.rows)
 	}
-	for row, stored := range b.kinds {
-		if kind := Kind(stored) - 1; kind == NumberKind || kind == BoolKind {
-			c.Text[row] = Cell{Kind: kind, Number: c.Numbers[row]}.String()
+	for row := range b.kinds {
+		cell, ok := b.Get(row)
+		if ok {
+			c.Text[row] = cell.String()
+		}
+		if cell.Kind != NumberKind {
+			c.Numbers[row] = math.NaN()
 		}
 	}
-	return Text(c.Name, c.Text), nil
+	if c.Kind = TextKind; !b.seen[NumberKind] {
+		c.Numbers = nil
+	}
+	return c, nil
 }
 
 // FromRows makes a table with a column for every name in the rows, in

@@ -3,11 +3,12 @@ package frame
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 )
 
 // A statistic reduces values to a number. It is NaN if any value is missing or
-// if there are too few.
+// if there are too few. It may reorder the values.
 type statistic func(values []float64) float64
 
 // Mean returns a column's mean. Like every summary, it is NaN if a value is
@@ -34,7 +35,7 @@ func (f *Frame) reduce(column string, s statistic) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return s(c.Numbers), nil
+	return s(slices.Clone(c.Numbers)), nil
 }
 
 func checkFraction(p float64) error {
@@ -79,16 +80,57 @@ func standardError(values []float64) float64 {
 // quantile is definition 7 of Hyndman and Fan (1996).
 func quantile(p float64) statistic {
 	return func(values []float64) float64 {
-		sorted := slices.Clone(values)
-		slices.Sort(sorted)
-		if len(sorted) == 0 || math.IsNaN(sorted[0]) {
+		if len(values) == 0 || slices.ContainsFunc(values, math.IsNaN) {
 			return math.NaN()
 		}
-		whole, part := math.Modf(p * float64(len(sorted)-1))
-		below := sorted[int(whole)]
-		if part == 0 || below == sorted[int(whole)+1] {
-			return below
+		whole, part := math.Modf(p * float64(len(values)-1))
+		k := int(whole)
+		place(values, k)
+		if part == 0 {
+			return values[k]
 		}
-		return float64((1-part)*below) + float64(part*sorted[int(whole)+1])
+		above := values[k+1]
+		for _, x := range values[k+2:] {
+			if x < above {
+				above = x
+			}
+		}
+		if above == values[k] {
+			return above
+		}
+		return float64((1-part)*values[k]) + float64(part*above)
 	}
+}
+
+// place puts the value of rank k at k, with none greater before it and none less after it.
+func place(values []float64, k int) {
+	for rounds := 2 * bits.Len(uint(len(values))); len(values) > 16 && rounds > 0; rounds-- {
+		a, b, c := values[len(values)/4], values[len(values)/2], values[len(values)*3/4]
+		pivot := max(min(a, b), min(max(a, b), c))
+		less := partition(values, pivot)
+		if k < less {
+			values = values[:less]
+			continue
+		}
+		if less == 0 { // the pivot is the least value, so set its equals aside
+			if less = partition(values, math.Nextafter(pivot, math.Inf(1))); k < less || less == 0 {
+				return
+			}
+		}
+		values, k = values[less:], k-less
+	}
+	slices.Sort(values)
+}
+
+// partition moves the values below limit to the front, without a branch, and counts them.
+func partition(values []float64, limit float64) (less int) {
+	for i, x := range values {
+		values[i], values[less] = values[less], x
+		step := 0
+		if x < limit {
+			step = 1
+		}
+		less += step
+	}
+	return less
 }

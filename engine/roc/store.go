@@ -1,0 +1,106 @@
+package roc
+
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+)
+
+const storedVersion = 1
+
+// A storedCurve is a curve with its hidden parts. Gob matches fields by name, so
+// fields may be added here and to Curve, but never renamed.
+type storedCurve struct {
+	Curve     Curve
+	Traced    bool // the points are left out, as the sample gives them
+	Sample    *storedSample
+	Empirical *storedCurve
+}
+
+type storedSample struct {
+	Value     []float64
+	Class     []uint8
+	IDs       []string
+	Source    string
+	Row, Fold []int
+	Folds     int
+	Wald      bool
+}
+
+// AppendCurve encodes a curve, with the scores behind it, for a journal.
+func AppendCurve(b []byte, c *Curve) []byte {
+	buffer := bytes.NewBuffer(append(b, storedVersion))
+	_ = gob.NewEncoder(buffer).Encode(store(c)) // plain data, into memory
+	return buffer.Bytes()
+}
+
+func store(c *Curve) *storedCurve {
+	if c == nil {
+		return nil
+	}
+	stored := &storedCurve{Curve: *c, Empirical: store(c.empirical)}
+	if s := c.sample; s != nil {
+		stored.Sample = &storedSample{s.value, s.class, s.ids, s.source, s.row, s.fold, s.folds, s.wald}
+		if c.Kind == KindEmpirical {
+			traced := Curve{sample: s}
+			traced.trace()
+			stored.Traced = slices.Equal(c.FPF, traced.FPF) && slices.Equal(c.TPF, traced.TPF) && slices.Equal(c.Threshold, traced.Threshold)
+		}
+	}
+	if stored.Traced {
+		stored.Curve.FPF, stored.Curve.TPF, stored.Curve.Threshold = nil, nil, nil
+	}
+	return stored
+}
+
+// ParseCurve reads what AppendCurve wrote in this or an earlier release.
+func ParseCurve(b []byte) (*Curve, error) {
+	if len(b) == 0 {
+		return nil, errors.New("the stored curve is empty")
+	}
+	if b[0] > storedVersion {
+		return nil, fmt.Errorf("the curve has format version %d, and this release reads up to %d; upgrade cadxlab", b[0], storedVersion)
+	}
+	var stored storedCurve
+	if err := gob.NewDecoder(bytes.NewReader(b[1:])).Decode(&stored); err != nil {
+		return nil, fmt.Errorf("the stored curve is damaged: %w", err)
+	}
+	return stored.restore()
+}
+
+func (stored *storedCurve) restore() (c *Curve, err error) {
+	if stored == nil {
+		return nil, nil
+	}
+	c = &stored.Curve
+	if c.empirical, err = stored.Empirical.restore(); err != nil || stored.Sample == nil {
+		return c, err
+	}
+	if c.sample, err = stored.Sample.restore(); err == nil && stored.Traced {
+		area := c.AUC
+		c.trace()
+		c.AUC = area
+	}
+	return c, err
+}
+
+func (stored *storedSample) restore() (*sample, error) {
+	s := &sample{
+		value: stored.Value, class: stored.Class, ids: stored.IDs, source: stored.Source,
+		row: stored.Row, fold: stored.Fold, folds: stored.Folds, wald: stored.Wald,
+	}
+	scores := data.Scores{Value: s.value, Case: s.ids, Row: s.row}
+	for _, class := range s.class {
+		scores.Truth = append(scores.Truth, int(class))
+		s.count[class&1]++
+	}
+	if data.CheckScores(scores) != nil || s.count[0] == 0 || s.count[1] == 0 || slices.Max(s.class) > 1 {
+		return nil, errors.New("the stored curve's scores are damaged")
+	}
+	s.clusters = newClusters(scores, s.class)
+	return s, nil
+}

@@ -1,0 +1,222 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/internal/journal"
+	"github.com/cadxlab/cadxlab/internal/suggest"
+)
+
+// An edition is the segments of one key that read the same files.
+type edition struct {
+	name     string
+	segments []journal.Segment
+	files    map[string]string
+
+	points  map[string]int // numbers each point, by its encoding
+	fields  [][]journal.Field
+	entries []entry // in order of point and repeat, once it is indexed
+	first   int     // its first row in the table
+}
+
+type entry struct{ point, repeat int32 }
+
+// Load reads the finished trials in a journal, which this or any earlier release
+// wrote, into a table like a sweep's. If the journal holds several sweeps, or
+// versions of one, the column "key" tells them apart, oldest first, and notes say
+// how they differ. Name keys to read only those.
+//
+//	sweep(Grid{"n": {1, 2}}, 2, func(t Trial) Row { return Row{"x": 2 * t.Int("n")} }, Study{Journal: "trials"})
+//	loadJournal("trials")
+//
+//cadxlab:verb loadJournal
+func Load(ctx context.Context, folder string, keys ...string) (*frame.Frame, error) {
+	editions, err := findEditions(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	if editions, err = chooseEditions(editions, keys); err != nil {
+		return nil, err
+	}
+	rows := 0
+	for _, e := range editions {
+		if err := e.index(ctx); err != nil {
+			return nil, err
+		}
+		e.first, rows = rows, rows+len(e.entries)
+	}
+	if rows == 0 {
+		return nil, fmt.Errorf("%s holds no finished trial; give the folder that was the Journal or --journal", folder)
+	}
+	return tableOf(ctx, slices.DeleteFunc(editions, func(e *edition) bool { return len(e.entries) == 0 }), rows)
+}
+
+func findEditions(ctx context.Context, folder string) ([]*edition, error) {
+	keys, err := journal.Keys(folder)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the journal: %w", err)
+	}
+	var all []*edition
+	for _, key := range keys {
+		segments, err := journal.Segments(folder, key)
+		if err != nil {
+			return nil, err
+		}
+		var editions []*edition
+		for _, segment := range segments {
+			files, err := filesOf(ctx, segment)
+			if err != nil {
+				return nil, err
+			}
+			i := slices.IndexFunc(editions, func(e *edition) bool { return e.agrees(files) })
+			if i < 0 {
+				i = len(editions)
+				editions = append(editions, &edition{name: shortKey(key), files: map[string]string{}})
+				if i > 0 {
+					editions[i].name += fmt.Sprint("-", i+1)
+				}
+			}
+			editions[i].segments = append(editions[i].segments, segment)
+			maps.Copy(editions[i].files, files)
+		}
+		all = append(all, editions...)
+	}
+	slices.SortStableFunc(all, func(a, b *edition) int { return a.segments[0].Started.Compare(b.segments[0].Started) })
+	return all, nil
+}
+
+// filesOf returns the hashes of what a segment read; several, if a file changed meanwhile.
+func filesOf(ctx context.Context, segment journal.Segment) (map[string]string, error) {
+	files := map[string]string{}
+	return files, segment.Read(journal.Visitor{
+		File:  func(f journal.File) bool { files["file "+f.Path] += f.Hash; return true },
+		Trial: func(*journal.Trial) error { return ctx.Err() },
+	})
+}
+
+func (e *edition) agrees(files map[string]string) bool {
+	for name, hash := range files {
+		if own, ok := e.files[name]; ok && own != hash {
+			return false
+		}
+	}
+	return true
+}
+
+func chooseEditions(editions []*edition, keys []string) ([]*edition, error) {
+	if len(keys) == 0 {
+		return editions, nil
+	}
+	var names []string
+	for _, e := range editions {
+		names = append(names, e.name)
+	}
+	for _, key := range keys {
+		if !slices.Contains(names, key) {
+			return nil, suggest.Unknown("key", key, names)
+		}
+	}
+	return slices.DeleteFunc(editions, func(e *edition) bool { return !slices.Contains(keys, e.name) }), nil
+}
+
+func (e *edition) read(ctx context.Context, curves bool, visit func(t *journal.Trial, point []byte) error) error {
+	var point []byte
+	for _, segment := range e.segments {
+		err := segment.Read(journal.Visitor{
+			Curves: curves,
+			File:   func(journal.File) bool { return true },
+			Trial: func(t *journal.Trial) error {
+				point = journal.AppendFields(point[:0], t.Point)
+				return cmp.Or(ctx.Err(), visit(t, point))
+			},
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// index lists the distinct trials, in order of their parameters and repeats.
+func (e *edition) index(ctx context.Context) error {
+	e.points = map[string]int{}
+	err := e.read(ctx, false, func(t *journal.Trial, encoded []byte) error {
+		point, ok := e.points[string(encoded)]
+		if !ok {
+			point = len(e.fields)
+			e.points[string(encoded)], e.fields = point, append(e.fields, slices.Clone(t.Point))
+		}
+		e.entries = append(e.entries, entry{int32(point), int32(t.Repeat)})
+		return nil
+	})
+	slices.SortFunc(e.entries, e.compare)
+	e.entries = slices.Compact(e.entries)
+	return err
+}
+
+func (e *edition) compare(a, b entry) int {
+	if a.point == b.point {
+		return cmp.Compare(a.repeat, b.repeat)
+	}
+	return slices.CompareFunc(e.fields[a.point], e.fields[b.point], func(a, b journal.Field) int {
+		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Text, b.Text), strings.Compare(a.Name, b.Name))
+	})
+}
+
+func tableOf(ctx context.Context, editions []*edition, rows int) (*frame.Frame, error) {
+	points, results := newSheet(rows), newSheet(rows)
+	repeats, seeds, filled := make([]float64, rows), make([]float64, rows), make([]bool, rows)
+	var keys, notes []string
+	for i, e := range editions {
+		err := e.read(ctx, true, func(t *journal.Trial, encoded []byte) error {
+			point, known := e.points[string(encoded)]
+			row, found := slices.BinarySearchFunc(e.entries, entry{int32(point), int32(t.Repeat)}, e.compare)
+			if row += e.first; !known || !found || filled[row] { // it is a duplicate, or newer than the index
+				return nil
+			}
+			filled[row], repeats[row], seeds[row] = true, float64(t.Repeat), float64(t.Seed)
+			return cmp.Or(points.set(row, t.Point), results.set(row, t.Results))
+		})
+		if err != nil {
+			return nil, err
+		}
+		if len(editions) > 1 {
+			keys, notes = append(keys, slices.Repeat([]string{e.name}, len(e.entries))...), append(notes, e.note(editions[:i]))
+		}
+	}
+	parameters, err := frame.Finish(points.columns)
+	if err != nil {
+		return nil, err
+	}
+	if keys != nil {
+		parameters = slices.Insert(parameters, 0, frame.Text(frame.Unused("key", points.names()), keys))
+	}
+	table, err := assemble(parameters, repeats, seeds, results)
+	if err != nil {
+		return nil, fmt.Errorf("%w; name one key to read. %s", err, strings.Join(notes, " "))
+	}
+	return table.Noted(notes...), nil
+}
+
+func (e *edition) parts() map[string]string {
+	parts := maps.Clone(e.segments[0].Parts)
+	maps.Copy(parts, e.files)
+	return parts
+}
+
+// note describes an edition, and how it differs from the one before.
+func (e *edition) note(earlier []*edition) string {
+	first := e.segments[0]
+	note := fmt.Sprintf("Key %s: %d trials, from %s, by release %s", e.name, len(e.entries), first.Started.Format("2006-01-02 15:04 MST"), first.Release)
+	if len(earlier) > 0 {
+		before := earlier[len(earlier)-1]
+		note += fmt.Sprintf("; it differs from %s in %s", before.name, listed(differences(before.parts(), e.parts())))
+	}
+	return note + "."
+}

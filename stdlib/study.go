@@ -1,0 +1,54 @@
+package stdlib
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/study"
+)
+
+// sweep runs a trial at every point of a grid, repeats times, on all cores. Its
+// table has a row for each trial: the parameters, "repeat", "seed" and the Row
+// that the trial returned. A trial's seed depends only on the study's Seed, its
+// point less the Common names, and its repeat.
+//
+// With a Journal, or cadxlab run --journal, each finished trial is recorded and
+// a rerun computes only what is missing. A trial that fails stops the sweep, and
+// the message says where the finished ones are kept.
+//
+//	model := Binormal{D: 2, A: 1, B: 1}
+//	results := sweep(Grid{"n": {20, 100}}, 5, func(t Trial) Row {
+//		lda := trainLDA(simulate(model, t.Int("n"), t.Seed))
+//		return Row{"auc": roc(lda.Score(simulate(model, 500, t.SeedFor("test")))).AUC}
+//	})
+//	results.GroupBy("n").Mean("auc")
+//
+//cadxlab:verb sweep
+func (v *verbs) sweep(ctx context.Context, grid study.Grid, repeats int, trial study.TrialFunc, options study.Options) (*frame.Frame, error) {
+	shared := &v.sweeps
+	plan := study.Plan{Grid: grid, Repeats: repeats, Trial: trial, Options: options}
+	if !shared.running.CompareAndSwap(false, true) {
+		plan.Journal = "" // the outer trial is what gets recorded
+		return study.Run(ctx, plan)
+	}
+	defer shared.running.Store(false)
+	if shared.ended.Load() { // the cell recovered, and what follows would rest on missing results
+		return nil, study.ErrIncomplete
+	}
+
+	plan.Journal = cmp.Or(options.Journal, v.settings.Journal)
+	plan.Rescue, plan.History, plan.Task = true, &shared.history, v.settings.Task
+	plan.Tell = func(message string) { fmt.Fprintln(v.session.Frontend().Stderr(), "sweep:", message) }
+	if plan.Journal != "" && trial != nil {
+		var err error
+		if plan.Reaches, err = v.session.Fingerprint(trial); err != nil {
+			return nil, fmt.Errorf("the trial cannot be recorded in a journal: %w", err)
+		}
+	}
+	table, err := study.Run(ctx, plan)
+	shared.ended.Store(errors.Is(err, study.ErrIncomplete))
+	return table, err
+}
