@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/cadxlab/cadxlab/dsl"
+	_bann "github.com/cadxlab/cadxlab/engine/bann"
 	_classify "github.com/cadxlab/cadxlab/engine/classify"
 	_data "github.com/cadxlab/cadxlab/engine/data"
 	_frame "github.com/cadxlab/cadxlab/engine/frame"
@@ -19,6 +20,8 @@ import (
 
 func boundVerbs(v *verbs) map[string]any {
 	return map[string]any{
+		"loadBANN":      _bann.Load,
+		"trainBANN":     _bann.Train,
 		"trainANN":      _classify.TrainANN,
 		"trainLDA":      _classify.TrainLDA,
 		"trainLogistic": _classify.TrainLogistic,
@@ -53,6 +56,10 @@ func boundVerbs(v *verbs) map[string]any {
 
 func boundTypes() map[string]reflect.Type {
 	return map[string]reflect.Type{
+		"BayesianNetwork":  reflect.TypeFor[_bann.Network](),
+		"Intervals":        reflect.TypeFor[_bann.Intervals](),
+		"Credible":         reflect.TypeFor[_bann.Credible](),
+		"BANN":             reflect.TypeFor[_bann.Options](),
 		"ANN":              reflect.TypeFor[_classify.ANN](),
 		"Perceptron":       reflect.TypeFor[_classify.Perceptron](),
 		"LinearClassifier": reflect.TypeFor[_classify.Linear](),
@@ -98,6 +105,8 @@ func boundTypes() map[string]reflect.Type {
 
 func optionTypes() []reflect.Type {
 	return []reflect.Type{
+		reflect.TypeFor[_bann.Credible](),
+		reflect.TypeFor[_bann.Options](),
 		reflect.TypeFor[_classify.ANN](),
 		reflect.TypeFor[_classify.Logistic](),
 		reflect.TypeFor[_roc.Comparison](),
@@ -149,6 +158,7 @@ func docs() []dsl.Doc {
 		{Key: "ideal", Name: "ideal", Topic: "simulate", Signature: "ideal(model Model) *Observer", Text: "ideal returns a model's ideal observer, which is a Classifier.\n\n\tmodel := Binormal{D: 2, A: 1, B: 0.5}\n\tideal(model).Score(simulate(model, 100, 1))\n"},
 		{Key: "line", Name: "line", Topic: "stdlib", Signature: "line(x, y any, [Series]) *Chart", Text: "Line joins points in order. x and y are slices of numbers, and a NaN leaves a gap.\n\n\tn := []int{160, 400, 1000}\n\tline(n, []float64{0.03, 0.012, 0.005}, Series{Markers: true}).With(Figure{XLabel: \"Cases\", YLabel: \"Error\", LogY: true})\n"},
 		{Key: "linspace", Name: "linspace", Topic: "stdlib", Signature: "linspace(first, last float64, n int) []float64", Text: "Linspace returns n evenly spaced numbers that start at first and end at last.\nn is at most 100 million.\n\n\tlinspace(0, 1, 11)\n"},
+		{Key: "loadBANN", Name: "loadBANN", Topic: "bann", Signature: "loadBANN(path string) *BayesianNetwork", Text: "loadBANN reads a network that save wrote. It gives the very same scores.\n\n\tsave(\"net.json\", trainBANN(simulate(XOR{}, 100, 1)))\n\tloadBANN(\"net.json\")\n"},
 		{Key: "loadJournal", Name: "loadJournal", Topic: "study", Signature: "loadJournal(folder string, keys ...string) *Frame", Text: "loadJournal reads the finished trials in a journal, which this or any earlier release\nwrote, into a table like a sweep's. If the journal holds several sweeps, or\nversions of one, the column \"key\" tells them apart, oldest first, and notes say\nhow they differ. Name keys to read only those.\n\n\tsweep(Grid{\"n\": {1, 2}}, 2, func(t Trial) Row { return Row{\"x\": 2 * t.Int(\"n\")} }, Study{Journal: \"trials\"})\n\tloadJournal(\"trials\")\n"},
 		{Key: "mean", Name: "mean", Topic: "stdlib", Signature: "mean(values any) float64", Text: "Mean returns the mean of a slice of numbers, or the share of a []bool that is\ntrue. Like sd and quantile, it refuses an empty slice and a NaN.\n\n\tmean([]float64{1, 2, 6})\n"},
 		{Key: "panels", Name: "panels", Topic: "stdlib", Signature: "panels(results ...any) *Chart", Text: "Panels sets plots side by side in one figure, lettered A, B, C and so on. It\ntakes what plot takes. Figure's Columns sets how many stand in a row.\n\n\tx := linspace(0, 1, 50)\n\tpanels(line(x, x), histogram(x)).With(Figure{WidthMM: 170})\n"},
@@ -164,6 +174,7 @@ func docs() []dsl.Doc {
 		{Key: "sweep", Name: "sweep", Topic: "stdlib", Signature: "sweep(grid Grid, repeats int, trial TrialFunc, [Study]) *Frame", Text: "sweep runs a trial at every point of a grid, repeats times, on all cores. Its\ntable has a row for each trial: the parameters, \"repeat\", \"seed\" and the Row\nthat the trial returned. A trial's seed depends only on the study's Seed, its\npoint less the Common names, and its repeat.\n\nWith a Journal, or cadxlab run --journal, each finished trial is recorded and\na rerun computes only what is missing. A trial that fails stops the sweep, and\nthe message says where the finished ones are kept.\n\n\tmodel := Binormal{D: 2, A: 1, B: 1}\n\tresults := sweep(Grid{\"n\": {20, 100}}, 5, func(t Trial) Row {\n\t\tlda := trainLDA(simulate(model, t.Int(\"n\"), t.Seed))\n\t\treturn Row{\"auc\": roc(lda.Score(simulate(model, 500, t.SeedFor(\"test\")))).AUC}\n\t})\n\tresults.GroupBy(\"n\").Mean(\"auc\")\n"},
 		{Key: "tabulate", Name: "tabulate", Topic: "stdlib", Signature: "tabulate(rows ...Row) *Frame", Text: "tabulate makes a table of rows, like the one that sweep returns. Its columns\nstand in the order in which their names were written, and a row that lacks a\nname has a missing value there.\n\n\ttabulate(Row{\"method\": \"LDA\", \"auc\": 0.81}, Row{\"method\": \"BANN\", \"auc\": 0.88})\n"},
 		{Key: "trainANN", Name: "trainANN", Topic: "classify", Signature: "trainANN(d *Dataset, [ANN]) *Perceptron", Text: "trainANN trains a conventional network of one hidden layer on standardised\nfeatures. It descends the cross-entropy from one random start, along quasi-Newton\ndirections built from backpropagated gradients. It can overtrain or stop in a\nlocal minimum; trainBANN guards against both.\n\n\ttrainANN(simulate(XOR{}, 200, 1), ANN{Hidden: 4, Decay: 0.1})\n"},
+		{Key: "trainBANN", Name: "trainBANN", Topic: "bann", Signature: "trainBANN(d *Dataset, [BANN]) *BayesianNetwork", Text: "trainBANN trains a Bayesian neural network of one hidden layer on any number of\nclasses. Features need no scaling.\n\nBy default it samples the weights' posterior by Hamiltonian Monte Carlo and\naverages over the draws. It learns how smooth the boundary is and how much each\nfeature matters, and lengthens its run until its chains agree. Method \"evidence\"\nis that of Kupinski, Edwards, Giger and Metz: one most probable network, whose\nthree weight decays maximise the evidence.\n\n\tmodel := Binormal{D: 2, A: 0.7, B: 0.5}\n\tnet := trainBANN(simulate(model, 200, 1))\n\troc(net.Score(simulate(model, 1000, 2)))\n"},
 		{Key: "trainLDA", Name: "trainLDA", Topic: "classify", Signature: "trainLDA(d *Dataset) *LinearClassifier", Text: "trainLDA fits Fisher's linear discriminant: Gaussian classes that share one\ncovariance matrix, with the training shares as priors. With too few rows to\nestimate that matrix, it is shrunk toward the identity and Note says so.\n\n\ttrainLDA(simulate(Binormal{D: 3, A: 1}, 200, 1))\n"},
 		{Key: "trainLogistic", Name: "trainLogistic", Topic: "classify", Signature: "trainLogistic(d *Dataset, [Logistic]) *LinearClassifier", Text: "trainLogistic fits logistic regression by maximum likelihood, multinomial if\nthere are more than two classes. Where a plane separates the classes, even in\npart, no maximum exists: it then uses a Decay of 1, and Note says so.\n\n\ttrainLogistic(simulate(Binormal{D: 3, A: 1}, 200, 1))\n"},
 		{Key: "vline", Name: "vline", Topic: "stdlib", Signature: "vline(x float64, [Series]) *Chart", Text: "Vline is a dashed guide up a plot at a position.\n\n\tplot(histogram(linspace(0, 1, 100)), vline(0.9, Series{Label: \"Threshold\"}))\n"},
@@ -172,6 +183,33 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/classify.ANN.Decay", Name: "ANN.Decay", Topic: "", Signature: "Decay float64", Text: "adds Decay/2 times each squared weight, biases apart, to the loss\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/classify.ANN.Iterations", Name: "ANN.Iterations", Topic: "", Signature: "Iterations int", Text: "the most steps; 200 by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/classify.ANN.Seed", Name: "ANN.Seed", Topic: "", Signature: "Seed int", Text: "chooses the starting weights\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options", Name: "BANN", Topic: "", Signature: "type BANN struct", Text: "BANN are the options of trainBANN.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options.Hidden", Name: "BANN.Hidden", Topic: "", Signature: "Hidden int", Text: "hidden units; by default 10 for \"evidence\", and chosen from the rows for \"sampling\"\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options.Method", Name: "BANN.Method", Topic: "", Signature: "Method string", Text: "\"sampling\" (the default), or MacKay's \"evidence\" method\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options.Outputs", Name: "BANN.Outputs", Topic: "", Signature: "Outputs string", Text: "\"softmax\" (the default), or \"independent\" logistic outputs, which imply \"evidence\"\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options.Effort", Name: "BANN.Effort", Topic: "", Signature: "Effort float64", Text: "multiplies the length of the sampler's run; 1 by default\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options.Seed", Name: "BANN.Seed", Topic: "", Signature: "Seed int", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network", Name: "BayesianNetwork", Topic: "", Signature: "type BayesianNetwork struct", Text: "BayesianNetwork is a trained Bayesian neural network, and a Classifier. Its fields\ndescribe the fit; changing them changes no score.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Method", Name: "BayesianNetwork.Method", Topic: "", Signature: "Method string", Text: "\"sampling\" or \"evidence\"\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Outputs", Name: "BayesianNetwork.Outputs", Topic: "", Signature: "Outputs string", Text: "\"softmax\" or \"independent\"\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Rows", Name: "BayesianNetwork.Rows", Topic: "", Signature: "Rows int", Text: "that it was trained on\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Hidden", Name: "BayesianNetwork.Hidden", Topic: "", Signature: "Hidden int", Text: "units\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Weights", Name: "BayesianNetwork.Weights", Topic: "", Signature: "Weights int", Text: "in one draw\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Draws", Name: "BayesianNetwork.Draws", Topic: "", Signature: "Draws int", Text: "sets of weights that a score averages over\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Relevance", Name: "BayesianNetwork.Relevance", Topic: "", Signature: "Relevance []float64", Text: "for each of Names, the standard deviation that it gives the log-odds\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Converged", Name: "BayesianNetwork.Converged", Topic: "", Signature: "Converged bool", Text: "whether the chains agree, or the last cycle reached its minimum\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.RHat", Name: "BayesianNetwork.RHat", Topic: "", Signature: "RHat float64", Text: "sampling: split R-hat of the scores, near 1 when the chains agree\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.MonteCarlo", Name: "BayesianNetwork.MonteCarlo", Topic: "", Signature: "MonteCarlo float64", Text: "sampling: the typical error in a score from the run's finite length\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Gradients", Name: "BayesianNetwork.Gradients", Topic: "", Signature: "Gradients int", Text: "sampling: how many were computed\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.EffectiveParameters", Name: "BayesianNetwork.EffectiveParameters", Topic: "", Signature: "EffectiveParameters float64", Text: "evidence: how many weights the data determine\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.LogEvidence", Name: "BayesianNetwork.LogEvidence", Topic: "", Signature: "LogEvidence float64", Text: "evidence: log P(classes | features, Decay)\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Decay", Name: "BayesianNetwork.Decay", Topic: "", Signature: "Decay []float64", Text: "evidence: of hidden weights, hidden biases and the output layer\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Names", Name: "BayesianNetwork.Names", Topic: "", Signature: "Names() []string", Text: "Names returns the features' names.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Classes", Name: "BayesianNetwork.Classes", Topic: "", Signature: "Classes() []string", Text: "Classes returns the classes' names, the reference first.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Score", Name: "BayesianNetwork.Score", Topic: "", Signature: "Score(d *Dataset) Scores", Text: "Score returns each row's probability of class 1, at the training data's class\nshares. It matches features by name.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Posterior", Name: "BayesianNetwork.Posterior", Topic: "", Signature: "Posterior(d *Dataset) [][]float64", Text: "Posterior returns each row's probability of each class. With independent\noutputs, that of class 0 is what the others leave, and may be negative.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.LogLR", Name: "BayesianNetwork.LogLR", Topic: "", Signature: "LogLR(d *Dataset) [][]float64", Text: "LogLR returns each row's log likelihood ratio of each class against class 0:\nthe difference of their logits, less the log-odds of the training shares. With\nindependent outputs it is a ratio of outputs, and infinite where they leave\nclass 0 no probability.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Network.Interval", Name: "BayesianNetwork.Interval", Topic: "", Signature: "Interval(d *Dataset, [Credible]) Intervals", Text: "Interval returns a central credible interval for each row's score, from the\nquantiles of the draws.\n\n\tdata := simulate(Binormal{A: 1}, 100, 1)\n\ttrainBANN(data).Interval(data, Credible{Level: 0.9}).Low[0]\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal", Name: "Binormal", Topic: "", Signature: "type Binormal struct", Text: "Binormal has D independent features. Each is standard normal in class 0, and\nhas mean A/B and standard deviation 1/B in class 1.\n\n\tsimulate(Binormal{D: 5, A: 0.447, B: 0.5}, 1000, 1)\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal.D", Name: "Binormal.D", Topic: "", Signature: "D int", Text: "features; 1 by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal.A", Name: "Binormal.A", Topic: "", Signature: "A float64", Text: "the intercept of one feature's binormal ROC curve\n"},
@@ -209,6 +247,9 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Comparison.Level", Name: "Comparison.Level", Topic: "", Signature: "Level float64", Text: "of confidence; 0.95 by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Comparison.Count", Name: "Comparison.Count", Topic: "", Signature: "Count int", Text: "of bootstrap samples; 2,000 by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Comparison.Seed", Name: "Comparison.Seed", Topic: "", Signature: "Seed int", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Credible", Name: "Credible", Topic: "", Signature: "type Credible struct", Text: "Credible holds the options of Interval.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Credible.Level", Name: "Credible.Level", Topic: "", Signature: "Level float64", Text: "0.95 by default\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Credible.Class", Name: "Credible.Class", Topic: "", Signature: "Class string", Text: "whose probability; class 1 by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Curve", Name: "Curve", Topic: "", Signature: "type Curve struct", Text: "A Curve is an ROC curve: empirical, fitted, averaged or exact. A figure that\nits kind does not have is NaN.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Curve.Name", Name: "Curve.Name", Topic: "", Signature: "Name string", Text: "for legends and tables; see Named\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/roc.Curve.Kind", Name: "Curve.Kind", Topic: "", Signature: "Kind string", Text: "\"empirical\", \"binormal\", \"proper binormal\", \"average\" or \"exact\"\n"},
@@ -392,6 +433,10 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/stdlib.Histogram.Color", Name: "Histogram.Color", Topic: "", Signature: "Color string", Text: "as in Series\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mammogram.Image", Name: "Image", Topic: "", Signature: "type Image struct", Text: "An Image is the grey levels of one film.\n\nIt also has all that Film has.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mammogram.Image.Pixels", Name: "Image.Pixels", Topic: "", Signature: "Pixels []float64", Text: "row by row, in the file's units; higher is denser\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Intervals", Name: "Intervals", Topic: "", Signature: "type Intervals struct", Text: "Intervals are credible intervals, one a row.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Intervals.Low", Name: "Intervals.Low", Topic: "", Signature: "Low []float64", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Intervals.High", Name: "Intervals.High", Topic: "", Signature: "High []float64", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Intervals.Level", Name: "Intervals.Level", Topic: "", Signature: "Level float64", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/mammogram.Lesion", Name: "Lesion", Topic: "", Signature: "type Lesion struct", Text: "A Lesion is a true finding: a circle, a box or a mask.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mammogram.Lesion.X", Name: "Lesion.X", Topic: "", Signature: "X float64", Text: "its centre\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mammogram.Lesion.Y", Name: "Lesion.Y", Topic: "", Signature: "Y float64", Text: "its centre\n"},

@@ -1,0 +1,179 @@
+package bann
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/mlp"
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/internal/parallel"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+const (
+	cycles             = 8
+	maxEvidenceWeights = 2000
+	leastDecay         = 1e-4
+	weakDecay          = 0.1
+	mostDecay          = 1e4
+)
+
+// An evidenceFit alternates between the most probable weights and the decays of
+// their three groups: hidden weights, hidden biases and the output layer.
+type evidenceFit struct {
+	*mlp.Descent
+	curvature *mlp.Curvature
+	hessian   []float64 // of the loss alone
+	factor    cholesky  // of hessian plus the decays
+	group     []int
+
+	decay     [3]float64
+	effective float64
+	converged bool
+}
+
+// maximiseEvidence follows MacKay (1992).
+func (n *Network) maximiseEvidence(ctx context.Context, d *data.Dataset, options Options) error {
+	s := mlp.Shape{Inputs: len(n.inputs.Names), Direct: 1, Tanh: cmp.Or(options.Hidden, 10)}.WithClasses(len(n.labels.Classes), options.Outputs == Softmax)
+	if s.Weights() > maxEvidenceWeights {
+		return fmt.Errorf(`this network has %d weights, and Method "evidence" takes at most %d; use fewer hidden units or features, or the default method`,
+			s.Weights(), maxEvidenceWeights)
+	}
+	parts := data.PartsOf(d)
+	batches, err := mlp.NewBatches(ctx, s, n.filler(parts.Features), parts.Truth)
+	if err != nil {
+		return err
+	}
+	task := parallel.Begin(ctx, "trainBANN", cycles)
+	defer task.End()
+	loss := mlp.NewLoss(s, batches, simd.Best())
+	fit := func(decay float64) (*evidenceFit, error) {
+		f := newEvidenceFit(loss, s.RandomWeights(seed.New(options.Seed, "trainBANN evidence")))
+		return f, f.cycle(ctx, [3]float64{decay, decay, weakDecay}, task)
+	}
+	f, err := fit(firstDecay(d))
+	if err != nil {
+		return err
+	}
+	// A strong first decay can flatten a faint signal for good.
+	if f.effective < 2 {
+		second, err := fit(weakDecay)
+		if err != nil {
+			return err
+		}
+		if second.logEvidence() > f.logEvidence() {
+			f = second
+		}
+	}
+	n.Decay, n.EffectiveParameters, n.LogEvidence, n.Converged = f.decay[:], f.effective, f.logEvidence(), f.converged
+	n.shape, n.draws = s, [][]float32{mlp.Narrow(make([]float32, len(f.W)), f.W)}
+	return nil
+}
+
+// firstDecay is where the hidden layer's decays start. A strong start leads to
+// simpler networks of higher evidence, but only many rows can resist it.
+func firstDecay(d *data.Dataset) float64 {
+	rows := 2 * float64(d.Len()-slices.Max(d.Counts())) // of a balanced set about as telling
+	return min(max(20*(rows/1000)*(rows/1000), 0.5), 20)
+}
+
+func newEvidenceFit(loss *mlp.Loss, w []float64) *evidenceFit {
+	f := &evidenceFit{
+		Descent: mlp.NewDescent(loss, w, make([]float64, len(w))), curvature: mlp.NewCurvature(loss),
+		hessian: make([]float64, len(w)*len(w)), factor: newCholesky(len(w)), group: make([]int, len(w)),
+	}
+	for i := range f.group {
+		if i < loss.Hidden() {
+			f.group[i] = 1
+		} else if i >= loss.Output(0) {
+			f.group[i] = 2
+		}
+	}
+	return f
+}
+
+// cycle alternates from the given decays. It ends at the minimum for f.decay.
+func (f *evidenceFit) cycle(ctx context.Context, decay [3]float64, task *parallel.Task) error {
+	for left := cycles; left > 0; left-- {
+		f.decay = decay
+		for i, g := range f.group {
+			f.Decay[i] = decay[g]
+		}
+		tolerance := 1e-5
+		if left == 1 {
+			tolerance = 1e-7
+		}
+		if err := f.minimise(ctx, tolerance); err != nil {
+			return err
+		}
+		determined, squares, err := f.determined(ctx)
+		if err != nil {
+			return err
+		}
+		f.effective = determined[0] + determined[1] + determined[2]
+		for g := range decay {
+			decay[g] = min(max(determined[g]/(squares[g]+1e-12), leastDecay), mostDecay)
+		}
+		task.Advance(1)
+	}
+	return nil
+}
+
+// minimise finds the most probable weights, and leaves the Hessian there. The
+// latest Hessian, slightly damped, shapes each stretch of quasi-Newton steps.
+func (f *evidenceFit) minimise(ctx context.Context, tolerance float64) (err error) {
+	steps, stretch, damping := 1000, max(30, len(f.W)/4), 1.0
+	f.converged = false
+	for ; !f.converged && steps > 0; steps -= stretch {
+		if f.Steps > 0 {
+			if err := f.factorise(ctx, damping); err != nil {
+				return err
+			}
+			f.Precondition = f.factor.solve
+		}
+		if f.converged, err = f.Run(ctx, stretch, tolerance); err != nil {
+			return err
+		}
+		if err := f.curvature.Matrix(ctx, f.hessian, f.W); err != nil {
+			return err
+		}
+	}
+	return f.factorise(ctx, 0)
+}
+
+// factorise factorises the Hessian of the penalised loss. If float32's rounding has
+// made that indefinite, it raises the diagonal a little.
+func (f *evidenceFit) factorise(ctx context.Context, damping float64) error {
+	for lift := 0.0; lift < 1; lift = max(100*lift, 1e-7) {
+		ok, err := f.factor.factorise(ctx, f.hessian, func(i int, diagonal float64) float64 { return diagonal*(1+lift) + f.Decay[i] + damping })
+		if ok || err != nil {
+			return err
+		}
+	}
+	return errors.New("the network's curvature is not finite; check the features for enormous values")
+}
+
+// determined returns, for each group, how many of its weights the data determine,
+// and the sum of their squares.
+func (f *evidenceFit) determined(ctx context.Context) (counts, squares [3]float64, err error) {
+	variances, err := f.factor.inverseDiagonal(ctx)
+	for i, variance := range variances {
+		counts[f.group[i]] += max(1-f.Decay[i]*variance, 0)
+		squares[f.group[i]] += f.W[i] * f.W[i]
+	}
+	return counts, squares, err
+}
+
+// logEvidence is Laplace's approximation around one of the symmetric minima.
+func (f *evidenceFit) logEvidence() float64 {
+	evidence := -f.Value - f.factor.logDeterminant()/2
+	for _, decay := range f.Decay {
+		evidence += math.Log(decay) / 2
+	}
+	return evidence
+}

@@ -1,0 +1,167 @@
+package bann
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/mlp"
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/internal/parallel"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+const (
+	chains = 4
+	// The run grows until R-hat reaches wantedRHat or the Monte Carlo error is negligible.
+	wantedRHat, usableRHat = 1.05, 1.1
+	negligibleError        = 0.003
+)
+
+// samplingShape has both kinds of hidden unit, and direct connections.
+func samplingShape(terms []term, d *data.Dataset, hidden int) mlp.Shape {
+	if hidden == 0 {
+		hidden = 12
+		if d.Len() > 2000 {
+			hidden = 16
+		}
+	}
+	s := mlp.Shape{Inputs: len(terms), Direct: directLines(terms), Tanh: (hidden + 1) / 2, Hyperbola: hidden / 2}
+	return s.WithClasses(len(d.Classes()), true)
+}
+
+// sample draws the network's weights from their posterior.
+func (n *Network) sample(ctx context.Context, d *data.Dataset, options Options) (err error) {
+	const growth, extensions = 1.5, 3
+	plan := newPlan(cmp.Or(options.Effort, 1), d.Len())
+	task := parallel.Begin(ctx, "trainBANN", chains*plan.iterations)
+	defer task.End()
+	if n.terms, err = learnTerms(ctx, n.inputs, d); err != nil {
+		return err
+	}
+	n.shape = samplingShape(n.terms, d, options.Hidden)
+	parts := data.PartsOf(d)
+	batches, err := mlp.NewBatches(ctx, n.shape, n.filler(parts.Features), parts.Truth)
+	if err != nil {
+		return err
+	}
+	p, probe := newPrior(n.shape, n.terms), data.Subset(d, spreadRows(d, simd.Cases))
+	all := make([]*chain, chains)
+	for i := range all {
+		all[i] = newChain(p, mlp.NewLoss(n.shape, batches, simd.Best()), seed.New(options.Seed, "trainBANN", i))
+	}
+	for round := 0; round <= extensions; round++ {
+		kept, err := parallel.Map(ctx, chains, func(ctx context.Context, i int) ([][]float32, error) {
+			return all[i].run(ctx, plan, task)
+		})
+		if err != nil {
+			return err
+		}
+		if n.RHat, n.MonteCarlo, err = n.agreement(ctx, probe, kept); err != nil {
+			return err
+		}
+		n.draws, n.Converged = slices.Concat(kept...), n.RHat <= usableRHat || n.MonteCarlo <= negligibleError
+		if n.RHat <= wantedRHat || n.MonteCarlo <= negligibleError {
+			break
+		}
+		plan.iterations = int(growth * float64(plan.iterations))
+	}
+	for _, c := range all {
+		n.Gradients += c.gradients
+	}
+	return nil
+}
+
+// A plan sizes one chain's run.
+type plan struct {
+	descent    int // steps toward the data, before sampling
+	iterations int
+	leaps      int // in a trajectory
+	every      int // iterations between stored draws
+	draws      int // to keep, from the last three fifths of the run
+}
+
+func newPlan(effort float64, rows int) plan {
+	p := plan{descent: min(max(rows/50, 20), 200), iterations: max(int(100*effort), 20), leaps: 20, every: int(math.Ceil(effort / 4))}
+	p.draws = p.iterations / p.every * 3 / 5
+	return p
+}
+
+// run takes a chain to the end of the plan, and returns the draws to keep. The
+// tuning of its proposals dies away, and is slight after the warm-up.
+func (c *chain) run(ctx context.Context, p plan, task *parallel.Task) ([][]float32, error) {
+	const warmUp = 40
+	curvature := mlp.NewCurvature(c.loss)
+	if c.iterations == 0 {
+		if err := c.start(ctx, p.descent); err != nil {
+			return nil, err
+		}
+	}
+	for c.iterations < p.iterations {
+		t := float64(c.iterations)
+		tuning, between := 1.5/math.Sqrt(t+2), 4
+		if t >= warmUp {
+			tuning, between = 3/t, 16
+		}
+		if c.iterations%between == 0 {
+			if err := c.measure(ctx, curvature, 8/(8+t)); err != nil {
+				return nil, err
+			}
+		}
+		if err := c.iterate(ctx, p.leaps, tuning); err != nil {
+			return nil, err
+		}
+		if c.iterations%p.every == 0 {
+			c.draws = append(c.draws, mlp.Narrow(make([]float32, len(c.now.w)), c.now.w))
+		}
+		task.Advance(1)
+	}
+	return evenly(c.draws[len(c.draws)*2/5:], p.draws), nil
+}
+
+// evenly returns up to count draws, evenly spaced.
+func evenly(draws [][]float32, count int) [][]float32 {
+	chosen := make([][]float32, min(count, len(draws)))
+	for i := range chosen {
+		chosen[i] = draws[i*len(draws)/len(chosen)]
+	}
+	return chosen
+}
+
+// agreement compares the halves of all chains by the probabilities that they give
+// some rows. It returns split R-hat, from the variances summed over rows and
+// classes, and the root mean square Monte Carlo error of a probability.
+func (n *Network) agreement(ctx context.Context, probe *data.Dataset, kept [][][]float32) (rHat, noise float64, err error) {
+	classes, length := n.shape.Classes(), len(kept[0])/2
+	err = mlp.Predict(ctx, n.shape, n.filler(data.PartsOf(probe).Features), probe.Len(), func(v *mlp.View) error {
+		shares, means := simd.NewTile(classes), make([]moments, classes*simd.Stride)
+		sums, within := make([]float64, len(shares)), 0.0
+		for half := range 2 * len(kept) {
+			clear(sums)
+			for _, w := range kept[half/2][half%2*length:][:length] {
+				v.Logits(shares, w)
+				simd.Best().Softmax(shares, v.Cases)
+				for k := range classes {
+					sum := sums[k*simd.Stride:][:v.Rows]
+					for i, p := range shares.Line(k)[:v.Rows] {
+						sum[i], within = sum[i]+float64(p), within+float64(p)*float64(p)
+					}
+				}
+			}
+			for i, sum := range sums {
+				means[i].add(sum / float64(length))
+				within -= sum * sum / float64(length)
+			}
+		}
+		halves, between := float64(2*len(kept)), 0.0
+		for _, m := range means {
+			between += m.scatter / (halves - 1)
+		}
+		within = max(within/(halves*float64(length-1)), 1e-12)
+		rHat, noise = math.Sqrt(1-1/float64(length)+between/within), math.Sqrt(between/halves/float64(classes*v.Rows))
+		return nil
+	})
+	return rHat, noise, err
+}

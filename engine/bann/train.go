@@ -1,0 +1,93 @@
+// Package bann trains Bayesian neural networks, whose outputs estimate the ideal
+// observer's class probabilities.
+package bann
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/suggest"
+)
+
+// The methods, and the kinds of outputs.
+const (
+	Sampling    = "sampling"
+	Evidence    = "evidence"
+	Softmax     = "softmax"
+	Independent = "independent"
+)
+
+const (
+	maxHidden = 1000
+	maxEffort = 1000
+)
+
+// Options are the options of trainBANN.
+//
+//cadxlab:options BANN
+type Options struct {
+	Hidden  int     // hidden units; by default 10 for "evidence", and chosen from the rows for "sampling"
+	Method  string  // "sampling" (the default), or MacKay's "evidence" method
+	Outputs string  // "softmax" (the default), or "independent" logistic outputs, which imply "evidence"
+	Effort  float64 // multiplies the length of the sampler's run; 1 by default
+	Seed    int
+}
+
+// Train trains a Bayesian neural network of one hidden layer on any number of
+// classes. Features need no scaling.
+//
+// By default it samples the weights' posterior by Hamiltonian Monte Carlo and
+// averages over the draws. It learns how smooth the boundary is and how much each
+// feature matters, and lengthens its run until its chains agree. Method "evidence"
+// is that of Kupinski, Edwards, Giger and Metz: one most probable network, whose
+// three weight decays maximise the evidence.
+//
+//	model := Binormal{D: 2, A: 0.7, B: 0.5}
+//	net := trainBANN(simulate(model, 200, 1))
+//	roc(net.Score(simulate(model, 1000, 2)))
+//
+//cadxlab:verb trainBANN
+func Train(ctx context.Context, d *data.Dataset, options Options) (*Network, error) {
+	if err := errors.Join(data.CheckTrainable(d), options.resolve()); err != nil {
+		return nil, err
+	}
+	n := &Network{Method: options.Method, Outputs: options.Outputs, Rows: d.Len(), inputs: data.LearnInputs(d), labels: data.LearnLabels(d)}
+	fit := n.sample
+	if options.Method == Evidence {
+		fit = n.maximiseEvidence
+	}
+	if err := fit(ctx, d, options); err != nil {
+		return nil, err
+	}
+	n.Hidden, n.Weights, n.Draws = n.shape.Hidden(), n.shape.Weights(), len(n.draws)
+	if err := n.measureRelevance(ctx, d); err != nil {
+		return nil, err
+	}
+	return n, nil
+}
+
+// resolve checks the options and spells out the choices.
+func (o *Options) resolve() (err error) {
+	if o.Outputs, err = suggest.Choose("Outputs", o.Outputs, Softmax, Independent); err != nil {
+		return err
+	}
+	if o.Outputs == Independent && o.Method == "" {
+		o.Method = Evidence
+	}
+	if o.Method, err = suggest.Choose("Method", o.Method, Sampling, Evidence); err != nil {
+		return err
+	}
+	switch {
+	case o.Outputs == Independent && o.Method != Evidence:
+		return errors.New(`independent outputs belong to Method "evidence"; leave Method or Outputs out`)
+	case o.Hidden < 0 || o.Hidden > maxHidden:
+		return fmt.Errorf("Hidden is %d, but must be between 1 and %d", o.Hidden, maxHidden)
+	case !(o.Effort >= 0 && o.Effort <= maxEffort):
+		return fmt.Errorf("Effort is %v, but must be above 0 and at most %d", o.Effort, maxEffort)
+	case o.Effort != 0 && o.Method == Evidence:
+		return errors.New(`Effort has no meaning for Method "evidence"; leave it out`)
+	}
+	return nil
+}
