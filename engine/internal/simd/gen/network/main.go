@@ -26,15 +26,15 @@ func main() {
 			products(v, lines)
 		}
 		units(v, "tanh", func(a reg.VecVirtual) (z, slope reg.VecVirtual) {
-			z, slope = v.Tanh(a), v.Load(vec.Const(1))
+			z, slope = v.Tanh(a), v.Fill(1)
 			VFNMADD231PS(z, z, slope)
 			return z, slope
 		})
 		units(v, "hyperbola", func(a reg.VecVirtual) (z, slope reg.VecVirtual) {
-			square := v.Load(vec.Const(1))
+			square := v.Fill(1)
 			VFMADD231PS(a, a, square)
 			root := v.Sqrt(square)
-			return v.Sub(root, vec.Const(1)), v.Div(a, root)
+			return v.Sub(root, v.Number(1)), v.Div(a, root)
 		})
 		multiply(v)
 		logistic(v)
@@ -220,9 +220,9 @@ func logistic(v vec.ISA) {
 		sign := v.Load(vec.At(signs, i, 0))
 		wrong := v.Mul(sign, vec.At(a, i, 0))
 		odds := v.Exp(v.Clamp(wrong, 40), 1)
-		sum := v.Add(odds, vec.Const(1))
+		sum := v.Add(odds, v.Number(1))
 		VMOVUPS(v.Mul(sign, v.Div(odds, sum)), vec.At(a, i, 0))
-		VMOVUPS(v.Add(v.Log(sum), v.Max(v.Zero(), v.Sub(wrong, vec.Const(40)))), vec.At(loss, i, 0))
+		VMOVUPS(v.Add(v.Log(sum), v.Max(v.Zero(), v.Sub(wrong, v.Number(40)))), vec.At(loss, i, 0))
 	}, a, signs, loss)
 }
 
@@ -245,7 +245,7 @@ func softmax(v vec.ISA, name string, floor float64, withLoss bool) {
 		}
 		top, sum := v.Load(vec.At(a, i, 0)), v.Zero()
 		classes("top", func(logit, _ operand.Mem) { VMAXPS(logit, top, top) })
-		present, picked := v.Load(vec.Const(1)), v.Zero()
+		present, picked := v.Fill(1), v.Zero()
 		if withLoss {
 			present = v.Zero()
 		}
@@ -255,7 +255,7 @@ func softmax(v vec.ISA, name string, floor float64, withLoss bool) {
 				VFMADD231PS(target, below, picked)
 				VADDPS(target, present, present)
 			}
-			e := v.Exp(v.Max(below, vec.Const(-floor)), 1)
+			e := v.Exp(v.Max(below, v.Number(-floor)), 1)
 			VADDPS(e, sum, sum)
 			VMOVUPS(e, logit)
 		})

@@ -69,6 +69,18 @@ func Bits(bits uint32) operand.Mem {
 // Const returns a memory operand with x in every lane.
 func Const(x float64) operand.Mem { return Bits(math.Float32bits(float32(x))) }
 
+// Number is Const for the last operand of arithmetic. The linker aligns data to
+// only 32 bytes, so AVX-512 broadcasts it instead of loading across cache lines.
+func (v ISA) Number(x float64) operand.Op {
+	if v.Wide() {
+		return v.Broadcast(Const(x))
+	}
+	return Const(x)
+}
+
+// Fill returns a register with x in every lane.
+func (v ISA) Fill(x float64) reg.VecVirtual { return v.Broadcast(Const(x)) }
+
 // Load copies a vector from memory or from a register.
 func (v ISA) Load(from operand.Op) reg.VecVirtual {
 	r := v.Reg()
@@ -77,7 +89,7 @@ func (v ISA) Load(from operand.Op) reg.VecVirtual {
 }
 
 // Zero returns a register of zeros.
-func (v ISA) Zero() reg.VecVirtual { return v.Load(Const(0)) }
+func (v ISA) Zero() reg.VecVirtual { return v.Fill(0) }
 
 // Broadcast loads one float32 into every lane.
 func (v ISA) Broadcast(from operand.Mem) reg.VecVirtual {
@@ -120,14 +132,14 @@ func (v ISA) Sqrt(a operand.Op) reg.VecVirtual {
 
 // Clamp limits x to the range from -limit to limit.
 func (v ISA) Clamp(x operand.Op, limit float64) reg.VecVirtual {
-	return v.Min(v.Max(x, Const(-limit)), Const(limit))
+	return v.Min(v.Max(x, v.Number(-limit)), v.Number(limit))
 }
 
 // Polynomial evaluates coefficients, the constant term first, at x.
 func (v ISA) Polynomial(x operand.Op, coefficients ...float64) reg.VecVirtual {
-	r := v.Load(Const(coefficients[len(coefficients)-1]))
+	r := v.Fill(coefficients[len(coefficients)-1])
 	for i := len(coefficients) - 2; i >= 0; i-- {
-		VFMADD213PS(Const(coefficients[i]), x, r)
+		VFMADD213PS(v.Number(coefficients[i]), x, r)
 	}
 	return r
 }
@@ -135,10 +147,10 @@ func (v ISA) Polynomial(x operand.Op, coefficients ...float64) reg.VecVirtual {
 // Exp returns exp(scale*x), which must lie between exp(-87) and exp(87).
 func (v ISA) Exp(x operand.Op, scale float64) reg.VecVirtual {
 	const rounder = 3 << 22 // adding it leaves the nearest integer in the low bits
-	shifted := v.Load(Const(rounder))
-	VFMADD231PS(Const(scale*math.Log2E), x, shifted)
-	fraction := v.Sub(shifted, Const(rounder))
-	VFMSUB231PS(Const(scale*math.Log2E), x, fraction)
+	shifted := v.Fill(rounder)
+	VFMADD231PS(v.Number(scale*math.Log2E), x, shifted)
+	fraction := v.Sub(shifted, v.Number(rounder))
+	VFMSUB231PS(v.Number(scale*math.Log2E), x, fraction)
 	taylor := []float64{1}
 	for i := 1.0; i <= 6; i++ {
 		taylor = append(taylor, taylor[len(taylor)-1]*math.Ln2/i)
@@ -148,24 +160,27 @@ func (v ISA) Exp(x operand.Op, scale float64) reg.VecVirtual {
 
 // Log returns the natural logarithm of a positive, normal x.
 func (v ISA) Log(x operand.Op) reg.VecVirtual {
-	exponent := v.Apply(VPSRAD, v.Apply(VPSUBD, x, Const(math.Sqrt2/2)), operand.U8(23))
+	exponent := v.Apply(VPSRAD, v.Apply(VPSUBD, x, v.Number(math.Sqrt2/2)), operand.U8(23))
 	mantissa := v.Apply(VPSUBD, x, v.Apply(VPSLLD, exponent, operand.U8(23)))
-	s := v.Div(v.Sub(mantissa, Const(1)), v.Add(mantissa, Const(1)))
+	s := v.Div(v.Sub(mantissa, v.Number(1)), v.Add(mantissa, v.Number(1)))
 	r := v.Mul(s, v.Polynomial(v.Mul(s, s), 2, 2.0/3, 2.0/5, 2.0/7))
 	VCVTDQ2PS(exponent, exponent)
-	VFMADD231PS(Const(math.Ln2), exponent, r)
+	VFMADD231PS(v.Number(math.Ln2), exponent, r)
 	return r
 }
 
 // Sigmoid returns 1/(1+exp(-x)) within a few units in the last place, down to x = -80.
 func (v ISA) Sigmoid(x operand.Op) reg.VecVirtual {
-	return v.Div(v.Load(Const(1)), v.Add(v.Exp(v.Clamp(x, 80), -1), Const(1)))
+	return v.Div(v.Fill(1), v.Add(v.Exp(v.Clamp(x, 80), -1), v.Number(1)))
 }
 
-// Tanh returns tanh(x) within 3e-7.
+// Tanh returns tanh(x) within 5e-7, by the minimax rational function on [-8, 8].
 func (v ISA) Tanh(x operand.Op) reg.VecVirtual {
-	e := v.Exp(v.Clamp(x, 10), 2)
-	return v.Div(v.Sub(e, Const(1)), v.Add(e, Const(1)))
+	x = v.Clamp(x, 8)
+	square := v.Mul(x, x)
+	above := v.Polynomial(square, 1, 0.134437349, 0.00357068852, 2.18795384e-05, 1.52089342e-08)
+	below := v.Polynomial(square, 1, 0.467770628, 0.0261609907, 0.00034097988, 8.51378202e-07)
+	return v.Div(v.Mul(above, x), below)
 }
 
 // Loop emits body for an index from 0 up to limit, which must be positive.
