@@ -17,8 +17,8 @@ type Member[C any] struct {
 
 // A Search evolves a population. The first generation is created and each later
 // one is bred from the one before. Blocks of members are bred and evaluated in
-// parallel, each from its own random stream, so Create, Select, Vary and Evaluate
-// may run at the same time. Review runs alone.
+// parallel, each from its own random stream, so every function but Review may run
+// alongside others.
 type Search[C any] struct {
 	Genes, Size, Generations int
 	Block                    int // members a block; even
@@ -26,12 +26,14 @@ type Search[C any] struct {
 
 	// Create fills in the genes of a member of the first generation.
 	Create func(r *Rand, index int, genes []uint16)
-	// Select picks a parent, usually from the population that was last reviewed.
-	Select func(r *Rand) *Member[C]
+	// Select picks a parent for a block, usually from the last generation.
+	Select func(r *Rand, block int) *Member[C]
 	// Vary turns copies of two parents into their children.
 	Vary func(r *Rand, a, b []uint16)
 	// Evaluate sets each member's cost. A child equal to its parent inherits it instead.
 	Evaluate func(ctx context.Context, members []*Member[C]) error
+	// Judge, if set, sees each block once it is evaluated.
+	Judge func(block int, members []Member[C])
 	// Review sees each whole generation, counted from 1. The population stays as
 	// it is until the next Review returns.
 	Review func(generation int, population []Member[C]) error
@@ -72,13 +74,18 @@ func (s *Search[C]) Run(ctx context.Context) error {
 		r := NewRand(NewRand(s.Seed + uint64(round*blocks+block)).Uint64())
 		members, changed := populations[round%2][first:end], pending[first:first]
 		if round > 0 {
-			return s.Evaluate(ctx, s.breed(r, members, changed))
+			changed = s.breed(r, block, members, changed)
+		} else {
+			for i := range members {
+				s.Create(r, first+i, members[i].Genes)
+				changed = append(changed, &members[i])
+			}
 		}
-		for i := range members {
-			s.Create(r, first+i, members[i].Genes)
-			changed = append(changed, &members[i])
+		err := s.Evaluate(ctx, changed)
+		if err == nil && s.Judge != nil {
+			s.Judge(block, members)
 		}
-		return s.Evaluate(ctx, changed)
+		return err
 	}
 	return inRounds(ctx, s.Generations, blocks, breed, func(round int) error {
 		return s.Review(round+1, populations[round%2])
@@ -94,7 +101,7 @@ func (s *Search[C]) allocate() []Member[C] {
 }
 
 // breed fills children, and appends to changed those that need evaluating.
-func (s *Search[C]) breed(r *Rand, children []Member[C], changed []*Member[C]) []*Member[C] {
+func (s *Search[C]) breed(r *Rand, block int, children []Member[C], changed []*Member[C]) []*Member[C] {
 	settle := func(child, parent *Member[C]) {
 		if slices.Equal(child.Genes, parent.Genes) {
 			child.Cost = parent.Cost
@@ -103,7 +110,7 @@ func (s *Search[C]) breed(r *Rand, children []Member[C], changed []*Member[C]) [
 		}
 	}
 	for i := 0; i < len(children); i += 2 {
-		mother, father := s.Select(r), s.Select(r)
+		mother, father := s.Select(r, block), s.Select(r, block)
 		copy(children[i].Genes, mother.Genes)
 		if i+1 < len(children) {
 			copy(children[i+1].Genes, father.Genes)
