@@ -1,0 +1,64 @@
+package npga
+
+import (
+	"github.com/cadxlab/cadxlab/engine/internal/genetic"
+)
+
+// A Point is a classifier's performance. With three classes, Sensitivity is the
+// accuracy in class 1 and Specificity that in class 0.
+//
+//cadxlab:type ParetoPoint
+type Point struct {
+	FPF         float64   `json:"fpf"`
+	TPF         float64   `json:"tpf"`
+	Sensitivity float64   `json:"sensitivity"` // equals TPF
+	Specificity float64   `json:"specificity"` // equals 1 - FPF
+	Accuracy    []float64 `json:"accuracy"`    // the share of each class that is called rightly
+	Complexity  float64   `json:"complexity"`  // 0 unless it was an objective
+}
+
+func newPoint(wrong []int32, counts []int, complexity float64) Point {
+	accuracy := make([]float64, len(counts))
+	for k, count := range counts {
+		accuracy[k] = float64(count-int(wrong[k])) / float64(count)
+	}
+	return Point{
+		FPF: float64(wrong[0]) / float64(counts[0]), TPF: accuracy[1], Sensitivity: accuracy[1], Specificity: accuracy[0],
+		Accuracy: accuracy, Complexity: complexity,
+	}
+}
+
+// staircase returns the share of the unit square, or cube for three classes, in
+// which some point is at least as accurate in every class. The costs are in
+// lexicographic order.
+func staircase(costs []genetic.Point, counts []int) float64 {
+	if len(counts) == 2 {
+		var area, height int64
+		for _, c := range costs {
+			rise := max(int64(counts[1])-int64(c[1])-height, 0)
+			area, height = area+rise*(int64(counts[0])-int64(c[0])), height+rise
+		}
+		return float64(area) / (float64(counts[0]) * float64(counts[1]))
+	}
+	// Sweep the first class's errors, keeping the staircase of the other two.
+	heights, volume := make([]int32, counts[1]), 0.0
+	for _, c := range costs {
+		height, gained := int32(counts[2])-c[2], int64(0)
+		for y := int(c[1]); y < len(heights) && heights[y] < height; y++ {
+			gained += int64(height - heights[y])
+			heights[y] = height
+		}
+		volume += float64(gained) * float64(counts[0]-int(c[0]))
+	}
+	return volume / (float64(counts[0]) * float64(counts[1]) * float64(counts[2]))
+}
+
+// joinedArea is the signed area under the path from (0, 0) through the points to
+// (1, 1). Where the path turns back it takes area away, so it has no bias.
+func joinedArea(points []Point) float64 {
+	var area, x, y float64
+	for _, p := range points {
+		area, x, y = area+(p.FPF-x)*(p.TPF+y)/2, p.FPF, p.TPF
+	}
+	return area + (1-x)*(1+y)/2
+}

@@ -1,0 +1,68 @@
+package npga
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/classify"
+)
+
+// logisticStarts returns up to count chromosomes that threshold a logistic
+// regression at evenly spread sensitivities. With many features, a search from
+// random weights alone ends below that conventional curve.
+func (n *networks) logisticStarts(ctx context.Context, count int) ([][]uint16, error) {
+	const maxFeatures = 1000 // beyond which the fit costs more than the search
+	width := n.layout.inputs
+	if n.outputs > 1 || width > maxFeatures || count == 0 {
+		return nil, nil
+	}
+	fit, err := classify.TrainLogistic(ctx, n.table, classify.Logistic{Decay: 1})
+	if err != nil {
+		return nil, err
+	}
+	coefficients, err := fit.Coefficients(1)
+	if err != nil {
+		return nil, err
+	}
+	unit := make([]float64, width+1)
+	for j, gain := range n.gain {
+		if gain != 0 {
+			unit[j] = coefficients[j+1] / gain
+		}
+	}
+	var sums []float64
+	for row := range slices.Chunk(n.scaled[1], width) {
+		sum := 0.0
+		for j, x := range row {
+			sum += unit[j] * float64(x)
+		}
+		sums = append(sums, sum)
+	}
+	slices.Sort(sums)
+	// Each threshold lies a little below an abnormal row.
+	slack, count := (sums[len(sums)-1]-sums[0])/1000, min(count, len(sums))
+	starts := make([][]uint16, count)
+	for i := range starts {
+		unit[width] = slack - sums[i*len(sums)/count]
+		starts[i] = n.encode(unit)
+	}
+	return starts, nil
+}
+
+// encode returns the chromosome that calls a row abnormal where a unit's sum is positive.
+func (n *networks) encode(unit []float64) []uint16 {
+	largest := max(slices.Max(unit), -slices.Min(unit), math.SmallestNonzeroFloat64)
+	genes := slices.Repeat([]uint16{geneFor(0)}, n.weights())
+	for j, weight := range unit {
+		x := weight / largest
+		if j < n.layout.inputs {
+			x = math.Copysign(n.unused+math.Abs(x)*(1-n.unused), x)
+		}
+		genes[j] = geneFor(x)
+	}
+	if n.hidden > 0 {
+		genes[n.hiddenWeights()], genes[len(genes)-1] = geneFor(1), geneFor(-0.5)
+	}
+	return genes
+}

@@ -1,0 +1,161 @@
+package npga
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/genetic"
+)
+
+const (
+	frontFormat  = "cadxlab-front"
+	memberFormat = "cadxlab-front-member"
+	version      = 1
+)
+
+// header is what a stored front or member starts with.
+type header struct {
+	Format  string      `json:"format"`
+	Version int         `json:"version"`
+	Inputs  data.Inputs `json:"inputs"`
+	Classes []string    `json:"classes"`
+	Hidden  int         `json:"hidden"`
+}
+
+// parameters are what tells one member of a front from another.
+type parameters struct {
+	Rules      []Rule    `json:"rules,omitzero"`
+	Parameters []float64 `json:"parameters,omitzero"`
+}
+
+type storedMember struct {
+	header
+	parameters
+	Point Point `json:"point"`
+}
+
+type storedFront struct {
+	header
+	Name           string        `json:"name"`
+	Counts         []int         `json:"counts"`
+	ComplexityUnit float64       `json:"complexityUnit"`
+	Members        []storedEntry `json:"members"`
+}
+
+type storedEntry struct {
+	parameters
+	Cost genetic.Point `json:"cost"`
+}
+
+func (m *Member) header(format string) (header, error) {
+	if m.call != nil {
+		return header{}, errors.New("a Custom member holds a function, which cannot be saved; keep its Parameters instead")
+	}
+	return header{format, version, m.inputs, m.classes, m.hidden}, nil
+}
+
+// decode reads a stored value, after checking what it is and its version.
+func decode(text []byte, format string, into any) error {
+	var h struct {
+		Format  string `json:"format"`
+		Version int    `json:"version"`
+	}
+	if err := json.Unmarshal(text, &h); err != nil {
+		return err
+	}
+	if h.Format != format || h.Version < 1 {
+		return fmt.Errorf("its format is %q, not %q", h.Format, format)
+	}
+	if h.Version > version {
+		return fmt.Errorf("it has version %d, but this cadxlab reads up to %d; upgrade cadxlab", h.Version, version)
+	}
+	return json.Unmarshal(text, into)
+}
+
+func (h header) member(p parameters, point Point) (*Member, error) {
+	n := len(h.Inputs.Names)
+	if n == 0 || len(h.Inputs.Mean) != n || len(h.Inputs.SD) != n || len(h.Classes) > maxClasses ||
+		h.Hidden < 0 || h.Hidden > maxHidden || p.Rules != nil && len(h.Classes) != 2 {
+		return nil, errors.New("it is damaged: its features, classes and sizes do not fit together")
+	}
+	m := &Member{Point: point, Rules: p.Rules, Parameters: p.Parameters, inputs: h.Inputs, classes: h.Classes, hidden: h.Hidden}
+	return m, m.check()
+}
+
+// MarshalJSON writes the member with a format version. It refuses a Custom one.
+func (m *Member) MarshalJSON() ([]byte, error) {
+	if err := m.check(); err != nil {
+		return nil, err
+	}
+	h, err := m.header(memberFormat)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(storedMember{h, parameters{m.Rules, m.Parameters}, m.Point})
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (m *Member) UnmarshalJSON(text []byte) error {
+	var stored storedMember
+	if err := decode(text, memberFormat, &stored); err != nil {
+		return err
+	}
+	read, err := stored.member(stored.parameters, stored.Point)
+	if err == nil {
+		*m = *read
+	}
+	return err
+}
+
+// MarshalJSON writes the members, without the history. It refuses a Custom front.
+func (f *Front) MarshalJSON() ([]byte, error) {
+	if err := f.check(); err != nil {
+		return nil, err
+	}
+	h, err := f.Members[0].header(frontFormat)
+	if err != nil {
+		return nil, err
+	}
+	stored := storedFront{header: h, Name: f.Name, Counts: f.objectives.counts, ComplexityUnit: f.objectives.unit}
+	for i, m := range f.Members {
+		stored.Members = append(stored.Members, storedEntry{parameters{m.Rules, m.Parameters}, f.costs[i]})
+	}
+	return json.Marshal(stored)
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (f *Front) UnmarshalJSON(text []byte) error {
+	var stored storedFront
+	if err := decode(text, frontFormat, &stored); err != nil {
+		return err
+	}
+	const maxRows = 1 << 28
+	damaged := errors.New("it is damaged: its members do not fit its counts")
+	if len(stored.Members) == 0 || len(stored.Counts) < 2 || len(stored.Counts) != len(stored.Classes) || len(stored.Counts) > maxClasses ||
+		slices.Min(stored.Counts) < 1 || slices.Max(stored.Counts) > maxRows {
+		return damaged
+	}
+	o := objectives{stored.Classes, stored.Counts, stored.ComplexityUnit}
+	var members []*Member
+	var costs []genetic.Point
+	for _, entry := range stored.Members {
+		for k, count := range o.counts {
+			if entry.Cost[k] < 0 || int(entry.Cost[k]) > count {
+				return damaged
+			}
+		}
+		m, err := stored.member(entry.parameters, o.point(entry.Cost))
+		if err != nil {
+			return err
+		}
+		members, costs = append(members, m), append(costs, entry.Cost)
+	}
+	if !slices.IsSortedFunc(costs, func(a, b genetic.Point) int { return slices.Compare(a[:], b[:]) }) {
+		return damaged
+	}
+	*f = *newFront(stored.Name, o, members, costs)
+	return nil
+}

@@ -1,0 +1,191 @@
+package npga
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/genetic"
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/internal/parallel"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+const maxClasses = 3
+
+// A Snapshot is a search just after one of its generations.
+type Snapshot struct {
+	Generation, Generations int
+	Outermost               bool                // the search is the task whose progress the context reports
+	Front                   func() *Performance // builds the points, if they are wanted
+}
+
+// Train searches a family for the classifiers that no other beats in both
+// sensitivity and specificity, or with three classes in the accuracy of each.
+func Train(ctx context.Context, d *data.Dataset, family Family, options Options) (*Front, error) {
+	return Watch(ctx, d, family, options, func(Snapshot) {})
+}
+
+// Watch is Train with an observer, which the search waits for after each generation.
+// Method "weighted" has no generations in common, and never calls it.
+func Watch(ctx context.Context, d *data.Dataset, family Family, options Options, observe func(Snapshot)) (*Front, error) {
+	s, err := newSearch(ctx, d, family, options)
+	if err != nil {
+		return nil, err
+	}
+	s.task = parallel.Begin(ctx, "npga", s.Generations*max(len(s.Lambda), 1))
+	defer s.task.End()
+	if s.Method == methodWeighted {
+		return s.runWeighted(ctx)
+	}
+	return s.runPareto(ctx, observe)
+}
+
+// A search is a model with its settings.
+type search struct {
+	Options
+	*training
+	model      model
+	objectives objectives
+	limits     []int32 // the highest cost in each objective
+	task       *parallel.Task
+}
+
+func newSearch(ctx context.Context, d *data.Dataset, family Family, options Options) (*search, error) {
+	if err := data.CheckTrainable(d); err != nil {
+		return nil, err
+	}
+	switch family {
+	case nil, (*Linear)(nil), (*Network)(nil), (*Rules)(nil), (*Custom)(nil):
+		return nil, errors.New("the family is nil; pass Linear{}, Network{}, Rules{} or Custom{...}")
+	}
+	options, err := options.withDefaults(family)
+	if err != nil {
+		return nil, err
+	}
+	t := &training{table: d, inputs: data.LearnInputs(d), classes: d.Classes(), counts: d.Counts(), complexity: options.Complexity}
+	if len(t.classes) > maxClasses {
+		return nil, fmt.Errorf("the data has %d classes, but a front has an objective for at most %d", len(t.classes), maxClasses)
+	}
+	if t.rows, err = readRows(t.inputs, d); err != nil {
+		return nil, err
+	}
+	s := &search{Options: options, training: t, objectives: objectives{classes: t.classes, counts: t.counts}}
+	if s.model, err = family.bind(ctx, t); err != nil {
+		return nil, err
+	}
+	for _, count := range t.counts {
+		s.limits = append(s.limits, int32(count))
+	}
+	if options.Complexity {
+		levels, unit := s.model.complexities()
+		s.limits, s.objectives.unit = append(s.limits, levels), unit
+	}
+	return s, nil
+}
+
+func (t *training) needTwoClasses(what string) error {
+	if len(t.classes) > 2 {
+		return fmt.Errorf("%s is for two classes, but the data has %d", what, len(t.classes))
+	}
+	return nil
+}
+
+// published returns the paper's algorithm, still without Select and Review.
+func (s *search) published(run int) *genetic.Search[genetic.Point] {
+	code := genetic.Code{Genes: s.model.genes(), Bits: geneBits}
+	return &genetic.Search[genetic.Point]{
+		Genes: code.Genes, Size: s.Population, Generations: s.Generations, Block: s.batch(),
+		Seed:     seed.Mix(s.Seed, "npga", run),
+		Create:   func(r *genetic.Rand, _ int, genes []uint16) { code.Randomise(r, genes) },
+		Vary:     code.Standard(s.Crossover, s.bitMutation()),
+		Evaluate: s.evaluate,
+	}
+}
+
+// batch is the fewest candidates that are worth a worker.
+func (s *search) batch() int {
+	if _, slow := s.model.(*calls); slow {
+		return 2
+	}
+	return 2 * simd.MemberLanes
+}
+
+// evaluate shares out an island's candidates when each takes long.
+func (s *search) evaluate(ctx context.Context, candidates []*candidate) error {
+	const long = 20_000 // products of a row and a parameter
+	batch := s.batch()
+	if len(candidates) <= batch || batch > 2 && len(s.rows.truth)*s.model.genes() < long {
+		return s.model.evaluate(ctx, candidates)
+	}
+	return parallel.For(ctx, (len(candidates)+batch-1)/batch, func(ctx context.Context, i int) error {
+		return s.model.evaluate(ctx, candidates[i*batch:min((i+1)*batch, len(candidates))])
+	})
+}
+
+// runWeighted maximises lambda*sensitivity + (1-lambda)*specificity for each
+// lambda (the paper's Eq. A2), and keeps the best member that each search met.
+func (s *search) runWeighted(ctx context.Context) (*Front, error) {
+	if err := s.needTwoClasses(`Method: "weighted"`); err != nil {
+		return nil, err
+	}
+	best, err := parallel.Map(ctx, len(s.Lambda), func(ctx context.Context, run int) (best candidate, err error) {
+		perFalse, perMiss := (1-s.Lambda[run])/float64(s.counts[0]), s.Lambda[run]/float64(s.counts[1])
+		loss := func(c *candidate) float64 { return perFalse*float64(c.Cost[0]) + perMiss*float64(c.Cost[1]) }
+		var population []candidate
+		beats := func(i, j int) bool { return loss(&population[i]) < loss(&population[j]) }
+		g := s.published(run)
+		g.Select = func(r *genetic.Rand, _ int) *candidate {
+			return &population[genetic.Tournament(r, len(population), s.TDom, beats)]
+		}
+		g.Review = func(_ int, members []candidate) error {
+			population = members
+			for i := range members {
+				if best.Genes == nil || loss(&members[i]) < loss(&best) {
+					best = candidate{Genes: slices.Clone(members[i].Genes), Cost: members[i].Cost}
+				}
+			}
+			s.task.Advance(1)
+			return nil
+		}
+		err = g.Run(ctx)
+		return best, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.front(ctx, "Weighted sums", best, false)
+}
+
+// front decodes one candidate for each distinct cost, and with onlyBest just those
+// that none dominates.
+func (s *search) front(ctx context.Context, name string, candidates []candidate, onlyBest bool) (*Front, error) {
+	decoded, err := parallel.Map(ctx, len(candidates), func(_ context.Context, i int) (*Member, error) {
+		m := s.model.member(&candidates[i])
+		m.inputs, m.classes, m.Point = s.inputs, s.classes, s.objectives.point(candidates[i].Cost)
+		return m, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	ranking := genetic.NewRanking(s.limits)
+	ranking.Rank(candidates)
+	var members []*Member
+	var costs []genetic.Point
+	for i, cost := range ranking.Points {
+		if !onlyBest || ranking.Dominators[i] == 0 {
+			members, costs = append(members, decoded[ranking.Last[i]]), append(costs, cost)
+		}
+	}
+	return newFront(name, s.objectives, members, costs), nil
+}
+
+func costsOf(candidates []candidate) []genetic.Point {
+	costs := make([]genetic.Point, len(candidates))
+	for i, c := range candidates {
+		costs[i] = c.Cost
+	}
+	return costs
+}
