@@ -1,0 +1,139 @@
+package selection
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/integrate/quad"
+	"gonum.org/v1/gonum/stat/combin"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/simulate"
+)
+
+// OptimalProbability returns the probability that the count features with the
+// largest measured areas are all among a model's good ones, given so many cases in
+// all. It is Eq. 3 of Kupinski and Giger (Med Phys 26:2176, 1999), which takes a
+// measured area to be normal; that fails for areas above about 0.95.
+//
+//	optimalSubsetProbability(Features{Total: 30, Good: 4, AzGood: 0.7, AzRest: 0.6}, 4, 200)
+//
+//cadxlab:verb optimalSubsetProbability
+func OptimalProbability(ctx context.Context, model simulate.Features, count, cases int) (float64, error) {
+	areas, err := model.Areas()
+	if err != nil {
+		return 0, err
+	}
+	if count < 1 || count > model.Good {
+		return 0, fmt.Errorf("the count of features is %d, but must be between 1 and Good, %d", count, model.Good)
+	}
+	shares := []float64{0.5, 0.5}
+	if model.Prior != nil {
+		if shares, err = data.Shares(model.Prior, 2); err != nil {
+			return 0, fmt.Errorf("Prior: %w", err)
+		}
+	}
+	normal, abnormal := shares[0]*float64(cases), shares[1]*float64(cases)
+	if !(min(normal, abnormal) >= 1) {
+		return 0, fmt.Errorf("there are %d cases, but each class needs at least one", cases)
+	}
+	good, rest := measuredArea(areas[0], normal, abnormal), measuredArea(areas[len(areas)-1], normal, abnormal)
+	return allAbove(ctx, combin.LogGeneralizedBinomial(float64(model.Good), float64(count)),
+		[]group{{good, count}}, []group{{good, model.Good - count}, {rest, model.Total - model.Good}})
+}
+
+// Probability returns the probability that every chosen feature measures a larger
+// area than every other one, when the features are independent and each has its own
+// true area. It is Eq. A2 of the paper behind optimalSubsetProbability.
+//
+//	subsetProbability([]float64{0.75, 0.7}, []float64{0.65, 0.6, 0.6}, 120, 80)
+//
+//cadxlab:verb subsetProbability
+func Probability(ctx context.Context, chosen, others []float64, normal, abnormal int) (float64, error) {
+	if len(chosen) == 0 {
+		return 0, fmt.Errorf("there are no chosen features; give the true area of at least one")
+	}
+	if normal < 1 || abnormal < 1 {
+		return 0, fmt.Errorf("there are %d normal and %d abnormal cases, but each class needs at least one", normal, abnormal)
+	}
+	var sides [2][]group
+	for side, areas := range [][]float64{chosen, others} {
+		sorted := slices.Sorted(slices.Values(areas))
+		for i, area := range sorted {
+			if !(area > 0 && area < 1) {
+				return 0, fmt.Errorf("an area is %v, but each must be above 0 and below 1", area)
+			}
+			if i == 0 || area != sorted[i-1] {
+				sides[side] = append(sides[side], group{measuredArea(area, float64(normal), float64(abnormal)), 0})
+			}
+			sides[side][len(sides[side])-1].size++
+		}
+	}
+	return allAbove(ctx, 0, sides[0], sides[1])
+}
+
+// AreaSD returns the standard deviation of a measured ROC area, from the true area
+// and the numbers of cases (Hanley and McNeil, Radiology 143:29, 1982).
+//
+//	areaSD(0.7, 100, 100)
+//
+//cadxlab:verb areaSD
+func AreaSD(area float64, normal, abnormal int) (float64, error) {
+	if !(area >= 0 && area <= 1) || normal < 1 || abnormal < 1 {
+		return 0, fmt.Errorf("the area is %v with %d and %d cases, but must be between 0 and 1, with a case in each class", area, normal, abnormal)
+	}
+	return measuredArea(area, float64(normal), float64(abnormal)).Sigma, nil
+}
+
+// measuredArea is the paper's Eq. 2, with the factor a(1-a) taken out of each term.
+func measuredArea(a, normal, abnormal float64) distuv.Normal {
+	variance := a * (1 - a) * (1 + (abnormal-1)*(1-a)/(2-a) + (normal-1)*a/(1+a)) / (normal * abnormal)
+	return distuv.Normal{Mu: a, Sigma: math.Sqrt(variance)}
+}
+
+// A group is some independent features whose measured areas have one distribution.
+type group struct {
+	area distuv.Normal
+	size int
+}
+
+// allAbove returns exp(logWays) times the probability that every member of upper
+// exceeds every member of lower: the integral, over the least of upper, of its density
+// times the chance that lower stays below it. It runs over the whole line, not from
+// 0 to 1, so that the probabilities of all subsets add up to 1.
+func allAbove(ctx context.Context, logWays float64, upper, lower []group) (float64, error) {
+	const reach, panels, nodes = 9, 400, 12 // reach is in standard deviations
+	from, to := math.Inf(1), math.Inf(1)
+	for _, g := range upper {
+		from, to = min(from, g.area.Mu-reach*g.area.Sigma), min(to, g.area.Mu+reach*g.area.Sigma)
+	}
+	for _, g := range lower {
+		if g.size > 0 {
+			from = max(from, g.area.Mu-reach*g.area.Sigma)
+		}
+	}
+	integrand := func(x float64) float64 {
+		logChance, hazard := logWays, 0.0
+		for _, g := range upper {
+			above := g.area.CDF(2*g.area.Mu - x)
+			logChance, hazard = logChance+float64(g.size)*math.Log(above), hazard+float64(g.size)*g.area.Prob(x)/above
+		}
+		for _, g := range lower {
+			if g.size > 0 {
+				logChance += float64(g.size) * math.Log(g.area.CDF(x))
+			}
+		}
+		return hazard * math.Exp(logChance)
+	}
+	total, width := 0.0, (to-from)/panels
+	for panel := 0.0; panel < panels && from+panel*width < from+(panel+1)*width; panel++ {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		total += quad.Fixed(integrand, from+panel*width, from+(panel+1)*width, nodes, quad.Legendre{}, 0)
+	}
+	return min(total, 1), nil
+}
