@@ -54,7 +54,7 @@ func (f *Frame) eachRow(ctx context.Context, visit func(row int) error) error {
 
 func (f *Frame) writeDelimited(ctx context.Context, w io.Writer, separator rune) error {
 	// A spreadsheet may split a line at semicolons and tabs as well as commas.
-	formula := regexp.MustCompile(`(^|[;\t])([\s\p{Z}"]*[=+\-@＝＋－＠])`)
+	formula := regexp.MustCompile(`(^|[;\t])([ \n\r\p{Z}"]*[=+\-@＝＋－＠])`)
 	inert := func(text string) string {
 		if !strings.ContainsAny(text, "=+-@＝＋－＠") {
 			return text

@@ -1,0 +1,164 @@
+package frame
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func example() *Frame {
+	return must(New(
+		Column{Name: "n", Role: Parameter, Numbers: []float64{20, 10, 20, 10, 20, 10, 20}},
+		Column{Name: "kind", Role: Parameter, Kind: TextKind, Text: []string{"b", "b", "b", "b", "a", "a", "b"}},
+		Column{Name: "seed", Role: Identity, Numbers: []float64{1, 2, 3, 4, 5, 6, 7}},
+		Numbers("x", []float64{1, 2, 4, 8, 16, 32, 10}),
+		Bools("hit", []bool{true, false, true, true, false, false, false}),
+	))
+}
+
+// spelt gives a table as its header and rows, to six digits.
+func spelt(f *Frame) string {
+	lines := []string{strings.Join(f.Names(), " ")}
+	for row := range f.Len() {
+		lines = append(lines, strings.Join(convert(f.columns, func(c Column) string { return c.Level(row) }), " "))
+	}
+	return strings.Join(lines, "; ")
+}
+
+func TestTablesOfTables(t *testing.T) {
+	f := example()
+	byN := must(f.GroupBy("n"))
+	for _, c := range []struct {
+		got  *Frame
+		want string
+	}{
+		// R: x <- c(1, 4, 16, 10); mean(x); sd(x) / 2; sd(x); quantile(x), and likewise c(2, 8, 32).
+		{must(byN.Summary("x")), "n count x_mean x_se x_sd x_q25 x_median x_q75; 20 4 7.75 3.32603 6.65207 3.25 7 11.5; 10 3 14 9.16515 15.8745 5 8 20"},
+		{must(byN.Mean()), "n x hit; 20 7.75 0.5; 10 14 0.333333"},
+		{must(byN.Quantile(0.9, "x")), "n x; 20 14.2; 10 27.2"},
+		{must(byN.Max("x")), "n x; 20 16; 10 32"},
+		{must(must(f.GroupBy("kind", "n")).SE("x")), "kind n x; b 20 2.64575; b 10 3; a 20 ; a 10 "},
+		{must(must(f.Summary()).Select("n", "kind", "count")), "n kind count; 20 b 3; 10 b 2; 20 a 1; 10 a 1"},
+		{must(must(f.Where("n", 10)).Select("x")), "x; 2; 8; 32"},
+		{must(must(f.Where("n", "10")).Select("x")), "x; 2; 8; 32"},
+		{must(must(f.Except("kind", "b")).Select("x")), "x; 16; 32"},
+		{must(must(f.Where("hit", true)).Select("x")), "x; 1; 4; 8"},
+		{must(must(f.Between("x", 4, 10)).Select("x")), "x; 4; 8; 10"},
+		{must(must(f.Sort("kind", "n")).Reverse().Head(4).Select("x")), "x; 10; 4; 1; 8"},
+		{must(FromRows(Row{"a": 1, "b": "x"}, Row{"a": "two", "c": true})), "a b c; 1 x ; two  true"},
+		{must(must(FromRows(Row{"a": 1}, Row{"b": 2}, Row{"a": 3, "b": 4})).Complete()), "a b; 3 4"},
+		{must(must(FromRows(Row{"a": math.Nextafter(0.3, 1)}, Row{"a": 0.4})).Where("a", 0.3)), "a; 0.3"},
+	} {
+		if got := spelt(c.got); got != c.want {
+			t.Errorf("got  %s\nwant %s", got, c.want)
+		}
+	}
+}
+
+func TestAMissingValueIsNeverSkippedUnasked(t *testing.T) {
+	f := must(FromRows(Row{"n": 1, "x": 1}, Row{"n": 1}, Row{"n": 1, "x": 3}))
+	for _, got := range []float64{must(f.Mean("x")), must(f.SE("x")), must(f.Quantile("x", 1))} {
+		if !math.IsNaN(got) {
+			t.Errorf("got %v, want NaN", got)
+		}
+	}
+	if got := must(must(f.Complete("x")).Mean("x")); got != 2 {
+		t.Errorf("the complete rows' mean is %v", got)
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	f, curve := example(), must(roc.Exact([]float64{0.5}, []float64{0.5}, 0.5))
+	failure := func(_ any, err error) string { return fmt.Sprint(err) }
+	for want, got := range map[string]string{
+		`did you mean "seed"`:         failure(f.Column("sed")),
+		`holds text`:                  failure(f.Mean("kind")),
+		`not ROC curves`:              failure(f.Curves("x")),
+		`choose from 20, 10`:          failure(f.Where("n", 3)),
+		`between 0 and 1`:             failure(f.Quantile("x", 50)),
+		`no row 7`:                    failure(f.Row(7)),
+		`two columns are named "x"`:   failure(f.With("x", make([]float64, 7))),
+		`has 1 values`:                failure(f.With("y", []float64{1})),
+		`not a []int`:                 failure(FromRows(Row{"a": []int{1}})),
+		`too large`:                   failure(FromRows(Row{"a": 1<<53 + 1})),
+		`mixes ROC curves`:            failure(FromRows(Row{"a": 1}, Row{"a": curve})),
+		`missing in 1 of 2 rows`:      failure(must(FromRows(Row{"a": 1, "b": 1}, Row{"a": 2})).Plot("a", "b")),
+		`no rows`:                     failure(new(Frame).Plot("a", "b")),
+		`unknown column "a"; there a`: failure((*Frame)(nil).Column("a")),
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q lacks %q", got, want)
+		}
+	}
+}
+
+func TestPlotsHoldMeansAndSayWhatTheyPool(t *testing.T) {
+	f := example()
+	lines := must(f.Plot("n", "x", "kind"))
+	if got, want := fmt.Sprintf("%.4v", lines.Series), "[{kind [10 20] [5 5] [3 2.646]} {kind [10 20] [32 16] [NaN NaN]}]"; got != want || lines.Note != "" {
+		t.Errorf("got %s with note %q, want %s", got, lines.Note, want)
+	}
+	if pooled := must(f.Plot("kind", "x")); pooled.Note != "pooled over n" || !slices.Equal(pooled.X.Levels, []string{"b", "a"}) {
+		t.Errorf("got %+v", pooled)
+	}
+	if got, want := fmt.Sprint(*must(f.HeatMap("n", "kind", "x"))), "{{n [10 20]} {kind [b a]} x [[5 5] [32 16]] }"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestMeanAndDeviationSurviveALargeOffset(t *testing.T) {
+	values := []float64{1e9 + 4, 1e9 + 7, 1e9 + 13, 1e9 + 16}
+	if m, sd := mean(values), deviation(values); m != 1e9+10 || sd != math.Sqrt(30) {
+		t.Errorf("mean %v, deviation %v", m, sd)
+	}
+}
+
+func TestQuantilesAgreeWithSorting(t *testing.T) {
+	random := seed.New(1, "quantiles")
+	for range 2000 {
+		values, levels := make([]float64, 1+random.IntN(300)), 1+random.IntN(1<<random.IntN(12))
+		for i := range values {
+			values[i] = []float64{float64(random.IntN(levels)), math.Inf(1)}[random.IntN(levels+1)/levels]
+		}
+		sorted, k := slices.Sorted(slices.Values(values)), random.IntN(len(values))
+		if place(values, k); values[k] != sorted[k] || slices.Max(values[:k+1]) != sorted[k] || slices.Min(values[k:]) != sorted[k] {
+			t.Fatalf("rank %d of %v", k, values)
+		}
+		n := len(sorted)
+		if got, want := quantile(0.5)(values), (sorted[(n-1)/2]+sorted[n/2])/2; got != want {
+			t.Fatalf("the median of %v is %v, not %v", sorted, want, got)
+		}
+	}
+}
+
+func TestGroupsAreTheRowsWithEqualKeys(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		numbers := rapid.SliceOf(rapid.SampledFrom([]float64{0, 1, 2, math.NaN()})).Draw(t, "numbers")
+		text := rapid.SliceOfN(rapid.SampledFrom([]string{"", "a"}), len(numbers), len(numbers)).Draw(t, "text")
+		want, position := [][]int{}, map[string]int{}
+		for row := range numbers {
+			key := fmt.Sprint(numbers[row], text[row])
+			if _, ok := position[key]; !ok {
+				position[key], want = len(want), append(want, nil)
+			}
+			want[position[key]] = append(want[position[key]], row)
+		}
+		if got := groupRows([]Column{Numbers("a", numbers), Text("b", text)}, len(numbers)); !slices.EqualFunc(got, want, slices.Equal) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
