@@ -1,6 +1,7 @@
 package npga
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
+	"github.com/cadxlab/cadxlab/internal/inputs"
 )
 
 const (
@@ -158,4 +160,36 @@ func (f *Front) UnmarshalJSON(text []byte) error {
 	}
 	*f = *newFront(stored.Name, o, members, costs)
 	return nil
+}
+
+// LoadFront reads a front that save wrote as .json. It has the same members, and no history.
+//
+//	save("front.json", npga(simulate(XOR{}, 100, 1), Rules{}))
+//	loadFront("front.json").At(0.9)
+//
+//cadxlab:verb loadFront
+func LoadFront(ctx context.Context, path string) (*Front, error) {
+	return load[Front](ctx, path, "front")
+}
+
+// LoadMember reads one member of a front, which save wrote as .json.
+//
+//	save("rules.json", npga(simulate(XOR{}, 100, 1), Rules{}).At(0.9))
+//	loadMember("rules.json")
+//
+//cadxlab:verb loadMember
+func LoadMember(ctx context.Context, path string) (*Member, error) {
+	return load[Member](ctx, path, "member")
+}
+
+func load[T any](ctx context.Context, path, what string) (*T, error) {
+	text, err := inputs.ReadFile(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	value := new(T)
+	if err := json.Unmarshal(text, value); err != nil {
+		return nil, fmt.Errorf("cannot read %s as a saved %s: %w", path, what, err)
+	}
+	return value, nil
 }

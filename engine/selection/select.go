@@ -122,11 +122,13 @@ func (p *plan) choose(ctx context.Context, rows sample, task *parallel.Task) (*R
 	return r, err
 }
 
+var errEmpty = errors.New("this selection is empty; make one with selectFeatures")
+
 // Score scores rows with the classifier that was trained on the chosen features.
 // The data needs only those.
 func (r *Result) Score(ctx context.Context, d *data.Dataset) (data.Scores, error) {
 	if r == nil || r.Classifier == nil {
-		return data.Scores{}, errors.New("this selection is empty; make one with selectFeatures")
+		return data.Scores{}, errEmpty
 	}
 	if _, err := (data.Inputs{Names: r.Features}).Match(d); err != nil {
 		return data.Scores{}, err

@@ -1,0 +1,61 @@
+package npga
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/frame"
+)
+
+// Table lists the members: each one's training point, and what it computes.
+func (f *Front) Table() (*frame.Frame, error) {
+	p, err := f.Training()
+	if err != nil {
+		return nil, err
+	}
+	members := make([]string, len(f.Members))
+	for i, m := range f.Members {
+		members[i] = m.String()
+	}
+	return frame.New(append(p.columns(), frame.Text("member", members))...)
+}
+
+// Table lists the points.
+func (p *Performance) Table() (*frame.Frame, error) {
+	if err := CheckPerformance(p); err != nil {
+		return nil, err
+	}
+	return frame.New(p.columns()...)
+}
+
+// CheckPerformance reports a Performance that is empty, or whose fields no longer fit together.
+func CheckPerformance(p *Performance) error {
+	if p == nil || len(p.Joined) == 0 || slices.Min(p.Joined) < 0 || slices.Max(p.Joined) >= len(p.Points) ||
+		len(p.Classes) < 2 || len(p.Counts) != len(p.Classes) ||
+		slices.ContainsFunc(p.Points, func(point Point) bool { return len(point.Accuracy) != len(p.Classes) }) {
+		return errors.New("these operating points are empty or inconsistent; take them from a front's Test")
+	}
+	return nil
+}
+
+func (p *Performance) columns() (columns []frame.Column) {
+	add := func(name string, value func(Point) float64) {
+		values := make([]float64, len(p.Points))
+		for i, point := range p.Points {
+			values[i] = value(point)
+		}
+		columns = append(columns, frame.Numbers(name, values))
+	}
+	if len(p.Classes) == 2 {
+		add("sensitivity", func(point Point) float64 { return point.Sensitivity })
+		add("specificity", func(point Point) float64 { return point.Specificity })
+	} else {
+		for k, class := range p.Classes {
+			add("accuracy "+class, func(point Point) float64 { return point.Accuracy[k] })
+		}
+	}
+	if slices.ContainsFunc(p.Points, func(point Point) bool { return point.Complexity > 0 }) {
+		add("complexity", func(point Point) float64 { return point.Complexity })
+	}
+	return columns
+}

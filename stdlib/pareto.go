@@ -1,0 +1,298 @@
+package stdlib
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/cadxlab/cadxlab/dsl"
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/npga"
+	"github.com/cadxlab/cadxlab/internal/atomicfile"
+	"github.com/cadxlab/cadxlab/stdlib/figure"
+	"github.com/cadxlab/cadxlab/stdlib/view"
+)
+
+// Npga trains a family of classifiers for sensitivity and specificity at once,
+// with a niched Pareto genetic algorithm. It returns the front: for each operating
+// point, the member that no other beats on the training data. With three classes,
+// each class's accuracy is an objective. A long search draws its front as it goes.
+//
+// The front's own Area is the best that the family can do on these rows, and so is
+// optimistic. Report that of Test, on rows that it has not seen.
+//
+//	front := npga(simulate(XOR{}, 200, 1), Network{Hidden: 2})
+//	plot(front, front.Test(simulate(XOR{}, 2000, 2)))
+//
+//cadxlab:verb npga
+func (v *verbs) npga(ctx context.Context, d *data.Dataset, family npga.Family, options npga.Options) (*npga.Front, error) {
+	live := liveFront{front: v.session.Frontend(), due: time.Now().Add(liveEvery)}
+	f, err := npga.Watch(ctx, d, family, options, func(s npga.Snapshot) {
+		if s.Outermost && time.Now().After(live.due) {
+			live.draw(ctx, s.Front())
+		}
+	})
+	if err == nil && live.id != "" {
+		if last, err := f.Generation(len(f.History)); err == nil {
+			live.draw(ctx, last)
+		}
+	}
+	return f, err
+}
+
+// liveEvery spaces the drawings of a running search. One that ends sooner draws nothing.
+const liveEvery = 300 * time.Millisecond
+
+// A liveFront is the display of a running search.
+type liveFront struct {
+	front dsl.Frontend
+	id    string // "" until it is first shown
+	due   time.Time
+}
+
+// draw shows the points. A drawing that fails is no reason to stop a search.
+func (l *liveFront) draw(ctx context.Context, p *npga.Performance) {
+	start := time.Now()
+	chart, err := plotPerformance(ctx, p)
+	if err != nil {
+		return
+	}
+	display, err := view.Page{view.Chart(chart)}.Display()
+	if err != nil {
+		return
+	}
+	send := l.front.Update
+	if l.id == "" {
+		l.id, send = "npga-"+rand.Text(), l.front.Show
+	}
+	display.ID, display.Text = l.id, fmt.Sprintf("%s: %d members", p.Name, len(p.Points))
+	send(display)
+	const idle = 30 // times as long as drawing took, since the search waits for it
+	l.due = time.Now().Add(max(liveEvery, idle*time.Since(start)))
+}
+
+func operatingChart(layers ...figure.Layer) *figure.Chart {
+	return &figure.Chart{
+		X: figure.Axis{Label: "False-positive fraction", Max: 1}, Y: figure.Axis{Label: "True-positive fraction", Max: 1},
+		Square: true, Layers: append([]figure.Layer{figure.Diagonal()}, layers...),
+	}
+}
+
+//cadxlab:plot
+func plotPerformance(_ context.Context, p *npga.Performance) (*figure.Chart, error) {
+	if err := npga.CheckPerformance(p); err != nil {
+		return nil, err
+	}
+	if len(p.Classes) > 2 {
+		return plotThreeClasses(p), nil
+	}
+	side := "training"
+	if p.HeldOut {
+		side = "test"
+	}
+	marks := figure.Points{Style: figure.Style{Series: 1, Label: fmt.Sprintf("%s, %s area %.3f", p.Name, side, p.Area), Width: 0.8}}
+	for _, point := range p.Points {
+		marks.X, marks.Y = append(marks.X, point.FPF), append(marks.Y, point.TPF)
+	}
+	path := figure.Line{X: []float64{0}, Y: []float64{0}, Steps: !p.HeldOut, Style: figure.Style{Series: 1, Faint: true}}
+	for _, i := range p.Joined {
+		path.X, path.Y = append(path.X, marks.X[i]), append(path.Y, marks.Y[i])
+	}
+	end := path.Y[len(path.Y)-1]
+	if p.HeldOut {
+		end = 1
+	}
+	path.X, path.Y = append(path.X, 1), append(path.Y, end)
+	return operatingChart(path, marks), nil
+}
+
+// plotThreeClasses draws the accuracies of classes 1 and 2, with a series for each
+// quarter of the accuracy of class 0.
+func plotThreeClasses(p *npga.Performance) *figure.Chart {
+	const bands = 4
+	chart := &figure.Chart{
+		Title: p.Name, Square: true, Legend: "below",
+		X: figure.Axis{Label: "Accuracy in class " + p.Classes[1], Max: 1}, Y: figure.Axis{Label: "Accuracy in class " + p.Classes[2], Max: 1},
+	}
+	var series [bands]figure.Points
+	for _, point := range p.Points {
+		s := &series[min(max(int(point.Accuracy[0]*bands), 0), bands-1)]
+		s.X, s.Y = append(s.X, point.Accuracy[1]), append(s.Y, point.Accuracy[2])
+	}
+	for band, s := range series {
+		if s.X != nil {
+			s.Style = figure.Style{Series: band + 1, Width: 0.5, Label: fmt.Sprintf("%g to %g in class %s", float64(band)/bands, float64(band+1)/bands, p.Classes[0])}
+			chart.Layers = append(chart.Layers, s)
+		}
+	}
+	return chart
+}
+
+//cadxlab:plot
+func plotFront(ctx context.Context, f *npga.Front) (*figure.Chart, error) {
+	p, err := f.Training()
+	if err != nil {
+		return nil, err
+	}
+	return plotPerformance(ctx, p)
+}
+
+// listedMembers is how many members of a front show in its table.
+const listedMembers = 12
+
+//cadxlab:show
+func showFront(ctx context.Context, f *npga.Front) (view.Page, error) {
+	chart, err := plotFront(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	measure := "training area"
+	if len(f.Members[0].Point.Accuracy) > 2 {
+		measure = "training volume"
+	}
+	page := view.Page{view.Chart(chart), view.Figures{{measure, view.Number(f.Area)}, {"members", fmt.Sprint(len(f.Members))}}}
+	if f.Members[0].Rules != nil {
+		table := view.Table{Header: []string{"sensitivity", "specificity", "rules"}}
+		listed := min(len(f.Members), listedMembers)
+		for i := range listed {
+			m := f.Members[i*(len(f.Members)-1)/max(listed-1, 1)]
+			table.Rows = append(table.Rows, []string{view.Number(m.Point.Sensitivity), view.Number(m.Point.Specificity), m.String()})
+		}
+		page = append(page, table)
+	}
+	return append(page, view.Note("These points are optimistic, since the same rows chose the members. Test scores them on other rows, and Table lists them all.")), nil
+}
+
+//cadxlab:show
+func showPerformance(ctx context.Context, p *npga.Performance) (view.Page, error) {
+	chart, err := plotPerformance(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	figures := view.Figures{{"area", view.Number(p.Area)}, {"members", fmt.Sprint(len(p.Points))}}
+	if len(p.Classes) > 2 {
+		figures[0][0] = "volume"
+		if p.HeldOut {
+			figures = figures[1:]
+		}
+	}
+	for k, class := range p.Classes {
+		figures = append(figures, [2]string{"rows of class " + class, fmt.Sprint(p.Counts[k])})
+	}
+	return view.Page{view.Chart(chart), figures}, nil
+}
+
+//cadxlab:show
+func showMember(_ context.Context, m *npga.Member) (view.Page, error) {
+	var figures view.Figures
+	for k, accuracy := range m.Point.Accuracy {
+		name := fmt.Sprint("training accuracy in class ", k)
+		if len(m.Point.Accuracy) == 2 {
+			name = []string{"training specificity", "training sensitivity"}[k]
+		}
+		figures = append(figures, [2]string{name, view.Number(accuracy)})
+	}
+	text := m.String()
+	if len(m.Rules) > 0 {
+		verdict, _, _ := strings.Cut(text, " if "+m.Rules[0].String())
+		text = verdict + " if all of these hold:"
+		for _, rule := range m.Rules {
+			text += "\n  " + rule.String()
+		}
+		return view.Page{view.Code(text), figures}, nil
+	}
+	return view.Page{view.Text(text), figures}, nil
+}
+
+//cadxlab:plot
+func plotMember(_ context.Context, m *npga.Member) (*figure.Chart, error) {
+	if len(m.Point.Accuracy) != 2 {
+		return nil, errors.New("only a member for two classes has a point to plot")
+	}
+	return operatingChart(figure.Points{X: []float64{m.Point.FPF}, Y: []float64{m.Point.TPF}, Style: figure.Style{Series: 1, Width: 1.8}}), nil
+}
+
+//cadxlab:plot
+func plotGenerations(_ context.Context, history []npga.Generation) (*figure.Chart, error) {
+	line := figure.Line{Style: figure.Style{Series: 1}}
+	for _, g := range history {
+		line.X, line.Y = append(line.X, float64(g.Number)), append(line.Y, g.Area)
+	}
+	if line.X == nil {
+		return nil, errors.New("the history is empty")
+	}
+	return newChart(figure.Chart{X: figure.Axis{Label: "Generation"}, Y: figure.Axis{Label: "Training area"}}, line)
+}
+
+//cadxlab:plot
+func plotRegion(_ context.Context, r *npga.Region) (*figure.Chart, error) {
+	if len(r.FPF) == 0 {
+		return nil, errors.New("the region is empty; make one with linearRegion")
+	}
+	label := fmt.Sprintf("All linear classifiers, area %.3f", r.Area)
+	return operatingChart(figure.Band{X: r.FPF, Low: r.Low, High: r.High, Style: figure.Style{Color: "grey", Label: label}}), nil
+}
+
+//cadxlab:show
+func showRestarts(ctx context.Context, r *npga.Restarts) (view.Page, error) {
+	chart, err := plotRestarts(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	return view.Page{
+		view.Chart(chart), view.Figures{{"runs", fmt.Sprint(len(r.AUC))}, {"share trapped", view.Number(r.Trapped)}},
+		view.Note(fmt.Sprintf("A run is trapped if its training area is over %g below the best run's.", npga.TrappedBelow)),
+	}, nil
+}
+
+//cadxlab:plot
+func plotRestarts(_ context.Context, r *npga.Restarts) (*figure.Chart, error) {
+	chart, err := histogramChart(r.AUC, Histogram{Bins: 20})
+	if err != nil {
+		return nil, err
+	}
+	return chart.With(figure.Figure{XLabel: "Training area", YLabel: "Runs"})
+}
+
+//cadxlab:save
+func saveFront(ctx context.Context, path string, f *npga.Front) error {
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		return saveModel(path, f)
+	}
+	return saveTableOf(ctx, path, f.Table)
+}
+
+//cadxlab:save
+func savePerformance(ctx context.Context, path string, p *npga.Performance) error {
+	return saveTableOf(ctx, path, p.Table)
+}
+
+//cadxlab:save
+func saveMember(_ context.Context, path string, m *npga.Member) error {
+	if !strings.EqualFold(filepath.Ext(path), ".json") {
+		return fmt.Errorf("cannot save a member as %q; end the name in .json, or in .txt to read it", path)
+	}
+	return saveModel(path, m)
+}
+
+func saveModel(path string, model json.Marshaler) error {
+	text, err := model.MarshalJSON()
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(path, append(text, '\n'))
+}
+
+func saveTableOf(ctx context.Context, path string, table func() (*frame.Frame, error)) error {
+	t, err := table()
+	if err != nil {
+		return err
+	}
+	return frame.Save(ctx, path, t)
+}

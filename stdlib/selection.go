@@ -1,0 +1,121 @@
+package stdlib
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/engine/selection"
+	"github.com/cadxlab/cadxlab/stdlib/figure"
+	"github.com/cadxlab/cadxlab/stdlib/view"
+)
+
+//cadxlab:show
+func showSelection(ctx context.Context, r *selection.Result) (view.Page, error) {
+	table, err := r.Table()
+	if err != nil {
+		return nil, err
+	}
+	page := view.Page{view.Heading(fmt.Sprintf("Features chosen by %s search for %s", r.Method, r.ClassifierName))}
+	figures := view.Figures{{"features", strings.Join(r.Features, ", ")}}
+	apparent := [2]string{"apparent AUC", view.Number(r.Apparent)}
+	if r.FoldFeatures == nil {
+		return append(page, append(figures, apparent),
+			view.Note("The apparent area is too high, since the same rows chose the features. Test on other rows, or leave out SkipEstimate.")), nil
+	}
+	curve, err := roc.New(r.Scores, roc.Options{})
+	if err != nil {
+		return nil, err
+	}
+	figures = append(figures, [2]string{"AUC", view.Number(r.AUC)}, [2]string{"95% interval", view.Interval(curve.Low, curve.High)}, apparent)
+	frequencies, err := showFrame(ctx, table)
+	return append(page, figures, frequencies, view.Note(fmt.Sprintf(
+		"AUC repeats the whole selection inside each of %d folds. The apparent area is from the rows that chose the features, and is too high.", len(r.FoldFeatures)))), err
+}
+
+//cadxlab:save
+func saveSelection(ctx context.Context, path string, r *selection.Result) error {
+	return saveTableOf(ctx, path, r.Table)
+}
+
+//cadxlab:plot
+func plotSelection(ctx context.Context, r *selection.Result) (*figure.Chart, error) {
+	chart, err := plotSteps(ctx, r.History)
+	if err != nil {
+		return nil, err
+	}
+	labels := figure.Figure{YLabel: map[string]string{"auc": "AUC of the search", "binormal": "Binormal area of the search", "wilks": "Wilks' lambda"}[r.Criterion]}
+	if r.Method == "ga" || r.Method == "paper" {
+		labels.XLabel = "Generation"
+	}
+	return chart.With(labels)
+}
+
+//cadxlab:plot
+func plotSteps(_ context.Context, history []selection.Step) (*figure.Chart, error) {
+	const marked = 30 // the most steps that get markers
+	if len(history) == 0 {
+		return nil, errors.New("the history is empty")
+	}
+	spread := figure.Band{Style: figure.Style{Series: 2, Label: "Compared, mean ± SD"}}
+	mean, best := figure.Line{Style: spread.Style}, figure.Line{Markers: len(history) <= marked, Style: figure.Style{Series: 1, Label: "Best"}}
+	for _, step := range history {
+		spread.X, best.Y, mean.Y = append(spread.X, float64(step.Number)), append(best.Y, step.Best), append(mean.Y, step.Mean)
+		spread.Low, spread.High = append(spread.Low, step.Mean-step.SD), append(spread.High, step.Mean+step.SD)
+	}
+	mean.X, best.X = spread.X, spread.X
+	return newChart(figure.Chart{X: figure.Axis{Label: "Step"}, Y: figure.Axis{Label: "Criterion"}}, spread, mean, best)
+}
+
+//cadxlab:plot
+func plotFrequencies(_ context.Context, frequencies []selection.Frequency) (*figure.Chart, error) {
+	if len(frequencies) == 0 {
+		return nil, errors.New("there are no frequencies; leave out SkipEstimate")
+	}
+	chart, bars := figure.Chart{X: figure.Axis{Label: "Folds that chose it"}}, figure.Bars{Horizontal: true, Style: figure.Style{Series: 1}}
+	for i := range frequencies {
+		f := frequencies[len(frequencies)-1-i]
+		chart.Y.Categories, bars.Values = append(chart.Y.Categories, f.Feature), append(bars.Values, float64(f.Folds))
+	}
+	return newChart(chart, bars)
+}
+
+//cadxlab:plot
+func plotBias(_ context.Context, b *selection.Bias) (*figure.Chart, error) {
+	if len(b.Frequency) == 0 {
+		return nil, errors.New("the experiment is empty; run one with selectionBias")
+	}
+	groups := []figure.Histogram{{Style: figure.Style{Label: "Good"}}, {Style: figure.Style{Label: "The rest"}}}
+	for j, share := range b.Frequency {
+		h := &groups[0]
+		if j >= b.Good {
+			h = &groups[1]
+		}
+		if h.Edges == nil {
+			h.Edges = []float64{float64(j) + 0.5}
+		}
+		h.Edges, h.Counts = append(h.Edges, float64(j)+1.5), append(h.Counts, share)
+	}
+	var layers []figure.Layer
+	for _, h := range groups {
+		if h.Counts != nil {
+			layers = append(layers, h)
+		}
+	}
+	return newChart(figure.Chart{X: figure.Axis{Label: "Feature"}, Y: figure.Axis{Label: "Share of trials that chose it", Max: 1}}, layers...)
+}
+
+//cadxlab:show
+func showBias(ctx context.Context, b *selection.Bias) (view.Page, error) {
+	chart, err := plotBias(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	withError := func(mean, se float64) string { return fmt.Sprintf("%s (SE %.2g)", view.Number(mean), se) }
+	return view.Page{view.Chart(chart), view.Figures{
+		{"training area", withError(b.Train, b.TrainSE)}, {"test area", withError(b.Test, b.TestSE)},
+		{"best features, ideally merged", view.Number(b.Ideal)}, {"share of optimal subsets", view.Number(b.Optimal)}, {"trials", fmt.Sprint(b.Trials)},
+	}}, nil
+}
