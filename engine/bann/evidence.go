@@ -127,7 +127,7 @@ func (f *evidenceFit) cycle(ctx context.Context, decay [3]float64, task *paralle
 // minimise finds the most probable weights, and leaves the Hessian there. The
 // latest Hessian, slightly damped, shapes each stretch of quasi-Newton steps.
 func (f *evidenceFit) minimise(ctx context.Context, tolerance float64) (err error) {
-	steps, stretch, damping := 1000, max(30, len(f.W)/4), 1.0
+	steps, stretch, damping := 1000, max(30, len(f.W)/4), 0.3
 	f.converged = false
 	for ; !f.converged && steps > 0; steps -= stretch {
 		if f.Steps > 0 {
