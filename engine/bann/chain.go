@@ -8,6 +8,9 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
 )
 
+// The chances of acceptance that tuning aims at.
+const flightChance, stretchChance = 0.8, 0.4
+
 // A point is a set of weights with the loss and its gradient there.
 type point struct {
 	w, gradient []float64
@@ -23,7 +26,7 @@ type chain struct {
 	now, next point
 
 	momentum, precision, mobility []float64 // one a weight; mobility is 1/mass
-	variances, mobilities         []float64 // one a cell
+	variances                     []float64 // one a cell
 	stiffness                     []float64 // the loss's curvature by each direct weight
 	step                          float64
 	jumps                         []float64 // each scale's proposal width in stretch
@@ -49,11 +52,9 @@ func newChain(p *prior, loss *mlp.Loss, random *rand.Rand) *chain {
 
 // start draws weights from the prior and descends toward the data.
 func (c *chain) start(ctx context.Context, steps int) error {
-	for kind := range kinds {
-		if kind == tanhOut || kind == hyperbolaOut {
-			c.log[kind] += 0.5
-		}
-	}
+	// A hidden layer that is not needed fades sooner than a needed one grows.
+	c.log[tanhOut] += 0.5
+	c.log[hyperbolaOut] += 0.5
 	c.setMasses()
 	for i, precision := range c.precision {
 		c.now.w[i] = c.random.NormFloat64() / math.Sqrt(precision)
@@ -76,7 +77,7 @@ func (c *chain) evaluate(ctx context.Context, p *point) (err error) {
 // measure updates the stiffness, giving the present weights a share of the say.
 func (c *chain) measure(ctx context.Context, curvature *mlp.Curvature, share float64) error {
 	diagonal := c.next.gradient
-	if err := curvature.Diagonal(ctx, diagonal, c.now.w, 1); err != nil {
+	if err := curvature.Diagonal(ctx, diagonal, c.now.w); err != nil {
 		return err
 	}
 	for line := range c.stiffness {
@@ -126,7 +127,7 @@ func (c *chain) iterate(ctx context.Context, leaps int, tuning float64) error {
 	if err != nil {
 		return err
 	}
-	c.step *= math.Exp(tuning * (chance - 0.8))
+	c.step *= math.Exp(tuning * (chance - flightChance))
 	c.gibbs(c.now.w, c.random)
 	c.turn = (c.turn + 1) % (len(c.log) - kinds)
 	for _, scale := range [...]int{linear, squared, plain, tanhOut, hyperbolaOut, [...]int{tanhIn, hyperbolaIn}[c.iterations%2], kinds + c.turn} {
@@ -143,7 +144,8 @@ func (c *chain) fly(ctx context.Context, leaps int) (float64, error) {
 	for i, mobility := range c.mobility {
 		c.momentum[i] = c.random.NormFloat64() / math.Sqrt(mobility)
 	}
-	step, before := c.step*(1-0.3+2*0.3*c.random.Float64()), c.energy(&c.now)
+	// A step of varying length cannot resonate with any one direction.
+	step, before := c.step*(0.7+0.6*c.random.Float64()), c.energy(&c.now)
 	copy(c.next.w, c.now.w)
 	gradient, kick := c.now.gradient, step/2
 	for range leaps {
@@ -154,7 +156,8 @@ func (c *chain) fly(ctx context.Context, leaps int) (float64, error) {
 		gradient, kick = c.next.gradient, step
 	}
 	c.leap(gradient, step/2, 0)
-	return c.decide(before - c.energy(&c.next)), nil
+	chance, _ := c.decide(before - c.energy(&c.next))
+	return chance, nil
 }
 
 // leap pushes the momentum for one length of time, and moves the weights for another.
@@ -175,16 +178,16 @@ func (c *chain) energy(p *point) float64 {
 	return p.loss + sum/2
 }
 
-// decide moves to the next point by the Metropolis rule, and returns the chance of that.
-func (c *chain) decide(logRatio float64) float64 {
+// decide moves to the next point by the Metropolis rule, or stays.
+func (c *chain) decide(logRatio float64) (chance float64, moved bool) {
 	if math.IsNaN(logRatio) {
-		return 0
+		return 0, false
 	}
-	chance := math.Exp(min(logRatio, 0))
-	if c.random.Float64() < chance {
+	chance = math.Exp(min(logRatio, 0))
+	if moved = c.random.Float64() < chance; moved {
 		c.now, c.next = c.next, c.now
 	}
-	return chance
+	return chance, moved
 }
 
 // stretch proposes to multiply a scale and all its weights together. Where the data
@@ -204,11 +207,11 @@ func (c *chain) stretch(ctx context.Context, scale int, tuning float64) error {
 	if err := c.evaluate(ctx, &c.next); err != nil {
 		return err
 	}
-	belief, proposal := c.beliefIn(scale), &c.next.w[0]
-	chance := c.decide(c.now.loss - c.next.loss + belief.logDensity(c.log[scale]+jump) - belief.logDensity(c.log[scale]))
-	if &c.now.w[0] == proposal {
+	belief := c.beliefIn(scale)
+	chance, moved := c.decide(c.now.loss - c.next.loss + belief.logDensity(c.log[scale]+jump) - belief.logDensity(c.log[scale]))
+	if moved {
 		c.log[scale] += jump
 	}
-	c.jumps[scale] *= math.Exp(2 * tuning * (chance - 0.4))
+	c.jumps[scale] *= math.Exp(2 * tuning * (chance - stretchChance))
 	return nil
 }

@@ -20,6 +20,7 @@ const (
 	maxEvidenceWeights = 2000
 	leastDecay         = 1e-4
 	weakDecay          = 0.1
+	strongDecay        = 20
 	mostDecay          = 1e4
 )
 
@@ -79,7 +80,7 @@ func (n *Network) maximiseEvidence(ctx context.Context, d *data.Dataset, options
 // simpler networks of higher evidence, but only many rows can resist it.
 func firstDecay(d *data.Dataset) float64 {
 	rows := 2 * float64(d.Len()-slices.Max(d.Counts())) // of a balanced set about as telling
-	return min(max(20*(rows/1000)*(rows/1000), 0.5), 20)
+	return min(max(strongDecay*(rows/1000)*(rows/1000), 0.5), strongDecay)
 }
 
 func newEvidenceFit(loss *mlp.Loss, w []float64) *evidenceFit {
@@ -104,7 +105,7 @@ func (f *evidenceFit) cycle(ctx context.Context, decay [3]float64, task *paralle
 		for i, g := range f.group {
 			f.Decay[i] = decay[g]
 		}
-		tolerance := 1e-5
+		tolerance := 1e-5 // until the last cycle, the minimum only sets the next decays
 		if left == 1 {
 			tolerance = 1e-7
 		}
@@ -127,7 +128,8 @@ func (f *evidenceFit) cycle(ctx context.Context, decay [3]float64, task *paralle
 // minimise finds the most probable weights, and leaves the Hessian there. The
 // latest Hessian, slightly damped, shapes each stretch of quasi-Newton steps.
 func (f *evidenceFit) minimise(ctx context.Context, tolerance float64) (err error) {
-	steps, stretch, damping := 1000, max(30, len(f.W)/4), 0.3
+	const damping = 0.3
+	steps, stretch := 1000, max(30, len(f.W)/4)
 	f.converged = false
 	for ; !f.converged && steps > 0; steps -= stretch {
 		if f.Steps > 0 {

@@ -2,12 +2,11 @@ package bann
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/dist"
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
@@ -44,6 +43,20 @@ type Network struct {
 // Names returns the features' names.
 func (n *Network) Names() []string { return slices.Clone(n.inputs.Names) }
 
+// Range returns where a feature's training values lay, roughly, and at most
+// three and a half standard deviations from their mean.
+func (n *Network) Range(feature string) (low, high float64, err error) {
+	j, err := data.Find("feature", feature, n.inputs.Names)
+	if err != nil {
+		return 0, 0, err
+	}
+	below, above := -3.5, 3.5
+	if n.terms != nil {
+		below, above = max(below, n.terms[j].Low), min(above, n.terms[j].High)
+	}
+	return n.inputs.Mean[j] + below*n.inputs.SD[j], n.inputs.Mean[j] + above*n.inputs.SD[j], nil
+}
+
 // Classes returns the classes' names, the reference first.
 func (n *Network) Classes() []string { return slices.Clone(n.labels.Classes) }
 
@@ -53,6 +66,9 @@ func (n *Network) Score(ctx context.Context, d *data.Dataset) (data.Scores, erro
 	posterior, err := n.Posterior(ctx, d)
 	if err != nil {
 		return data.Scores{}, err
+	}
+	for _, row := range posterior {
+		row[0] = max(row[0], 0) // independent outputs may leave less
 	}
 	return n.labels.Scores(d, posterior)
 }
@@ -67,7 +83,7 @@ func (n *Network) Posterior(ctx context.Context, d *data.Dataset) ([][]float64, 
 	for _, row := range rows {
 		row[0] = 1
 		for k := 1; k < len(row); k++ {
-			row[k] = sigmoid(row[k])
+			row[k] = dist.Logistic(row[k])
 			row[0] -= row[k]
 		}
 	}
@@ -89,82 +105,6 @@ func (n *Network) LogLR(ctx context.Context, d *data.Dataset) ([][]float64, erro
 		}
 	}
 	return n.labels.LogLR(rows), err
-}
-
-// Intervals are credible intervals, one a row.
-//
-//cadxlab:type Intervals
-type Intervals struct {
-	Low, High []float64
-	Level     float64
-}
-
-// Credible holds the options of Interval.
-//
-//cadxlab:options Credible
-type Credible struct {
-	Level float64 // 0.95 by default
-	Class string  // whose probability; class 1 by default
-}
-
-// Interval returns a central credible interval for each row's score, from the
-// quantiles of the draws.
-//
-//	data := simulate(Binormal{A: 1}, 100, 1)
-//	trainBANN(data).Interval(data, Credible{Level: 0.9}).Low[0]
-func (n *Network) Interval(ctx context.Context, d *data.Dataset, options Credible) (Intervals, error) {
-	if n == nil || n.draws == nil {
-		return Intervals{}, data.ErrUntrained
-	}
-	if len(n.draws) == 1 {
-		return Intervals{}, errors.New(`Method "evidence" gives one network and no intervals; train with the default method`)
-	}
-	level, class, err := options.resolve(n.labels.Classes)
-	if err != nil {
-		return Intervals{}, err
-	}
-	features, err := n.inputs.Match(d)
-	if err != nil {
-		return Intervals{}, err
-	}
-	result := Intervals{make([]float64, d.Len()), make([]float64, d.Len()), level}
-	return result, mlp.Predict(ctx, n.shape, n.filler(features), d.Len(), func(v *mlp.View) error {
-		shares, values := simd.NewTile(n.shape.Classes()), make([]float32, v.Rows*len(n.draws))
-		for t, w := range n.draws {
-			v.Logits(shares, w)
-			simd.Best().Softmax(shares, v.Cases)
-			for i, p := range shares.Line(class)[:v.Rows] {
-				values[i*len(n.draws)+t] = p
-			}
-		}
-		for i := range v.Rows {
-			row := values[i*len(n.draws):][:len(n.draws)]
-			slices.Sort(row)
-			result.Low[v.First+i], result.High[v.First+i] = quantile(row, (1-level)/2), quantile(row, (1+level)/2)
-		}
-		return nil
-	})
-}
-
-func (c Credible) resolve(classes []string) (level float64, class int, err error) {
-	level, class = 0.95, 1
-	if c.Level != 0 {
-		level = c.Level
-	}
-	if !(level > 0 && level < 1) {
-		return 0, 0, fmt.Errorf("Level is %v, but must be between 0 and 1, such as 0.95", level)
-	}
-	if c.Class != "" {
-		class, err = data.Find("class", c.Class, classes)
-	}
-	return level, class, err
-}
-
-// quantile interpolates so that a further draw falls below it with probability p.
-func quantile(sorted []float32, p float64) float64 {
-	at := min(max(p*float64(len(sorted)+1)-1, 0), float64(len(sorted)-1))
-	low, high := float64(sorted[int(at)]), float64(sorted[int(math.Ceil(at))])
-	return low + (high-low)*(at-math.Floor(at))
 }
 
 func (n *Network) independent() bool { return n != nil && !n.shape.Softmax && n.shape.Outputs > 1 }
@@ -232,5 +172,3 @@ func (n *Network) sumLogarithms(logits []float64, v *mlp.View, rows []int) {
 		}
 	}
 }
-
-func sigmoid(a float64) float64 { return 1 / (1 + math.Exp(-a)) }

@@ -57,6 +57,42 @@ func (o *Observer) LogLR(ctx context.Context, d *data.Dataset) ([][]float64, err
 	return o.model().LogLR(ctx, d)
 }
 
+// Likelihood returns the density of each row's features in each class.
+func (o *Observer) Likelihood(ctx context.Context, d *data.Dataset) ([][]float64, error) {
+	rows, err := o.model().Rows(ctx, d)
+	for _, row := range rows {
+		for k, logit := range row {
+			row[k] = math.Exp(logit) / o.labels.Prior[k]
+		}
+	}
+	return rows, err
+}
+
+// Range returns the values of a feature that lie within three standard deviations
+// of some class's mean.
+func (o *Observer) Range(feature string) (low, high float64, err error) {
+	j, err := data.Find("feature", feature, o.Names())
+	if err != nil {
+		return 0, 0, err
+	}
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, c := range o.classes {
+		low, high = min(low, c.mean[j]-3*c.sd), max(high, c.mean[j]+3*c.sd)
+		if c.mirrored {
+			low, high = min(low, -high), max(high, -low)
+		}
+	}
+	return low, high, nil
+}
+
+// Classes returns the classes' names, the reference first.
+func (o *Observer) Classes() []string {
+	if o.check() != nil {
+		return nil
+	}
+	return classNames(len(o.classes))
+}
+
 // Names returns the features' names.
 func (o *Observer) Names() []string {
 	if o.check() != nil {

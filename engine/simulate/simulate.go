@@ -11,6 +11,9 @@ import (
 	seeds "github.com/cadxlab/cadxlab/internal/seed"
 )
 
+// Simulated starts the Source of simulated rows.
+const Simulated = "simulate("
+
 // blockValues is about how many values one random stream draws.
 const blockValues = 1 << 16
 
@@ -32,7 +35,7 @@ func Sample(ctx context.Context, model Model, rows, seed int) (*data.Dataset, er
 	}
 	p := data.Parts{
 		Truth: deal(prior, rows), Classes: classNames(len(classes)), Features: make([][]float64, width),
-		Source: fmt.Sprintf("simulate(%s, %d, %d)", describe(model), rows, seed),
+		Source: fmt.Sprintf("%s%s, %d, %d)", Simulated, describe(model), rows, seed),
 	}
 	for j := range p.Features {
 		p.Features[j] = make([]float64, rows)

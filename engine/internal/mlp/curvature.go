@@ -26,7 +26,7 @@ func (c *Curvature) Matrix(ctx context.Context, dst, w []float64) error {
 	const strip, shared = 6, 256
 	size, path := len(w), c.loss.blocks[0].path
 	clear(dst)
-	return c.each(ctx, w, 1, func(n int) error {
+	return c.each(ctx, w, func(n int) error {
 		add := func(_ context.Context, s int) error {
 			first, end := s*strip, min((s+1)*strip, size)
 			path.Products(dst[first*size:], size, c.vectors.Slice(first, end), c.vectors.Slice(0, end), n)
@@ -43,10 +43,10 @@ func (c *Curvature) Matrix(ctx context.Context, dst, w []float64) error {
 	})
 }
 
-// Diagonal stores the matrix's diagonal, as summed over one batch in every few.
-func (c *Curvature) Diagonal(ctx context.Context, dst, w []float64, every int) error {
+// Diagonal stores the matrix's diagonal.
+func (c *Curvature) Diagonal(ctx context.Context, dst, w []float64) error {
 	clear(dst)
-	return c.each(ctx, w, every, func(n int) error {
+	return c.each(ctx, w, func(n int) error {
 		for i := range w {
 			c.loss.blocks[0].path.Products(dst[i:], 0, c.vectors.Line(i), c.vectors.Line(i), n)
 		}
@@ -54,14 +54,11 @@ func (c *Curvature) Diagonal(ctx context.Context, dst, w []float64, every int) e
 	})
 }
 
-// each fills c.vectors for each output of one batch in every few, and calls visit.
-func (c *Curvature) each(ctx context.Context, w []float64, every int, visit func(n int) error) error {
-	p, weights, index := &c.loss.blocks[0].pass, Narrow(c.loss.weights, w), -1
+// each fills c.vectors for each output of each batch, and calls visit.
+func (c *Curvature) each(ctx context.Context, w []float64, visit func(n int) error) error {
+	p, weights := &c.loss.blocks[0].pass, Narrow(c.loss.weights, w)
 	for part := range c.loss.blocks {
 		for _, b := range c.loss.blocks[part].batches {
-			if index++; index%every != 0 {
-				continue
-			}
 			p.forward(p.out, weights, b.Lines, b.n)
 			for k := range p.Outputs {
 				if err := ctx.Err(); err != nil {

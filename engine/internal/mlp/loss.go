@@ -68,10 +68,3 @@ func (l *Loss) sumBlock(ctx context.Context, index int) error {
 	}
 	return nil
 }
-
-// Logits returns the first batch's logits at w, which last until the next call.
-func (l *Loss) Logits(w []float64) simd.Tile {
-	b := &l.blocks[0]
-	b.forward(b.out, Narrow(l.weights, w), b.batches[0].Lines, b.batches[0].n)
-	return b.out
-}

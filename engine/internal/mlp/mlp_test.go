@@ -147,7 +147,7 @@ func TestCurvatureMatchesFiniteDifferences(t *testing.T) {
 		}
 		size := len(p.w)
 		matrix, diagonal, c := make([]float64, size*size), make([]float64, size), NewCurvature(NewLoss(p.Shape, p.batches, simd.Best()))
-		if c.Matrix(t.Context(), matrix, p.w) != nil || c.Diagonal(t.Context(), diagonal, p.w, 1) != nil {
+		if c.Matrix(t.Context(), matrix, p.w) != nil || c.Diagonal(t.Context(), diagonal, p.w) != nil {
 			t.Fatal("the curvature failed")
 		}
 		for j := range size {

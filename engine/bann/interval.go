@@ -1,0 +1,89 @@
+package bann
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/mlp"
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
+)
+
+// Intervals are credible intervals, one a row.
+//
+//cadxlab:type Intervals
+type Intervals struct {
+	Low, High []float64
+	Level     float64
+}
+
+// Credible holds the options of Interval.
+//
+//cadxlab:options Credible
+type Credible struct {
+	Level float64 // 0.95 by default
+	Class string  // whose probability; class 1 by default
+}
+
+// Interval returns a central credible interval for each row's score, from the
+// quantiles of the draws.
+//
+//	data := simulate(Binormal{A: 1}, 100, 1)
+//	trainBANN(data).Interval(data, Credible{Level: 0.9}).Low[0]
+func (n *Network) Interval(ctx context.Context, d *data.Dataset, options Credible) (Intervals, error) {
+	if n == nil || n.draws == nil {
+		return Intervals{}, data.ErrUntrained
+	}
+	if len(n.draws) == 1 {
+		return Intervals{}, errors.New(`Method "evidence" gives one network and no intervals; train with the default method`)
+	}
+	level, class, err := options.resolve(n.labels.Classes)
+	if err != nil {
+		return Intervals{}, err
+	}
+	features, err := n.inputs.Match(d)
+	if err != nil {
+		return Intervals{}, err
+	}
+	result := Intervals{make([]float64, d.Len()), make([]float64, d.Len()), level}
+	return result, mlp.Predict(ctx, n.shape, n.filler(features), d.Len(), func(v *mlp.View) error {
+		shares, values := simd.NewTile(n.shape.Classes()), make([]float32, v.Rows*len(n.draws))
+		for t, w := range n.draws {
+			v.Logits(shares, w)
+			simd.Best().Softmax(shares, v.Cases)
+			for i, p := range shares.Line(class)[:v.Rows] {
+				values[i*len(n.draws)+t] = p
+			}
+		}
+		for i := range v.Rows {
+			row := values[i*len(n.draws):][:len(n.draws)]
+			slices.Sort(row)
+			result.Low[v.First+i], result.High[v.First+i] = quantile(row, (1-level)/2), quantile(row, (1+level)/2)
+		}
+		return nil
+	})
+}
+
+func (c Credible) resolve(classes []string) (level float64, class int, err error) {
+	level, class = 0.95, 1
+	if c.Level != 0 {
+		level = c.Level
+	}
+	if !(level > 0 && level < 1) {
+		return 0, 0, fmt.Errorf("Level is %v, but must be between 0 and 1, such as 0.95", level)
+	}
+	if c.Class != "" {
+		class, err = data.Find("class", c.Class, classes)
+	}
+	return level, class, err
+}
+
+// quantile interpolates so that a further draw falls below it with probability p.
+func quantile(sorted []float32, p float64) float64 {
+	at := min(max(p*float64(len(sorted)+1)-1, 0), float64(len(sorted)-1))
+	low, high := float64(sorted[int(at)]), float64(sorted[int(math.Ceil(at))])
+	return low + (high-low)*(at-math.Floor(at))
+}

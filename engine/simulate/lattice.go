@@ -1,0 +1,41 @@
+package simulate
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+)
+
+// Lattice returns unlabelled rows at every combination of the given values, for
+// probing a classifier. The features are x1, x2 and so on, and x1 changes fastest.
+//
+//	x := linspace(-3, 3, 61)
+//	line(x, ideal(Binormal{A: 1}).Score(lattice(x)).Value)
+//
+//cadxlab:verb lattice
+func Lattice(axes ...[]float64) (*data.Dataset, error) {
+	return NamedLattice(data.DefaultNames(len(axes)), axes)
+}
+
+// NamedLattice is Lattice with a name for each axis.
+func NamedLattice(names []string, axes [][]float64) (*data.Dataset, error) {
+	if len(axes) == 0 {
+		return nil, errors.New("give the values of at least one feature")
+	}
+	rows := 1
+	for _, axis := range axes {
+		if rows *= len(axis); rows > maxValues/(len(axes)+2) {
+			return nil, fmt.Errorf("the lattice has more than %d rows; give fewer values", maxValues/(len(axes)+2))
+		}
+	}
+	p, run := data.Parts{Names: names, Truth: make([]int, rows), Classes: []string{"unlabelled"}}, 1
+	for _, axis := range axes {
+		feature := make([]float64, rows)
+		for i := range feature {
+			feature[i] = axis[i/run%len(axis)]
+		}
+		p.Features, run = append(p.Features, feature), run*len(axis)
+	}
+	return data.New(p)
+}

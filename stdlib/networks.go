@@ -1,0 +1,136 @@
+package stdlib
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/engine/bann"
+	"github.com/cadxlab/cadxlab/engine/classify"
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/stdlib/figure"
+	"github.com/cadxlab/cadxlab/stdlib/view"
+)
+
+// mostRelevant is how many features a network lists or plots.
+const mostRelevant = 15
+
+//cadxlab:show
+func showNetwork(_ context.Context, n *bann.Network) (view.Page, error) {
+	if n == nil || n.Names() == nil {
+		return nil, data.ErrUntrained
+	}
+	figures := view.Figures{
+		{"Training rows", strconv.Itoa(n.Rows)},
+		{"Classes", strings.Join(n.Classes(), ", ")},
+		{"Size", fmt.Sprintf("%d features, %d hidden units, %d weights", len(n.Names()), n.Hidden, n.Weights)},
+	}
+	heading, caveat := "Bayesian network, sampled from the posterior", "The chains still disagree, so intervals are rough. A larger Effort, such as BANN{Effort: 4}, runs them longer."
+	if n.Method == bann.Evidence {
+		heading, caveat = "Bayesian network, by the evidence method", "The last cycle stopped at 1,000 steps, short of its minimum."
+		decays := make([]string, len(n.Decay))
+		for i, decay := range n.Decay {
+			decays[i] = view.Number(decay)
+		}
+		figures = append(figures, view.Figures{
+			{"Effective parameters", view.Number(n.EffectiveParameters)},
+			{"Log evidence", view.Number(n.LogEvidence)},
+			{"Decays (weights, biases, output)", strings.Join(decays, ", ")},
+		}...)
+	} else {
+		figures = append(figures, view.Figures{
+			{"Draws", strconv.Itoa(n.Draws)}, {"R-hat", view.Number(n.RHat)}, {"Monte Carlo error of a score", fmt.Sprintf("%.2g", n.MonteCarlo)},
+		}...)
+	}
+	if n.Converged {
+		caveat = ""
+	}
+	table := view.Table{Header: []string{"feature", "relevance"}, Total: len(n.Names())}
+	names, relevances := byRelevance(n)
+	for i, name := range names {
+		table.Rows = append(table.Rows, []string{name, strconv.FormatFloat(relevances[i], 'f', 2, 64)})
+	}
+	return view.Page{view.Heading(heading), figures, table, view.Note(caveat)}, nil
+}
+
+// byRelevance returns the most relevant features, the first first.
+func byRelevance(n *bann.Network) (names []string, relevances []float64) {
+	all := n.Names()
+	order := make([]int, min(len(all), len(n.Relevance)))
+	for j := range order {
+		order[j] = j
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(n.Relevance[b], n.Relevance[a]) })
+	for _, j := range order[:min(len(order), mostRelevant)] {
+		names, relevances = append(names, all[j]), append(relevances, n.Relevance[j])
+	}
+	return names, relevances
+}
+
+//cadxlab:plot
+func plotNetwork(ctx context.Context, n *bann.Network) (*figure.Chart, error) {
+	if n == nil || n.Names() == nil {
+		return nil, data.ErrUntrained
+	}
+	if len(n.Names()) <= 2 {
+		return ownChart(ctx, n)
+	}
+	names, relevances := byRelevance(n)
+	slices.Reverse(names)
+	slices.Reverse(relevances)
+	return &figure.Chart{
+		X: figure.Axis{Label: "Relevance (standard deviation of the log-odds)"}, Y: figure.Axis{Categories: names},
+		Layers: []figure.Layer{figure.Bars{Values: relevances, Horizontal: true}},
+	}, nil
+}
+
+//cadxlab:save
+func saveNetwork(_ context.Context, path string, n *bann.Network) error {
+	if !strings.EqualFold(filepath.Ext(path), ".json") {
+		return errors.New("a network is saved as JSON; end the name in .json")
+	}
+	return bann.Save(path, n)
+}
+
+//cadxlab:show
+func showLinear(_ context.Context, l *classify.Linear) (view.Page, error) {
+	if l == nil || l.Names() == nil {
+		return nil, data.ErrUntrained
+	}
+	table, classes := view.Table{Header: []string{"term"}, Rows: [][]string{{"intercept"}}}, l.Classes()
+	for _, name := range l.Names() {
+		table.Rows = append(table.Rows, []string{name})
+	}
+	for class := 1; class < len(classes); class++ {
+		coefficients, err := l.Coefficients(class)
+		if err != nil {
+			return nil, err
+		}
+		table.Header = append(table.Header, fmt.Sprintf("log-odds of %s against %s", classes[class], classes[0]))
+		for j, c := range coefficients {
+			table.Rows[j] = append(table.Rows[j], view.Number(c))
+		}
+	}
+	return view.Page{view.Heading(classifierName(l)), table, view.Note(l.Note)}, nil
+}
+
+//cadxlab:show
+func showPerceptron(_ context.Context, p *classify.Perceptron) (view.Page, error) {
+	if p == nil || p.Names() == nil {
+		return nil, data.ErrUntrained
+	}
+	steps := fmt.Sprintf("%d, to a minimum", p.Iterations)
+	if !p.Converged {
+		steps = fmt.Sprintf("%d, stopped short of a minimum", p.Iterations)
+	}
+	return view.Page{view.Heading("Network trained by backpropagation"), view.Figures{
+		{"Size", fmt.Sprintf("%d features, %d hidden units", len(p.Names()), p.Hidden)},
+		{"Training loss", view.Number(p.Loss)},
+		{"Steps", steps},
+	}}, nil
+}
