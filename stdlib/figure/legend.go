@@ -44,8 +44,8 @@ type entry struct {
 	offset vg.Point // of its top left corner, rightward and downward from the legend's
 }
 
-// newLegend makes one entry for each label of each series. A band or error bars
-// without a label show in their series' first entry.
+// newLegend makes one entry for each label of each series. A band without a
+// label shows in their series' first entry.
 func newLegend(option string, layers []styled) (legend, error) {
 	place, err := legendPlace(option)
 	l := legend{place: place}
@@ -99,21 +99,25 @@ func (l *legend) arrange(font face, width vg.Length, manyColumns bool) {
 	l.size.Y += legendPadding / 2
 }
 
-// placeLegend settles where the legend goes for a data area of the given size,
-// and returns the height that it needs below the chart.
-func (p *panel) placeLegend(font face, size vg.Point) vg.Length {
+// placeLegend settles where the legend goes for a data area of the given size.
+func (p *panel) placeLegend(font face, size vg.Point) {
 	l := &p.legend
 	if len(l.entries) == 0 {
-		return 0
+		return
 	}
 	l.arrange(tickFace(font), size.X-2*legendPadding, false)
 	if l.place == legendAuto {
 		l.place = p.freeCorner(font, vg.Rectangle{Max: size})
 	}
+	if l.place == legendBelow {
+		l.arrange(tickFace(font), size.X, true)
+	}
+}
+
+func (l *legend) heightBelow() vg.Length {
 	if l.place != legendBelow {
 		return 0
 	}
-	l.arrange(tickFace(font), size.X, true)
 	return l.size.Y
 }
 

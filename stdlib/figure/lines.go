@@ -24,11 +24,13 @@ func (n Line) measure(x, y *extent) error {
 	return sameLength("a line", n.X, n.Y)
 }
 
+func (n Line) stroke(a area, l look) {
+	a.stroke(l.color, lineWidth*l.weight, l.dashes, a.ClipLinesXY(a.trace(n.X, n.Y, n.Steps)...)...)
+}
+
 func (n Line) draw(a area, l look) {
+	n.stroke(a, l)
 	var alone Points
-	for _, run := range a.trace(n.X, n.Y, n.Steps) {
-		a.stroke(l.color, lineWidth*l.weight, l.dashes, a.ClipLinesXY(run)...)
-	}
 	for i := range n.X { // a point between two gaps has no line to show it
 		gap := func(j int) bool { return j < 0 || j >= len(n.X) || math.IsNaN(n.X[j]) || math.IsNaN(n.Y[j]) }
 		if gap(i-1) && gap(i+1) {
@@ -193,7 +195,7 @@ func (r Reference) draw(a area, l look) {
 		}
 		line.X, line.Y = append(line.X, x), append(line.Y, y)
 	}
-	line.draw(a, l)
+	line.stroke(a, l)
 }
 
 func (Reference) swatch(p pen, box vg.Rectangle, l look) { lineSwatch(p, box, l) }

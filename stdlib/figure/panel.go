@@ -28,9 +28,13 @@ type panel struct {
 	xTicks, yTicks        []tick
 	slanted               bool
 	legend                legend
+	margins               margins
 }
 
-type margins struct{ left, right, top, bottom vg.Length }
+type margins struct {
+	left, right, top, bottom vg.Length
+	overhang                 vg.Length // how far a slanted label reaches to the left
+}
 
 func newPanel(c *Chart) (*panel, error) {
 	layers, err := flatten(c.Layers)
@@ -94,9 +98,7 @@ func (p *panel) fit(font face, size vg.Point) margins {
 		return m
 	}
 	p.title = titleFace(font).wrap(p.heading(), size.X-2*em)
-	if lines := max(len(p.title), min(len(p.letter), 1)); lines > 0 {
-		m.top += vg.Length(lines) * titleFace(font).leading()
-	}
+	m.top += vg.Length(max(len(p.title), len(p.letter))) * titleFace(font).leading()
 	if p.picture {
 		return m
 	}
@@ -112,7 +114,7 @@ func (p *panel) fit(font face, size vg.Point) margins {
 	m.left += tickLength + 2 + yWidest + vg.Length(len(p.yLabel))*font.leading() + em/4
 	if p.slanted {
 		m.bottom += max(0.71*widest-em/3, 0)
-		m.left = max(m.left, 0.71*widest-size.X/vg.Length(2*labels))
+		m.overhang = 0.71*small.width(p.xTicks[0].label) - size.X/vg.Length(2*labels)
 	}
 	if p.heat != nil {
 		barWidest, _ := widestTick(small, p.colorTicks())
@@ -157,7 +159,7 @@ func (p *panel) area(on pen, box vg.Rectangle) area {
 }
 
 // draw draws the panel in a cell, with its data in box.
-func (p *panel) draw(on pen, cell, box vg.Rectangle, m margins) {
+func (p *panel) draw(on pen, cell, box vg.Rectangle) {
 	title := titleFace(on.font)
 	baseline := box.Max.Y + on.font.size()/2
 	if p.chart.foreign != nil {
@@ -166,7 +168,7 @@ func (p *panel) draw(on pen, cell, box vg.Rectangle, m margins) {
 		drawForeign(p.chart, draw.Canvas{Canvas: on.Canvas.Canvas, Rectangle: cell})
 	}
 	baseline += vg.Length(max(len(p.title)-1, 0)) * title.leading()
-	on.writeLines(title.scaled(1.1), vg.Point{X: box.Min.X - m.left + 2, Y: baseline}, alignLeft, 0, p.letter)
+	on.writeLines(title.scaled(1.1), vg.Point{X: cell.Min.X + 2, Y: baseline}, alignLeft, 0, p.letter)
 	if p.chart.foreign != nil {
 		return
 	}
@@ -177,12 +179,12 @@ func (p *panel) draw(on pen, cell, box vg.Rectangle, m margins) {
 	}
 	p.drawLayers(a)
 	if !p.picture {
-		p.drawAxes(a, m)
+		p.drawAxes(a)
 	}
 	if p.heat != nil {
 		p.drawColorBar(a)
 	}
-	p.legend.draw(a, m)
+	p.legend.draw(a, p.margins)
 }
 
 func (p *panel) drawLayers(a area) {
@@ -218,8 +220,8 @@ func (p *panel) drawGrid(a area) {
 	a.stroke(rgb(gridColor), 0.5, nil, lines...)
 }
 
-func (p *panel) drawAxes(a area, m margins) {
-	small, em := tickFace(a.font), a.font.size()
+func (p *panel) drawAxes(a area) {
+	small, em, m := tickFace(a.font), a.font.size(), p.margins
 	var marks [][]vg.Point
 	free := vg.Length(math.Inf(-1)) // where the next label may start
 	for _, t := range p.xTicks {

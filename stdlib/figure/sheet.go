@@ -5,29 +5,30 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	stdfont "golang.org/x/image/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// A sheet is a whole figure, laid out. Its panels share their margins, so that
-// their frames line up.
+// A sheet is a whole figure, laid out. The panels of a row or a column share
+// their margins, so that their frames line up.
 type sheet struct {
 	size    vg.Point
 	font    face
 	title   []string
 	panels  []*panel
-	columns int
-	margins margins
+	columns []column
 	data    vg.Length // the width that a panel's data may take
 	rows    []row
 }
 
-type row struct{ data, legend vg.Length }
+type (
+	row    struct{ top, data, bottom vg.Length }
+	column struct{ left, right vg.Length }
+)
 
-const panelGap = 5
+const panelGap = 6
 
 func (c *Chart) plan() ([]*panel, error) {
 	if c == nil {
@@ -52,10 +53,10 @@ func newSheet(c *Chart) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{panels: panels, columns: min(cmp.Or(c.page.Columns, defaultColumns(len(panels))), len(panels))}
+	s := &sheet{panels: panels, columns: make([]column, min(cmp.Or(c.page.Columns, defaultColumns(len(panels))), len(panels)))}
 	widthMM := cmp.Or(c.page.WidthMM, s.defaultWidthMM())
 	s.size = vg.Point{X: vg.Length(widthMM), Y: vg.Length(c.page.HeightMM)}.Scale(vg.Millimeter)
-	s.font = newFace(vg.Length(cmp.Or(c.page.FontPt, defaultFontPt(widthMM/float64(s.columns)))), stdfont.WeightNormal)
+	s.font = newFace(vg.Length(cmp.Or(c.page.FontPt, defaultFontPt(widthMM/float64(len(s.columns))))), stdfont.WeightNormal)
 	if c.panels != nil {
 		s.title = s.titleFace().wrap(c.Title, s.size.X)
 	}
@@ -75,8 +76,8 @@ func defaultColumns(panels int) int {
 func (s *sheet) defaultWidthMM() float64 {
 	_, fixed := s.panels[0].aspect()
 	switch {
-	case s.columns > 1:
-		return min(100+40*float64(s.columns), 240)
+	case len(s.columns) > 1:
+		return min(100+40*float64(len(s.columns)), 240)
 	case fixed:
 		return 110
 	}
@@ -99,46 +100,53 @@ func (s *sheet) titleHeight() vg.Length {
 	return vg.Length(len(s.title)) * s.titleFace().leading() * 1.15
 }
 
-func (s *sheet) cellWidth() vg.Length {
-	return (s.size.X - panelGap*vg.Length(s.columns-1)) / vg.Length(s.columns)
-}
-
 // arrange sizes the panels. Margins depend on the data area and it on them, so
 // a first guess is refined.
 func (s *sheet) arrange() error {
 	givenHeight := s.size.Y
-	s.rows = make([]row, (len(s.panels)+s.columns-1)/s.columns)
-	s.margins = margins{left: 4 * s.font.size(), bottom: 3 * s.font.size()}
+	s.rows = make([]row, (len(s.panels)+len(s.columns)-1)/len(s.columns))
 	for pass := range 3 {
-		if err := s.sizeRows(givenHeight); err != nil {
+		if err := s.shareRoom(givenHeight); err != nil {
 			return err
 		}
-		var need margins
+		clear(s.columns)
 		for i, p := range s.panels {
-			m := p.fit(s.font, s.dataSize(i))
-			need = margins{max(need.left, m.left), max(need.right, m.right), max(need.top, m.top), max(need.bottom, m.bottom)}
-			if r := &s.rows[i/s.columns]; pass == 1 {
-				r.legend = max(r.legend, p.placeLegend(s.font, s.dataSize(i)))
+			r, c := s.place(i)
+			if i%len(s.columns) == 0 {
+				r.top, r.bottom = 0, 0
 			}
+			p.margins = p.fit(s.font, s.dataSize(i))
+			if pass > 0 {
+				p.placeLegend(s.font, s.dataSize(i))
+			}
+			r.top, r.bottom = max(r.top, p.margins.top), max(r.bottom, p.margins.bottom+p.legend.heightBelow())
+			c.left, c.right = max(c.left, p.margins.left, p.margins.overhang), max(c.right, p.margins.right)
 		}
-		s.margins = need
 	}
-	return s.sizeRows(givenHeight)
+	return s.shareRoom(givenHeight)
 }
 
-func (s *sheet) sizeRows(givenHeight vg.Length) error {
-	s.data = s.cellWidth() - s.margins.left - s.margins.right
-	around := s.titleHeight() + panelGap*vg.Length(len(s.rows)-1)
-	var natural vg.Length
+func (s *sheet) place(panel int) (*row, *column) {
+	return &s.rows[panel/len(s.columns)], &s.columns[panel%len(s.columns)]
+}
+
+// shareRoom gives the data what the margins leave.
+func (s *sheet) shareRoom(givenHeight vg.Length) error {
+	s.data = s.size.X + panelGap
+	for _, c := range s.columns {
+		s.data -= c.left + c.right + panelGap
+	}
+	s.data /= vg.Length(len(s.columns))
+	around, natural := s.titleHeight()-panelGap, vg.Length(0)
 	for i := range s.rows {
 		r := &s.rows[i]
 		r.data = 0
-		for _, p := range s.panels[i*s.columns : min((i+1)*s.columns, len(s.panels))] {
+		for _, p := range s.panels[i*len(s.columns) : min((i+1)*len(s.columns), len(s.panels))] {
 			ratio, _ := p.aspect()
 			r.data = max(r.data, s.data*min(ratio, 3))
 		}
 		natural += r.data
-		around += s.margins.top + s.margins.bottom + r.legend
+		around += r.top + r.bottom + panelGap
 	}
 	s.size.Y = cmp.Or(givenHeight, around+natural)
 	const least = 12
@@ -152,7 +160,7 @@ func (s *sheet) sizeRows(givenHeight vg.Length) error {
 }
 
 func (s *sheet) dataSize(panel int) vg.Point {
-	size := vg.Point{X: s.data, Y: s.rows[panel/s.columns].data}
+	size := vg.Point{X: s.data, Y: s.rows[panel/len(s.columns)].data}
 	if ratio, fixed := s.panels[panel].aspect(); fixed {
 		size.X = min(size.X, size.Y/ratio)
 		size.Y = size.X * ratio
@@ -171,81 +179,16 @@ func (s *sheet) draw(d device, dpi float64) (err error) {
 	}
 	on := pen{Canvas: draw.Canvas{Canvas: newCanvas(d), Rectangle: vg.Rectangle{Max: s.size}}, font: s.font, dpi: dpi}
 	on.writeLines(s.titleFace(), vg.Point{X: s.size.X / 2, Y: s.size.Y - 1.1*s.titleFace().size()}, alignCentre, 0, s.title...)
-	top, m := s.size.Y-s.titleHeight(), s.margins
+	left, top := vg.Length(0), s.size.Y-s.titleHeight()
 	for i, p := range s.panels {
-		r, column := s.rows[i/s.columns], i%s.columns
-		left, bottom := vg.Length(column)*(s.cellWidth()+panelGap), top-m.top-r.data-m.bottom-r.legend
+		r, c := s.place(i)
+		cell := vg.Rectangle{Min: vg.Point{X: left, Y: top - r.top - r.data - r.bottom}, Max: vg.Point{X: left + c.left + s.data + c.right, Y: top}}
 		size := s.dataSize(i)
-		corner := vg.Point{X: left + m.left + (s.data-size.X)/2, Y: top - m.top - size.Y}
-		cell := vg.Rectangle{Min: vg.Point{X: left, Y: bottom}, Max: vg.Point{X: left + s.cellWidth(), Y: top}}
-		p.draw(on, cell, vg.Rectangle{Min: corner, Max: corner.Add(size)}, m)
-		if column == s.columns-1 {
-			top = bottom - panelGap
+		corner := vg.Point{X: left + c.left + (s.data-size.X)/2, Y: top - r.top - size.Y}
+		p.draw(on, cell, vg.Rectangle{Min: corner, Max: corner.Add(size)})
+		if left = cell.Max.X + panelGap; (i+1)%len(s.columns) == 0 {
+			left, top = 0, cell.Min.Y-panelGap
 		}
 	}
 	return nil
-}
-
-// Describe returns a chart's text form: its axes, and a line for each layer.
-func Describe(c *Chart) (string, error) {
-	panels, err := c.plan()
-	if err != nil {
-		return "", err
-	}
-	var lines []string
-	if c.panels != nil {
-		lines = append(lines, strings.TrimSpace("Figure of "+count(len(panels), "panel")+titled(c.Title)))
-	}
-	for _, p := range panels {
-		lines = append(lines, p.describe()...)
-	}
-	return strings.Join(lines, "\n"), nil
-}
-
-func titled(title string) string {
-	if title == "" {
-		return ""
-	}
-	return ": " + strings.Join(strings.Fields(title), " ")
-}
-
-func (p *panel) describe() []string {
-	c := p.chart
-	head := strings.TrimSpace("Plot " + p.letter)
-	if c.foreign != nil {
-		return []string{head + titled(cmp.Or(c.Title, c.foreign.Title.Text))}
-	}
-	head += titled(p.heading())
-	if !p.picture && c.X.Label+c.Y.Label != "" {
-		head += " (" + cmp.Or(c.Y.Label, "y") + " against " + cmp.Or(c.X.Label, "x") + ")"
-	}
-	var lines []string
-	repeats := map[string]int{}
-	for _, s := range p.layers {
-		line := s.describe()
-		if s.label != "" {
-			line = s.label + ": " + line
-		}
-		if repeats[line]++; repeats[line] == 1 {
-			lines = append(lines, line)
-		}
-	}
-	for i, line := range lines {
-		if lines[i] = "  " + line; repeats[line] > 1 {
-			lines[i] += fmt.Sprintf(" (%d times)", repeats[line])
-		}
-	}
-	if more := len(lines) - maxEntries; more > 0 {
-		lines = append(lines[:maxEntries], "  and "+count(more, "other layer"))
-	}
-	return append([]string{head}, lines...)
-}
-
-// String returns the chart's text form.
-func (c *Chart) String() string {
-	text, err := Describe(c)
-	if err != nil {
-		return "Plot that cannot be drawn: " + err.Error()
-	}
-	return text
 }

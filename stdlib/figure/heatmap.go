@@ -114,7 +114,7 @@ func (h HeatMap) draw(a area, _ look) {
 			box := vg.Rectangle{Min: a.point(xs[i], ys[j]), Max: a.point(xs[i+1], ys[j+1]).Add(vg.Point{X: 0.3, Y: 0.3})}
 			t := (z - low) / (high - low)
 			a.fill(viridis(t), a.ClipPolygonXY(corners(box)))
-			text := fmt.Sprintf("%.3g", z)
+			text := tickLabel(z, 'g', 3)
 			if h.Numbers && a.Contains(centre(box)) && font.width(text) < box.Size().X && font.size() < box.Size().Y {
 				ink := rgb(paperColor)
 				if t > 0.55 {
@@ -155,107 +155,4 @@ func (HeatMap) swatch(pen, vg.Rectangle, look) {}
 func (h HeatMap) describe() string {
 	low, high := h.colorRange()
 	return fmt.Sprintf("heat map of %d by %d cells, coloured from %.4g to %.4g", len(h.Z[0]), len(h.Z), low, high)
-}
-
-// A Contour draws the lines along which a grid, laid out as in HeatMap, takes
-// given values.
-type Contour struct {
-	X, Y   []float64
-	Z      [][]float64
-	Levels []float64 // round numbers across Z by default
-	Style
-}
-
-func (c Contour) measure(x, y *extent) error {
-	xs, ys, err := gridAxes(c.X, c.Y, c.Z)
-	x.addTight(xs...)
-	y.addTight(ys...)
-	return err
-}
-
-func (c Contour) levels() []float64 {
-	if c.Levels != nil {
-		return c.Levels
-	}
-	low, high := gridRange(c.Z)
-	var levels []float64
-	for _, t := range linearTicks(low, high, 7) {
-		levels = append(levels, t.value)
-	}
-	return levels
-}
-
-func (c Contour) draw(a area, l look) {
-	levels := c.levels()
-	if len(levels) > 1 {
-		l.weight *= 0.7
-	}
-	for _, level := range levels {
-		var longest Line
-		for _, line := range isolines(orIndices(c.X, len(c.Z[0])), orIndices(c.Y, len(c.Z)), c.Z, level) {
-			line.draw(a, l)
-			if len(line.X) > len(longest.X) {
-				longest = line
-			}
-		}
-		if i := len(longest.X) / 3; len(levels) > 1 && i > 1 {
-			Text{X: longest.X[i], Y: longest.Y[i], Text: fmt.Sprintf("%.4g", level)}.draw(a, l)
-		}
-	}
-}
-
-func (Contour) swatch(p pen, box vg.Rectangle, l look) { lineSwatch(p, box, l) }
-
-func (c Contour) describe() string { return "contours" + listed(c.levels()) }
-
-// isolines follows one level through a grid by marching squares. Each crossed
-// cell links the edge where the line enters to the one where it leaves, with the
-// higher values on its left.
-func isolines(x, y []float64, z [][]float64, level float64) []Line {
-	type node struct{ i, j int }
-	type edge struct{ high, low node }
-	next, entered := map[edge]edge{}, map[edge]bool{}
-	var order []edge
-	for j := range len(y) - 1 {
-		for i := range len(x) - 1 {
-			ring := [4]node{{i, j}, {i + 1, j}, {i + 1, j + 1}, {i, j + 1}}
-			values := [4]float64{z[j][i], z[j][i+1], z[j+1][i+1], z[j+1][i]}
-			mean := (values[0] + values[1] + values[2] + values[3]) / 4
-			turn := 1 // in a saddle, the centre decides which corners are joined
-			if mean < level {
-				turn = 3
-			}
-			for k := range 4 {
-				if mean-mean != 0 || values[k] < level || values[(k+1)%4] >= level {
-					continue
-				}
-				m := (k + turn) % 4
-				for values[m] >= level || values[(m+1)%4] < level {
-					m = (m + turn) % 4
-				}
-				from, to := edge{ring[k], ring[(k+1)%4]}, edge{ring[(m+1)%4], ring[m]}
-				next[from], entered[to] = to, true
-				order = append(order, from)
-			}
-		}
-	}
-	var lines []Line
-	for _, loops := range []bool{false, true} {
-		for _, e := range order {
-			if _, open := next[e]; !open || entered[e] != loops {
-				continue
-			}
-			var line Line
-			for more := true; more; {
-				t := (z[e.high.j][e.high.i] - level) / (z[e.high.j][e.high.i] - z[e.low.j][e.low.i])
-				line.X = append(line.X, x[e.high.i]+t*(x[e.low.i]-x[e.high.i]))
-				line.Y = append(line.Y, y[e.high.j]+t*(y[e.low.j]-y[e.high.j]))
-				from := e
-				e, more = next[from]
-				delete(next, from)
-			}
-			lines = append(lines, line)
-		}
-	}
-	return lines
 }
