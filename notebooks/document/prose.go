@@ -1,0 +1,174 @@
+package document
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"io"
+	"maps"
+	"mime"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	markdown "github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	markdownHTML "github.com/yuin/goldmark/renderer/html"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// What is kept of the HTML in Markdown. Any other element shows as typed.
+const (
+	keptElements = " a abbr b blockquote br caption center cite code dd del details div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 hr i img" +
+		" input ins kbd li mark ol p pre q s small span strong sub summary sup table tbody td tfoot th thead tr u ul var" +
+		" math annotation mfrac mi mn mo mover mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover semantics "
+	keptAttributes = " align alt checked class colspan disabled height href id open rowspan src start style title type width" +
+		" accent accentunder display displaystyle encoding linethickness lspace mathvariant maxsize minsize movablelimits rspace stretchy "
+)
+
+// prose turns Markdown into HTML that is safe and needs no other file.
+type prose struct {
+	markdown goldmark.Markdown
+	ids      parser.IDs // shared, so that headings differ across cells
+	folder   string     // where images are looked for
+	title    string     // the first top heading
+}
+
+func newProse(folder string) *prose {
+	return &prose{folder: folder, ids: parser.NewContext().IDs(), markdown: goldmark.New(
+		goldmark.WithExtensions(markdown.GFM, formulas{}),
+		goldmark.WithParserOptions(parser.WithAutoHeadingID()),
+		goldmark.WithRendererOptions(markdownHTML.WithUnsafe()), // clean removes what is unsafe
+	)}
+}
+
+func (p *prose) write(w io.Writer, source string, attachments json.RawMessage) error {
+	var converted bytes.Buffer
+	if err := p.markdown.Convert([]byte(source), &converted, parser.WithContext(parser.NewContext(parser.WithIDs(p.ids)))); err != nil {
+		return err
+	}
+	root := element(atom.Div, "class", "prose")
+	nodes, err := html.ParseFragment(&converted, root)
+	if err != nil {
+		return err
+	}
+	for _, node := range nodes {
+		root.AppendChild(node)
+	}
+	var attached map[string]map[string]multiline
+	_ = json.Unmarshal(attachments, &attached) // an image that is not found says so
+	p.clean(root, attached)
+	return html.Render(w, root)
+}
+
+func element(name atom.Atom, attribute, value string) *html.Node {
+	return &html.Node{Type: html.ElementNode, DataAtom: name, Data: name.String(), Attr: []html.Attribute{{Key: attribute, Val: value}}}
+}
+
+func attribute(n *html.Node, key string) *html.Attribute {
+	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
+		return &n.Attr[i]
+	}
+	return new(html.Attribute)
+}
+
+func (p *prose) clean(parent *html.Node, attached map[string]map[string]multiline) {
+	for _, n := range slices.Collect(parent.ChildNodes()) {
+		if n.Type == html.CommentNode {
+			parent.RemoveChild(n)
+		}
+		if n.Type != html.ElementNode {
+			continue
+		}
+		p.clean(n, attached)
+		if !strings.Contains(keptElements, " "+n.Data+" ") {
+			tag := html.Token{Type: html.StartTagToken, Data: n.Data, Attr: n.Attr}
+			n.InsertBefore(&html.Node{Type: html.TextNode, Data: tag.String()}, n.FirstChild)
+			n.Data, n.DataAtom, n.Namespace, n.Attr = "span", atom.Span, "", nil
+		}
+		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool {
+			return !strings.Contains(keptAttributes, " "+a.Key+" ") || a.Key == "href" && !safeLink(a.Val) || a.Key == "src" && n.DataAtom != atom.Img
+		})
+		switch n.DataAtom {
+		case atom.Img:
+			p.embed(n, attached)
+		case atom.Table:
+			scroller := element(atom.Div, "class", "table")
+			parent.InsertBefore(scroller, n)
+			parent.RemoveChild(n)
+			scroller.AppendChild(n)
+		case atom.H1:
+			p.title = cmp.Or(p.title, textOf(n))
+		}
+	}
+}
+
+func textOf(n *html.Node) (text string) {
+	for d := range n.Descendants() {
+		if d.Type == html.TextNode && d.Parent.Data != "annotation" {
+			text += d.Data
+		}
+	}
+	return text
+}
+
+func safeLink(link string) bool {
+	u, err := url.Parse(link)
+	return err == nil && slices.Contains([]string{"", "http", "https", "mailto"}, u.Scheme)
+}
+
+// embed puts an image's content in the page. One that is on the web becomes a
+// link, and one that is missing a note.
+func (p *prose) embed(image *html.Node, attached map[string]map[string]multiline) {
+	source := attribute(image, "src")
+	if strings.HasPrefix(source.Val, "data:image/") {
+		return
+	}
+	name, err := url.PathUnescape(source.Val)
+	if err != nil {
+		name = source.Val
+	}
+	if embedded := p.findImage(name, attached); embedded != "" {
+		source.Val = embedded
+		return
+	}
+	text := "[image not found: " + name + "]"
+	replacement := element(atom.Span, "class", "note")
+	if strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://") {
+		text, replacement = "[image: "+cmp.Or(attribute(image, "alt").Val, name)+"]", element(atom.A, "href", source.Val)
+	}
+	replacement.AppendChild(&html.Node{Type: html.TextNode, Data: text})
+	image.Parent.InsertBefore(replacement, image)
+	image.Parent.RemoveChild(image)
+}
+
+// findImage returns the data URL of an attachment or a file, or "" if it is no image.
+func (p *prose) findImage(name string, attached map[string]map[string]multiline) string {
+	if key, ok := strings.CutPrefix(name, "attachment:"); ok {
+		for _, kind := range slices.Sorted(maps.Keys(attached[key])) {
+			if content, err := base64.StdEncoding.DecodeString(string(attached[key][kind])); err == nil && strings.HasPrefix(kind, "image/") {
+				return dataURL(kind, content)
+			} else if kind == "image/svg+xml" {
+				return dataURL(kind, []byte(attached[key][kind]))
+			}
+		}
+		return ""
+	}
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(p.folder, name)
+	}
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	content, err := os.ReadFile(name)
+	kind := mime.TypeByExtension(extension(name))
+	if err != nil || !strings.HasPrefix(kind, "image/") {
+		return ""
+	}
+	return dataURL(kind, content)
+}
