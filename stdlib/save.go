@@ -42,19 +42,25 @@ func saveFile(ctx context.Context, saved *savedFiles, path string, value any, op
 	if path == "" {
 		return errors.New("the file's name is empty")
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	ledger := inputs.From(ctx)
+	current := ledger.Locate(path)
+	if info, err := os.Stat(current); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is a folder or a device; give a file's name", path)
 	}
-	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(ledger.Locate(filepath.Dir(path))); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot write %s: there is no folder %s; make it with os.MkdirAll", path, filepath.Dir(path))
 	}
-	if !options.ReplaceInput && !saved.holds(path) && inputs.From(ctx).Holds(path) {
+	if !options.ReplaceInput && !saved.holds(current) && ledger.Holds(current) {
 		return fmt.Errorf("%s was read as input; choose another name, or pass Save{ReplaceInput: true} to replace it", path)
 	}
-	if err := writeValue(ctx, path, value); err != nil {
+	target, err := inputs.Output(ctx, path)
+	if err != nil {
 		return err
 	}
-	saved.note(path)
+	if err := writeValue(ctx, target, value); err != nil {
+		return err
+	}
+	saved.note(target)
 	return nil
 }
 

@@ -44,6 +44,8 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		installCommand(),
 		kernelCommand(),
+		notebooksCommand(),
+		runCommand(),
 		uninstallCommand(),
 	)
 	for _, command := range root.Commands() {
