@@ -58,11 +58,7 @@ func (s *search) improveOperators(ctx context.Context, g *genetic.Search[genetic
 			creep(r, b)
 		}
 	}
-	n, ok := s.model.(*networks)
-	if !ok {
-		return nil
-	}
-	starts, err := n.logisticStarts(ctx, min(s.Population/4, 64))
+	starts, err := s.model.starts(ctx, min(s.Population/4, 64))
 	g.Create = func(r *genetic.Rand, index int, genes []uint16) {
 		if random(r, index, genes); index < len(starts) {
 			copy(genes, starts[index])

@@ -25,6 +25,9 @@ type model interface {
 	genes() int
 	// complexities returns the highest level of complexity, and what one level stands for.
 	complexities() (levels int32, unit float64)
+	// starts returns up to count chromosomes from a conventional fit. With many
+	// features, a search from random ones alone ends below such a fit.
+	starts(ctx context.Context, count int) ([][]uint16, error)
 	// evaluate sets the candidates' costs. Calls may run in parallel.
 	evaluate(ctx context.Context, candidates []*candidate) error
 	// member decodes a candidate, whose cost it may correct.

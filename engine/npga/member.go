@@ -76,13 +76,17 @@ func (m *Member) Test(ctx context.Context, d *data.Dataset) (Point, error) {
 }
 
 func (m *Member) test(ctx context.Context, r rows, counts []int) (Point, error) {
-	var wrong [maxClasses]int32
-	err := m.eachClass(ctx, r, func(i, class int) {
-		if class != r.truth[i] {
-			wrong[r.truth[i]]++
-		}
-	})
+	wrong, err := m.countErrors(ctx, r)
 	return newPoint(wrong[:], counts, m.Point.Complexity), err
+}
+
+func (m *Member) countErrors(ctx context.Context, r rows) (wrong [maxClasses]int32, err error) {
+	var called [maxClasses][maxClasses]int32
+	err = m.eachClass(ctx, r, func(i, class int) { called[r.truth[i]][class]++ })
+	for class, counts := range called {
+		wrong[class] = counts[0] + counts[1] + counts[2] - counts[class]
+	}
+	return wrong, err
 }
 
 // String describes the member: its rules, its weighted sum or its parameters.

@@ -82,7 +82,11 @@ func (l layout) margins(weights, x []float64) (m [maxClasses]float64) {
 }
 
 func affine(unit, x []float64) float64 {
+	const long = 12 // from where a vector routine is faster
 	sum := unit[len(x)]
+	if len(x) >= long {
+		return sum + simd.Best().Dot(x, unit)
+	}
 	for j, value := range x {
 		sum += unit[j] * value
 	}
@@ -261,8 +265,7 @@ func (n *networks) countRight(ctx context.Context, l *lanes, class int, rows []f
 	return right, nil
 }
 
-// member restates the weights in the features' own units. It counts the errors
-// again in double precision, so that the member's scores give exactly its point.
+// member restates the weights in the features' own units.
 func (n *networks) member(c *candidate) *Member {
 	weights := make([]float64, len(c.Genes))
 	for at := range weights {
@@ -276,21 +279,16 @@ func (n *networks) member(c *candidate) *Member {
 			unit[width] -= unit[j] * n.centre[j]
 		}
 	}
-	clear(c.Cost[:len(n.classes)])
-	for i, class := range n.rows.truth {
-		if winner(n.margins(weights, n.rows.at(i)), len(n.classes)) != class {
-			c.Cost[class]++
-		}
-	}
 	return &Member{Parameters: weights, hidden: n.hidden}
 }
 
 // winner is the class with the largest margin. A tie goes to the higher class.
 func winner(margins [maxClasses]float64, classes int) (class int) {
-	for k := 1; k < classes; k++ {
-		if margins[k] >= margins[class] {
-			class = k
-		}
+	if margins[1] >= 0 {
+		class = 1
+	}
+	if classes > 2 && margins[2] >= max(margins[1], 0) {
+		class = 2
 	}
 	return class
 }

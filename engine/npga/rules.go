@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 	"strconv"
 
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
@@ -218,18 +219,30 @@ func (m *thresholds) needed(c candidate) ([]cut, genetic.Point) {
 }
 
 func (m *thresholds) member(c *candidate) *Member {
-	var cuts []cut
-	cuts, c.Cost = m.needed(*c)
-	member := &Member{Rules: []Rule{}}
-	for _, c := range cuts {
-		values := m.features[c.feature].values
-		passing, failing := values[c.at], values[c.at-1]
-		if !c.above {
-			passing, failing = failing, passing
-		}
-		member.Rules = append(member.Rules, Rule{m.inputs.Names[c.feature], c.above, roundBetween(passing, failing)})
+	cuts, _ := m.needed(*c)
+	member, pass := &Member{Rules: []Rule{}}, make([]uint64, len(m.all))
+	for i := range cuts {
+		m.cost(slices.Delete(slices.Clone(cuts), i, i+1), pass)
+		member.Rules = append(member.Rules, m.centre(&cuts[i], pass))
 	}
+	c.Cost = m.cost(cuts, pass)
 	return member
+}
+
+// centre loosens a needed cut halfway to the nearest row that only it rejects. No
+// call changes, but new rows are less likely to fall on the wrong side.
+func (m *thresholds) centre(c *cut, others []uint64) Rule {
+	o := &m.features[c.feature]
+	inside, outside, inward := c.at, c.at-1, 1
+	if !c.above {
+		inside, outside, inward = outside, inside, -1
+	}
+	for others[o.bits[outside]/64]>>(o.bits[outside]%64)&1 == 0 {
+		outside -= inward
+	}
+	threshold := roundBetween(o.values[inside], o.values[outside])
+	c.at = sort.Search(len(o.values), func(i int) bool { return o.values[i] > threshold || c.above && o.values[i] == threshold })
+	return Rule{m.inputs.Names[c.feature], c.above, threshold}
 }
 
 // roundBetween returns the shortest decimal near the middle of two values, or

@@ -1,6 +1,7 @@
 package npga
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -8,10 +9,8 @@ import (
 	"github.com/cadxlab/cadxlab/engine/classify"
 )
 
-// logisticStarts returns up to count chromosomes that threshold a logistic
-// regression at evenly spread sensitivities. With many features, a search from
-// random weights alone ends below that conventional curve.
-func (n *networks) logisticStarts(ctx context.Context, count int) ([][]uint16, error) {
+// starts thresholds a logistic regression at evenly spread sensitivities.
+func (n *networks) starts(ctx context.Context, count int) ([][]uint16, error) {
 	const maxFeatures = 1000 // beyond which the fit costs more than the search
 	width := n.layout.inputs
 	if n.outputs > 1 || width > maxFeatures || count == 0 {
@@ -66,3 +65,30 @@ func (n *networks) encode(unit []float64) []uint16 {
 	}
 	return genes
 }
+
+// starts sets rules on the features with the largest areas, each in the direction
+// of its area and each failing the same share of abnormal rows.
+func (m *thresholds) starts(_ context.Context, count int) ([][]uint16, error) {
+	const mostRules = 8
+	// Abnormal rows lie high in an ordering when their mean rank is above the middle.
+	lean, strongest := make([]float64, len(m.features)), make([]int, len(m.features))
+	for j, o := range m.features {
+		for i, below := range o.below {
+			lean[j] += float64(int(below) + int(o.upTo[i]) - len(o.bits))
+		}
+		strongest[j] = j
+	}
+	slices.SortStableFunc(strongest, func(a, b int) int { return cmp.Compare(math.Abs(lean[b]), math.Abs(lean[a])) })
+	starts := make([][]uint16, count)
+	for i := range starts {
+		starts[i] = slices.Repeat([]uint16{geneFor(0)}, len(m.features))
+		rules := 1 + i%min(mostRules, len(m.features))
+		failing := 1 - math.Pow(1-(float64(i)+0.5)/float64(count), 1/float64(rules))
+		for _, j := range strongest[:rules] {
+			starts[i][j] = geneFor(math.Copysign(m.unused+math.Sqrt(failing)*(1-m.unused), lean[j]))
+		}
+	}
+	return starts, nil
+}
+
+func (*calls) starts(context.Context, int) ([][]uint16, error) { return nil, nil }

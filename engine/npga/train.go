@@ -162,9 +162,19 @@ func (s *search) runWeighted(ctx context.Context) (*Front, error) {
 // front decodes one candidate for each distinct cost, and with onlyBest just those
 // that none dominates.
 func (s *search) front(ctx context.Context, name string, candidates []candidate, onlyBest bool) (*Front, error) {
-	decoded, err := parallel.Map(ctx, len(candidates), func(_ context.Context, i int) (*Member, error) {
-		m := s.model.member(&candidates[i])
-		m.inputs, m.classes, m.Point = s.inputs, s.classes, s.objectives.point(candidates[i].Cost)
+	decoded, err := parallel.Map(ctx, len(candidates), func(ctx context.Context, i int) (*Member, error) {
+		c := &candidates[i]
+		m := s.model.member(c)
+		m.inputs, m.classes = s.inputs, s.classes
+		// Networks are searched in single precision, but a member's scores must give exactly its point.
+		if _, rounded := s.model.(*networks); rounded {
+			wrong, err := m.countErrors(ctx, s.rows)
+			if err != nil {
+				return nil, err
+			}
+			copy(c.Cost[:], wrong[:len(s.classes)])
+		}
+		m.Point = s.objectives.point(c.Cost)
 		return m, nil
 	})
 	if err != nil {
