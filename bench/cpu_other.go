@@ -4,6 +4,8 @@ package main
 
 import (
 	"errors"
+	"math"
+	"os"
 	"time"
 )
 
@@ -11,3 +13,5 @@ func cpuTime() time.Duration {
 	check(errors.New("-cpu works on Unix only"))
 	return 0
 }
+
+func peakMegabytes(*os.ProcessState) float64 { return math.NaN() }

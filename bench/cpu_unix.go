@@ -3,6 +3,8 @@
 package main
 
 import (
+	"os"
+	"runtime"
 	"syscall"
 	"time"
 )
@@ -15,4 +17,13 @@ func cpuTime() (total time.Duration) {
 		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	return total
+}
+
+// peakMegabytes is the most memory that a finished process held.
+func peakMegabytes(process *os.ProcessState) float64 {
+	size := float64(process.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS != "darwin" { // which alone counts in bytes
+		size *= 1024
+	}
+	return size / 1e6
 }

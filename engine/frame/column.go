@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/roc"
 )
@@ -115,10 +114,20 @@ func (c *Column) Level(row int) string {
 
 // exact returns the shortest spelling that reads back as x.
 func exact(x float64) string {
-	if size := math.Abs(x); size != 0 && (size < 1e-5 || size >= 1e16) {
-		return strings.TrimPrefix(strconv.FormatFloat(x, 'g', -1, 64), "+")
+	var buffer [32]byte
+	return string(appendExact(buffer[:0], x))
+}
+
+func appendExact(b []byte, x float64) []byte {
+	switch size := math.Abs(x); {
+	case size < largestExact && x == math.Trunc(x):
+		return strconv.AppendInt(b, int64(x), 10)
+	case x > math.MaxFloat64:
+		return append(b, "Inf"...)
+	case size < 1e-5 || size >= 1e16:
+		return strconv.AppendFloat(b, x, 'g', -1, 64)
 	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
+	return strconv.AppendFloat(b, x, 'f', -1, 64)
 }
 
 // compare orders two rows, with missing values last.

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"encoding/json"
@@ -45,7 +46,7 @@ func Save(ctx context.Context, path string, f *Frame) error {
 // eachRow visits the rows until it is interrupted.
 func (f *Frame) eachRow(ctx context.Context, visit func(row int) error) error {
 	for row := range f.Len() {
-		if err := errors.Join(ctx.Err(), visit(row)); err != nil {
+		if err := cmp.Or(visit(row), ctx.Err()); err != nil {
 			return err
 		}
 	}
@@ -145,11 +146,16 @@ func (f *Frame) writeJSON(ctx context.Context, w io.Writer) error {
 	err := f.eachRow(ctx, func(row int) error {
 		line = append(line, "\n{"...)
 		for j := range f.columns {
-			value, err := json.Marshal(f.columns[j].forJSON(row))
+			c := &f.columns[j]
+			if line = append(line, keys[j]...); c.Kind == NumberKind && c.Numbers[row]-c.Numbers[row] == 0 {
+				line = append(appendExact(line, c.Numbers[row]), ',')
+				continue
+			}
+			value, err := json.Marshal(c.forJSON(row))
 			if err != nil {
 				return err
 			}
-			line = append(append(append(line, keys[j]...), value...), ',')
+			line = append(append(line, value...), ',')
 		}
 		line[len(line)-1] = '}'
 		_, err := w.Write(line)
