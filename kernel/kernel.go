@@ -46,7 +46,6 @@ type Kernel struct {
 	held    []request // taken from shellQueue when a cell failed
 	history history
 	count   int
-	last    dsl.Cell // the cell before a cell of injected parameters
 
 	mu         sync.Mutex
 	cancelCell context.CancelFunc

@@ -217,7 +217,8 @@ func (g *generator) commaOK() string {
 	if !ok {
 		return ""
 	}
-	t, source := p.typ.elem, ""
+	var source string
+	t := p.typ.elem
 	if p.typ.is(mapKind) {
 		source = p.text + "[" + g.key(p.typ.key, 1) + "]"
 	} else {
