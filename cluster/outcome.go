@@ -28,12 +28,13 @@ func (s *Submission) PrintedPath() string { return filepath.Join(s.Folder, "outp
 
 // Reason gathers how a round's tasks ended, from the last lines of their logs.
 func (s *Submission) Reason(round, tasks int) string {
-	const mostShown = 3
+	const mostShown, lines = 3, 12
 	folder := filepath.Join(s.Folder, roundFolder(round))
 	var endings, report []string
 	for task := 0; task < tasks && len(endings) < mostShown; task++ {
 		log, err := os.ReadFile(filepath.Join(folder, fmt.Sprintf("task-%d.log", task)))
-		ending := Ending(string(log))
+		all := strings.Split(strings.TrimSpace(string(log)), "\n")
+		ending := strings.Join(all[max(len(all)-lines, 0):], "\n  ")
 		if err != nil {
 			ending = "It left no log: it was cancelled before it began, or its node does not share the journal's folder."
 		} else if ending == "" {
@@ -44,12 +45,6 @@ func (s *Submission) Reason(round, tasks int) string {
 		}
 	}
 	return strings.Join(append(report, "The logs are in "+folder), "\n")
-}
-
-// Ending returns the last lines of a log, indented after the first.
-func Ending(log string) string {
-	lines := strings.Split(strings.TrimSpace(log), "\n")
-	return strings.Join(lines[max(len(lines)-12, 0):], "\n  ")
 }
 
 // Wait follows a submission to its end, and tells of each round after the first.

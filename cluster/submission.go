@@ -20,15 +20,15 @@ import (
 
 const formatVersion = 1
 
-// A Submission is a study as it was when it was submitted. Paths are absolute.
+// A Submission is a study as it was when it was submitted.
 type Submission struct {
 	Version    int      `json:"version"`
-	Script     string   `json:"script"`
+	Script     string   `json:"script"`     // its path as given; Source returns its copy
 	Executable string   `json:"executable"` // takes the commands "task" and "collect"
-	Directory  string   `json:"directory"`  // where the script runs
+	Directory  string   `json:"directory"`  // where the script runs; this and the journal are absolute
 	Journal    string   `json:"journal"`
 	Parameters []string `json:"parameters"` // name=value
-	Output     string   `json:"output"`     // of the final run, or ""
+	Outputs    []string `json:"outputs"`    // of the final run
 	Tasks      int      `json:"tasks"`      // in a round, at most
 	AtOnce     int      `json:"at_once"`    // how many of them may run together; 0 for any number
 	Options    []string `json:"sbatch"`
@@ -59,16 +59,21 @@ func Create(s Submission) (*Submission, error) {
 	if s.Executable, err = keepExecutable(s.Journal, s.Executable); err != nil {
 		return nil, fmt.Errorf("cannot copy cadxlab into the journal: %w", err)
 	}
-	original := s.Script
-	s.Script = filepath.Join(s.Folder, "script", filepath.Base(original))
-	if err := os.MkdirAll(filepath.Dir(s.Script), 0o777); err != nil {
+	if err := os.MkdirAll(s.Folder, 0o777); err != nil {
 		return nil, err
 	}
-	if err := writeLike(s.Script, script, original); err != nil {
+	if err := writeLike(s.copyPath(), script, s.Script); err != nil {
 		return nil, err
 	}
 	return &s, s.store(planFile, s)
 }
+
+func (s *Submission) copyPath() string {
+	return filepath.Join(s.Folder, "script"+filepath.Ext(s.Script))
+}
+
+// Source returns the script as it was submitted.
+func (s *Submission) Source() ([]byte, error) { return os.ReadFile(s.copyPath()) }
 
 // writeLike writes a copy that no more people can read than its original.
 func writeLike(path string, content []byte, original string) error {

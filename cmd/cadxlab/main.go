@@ -47,6 +47,9 @@ func rootCommand() *cobra.Command {
 		notebooksCommand(),
 		runCommand(),
 		uninstallCommand(),
+		submitCommand(),
+		jobCommand("task", job.task),
+		jobCommand("collect", job.collect),
 	)
 	for _, command := range root.Commands() {
 		explainArguments(command)
