@@ -71,7 +71,8 @@ func (l *liveFront) draw(ctx context.Context, p *npga.Performance) {
 	if l.id == "" {
 		l.id, send = "npga-"+rand.Text(), l.front.Show
 	}
-	display.ID, display.Text = l.id, fmt.Sprintf("%s: %d members", p.Name, len(p.Points))
+	// Without text it stays out of a script's output, which must not depend on timing.
+	display.ID, display.Text = l.id, ""
 	send(display)
 	const idle = 30 // times as long as drawing took, since the search waits for it
 	l.due = time.Now().Add(max(liveEvery, idle*time.Since(start)))
