@@ -1,0 +1,79 @@
+package bann
+
+import (
+	"math"
+	"testing"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/dist"
+	"github.com/cadxlab/cadxlab/engine/internal/mlp"
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+// Where the rows say nothing, every move must leave the prior as it is. A wrong
+// Jacobian or conditional would shift these moments.
+func TestChainReproducesThePrior(t *testing.T) {
+	shape := mlp.Shape{Inputs: 2, Direct: 6, Tanh: 2, Hyperbola: 2, Outputs: 1}
+	batches := must(mlp.NewBatches(t.Context(), shape, func(simd.Tile, int, int) {}, []int{0}))
+	clear(batches[0].Lines)
+	p := newPrior(shape, []term{{}, {Width: 1}})
+	c := newChain(p, mlp.NewLoss(shape, batches, simd.Best()), seed.New(1, "test"))
+	if err := c.start(t.Context(), 0); err != nil {
+		t.Fatal(err)
+	}
+	c.step = 0.4
+	standard := make([]moments, len(c.log)+2)
+	for range 30000 {
+		if err := c.iterate(t.Context(), 4, 0); err != nil {
+			t.Fatal(err)
+		}
+		for scale, x := range c.log {
+			standard[scale].add((x - c.beliefIn(scale).mean) / c.beliefIn(scale).sd)
+		}
+		standard[len(c.log)].add((c.logSpread - spreadBelief().mean) / spreadBelief().sd)
+		standard[len(c.log)+1].add(c.now.w[5] / math.Sqrt(c.variance(c.cells[c.cellOf[5]])))
+	}
+	for i, m := range standard {
+		if sd := math.Sqrt(m.scatter / m.count); math.Abs(m.mean) > 0.1 || math.Abs(sd-1) > 0.07 {
+			t.Errorf("variable %d has mean %.3f and deviation %.3f in units of its prior", i, m.mean, sd)
+		}
+	}
+}
+
+// With a constant feature the network is one number with a broad prior, so the
+// posterior of its probability is close to Beta(positives, negatives).
+func TestConstantFeatureGivesTheBetaPosterior(t *testing.T) {
+	labels := make([]int, 400)
+	for i := range 100 {
+		labels[i] = 1
+	}
+	d := must(data.New(data.Parts{Features: [][]float64{make([]float64, 400)}, Truth: labels}))
+	n := must(Train(t.Context(), d, Options{Effort: 4}))
+	score, interval := must(n.Score(t.Context(), d)).Value[0], must(n.Interval(t.Context(), d, Credible{Level: 0.9}))
+	reach := dist.NormalQuantile(0.95) * math.Sqrt(0.25*0.75/401)
+	if math.Abs(score-0.25) > 0.004 || math.Abs(interval.Low[0]-0.25+reach) > 0.007 || math.Abs(interval.High[0]-0.25-reach) > 0.007 {
+		t.Errorf("got %v (%v to %v), want 0.25 ± %v", score, interval.Low[0], interval.High[0], reach)
+	}
+}
+
+func TestAgreementSeesChainsThatDiffer(t *testing.T) {
+	d := sample(t, paperModel(), 160, 1)
+	n := must(Train(t.Context(), d, Options{}))
+	other := must(Train(t.Context(), sample(t, paperModel(), 160, 2), Options{}))
+	if n.shape != other.shape {
+		t.Fatalf("the shapes differ: %v and %v", n.shape, other.shape)
+	}
+	apart, _, err := n.agreement(t.Context(), d, [][][]float32{n.draws[:60], other.draws[:60]})
+	if err != nil || !n.Converged || n.RHat > usableRHat || apart < usableRHat {
+		t.Errorf("R-hat is %v for one posterior and %v for two: %v", n.RHat, apart, err)
+	}
+}
+
+func TestHardProblemExtendsTheRun(t *testing.T) {
+	d := drawn(500, 2, 1, func(x []float64) float64 { return 4 * math.Sin(3*x[0]) * math.Sin(3*x[1]) })
+	hard, easy := must(Train(t.Context(), d, Options{})), must(Train(t.Context(), drawn(500, 2, 1, func(x []float64) float64 { return x[0] }), Options{}))
+	if hard.Gradients < easy.Gradients*7/5 || hard.Draws != easy.Draws {
+		t.Errorf("the hard problem took %d gradients for %d draws, the easy one %d for %d", hard.Gradients, hard.Draws, easy.Gradients, easy.Draws)
+	}
+}
