@@ -55,7 +55,7 @@ func newPrior(s mlp.Shape, terms []term) *prior {
 	p := &prior{shape: s, byScale: make([][]int, kinds+2*s.Inputs), belief: [kinds]normal{
 		outputBias:    around(3, 1, 0.5),
 		linear:        around(1, s.Inputs, 1.5),
-		squared:       around(0.25, s.Inputs, 1.5),
+		squared:       around(0.5, s.Inputs, 1.5),
 		plain:         around(0.25, s.Inputs, 1.5),
 		tanhIn:        around(0.8, s.Inputs, 0.7),
 		tanhBias:      around(1, 1, 0.5),

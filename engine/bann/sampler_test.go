@@ -2,6 +2,7 @@ package bann
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/cadxlab/cadxlab/engine/data"
@@ -60,11 +61,13 @@ func TestConstantFeatureGivesTheBetaPosterior(t *testing.T) {
 func TestAgreementSeesChainsThatDiffer(t *testing.T) {
 	d := sample(t, paperModel(), 160, 1)
 	n := must(Train(t.Context(), d, Options{}))
-	other := must(Train(t.Context(), sample(t, paperModel(), 160, 2), Options{}))
-	if n.shape != other.shape {
-		t.Fatalf("the shapes differ: %v and %v", n.shape, other.shape)
+	var moved [][]float32
+	for _, w := range n.draws[60:120] {
+		w = slices.Clone(w)
+		w[n.shape.Output(0)]++
+		moved = append(moved, w)
 	}
-	apart, _, err := n.agreement(t.Context(), d, [][][]float32{n.draws[:60], other.draws[:60]})
+	apart, _, err := n.agreement(t.Context(), d, [][][]float32{n.draws[:60], moved})
 	if err != nil || !n.Converged || n.RHat > usableRHat || apart < usableRHat {
 		t.Errorf("R-hat is %v for one posterior and %v for two: %v", n.RHat, apart, err)
 	}

@@ -41,7 +41,7 @@ func (t *term) input(z float64) float64 {
 
 // square is u² near the data and goes on straight beyond.
 func square(u float64) float64 {
-	const knee = 4
+	const knee = 8
 	if u = math.Abs(u); u > knee {
 		return knee * (2*u - knee)
 	}
@@ -114,7 +114,7 @@ func learnTerms(ctx context.Context, in data.Inputs, d *data.Dataset) ([]term, e
 // chooseShape picks the Centre and Width under which the classes are most likely
 // to be normal, unless they are nearly as likely to be so already.
 func (t *term) chooseShape(byClass [][]float64) {
-	const fewestLevels = 8
+	const fewestLevels, gain, gainPerRow = 8, 6, 0.01
 	sorted := slices.Concat(byClass...)
 	slices.Sort(sorted)
 	levels := slices.Compact(slices.Clone(sorted))
@@ -128,7 +128,7 @@ func (t *term) chooseShape(byClass [][]float64) {
 		edge = t.High
 	}
 	reach := math.Abs(middle - edge)
-	best := normality(byClass, 0, 0) + 4 + 0.01*float64(len(sorted))
+	best := normality(byClass, 0, 0) + gain + gainPerRow*float64(len(sorted))
 	for _, c := range [][2]float64{
 		{median, 2 * spread}, {median, spread}, {median, spread / 2},
 		{edge, 1.5 * reach}, {edge, reach / 2}, {edge, reach / 6}, {edge, reach / 20},
