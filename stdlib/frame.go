@@ -96,6 +96,12 @@ func plotLines(_ context.Context, l *frame.Lines) (*figure.Chart, error) {
 		if len(s.Mean) != len(s.X) || len(s.SE) != len(s.X) {
 			return nil, fmt.Errorf("line %d needs one Mean and one SE for each X", i+1)
 		}
+		if l.X.Levels != nil { // lines stand side by side at a category, so that their bars do not hide each other
+			s.X = slices.Clone(s.X)
+			for k := range s.X {
+				s.X[k] += (float64(i) - float64(len(l.Series)-1)/2) * min(0.06, 0.5/float64(len(l.Series)))
+			}
+		}
 		bars := figure.ErrorBars{Style: figure.Style{Series: i + 1}}
 		for k, se := range s.SE {
 			if !math.IsNaN(se) {

@@ -40,6 +40,7 @@ func (v *verbs) sweep(ctx context.Context, grid study.Grid, repeats int, trial s
 	}
 
 	plan.Journal = cmp.Or(options.Journal, v.settings.Journal)
+	shared.history.Once = v.settings.Journal != "" // only the command line sets that
 	plan.Rescue, plan.History, plan.Task = true, &shared.history, v.settings.Task
 	plan.Tell = func(message string) { fmt.Fprintln(v.session.Frontend().Stderr(), "sweep:", message) }
 	if plan.Journal != "" && trial != nil {

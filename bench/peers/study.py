@@ -45,7 +45,11 @@ def overhead(trials: int) -> None:
     import pandas as pd
     from joblib import Parallel, delayed
 
-    measure("joblib and pandas", lambda: pd.DataFrame(Parallel(1)(delayed(empty_trial)(*t) for t in grid(trials))), units=trials)
+    measure(
+        "joblib and pandas",
+        lambda: pd.DataFrame(Parallel(1)(delayed(empty_trial)(*t) for t in grid(trials))),
+        units=trials,
+    )
 
 
 def cached(trials: int) -> None:

@@ -127,5 +127,5 @@ func matching(n int, matches func(row int) bool) (rows []int) {
 func (f *Frame) keep(matches func(row int) bool) *Frame { return f.take(matching(f.Len(), matches)) }
 
 func (f *Frame) take(rows []int) *Frame {
-	return &Frame{convert(f.columns, func(c Column) Column { return c.take(rows) }), f.title, f.notes}
+	return &Frame{convert(f.columns, func(c Column) Column { return c.take(rows) }), f.title, f.notes, at(f.seeds, rows)}
 }

@@ -19,6 +19,7 @@ type Frame struct {
 	columns []Column
 	title   string
 	notes   []string
+	seeds   []float64 // nil unless rows may share a seed; it outlasts its column
 }
 
 // New returns a table of the columns, which the caller must not change afterwards.
@@ -47,12 +48,15 @@ func ColumnsOf(f *Frame) []Column {
 // CaptionOf returns what Titled and Noted added to a table.
 func CaptionOf(f *Frame) (title string, notes []string) { return f.title, f.notes }
 
+// Clustered returns a table whose standard errors allow for rows that share a seed.
+func Clustered(f *Frame, seeds []float64) *Frame { return &Frame{f.columns, f.title, f.notes, seeds} }
+
 // Titled returns the table with a title, which is shown above it.
-func (f *Frame) Titled(title string) *Frame { return &Frame{f.columns, title, f.notes} }
+func (f *Frame) Titled(title string) *Frame { return &Frame{f.columns, title, f.notes, f.seeds} }
 
 // Noted returns the table with more notes, which are shown below it.
 func (f *Frame) Noted(notes ...string) *Frame {
-	return &Frame{f.columns, f.title, slices.Concat(f.notes, notes)}
+	return &Frame{f.columns, f.title, slices.Concat(f.notes, notes), f.seeds}
 }
 
 // Len returns the number of rows.
@@ -142,7 +146,7 @@ func (f *Frame) With(name string, values []float64) (*Frame, error) {
 func (f *Frame) derive(columns []Column) (*Frame, error) {
 	derived, err := New(columns...)
 	if err == nil {
-		derived.title, derived.notes = f.title, f.notes
+		derived.title, derived.notes, derived.seeds = f.title, f.notes, f.seeds
 	}
 	return derived, err
 }

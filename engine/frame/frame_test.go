@@ -122,7 +122,7 @@ func TestPlotsHoldMeansAndSayWhatTheyPool(t *testing.T) {
 
 func TestMeanAndDeviationSurviveALargeOffset(t *testing.T) {
 	values := []float64{1e9 + 4, 1e9 + 7, 1e9 + 13, 1e9 + 16}
-	if m, sd := mean(values), deviation(values); m != 1e9+10 || sd != math.Sqrt(30) {
+	if m, sd := mean(values, nil), deviation(values, nil); m != 1e9+10 || sd != math.Sqrt(30) {
 		t.Errorf("mean %v, deviation %v", m, sd)
 	}
 }
@@ -139,7 +139,7 @@ func TestQuantilesAgreeWithSorting(t *testing.T) {
 			t.Fatalf("rank %d of %v", k, values)
 		}
 		n := len(sorted)
-		if got, want := quantile(0.5)(values), (sorted[(n-1)/2]+sorted[n/2])/2; got != want {
+		if got, want := quantile(0.5)(values, nil), (sorted[(n-1)/2]+sorted[n/2])/2; got != want {
 			t.Fatalf("the median of %v is %v, not %v", sorted, want, got)
 		}
 	}

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"iter"
 	"math"
 	"slices"
 )
@@ -60,16 +61,14 @@ func groupRows(keys []Column, n int) [][]int {
 		}
 	}
 	sizes := make([]int, count)
-	for first, end := 0, 0; first < n; first = end {
-		end = runEnd(groupOf, first)
+	for first, end := range runs(groupOf) {
 		sizes[groupOf[first]] += end - first
 	}
 	groups, space := make([][]int, count), make([]int, n)
 	for group, size := range sizes {
 		groups[group], space = space[:0:size], space[size:]
 	}
-	for first, end := 0, 0; first < n; first = end {
-		end = runEnd(groupOf, first)
+	for first, end := range runs(groupOf) {
 		rows := groups[groupOf[first]]
 		for row := first; row < end; row++ {
 			rows = append(rows, row)
@@ -79,13 +78,19 @@ func groupRows(keys []Column, n int) [][]int {
 	return groups
 }
 
-// runEnd returns where the run of values equal to the first ends. A sweep's keys come in long runs.
-func runEnd[T comparable](values []T, first int) int {
-	end := first + 1
-	for end < len(values) && values[end] == values[first] {
-		end++
+// runs yields the bounds of each run of equal values. A sweep's keys come in long runs.
+func runs[T comparable](values []T) iter.Seq2[int, int] {
+	return func(yield func(first, end int) bool) {
+		first := 0
+		for end := 1; end <= len(values); end++ {
+			if end == len(values) || values[end] != values[first] {
+				if !yield(first, end) {
+					return
+				}
+				first = end
+			}
+		}
 	}
-	return end
 }
 
 // refine splits each group by one more key, and returns the number of groups.
@@ -95,19 +100,18 @@ func refine[T, I comparable](groupOf []int32, values []T, identify func(T) I) in
 		value I
 	}
 	numbers := map[part]int32{}
-	for first, end, groupEnd := 0, 0, 0; first < len(values); first = end {
-		if first == groupEnd {
-			groupEnd = runEnd(groupOf, first)
-		}
-		end = runEnd(values[:groupEnd], first)
-		p := part{groupOf[first], identify(values[first])}
-		number, ok := numbers[p]
-		if !ok {
-			number = int32(len(numbers))
-			numbers[p] = number
-		}
-		for row := first; row < end; row++ {
-			groupOf[row] = number
+	for offset, limit := range runs(values) {
+		groups, value := groupOf[offset:limit], identify(values[offset])
+		for first, end := range runs(groups) { // which never looks back at a finished run
+			p := part{groups[first], value}
+			number, ok := numbers[p]
+			if !ok {
+				number = int32(len(numbers))
+				numbers[p] = number
+			}
+			for row := first; row < end; row++ {
+				groups[row] = number
+			}
 		}
 	}
 	return len(numbers)
@@ -194,8 +198,9 @@ func (g *Groups) summarise(table []Column, names []string, measures []measure) (
 			for _, row := range rows {
 				values = append(values, c.Numbers[row])
 			}
+			seeds := at(g.frame.seeds, rows)
 			for j, m := range measures {
-				summaries[j].Numbers[group] = m.of(values)
+				summaries[j].Numbers[group] = m.of(values, seeds)
 			}
 		}
 		table = append(table, summaries...)

@@ -56,11 +56,11 @@ func (f *Frame) Plot(x, y string, by ...string) (*Lines, error) {
 	for _, rows := range groupRows(keys, f.Len()) {
 		name := convert(keys, func(key Column) string { return key.Name + " = " + key.Level(rows[0]) })
 		series := Series{Name: strings.Join(name, ", ")}
-		xs, ys := across.take(rows), value.take(rows)
+		xs, ys, seeds := across.take(rows), value.take(rows), at(f.seeds, rows)
 		for _, point := range xs.sortedGroups() {
 			values := at(ys.Numbers, point)
 			series.X = append(series.X, xs.Numbers[point[0]])
-			series.Mean, series.SE = append(series.Mean, mean(values)), append(series.SE, standardError(values))
+			series.Mean, series.SE = append(series.Mean, mean(values, nil)), append(series.SE, standardError(values, at(seeds, point)))
 		}
 		lines.Series = append(lines.Series, series)
 	}
@@ -89,7 +89,7 @@ func (f *Frame) HeatMap(x, y, value string) (*HeatMap, error) {
 		h.Mean = append(h.Mean, missing(len(h.X.Levels)))
 	}
 	for _, rows := range groupRows([]Column{across, up}, f.Len()) {
-		h.Mean[int(up.Numbers[rows[0]])][int(across.Numbers[rows[0]])] = mean(at(used[0].Numbers, rows))
+		h.Mean[int(up.Numbers[rows[0]])][int(across.Numbers[rows[0]])] = mean(at(used[0].Numbers, rows), nil)
 	}
 	return h, nil
 }

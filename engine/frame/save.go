@@ -118,12 +118,10 @@ func (f *Frame) writeWorkbook(ctx context.Context, w io.Writer) (err error) {
 
 // plain returns what JSON and XLSX can hold of a value: nil, a finite number, text or a boolean.
 func (c *Column) plain(row int) any {
-	switch {
-	case c.Kind == TextKind || c.Kind == BoolKind:
+	if c.Kind == TextKind || c.Kind == BoolKind {
 		return c.Value(row)
-	default:
-		return plainNumber(c.Numbers[row])
 	}
+	return plainNumber(c.Numbers[row])
 }
 
 func plainNumber(x float64) any {

@@ -8,8 +8,8 @@ import (
 )
 
 // A statistic reduces values to a number. It is NaN if any value is missing or
-// if there are too few. It may reorder the values.
-type statistic func(values []float64) float64
+// if there are too few. It may reorder the values. Their seeds are nil unless rows can share one.
+type statistic func(values, seeds []float64) float64
 
 // Mean returns a column's mean. Like every summary, it is NaN if a value is
 // missing; Complete drops such rows.
@@ -18,7 +18,8 @@ func (f *Frame) Mean(column string) (float64, error) { return f.reduce(column, m
 // SD returns a column's sample standard deviation, with n-1 in the denominator.
 func (f *Frame) SD(column string) (float64, error) { return f.reduce(column, deviation) }
 
-// SE returns the standard error of a column's mean, taking the rows as independent.
+// SE returns the standard error of a column's mean. Rows that share a seed, through
+// a sweep's Common, count as one cluster.
 func (f *Frame) SE(column string) (float64, error) { return f.reduce(column, standardError) }
 
 // Quantile returns the value below which a fraction p of a column lies,
@@ -35,7 +36,7 @@ func (f *Frame) reduce(column string, s statistic) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return s(slices.Clone(c.Numbers)), nil
+	return s(slices.Clone(c.Numbers), f.seeds), nil
 }
 
 func checkFraction(p float64) error {
@@ -46,7 +47,7 @@ func checkFraction(p float64) error {
 }
 
 // mean corrects a first estimate by the mean of its residuals.
-func mean(values []float64) float64 {
+func mean(values, _ []float64) float64 {
 	var sum, residual float64
 	for _, x := range values {
 		sum += x
@@ -62,24 +63,37 @@ func mean(values []float64) float64 {
 	return first + residual/n
 }
 
-func deviation(values []float64) float64 {
+func deviation(values, _ []float64) float64 {
 	if len(values) < 2 {
 		return math.NaN()
 	}
-	centre, squares := mean(values), 0.0
+	centre, squares := mean(values, nil), 0.0
 	for _, x := range values {
 		squares += float64((x - centre) * (x - centre)) // the conversion forbids fusing, which varies by processor
 	}
 	return math.Sqrt(squares / float64(len(values)-1))
 }
 
-func standardError(values []float64) float64 {
-	return deviation(values) / math.Sqrt(float64(len(values)))
+// standardError is the cluster-robust one: √(G/(G-1) Σ (a cluster's sum of residuals)²) / n
+// for G clusters. With one row in each, that is the deviation over √n.
+func standardError(values, seeds []float64) float64 {
+	n, clusters := float64(len(values)), groupRows([]Column{{Numbers: seeds}}, len(seeds))
+	if seeds == nil || len(clusters) == len(values) {
+		return deviation(values, nil) / math.Sqrt(n)
+	}
+	centre := mean(values, nil)
+	sums := convert(clusters, func(rows []int) (sum float64) {
+		for _, row := range rows {
+			sum += values[row] - centre
+		}
+		return sum
+	})
+	return deviation(sums, nil) * math.Sqrt(float64(len(sums))) / n
 }
 
 // quantile is definition 7 of Hyndman and Fan (1996).
 func quantile(p float64) statistic {
-	return func(values []float64) float64 {
+	return func(values, _ []float64) float64 {
 		if len(values) == 0 || slices.ContainsFunc(values, math.IsNaN) {
 			return math.NaN()
 		}

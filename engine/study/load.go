@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/internal/journal"
+	"github.com/cadxlab/cadxlab/internal/inputs"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -62,14 +64,17 @@ func findEditions(ctx context.Context, folder string) ([]*edition, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the journal: %w", err)
 	}
+	inputs.From(ctx).Note(folder)
 	var all []*edition
 	for _, key := range keys {
+		inputs.From(ctx).Note(filepath.Join(folder, key))
 		segments, err := journal.Segments(folder, key)
 		if err != nil {
 			return nil, err
 		}
 		var editions []*edition
 		for _, segment := range segments {
+			inputs.From(ctx).Note(segment.Path)
 			files, err := filesOf(ctx, segment)
 			if err != nil {
 				return nil, err
@@ -201,7 +206,7 @@ func tableOf(ctx context.Context, editions []*edition, rows int) (*frame.Frame, 
 	if err != nil {
 		return nil, fmt.Errorf("%w; name one key to read. %s", err, strings.Join(notes, " "))
 	}
-	return table.Noted(notes...), nil
+	return frame.Clustered(table, seeds).Noted(notes...), nil
 }
 
 func (e *edition) parts() map[string]string {

@@ -122,6 +122,25 @@ func TestSeedsDifferExceptOverCommonNames(t *testing.T) {
 	}
 }
 
+// A result that ignores a common parameter is the same trial twice, and tells no more for it.
+func TestRowsThatShareASeedDoNotShrinkAStandardError(t *testing.T) {
+	p := newProbe(t.TempDir())
+	p.Common = []string{"kind"}
+	for _, table := range []*frame.Frame{must(p.run(t.Context())), must(Load(t.Context(), p.Journal))} {
+		table = must(table.Select("kind", "n", "x"))
+		once := must(must(table.Where("kind", "a")).Where("n", 1))
+		want := must(once.SD("x")) / 2
+		for _, got := range []float64{
+			must(once.SE("x")), must(must(table.Where("n", 1)).SE("x")),
+			must(must(must(table.GroupBy("n")).SE("x")).Column("x"))[0], must(table.Plot("n", "x")).Series[0].SE[0],
+		} {
+			if !(math.Abs(got/want-1) < 1e-12) {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		}
+	}
+}
+
 func TestAFailingTrialIsNamedAndTheFinishedOnesAreKept(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	whole, cause := must(newProbe("").run(t.Context())), errors.New("diverged")

@@ -96,5 +96,9 @@ func (s *sweep) table() (*frame.Frame, error) {
 	for row := range repeats {
 		repeats[row] = float64(row % s.repeats)
 	}
-	return assemble(parameters, repeats, s.seeds, s.results)
+	table, err := assemble(parameters, repeats, s.seeds, s.results)
+	if err == nil && len(s.plan.Common) > 0 {
+		table = frame.Clustered(table, s.seeds)
+	}
+	return table, err
 }
