@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cadxlab/cadxlab/dsl"
+	"github.com/cadxlab/cadxlab/dsl/parameters"
 )
 
 // After a failure, requests that arrive within settleTime of each other count
@@ -54,9 +55,16 @@ type failedReply struct {
 	*failure
 }
 
+// asCellError gives err a kind if it has none.
+func asCellError(err error, kind string) *dsl.Error {
+	if failed, ok := errors.AsType[*dsl.Error](err); ok {
+		return failed
+	}
+	return &dsl.Error{Kind: kind, Message: err.Error()}
+}
+
 func describe(err error) *failure {
-	failed := &dsl.Error{Kind: "KernelError", Message: err.Error()}
-	errors.As(err, &failed)
+	failed := asCellError(err, "KernelError")
 	lines := failed.Lines()
 	lines[0] = "\x1b[31m" + failed.Kind + "\x1b[0m: " + lines[0]
 	return &failure{failed.Kind, failed.Message, lines}
@@ -114,6 +122,13 @@ func (k *Kernel) run(ctx context.Context, cell dsl.Cell, out *output) (result *d
 	defer k.recoverInto(&err)
 	if strings.TrimSpace(cell.Source) == "" {
 		return nil, nil
+	}
+	if parameters.Injected(cell.Source) {
+		if cell.Source, err = parameters.FromPapermill(k.session, k.previous, cell.Source); err != nil {
+			return nil, asCellError(err, dsl.CompileError)
+		}
+	} else if !out.silent {
+		k.previous = cell
 	}
 	return k.session.Run(ctx, cell, out)
 }

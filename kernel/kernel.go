@@ -42,10 +42,11 @@ type Kernel struct {
 	stop                             context.CancelFunc
 
 	// Only the shell's goroutine uses these.
-	session Session
-	held    []request // taken from shellQueue when a cell failed
-	history history
-	count   int
+	session  Session
+	held     []request // taken from shellQueue when a cell failed
+	history  history
+	count    int
+	previous dsl.Cell // the last that ran, which papermill's values go into
 
 	mu         sync.Mutex
 	cancelCell context.CancelFunc

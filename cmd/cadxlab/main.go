@@ -44,6 +44,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		installCommand(),
 		kernelCommand(),
+		labCommand(),
 		notebooksCommand(),
 		runCommand(),
 		uninstallCommand(),
