@@ -1,0 +1,187 @@
+package table
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+var errLongCell = fmt.Errorf("a cell is over the limit of %d MB; is this a table?", MaxCellBytes>>20)
+
+// A cutter parts a row at its separator. A space stands for any run of spaces and tabs.
+type cutter byte
+
+// A record is where one row lies in the text, without its line end.
+type record struct{ start, end, line int }
+
+func (c cutter) pads(b byte) bool { return b == ' ' || b == '\t' && c != '\t' }
+
+func (c cutter) ends(b byte) bool { return b == byte(c) || b == '\n' || b == '\t' && c == ' ' }
+
+// skip returns the position of the first byte from at on that is not padding.
+func (c cutter) skip(text string, at int) int {
+	for at < len(text) && c.pads(text[at]) {
+		at++
+	}
+	return at
+}
+
+// cell returns the cell that starts at a position, without its quotes, and the
+// position of the separator or line end after it. A quote that does not enclose
+// the whole cell is part of its text.
+func (c cutter) cell(text string, at int) (cell string, end int) {
+	at = c.skip(text, at)
+	if closing := closingQuote(text, at); closing > 0 {
+		if end = closing + 1; c != ' ' {
+			end = c.skip(text, end)
+		}
+		if end == len(text) || c.ends(text[end]) {
+			return strings.ReplaceAll(text[at+1:closing], `""`, `"`), end
+		}
+	}
+	for end = at; end < len(text) && !c.ends(text[end]); {
+		end++
+	}
+	return text[at:end], end
+}
+
+// closingQuote returns the position of the quote that closes one at a position, or 0.
+func closingQuote(text string, at int) int {
+	if at >= len(text) || text[at] != '"' {
+		return 0
+	}
+	for at++; ; at += 2 {
+		next := strings.IndexByte(text[at:], '"')
+		if next < 0 {
+			return 0
+		}
+		if at += next; at+1 == len(text) || text[at+1] != '"' {
+			return at
+		}
+	}
+}
+
+// next returns where the cell after one that ends at a position starts, and
+// whether the row has one.
+func (c cutter) next(text string, end int) (at int, more bool) {
+	if c == ' ' {
+		at = c.skip(text, end)
+		return at, at < len(text) && text[at] != '\n'
+	}
+	if end < len(text) && text[end] == byte(c) {
+		return end + 1, true
+	}
+	return end, false
+}
+
+// split returns the tidied cells of the row that starts at a position, stopping
+// one past the limit on columns, and where it stopped.
+func (c cutter) split(text string, at int) (cells []string, end int) {
+	for more := true; more && len(cells) <= MaxColumns; {
+		var cell string
+		cell, at = c.cell(text, at)
+		cells = append(cells, tidy(cell))
+		at, more = c.next(text, at)
+	}
+	return cells, at
+}
+
+// rowEnd returns the end of the row that starts at a position.
+func (c cutter) rowEnd(text string, at int) int {
+	for more := true; more; at, more = c.next(text, at) {
+		_, at = c.cell(text, at)
+	}
+	return at
+}
+
+// findRows lists the rows that are not blank, fences of Markdown or skipped.
+func (s *Sheet) findRows(ctx context.Context) error {
+	text, skip := s.text, slices.Sorted(slices.Values(s.layout.Skip))
+	s.rows = make([]record, 0, min(strings.Count(text, "\n")+1, len(text)/16+1))
+	for start, line := 0, 1; start < len(text); line++ {
+		row, _, _ := strings.Cut(text[start:], "\n")
+		r := record{start, start + len(row), line}
+		if strings.IndexByte(row, '"') >= 0 {
+			r.end = s.cut.rowEnd(text, start)
+			line += strings.Count(text[start+len(row):r.end], "\n")
+		}
+		if _, skipped := slices.BinarySearch(skip, r.line); !skipped && !s.cut.isBlank(row) && !strings.HasPrefix(row, "```") {
+			s.rows = append(s.rows, r)
+		}
+		if start = r.end + 1; line%(1<<14) == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (c cutter) isBlank(row string) bool {
+	for _, r := range row {
+		if r != rune(c) && r != '"' && !isGap(r) {
+			return false
+		}
+	}
+	return true
+}
+
+func isGap(r rune) bool { return r <= ' ' || r == '\u200b' || r == '\ufeff' || unicode.IsSpace(r) }
+
+// tidy drops spaces and single quotes around a cell, makes each run of spaces or
+// control characters inside it one space, and composes accents.
+func tidy(cell string) string {
+	for i := range len(cell) {
+		if b := cell[i]; b >= utf8.RuneSelf || b < ' ' || b == ' ' && (i == 0 || i == len(cell)-1 || cell[i-1] == ' ') {
+			cell = norm.NFC.String(strings.Join(strings.FieldsFunc(cell, isGap), " "))
+			break
+		}
+	}
+	if n := len(cell); n >= 2 && cell[0] == '\'' && cell[n-1] == '\'' {
+		return strings.TrimSpace(cell[1 : n-1])
+	}
+	return cell
+}
+
+// Fold returns what all spellings of a label share: it ignores letter case,
+// spaces and quotes around it, full-width letters, a final period and a final ".0".
+func Fold(label string) string {
+	label = strings.ToLower(norm.NFKC.String(tidy(label)))
+	if whole, fraction, _ := strings.Cut(label, "."); strings.Trim(fraction, "0") == "" && isDigits(strings.TrimLeft(whole, "+-")) {
+		label = strings.TrimPrefix(whole, "+")
+	}
+	return strings.TrimSuffix(label, ".")
+}
+
+// foldName also ignores what stands between a name's words.
+func foldName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(" _-.", r) {
+			return -1
+		}
+		return r
+	}, Fold(name))
+}
+
+func isDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// isMissing reports whether a tidied cell stands for no value.
+func (l *Layout) isMissing(cell string) bool {
+	same := func(spelling string) bool { return len(spelling) == len(cell) && strings.EqualFold(spelling, cell) }
+	return slices.ContainsFunc([]string{"", "?", ".", "NA", "N/A", "NaN", "null", "#N/A", "<NA>"}, same) ||
+		slices.ContainsFunc(l.MissingValues, same)
+}
+
+// shortened cuts a cell to a length that suits a message.
+func shortened(cell string) string {
+	const most = 60
+	if len(cell) <= most {
+		return cell
+	}
+	return strings.ToValidUTF8(cell[:most], "") + "…"
+}

@@ -1,0 +1,228 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cadxlab/cadxlab/internal/suggest"
+)
+
+const notUTF8 = `is not UTF-8 text; save the file as "CSV UTF-8", or name its Encoding, such as "windows-1252"`
+
+// Find returns the column with a name, ignoring letter case and what stands
+// between words. If the name is empty, it looks for the usual names instead, and
+// returns -1 if none is there. It is an error if two columns fit.
+func (s *Sheet) Find(name string, usual ...string) (int, error) {
+	found := s.matching(name, usual...)
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		a, b := s.columns[found[0]], s.columns[found[1]]
+		return -1, fmt.Errorf("%s: columns %d (%q) and %d (%q) could both be meant; name one, or rename the other", s.path, a.position+1, a.name, b.position+1, b.name)
+	case name == "":
+		return -1, nil
+	case s.headerRow == 0 && s.layout.Names == nil:
+		return -1, fmt.Errorf("%s: unknown column %q; no header was found, so the columns are x1 to x%d (if there is one, set HeaderRow)", s.path, name, len(s.columns))
+	}
+	return -1, inFile(s.path, suggest.Unknown("column", name, s.Names()))
+}
+
+// matching returns the columns that have a name exactly, or else loosely.
+func (s *Sheet) matching(name string, usual ...string) (found []int) {
+	wanted, keys := []string{name}, []func(string) string{tidy, Fold, foldName}
+	if name == "" {
+		wanted, keys = usual, keys[2:]
+	}
+	for k := 0; k < len(keys) && found == nil; k++ {
+		targets := map[string]bool{}
+		for _, w := range wanted {
+			targets[keys[k](w)] = true
+		}
+		for j := range s.columns {
+			if targets[keys[k](s.columns[j].name)] {
+				found = append(found, j)
+			}
+		}
+	}
+	return found
+}
+
+// Numbers returns a column's numbers, with NaN for a missing one. A word is an
+// error. The slice is the sheet's own.
+func (s *Sheet) Numbers(column int) ([]float64, error) {
+	c := &s.columns[column]
+	if c.words > 0 {
+		return nil, s.strayWord(column, "")
+	}
+	return c.values, s.checkMarks(column)
+}
+
+// strayWord describes the first word in a column that should hold numbers.
+func (s *Sheet) strayWord(column int, otherRemedy string) error {
+	c := &s.columns[column]
+	row := slices.IndexFunc(c.values, func(v float64) bool { _, isWord := positionOf(v); return isWord })
+	word, others := s.cellAt(row, column), ""
+	if c.words > 1 {
+		others = fmt.Sprintf(" (as with %s)", counted(c.words-1, "more cell"))
+	}
+	remedy := fmt.Sprintf("correct it, or list it in MissingValues%s", otherRemedy)
+	switch {
+	case isNumber(word):
+		remedy = `say which mark is decimal with Decimal: "." or ","`
+	case row == 0 && c.words == 1 && s.layout.HeaderRow == 0:
+		remedy += fmt.Sprintf("; if the row is not data, set HeaderRow or Skip: []int{%d}", s.Line(row))
+	}
+	return s.CellError(row, column, "holds %q, which is not a number%s; %s", shortened(word), others, remedy)
+}
+
+// checkMarks refuses a number such as 1,234 unless the file shows its mark to be decimal.
+func (s *Sheet) checkMarks(column int) error {
+	own := s.columns[column].forms
+	if s.layout.Decimal != "" || own&(unsurePoint|unsureComma) == 0 {
+		return nil
+	}
+	evidence := own
+	for j := 0; j < len(s.columns) && own&(surePoint|sureComma) == 0; j++ {
+		if s.columns[j].words == 0 {
+			evidence |= s.columns[j].forms & (surePoint | sureComma)
+		}
+	}
+	// Semicolons go with decimal commas. Points between thousands would leave smaller numbers bare.
+	commasFit := evidence&(surePoint|unsurePoint) == 0 && (evidence&sureComma != 0 || s.cut == ';')
+	pointsFit := evidence&sureComma == 0 && (evidence&surePoint != 0 || s.cut != ';' || own&bare == 0)
+	var doubt form
+	switch {
+	case own&unsurePoint != 0 && !pointsFit:
+		doubt = unsurePoint
+	case own&unsureComma != 0 && !commasFit:
+		doubt = unsureComma
+	}
+	for row := 0; doubt != 0 && row < len(s.rows); row++ {
+		cell := s.cellAt(row, column)
+		if _, f := s.layout.notation().parse(cell); f&doubt != 0 {
+			return s.CellError(row, column, `holds %q, whose mark could be decimal or part thousands; say which mark is decimal with Decimal: "." or ","`, cell)
+		}
+	}
+	return nil
+}
+
+// cellAt returns a cell's tidied text, or "" for a missing value.
+func (s *Sheet) cellAt(row, column int) string {
+	c := &s.columns[column]
+	value := c.values[row]
+	at, isWord := positionOf(value)
+	switch {
+	case isWord:
+	case math.IsNaN(value):
+		return ""
+	case c.forms == bare && math.Abs(value) < 100:
+		return strconv.Itoa(int(value))
+	default:
+		at = s.rows[row].start
+		for range c.position {
+			_, at = s.cut.cell(s.text, at)
+			at, _ = s.cut.next(s.text, at)
+		}
+	}
+	cell, _ := s.cut.cell(s.text, at)
+	return tidy(cell)
+}
+
+// Text returns a column's cells as they were written, leading zeros included,
+// with "" for a missing one.
+func (s *Sheet) Text(column int) ([]string, error) {
+	l, err := s.spellings(column)
+	return l.text(), err
+}
+
+// Labels is Text with one spelling, the commonest, for all cells that Fold alike.
+func (s *Sheet) Labels(column int) ([]string, error) {
+	l, err := s.levels(column)
+	return l.text(), err
+}
+
+// levels are the distinct values of a column, in order of appearance.
+type levels struct {
+	names  []string
+	counts []int
+	codes  []int32   // a row; -1 for a missing value
+	merged [2]string // the first spelling that was replaced, and by what
+}
+
+func (l levels) text() []string {
+	text := make([]string, len(l.codes))
+	for i, code := range l.codes {
+		if code >= 0 {
+			text[i] = l.names[code]
+		}
+	}
+	return text
+}
+
+// firstRow returns the first row that has a level.
+func (l levels) firstRow(level int) int { return slices.Index(l.codes, int32(level)) }
+
+func (s *Sheet) spellings(column int) (levels, error) {
+	l, known := levels{codes: make([]int32, len(s.rows))}, map[string]int32{"": -1}
+	for row := range s.rows {
+		cell := s.cellAt(row, column)
+		code, seen := known[cell]
+		if !seen {
+			if !utf8.ValidString(cell) {
+				return levels{}, s.CellError(row, column, "%s", notUTF8)
+			}
+			code = int32(len(l.names))
+			known[cell] = code
+			l.names, l.counts = append(l.names, strings.Clone(cell)), append(l.counts, 0) // a copy lets the text go
+		}
+		if l.codes[row] = code; code >= 0 {
+			l.counts[code]++
+		}
+	}
+	return l, nil
+}
+
+func (s *Sheet) levels(column int) (levels, error) {
+	l, err := s.spellings(column)
+	if c := &s.columns[column]; err != nil || c.words == 0 && c.forms&^zeroPadded == bare {
+		return l, err
+	}
+	return l.merge(Fold), nil
+}
+
+// merge joins the levels that have one key.
+func (l levels) merge(key func(string) string) levels {
+	m := levels{codes: l.codes, merged: l.merged}
+	known, target := make(map[string]int32, len(l.names)), make([]int32, len(l.names))
+	var best []int
+	for k, name := range l.names {
+		folded := key(name)
+		code, seen := known[folded]
+		if !seen {
+			code = int32(len(m.names))
+			known[folded] = code
+			m.names, m.counts, best = append(m.names, name), append(m.counts, 0), append(best, 0)
+		}
+		if l.counts[k] > best[code] || l.counts[k] == best[code] && len(name) < len(m.names[code]) {
+			m.names[code], best[code] = name, l.counts[k]
+		}
+		target[k] = code
+		m.counts[code] += l.counts[k]
+	}
+	for k, name := range l.names {
+		if m.merged[0] == "" && name != m.names[target[k]] {
+			m.merged = [2]string{name, m.names[target[k]]}
+		}
+	}
+	for row, code := range m.codes {
+		if code >= 0 {
+			m.codes[row] = target[code]
+		}
+	}
+	return m
+}

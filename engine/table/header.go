@@ -1,0 +1,352 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+var (
+	errNoRows  = errors.New("the table is empty: it has no rows")
+	errTooWide = fmt.Errorf("the table is over the limit of %d columns", MaxColumns)
+)
+
+// A sampled row is one of a table's first, as tidied cells.
+type sampled struct {
+	cells  []string
+	filled int // cells that are not empty
+	reach  int // the cells up to the last filled one
+	// How many of the mostly numeric columns hold a number here, and how many a word.
+	numbers, words int
+}
+
+type sample struct {
+	rows    []sampled
+	numeric []bool // a column
+	width   int    // the commonest number of cells
+	full    int    // the commonest number of filled cells
+}
+
+// findHeader names the columns, and drops the rows that come before the data.
+func (s *Sheet) findHeader(expected []string) error {
+	if s.layout.HeaderRow > 0 {
+		at := slices.IndexFunc(s.rows, func(r record) bool { return r.line == s.layout.HeaderRow })
+		if at < 0 {
+			return fmt.Errorf("HeaderRow is %d, but that row is blank, skipped or past the end", s.layout.HeaderRow)
+		}
+		s.rows = s.rows[at:]
+	}
+	if len(s.rows) == 0 {
+		return errNoRows
+	}
+	top, err := s.sample()
+	if err != nil {
+		return err
+	}
+	header := -1
+	switch {
+	case s.layout.HeaderRow > 0:
+		header = 0
+	case !s.layout.NoHeader:
+		if header, err = s.guessHeader(top, expected); err != nil {
+			return err
+		}
+	}
+	first := header + 1
+	if header < 0 {
+		first = max(0, slices.IndexFunc(top.rows, func(r sampled) bool { return !top.isTitle(r) }))
+		s.nameByPosition(top)
+		s.noteRows("Left out above the table", s.rows[:first])
+	} else {
+		s.headerRow = s.rows[header].line
+		s.noteRows("Left out above the header", s.rows[:header])
+		if err := s.nameByHeader(top, header); err != nil {
+			return err
+		}
+		if first < len(top.rows) && top.isUnits(top.rows[first]) {
+			s.noteRows("Left out as units", s.rows[first:first+1])
+			first++
+		}
+	}
+	s.rows = s.rows[first:]
+	s.dropComments()
+	return s.rename()
+}
+
+func (s *Sheet) noteRows(why string, rows []record) {
+	var lines []int
+	for _, r := range rows {
+		lines = append(lines, r.line)
+	}
+	switch {
+	case len(lines) == 1:
+		s.note("%s: row %d.", why, lines[0])
+	case len(lines) > 1:
+		s.note("%s: rows %s.", why, listed(lines))
+	}
+}
+
+func (s *Sheet) sample() (*sample, error) {
+	top := new(sample)
+	var widths, fills []int
+	for _, r := range s.rows[:min(len(s.rows), sampleRows)] {
+		if len(top.rows) >= 8 && r.start-s.rows[0].start > sampleBytes {
+			break
+		}
+		// numpy writes its header as a comment.
+		cells, _ := s.cut.split(strings.TrimPrefix(s.text[r.start:r.end], "# "), 0)
+		if len(cells) > MaxColumns {
+			return nil, errTooWide
+		}
+		row := sampled{cells: cells}
+		for j, cell := range cells {
+			if cell != "" {
+				row.filled, row.reach = row.filled+1, j+1
+			}
+		}
+		top.rows, widths, fills = append(top.rows, row), append(widths, len(cells)), append(fills, row.filled)
+	}
+	lower := len(top.rows) / 2 // titles are in the upper half
+	top.width, top.full = commonest(widths[lower:]), commonest(fills[lower:])
+	votes := make([]int, slices.Max(widths))
+	for _, row := range top.rows[lower:] {
+		for j, cell := range row.cells {
+			votes[j] += s.vote(cell)
+		}
+	}
+	for _, vote := range votes {
+		top.numeric = append(top.numeric, vote > 0)
+	}
+	for i := range top.rows {
+		row := &top.rows[i]
+		for j, cell := range row.cells {
+			if top.numeric[j] {
+				vote := s.vote(cell)
+				row.numbers, row.words = row.numbers+max(vote, 0), row.words+max(-vote, 0)
+			}
+		}
+	}
+	return top, nil
+}
+
+// vote is 1 for a number, -1 for a word and 0 for a missing value.
+func (s *Sheet) vote(cell string) int {
+	switch {
+	case s.layout.isMissing(cell):
+		return 0
+	case isNumber(cell):
+		return 1
+	}
+	return -1
+}
+
+// commonest returns the value that is met most often, or the greatest such.
+func commonest(values []int) int {
+	counts, best := map[int]int{}, 0
+	for _, v := range values {
+		if counts[v]++; counts[v] > counts[best] || counts[v] == counts[best] && v > best {
+			best = v
+		}
+	}
+	return best
+}
+
+// guessHeader returns the sampled row that names the columns, or -1.
+func (s *Sheet) guessHeader(top *sample, expected []string) (int, error) {
+	if named := top.rowWithMost(expected); named >= 0 && s.layout.Names == nil {
+		return named, nil
+	}
+	header := -1
+	for i, row := range top.rows {
+		switch {
+		case top.isTitle(row) && (len(row.cells) != top.width-1 || row.filled < len(row.cells) || top.width == 2):
+		case row.words <= row.numbers && (row.numbers > 0 || header >= 0 || top.recurs(i)):
+			if header < 0 && top.countsColumns(i) {
+				return i, nil
+			}
+			return header, nil
+		case header < 0 || row.filled > top.rows[header].filled:
+			header = i
+		case row.filled == top.rows[header].filled && !top.isUnits(row) && row.words >= max(2, top.rows[header].words):
+			return 0, fmt.Errorf("rows %d and %d could both name the columns; set HeaderRow, and Skip any row of text below it", s.rows[header].line, s.rows[i].line)
+		}
+	}
+	return header, nil
+}
+
+// rowWithMost returns the first row that holds the most of the names, or -1.
+// Rows below the first full row of data do not count.
+func (top *sample) rowWithMost(names []string) int {
+	wanted := map[string]bool{}
+	for _, name := range names {
+		wanted[foldName(name)] = true
+	}
+	delete(wanted, "")
+	best, most := -1, 0
+	for i := 0; i < len(top.rows) && len(wanted) > 0; i++ {
+		row, count := top.rows[i], 0
+		for _, cell := range row.cells {
+			if wanted[foldName(cell)] {
+				count++
+			}
+		}
+		if count > most && !top.isTitle(row) && (!top.recurs(i) || row.words > 0) {
+			best, most = i, count
+		}
+		if row.numbers > row.words && row.filled > 2 && !top.isTitle(row) {
+			break
+		}
+	}
+	return best
+}
+
+// isTitle reports whether a row is too sparse to be a header or the first of data.
+func (top *sample) isTitle(row sampled) bool {
+	if row.numbers > 0 && isNumber(row.cells[slices.IndexFunc(row.cells, func(c string) bool { return c != "" })]) {
+		return false
+	}
+	if row.numbers > row.words && len(row.cells) == top.width && row.filled > 2 {
+		return false
+	}
+	return row.filled < top.full && row.filled <= max(1, top.full/2) || row.numbers <= row.words && len(row.cells) < top.width-1 && row.filled < top.full
+}
+
+// isUnits reports whether a row has words only above numbers, or in brackets.
+func (top *sample) isUnits(row sampled) bool {
+	for j, cell := range row.cells {
+		bracketed := strings.HasPrefix(cell, "(") || strings.HasPrefix(cell, "[")
+		if !top.numeric[j] && cell != "" && cell != "-" && !bracketed {
+			return false
+		}
+	}
+	return row.words > 0 && row.numbers == 0 && row.reach <= top.width
+}
+
+// recurs reports whether a word of a row comes again in its column, as names do not.
+func (top *sample) recurs(i int) bool {
+	for _, below := range top.rows[i+1:] {
+		for j, cell := range top.rows[i].cells[:min(top.rows[i].reach, below.reach)] {
+			if cell != "" && !top.numeric[j] && cell == below.cells[j] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// countsColumns reports whether a row is 0, 1, 2 and so on, as pandas names
+// columns, and the next has fractions there.
+func (top *sample) countsColumns(i int) bool {
+	cells := top.rows[i].cells
+	start := slices.Index(cells, "0")
+	if start < 0 || start > 1 || i+1 == len(top.rows) || top.rows[i+1].reach < start+3 || len(cells) < start+3 {
+		return false
+	}
+	for j, cell := range cells[start:] {
+		if cell != strconv.Itoa(j) && (j < 3 || isNumber(cell)) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(top.rows[i+1].cells[start:start+3], isDigits)
+}
+
+func (s *Sheet) nameByPosition(top *sample) {
+	width := top.width
+	for _, row := range top.rows {
+		if !top.isTitle(row) {
+			s.required = max(s.required, min(row.reach, top.width))
+			if s.layout.ShortRows {
+				width = max(width, row.reach)
+			}
+		}
+	}
+	s.addColumns(make([]string, width))
+}
+
+func (s *Sheet) nameByHeader(top *sample, header int) error {
+	names := top.rows[header].cells
+	s.required = top.rows[header].reach
+	if !utf8.ValidString(strings.Join(names, "")) {
+		return fmt.Errorf("row %d %s", s.headerRow, notUTF8)
+	}
+	if top.hasRowNames(header) {
+		names = append([]string{""}, names...)
+		s.required++
+	}
+	s.addColumns(names)
+	return nil
+}
+
+// hasRowNames reports whether every row has one cell more than the header, and
+// the first is never repeated, as R's write.table has it.
+func (top *sample) hasRowNames(header int) bool {
+	width, seen, reached := len(top.rows[header].cells)+1, map[string]bool{}, false
+	for _, row := range top.rows[header+1:] {
+		if len(row.cells) != width || seen[row.cells[0]] || strings.Contains(row.cells[0], ".") && isNumber(row.cells[0]) {
+			return false
+		}
+		seen[row.cells[0]], reached = true, reached || row.reach == width
+	}
+	return reached
+}
+
+func (s *Sheet) addColumns(names []string) {
+	for j, name := range names {
+		c := column{name: strings.Clone(name), position: j, unnamed: name == ""}
+		if c.unnamed {
+			c.name = "x" + strconv.Itoa(j+1)
+			if s.headerRow > 0 && slices.Contains(names, c.name) {
+				c.name = "column " + strconv.Itoa(j+1)
+			}
+		}
+		s.columns = append(s.columns, c)
+	}
+}
+
+// rename applies the layout's Names.
+func (s *Sheet) rename() error {
+	names := s.layout.Names
+	if names != nil && (len(names) < s.required || len(names) > len(s.columns)) {
+		return fmt.Errorf("there are %s in Names, but the table has %s", counted(len(names), "name"), counted(s.required, "column"))
+	}
+	for j, name := range names {
+		s.columns[j].name, s.columns[j].unnamed = name, false
+	}
+	return nil
+}
+
+// dropComments drops the rows that start with "# " or hold nothing but "#" and text.
+func (s *Sheet) dropComments() {
+	var comments []record
+	s.rows = slices.DeleteFunc(s.rows, func(r record) bool {
+		row := s.text[r.start:r.end]
+		if row[0] != '#' || !strings.HasPrefix(row, "# ") && (len(s.columns) == 1 || strings.IndexByte(row, byte(s.cut)) >= 0) {
+			return false
+		}
+		comments = append(comments, r)
+		return true
+	})
+	s.noteRows("Left out as comments", comments)
+}
+
+// dropTotals drops the last rows if they start with "Total" or the like.
+func (s *Sheet) dropTotals() {
+	const most = 5
+	isTotal := func(r record) bool {
+		cells, _ := s.cut.split(s.text[:r.end], r.start)
+		at := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
+		return at >= 0 && slices.Contains([]string{"total", "totals", "grandtotal", "sum", "mean", "average", "sd"}, strings.TrimSuffix(foldName(cells[at]), ":"))
+	}
+	end := len(s.rows)
+	for end > 1 && end > len(s.rows)-most && isTotal(s.rows[end-1]) {
+		end--
+	}
+	// The word may be a value, such as a density of "average", if other rows start with it.
+	if end < len(s.rows) && !slices.ContainsFunc(s.rows[:min(end, 10*sampleRows)], isTotal) {
+		s.noteRows("Left out as totals", s.rows[end:])
+		s.rows = s.rows[:end]
+	}
+}

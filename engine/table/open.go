@@ -1,0 +1,211 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/cadxlab/cadxlab/internal/inputs"
+	"github.com/cadxlab/cadxlab/internal/suggest"
+)
+
+// Packed data may grow to freeBytes, and beyond that to maxRatio times its size.
+// Real tables pack 3 to 30 times, and a bomb about 1,000 times.
+const (
+	freeBytes = 64 << 20
+	maxRatio  = 200
+)
+
+const (
+	gzipMagic  = "\x1f\x8b"
+	zipMagic   = "PK\x03\x04"
+	oleMagic   = "\xd0\xcf\x11\xe0"
+	chunkBytes = 64 << 10
+)
+
+var (
+	errTooLarge = fmt.Errorf("the file is over the limit of %d GB for a table", MaxBytes>>30)
+	errBomb     = fmt.Errorf("the file unpacks to over %d times its size, which is the limit; if it is a real table, unpack it or save it as CSV", maxRatio)
+)
+
+// ReadText returns a text file, gzipped or not, as UTF-8 with "\n" line ends.
+func ReadText(ctx context.Context, path string) (string, error) {
+	s := &Sheet{path: path}
+	if _, err := s.open(ctx); err != nil {
+		return "", inFile(path, err)
+	}
+	return s.text, nil
+}
+
+// open sets the sheet's text, and returns its name if it comes from a workbook.
+func (s *Sheet) open(ctx context.Context) (sheetName string, err error) {
+	file, err := inputs.Open(ctx, s.path)
+	if err != nil {
+		return "", explainAbsence(s.path, err)
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return "", err
+	case info.IsDir():
+		return "", errors.New("it is a folder; name one file in it")
+	case info.Size() > MaxBytes:
+		return "", errTooLarge
+	}
+	r, err := unpacked(file)
+	switch {
+	case err != nil:
+		return "", err
+	case startsWith(r, gzipMagic):
+		return "", errors.New("the file is gzipped twice, and the limit is once; unpack it")
+	case startsWith(r, oleMagic):
+		return "", errors.New("it is an old .xls workbook, or one with a password; save it as a plain .xlsx or as CSV")
+	case startsWith(r, zipMagic):
+		return s.openWorkbook(ctx, r)
+	case s.layout.Sheet != "":
+		return "", fmt.Errorf("it is text, not a workbook, so it has no Sheet %q", s.layout.Sheet)
+	}
+	s.text, err = readText(ctx, r, s.layout.Encoding, int(info.Size()))
+	return "", err
+}
+
+func explainAbsence(path string, err error) error {
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	folder, _ := filepath.Abs(filepath.Dir(path))
+	entries, _ := os.ReadDir(folder)
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if nearest := suggest.Nearest(filepath.Base(path), names); nearest != "" {
+		return fmt.Errorf("no such file: the %w in %s; did you mean %q?", fs.ErrNotExist, folder, nearest)
+	}
+	return fmt.Errorf("no such file: the %w in %s", fs.ErrNotExist, folder)
+}
+
+func startsWith(r *bufio.Reader, magic string) bool {
+	start, _ := r.Peek(len(magic))
+	return string(start) == magic
+}
+
+// unpacked reads through one layer of gzip, if there is one.
+func unpacked(file io.Reader) (*bufio.Reader, error) {
+	guard := &bombGuard{packed: io.LimitedReader{R: file, N: MaxBytes}}
+	r := bufio.NewReaderSize(&guard.packed, chunkBytes)
+	if !startsWith(r, gzipMagic) {
+		guard.packed.N += chunkBytes // so that a stream over the limit is seen to be
+		return r, nil
+	}
+	var err error
+	if guard.unpacked, err = gzip.NewReader(r); err != nil {
+		return nil, damaged(err)
+	}
+	return bufio.NewReaderSize(guard, chunkBytes), nil
+}
+
+// A bombGuard stops reading as soon as too little has unpacked to too much.
+type bombGuard struct {
+	packed   io.LimitedReader
+	unpacked io.Reader
+	produced int64
+}
+
+func (g *bombGuard) Read(p []byte) (int, error) {
+	n, err := g.unpacked.Read(p)
+	if g.produced += int64(n); isBomb(MaxBytes-g.packed.N, g.produced) {
+		return 0, errBomb
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = damaged(err)
+	}
+	return n, err
+}
+
+func isBomb(packed, unpacked int64) bool { return unpacked > max(freeBytes, maxRatio*packed) }
+
+func damaged(err error) error {
+	return fmt.Errorf("the file is damaged or cut short (%v); copy it again", err) //nolint:errorlint // a wrapped EOF would pass for the end
+}
+
+// readText decodes r, whose size is about the hint, and ends every line in "\n".
+func readText(ctx context.Context, r io.Reader, encodingName string, sizeHint int) (string, error) {
+	var decoder transform.Transformer = transform.Nop
+	if encodingName != "" {
+		encoding, err := htmlindex.Get(encodingName)
+		if err != nil {
+			return "", fmt.Errorf(`unknown Encoding %q; use a name such as "windows-1252", "shift_jis" or "gbk"`, encodingName)
+		}
+		decoder = encoding.NewDecoder()
+	}
+	r = transform.NewReader(r, unicode.BOMOverride(decoder))
+
+	var text lineWriter
+	buffer, unbroken := make([]byte, chunkBytes), 0
+	for {
+		n, err := io.ReadFull(r, buffer)
+		chunk := buffer[:n]
+		if unbroken += n; bytes.ContainsAny(chunk, "\n\r,;\t| ") {
+			unbroken = 0
+		}
+		switch {
+		case text.Len() == 0 && bytes.Count(chunk, []byte{0}) > max(2, n/500) && !onlyPadding(chunk):
+			return "", errors.New("it is not a text table or an XLSX workbook; save it as CSV in UTF-8")
+		case unbroken > MaxCellBytes:
+			return "", errLongCell
+		case text.Len() > MaxBytes:
+			return "", errTooLarge
+		case text.Len() > MaxCellBytes: // by now the file looks like a table
+			text.Grow(max(0, sizeHint-text.Len()))
+		}
+		text.add(chunk)
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return text.String(), nil
+		}
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return "", err
+		}
+	}
+}
+
+// onlyPadding reports whether a chunk's NULs could be those that fixed-width
+// exports leave after text: it has lines, and no other control characters.
+func onlyPadding(chunk []byte) bool {
+	isControl := func(r rune) bool { return r > 0 && r < '\t' }
+	return bytes.ContainsAny(chunk, "\n\r") && !bytes.ContainsFunc(chunk, isControl) &&
+		!bytes.Contains(chunk, []byte("\n\x00")) && !bytes.Contains(chunk, []byte("\r\x00"))
+}
+
+// A lineWriter turns "\r\n" and "\r" into "\n".
+type lineWriter struct {
+	strings.Builder
+	afterReturn bool
+}
+
+func (w *lineWriter) add(chunk []byte) {
+	for len(chunk) > 0 {
+		if w.afterReturn {
+			chunk = bytes.TrimPrefix(chunk, []byte("\n"))
+		}
+		var line []byte
+		line, chunk, w.afterReturn = bytes.Cut(chunk, []byte("\r"))
+		w.Write(line)
+		if w.afterReturn {
+			w.WriteByte('\n')
+		}
+	}
+}

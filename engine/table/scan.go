@@ -1,0 +1,145 @@
+package table
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/internal/parallel"
+)
+
+// A column holds one value a row: a number, NaN for a missing cell, or for a word
+// a NaN whose spare bits say where the word is in the text.
+type column struct {
+	name     string
+	position int
+	unnamed  bool
+	values   []float64
+	tally
+}
+
+type tally struct {
+	words, missing int
+	forms          form
+}
+
+const wordBits = 0x7ffc << 48
+
+func wordAt(position int) float64 { return math.Float64frombits(wordBits | uint64(position)) }
+
+func positionOf(value float64) (position int, isWord bool) {
+	b := math.Float64bits(value)
+	return int(b &^ wordBits), b&wordBits == wordBits
+}
+
+// notation returns the marks that may be decimal in a cell.
+func (l *Layout) notation() notation {
+	return notation{point: l.Decimal != ",", comma: l.Decimal != "."}
+}
+
+// scan reads every cell, once.
+func (s *Sheet) scan(ctx context.Context) error {
+	const blockCells = 1 << 18
+	if s.layout.ShortRows {
+		s.required = 0
+	}
+	if len(s.rows)*len(s.columns) > MaxCells {
+		return fmt.Errorf("the table has %d rows of %d columns, over the limit of %d million cells", len(s.rows), len(s.columns), MaxCells/1_000_000)
+	}
+	for i, r := range s.rows { // before memory is spent on cells that are not there
+		if r.end-r.start+1 < s.required {
+			return s.ragged(i)
+		}
+	}
+	err := parallel.For(ctx, len(s.columns), func(_ context.Context, j int) error {
+		s.columns[j].values = make([]float64, len(s.rows))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	blockRows := max(64, blockCells/len(s.columns))
+	task := parallel.Begin(ctx, "reading rows", len(s.rows))
+	defer task.End()
+	tallies, err := parallel.Map(ctx, (len(s.rows)+blockRows-1)/blockRows, func(_ context.Context, block int) ([]tally, error) {
+		defer task.Advance(blockRows)
+		return s.scanRows(block*blockRows, min(len(s.rows), (block+1)*blockRows))
+	})
+	for _, block := range tallies {
+		for j, t := range block {
+			c := &s.columns[j]
+			c.words, c.missing, c.forms = c.words+t.words, c.missing+t.missing, c.forms|t.forms
+		}
+	}
+	return err
+}
+
+func (s *Sheet) scanRows(from, to int) ([]tally, error) {
+	text, cut, tallies := s.text, s.cut, make([]tally, len(s.columns))
+	quick := s.layout.notation()
+	quick.comma = quick.comma && cut != ','
+	plainNumbers := len(s.layout.MissingValues) == 0 // else -999 needs a look
+	for i := from; i < to; i++ {
+		at, more := s.rows[i].start, true
+		for j := range s.columns {
+			t := &tallies[j]
+			if !more {
+				if j < s.required {
+					return nil, s.ragged(i)
+				}
+				s.columns[j].values[i] = math.NaN()
+				t.missing++
+				continue
+			}
+			value, end, f := quick.scan(text, cut.skip(text, at))
+			if f == 0 || end == len(text) || !cut.ends(text[end]) || !plainNumbers {
+				var cell string
+				if cell, end = cut.cell(text, at); len(cell) > MaxCellBytes {
+					return nil, s.CellError(i, j, "is too long: %v", errLongCell)
+				}
+				value, f = s.classify(tidy(cell), at, t)
+			}
+			s.columns[j].values[i] = value
+			t.forms |= f
+			at, more = cut.next(text, end)
+		}
+		if more && !cut.isBlank(text[at:s.rows[i].end]) {
+			return nil, s.ragged(i)
+		}
+	}
+	return tallies, nil
+}
+
+// classify returns the value of a cell that is not plainly a number.
+func (s *Sheet) classify(cell string, at int, t *tally) (float64, form) {
+	if s.layout.isMissing(cell) {
+		t.missing++
+		return math.NaN(), 0
+	}
+	value, f := s.layout.notation().parse(cell)
+	if f == 0 {
+		t.words++
+		return wordAt(at), 0
+	}
+	return value, f
+}
+
+// ragged describes a row with too many or too few cells.
+func (s *Sheet) ragged(i int) error {
+	r := s.rows[i]
+	row := s.text[r.start:r.end]
+	cells, _ := s.cut.split(row, 0)
+	others, remedy := "the other rows have", "or set ShortRows if the rest are missing"
+	if s.headerRow > 0 {
+		others = fmt.Sprintf("the header in row %d has", s.headerRow)
+	}
+	width := s.required
+	if len(cells) > len(s.columns) {
+		width, remedy = len(s.columns), fmt.Sprintf("or quote any cell that holds %q", rune(s.cut))
+	}
+	if strings.Count(row, `"`)%2 == 1 {
+		remedy = "or close its quote"
+	}
+	return fmt.Errorf("row %d has %s, but %s %d; correct it, leave it out with Skip: []int{%d}, %s", r.line, counted(len(cells), "cell"), others, width, r.line, remedy)
+}

@@ -1,0 +1,55 @@
+package table
+
+import (
+	"slices"
+	"strings"
+)
+
+// The reader works a table's layout out from this much of its start.
+const (
+	sampleRows  = 200
+	sampleBytes = 1 << 20
+)
+
+// chooseCutter returns the separator that is given, that a first line of "sep=;"
+// announces, or else that gives most rows one width.
+func chooseCutter(text, given string) cutter {
+	if given != "" {
+		return cutter(given[0])
+	}
+	if first, _, _ := strings.Cut(text, "\n"); len(first) == len("sep=;") && strings.HasPrefix(first, "sep=") {
+		return cutter(first[len(first)-1])
+	}
+	best, most := cutter('\t'), 0
+	for _, c := range []cutter{'\t', ';', '|', ',', ' '} { // a tie goes to the one that is rarer inside cells
+		if agreeing := c.agreement(text); agreeing > most {
+			best, most = c, agreeing
+		}
+	}
+	return best
+}
+
+// agreement counts the sampled rows that have the commonest width above one.
+func (c cutter) agreement(text string) int {
+	counts, most := map[int]int{}, 0
+	for at, rows := 0, 0; at < len(text) && rows < sampleRows && (at < sampleBytes || rows < 4); at++ {
+		start := at
+		var cells []string
+		if cells, at = c.split(text, at); c.isBlank(text[start:at]) {
+			continue
+		}
+		if c == ' ' && cells[0] == "#" {
+			cells = cells[1:]
+		}
+		if rows++; len(cells) < 2 || c == ' ' && !strings.Contains(text[start:at], `"`) && slices.ContainsFunc(cells, holdsSeparator) {
+			continue
+		}
+		counts[len(cells)]++
+		most = max(most, counts[len(cells)])
+	}
+	return most
+}
+
+func holdsSeparator(cell string) bool {
+	return strings.ContainsAny(cell, ",;|") && (!isNumber(cell) || strings.HasSuffix(cell, ","))
+}

@@ -1,0 +1,184 @@
+// Package table reads tables as people save them: CSV, TSV, space-separated text
+// and XLSX, gzipped or not. Read gives a file's named columns, and Load makes a
+// dataset of them.
+package table
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/internal/parallel"
+)
+
+// The limits on a table.
+const (
+	MaxBytes     = 8 << 30 // of text, once unpacked
+	MaxColumns   = 100_000
+	MaxCells     = 500_000_000
+	MaxCellBytes = 1 << 20
+)
+
+// A Layout says how a table is written. Its zero value works that out from the
+// file; a message names the field to set where the file is ambiguous.
+//
+//cadxlab:type Layout
+type Layout struct {
+	Sheet         string   // of a workbook; needed when several hold tables
+	Separator     string   // one character; " " is any run of spaces and tabs
+	Decimal       string   // "." or ","; the other mark may then group thousands
+	Encoding      string   // such as "windows-1252", for a file that is neither UTF-8 nor UTF-16
+	HeaderRow     int      // the row that names the columns, counting from 1
+	NoHeader      bool     // no row names the columns
+	Names         []string // names for the columns, in place of the file's
+	Skip          []int    // rows to leave out, counting from 1
+	MissingValues []string // further spellings of a missing value, such as "-999"
+	ShortRows     bool     // a row may end early, and its other cells are missing
+}
+
+// A Sheet is a table's named columns. Rows and columns count from 0.
+type Sheet struct {
+	Source string   // identifies the file's content and sheet, whatever the layout
+	Notes  []string // what the reader decided
+
+	path      string
+	layout    Layout
+	text      string
+	cut       cutter
+	workbook  bool
+	headerRow int // 0 without a header
+	required  int // the cells that a row must have
+	rows      []record
+	columns   []column
+}
+
+// Read reads a table. The row that holds most of the expected names, if any are
+// given, is its header. A table with a header may have no rows. Errors name the file.
+func Read(ctx context.Context, path string, layout Layout, expected ...string) (*Sheet, error) {
+	s := &Sheet{path: path, layout: layout}
+	if err := s.read(ctx, expected); err != nil {
+		return nil, inFile(path, err)
+	}
+	return s, nil
+}
+
+func (s *Sheet) read(ctx context.Context, expected []string) error {
+	if err := s.layout.check(); err != nil {
+		return err
+	}
+	sheetName, err := s.open(ctx)
+	if err != nil {
+		return err
+	}
+	if s.Source, err = identify(ctx, s.text, sheetName); err != nil {
+		return err
+	}
+	if !s.workbook {
+		s.cut = chooseCutter(s.text, s.layout.Separator)
+	}
+	return s.parse(ctx, expected)
+}
+
+// parse turns the text into columns.
+func (s *Sheet) parse(ctx context.Context, expected []string) error {
+	if err := s.findRows(ctx); err != nil {
+		return err
+	}
+	if err := s.findHeader(expected); err != nil {
+		return err
+	}
+	s.dropTotals()
+	if err := s.scan(ctx); err != nil {
+		return err
+	}
+	s.columns = slices.DeleteFunc(s.columns, func(c column) bool { return c.unnamed && c.missing == len(s.rows) })
+	return nil
+}
+
+func (l Layout) check() error {
+	switch {
+	case len(l.Separator) > 1 || strings.ContainsAny(l.Separator, "\"\n\r.+-0123456789"):
+		return fmt.Errorf(`the Separator %q cannot part cells; use one character, such as ",", ";", "\t" or " "`, l.Separator)
+	case l.Decimal != "" && l.Decimal != "." && l.Decimal != ",":
+		return fmt.Errorf(`the Decimal mark is %q; use "." or ","`, l.Decimal)
+	case l.HeaderRow < 0:
+		return errors.New("HeaderRow counts from 1; for a file without a header, set NoHeader")
+	case l.HeaderRow > 0 && l.NoHeader:
+		return errors.New("set HeaderRow or NoHeader, not both")
+	}
+	return nil
+}
+
+// identify hashes the text in blocks, so that every core can help.
+func identify(ctx context.Context, text, sheetName string) (string, error) {
+	const block = 4 << 20
+	digests, err := parallel.Map(ctx, (len(text)+block-1)/block, func(_ context.Context, i int) ([]byte, error) {
+		h, part := sha256.New(), strings.NewReader(text[i*block:min(len(text), (i+1)*block)])
+		_, err := io.Copy(h, io.LimitReader(part, block)) // the limit makes Copy use a small buffer
+		return h.Sum(nil), err
+	})
+	digest := sha256.Sum256(append(slices.Concat(digests...), sheetName...))
+	return "file:" + hex.EncodeToString(digest[:16]), err
+}
+
+// Len returns the number of rows of data.
+func (s *Sheet) Len() int { return len(s.rows) }
+
+// Line returns a row's number in the file, as an editor or a spreadsheet shows it.
+func (s *Sheet) Line(row int) int { return s.rows[row].line }
+
+// Names returns the columns' names. Columns without one are x1, x2 and so on, by position.
+func (s *Sheet) Names() []string {
+	names := make([]string, len(s.columns))
+	for j := range s.columns {
+		names[j] = s.columns[j].name
+	}
+	return names
+}
+
+// CellError returns an error that names the file, the row and the column of a cell.
+func (s *Sheet) CellError(row, column int, format string, arguments ...any) error {
+	return fmt.Errorf("%s: %s %s", s.path, s.place(row, column), fmt.Sprintf(format, arguments...))
+}
+
+func (s *Sheet) place(row, column int) string {
+	return fmt.Sprintf("row %d, column %q", s.Line(row), s.columns[column].name)
+}
+
+func (s *Sheet) note(format string, arguments ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, arguments...))
+}
+
+// inFile makes sure that an error names the file, once.
+func inFile(path string, err error) error {
+	if strings.Contains(err.Error(), path+":") {
+		return err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// counted writes a number and a noun that agrees with it.
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// listed writes the first few of some items.
+func listed[T string | int](items []T) string {
+	const most = 6
+	var words []string
+	for _, item := range items[:min(len(items), most)] {
+		words = append(words, fmt.Sprintf("%#v", item))
+	}
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(words, ", "), len(items)-most)
+	}
+	return strings.Join(words, ", ")
+}

@@ -1,0 +1,109 @@
+package stdlib
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/stdlib/view"
+)
+
+// showDataset says what a dataset holds, and what its reader decided.
+//
+//cadxlab:show
+func showDataset(_ context.Context, d *data.Dataset) (view.Page, error) {
+	if d == nil || d.Len() == 0 {
+		return nil, errors.New("the dataset is empty; make one with load, example, simulate or dataset")
+	}
+	parts := data.PartsOf(d)
+	features, missing := featureTable(parts)
+	figures := view.Figures{
+		{"rows", strconv.Itoa(d.Len())},
+		{"cases", caseCount(parts)},
+		{"features", strconv.Itoa(len(parts.Names))},
+		{"classes", classCounts(d)},
+		{"positive class", parts.Classes[min(1, len(parts.Classes)-1)]},
+		{"missing values", strconv.Itoa(missing)},
+	}
+	if missing > 0 {
+		figures[len(figures)-1][1] += ", to be imputed from the training rows"
+	}
+	if len(parts.Kept) > 0 {
+		figures = append(figures, [2]string{"other columns", keptNames(parts.Kept)})
+	}
+	page := view.Page{view.Heading("Dataset"), figures, features}
+	const mostNotes = 30
+	for _, note := range parts.Notes[:min(len(parts.Notes), mostNotes)] {
+		page = append(page, view.Note(note))
+	}
+	if len(parts.Notes) > mostNotes {
+		page = append(page, view.Note(fmt.Sprintf("And %d more notes, which Notes() returns.", len(parts.Notes)-mostNotes)))
+	}
+	return page, nil
+}
+
+func caseCount(parts data.Parts) string {
+	if parts.Case == nil {
+		return fmt.Sprintf("%d, one a row", len(parts.Truth))
+	}
+	cases := map[string]bool{}
+	for _, name := range parts.Case {
+		cases[name] = true
+	}
+	return strconv.Itoa(len(cases))
+}
+
+func classCounts(d *data.Dataset) string {
+	classes := d.Classes()
+	for k, count := range d.Counts() {
+		classes[k] = fmt.Sprintf("%s (%d)", classes[k], count)
+	}
+	return strings.Join(classes, ", ")
+}
+
+func keptNames(kept []data.Column) string {
+	const most = 20
+	var names []string
+	for _, column := range kept[:min(len(kept), most)] {
+		names = append(names, column.Name)
+	}
+	if len(kept) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(kept)-most))
+	}
+	return strings.Join(names, ", ")
+}
+
+// featureTable summarises the first features, and counts the missing values of all.
+func featureTable(parts data.Parts) (table view.Table, missing int) {
+	const shown = 40
+	table = view.Table{Header: []string{"feature", "mean", "least", "greatest", "missing"}, Total: len(parts.Names)}
+	for j, feature := range parts.Features {
+		low, high, sum, absent := math.Inf(1), math.Inf(-1), 0.0, 0
+		for _, x := range feature {
+			if math.IsNaN(x) {
+				absent++
+				continue
+			}
+			if sum += x; x < low {
+				low = x
+			}
+			if x > high {
+				high = x
+			}
+		}
+		missing += absent
+		switch {
+		case j >= shown:
+		case absent == len(feature):
+			table.Rows = append(table.Rows, []string{parts.Names[j], "", "", "", strconv.Itoa(absent)})
+		default:
+			mean := sum / float64(len(feature)-absent)
+			table.Rows = append(table.Rows, []string{parts.Names[j], view.Number(mean), view.Number(low), view.Number(high), strconv.Itoa(absent)})
+		}
+	}
+	return table, missing
+}
