@@ -20,6 +20,7 @@ type Comparison struct {
 	Partial     []float64 // compare the areas between these two FPFs
 	PartialTPF  []float64 // compare the areas between these two TPFs
 	Specificity float64   // compare the sensitivities at this specificity
+	Sensitivity float64 // compare the specificities at this sensitivity
 	At          float64   // for FROC curves: compare the sensitivities at this many false marks an image
 
 	Alternative string  // "two-sided", or that the first is "greater" or "less"
@@ -44,6 +45,7 @@ type Difference struct {
 	Z             float64   // (Difference + Margin) / SE
 	DF            float64   // Z's degrees of freedom; infinite for a normal test
 	P             float64   // NaN when the data give no variance to test with
+	PCurve float64 // of Metz's paired test alone: against equal a and equal b, by a chi-squared with 2 degrees of freedom
 	Paired        bool
 	Method        string
 	Alternative   string // "two-sided", "greater" or "less"
@@ -78,7 +80,7 @@ func Test(first, second, se, freedom float64, options Comparison) (*Difference, 
 	nan := math.NaN()
 	d := &Difference{
 		First: first, Second: second, Difference: first - second, SE: se, Low: nan, High: nan, Level: level,
-		Z: nan, DF: freedom, P: nan, Alternative: alternative, Margin: options.Margin,
+		Z: nan, DF: freedom, P: nan, PCurve: nan, Alternative: alternative, Margin: options.Margin,
 	}
 	switch {
 	case se*se > noVariance:

@@ -205,3 +205,15 @@ func (s *sample) foldAreas() []float64 {
 	}
 	return areas
 }
+
+// scores undoes newSample. The result shares the sample's memory.
+func (s *sample) scores() data.Scores {
+	scores := data.Scores{Value: s.value, Truth: make([]int, len(s.class)), Case: s.ids, Source: s.source, Row: s.row}
+	for i, class := range s.class {
+		scores.Truth[i] = int(class)
+	}
+	if s.fold != nil {
+		scores.Validation = &data.Validation{Fold: s.fold, Names: make([]string, s.folds)}
+	}
+	return scores
+}

@@ -32,19 +32,27 @@ func (c *Curve) setInterval(variance float64) {
 		c.setScoreInterval()
 		return
 	}
-	freedom := s.freedom()
-	reach := dist.TQuantile((1+c.Level)/2, freedom)
-	if s != nil && s.wald {
+	if freedom := s.freedom(); s != nil && s.wald {
+		reach := dist.TQuantile((1+c.Level)/2, freedom)
 		c.Low, c.High = max(c.AUC-reach*c.SE, 0), min(c.AUC+reach*c.SE, 1)
 		c.P = 2 * dist.T(-math.Abs(c.AUC-0.5)/c.SE, freedom)
 		c.Method += ", Wald"
 	} else {
-		centre, se := dist.Logit(c.AUC), c.SE/(c.AUC*(1-c.AUC))
-		c.Low, c.High = dist.Logistic(centre-reach*se), dist.Logistic(centre+reach*se)
-		c.P = 2 * dist.T(-math.Abs(centre)/se, freedom)
+		c.setLogitInterval(freedom)
 		c.Method += ", logit"
 	}
 	c.Method += s.trainingRemark()
+}
+
+func (c *Curve) setLogitInterval(freedom float64) {
+	c.Low, c.High = LogitInterval(c.AUC, c.SE, freedom, c.Level)
+	c.P = 2 * dist.T(-math.Abs(dist.Logit(c.AUC))*c.AUC*(1-c.AUC)/c.SE, freedom)
+}
+
+// LogitInterval returns the interval of a fraction that is symmetric on the logit scale.
+func LogitInterval(estimate, se, freedom, level float64) (low, high float64) {
+	reach := dist.TQuantile((1+level)/2, freedom) * se / (estimate * (1 - estimate))
+	return dist.Logistic(dist.Logit(estimate) - reach), dist.Logistic(dist.Logit(estimate) + reach)
 }
 
 func (s *sample) trainingRemark() string {

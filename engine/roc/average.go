@@ -1,0 +1,129 @@
+package roc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/internal/parallel"
+)
+
+// Average returns the binormal curve whose A and B are the means of the curves'
+// own. It fits any that are empirical, and keeps the proper model if all have
+// it. If one has no finite A and B, as a perfect curve has not, it does what
+// averageTPF does and says so. The interval is for the mean of independent curves.
+//
+//	model := Binormal{A: 1.5, B: 0.7}
+//	average(roc(simulate(model, 200, 1).Scores("x1")), roc(simulate(model, 200, 2).Scores("x1")))
+//
+//cadxlab:verb average
+func Average(ctx context.Context, curves ...*Curve) (*Curve, error) {
+	if err := CheckAll(curves); err != nil {
+		return nil, err
+	}
+	proper := !slices.ContainsFunc(curves, func(c *Curve) bool { return c.Kind != KindProper })
+	fits, err := parallel.Map(ctx, len(curves), func(ctx context.Context, i int) (*Curve, error) {
+		if proper || curves[i].sample == nil {
+			return curves[i], nil
+		}
+		return curves[i].Binormal(ctx)
+	})
+	if err != nil {
+		return nil, err
+	}
+	m := model{proper: proper}
+	for _, f := range fits {
+		m.a, m.b = m.a+f.A/float64(len(fits)), m.b+f.B/float64(len(fits))
+	}
+	if !m.smooth() {
+		c, err := AverageTPF(curves...)
+		if err == nil {
+			c.note("A curve is degenerate or exact and has no a and b, so TPFs were averaged at each FPF instead.")
+		}
+		return c, err
+	}
+	c := blank(KindAverage)
+	c.setModel(m)
+	c.SEA, c.SEB = errorOfMean(fits, func(f *Curve) float64 { return f.A }), errorOfMean(fits, func(f *Curve) float64 { return f.B })
+	c.setSpread(fits, "a and b")
+	return c, nil
+}
+
+// AverageTPF returns the curve whose TPF at each FPF is the mean of the curves'.
+// Its area is the mean of their areas.
+//
+//	model := Binormal{A: 1.5, B: 0.7}
+//	averageTPF(roc(simulate(model, 200, 1).Scores("x1")), roc(simulate(model, 200, 2).Scores("x1")))
+//
+//cadxlab:verb averageTPF
+func AverageTPF(curves ...*Curve) (*Curve, error) {
+	if err := CheckAll(curves); err != nil {
+		return nil, err
+	}
+	const steps = 1000
+	c, count := blank(KindAverage), float64(len(curves))
+	c.FPF, c.TPF, c.AUC = make([]float64, steps+2), make([]float64, steps+2), 0
+	for _, curve := range curves {
+		c.AUC += curve.AUC
+		line := polyline{curve.FPF, curve.TPF}
+		for i := range steps + 1 {
+			c.FPF[i+1] = float64(i) / steps
+			c.TPF[i+1] += line.height(c.FPF[i+1])
+		}
+	}
+	c.AUC /= count
+	for i := range c.TPF {
+		c.TPF[i] /= count
+	}
+	c.setSpread(curves, "TPF")
+	return c, nil
+}
+
+// CheckAll reports an empty list of curves, or the first curve in it that is empty.
+func CheckAll(curves []*Curve) error {
+	if len(curves) == 0 {
+		return errors.New("there are no curves")
+	}
+	for i, c := range curves {
+		if err := c.check(); err != nil {
+			return fmt.Errorf("curve %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// setSpread gives an average its interval, from the spread of the curves' areas.
+func (c *Curve) setSpread(curves []*Curve, averaged string) {
+	c.Method, c.Level = fmt.Sprintf("mean %s of %d curves", averaged, len(curves)), curves[0].Level
+	c.SE = errorOfMean(curves, func(f *Curve) float64 { return f.AUC })
+	if c.SE*c.SE > noVariance {
+		c.setLogitInterval(float64(len(curves) - 1))
+		c.note("The interval comes from the spread of the curves. It is too narrow if they share cases.")
+	}
+}
+
+func errorOfMean(curves []*Curve, figure func(*Curve) float64) float64 {
+	values := make([]float64, len(curves))
+	for i, c := range curves {
+		values[i] = figure(c)
+	}
+	return math.Sqrt(varianceOf(values) / float64(len(values)))
+}
+
+// BinormalCurve returns the exact curve TPF = Φ(a + b Φ⁻¹(FPF)).
+//
+//	binormalCurve(1.5, 0.7).Sensitivity(0.9)
+//
+//cadxlab:verb binormalCurve
+func BinormalCurve(a, b float64) (*Curve, error) {
+	m := model{a: a, b: b}
+	if !m.smooth() {
+		return nil, fmt.Errorf("a is %v and b is %v; both must be finite, and b above 0", a, b)
+	}
+	c := blank(KindExact)
+	c.setModel(m)
+	c.SE, c.Low, c.High = 0, c.AUC, c.AUC
+	return c, nil
+}

@@ -1,0 +1,202 @@
+package roc
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/cadxlab/cadxlab/internal/suggest"
+)
+
+const (
+	byDeLong    = "delong"
+	byBootstrap = "bootstrap"
+	byBinormal  = "binormal"
+)
+
+// Compare tests the difference between two curves, the first less the second.
+// They are paired when they hold the same source rows, or the same cases of one
+// file with a row each. Two fitted curves are compared by their fitted areas.
+func Compare(ctx context.Context, a, b *Curve, options Comparison) (*Difference, error) {
+	c, err := newComparer(a, b, options)
+	if err != nil {
+		return nil, err
+	}
+	p, err := pair(a.sample, b.sample, options.Pairing)
+	if err != nil {
+		return nil, err
+	}
+	if c.paired = p != nil; c.paired {
+		if c.curves, err = p.align(c.curves[0], c.curves[1]); err != nil {
+			return nil, err
+		}
+	}
+	d, err := c.test(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d.Measure, d.Paired, d.Names = c.measure.name, c.paired, [2]string{a.Name, b.Name}
+	if c.kinds != [2]string{KindEmpirical, KindEmpirical} {
+		d.Measure = c.kinds[0] + " " + d.Measure
+	}
+	if c.clustered() {
+		d.Method += ", by case"
+	}
+	d.Method += cmp.Or(c.curves[0].sample.trainingRemark(), c.curves[1].sample.trainingRemark())
+	if c.paired && p.note != "" {
+		d.Notes = append(d.Notes, p.note)
+	}
+	return d, nil
+}
+
+type comparer struct {
+	curves  [2]*Curve // empirical
+	kinds   [2]string
+	options Comparison
+	measure measure
+	method  string
+	paired  bool
+}
+
+func newComparer(a, b *Curve, options Comparison) (*comparer, error) {
+	if err := CheckAll([]*Curve{a, b}); err != nil {
+		return nil, err
+	}
+	if a.sample == nil || b.sample == nil {
+		return nil, errors.New("both curves must come from scores; an exact or averaged curve, or one fitted to bare points, has no cases to compare")
+	}
+	c := &comparer{curves: [2]*Curve{cmp.Or(a.empirical, a), cmp.Or(b.empirical, b)}, kinds: [2]string{a.Kind, b.Kind}, options: options}
+	var errMeasure, errMethod error
+	c.measure, errMeasure = options.measure()
+	c.method, errMethod = suggest.Choose("Method", options.Method, byDeLong, byBootstrap, byBinormal)
+	_, errTest := Test(0, 0, 0, 1, options)
+	if err := errors.Join(errMeasure, errMethod, errTest); err != nil {
+		return nil, err
+	}
+	switch whole := c.measure.name == wholeArea().name; {
+	case !whole && options.Method != "" && c.method != byBootstrap:
+		return nil, fmt.Errorf(`Method %q tests only the whole area; use "bootstrap" for the %s`, options.Method, c.measure.name)
+	case !whole:
+		c.method = byBootstrap
+	case c.method == byBinormal:
+		c.kinds = [2]string{KindBinormal, KindBinormal}
+	}
+	if c.kinds[0] != c.kinds[1] {
+		return nil, fmt.Errorf("one curve is %s and the other %s; compare two of one kind", a.Kind, b.Kind)
+	}
+	return c, nil
+}
+
+func (o Comparison) measure() (measure, error) {
+	switch {
+	case o.At != 0:
+		return measure{}, errors.New("At is for FROC curves; to compare ROC curves at one point, set Specificity")
+	case one(o.Partial != nil)+one(o.PartialTPF != nil)+one(o.Specificity != 0)+one(o.Sensitivity != 0) > 1:
+		return measure{}, errors.New("set only one of Partial, PartialTPF, Specificity and Sensitivity")
+	case o.Partial != nil && len(o.Partial) != 2 || o.PartialTPF != nil && len(o.PartialTPF) != 2:
+		return measure{}, errors.New("a partial area needs the two ends of its range, such as []float64{0, 0.1}")
+	case o.Partial != nil:
+		return partialArea(o.Partial[0], o.Partial[1])
+	case o.PartialTPF != nil:
+		return partialAreaTPF(o.PartialTPF[0], o.PartialTPF[1])
+	case o.Specificity != 0:
+		return sensitivityAt(o.Specificity)
+	case o.Sensitivity != 0:
+		return specificityAt(o.Sensitivity)
+	}
+	return wholeArea(), nil
+}
+
+func (c *comparer) clustered() bool {
+	return c.curves[0].sample.clusters != nil || c.curves[1].sample.clusters != nil
+}
+
+func (c *comparer) test(ctx context.Context) (*Difference, error) {
+	if c.method == byBinormal && c.paired && !c.clustered() {
+		return c.correlatedBinormal(ctx)
+	}
+	curves, influences := c.curves, [2]func() influence{}
+	for side, curve := range c.curves {
+		influences[side] = func() influence { return curve.influenceOf(curve.placement) }
+		if c.kinds[side] != KindEmpirical {
+			var err error
+			if curves[side], influences[side], err = curve.fit(ctx, c.kinds[side]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	values, method := [2]float64{curves[0].AUC, curves[1].AUC}, "DeLong"
+	if c.kinds[0] != KindEmpirical {
+		method = "maximum likelihood"
+	}
+	// A paired difference has one variance, and an unpaired one has each curve's.
+	variances := [2]float64{curves[0].SE * curves[0].SE, curves[1].SE * curves[1].SE}
+	switch {
+	case c.method == byBootstrap:
+		count, err := cmp.Or(c.options.Count, defaultResamples), error(nil)
+		if variances, err = c.resample(ctx, curves, count); err != nil {
+			return nil, err
+		}
+		values = [2]float64{c.measure.read(curves[0].shape()), c.measure.read(curves[1].shape())}
+		method = fmt.Sprintf("bootstrap, %d resamples", count)
+	case influences[0] == nil || influences[1] == nil:
+		return nil, errDegenerate
+	case c.paired:
+		gap := influences[0]()
+		for i, v := range influences[1]() {
+			gap[i] = [2]float64{gap[i][0] - v[0], gap[i][1] - v[1]}
+		}
+		a, b := curves[0].sample.cases(), curves[1].sample.cases()
+		variances = [2]float64{gap.variance([2]int{max(a[0], b[0]), max(a[1], b[1])}) * c.inflation()}
+	}
+	d, err := Test(values[0], values[1], math.Sqrt(max(variances[0]+variances[1], 0)), c.freedom(variances), c.options)
+	if err == nil {
+		d.Method = method
+	}
+	return d, err
+}
+
+var errDegenerate = errors.New("a fit is degenerate and has no variance; compare the empirical curves")
+
+func (c *comparer) inflation() float64 {
+	return max(c.curves[0].sample.inflation(), c.curves[1].sample.inflation())
+}
+
+// freedom is Welch's for unpaired curves.
+func (c *comparer) freedom(variances [2]float64) float64 {
+	a, b := c.curves[0].sample.freedom(), c.curves[1].sample.freedom()
+	if c.paired {
+		return min(a, b)
+	}
+	a, b = min(a, float64(c.curves[0].Cases-1)), min(b, float64(c.curves[1].Cases-1))
+	sum := variances[0] + variances[1]
+	return sum * sum / (variances[0]*variances[0]/a + variances[1]*variances[1]/b)
+}
+
+func (c *comparer) resample(ctx context.Context, curves [2]*Curve, count int) (variances [2]float64, err error) {
+	groups := [][]*Curve{curves[:1], curves[1:]}
+	if c.paired {
+		groups = [][]*Curve{curves[:]}
+	}
+	for side, group := range groups {
+		values, err := newResampler(group...).run(ctx, count, c.options.Seed, side, []measure{c.measure})
+		if err != nil {
+			return variances, err
+		}
+		inflation := curves[side].sample.inflation()
+		if c.paired {
+			inflation = c.inflation()
+			for i, second := range values[1] {
+				values[0][i] -= second
+			}
+		}
+		kept, err := usable(values[0])
+		if err != nil {
+			return variances, err
+		}
+		variances[side] = varianceOf(kept) * inflation
+	}
+	return variances, nil
+}

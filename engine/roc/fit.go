@@ -1,0 +1,158 @@
+package roc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+)
+
+// Binormal fits the binormal model, TPF = Φ(A + B Φ⁻¹(FPF)), by maximum
+// likelihood. It uses only the order of the scores, whether they are ratings or
+// continuous. Degenerate data give the model's limit, and a note that says so.
+//
+//	c := roc(simulate(Binormal{A: 1.5, B: 0.7}, 400, 1).Scores("x1")).Binormal()
+//	fmt.Println(c.A, c.B, c.AUC, c.SE)
+func (c *Curve) Binormal(ctx context.Context) (*Curve, error) { return c.fitted(ctx, KindBinormal) }
+
+// Proper fits the proper binormal model by maximum likelihood. Its curve is
+// concave, so it never hooks below the chance line.
+//
+//	c := roc(simulate(Binormal{A: 1.5, B: 0.7}, 400, 1).Scores("x1")).Proper()
+//	fmt.Println(c.C, c.Da, c.AUC)
+func (c *Curve) Proper(ctx context.Context) (*Curve, error) { return c.fitted(ctx, KindProper) }
+
+// FitPoints fits a binormal curve to bare operating points, given the numbers of
+// negative and positive rows on which they were measured. It makes up the
+// ratings that would give those points, and fits them. Where TPF does not rise
+// with FPF, each is put in order on its own.
+//
+//	fitPoints([]float64{0.05, 0.2, 0.5}, []float64{0.5, 0.75, 0.9}, 200, 100)
+//
+//cadxlab:verb fitPoints
+func FitPoints(ctx context.Context, fpf, tpf []float64, negatives, positives int) (*Curve, error) {
+	line, err := throughPoints(fpf, tpf)
+	if err != nil {
+		return nil, err
+	}
+	if negatives < 1 || positives < 1 {
+		return nil, fmt.Errorf("there are %d negative and %d positive rows; the fit needs some of each", negatives, positives)
+	}
+	points := blank(KindEmpirical)
+	points.FPF, points.TPF, points.Negatives, points.Positives = line.x, line.y, negatives, positives
+	points.Rows, points.Cases = negatives+positives, negatives+positives
+	c, _, err := points.fit(ctx, KindBinormal)
+	if err != nil {
+		return nil, err
+	}
+	c.note("The fit is to mock ratings; its interval assumes independent rows and a single classifier.")
+	return c, nil
+}
+
+func (c *Curve) fitted(ctx context.Context, kind string) (*Curve, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	source := c
+	switch {
+	case c.Kind == kind:
+		return c, nil
+	case c.empirical != nil:
+		source = c.empirical
+	case c.sample == nil:
+		return nil, fmt.Errorf("a fit needs scores, but the curve is %s", c.Kind)
+	}
+	fitted, _, err := source.fit(ctx, kind)
+	if err != nil {
+		return nil, err
+	}
+	fitted.Name = c.Name
+	return fitted, nil
+}
+
+// fit returns a fitted curve, and a function that gives each case's influence
+// on its area. That is nil where the fit has no variance.
+func (c *Curve) fit(ctx context.Context, kind string) (*Curve, func() influence, error) {
+	t, runOf := c.runs()
+	f, err := fitModel(ctx, t, kind == KindProper)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !f.converged {
+		return nil, nil, errors.New("the fit did not converge; the data are too close to degenerate, so use the empirical curve")
+	}
+	out := blank(kind)
+	out.Level, out.LogLikelihood, out.Method, out.sample, out.empirical = c.Level, f.logL, "maximum likelihood", c.sample, c
+	out.Rows, out.Cases, out.Negatives, out.Positives = c.Rows, c.Cases, c.Negatives, c.Positives
+	if f.remark != "" {
+		out.note("%s", f.remark)
+	}
+	out.setModel(f.model)
+	if f.limit.x != nil {
+		out.FPF, out.TPF, out.AUC = f.limit.x, f.limit.y, f.limit.area(0, 1)
+		out.setInterval(math.NaN())
+		return out, nil, nil
+	}
+	p := newPrecision(c, t, runOf, f)
+	out.SEA = math.Sqrt(p.variance([2]float64{1, 0}) * c.sample.inflation())
+	out.SEB = math.Sqrt(p.variance([2]float64{0, 1}) * c.sample.inflation())
+	if p.clustered() {
+		out.Method += ", sandwich by case"
+	}
+	out.setInterval(p.variance(f.aucSlopes()))
+	if !p.ok {
+		return out, nil, nil
+	}
+	return out, func() influence { return p.influence(f.aucSlopes()) }, nil
+}
+
+// A precision gives the variance of any smooth function of a fit's a and b.
+type precision struct {
+	curve *Curve
+	runs  categories
+	runOf []int32
+	fit   *fit
+	arrow
+	ok bool
+}
+
+func newPrecision(c *Curve, t categories, runOf []int32, f *fit) *precision {
+	p := &precision{curve: c, runs: t, runOf: runOf, fit: f}
+	p.evaluate(t, f.model, f.cuts, true)
+	_, _, p.ok = p.step(f.free, 0)
+	return p
+}
+
+func (p *precision) clustered() bool { return p.curve.sample != nil && p.curve.sample.clusters != nil }
+
+// variance takes the function's derivatives by a and b. It is NaN for a
+// parameter that was not estimated.
+func (p *precision) variance(slopes [2]float64) float64 {
+	x, _ := p.solve(slopes, p.fit.free)
+	switch {
+	case !p.ok || x == [2]float64{}:
+		return math.NaN()
+	case p.clustered():
+		return p.influence(slopes).variance(p.curve.sample.cases())
+	}
+	return x[0]*slopes[0] + x[1]*slopes[1]
+}
+
+// influence multiplies each row's score vector by the inverse information.
+func (p *precision) influence(slopes [2]float64) influence {
+	x, _ := p.solve(slopes, p.fit.free)
+	moves := make([]float64, len(p.runs)+1)
+	p.follow(moves[1:len(p.runs)], x, 0)
+	pull, totals := make(categories, len(p.runs)), p.runs.totals()
+	var mean [2]float64
+	for class := range 2 {
+		p.fit.eachCategory(class, p.fit.cuts, func(k int, before, after *jet, probability float64) {
+			if n := p.runs[k][class]; n > 0 {
+				change := after.z*moves[k+1] - before.z*moves[k] + (after.a-before.a)*x[0] + (after.b-before.b)*x[1]
+				pull[k][class] = change / probability
+				mean[class] += n * pull[k][class] / totals[class]
+			}
+		})
+	}
+	return p.curve.influenceOf(func(point int, class uint8) float64 { return pull[p.runOf[point]][class] - mean[class] })
+}

@@ -1,0 +1,257 @@
+package stdlib
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/stdlib/figure"
+	"github.com/cadxlab/cadxlab/stdlib/view"
+)
+
+// unitChart returns square axes from 0 to 1.
+func unitChart(xLabel, yLabel string, layers ...figure.Layer) *figure.Chart {
+	return &figure.Chart{X: figure.Axis{Label: xLabel, Max: 1}, Y: figure.Axis{Label: yLabel, Max: 1}, Square: true, Layers: layers}
+}
+
+func rocChart(layers ...figure.Layer) *figure.Chart {
+	return unitChart("False-positive fraction (1 − specificity)", "True-positive fraction (sensitivity)",
+		append([]figure.Layer{figure.Diagonal()}, layers...)...)
+}
+
+// markedPoints is the most operating points that are marked one by one.
+const markedPoints = 12
+
+//cadxlab:plot
+func plotCurve(_ context.Context, c *roc.Curve) (*figure.Chart, error) {
+	if err := roc.CheckAll([]*roc.Curve{c}); err != nil {
+		return nil, err
+	}
+	var layers []figure.Layer
+	series := figure.Style{Series: 1}
+	if c.Band != nil {
+		layers = append(layers, figure.Band{X: c.Band.FPF, Low: c.Band.Low, High: c.Band.High, Style: series})
+	}
+	if points := cmp.Or(roc.Empirical(c), c); points.Kind == roc.KindEmpirical && len(points.FPF) <= markedPoints+2 {
+		last := len(points.FPF) - 1
+		layers = append(layers, figure.Points{X: points.FPF[1:last], Y: points.TPF[1:last], Style: series})
+	}
+	series.Label = curveLabel(c)
+	return rocChart(append(layers, figure.Line{X: c.FPF, Y: c.TPF, Style: series})...), nil
+}
+
+func curveLabel(c *roc.Curve) string {
+	label, name := "AUC "+areaText(c.AUC, c.Low, c.High), c.Name
+	if name == "" && c.Kind != roc.KindEmpirical {
+		name = strings.ToUpper(c.Kind[:min(1, len(c.Kind))]) + c.Kind[min(1, len(c.Kind)):]
+	}
+	if name == "" {
+		return label
+	}
+	return name + ": " + label
+}
+
+// areaText writes a fraction and its interval as journals do, with three
+// decimals or as many more as keep the ends apart and short of 1.
+func areaText(value, low, high float64) string {
+	decimals := 3
+	for ; decimals < 6; decimals++ {
+		if unit := math.Pow10(-decimals); !(value < 1 && 1-value <= unit/2) && !(low < high && high-low < unit) {
+			break
+		}
+	}
+	if !(low < high) {
+		return fmt.Sprintf("%.*f", decimals, value)
+	}
+	return fmt.Sprintf("%.*f (%.*f–%.*f)", decimals, value, decimals, low, decimals, high)
+}
+
+func intervalName(level float64) string { return fmt.Sprintf("%.4g%% interval", 100*level) }
+
+func notesOf(notes []string) (page view.Page) {
+	for _, note := range notes {
+		page = append(page, view.Note(note))
+	}
+	return page
+}
+
+// figureList gathers a result's figures, leaving out those that it does not have.
+type figureList struct{ view.Figures }
+
+func (l *figureList) text(name, value string) {
+	if value != "" {
+		l.Figures = append(l.Figures, view.Figures{{name, value}}...)
+	}
+}
+
+func (l *figureList) number(name string, value, se float64) {
+	switch {
+	case se > 0:
+		l.text(name, view.Number(value)+" (SE "+view.Number(se)+")")
+	case !math.IsNaN(value):
+		l.text(name, view.Number(value))
+	}
+}
+
+func (l *figureList) interval(level, low, high float64) {
+	if low < high {
+		l.text(intervalName(level), view.Interval(low, high))
+	}
+}
+
+func (l *figureList) p(name string, p float64) {
+	if !math.IsNaN(p) {
+		l.text(name, view.P(p))
+	}
+}
+
+//cadxlab:show
+func showCurve(ctx context.Context, c *roc.Curve) (view.Page, error) {
+	chart, err := plotCurve(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	var l figureList
+	l.number("AUC", c.AUC, c.SE)
+	l.interval(c.Level, c.Low, c.High)
+	l.p("p against 0.5", c.P)
+	if c.Kind == roc.KindProper {
+		l.number("c", c.C, 0)
+		l.number("Da", c.Da, 0)
+	} else {
+		l.number("a", c.A, c.SEA)
+		l.number("b", c.B, c.SEB)
+	}
+	if c.Rows > 0 {
+		l.text("Data", fmt.Sprintf("%d rows (%d positive, %d negative) of %d cases", c.Rows, c.Positives, c.Negatives, c.Cases))
+	}
+	if areas := slices.DeleteFunc(slices.Clone(c.FoldAUC), math.IsNaN); len(areas) > 1 {
+		slices.Sort(areas)
+		median := (areas[(len(areas)-1)/2] + areas[len(areas)/2]) / 2
+		l.text("AUC by fold", fmt.Sprintf("%s, median %s, over %d folds with both classes",
+			view.Interval(areas[0], areas[len(areas)-1]), view.Number(median), len(areas)))
+	}
+	l.text("Method", c.Method)
+	return view.Page{view.Chart(chart), l.Figures, notesOf(c.Notes)}, nil
+}
+
+//cadxlab:save
+func saveCurve(ctx context.Context, path string, c *roc.Curve) error {
+	if err := roc.CheckAll([]*roc.Curve{c}); err != nil {
+		return err
+	}
+	columns := []frame.Column{frame.Numbers("fpf", c.FPF), frame.Numbers("tpf", c.TPF)}
+	if c.Threshold != nil {
+		columns = append(columns, frame.Numbers("threshold", c.Threshold))
+	}
+	points, err := frame.New(columns...)
+	if err != nil {
+		return err
+	}
+	return frame.Save(ctx, path, points)
+}
+
+// Summary returns a journal's table of curves: for each, its rows and cases,
+// its area with standard error and interval, its sensitivity at 90% specificity
+// and the reverse, and the method. Save it as CSV or XLSX.
+//
+//	d := example("wdbc")
+//	summary(roc(d.Scores(d.Names()[0])).Named("Radius"), roc(d.Scores(d.Names()[1])).Named("Texture"))
+//
+//cadxlab:verb summary
+func curveSummary(curves ...*roc.Curve) (*frame.Frame, error) {
+	if err := roc.CheckAll(curves); err != nil {
+		return nil, err
+	}
+	const at = 0.9
+	names := []string{"rows", "cases", "positives", "negatives", "AUC", "SE", "low", "high", "sensitivity at 90% specificity", "specificity at 90% sensitivity"}
+	numbers := make([][]float64, len(names))
+	var labels, methods, notes []string
+	for i, c := range curves {
+		sensitivity, _ := c.Sensitivity(at) // the curves are checked
+		specificity, _ := c.Specificity(at)
+		row := []float64{float64(c.Rows), float64(c.Cases), float64(c.Positives), float64(c.Negatives), c.AUC, c.SE, c.Low, c.High, sensitivity, specificity}
+		for j, x := range row {
+			if j < 4 && c.Rows == 0 {
+				x = math.NaN()
+			}
+			numbers[j] = append(numbers[j], x)
+		}
+		labels = append(labels, cmp.Or(c.Name, fmt.Sprint("curve ", i+1)))
+		method := c.Kind
+		if c.Method != "" {
+			method = fmt.Sprintf("%s; %s, %s", c.Kind, intervalName(c.Level), c.Method)
+		}
+		methods = append(methods, method)
+		for _, note := range c.Notes {
+			notes = append(notes, labels[i]+": "+note)
+		}
+	}
+	columns := []frame.Column{frame.Text("curve", labels)}
+	for j, name := range names {
+		columns = append(columns, frame.Numbers(name, numbers[j]))
+	}
+	table, err := frame.New(append(columns, frame.Text("method", methods))...)
+	if err != nil {
+		return nil, err
+	}
+	return table.Noted(notes...), nil
+}
+
+//cadxlab:show
+func showEstimate(_ context.Context, e *roc.Estimate) (view.Page, error) {
+	var l figureList
+	l.number(e.Measure, e.Value, e.SE)
+	l.interval(e.Level, e.Low, e.High)
+	return view.Page{l.Figures}, nil
+}
+
+//cadxlab:show
+func showOperatingPoint(_ context.Context, p *roc.OperatingPoint) (view.Page, error) {
+	row := func(name string, right, wrong int, value, low, high float64) []string {
+		return []string{name, fmt.Sprintf("%d of %d", right, right+wrong), view.Number(value), view.Interval(low, high)}
+	}
+	return view.Page{
+		view.Heading(fmt.Sprintf("Positive at a score of %v or more, in %d cases", p.Threshold, p.Cases)),
+		view.Table{Header: []string{"", "rows", "value", intervalName(p.Level)}, Rows: [][]string{
+			row("Sensitivity", p.TP, p.FN, p.Sensitivity, p.SensitivityLow, p.SensitivityHigh),
+			row("Specificity", p.TN, p.FP, p.Specificity, p.SpecificityLow, p.SpecificityHigh),
+			row("PPV", p.TP, p.FP, p.PPV, p.PPVLow, p.PPVHigh),
+			row("NPV", p.TN, p.FN, p.NPV, p.NPVLow, p.NPVHigh),
+			row("Accuracy", p.TP+p.TN, p.FP+p.FN, p.Accuracy, p.AccuracyLow, p.AccuracyHigh),
+		}},
+	}, nil
+}
+
+//cadxlab:plot
+func plotOperatingPoint(_ context.Context, p *roc.OperatingPoint) (*figure.Chart, error) {
+	fpf, tpf, series := []float64{1 - p.Specificity}, []float64{p.Sensitivity}, figure.Style{Series: 1}
+	return rocChart(
+		figure.ErrorBars{X: fpf, Low: []float64{p.SensitivityLow}, High: []float64{p.SensitivityHigh}, Style: series},
+		figure.ErrorBars{X: tpf, Low: []float64{1 - p.SpecificityHigh}, High: []float64{1 - p.SpecificityLow}, Horizontal: true, Style: series},
+		figure.Points{X: fpf, Y: tpf, Style: figure.Style{Series: 1, Label: "Threshold " + view.Number(p.Threshold)}},
+	), nil
+}
+
+//cadxlab:plot
+func plotPrecisionRecall(_ context.Context, p *roc.PrecisionRecall) (*figure.Chart, error) {
+	label := strings.TrimPrefix(fmt.Sprintf("%s: AP %.3f", p.Name, p.AveragePrecision), ": ")
+	// Each precision holds from the recall before it, as the average counts it.
+	x, y := append([]float64{0}, p.Recall...), append(slices.Clone(p.Precision), p.Prevalence)
+	return unitChart("Recall (sensitivity)", "Precision (PPV)",
+		figure.Horizontal(p.Prevalence), figure.Line{X: x, Y: y, Steps: true, Style: figure.Style{Label: label}}), nil
+}
+
+//cadxlab:show
+func showPrecisionRecall(ctx context.Context, p *roc.PrecisionRecall) (view.Page, error) {
+	chart, err := plotPrecisionRecall(ctx, p)
+	return view.Page{view.Chart(chart), view.Figures{
+		{"Average precision", view.Number(p.AveragePrecision)}, {"Prevalence", view.Number(p.Prevalence)},
+		{"Data", fmt.Sprintf("%d rows of %d cases", p.Rows, p.Cases)},
+	}}, err
+}
