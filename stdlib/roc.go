@@ -244,7 +244,7 @@ func plotPrecisionRecall(_ context.Context, p *roc.PrecisionRecall) (*figure.Cha
 	// Each precision holds from the recall before it, as the average counts it.
 	x, y := append([]float64{0}, p.Recall...), append(slices.Clone(p.Precision), p.Prevalence)
 	return unitChart("Recall (sensitivity)", "Precision (PPV)",
-		figure.Horizontal(p.Prevalence), figure.Line{X: x, Y: y, Steps: true, Style: figure.Style{Label: label}}), nil
+		figure.Horizontal(p.Prevalence, ""), figure.Line{X: x, Y: y, Steps: true, Style: figure.Style{Label: label}}), nil
 }
 
 //cadxlab:show

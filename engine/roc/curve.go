@@ -50,7 +50,7 @@ type Curve struct {
 
 	sample    *sample // the scores behind the curve, or nil
 	empirical *Curve  // the curve that a fit was made to, or nil
-	proper bool // A and B describe the proper model
+	proper    bool    // A and B describe the proper model
 }
 
 // A Band holds pointwise confidence limits on the TPF at each FPF.

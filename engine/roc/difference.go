@@ -20,7 +20,7 @@ type Comparison struct {
 	Partial     []float64 // compare the areas between these two FPFs
 	PartialTPF  []float64 // compare the areas between these two TPFs
 	Specificity float64   // compare the sensitivities at this specificity
-	Sensitivity float64 // compare the specificities at this sensitivity
+	Sensitivity float64   // compare the specificities at this sensitivity
 	At          float64   // for FROC curves: compare the sensitivities at this many false marks an image
 
 	Alternative string  // "two-sided", or that the first is "greater" or "less"
@@ -45,7 +45,7 @@ type Difference struct {
 	Z             float64   // (Difference + Margin) / SE
 	DF            float64   // Z's degrees of freedom; infinite for a normal test
 	P             float64   // NaN when the data give no variance to test with
-	PCurve float64 // of Metz's paired test alone: against equal a and equal b, by a chi-squared with 2 degrees of freedom
+	PCurve        float64   // of Metz's paired test alone: against equal a and equal b, by a chi-squared with 2 degrees of freedom
 	Paired        bool
 	Method        string
 	Alternative   string // "two-sided", "greater" or "less"

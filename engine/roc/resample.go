@@ -21,8 +21,9 @@ const (
 // A resampler draws cases with replacement, the negative and the positive ones
 // apart, and retraces one or more curves of those same cases.
 type resampler struct {
-	strata [2]int // cases that are negative, and positive
-	curves []resampled
+	strata   [2]int  // cases that are negative, and positive
+	position []int32 // of each case, once the negative ones come first
+	curves   []resampled
 }
 
 // resampled lists a curve's rows by case, with the negative cases first.
@@ -42,6 +43,7 @@ func newResampler(curves ...*Curve) *resampler {
 		return int(first.class[number])
 	}
 	position := make([]int32, curves[0].Cases)
+	r.position = position
 	for number := range position {
 		r.strata[classOf(number)]++
 	}

@@ -17,7 +17,8 @@ const storedVersion = 1
 type storedCurve struct {
 	Curve     Curve
 	Traced    bool // the points are left out, as the sample gives them
-	Sample    *storedSample
+	Proper    bool
+	Sample    *storedSample // left out of a fit, which shares its empirical curve's
 	Empirical *storedCurve
 }
 
@@ -42,8 +43,8 @@ func store(c *Curve) *storedCurve {
 	if c == nil {
 		return nil
 	}
-	stored := &storedCurve{Curve: *c, Empirical: store(c.empirical)}
-	if s := c.sample; s != nil {
+	stored := &storedCurve{Curve: *c, Proper: c.proper, Empirical: store(c.empirical)}
+	if s := c.sample; s != nil && c.empirical == nil {
 		stored.Sample = &storedSample{s.value, s.class, s.ids, s.source, s.row, s.fold, s.folds, s.wald}
 		if c.Kind == KindEmpirical {
 			traced := Curve{sample: s}
@@ -77,8 +78,15 @@ func (stored *storedCurve) restore() (c *Curve, err error) {
 		return nil, nil
 	}
 	c = &stored.Curve
-	if c.empirical, err = stored.Empirical.restore(); err != nil || stored.Sample == nil {
-		return c, err
+	c.proper = stored.Proper
+	if c.empirical, err = stored.Empirical.restore(); err != nil {
+		return nil, err
+	}
+	if c.empirical != nil {
+		c.sample = c.empirical.sample
+	}
+	if stored.Sample == nil {
+		return c, nil
 	}
 	if c.sample, err = stored.Sample.restore(); err == nil && stored.Traced {
 		area := c.AUC

@@ -1,0 +1,61 @@
+package roc
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+)
+
+// A Jackknife is a figure read from a curve, and the same figure with each case left out.
+type Jackknife struct {
+	Measure string
+	Value   float64
+	Without []float64 // one a case, in the order of their first rows
+}
+
+// LeaveCasesOut jackknifes the measure that the options name on a curve that
+// comes from scores. A fitted curve is fitted again each time.
+func LeaveCasesOut(ctx context.Context, c *Curve, options Comparison) (*Jackknife, error) {
+	m, err := options.measure()
+	if err = errors.Join(err, c.check()); err != nil {
+		return nil, err
+	}
+	if c.sample == nil || min(c.sample.cases()[0], c.sample.cases()[1]) < 2 {
+		return nil, errors.New("the jackknife needs the scores of at least two cases of each class")
+	}
+	s := c.sample
+	j := &Jackknife{Measure: m.name, Value: m.read(c.shape()), Without: make([]float64, c.Cases)}
+	if c.Kind == KindEmpirical && s.clusters == nil && m.name == wholeArea().name {
+		j.Value = c.AUC
+		for i, v := range c.influenceOf(c.placement) {
+			j.Without[i] = c.AUC - (v[0]+v[1])*bessel(s.count[s.class[i]])
+		}
+		return j, nil
+	}
+	r := newResampler(c)
+	rows, w := &r.curves[0], workspace{weights: slices.Repeat([]int32{1}, c.Cases)}
+	alike := map[int32]float64{} // lone rows in one slot leave the same curve behind
+	for number, position := range r.position {
+		key := position
+		if s.clusters == nil {
+			key = rows.slot[position]
+		}
+		value, known := alike[key]
+		if !known {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			w.weights[position], value = 0, math.NaN()
+			if left := w.retrace(ctx, rows); left != nil {
+				value = m.read(left)
+			}
+			w.weights[position], alike[key] = 1, value
+		}
+		j.Without[number] = value
+	}
+	if slices.ContainsFunc(j.Without, math.IsNaN) {
+		return nil, errors.New("the fit does not converge once a case is left out; use the empirical curve")
+	}
+	return j, nil
+}

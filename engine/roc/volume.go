@@ -1,0 +1,188 @@
+package roc
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/parallel"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+// A Surface is the ROC analysis of three classes.
+//
+//cadxlab:type Surface
+type Surface struct {
+	Volume    float64  // the chance of sorting one row of each class correctly; 1/6 by guessing
+	SE        float64  // of the volume, by case
+	Low, High float64  // its interval
+	Level     float64  // of the interval
+	Pairs     []*Curve // class 1 against 0, 2 against 0, and 2 against 1
+	MeanAUC   float64  // of the pairs
+	Method    string
+
+	Rows, Cases int
+}
+
+// mostTriples is how many triples of probabilities are tried. If there are more,
+// a fixed sample of this size stands for them.
+const mostTriples = 1 << 23
+
+// Volume returns the volume under the ROC surface of three classes, and the
+// curve of each pair. Scores with a Posterior sort a triple by the assignment of
+// greatest likelihood; any others by their order, with class 2 highest.
+//
+//	three := Gaussians{Mean: []float64{0, -1, 1.5}, SD: []float64{1, 0.5, 2.5}}
+//	volume(ideal(three).Score(simulate(three, 300, 1)))
+//
+//cadxlab:verb volume
+func Volume(ctx context.Context, s data.Scores, options Options) (*Surface, error) {
+	if err := data.CheckScores(s); err != nil {
+		return nil, err
+	}
+	if classes := max(len(s.Classes), slices.Max(s.Truth)+1); classes != 3 {
+		return nil, fmt.Errorf("the scores have %d classes, but a volume needs three; roc(s.Versus(positive, negative)) takes any two", classes)
+	}
+	v := &Surface{Rows: s.Len()}
+	for _, classes := range [][2]int{{1, 0}, {2, 0}, {2, 1}} {
+		positive, negative := className(s, classes[0]), className(s, classes[1])
+		two, err := s.Versus(positive, negative)
+		if err != nil {
+			return nil, err
+		}
+		c, err := New(two, options)
+		if err != nil {
+			return nil, fmt.Errorf("%s against %s: %w", positive, negative, err)
+		}
+		c.Name = positive + " against " + negative
+		v.Pairs, v.MeanAUC, v.Level = append(v.Pairs, c), v.MeanAUC+c.AUC/3, c.Level
+	}
+	var members [3][]int
+	for i, class := range s.Truth {
+		members[class] = append(members[class], i)
+	}
+	success := make([]float64, s.Len()) // each row's mean over the triples that hold it
+	if s.Posterior == nil {
+		v.Method = "triples in order of score"
+		orderedTriples(s, members, success)
+	} else if err := v.likeliestTriples(ctx, s, members, success); err != nil {
+		return nil, err
+	}
+	v.estimate(s, members, success)
+	return v, nil
+}
+
+// orderedTriples credits a tie with the chance of breaking it correctly.
+func orderedTriples(s data.Scores, members [3][]int, success []float64) {
+	levels := slices.Compact(slices.Sorted(slices.Values(s.Value)))
+	level, share := make([]int, s.Len()), make([][3]float64, len(levels))
+	for i, x := range s.Value {
+		level[i], _ = slices.BinarySearch(levels, x)
+		share[level[i]][s.Truth[i]] += 1 / float64(len(members[s.Truth[i]]))
+	}
+	mean, lower := make([][3]float64, len(levels)), make([]float64, len(levels))
+	var below, above, pairsBelow, pairsAbove float64
+	for k, here := range share {
+		lower[k], mean[k][2] = below, pairsBelow+here[1]*(below/2+here[0]/6)
+		below, pairsBelow = below+here[0], pairsBelow+here[1]*(below+here[0]/2)
+	}
+	for k, here := range slices.Backward(share) {
+		mean[k][0] = pairsAbove + here[1]*(above/2+here[2]/6)
+		mean[k][1] = lower[k]*(above+here[2]/2) + here[0]*(above/2+here[2]/6)
+		above, pairsAbove = above+here[2], pairsAbove+here[1]*(above+here[2]/2)
+	}
+	for i, class := range s.Truth {
+		success[i] = mean[level[i]][class]
+	}
+}
+
+// likeliestTriples goes through the triples in rounds. In each, the rows of the
+// largest class meet the others' at a pair of offsets.
+func (v *Surface) likeliestTriples(ctx context.Context, s data.Scores, members [3][]int, success []float64) error {
+	logs := make([][3]float64, s.Len())
+	for i, posterior := range s.Posterior {
+		for class, p := range posterior {
+			logs[i][class] = math.Log(max(p, math.SmallestNonzeroFloat64))
+		}
+	}
+	order := []int{0, 1, 2}
+	slices.SortStableFunc(order, func(a, b int) int { return len(members[b]) - len(members[a]) })
+	large, middle, small := members[order[0]], members[order[1]], members[order[2]]
+	rounds, random := len(middle)*len(small), seed.New(0, "volume")
+	v.Method = "all triples, each by its likeliest assignment"
+	sampled := rounds > mostTriples/len(large)
+	if sampled {
+		rounds = max(mostTriples/len(large), 16)
+		v.Method = fmt.Sprintf("%d sampled triples, each by its likeliest assignment", rounds*len(large))
+	}
+	task := parallel.Begin(ctx, "volume", rounds)
+	defer task.End()
+	tried := make([]float64, s.Len())
+	for round := range rounds {
+		j, k := round/len(small), round%len(small)
+		if sampled {
+			random.Shuffle(len(middle), func(a, b int) { middle[a], middle[b] = middle[b], middle[a] })
+			random.Shuffle(len(small), func(a, b int) { small[a], small[b] = small[b], small[a] })
+			j, k = 0, 0
+		}
+		for _, row := range large {
+			var rows [3]int
+			rows[order[0]], rows[order[1]], rows[order[2]] = row, middle[j], small[k]
+			credit := sortedCorrectly(&logs[rows[0]], &logs[rows[1]], &logs[rows[2]])
+			for _, i := range rows {
+				success[i], tried[i] = success[i]+credit, tried[i]+1
+			}
+			j, k = (j+1)*one(j+1 < len(middle)), (k+1)*one(k+1 < len(small))
+		}
+		if task.Advance(1); ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	for i := range success {
+		success[i] /= tried[i]
+	}
+	return nil
+}
+
+// sortedCorrectly returns the chance that the likeliest assignment of three rows is the true one.
+func sortedCorrectly(x, y, z *[3]float64) float64 {
+	truth, ties := x[0]+y[1]+z[2], 1
+	for _, other := range [...]float64{x[0] + y[2] + z[1], x[1] + y[0] + z[2], x[2] + y[1] + z[0], x[1] + y[2] + z[0], x[2] + y[0] + z[1]} {
+		if other > truth+slack {
+			return 0
+		}
+		ties += one(other >= truth-slack)
+	}
+	return 1 / float64(ties)
+}
+
+// estimate extends DeLong's variance to three classes, and sums it by case.
+func (v *Surface) estimate(s data.Scores, members [3][]int, success []float64) {
+	cases := data.GroupCases(s.Case, s.Truth)
+	pull, fewest := make([]float64, len(cases.Class)), len(cases.Class)
+	for _, rows := range members {
+		mean, seen := 0.0, map[int]bool{}
+		for _, i := range rows {
+			mean, seen[cases.Of[i]] = mean+success[i], true
+		}
+		mean /= float64(len(rows))
+		for _, i := range rows {
+			pull[cases.Of[i]] += (success[i] - mean) / float64(len(rows)) * math.Sqrt(bessel(len(seen)))
+		}
+		v.Volume, fewest = min(mean, 1), min(fewest, len(seen))
+	}
+	variance := 0.0
+	for _, x := range pull {
+		variance += x * x
+	}
+	pair := v.Pairs[0].sample
+	v.Cases, v.SE = len(pull), math.Sqrt(variance*pair.inflation())
+	if variance > noVariance {
+		v.Low, v.High = LogitInterval(v.Volume, v.SE, pair.freedom(), v.Level)
+	} else {
+		v.Low, v.High = wilson(v.Volume, float64(fewest), v.Level)
+	}
+	v.Method += pair.trainingRemark()
+}
