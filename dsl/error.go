@@ -2,7 +2,11 @@ package dsl
 
 import (
 	"fmt"
+	"go/token"
+	"slices"
 	"strings"
+
+	"github.com/cadxlab/cadxlab/dsl/internal/source"
 )
 
 // The kinds of Error.
@@ -47,4 +51,20 @@ func (e *Error) Lines() []string {
 			"    "+margin+"^")
 	}
 	return lines
+}
+
+// addPlace extends the trace, unless the position is in no cell or repeats a line.
+func (e *Error) addPlace(at token.Position, cells []Cell) {
+	number, ok := source.CellOf(at)
+	if !ok || number < 1 || number > len(cells) {
+		return
+	}
+	lines := strings.Split(cells[number-1].Source, "\n")
+	if at.Line > len(lines) { // the end of the cell
+		at.Line, at.Column = len(lines), len(lines[len(lines)-1])+1
+	}
+	place := Position{cells[number-1].Name, at.Line, at.Column, strings.TrimSuffix(lines[at.Line-1], "\r")}
+	if !slices.ContainsFunc(e.Trace, func(p Position) bool { return p.Cell == place.Cell && p.Line == place.Line }) {
+		e.Trace = append(e.Trace, place)
+	}
 }

@@ -11,9 +11,7 @@ import (
 // A Library is everything that a session offers its cells.
 type Library struct {
 	Packages []Package
-	// Adapters let a cell's own types satisfy the host's interfaces. Each wraps
-	// an Object in a struct whose methods call Invoke.
-	Adapters []func(Object) any
+	Adapters []Adapter
 
 	Verbs   map[string]any          // functions that need no import
 	Types   map[string]reflect.Type // types that need no import
@@ -45,6 +43,9 @@ type (
 	Symbols = host.Symbols
 	// A Number is the exact value of an untyped numeric constant, as a Go literal or a fraction.
 	Number = host.Number
+	// An Adapter lets a cell's own types satisfy a compiled interface. It wraps
+	// an Object in a struct whose methods call Invoke.
+	Adapter = rt.Adapter
 	// An Object is a value of a cell's own type, as the host holds it.
 	Object = rt.Box
 )

@@ -1,18 +1,48 @@
 // Package dsl runs cells of Go in a session that keeps their names.
+//
+// A cell is split (internal/source), type-checked (internal/check) against the
+// compiled packages (internal/host), lowered to what yaegi runs correctly
+// (internal/lower) and run (internal/rt).
 package dsl
 
 import (
 	"context"
 	"errors"
-	"go/types"
+	"fmt"
+	"go/token"
+	"maps"
+	"reflect"
+	"runtime"
+	"strings"
+	"sync"
 
+	"github.com/cadxlab/cadxlab/dsl/internal/check"
+	"github.com/cadxlab/cadxlab/dsl/internal/host"
+	"github.com/cadxlab/cadxlab/dsl/internal/lower"
+	"github.com/cadxlab/cadxlab/dsl/internal/rt"
+	"github.com/cadxlab/cadxlab/dsl/internal/source"
 	"github.com/cadxlab/cadxlab/internal/inputs"
+	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
+// maxCellSize is the most source, in bytes, that one cell may have.
+const maxCellSize = 8 << 20
+
 // A Session holds the variables, functions and types that its cells declared.
-// It runs one cell at a time.
+// It runs one cell at a time. Its other methods are safe while a cell runs.
 type Session struct {
-	ledger inputs.Ledger
+	library Library
+	ledger  inputs.Ledger
+	gate    gate
+	runtime *rt.Runtime
+
+	mu       sync.Mutex // a running cell takes it too, to look up compiled types
+	universe *host.Universe
+	checker  *check.Checker
+	compiler *lower.Compiler
+	scope    check.Scope
+	cells    []Cell // a position's file name is its cell's index here, plus 1
+	result   *Display
 }
 
 // A Cell is source to run.
@@ -21,53 +51,125 @@ type Cell struct {
 	Source string
 }
 
-var errUnbuilt = errors.New("the interpreter is not built yet")
-
-// Run runs a cell, and returns the display of its last expression, or nil.
-// Cancelling ctx interrupts it. Any error is an *Error.
-func (s *Session) Run(ctx context.Context, cell Cell, front Frontend) (*Display, error) {
-	return nil, &Error{Kind: CompileError, Message: errUnbuilt.Error()}
+// NewSession returns an empty session.
+func NewSession(library Library) *Session {
+	s := &Session{library: library}
+	verbs := map[string]any{check.Result: s.showResult}
+	maps.Copy(verbs, library.Verbs)
+	conventions := host.Conventions{Plain: library.Plain, Options: library.Options}
+	s.universe = host.NewUniverse(conventions, library.Packages, verbs, library.Types)
+	s.checker = check.New(s.universe)
+	var signatures sync.Map
+	s.runtime = rt.New(rt.Config{
+		Conventions: conventions, Adapters: library.Adapters,
+		Stdin: &stdin{session: s}, Stdout: s.gate.Stdout(), Stderr: s.gate.Stderr(),
+		Signatures: func(t reflect.Type) map[string]string {
+			known, ok := signatures.Load(t)
+			if !ok {
+				s.mu.Lock()
+				defer s.mu.Unlock()
+				known, _ = signatures.LoadOrStore(t, s.compiler.Signatures(t))
+			}
+			return known.(map[string]string)
+		},
+		Orphaned: func(p *rt.Panic) {
+			_, _ = fmt.Fprintln(s.gate.Stderr(), "A goroutine of an earlier cell failed:", s.failure(p, token.NoPos)) // nowhere else to report it
+		},
+	})
+	s.compiler = lower.New(s.universe, s.runtime, s.checker.Identity)
+	return s
 }
 
-// Frontend returns the running cell's front end.
-func (s *Session) Frontend() Frontend { return nil }
+// Frontend returns the running cell's front end. Between cells it shows nothing.
+func (s *Session) Frontend() Frontend { return &s.gate }
 
 // Inputs lists the files that the session's cells have read. The context that
 // verbs receive carries the same ledger.
 func (s *Session) Inputs() *inputs.Ledger { return &s.ledger }
 
-// A Completion offers replacements for the bytes from Start to End.
-type Completion struct {
-	Matches    []Match
-	Start, End int
+// Sources returns the source of the cells so far, the running one last.
+func (s *Session) Sources() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	sources := make([]string, len(s.cells))
+	for i, cell := range s.cells {
+		sources[i] = cell.Source
+	}
+	return sources
 }
-
-// A Match is one completion. Kind is function, variable, constant, type, field, module or keyword.
-type Match struct{ Text, Kind string }
-
-// Complete offers what may stand at a byte offset in source.
-func (s *Session) Complete(source string, offset int) Completion { return Completion{} }
-
-// Inspect describes the name at a byte offset in source, or returns "".
-func (s *Session) Inspect(source string, offset int) string { return "" }
-
-// IsComplete reports whether source is "complete", "incomplete" or "invalid",
-// and how to indent the next line of an incomplete one.
-func IsComplete(source string) (status, indent string) { return "complete", "" }
-
-// A Binding is a variable or constant that a cell declares.
-type Binding struct {
-	Name       string
-	Type       types.Type // an untyped constant has its default type
-	Spelling   string     // Type as a cell would write it
-	Start, End int        // the bytes of its initial value; equal, and just after its type, if it has none
-}
-
-// Preview checks cells in order without running them or changing the session,
-// and returns what the last one declares with a value of its own.
-func (s *Session) Preview(cells ...Cell) ([]Binding, error) { return nil, errUnbuilt }
 
 // Fingerprint hashes all that a cell's function reaches. Its keys name the parts
 // for the user, such as "function trial" and "variable model". It refuses a
 // value that cannot be hashed, by name.
-func (s *Session) Fingerprint(function any) (map[string]string, error) { return nil, errUnbuilt }
+func (s *Session) Fingerprint(function any) (map[string]string, error) {
+	return rt.Fingerprint(function)
+}
+
+// Run runs a cell, and returns the display of its last expression, or nil.
+// Cancelling ctx interrupts it. Any error is an *Error. A cell that fails
+// declares nothing, and what it declared again keeps its earlier value.
+func (s *Session) Run(ctx context.Context, cell Cell, front Frontend) (*Display, error) {
+	if len(cell.Source) > maxCellSize {
+		return nil, &Error{Kind: CompileError, Message: fmt.Sprintf("the cell is larger than %d MB; put data in a file and load it", maxCellSize>>20)}
+	}
+	s.gate.open(front)
+	defer s.gate.open(nil)
+	ctx = parallel.WithWorkers(inputs.WithLedger(ctx, &s.ledger), runtime.GOMAXPROCS(0))
+	cell.Source = strings.TrimPrefix(cell.Source, "\uFEFF")
+	s.mu.Lock()
+	s.cells = append(s.cells, cell)
+	s.mu.Unlock()
+	return s.runMagics(parallel.WithProgress(ctx, s.gate.Progress), cell.Source)
+}
+
+// runGo runs the latest cell's Go. Its text has the rest of the cell blanked out.
+func (s *Session) runGo(ctx context.Context, text string) (*Display, error) {
+	checked, program, err := s.compile(text)
+	if err != nil {
+		return nil, compileError(err, s.cells)
+	}
+	if p := s.runtime.Run(ctx, program.Run); p != nil && !p.Success {
+		failure := s.failure(p, program.LastCall())
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		program.Undo()
+		return nil, failure
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.scope = checked.Scope
+	return s.result, nil
+}
+
+func (s *Session) compile(text string) (*check.Unit, *lower.Program, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.result = nil
+	checked, err := s.checker.Check(s.scope, text, len(s.cells))
+	if err != nil {
+		return nil, nil, err
+	}
+	program, err := s.compiler.Compile(checked)
+	return checked, program, err
+}
+
+func compileError(err error, cells []Cell) *Error {
+	failure := &Error{Kind: CompileError, Message: err.Error()}
+	if placed, ok := errors.AsType[*source.Error](err); ok {
+		failure.addPlace(placed.At, cells)
+	}
+	return failure
+}
+
+func (s *Session) failure(p *rt.Panic, lastCall token.Pos) *Error {
+	failure := &Error{Kind: RuntimeError, Message: check.Reveal(strings.TrimPrefix(p.Message, check.Result+": ")), Cause: p.Cause}
+	if p.Interrupt {
+		failure.Kind = Interrupted
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fset := s.universe.Program.Fset
+	failure.addPlace(fset.Position(p.Pos), s.cells)
+	failure.addPlace(fset.Position(lastCall), s.cells)
+	return failure
+}

@@ -1,19 +1,29 @@
 // Package stdlib holds the verbs that cells call, and how each result is shown.
 package stdlib
 
-import "github.com/cadxlab/cadxlab/dsl"
+import (
+	"github.com/cadxlab/cadxlab/dsl"
+	"github.com/cadxlab/cadxlab/stdlib/imports"
+)
 
 //go:generate go run ./internal/bind
 
-// verbs is the receiver of every verb. There is one a session.
+// verbs is the receiver of the verbs that need the session. There is one a session.
 type verbs struct {
 	session  *dsl.Session
 	settings Settings
 	sweeps   sweeps
+	saved    savedFiles
 }
 
 // NewSession returns a session with every verb in scope.
 func NewSession(settings Settings) *dsl.Session {
-	v := &verbs{settings: settings, session: new(dsl.Session)}
+	v := &verbs{settings: settings}
+	v.session = dsl.NewSession(dsl.Library{
+		Packages: imports.Packages(), Adapters: imports.Adapters(),
+		Verbs: boundVerbs(v), Types: boundTypes(), Options: optionTypes(),
+		Plain: "github.com/cadxlab/cadxlab/",
+		Docs:  docs, Render: render,
+	})
 	return v.session
 }

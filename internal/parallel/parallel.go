@@ -39,6 +39,7 @@ func For(ctx context.Context, n int, body func(ctx context.Context, i int) error
 	}
 	l := &loop{pool: p, n: n, body: body, failedAt: n}
 	l.work(ctx)
+	l.lend()
 	l.helpers.Wait()
 	if l.panicked != nil {
 		panic(l.panicked)
@@ -68,6 +69,8 @@ type loop struct {
 	helpers sync.WaitGroup
 
 	mu       sync.Mutex
+	active   int  // helpers at work
+	lent     bool // the caller is only waiting, and has freed its place in the pool
 	failedAt int
 	err      error
 	panicked any
@@ -89,11 +92,32 @@ func (l *loop) work(ctx context.Context) {
 func (l *loop) recruit(ctx context.Context) {
 	select {
 	case l.pool <- struct{}{}:
+		l.mu.Lock()
+		l.active++
+		l.mu.Unlock()
 		l.helpers.Go(func() {
-			defer func() { <-l.pool }()
+			defer l.leave()
 			l.work(ctx)
 		})
 	default:
+	}
+}
+
+// lend frees the caller's place while it waits, for loops nested in its helpers.
+func (l *loop) lend() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.lent = l.active > 0; l.lent {
+		<-l.pool
+	}
+}
+
+// leave frees a helper's place, except that the last hands it to a caller that lent its own.
+func (l *loop) leave() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.active--; l.active > 0 || !l.lent {
+		<-l.pool
 	}
 }
 

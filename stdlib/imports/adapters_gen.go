@@ -3,7 +3,11 @@
 package imports
 
 import (
+	container_heap "container/heap"
 	context "context"
+	encoding "encoding"
+	encoding_binary "encoding/binary"
+	encoding_json "encoding/json"
 	fmt "fmt"
 	dsl "github.com/cadxlab/cadxlab/dsl"
 	engine_data "github.com/cadxlab/cadxlab/engine/data"
@@ -11,6 +15,7 @@ import (
 	gonum_blas_cblas128 "gonum.org/v1/gonum/blas/cblas128"
 	gonum_lapack_lapack64 "gonum.org/v1/gonum/lapack/lapack64"
 	gonum_mat "gonum.org/v1/gonum/mat"
+	gonum_stat_distuv "gonum.org/v1/gonum/stat/distuv"
 	plot "gonum.org/v1/plot"
 	plot_font "gonum.org/v1/plot/font"
 	plot_plotter "gonum.org/v1/plot/plotter"
@@ -20,2437 +25,2445 @@ import (
 	image "image"
 	image_color "image/color"
 	image_draw "image/draw"
+	image_jpeg "image/jpeg"
 	image_png "image/png"
 	io "io"
 	io_fs "io/fs"
+	math_rand "math/rand"
+	math_rand_v2 "math/rand/v2"
+	os "os"
+	reflect "reflect"
+	runtime "runtime"
+	sort "sort"
+	sync "sync"
 	time "time"
 )
 
 type containerheap_Interface struct{ dsl.Object }
 
 func (a containerheap_Interface) Len() (r0 int) {
-	a.Invoke("Len", &r0)
+	a.Invoke((*container_heap.Interface)(nil), "Len", &r0)
 	return
 }
 
 func (a containerheap_Interface) Less(p0 int, p1 int) (r0 bool) {
-	a.Invoke("Less", &p0, &p1, &r0)
+	a.Invoke((*container_heap.Interface)(nil), "Less", &p0, &p1, &r0)
 	return
 }
 
 func (a containerheap_Interface) Pop() (r0 any) {
-	a.Invoke("Pop", &r0)
+	a.Invoke((*container_heap.Interface)(nil), "Pop", &r0)
 	return
 }
 
 func (a containerheap_Interface) Push(p0 any) {
-	a.Invoke("Push", &p0)
+	a.Invoke((*container_heap.Interface)(nil), "Push", &p0)
 	return
 }
 
 func (a containerheap_Interface) Swap(p0 int, p1 int) {
-	a.Invoke("Swap", &p0, &p1)
+	a.Invoke((*container_heap.Interface)(nil), "Swap", &p0, &p1)
 	return
 }
 
 type context_Context struct{ dsl.Object }
 
 func (a context_Context) Deadline() (r0 time.Time, r1 bool) {
-	a.Invoke("Deadline", &r0, &r1)
+	a.Invoke((*context.Context)(nil), "Deadline", &r0, &r1)
 	return
 }
 
 func (a context_Context) Done() (r0 <-chan struct{}) {
-	a.Invoke("Done", &r0)
+	a.Invoke((*context.Context)(nil), "Done", &r0)
 	return
 }
 
 func (a context_Context) Err() (r0 error) {
-	a.Invoke("Err", &r0)
+	a.Invoke((*context.Context)(nil), "Err", &r0)
 	return
 }
 
 func (a context_Context) Value(p0 any) (r0 any) {
-	a.Invoke("Value", &p0, &r0)
+	a.Invoke((*context.Context)(nil), "Value", &p0, &r0)
 	return
 }
 
 type encoding_BinaryAppender struct{ dsl.Object }
 
 func (a encoding_BinaryAppender) AppendBinary(p0 []byte) (r0 []byte, r1 error) {
-	a.Invoke("AppendBinary", &p0, &r0, &r1)
+	a.Invoke((*encoding.BinaryAppender)(nil), "AppendBinary", &p0, &r0, &r1)
 	return
 }
 
 type encoding_BinaryMarshaler struct{ dsl.Object }
 
 func (a encoding_BinaryMarshaler) MarshalBinary() (r0 []byte, r1 error) {
-	a.Invoke("MarshalBinary", &r0, &r1)
+	a.Invoke((*encoding.BinaryMarshaler)(nil), "MarshalBinary", &r0, &r1)
 	return
 }
 
 type encoding_BinaryUnmarshaler struct{ dsl.Object }
 
 func (a encoding_BinaryUnmarshaler) UnmarshalBinary(p0 []byte) (r0 error) {
-	a.Invoke("UnmarshalBinary", &p0, &r0)
+	a.Invoke((*encoding.BinaryUnmarshaler)(nil), "UnmarshalBinary", &p0, &r0)
 	return
 }
 
 type encoding_TextAppender struct{ dsl.Object }
 
 func (a encoding_TextAppender) AppendText(p0 []byte) (r0 []byte, r1 error) {
-	a.Invoke("AppendText", &p0, &r0, &r1)
+	a.Invoke((*encoding.TextAppender)(nil), "AppendText", &p0, &r0, &r1)
 	return
 }
 
 type encoding_TextMarshaler struct{ dsl.Object }
 
 func (a encoding_TextMarshaler) MarshalText() (r0 []byte, r1 error) {
-	a.Invoke("MarshalText", &r0, &r1)
+	a.Invoke((*encoding.TextMarshaler)(nil), "MarshalText", &r0, &r1)
 	return
 }
 
 type encoding_TextUnmarshaler struct{ dsl.Object }
 
 func (a encoding_TextUnmarshaler) UnmarshalText(p0 []byte) (r0 error) {
-	a.Invoke("UnmarshalText", &p0, &r0)
+	a.Invoke((*encoding.TextUnmarshaler)(nil), "UnmarshalText", &p0, &r0)
 	return
 }
 
 type encodingbinary_AppendByteOrder struct{ dsl.Object }
 
 func (a encodingbinary_AppendByteOrder) AppendUint16(p0 []byte, p1 uint16) (r0 []byte) {
-	a.Invoke("AppendUint16", &p0, &p1, &r0)
+	a.Invoke((*encoding_binary.AppendByteOrder)(nil), "AppendUint16", &p0, &p1, &r0)
 	return
 }
 
 func (a encodingbinary_AppendByteOrder) AppendUint32(p0 []byte, p1 uint32) (r0 []byte) {
-	a.Invoke("AppendUint32", &p0, &p1, &r0)
+	a.Invoke((*encoding_binary.AppendByteOrder)(nil), "AppendUint32", &p0, &p1, &r0)
 	return
 }
 
 func (a encodingbinary_AppendByteOrder) AppendUint64(p0 []byte, p1 uint64) (r0 []byte) {
-	a.Invoke("AppendUint64", &p0, &p1, &r0)
+	a.Invoke((*encoding_binary.AppendByteOrder)(nil), "AppendUint64", &p0, &p1, &r0)
 	return
 }
 
 func (a encodingbinary_AppendByteOrder) String() (r0 string) {
-	a.Invoke("String", &r0)
+	a.Invoke((*encoding_binary.AppendByteOrder)(nil), "String", &r0)
 	return
 }
 
 type encodingbinary_ByteOrder struct{ dsl.Object }
 
 func (a encodingbinary_ByteOrder) PutUint16(p0 []byte, p1 uint16) {
-	a.Invoke("PutUint16", &p0, &p1)
+	a.Invoke((*encoding_binary.ByteOrder)(nil), "PutUint16", &p0, &p1)
 	return
 }
 
 func (a encodingbinary_ByteOrder) PutUint32(p0 []byte, p1 uint32) {
-	a.Invoke("PutUint32", &p0, &p1)
+	a.Invoke((*encoding_binary.ByteOrder)(nil), "PutUint32", &p0, &p1)
 	return
 }
 
 func (a encodingbinary_ByteOrder) PutUint64(p0 []byte, p1 uint64) {
-	a.Invoke("PutUint64", &p0, &p1)
+	a.Invoke((*encoding_binary.ByteOrder)(nil), "PutUint64", &p0, &p1)
 	return
 }
 
 func (a encodingbinary_ByteOrder) String() (r0 string) {
-	a.Invoke("String", &r0)
+	a.Invoke((*encoding_binary.ByteOrder)(nil), "String", &r0)
 	return
 }
 
 func (a encodingbinary_ByteOrder) Uint16(p0 []byte) (r0 uint16) {
-	a.Invoke("Uint16", &p0, &r0)
+	a.Invoke((*encoding_binary.ByteOrder)(nil), "Uint16", &p0, &r0)
 	return
 }
 
 func (a encodingbinary_ByteOrder) Uint32(p0 []byte) (r0 uint32) {
-	a.Invoke("Uint32", &p0, &r0)
+	a.Invoke((*encoding_binary.ByteOrder)(nil), "Uint32", &p0, &r0)
 	return
 }
 
 func (a encodingbinary_ByteOrder) Uint64(p0 []byte) (r0 uint64) {
-	a.Invoke("Uint64", &p0, &r0)
+	a.Invoke((*encoding_binary.ByteOrder)(nil), "Uint64", &p0, &r0)
 	return
 }
 
 type encodingjson_Marshaler struct{ dsl.Object }
 
 func (a encodingjson_Marshaler) MarshalJSON() (r0 []byte, r1 error) {
-	a.Invoke("MarshalJSON", &r0, &r1)
+	a.Invoke((*encoding_json.Marshaler)(nil), "MarshalJSON", &r0, &r1)
 	return
 }
 
 type encodingjson_Unmarshaler struct{ dsl.Object }
 
 func (a encodingjson_Unmarshaler) UnmarshalJSON(p0 []byte) (r0 error) {
-	a.Invoke("UnmarshalJSON", &p0, &r0)
+	a.Invoke((*encoding_json.Unmarshaler)(nil), "UnmarshalJSON", &p0, &r0)
 	return
 }
 
 type fmt_Formatter struct{ dsl.Object }
 
 func (a fmt_Formatter) Format(p0 fmt.State, p1 rune) {
-	a.Invoke("Format", &p0, &p1)
+	a.Invoke((*fmt.Formatter)(nil), "Format", &p0, &p1)
 	return
 }
 
 type fmt_GoStringer struct{ dsl.Object }
 
 func (a fmt_GoStringer) GoString() (r0 string) {
-	a.Invoke("GoString", &r0)
+	a.Invoke((*fmt.GoStringer)(nil), "GoString", &r0)
 	return
 }
 
 type fmt_ScanState struct{ dsl.Object }
 
 func (a fmt_ScanState) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*fmt.ScanState)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 func (a fmt_ScanState) ReadRune() (r0 rune, r1 int, r2 error) {
-	a.Invoke("ReadRune", &r0, &r1, &r2)
+	a.Invoke((*fmt.ScanState)(nil), "ReadRune", &r0, &r1, &r2)
 	return
 }
 
 func (a fmt_ScanState) SkipSpace() {
-	a.Invoke("SkipSpace")
+	a.Invoke((*fmt.ScanState)(nil), "SkipSpace")
 	return
 }
 
 func (a fmt_ScanState) Token(p0 bool, p1 func(rune) bool) (r0 []byte, r1 error) {
-	a.Invoke("Token", &p0, &p1, &r0, &r1)
+	a.Invoke((*fmt.ScanState)(nil), "Token", &p0, &p1, &r0, &r1)
 	return
 }
 
 func (a fmt_ScanState) UnreadRune() (r0 error) {
-	a.Invoke("UnreadRune", &r0)
+	a.Invoke((*fmt.ScanState)(nil), "UnreadRune", &r0)
 	return
 }
 
 func (a fmt_ScanState) Width() (r0 int, r1 bool) {
-	a.Invoke("Width", &r0, &r1)
+	a.Invoke((*fmt.ScanState)(nil), "Width", &r0, &r1)
 	return
 }
 
 type fmt_Scanner struct{ dsl.Object }
 
 func (a fmt_Scanner) Scan(p0 fmt.ScanState, p1 rune) (r0 error) {
-	a.Invoke("Scan", &p0, &p1, &r0)
+	a.Invoke((*fmt.Scanner)(nil), "Scan", &p0, &p1, &r0)
 	return
 }
 
 type fmt_State struct{ dsl.Object }
 
 func (a fmt_State) Flag(p0 int) (r0 bool) {
-	a.Invoke("Flag", &p0, &r0)
+	a.Invoke((*fmt.State)(nil), "Flag", &p0, &r0)
 	return
 }
 
 func (a fmt_State) Precision() (r0 int, r1 bool) {
-	a.Invoke("Precision", &r0, &r1)
+	a.Invoke((*fmt.State)(nil), "Precision", &r0, &r1)
 	return
 }
 
 func (a fmt_State) Width() (r0 int, r1 bool) {
-	a.Invoke("Width", &r0, &r1)
+	a.Invoke((*fmt.State)(nil), "Width", &r0, &r1)
 	return
 }
 
 func (a fmt_State) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*fmt.State)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type fmt_Stringer struct{ dsl.Object }
 
 func (a fmt_Stringer) String() (r0 string) {
-	a.Invoke("String", &r0)
+	a.Invoke((*fmt.Stringer)(nil), "String", &r0)
 	return
 }
 
 type enginedata_Classifier struct{ dsl.Object }
 
 func (a enginedata_Classifier) Score(p0 context.Context, p1 *engine_data.Dataset) (r0 engine_data.Scores, r1 error) {
-	a.Invoke("Score", &p0, &p1, &r0, &r1)
+	a.Invoke((*engine_data.Classifier)(nil), "Score", &p0, &p1, &r0, &r1)
 	return
 }
 
 type stdlibimports_rangedPlotter struct{ dsl.Object }
 
 func (a stdlibimports_rangedPlotter) DataRange() (r0 float64, r1 float64, r2 float64, r3 float64) {
-	a.Invoke("DataRange", &r0, &r1, &r2, &r3)
+	a.Invoke((*rangedPlotter)(nil), "DataRange", &r0, &r1, &r2, &r3)
 	return
 }
 
 func (a stdlibimports_rangedPlotter) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
-	a.Invoke("Plot", &p0, &p1)
+	a.Invoke((*rangedPlotter)(nil), "Plot", &p0, &p1)
 	return
 }
 
 type gonummat_Banded struct{ dsl.Object }
 
 func (a gonummat_Banded) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.Banded)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_Banded) Bandwidth() (r0 int, r1 int) {
-	a.Invoke("Bandwidth", &r0, &r1)
+	a.Invoke((*gonum_mat.Banded)(nil), "Bandwidth", &r0, &r1)
 	return
 }
 
 func (a gonummat_Banded) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.Banded)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_Banded) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.Banded)(nil), "T", &r0)
 	return
 }
 
 func (a gonummat_Banded) TBand() (r0 gonum_mat.Banded) {
-	a.Invoke("TBand", &r0)
+	a.Invoke((*gonum_mat.Banded)(nil), "TBand", &r0)
 	return
 }
 
 type gonummat_CMatrix struct{ dsl.Object }
 
 func (a gonummat_CMatrix) At(p0 int, p1 int) (r0 complex128) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.CMatrix)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_CMatrix) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.CMatrix)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_CMatrix) H() (r0 gonum_mat.CMatrix) {
-	a.Invoke("H", &r0)
+	a.Invoke((*gonum_mat.CMatrix)(nil), "H", &r0)
 	return
 }
 
 func (a gonummat_CMatrix) T() (r0 gonum_mat.CMatrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.CMatrix)(nil), "T", &r0)
 	return
 }
 
 type gonummat_CUntransposer struct{ dsl.Object }
 
 func (a gonummat_CUntransposer) Untranspose() (r0 gonum_mat.CMatrix) {
-	a.Invoke("Untranspose", &r0)
+	a.Invoke((*gonum_mat.CUntransposer)(nil), "Untranspose", &r0)
 	return
 }
 
 type gonummat_ClonerFrom struct{ dsl.Object }
 
 func (a gonummat_ClonerFrom) CloneFrom(p0 gonum_mat.Matrix) {
-	a.Invoke("CloneFrom", &p0)
+	a.Invoke((*gonum_mat.ClonerFrom)(nil), "CloneFrom", &p0)
 	return
 }
 
 type gonummat_ColNonZeroDoer struct{ dsl.Object }
 
 func (a gonummat_ColNonZeroDoer) DoColNonZero(p0 int, p1 func(i int, j int, v float64)) {
-	a.Invoke("DoColNonZero", &p0, &p1)
+	a.Invoke((*gonum_mat.ColNonZeroDoer)(nil), "DoColNonZero", &p0, &p1)
 	return
 }
 
 type gonummat_ColViewer struct{ dsl.Object }
 
 func (a gonummat_ColViewer) ColView(p0 int) (r0 gonum_mat.Vector) {
-	a.Invoke("ColView", &p0, &r0)
+	a.Invoke((*gonum_mat.ColViewer)(nil), "ColView", &p0, &r0)
 	return
 }
 
 type gonummat_Copier struct{ dsl.Object }
 
 func (a gonummat_Copier) Copy(p0 gonum_mat.Matrix) (r0 int, r1 int) {
-	a.Invoke("Copy", &p0, &r0, &r1)
+	a.Invoke((*gonum_mat.Copier)(nil), "Copy", &p0, &r0, &r1)
 	return
 }
 
 type gonummat_Diagonal struct{ dsl.Object }
 
 func (a gonummat_Diagonal) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_Diagonal) Bandwidth() (r0 int, r1 int) {
-	a.Invoke("Bandwidth", &r0, &r1)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "Bandwidth", &r0, &r1)
 	return
 }
 
 func (a gonummat_Diagonal) Diag() (r0 int) {
-	a.Invoke("Diag", &r0)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "Diag", &r0)
 	return
 }
 
 func (a gonummat_Diagonal) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_Diagonal) SymBand() (r0 int, r1 int) {
-	a.Invoke("SymBand", &r0, &r1)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "SymBand", &r0, &r1)
 	return
 }
 
 func (a gonummat_Diagonal) SymmetricDim() (r0 int) {
-	a.Invoke("SymmetricDim", &r0)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "SymmetricDim", &r0)
 	return
 }
 
 func (a gonummat_Diagonal) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "T", &r0)
 	return
 }
 
 func (a gonummat_Diagonal) TBand() (r0 gonum_mat.Banded) {
-	a.Invoke("TBand", &r0)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "TBand", &r0)
 	return
 }
 
 func (a gonummat_Diagonal) TTri() (r0 gonum_mat.Triangular) {
-	a.Invoke("TTri", &r0)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "TTri", &r0)
 	return
 }
 
 func (a gonummat_Diagonal) TTriBand() (r0 gonum_mat.TriBanded) {
-	a.Invoke("TTriBand", &r0)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "TTriBand", &r0)
 	return
 }
 
 func (a gonummat_Diagonal) TriBand() (r0 int, r1 int, r2 gonum_mat.TriKind) {
-	a.Invoke("TriBand", &r0, &r1, &r2)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "TriBand", &r0, &r1, &r2)
 	return
 }
 
 func (a gonummat_Diagonal) Triangle() (r0 int, r1 gonum_mat.TriKind) {
-	a.Invoke("Triangle", &r0, &r1)
+	a.Invoke((*gonum_mat.Diagonal)(nil), "Triangle", &r0, &r1)
 	return
 }
 
 type gonummat_Grower struct{ dsl.Object }
 
 func (a gonummat_Grower) Caps() (r0 int, r1 int) {
-	a.Invoke("Caps", &r0, &r1)
+	a.Invoke((*gonum_mat.Grower)(nil), "Caps", &r0, &r1)
 	return
 }
 
 func (a gonummat_Grower) Grow(p0 int, p1 int) (r0 gonum_mat.Matrix) {
-	a.Invoke("Grow", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.Grower)(nil), "Grow", &p0, &p1, &r0)
 	return
 }
 
 type gonummat_Matrix struct{ dsl.Object }
 
 func (a gonummat_Matrix) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.Matrix)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_Matrix) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.Matrix)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_Matrix) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.Matrix)(nil), "T", &r0)
 	return
 }
 
 type gonummat_Mutable struct{ dsl.Object }
 
 func (a gonummat_Mutable) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.Mutable)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_Mutable) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.Mutable)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_Mutable) Set(p0 int, p1 int, p2 float64) {
-	a.Invoke("Set", &p0, &p1, &p2)
+	a.Invoke((*gonum_mat.Mutable)(nil), "Set", &p0, &p1, &p2)
 	return
 }
 
 func (a gonummat_Mutable) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.Mutable)(nil), "T", &r0)
 	return
 }
 
 type gonummat_MutableBanded struct{ dsl.Object }
 
 func (a gonummat_MutableBanded) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.MutableBanded)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_MutableBanded) Bandwidth() (r0 int, r1 int) {
-	a.Invoke("Bandwidth", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableBanded)(nil), "Bandwidth", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableBanded) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableBanded)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableBanded) SetBand(p0 int, p1 int, p2 float64) {
-	a.Invoke("SetBand", &p0, &p1, &p2)
+	a.Invoke((*gonum_mat.MutableBanded)(nil), "SetBand", &p0, &p1, &p2)
 	return
 }
 
 func (a gonummat_MutableBanded) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.MutableBanded)(nil), "T", &r0)
 	return
 }
 
 func (a gonummat_MutableBanded) TBand() (r0 gonum_mat.Banded) {
-	a.Invoke("TBand", &r0)
+	a.Invoke((*gonum_mat.MutableBanded)(nil), "TBand", &r0)
 	return
 }
 
 type gonummat_MutableDiagonal struct{ dsl.Object }
 
 func (a gonummat_MutableDiagonal) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_MutableDiagonal) Bandwidth() (r0 int, r1 int) {
-	a.Invoke("Bandwidth", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "Bandwidth", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableDiagonal) Diag() (r0 int) {
-	a.Invoke("Diag", &r0)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "Diag", &r0)
 	return
 }
 
 func (a gonummat_MutableDiagonal) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableDiagonal) SetDiag(p0 int, p1 float64) {
-	a.Invoke("SetDiag", &p0, &p1)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "SetDiag", &p0, &p1)
 	return
 }
 
 func (a gonummat_MutableDiagonal) SymBand() (r0 int, r1 int) {
-	a.Invoke("SymBand", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "SymBand", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableDiagonal) SymmetricDim() (r0 int) {
-	a.Invoke("SymmetricDim", &r0)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "SymmetricDim", &r0)
 	return
 }
 
 func (a gonummat_MutableDiagonal) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "T", &r0)
 	return
 }
 
 func (a gonummat_MutableDiagonal) TBand() (r0 gonum_mat.Banded) {
-	a.Invoke("TBand", &r0)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "TBand", &r0)
 	return
 }
 
 func (a gonummat_MutableDiagonal) TTri() (r0 gonum_mat.Triangular) {
-	a.Invoke("TTri", &r0)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "TTri", &r0)
 	return
 }
 
 func (a gonummat_MutableDiagonal) TTriBand() (r0 gonum_mat.TriBanded) {
-	a.Invoke("TTriBand", &r0)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "TTriBand", &r0)
 	return
 }
 
 func (a gonummat_MutableDiagonal) TriBand() (r0 int, r1 int, r2 gonum_mat.TriKind) {
-	a.Invoke("TriBand", &r0, &r1, &r2)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "TriBand", &r0, &r1, &r2)
 	return
 }
 
 func (a gonummat_MutableDiagonal) Triangle() (r0 int, r1 gonum_mat.TriKind) {
-	a.Invoke("Triangle", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableDiagonal)(nil), "Triangle", &r0, &r1)
 	return
 }
 
 type gonummat_MutableSymBanded struct{ dsl.Object }
 
 func (a gonummat_MutableSymBanded) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.MutableSymBanded)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_MutableSymBanded) Bandwidth() (r0 int, r1 int) {
-	a.Invoke("Bandwidth", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableSymBanded)(nil), "Bandwidth", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableSymBanded) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableSymBanded)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableSymBanded) SetSymBand(p0 int, p1 int, p2 float64) {
-	a.Invoke("SetSymBand", &p0, &p1, &p2)
+	a.Invoke((*gonum_mat.MutableSymBanded)(nil), "SetSymBand", &p0, &p1, &p2)
 	return
 }
 
 func (a gonummat_MutableSymBanded) SymBand() (r0 int, r1 int) {
-	a.Invoke("SymBand", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableSymBanded)(nil), "SymBand", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableSymBanded) SymmetricDim() (r0 int) {
-	a.Invoke("SymmetricDim", &r0)
+	a.Invoke((*gonum_mat.MutableSymBanded)(nil), "SymmetricDim", &r0)
 	return
 }
 
 func (a gonummat_MutableSymBanded) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.MutableSymBanded)(nil), "T", &r0)
 	return
 }
 
 func (a gonummat_MutableSymBanded) TBand() (r0 gonum_mat.Banded) {
-	a.Invoke("TBand", &r0)
+	a.Invoke((*gonum_mat.MutableSymBanded)(nil), "TBand", &r0)
 	return
 }
 
 type gonummat_MutableSymmetric struct{ dsl.Object }
 
 func (a gonummat_MutableSymmetric) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.MutableSymmetric)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_MutableSymmetric) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableSymmetric)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableSymmetric) SetSym(p0 int, p1 int, p2 float64) {
-	a.Invoke("SetSym", &p0, &p1, &p2)
+	a.Invoke((*gonum_mat.MutableSymmetric)(nil), "SetSym", &p0, &p1, &p2)
 	return
 }
 
 func (a gonummat_MutableSymmetric) SymmetricDim() (r0 int) {
-	a.Invoke("SymmetricDim", &r0)
+	a.Invoke((*gonum_mat.MutableSymmetric)(nil), "SymmetricDim", &r0)
 	return
 }
 
 func (a gonummat_MutableSymmetric) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.MutableSymmetric)(nil), "T", &r0)
 	return
 }
 
 type gonummat_MutableTriBanded struct{ dsl.Object }
 
 func (a gonummat_MutableTriBanded) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.MutableTriBanded)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_MutableTriBanded) Bandwidth() (r0 int, r1 int) {
-	a.Invoke("Bandwidth", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableTriBanded)(nil), "Bandwidth", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableTriBanded) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableTriBanded)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableTriBanded) SetTriBand(p0 int, p1 int, p2 float64) {
-	a.Invoke("SetTriBand", &p0, &p1, &p2)
+	a.Invoke((*gonum_mat.MutableTriBanded)(nil), "SetTriBand", &p0, &p1, &p2)
 	return
 }
 
 func (a gonummat_MutableTriBanded) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.MutableTriBanded)(nil), "T", &r0)
 	return
 }
 
 func (a gonummat_MutableTriBanded) TBand() (r0 gonum_mat.Banded) {
-	a.Invoke("TBand", &r0)
+	a.Invoke((*gonum_mat.MutableTriBanded)(nil), "TBand", &r0)
 	return
 }
 
 func (a gonummat_MutableTriBanded) TTri() (r0 gonum_mat.Triangular) {
-	a.Invoke("TTri", &r0)
+	a.Invoke((*gonum_mat.MutableTriBanded)(nil), "TTri", &r0)
 	return
 }
 
 func (a gonummat_MutableTriBanded) TTriBand() (r0 gonum_mat.TriBanded) {
-	a.Invoke("TTriBand", &r0)
+	a.Invoke((*gonum_mat.MutableTriBanded)(nil), "TTriBand", &r0)
 	return
 }
 
 func (a gonummat_MutableTriBanded) TriBand() (r0 int, r1 int, r2 gonum_mat.TriKind) {
-	a.Invoke("TriBand", &r0, &r1, &r2)
+	a.Invoke((*gonum_mat.MutableTriBanded)(nil), "TriBand", &r0, &r1, &r2)
 	return
 }
 
 func (a gonummat_MutableTriBanded) Triangle() (r0 int, r1 gonum_mat.TriKind) {
-	a.Invoke("Triangle", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableTriBanded)(nil), "Triangle", &r0, &r1)
 	return
 }
 
 type gonummat_MutableTriangular struct{ dsl.Object }
 
 func (a gonummat_MutableTriangular) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.MutableTriangular)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_MutableTriangular) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableTriangular)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableTriangular) SetTri(p0 int, p1 int, p2 float64) {
-	a.Invoke("SetTri", &p0, &p1, &p2)
+	a.Invoke((*gonum_mat.MutableTriangular)(nil), "SetTri", &p0, &p1, &p2)
 	return
 }
 
 func (a gonummat_MutableTriangular) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.MutableTriangular)(nil), "T", &r0)
 	return
 }
 
 func (a gonummat_MutableTriangular) TTri() (r0 gonum_mat.Triangular) {
-	a.Invoke("TTri", &r0)
+	a.Invoke((*gonum_mat.MutableTriangular)(nil), "TTri", &r0)
 	return
 }
 
 func (a gonummat_MutableTriangular) Triangle() (r0 int, r1 gonum_mat.TriKind) {
-	a.Invoke("Triangle", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableTriangular)(nil), "Triangle", &r0, &r1)
 	return
 }
 
 type gonummat_MutableVector struct{ dsl.Object }
 
 func (a gonummat_MutableVector) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.MutableVector)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_MutableVector) AtVec(p0 int) (r0 float64) {
-	a.Invoke("AtVec", &p0, &r0)
+	a.Invoke((*gonum_mat.MutableVector)(nil), "AtVec", &p0, &r0)
 	return
 }
 
 func (a gonummat_MutableVector) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.MutableVector)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_MutableVector) Len() (r0 int) {
-	a.Invoke("Len", &r0)
+	a.Invoke((*gonum_mat.MutableVector)(nil), "Len", &r0)
 	return
 }
 
 func (a gonummat_MutableVector) SetVec(p0 int, p1 float64) {
-	a.Invoke("SetVec", &p0, &p1)
+	a.Invoke((*gonum_mat.MutableVector)(nil), "SetVec", &p0, &p1)
 	return
 }
 
 func (a gonummat_MutableVector) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.MutableVector)(nil), "T", &r0)
 	return
 }
 
 type gonummat_NonZeroDoer struct{ dsl.Object }
 
 func (a gonummat_NonZeroDoer) DoNonZero(p0 func(i int, j int, v float64)) {
-	a.Invoke("DoNonZero", &p0)
+	a.Invoke((*gonum_mat.NonZeroDoer)(nil), "DoNonZero", &p0)
 	return
 }
 
 type gonummat_Normer struct{ dsl.Object }
 
 func (a gonummat_Normer) Norm(p0 float64) (r0 float64) {
-	a.Invoke("Norm", &p0, &r0)
+	a.Invoke((*gonum_mat.Normer)(nil), "Norm", &p0, &r0)
 	return
 }
 
 type gonummat_RawBander struct{ dsl.Object }
 
 func (a gonummat_RawBander) RawBand() (r0 gonum_blas_blas64.Band) {
-	a.Invoke("RawBand", &r0)
+	a.Invoke((*gonum_mat.RawBander)(nil), "RawBand", &r0)
 	return
 }
 
 type gonummat_RawCMatrixer struct{ dsl.Object }
 
 func (a gonummat_RawCMatrixer) RawCMatrix() (r0 gonum_blas_cblas128.General) {
-	a.Invoke("RawCMatrix", &r0)
+	a.Invoke((*gonum_mat.RawCMatrixer)(nil), "RawCMatrix", &r0)
 	return
 }
 
 type gonummat_RawColViewer struct{ dsl.Object }
 
 func (a gonummat_RawColViewer) RawColView(p0 int) (r0 []float64) {
-	a.Invoke("RawColView", &p0, &r0)
+	a.Invoke((*gonum_mat.RawColViewer)(nil), "RawColView", &p0, &r0)
 	return
 }
 
 type gonummat_RawMatrixSetter struct{ dsl.Object }
 
 func (a gonummat_RawMatrixSetter) SetRawMatrix(p0 gonum_blas_blas64.General) {
-	a.Invoke("SetRawMatrix", &p0)
+	a.Invoke((*gonum_mat.RawMatrixSetter)(nil), "SetRawMatrix", &p0)
 	return
 }
 
 type gonummat_RawMatrixer struct{ dsl.Object }
 
 func (a gonummat_RawMatrixer) RawMatrix() (r0 gonum_blas_blas64.General) {
-	a.Invoke("RawMatrix", &r0)
+	a.Invoke((*gonum_mat.RawMatrixer)(nil), "RawMatrix", &r0)
 	return
 }
 
 type gonummat_RawRowViewer struct{ dsl.Object }
 
 func (a gonummat_RawRowViewer) RawRowView(p0 int) (r0 []float64) {
-	a.Invoke("RawRowView", &p0, &r0)
+	a.Invoke((*gonum_mat.RawRowViewer)(nil), "RawRowView", &p0, &r0)
 	return
 }
 
 type gonummat_RawSymBander struct{ dsl.Object }
 
 func (a gonummat_RawSymBander) RawSymBand() (r0 gonum_blas_blas64.SymmetricBand) {
-	a.Invoke("RawSymBand", &r0)
+	a.Invoke((*gonum_mat.RawSymBander)(nil), "RawSymBand", &r0)
 	return
 }
 
 type gonummat_RawSymmetricer struct{ dsl.Object }
 
 func (a gonummat_RawSymmetricer) RawSymmetric() (r0 gonum_blas_blas64.Symmetric) {
-	a.Invoke("RawSymmetric", &r0)
+	a.Invoke((*gonum_mat.RawSymmetricer)(nil), "RawSymmetric", &r0)
 	return
 }
 
 type gonummat_RawTriBander struct{ dsl.Object }
 
 func (a gonummat_RawTriBander) RawTriBand() (r0 gonum_blas_blas64.TriangularBand) {
-	a.Invoke("RawTriBand", &r0)
+	a.Invoke((*gonum_mat.RawTriBander)(nil), "RawTriBand", &r0)
 	return
 }
 
 type gonummat_RawTriangular struct{ dsl.Object }
 
 func (a gonummat_RawTriangular) RawTriangular() (r0 gonum_blas_blas64.Triangular) {
-	a.Invoke("RawTriangular", &r0)
+	a.Invoke((*gonum_mat.RawTriangular)(nil), "RawTriangular", &r0)
 	return
 }
 
 type gonummat_RawTridiagonaler struct{ dsl.Object }
 
 func (a gonummat_RawTridiagonaler) RawTridiagonal() (r0 gonum_lapack_lapack64.Tridiagonal) {
-	a.Invoke("RawTridiagonal", &r0)
+	a.Invoke((*gonum_mat.RawTridiagonaler)(nil), "RawTridiagonal", &r0)
 	return
 }
 
 type gonummat_RawVectorer struct{ dsl.Object }
 
 func (a gonummat_RawVectorer) RawVector() (r0 gonum_blas_blas64.Vector) {
-	a.Invoke("RawVector", &r0)
+	a.Invoke((*gonum_mat.RawVectorer)(nil), "RawVector", &r0)
 	return
 }
 
 type gonummat_Reseter struct{ dsl.Object }
 
 func (a gonummat_Reseter) Reset() {
-	a.Invoke("Reset")
+	a.Invoke((*gonum_mat.Reseter)(nil), "Reset")
 	return
 }
 
 type gonummat_RowNonZeroDoer struct{ dsl.Object }
 
 func (a gonummat_RowNonZeroDoer) DoRowNonZero(p0 int, p1 func(i int, j int, v float64)) {
-	a.Invoke("DoRowNonZero", &p0, &p1)
+	a.Invoke((*gonum_mat.RowNonZeroDoer)(nil), "DoRowNonZero", &p0, &p1)
 	return
 }
 
 type gonummat_RowViewer struct{ dsl.Object }
 
 func (a gonummat_RowViewer) RowView(p0 int) (r0 gonum_mat.Vector) {
-	a.Invoke("RowView", &p0, &r0)
+	a.Invoke((*gonum_mat.RowViewer)(nil), "RowView", &p0, &r0)
 	return
 }
 
 type gonummat_SolveToer struct{ dsl.Object }
 
 func (a gonummat_SolveToer) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) (r0 error) {
-	a.Invoke("SolveTo", &p0, &p1, &p2, &r0)
+	a.Invoke((*gonum_mat.SolveToer)(nil), "SolveTo", &p0, &p1, &p2, &r0)
 	return
 }
 
 type gonummat_SymBanded struct{ dsl.Object }
 
 func (a gonummat_SymBanded) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.SymBanded)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_SymBanded) Bandwidth() (r0 int, r1 int) {
-	a.Invoke("Bandwidth", &r0, &r1)
+	a.Invoke((*gonum_mat.SymBanded)(nil), "Bandwidth", &r0, &r1)
 	return
 }
 
 func (a gonummat_SymBanded) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.SymBanded)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_SymBanded) SymBand() (r0 int, r1 int) {
-	a.Invoke("SymBand", &r0, &r1)
+	a.Invoke((*gonum_mat.SymBanded)(nil), "SymBand", &r0, &r1)
 	return
 }
 
 func (a gonummat_SymBanded) SymmetricDim() (r0 int) {
-	a.Invoke("SymmetricDim", &r0)
+	a.Invoke((*gonum_mat.SymBanded)(nil), "SymmetricDim", &r0)
 	return
 }
 
 func (a gonummat_SymBanded) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.SymBanded)(nil), "T", &r0)
 	return
 }
 
 func (a gonummat_SymBanded) TBand() (r0 gonum_mat.Banded) {
-	a.Invoke("TBand", &r0)
+	a.Invoke((*gonum_mat.SymBanded)(nil), "TBand", &r0)
 	return
 }
 
 type gonummat_Symmetric struct{ dsl.Object }
 
 func (a gonummat_Symmetric) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.Symmetric)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_Symmetric) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.Symmetric)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_Symmetric) SymmetricDim() (r0 int) {
-	a.Invoke("SymmetricDim", &r0)
+	a.Invoke((*gonum_mat.Symmetric)(nil), "SymmetricDim", &r0)
 	return
 }
 
 func (a gonummat_Symmetric) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.Symmetric)(nil), "T", &r0)
 	return
 }
 
 type gonummat_Tracer struct{ dsl.Object }
 
 func (a gonummat_Tracer) Trace() (r0 float64) {
-	a.Invoke("Trace", &r0)
+	a.Invoke((*gonum_mat.Tracer)(nil), "Trace", &r0)
 	return
 }
 
 type gonummat_TriBanded struct{ dsl.Object }
 
 func (a gonummat_TriBanded) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.TriBanded)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_TriBanded) Bandwidth() (r0 int, r1 int) {
-	a.Invoke("Bandwidth", &r0, &r1)
+	a.Invoke((*gonum_mat.TriBanded)(nil), "Bandwidth", &r0, &r1)
 	return
 }
 
 func (a gonummat_TriBanded) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.TriBanded)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_TriBanded) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.TriBanded)(nil), "T", &r0)
 	return
 }
 
 func (a gonummat_TriBanded) TBand() (r0 gonum_mat.Banded) {
-	a.Invoke("TBand", &r0)
+	a.Invoke((*gonum_mat.TriBanded)(nil), "TBand", &r0)
 	return
 }
 
 func (a gonummat_TriBanded) TTri() (r0 gonum_mat.Triangular) {
-	a.Invoke("TTri", &r0)
+	a.Invoke((*gonum_mat.TriBanded)(nil), "TTri", &r0)
 	return
 }
 
 func (a gonummat_TriBanded) TTriBand() (r0 gonum_mat.TriBanded) {
-	a.Invoke("TTriBand", &r0)
+	a.Invoke((*gonum_mat.TriBanded)(nil), "TTriBand", &r0)
 	return
 }
 
 func (a gonummat_TriBanded) TriBand() (r0 int, r1 int, r2 gonum_mat.TriKind) {
-	a.Invoke("TriBand", &r0, &r1, &r2)
+	a.Invoke((*gonum_mat.TriBanded)(nil), "TriBand", &r0, &r1, &r2)
 	return
 }
 
 func (a gonummat_TriBanded) Triangle() (r0 int, r1 gonum_mat.TriKind) {
-	a.Invoke("Triangle", &r0, &r1)
+	a.Invoke((*gonum_mat.TriBanded)(nil), "Triangle", &r0, &r1)
 	return
 }
 
 type gonummat_Triangular struct{ dsl.Object }
 
 func (a gonummat_Triangular) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.Triangular)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_Triangular) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.Triangular)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_Triangular) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.Triangular)(nil), "T", &r0)
 	return
 }
 
 func (a gonummat_Triangular) TTri() (r0 gonum_mat.Triangular) {
-	a.Invoke("TTri", &r0)
+	a.Invoke((*gonum_mat.Triangular)(nil), "TTri", &r0)
 	return
 }
 
 func (a gonummat_Triangular) Triangle() (r0 int, r1 gonum_mat.TriKind) {
-	a.Invoke("Triangle", &r0, &r1)
+	a.Invoke((*gonum_mat.Triangular)(nil), "Triangle", &r0, &r1)
 	return
 }
 
 type gonummat_UnConjTransposer struct{ dsl.Object }
 
 func (a gonummat_UnConjTransposer) UnConjTranspose() (r0 gonum_mat.CMatrix) {
-	a.Invoke("UnConjTranspose", &r0)
+	a.Invoke((*gonum_mat.UnConjTransposer)(nil), "UnConjTranspose", &r0)
 	return
 }
 
 type gonummat_UntransposeBander struct{ dsl.Object }
 
 func (a gonummat_UntransposeBander) UntransposeBand() (r0 gonum_mat.Banded) {
-	a.Invoke("UntransposeBand", &r0)
+	a.Invoke((*gonum_mat.UntransposeBander)(nil), "UntransposeBand", &r0)
 	return
 }
 
 type gonummat_UntransposeTriBander struct{ dsl.Object }
 
 func (a gonummat_UntransposeTriBander) UntransposeTriBand() (r0 gonum_mat.TriBanded) {
-	a.Invoke("UntransposeTriBand", &r0)
+	a.Invoke((*gonum_mat.UntransposeTriBander)(nil), "UntransposeTriBand", &r0)
 	return
 }
 
 type gonummat_UntransposeTrier struct{ dsl.Object }
 
 func (a gonummat_UntransposeTrier) UntransposeTri() (r0 gonum_mat.Triangular) {
-	a.Invoke("UntransposeTri", &r0)
+	a.Invoke((*gonum_mat.UntransposeTrier)(nil), "UntransposeTri", &r0)
 	return
 }
 
 type gonummat_Untransposer struct{ dsl.Object }
 
 func (a gonummat_Untransposer) Untranspose() (r0 gonum_mat.Matrix) {
-	a.Invoke("Untranspose", &r0)
+	a.Invoke((*gonum_mat.Untransposer)(nil), "Untranspose", &r0)
 	return
 }
 
 type gonummat_Vector struct{ dsl.Object }
 
 func (a gonummat_Vector) At(p0 int, p1 int) (r0 float64) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*gonum_mat.Vector)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a gonummat_Vector) AtVec(p0 int) (r0 float64) {
-	a.Invoke("AtVec", &p0, &r0)
+	a.Invoke((*gonum_mat.Vector)(nil), "AtVec", &p0, &r0)
 	return
 }
 
 func (a gonummat_Vector) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*gonum_mat.Vector)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a gonummat_Vector) Len() (r0 int) {
-	a.Invoke("Len", &r0)
+	a.Invoke((*gonum_mat.Vector)(nil), "Len", &r0)
 	return
 }
 
 func (a gonummat_Vector) T() (r0 gonum_mat.Matrix) {
-	a.Invoke("T", &r0)
+	a.Invoke((*gonum_mat.Vector)(nil), "T", &r0)
 	return
 }
 
 type gonumstatdistuv_LogProber struct{ dsl.Object }
 
 func (a gonumstatdistuv_LogProber) LogProb(p0 float64) (r0 float64) {
-	a.Invoke("LogProb", &p0, &r0)
+	a.Invoke((*gonum_stat_distuv.LogProber)(nil), "LogProb", &p0, &r0)
 	return
 }
 
 type gonumstatdistuv_Quantiler struct{ dsl.Object }
 
 func (a gonumstatdistuv_Quantiler) Quantile(p0 float64) (r0 float64) {
-	a.Invoke("Quantile", &p0, &r0)
+	a.Invoke((*gonum_stat_distuv.Quantiler)(nil), "Quantile", &p0, &r0)
 	return
 }
 
 type gonumstatdistuv_RandLogProber struct{ dsl.Object }
 
 func (a gonumstatdistuv_RandLogProber) LogProb(p0 float64) (r0 float64) {
-	a.Invoke("LogProb", &p0, &r0)
+	a.Invoke((*gonum_stat_distuv.RandLogProber)(nil), "LogProb", &p0, &r0)
 	return
 }
 
 func (a gonumstatdistuv_RandLogProber) Rand() (r0 float64) {
-	a.Invoke("Rand", &r0)
+	a.Invoke((*gonum_stat_distuv.RandLogProber)(nil), "Rand", &r0)
 	return
 }
 
 type gonumstatdistuv_Rander struct{ dsl.Object }
 
 func (a gonumstatdistuv_Rander) Rand() (r0 float64) {
-	a.Invoke("Rand", &r0)
+	a.Invoke((*gonum_stat_distuv.Rander)(nil), "Rand", &r0)
 	return
 }
 
 type plot_DataRanger struct{ dsl.Object }
 
 func (a plot_DataRanger) DataRange() (r0 float64, r1 float64, r2 float64, r3 float64) {
-	a.Invoke("DataRange", &r0, &r1, &r2, &r3)
+	a.Invoke((*plot.DataRanger)(nil), "DataRange", &r0, &r1, &r2, &r3)
 	return
 }
 
 type plot_GlyphBoxer struct{ dsl.Object }
 
 func (a plot_GlyphBoxer) GlyphBoxes(p0 *plot.Plot) (r0 []plot.GlyphBox) {
-	a.Invoke("GlyphBoxes", &p0, &r0)
+	a.Invoke((*plot.GlyphBoxer)(nil), "GlyphBoxes", &p0, &r0)
 	return
 }
 
 type plot_Normalizer struct{ dsl.Object }
 
 func (a plot_Normalizer) Normalize(p0 float64, p1 float64, p2 float64) (r0 float64) {
-	a.Invoke("Normalize", &p0, &p1, &p2, &r0)
+	a.Invoke((*plot.Normalizer)(nil), "Normalize", &p0, &p1, &p2, &r0)
 	return
 }
 
 type plot_Plotter struct{ dsl.Object }
 
 func (a plot_Plotter) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
-	a.Invoke("Plot", &p0, &p1)
+	a.Invoke((*plot.Plotter)(nil), "Plot", &p0, &p1)
 	return
 }
 
 type plot_Thumbnailer struct{ dsl.Object }
 
 func (a plot_Thumbnailer) Thumbnail(p0 *plot_vg_draw.Canvas) {
-	a.Invoke("Thumbnail", &p0)
+	a.Invoke((*plot.Thumbnailer)(nil), "Thumbnail", &p0)
 	return
 }
 
 type plot_Ticker struct{ dsl.Object }
 
 func (a plot_Ticker) Ticks(p0 float64, p1 float64) (r0 []plot.Tick) {
-	a.Invoke("Ticks", &p0, &p1, &r0)
+	a.Invoke((*plot.Ticker)(nil), "Ticks", &p0, &p1, &r0)
 	return
 }
 
 type plotplotter_FieldXY struct{ dsl.Object }
 
 func (a plotplotter_FieldXY) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*plot_plotter.FieldXY)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a plotplotter_FieldXY) Vector(p0 int, p1 int) (r0 plot_plotter.XY) {
-	a.Invoke("Vector", &p0, &p1, &r0)
+	a.Invoke((*plot_plotter.FieldXY)(nil), "Vector", &p0, &p1, &r0)
 	return
 }
 
 func (a plotplotter_FieldXY) X(p0 int) (r0 float64) {
-	a.Invoke("X", &p0, &r0)
+	a.Invoke((*plot_plotter.FieldXY)(nil), "X", &p0, &r0)
 	return
 }
 
 func (a plotplotter_FieldXY) Y(p0 int) (r0 float64) {
-	a.Invoke("Y", &p0, &r0)
+	a.Invoke((*plot_plotter.FieldXY)(nil), "Y", &p0, &r0)
 	return
 }
 
 type plotplotter_GridXYZ struct{ dsl.Object }
 
 func (a plotplotter_GridXYZ) Dims() (r0 int, r1 int) {
-	a.Invoke("Dims", &r0, &r1)
+	a.Invoke((*plot_plotter.GridXYZ)(nil), "Dims", &r0, &r1)
 	return
 }
 
 func (a plotplotter_GridXYZ) X(p0 int) (r0 float64) {
-	a.Invoke("X", &p0, &r0)
+	a.Invoke((*plot_plotter.GridXYZ)(nil), "X", &p0, &r0)
 	return
 }
 
 func (a plotplotter_GridXYZ) Y(p0 int) (r0 float64) {
-	a.Invoke("Y", &p0, &r0)
+	a.Invoke((*plot_plotter.GridXYZ)(nil), "Y", &p0, &r0)
 	return
 }
 
 func (a plotplotter_GridXYZ) Z(p0 int, p1 int) (r0 float64) {
-	a.Invoke("Z", &p0, &p1, &r0)
+	a.Invoke((*plot_plotter.GridXYZ)(nil), "Z", &p0, &p1, &r0)
 	return
 }
 
 type plotplotter_Labeller struct{ dsl.Object }
 
 func (a plotplotter_Labeller) Label(p0 int) (r0 string) {
-	a.Invoke("Label", &p0, &r0)
+	a.Invoke((*plot_plotter.Labeller)(nil), "Label", &p0, &r0)
 	return
 }
 
 type plotplotter_Valuer struct{ dsl.Object }
 
 func (a plotplotter_Valuer) Len() (r0 int) {
-	a.Invoke("Len", &r0)
+	a.Invoke((*plot_plotter.Valuer)(nil), "Len", &r0)
 	return
 }
 
 func (a plotplotter_Valuer) Value(p0 int) (r0 float64) {
-	a.Invoke("Value", &p0, &r0)
+	a.Invoke((*plot_plotter.Valuer)(nil), "Value", &p0, &r0)
 	return
 }
 
 type plotplotter_XErrorer struct{ dsl.Object }
 
 func (a plotplotter_XErrorer) XError(p0 int) (r0 float64, r1 float64) {
-	a.Invoke("XError", &p0, &r0, &r1)
+	a.Invoke((*plot_plotter.XErrorer)(nil), "XError", &p0, &r0, &r1)
 	return
 }
 
 type plotplotter_XYLabeller struct{ dsl.Object }
 
 func (a plotplotter_XYLabeller) Label(p0 int) (r0 string) {
-	a.Invoke("Label", &p0, &r0)
+	a.Invoke((*plot_plotter.XYLabeller)(nil), "Label", &p0, &r0)
 	return
 }
 
 func (a plotplotter_XYLabeller) Len() (r0 int) {
-	a.Invoke("Len", &r0)
+	a.Invoke((*plot_plotter.XYLabeller)(nil), "Len", &r0)
 	return
 }
 
 func (a plotplotter_XYLabeller) XY(p0 int) (r0 float64, r1 float64) {
-	a.Invoke("XY", &p0, &r0, &r1)
+	a.Invoke((*plot_plotter.XYLabeller)(nil), "XY", &p0, &r0, &r1)
 	return
 }
 
 type plotplotter_XYZer struct{ dsl.Object }
 
 func (a plotplotter_XYZer) Len() (r0 int) {
-	a.Invoke("Len", &r0)
+	a.Invoke((*plot_plotter.XYZer)(nil), "Len", &r0)
 	return
 }
 
 func (a plotplotter_XYZer) XY(p0 int) (r0 float64, r1 float64) {
-	a.Invoke("XY", &p0, &r0, &r1)
+	a.Invoke((*plot_plotter.XYZer)(nil), "XY", &p0, &r0, &r1)
 	return
 }
 
 func (a plotplotter_XYZer) XYZ(p0 int) (r0 float64, r1 float64, r2 float64) {
-	a.Invoke("XYZ", &p0, &r0, &r1, &r2)
+	a.Invoke((*plot_plotter.XYZer)(nil), "XYZ", &p0, &r0, &r1, &r2)
 	return
 }
 
 type plotplotter_XYer struct{ dsl.Object }
 
 func (a plotplotter_XYer) Len() (r0 int) {
-	a.Invoke("Len", &r0)
+	a.Invoke((*plot_plotter.XYer)(nil), "Len", &r0)
 	return
 }
 
 func (a plotplotter_XYer) XY(p0 int) (r0 float64, r1 float64) {
-	a.Invoke("XY", &p0, &r0, &r1)
+	a.Invoke((*plot_plotter.XYer)(nil), "XY", &p0, &r0, &r1)
 	return
 }
 
 type plotplotter_YErrorer struct{ dsl.Object }
 
 func (a plotplotter_YErrorer) YError(p0 int) (r0 float64, r1 float64) {
-	a.Invoke("YError", &p0, &r0, &r1)
+	a.Invoke((*plot_plotter.YErrorer)(nil), "YError", &p0, &r0, &r1)
 	return
 }
 
 type plotvg_Canvas struct{ dsl.Object }
 
 func (a plotvg_Canvas) DrawImage(p0 plot_vg.Rectangle, p1 image.Image) {
-	a.Invoke("DrawImage", &p0, &p1)
+	a.Invoke((*plot_vg.Canvas)(nil), "DrawImage", &p0, &p1)
 	return
 }
 
 func (a plotvg_Canvas) Fill(p0 plot_vg.Path) {
-	a.Invoke("Fill", &p0)
+	a.Invoke((*plot_vg.Canvas)(nil), "Fill", &p0)
 	return
 }
 
 func (a plotvg_Canvas) FillString(p0 plot_font.Face, p1 plot_vg.Point, p2 string) {
-	a.Invoke("FillString", &p0, &p1, &p2)
+	a.Invoke((*plot_vg.Canvas)(nil), "FillString", &p0, &p1, &p2)
 	return
 }
 
 func (a plotvg_Canvas) Pop() {
-	a.Invoke("Pop")
+	a.Invoke((*plot_vg.Canvas)(nil), "Pop")
 	return
 }
 
 func (a plotvg_Canvas) Push() {
-	a.Invoke("Push")
+	a.Invoke((*plot_vg.Canvas)(nil), "Push")
 	return
 }
 
 func (a plotvg_Canvas) Rotate(p0 float64) {
-	a.Invoke("Rotate", &p0)
+	a.Invoke((*plot_vg.Canvas)(nil), "Rotate", &p0)
 	return
 }
 
 func (a plotvg_Canvas) Scale(p0 float64, p1 float64) {
-	a.Invoke("Scale", &p0, &p1)
+	a.Invoke((*plot_vg.Canvas)(nil), "Scale", &p0, &p1)
 	return
 }
 
 func (a plotvg_Canvas) SetColor(p0 image_color.Color) {
-	a.Invoke("SetColor", &p0)
+	a.Invoke((*plot_vg.Canvas)(nil), "SetColor", &p0)
 	return
 }
 
 func (a plotvg_Canvas) SetLineDash(p0 []plot_vg.Length, p1 plot_vg.Length) {
-	a.Invoke("SetLineDash", &p0, &p1)
+	a.Invoke((*plot_vg.Canvas)(nil), "SetLineDash", &p0, &p1)
 	return
 }
 
 func (a plotvg_Canvas) SetLineWidth(p0 plot_vg.Length) {
-	a.Invoke("SetLineWidth", &p0)
+	a.Invoke((*plot_vg.Canvas)(nil), "SetLineWidth", &p0)
 	return
 }
 
 func (a plotvg_Canvas) Stroke(p0 plot_vg.Path) {
-	a.Invoke("Stroke", &p0)
+	a.Invoke((*plot_vg.Canvas)(nil), "Stroke", &p0)
 	return
 }
 
 func (a plotvg_Canvas) Translate(p0 plot_vg.Point) {
-	a.Invoke("Translate", &p0)
+	a.Invoke((*plot_vg.Canvas)(nil), "Translate", &p0)
 	return
 }
 
 type plotvg_CanvasSizer struct{ dsl.Object }
 
 func (a plotvg_CanvasSizer) DrawImage(p0 plot_vg.Rectangle, p1 image.Image) {
-	a.Invoke("DrawImage", &p0, &p1)
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "DrawImage", &p0, &p1)
 	return
 }
 
 func (a plotvg_CanvasSizer) Fill(p0 plot_vg.Path) {
-	a.Invoke("Fill", &p0)
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "Fill", &p0)
 	return
 }
 
 func (a plotvg_CanvasSizer) FillString(p0 plot_font.Face, p1 plot_vg.Point, p2 string) {
-	a.Invoke("FillString", &p0, &p1, &p2)
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "FillString", &p0, &p1, &p2)
 	return
 }
 
 func (a plotvg_CanvasSizer) Pop() {
-	a.Invoke("Pop")
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "Pop")
 	return
 }
 
 func (a plotvg_CanvasSizer) Push() {
-	a.Invoke("Push")
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "Push")
 	return
 }
 
 func (a plotvg_CanvasSizer) Rotate(p0 float64) {
-	a.Invoke("Rotate", &p0)
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "Rotate", &p0)
 	return
 }
 
 func (a plotvg_CanvasSizer) Scale(p0 float64, p1 float64) {
-	a.Invoke("Scale", &p0, &p1)
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "Scale", &p0, &p1)
 	return
 }
 
 func (a plotvg_CanvasSizer) SetColor(p0 image_color.Color) {
-	a.Invoke("SetColor", &p0)
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "SetColor", &p0)
 	return
 }
 
 func (a plotvg_CanvasSizer) SetLineDash(p0 []plot_vg.Length, p1 plot_vg.Length) {
-	a.Invoke("SetLineDash", &p0, &p1)
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "SetLineDash", &p0, &p1)
 	return
 }
 
 func (a plotvg_CanvasSizer) SetLineWidth(p0 plot_vg.Length) {
-	a.Invoke("SetLineWidth", &p0)
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "SetLineWidth", &p0)
 	return
 }
 
 func (a plotvg_CanvasSizer) Size() (r0 plot_vg.Length, r1 plot_vg.Length) {
-	a.Invoke("Size", &r0, &r1)
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "Size", &r0, &r1)
 	return
 }
 
 func (a plotvg_CanvasSizer) Stroke(p0 plot_vg.Path) {
-	a.Invoke("Stroke", &p0)
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "Stroke", &p0)
 	return
 }
 
 func (a plotvg_CanvasSizer) Translate(p0 plot_vg.Point) {
-	a.Invoke("Translate", &p0)
+	a.Invoke((*plot_vg.CanvasSizer)(nil), "Translate", &p0)
 	return
 }
 
 type plotvg_CanvasWriterTo struct{ dsl.Object }
 
 func (a plotvg_CanvasWriterTo) DrawImage(p0 plot_vg.Rectangle, p1 image.Image) {
-	a.Invoke("DrawImage", &p0, &p1)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "DrawImage", &p0, &p1)
 	return
 }
 
 func (a plotvg_CanvasWriterTo) Fill(p0 plot_vg.Path) {
-	a.Invoke("Fill", &p0)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "Fill", &p0)
 	return
 }
 
 func (a plotvg_CanvasWriterTo) FillString(p0 plot_font.Face, p1 plot_vg.Point, p2 string) {
-	a.Invoke("FillString", &p0, &p1, &p2)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "FillString", &p0, &p1, &p2)
 	return
 }
 
 func (a plotvg_CanvasWriterTo) Pop() {
-	a.Invoke("Pop")
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "Pop")
 	return
 }
 
 func (a plotvg_CanvasWriterTo) Push() {
-	a.Invoke("Push")
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "Push")
 	return
 }
 
 func (a plotvg_CanvasWriterTo) Rotate(p0 float64) {
-	a.Invoke("Rotate", &p0)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "Rotate", &p0)
 	return
 }
 
 func (a plotvg_CanvasWriterTo) Scale(p0 float64, p1 float64) {
-	a.Invoke("Scale", &p0, &p1)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "Scale", &p0, &p1)
 	return
 }
 
 func (a plotvg_CanvasWriterTo) SetColor(p0 image_color.Color) {
-	a.Invoke("SetColor", &p0)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "SetColor", &p0)
 	return
 }
 
 func (a plotvg_CanvasWriterTo) SetLineDash(p0 []plot_vg.Length, p1 plot_vg.Length) {
-	a.Invoke("SetLineDash", &p0, &p1)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "SetLineDash", &p0, &p1)
 	return
 }
 
 func (a plotvg_CanvasWriterTo) SetLineWidth(p0 plot_vg.Length) {
-	a.Invoke("SetLineWidth", &p0)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "SetLineWidth", &p0)
 	return
 }
 
 func (a plotvg_CanvasWriterTo) Size() (r0 plot_vg.Length, r1 plot_vg.Length) {
-	a.Invoke("Size", &r0, &r1)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "Size", &r0, &r1)
 	return
 }
 
 func (a plotvg_CanvasWriterTo) Stroke(p0 plot_vg.Path) {
-	a.Invoke("Stroke", &p0)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "Stroke", &p0)
 	return
 }
 
 func (a plotvg_CanvasWriterTo) Translate(p0 plot_vg.Point) {
-	a.Invoke("Translate", &p0)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "Translate", &p0)
 	return
 }
 
 func (a plotvg_CanvasWriterTo) WriteTo(p0 io.Writer) (r0 int64, r1 error) {
-	a.Invoke("WriteTo", &p0, &r0, &r1)
+	a.Invoke((*plot_vg.CanvasWriterTo)(nil), "WriteTo", &p0, &r0, &r1)
 	return
 }
 
 type plotvgdraw_GlyphDrawer struct{ dsl.Object }
 
 func (a plotvgdraw_GlyphDrawer) DrawGlyph(p0 *plot_vg_draw.Canvas, p1 plot_vg_draw.GlyphStyle, p2 plot_vg.Point) {
-	a.Invoke("DrawGlyph", &p0, &p1, &p2)
+	a.Invoke((*plot_vg_draw.GlyphDrawer)(nil), "DrawGlyph", &p0, &p1, &p2)
 	return
 }
 
 type hash_Cloner struct{ dsl.Object }
 
 func (a hash_Cloner) BlockSize() (r0 int) {
-	a.Invoke("BlockSize", &r0)
+	a.Invoke((*hash.Cloner)(nil), "BlockSize", &r0)
 	return
 }
 
 func (a hash_Cloner) Clone() (r0 hash.Cloner, r1 error) {
-	a.Invoke("Clone", &r0, &r1)
+	a.Invoke((*hash.Cloner)(nil), "Clone", &r0, &r1)
 	return
 }
 
 func (a hash_Cloner) Reset() {
-	a.Invoke("Reset")
+	a.Invoke((*hash.Cloner)(nil), "Reset")
 	return
 }
 
 func (a hash_Cloner) Size() (r0 int) {
-	a.Invoke("Size", &r0)
+	a.Invoke((*hash.Cloner)(nil), "Size", &r0)
 	return
 }
 
 func (a hash_Cloner) Sum(p0 []byte) (r0 []byte) {
-	a.Invoke("Sum", &p0, &r0)
+	a.Invoke((*hash.Cloner)(nil), "Sum", &p0, &r0)
 	return
 }
 
 func (a hash_Cloner) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*hash.Cloner)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type hash_Hash struct{ dsl.Object }
 
 func (a hash_Hash) BlockSize() (r0 int) {
-	a.Invoke("BlockSize", &r0)
+	a.Invoke((*hash.Hash)(nil), "BlockSize", &r0)
 	return
 }
 
 func (a hash_Hash) Reset() {
-	a.Invoke("Reset")
+	a.Invoke((*hash.Hash)(nil), "Reset")
 	return
 }
 
 func (a hash_Hash) Size() (r0 int) {
-	a.Invoke("Size", &r0)
+	a.Invoke((*hash.Hash)(nil), "Size", &r0)
 	return
 }
 
 func (a hash_Hash) Sum(p0 []byte) (r0 []byte) {
-	a.Invoke("Sum", &p0, &r0)
+	a.Invoke((*hash.Hash)(nil), "Sum", &p0, &r0)
 	return
 }
 
 func (a hash_Hash) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*hash.Hash)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type hash_Hash32 struct{ dsl.Object }
 
 func (a hash_Hash32) BlockSize() (r0 int) {
-	a.Invoke("BlockSize", &r0)
+	a.Invoke((*hash.Hash32)(nil), "BlockSize", &r0)
 	return
 }
 
 func (a hash_Hash32) Reset() {
-	a.Invoke("Reset")
+	a.Invoke((*hash.Hash32)(nil), "Reset")
 	return
 }
 
 func (a hash_Hash32) Size() (r0 int) {
-	a.Invoke("Size", &r0)
+	a.Invoke((*hash.Hash32)(nil), "Size", &r0)
 	return
 }
 
 func (a hash_Hash32) Sum(p0 []byte) (r0 []byte) {
-	a.Invoke("Sum", &p0, &r0)
+	a.Invoke((*hash.Hash32)(nil), "Sum", &p0, &r0)
 	return
 }
 
 func (a hash_Hash32) Sum32() (r0 uint32) {
-	a.Invoke("Sum32", &r0)
+	a.Invoke((*hash.Hash32)(nil), "Sum32", &r0)
 	return
 }
 
 func (a hash_Hash32) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*hash.Hash32)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type hash_Hash64 struct{ dsl.Object }
 
 func (a hash_Hash64) BlockSize() (r0 int) {
-	a.Invoke("BlockSize", &r0)
+	a.Invoke((*hash.Hash64)(nil), "BlockSize", &r0)
 	return
 }
 
 func (a hash_Hash64) Reset() {
-	a.Invoke("Reset")
+	a.Invoke((*hash.Hash64)(nil), "Reset")
 	return
 }
 
 func (a hash_Hash64) Size() (r0 int) {
-	a.Invoke("Size", &r0)
+	a.Invoke((*hash.Hash64)(nil), "Size", &r0)
 	return
 }
 
 func (a hash_Hash64) Sum(p0 []byte) (r0 []byte) {
-	a.Invoke("Sum", &p0, &r0)
+	a.Invoke((*hash.Hash64)(nil), "Sum", &p0, &r0)
 	return
 }
 
 func (a hash_Hash64) Sum64() (r0 uint64) {
-	a.Invoke("Sum64", &r0)
+	a.Invoke((*hash.Hash64)(nil), "Sum64", &r0)
 	return
 }
 
 func (a hash_Hash64) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*hash.Hash64)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type hash_XOF struct{ dsl.Object }
 
 func (a hash_XOF) BlockSize() (r0 int) {
-	a.Invoke("BlockSize", &r0)
+	a.Invoke((*hash.XOF)(nil), "BlockSize", &r0)
 	return
 }
 
 func (a hash_XOF) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*hash.XOF)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 func (a hash_XOF) Reset() {
-	a.Invoke("Reset")
+	a.Invoke((*hash.XOF)(nil), "Reset")
 	return
 }
 
 func (a hash_XOF) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*hash.XOF)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type image_Image struct{ dsl.Object }
 
 func (a image_Image) At(p0 int, p1 int) (r0 image_color.Color) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*image.Image)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a image_Image) Bounds() (r0 image.Rectangle) {
-	a.Invoke("Bounds", &r0)
+	a.Invoke((*image.Image)(nil), "Bounds", &r0)
 	return
 }
 
 func (a image_Image) ColorModel() (r0 image_color.Model) {
-	a.Invoke("ColorModel", &r0)
+	a.Invoke((*image.Image)(nil), "ColorModel", &r0)
 	return
 }
 
 type image_PalettedImage struct{ dsl.Object }
 
 func (a image_PalettedImage) At(p0 int, p1 int) (r0 image_color.Color) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*image.PalettedImage)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a image_PalettedImage) Bounds() (r0 image.Rectangle) {
-	a.Invoke("Bounds", &r0)
+	a.Invoke((*image.PalettedImage)(nil), "Bounds", &r0)
 	return
 }
 
 func (a image_PalettedImage) ColorIndexAt(p0 int, p1 int) (r0 uint8) {
-	a.Invoke("ColorIndexAt", &p0, &p1, &r0)
+	a.Invoke((*image.PalettedImage)(nil), "ColorIndexAt", &p0, &p1, &r0)
 	return
 }
 
 func (a image_PalettedImage) ColorModel() (r0 image_color.Model) {
-	a.Invoke("ColorModel", &r0)
+	a.Invoke((*image.PalettedImage)(nil), "ColorModel", &r0)
 	return
 }
 
 type image_RGBA64Image struct{ dsl.Object }
 
 func (a image_RGBA64Image) At(p0 int, p1 int) (r0 image_color.Color) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*image.RGBA64Image)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a image_RGBA64Image) Bounds() (r0 image.Rectangle) {
-	a.Invoke("Bounds", &r0)
+	a.Invoke((*image.RGBA64Image)(nil), "Bounds", &r0)
 	return
 }
 
 func (a image_RGBA64Image) ColorModel() (r0 image_color.Model) {
-	a.Invoke("ColorModel", &r0)
+	a.Invoke((*image.RGBA64Image)(nil), "ColorModel", &r0)
 	return
 }
 
 func (a image_RGBA64Image) RGBA64At(p0 int, p1 int) (r0 image_color.RGBA64) {
-	a.Invoke("RGBA64At", &p0, &p1, &r0)
+	a.Invoke((*image.RGBA64Image)(nil), "RGBA64At", &p0, &p1, &r0)
 	return
 }
 
 type imagecolor_Color struct{ dsl.Object }
 
 func (a imagecolor_Color) RGBA() (r0 uint32, r1 uint32, r2 uint32, r3 uint32) {
-	a.Invoke("RGBA", &r0, &r1, &r2, &r3)
+	a.Invoke((*image_color.Color)(nil), "RGBA", &r0, &r1, &r2, &r3)
 	return
 }
 
 type imagecolor_Model struct{ dsl.Object }
 
 func (a imagecolor_Model) Convert(p0 image_color.Color) (r0 image_color.Color) {
-	a.Invoke("Convert", &p0, &r0)
+	a.Invoke((*image_color.Model)(nil), "Convert", &p0, &r0)
 	return
 }
 
 type imagedraw_Drawer struct{ dsl.Object }
 
 func (a imagedraw_Drawer) Draw(p0 image_draw.Image, p1 image.Rectangle, p2 image.Image, p3 image.Point) {
-	a.Invoke("Draw", &p0, &p1, &p2, &p3)
+	a.Invoke((*image_draw.Drawer)(nil), "Draw", &p0, &p1, &p2, &p3)
 	return
 }
 
 type imagedraw_Image struct{ dsl.Object }
 
 func (a imagedraw_Image) At(p0 int, p1 int) (r0 image_color.Color) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*image_draw.Image)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a imagedraw_Image) Bounds() (r0 image.Rectangle) {
-	a.Invoke("Bounds", &r0)
+	a.Invoke((*image_draw.Image)(nil), "Bounds", &r0)
 	return
 }
 
 func (a imagedraw_Image) ColorModel() (r0 image_color.Model) {
-	a.Invoke("ColorModel", &r0)
+	a.Invoke((*image_draw.Image)(nil), "ColorModel", &r0)
 	return
 }
 
 func (a imagedraw_Image) Set(p0 int, p1 int, p2 image_color.Color) {
-	a.Invoke("Set", &p0, &p1, &p2)
+	a.Invoke((*image_draw.Image)(nil), "Set", &p0, &p1, &p2)
 	return
 }
 
 type imagedraw_Quantizer struct{ dsl.Object }
 
 func (a imagedraw_Quantizer) Quantize(p0 image_color.Palette, p1 image.Image) (r0 image_color.Palette) {
-	a.Invoke("Quantize", &p0, &p1, &r0)
+	a.Invoke((*image_draw.Quantizer)(nil), "Quantize", &p0, &p1, &r0)
 	return
 }
 
 type imagedraw_RGBA64Image struct{ dsl.Object }
 
 func (a imagedraw_RGBA64Image) At(p0 int, p1 int) (r0 image_color.Color) {
-	a.Invoke("At", &p0, &p1, &r0)
+	a.Invoke((*image_draw.RGBA64Image)(nil), "At", &p0, &p1, &r0)
 	return
 }
 
 func (a imagedraw_RGBA64Image) Bounds() (r0 image.Rectangle) {
-	a.Invoke("Bounds", &r0)
+	a.Invoke((*image_draw.RGBA64Image)(nil), "Bounds", &r0)
 	return
 }
 
 func (a imagedraw_RGBA64Image) ColorModel() (r0 image_color.Model) {
-	a.Invoke("ColorModel", &r0)
+	a.Invoke((*image_draw.RGBA64Image)(nil), "ColorModel", &r0)
 	return
 }
 
 func (a imagedraw_RGBA64Image) RGBA64At(p0 int, p1 int) (r0 image_color.RGBA64) {
-	a.Invoke("RGBA64At", &p0, &p1, &r0)
+	a.Invoke((*image_draw.RGBA64Image)(nil), "RGBA64At", &p0, &p1, &r0)
 	return
 }
 
 func (a imagedraw_RGBA64Image) Set(p0 int, p1 int, p2 image_color.Color) {
-	a.Invoke("Set", &p0, &p1, &p2)
+	a.Invoke((*image_draw.RGBA64Image)(nil), "Set", &p0, &p1, &p2)
 	return
 }
 
 func (a imagedraw_RGBA64Image) SetRGBA64(p0 int, p1 int, p2 image_color.RGBA64) {
-	a.Invoke("SetRGBA64", &p0, &p1, &p2)
+	a.Invoke((*image_draw.RGBA64Image)(nil), "SetRGBA64", &p0, &p1, &p2)
 	return
 }
 
 type imagejpeg_Reader struct{ dsl.Object }
 
 func (a imagejpeg_Reader) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*image_jpeg.Reader)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 func (a imagejpeg_Reader) ReadByte() (r0 byte, r1 error) {
-	a.Invoke("ReadByte", &r0, &r1)
+	a.Invoke((*image_jpeg.Reader)(nil), "ReadByte", &r0, &r1)
 	return
 }
 
 type imagepng_EncoderBufferPool struct{ dsl.Object }
 
 func (a imagepng_EncoderBufferPool) Get() (r0 *image_png.EncoderBuffer) {
-	a.Invoke("Get", &r0)
+	a.Invoke((*image_png.EncoderBufferPool)(nil), "Get", &r0)
 	return
 }
 
 func (a imagepng_EncoderBufferPool) Put(p0 *image_png.EncoderBuffer) {
-	a.Invoke("Put", &p0)
+	a.Invoke((*image_png.EncoderBufferPool)(nil), "Put", &p0)
 	return
 }
 
 type io_ByteReader struct{ dsl.Object }
 
 func (a io_ByteReader) ReadByte() (r0 byte, r1 error) {
-	a.Invoke("ReadByte", &r0, &r1)
+	a.Invoke((*io.ByteReader)(nil), "ReadByte", &r0, &r1)
 	return
 }
 
 type io_ByteScanner struct{ dsl.Object }
 
 func (a io_ByteScanner) ReadByte() (r0 byte, r1 error) {
-	a.Invoke("ReadByte", &r0, &r1)
+	a.Invoke((*io.ByteScanner)(nil), "ReadByte", &r0, &r1)
 	return
 }
 
 func (a io_ByteScanner) UnreadByte() (r0 error) {
-	a.Invoke("UnreadByte", &r0)
+	a.Invoke((*io.ByteScanner)(nil), "UnreadByte", &r0)
 	return
 }
 
 type io_ByteWriter struct{ dsl.Object }
 
 func (a io_ByteWriter) WriteByte(p0 byte) (r0 error) {
-	a.Invoke("WriteByte", &p0, &r0)
+	a.Invoke((*io.ByteWriter)(nil), "WriteByte", &p0, &r0)
 	return
 }
 
 type io_Closer struct{ dsl.Object }
 
 func (a io_Closer) Close() (r0 error) {
-	a.Invoke("Close", &r0)
+	a.Invoke((*io.Closer)(nil), "Close", &r0)
 	return
 }
 
 type io_ReadCloser struct{ dsl.Object }
 
 func (a io_ReadCloser) Close() (r0 error) {
-	a.Invoke("Close", &r0)
+	a.Invoke((*io.ReadCloser)(nil), "Close", &r0)
 	return
 }
 
 func (a io_ReadCloser) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*io.ReadCloser)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 type io_ReadSeekCloser struct{ dsl.Object }
 
 func (a io_ReadSeekCloser) Close() (r0 error) {
-	a.Invoke("Close", &r0)
+	a.Invoke((*io.ReadSeekCloser)(nil), "Close", &r0)
 	return
 }
 
 func (a io_ReadSeekCloser) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*io.ReadSeekCloser)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 func (a io_ReadSeekCloser) Seek(p0 int64, p1 int) (r0 int64, r1 error) {
-	a.Invoke("Seek", &p0, &p1, &r0, &r1)
+	a.Invoke((*io.ReadSeekCloser)(nil), "Seek", &p0, &p1, &r0, &r1)
 	return
 }
 
 type io_ReadSeeker struct{ dsl.Object }
 
 func (a io_ReadSeeker) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*io.ReadSeeker)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 func (a io_ReadSeeker) Seek(p0 int64, p1 int) (r0 int64, r1 error) {
-	a.Invoke("Seek", &p0, &p1, &r0, &r1)
+	a.Invoke((*io.ReadSeeker)(nil), "Seek", &p0, &p1, &r0, &r1)
 	return
 }
 
 type io_ReadWriteCloser struct{ dsl.Object }
 
 func (a io_ReadWriteCloser) Close() (r0 error) {
-	a.Invoke("Close", &r0)
+	a.Invoke((*io.ReadWriteCloser)(nil), "Close", &r0)
 	return
 }
 
 func (a io_ReadWriteCloser) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*io.ReadWriteCloser)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 func (a io_ReadWriteCloser) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*io.ReadWriteCloser)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type io_ReadWriteSeeker struct{ dsl.Object }
 
 func (a io_ReadWriteSeeker) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*io.ReadWriteSeeker)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 func (a io_ReadWriteSeeker) Seek(p0 int64, p1 int) (r0 int64, r1 error) {
-	a.Invoke("Seek", &p0, &p1, &r0, &r1)
+	a.Invoke((*io.ReadWriteSeeker)(nil), "Seek", &p0, &p1, &r0, &r1)
 	return
 }
 
 func (a io_ReadWriteSeeker) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*io.ReadWriteSeeker)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type io_ReadWriter struct{ dsl.Object }
 
 func (a io_ReadWriter) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*io.ReadWriter)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 func (a io_ReadWriter) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*io.ReadWriter)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type io_Reader struct{ dsl.Object }
 
 func (a io_Reader) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*io.Reader)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 type io_ReaderAt struct{ dsl.Object }
 
 func (a io_ReaderAt) ReadAt(p0 []byte, p1 int64) (r0 int, r1 error) {
-	a.Invoke("ReadAt", &p0, &p1, &r0, &r1)
+	a.Invoke((*io.ReaderAt)(nil), "ReadAt", &p0, &p1, &r0, &r1)
 	return
 }
 
 type io_ReaderFrom struct{ dsl.Object }
 
 func (a io_ReaderFrom) ReadFrom(p0 io.Reader) (r0 int64, r1 error) {
-	a.Invoke("ReadFrom", &p0, &r0, &r1)
+	a.Invoke((*io.ReaderFrom)(nil), "ReadFrom", &p0, &r0, &r1)
 	return
 }
 
 type io_RuneReader struct{ dsl.Object }
 
 func (a io_RuneReader) ReadRune() (r0 rune, r1 int, r2 error) {
-	a.Invoke("ReadRune", &r0, &r1, &r2)
+	a.Invoke((*io.RuneReader)(nil), "ReadRune", &r0, &r1, &r2)
 	return
 }
 
 type io_RuneScanner struct{ dsl.Object }
 
 func (a io_RuneScanner) ReadRune() (r0 rune, r1 int, r2 error) {
-	a.Invoke("ReadRune", &r0, &r1, &r2)
+	a.Invoke((*io.RuneScanner)(nil), "ReadRune", &r0, &r1, &r2)
 	return
 }
 
 func (a io_RuneScanner) UnreadRune() (r0 error) {
-	a.Invoke("UnreadRune", &r0)
+	a.Invoke((*io.RuneScanner)(nil), "UnreadRune", &r0)
 	return
 }
 
 type io_Seeker struct{ dsl.Object }
 
 func (a io_Seeker) Seek(p0 int64, p1 int) (r0 int64, r1 error) {
-	a.Invoke("Seek", &p0, &p1, &r0, &r1)
+	a.Invoke((*io.Seeker)(nil), "Seek", &p0, &p1, &r0, &r1)
 	return
 }
 
 type io_StringWriter struct{ dsl.Object }
 
 func (a io_StringWriter) WriteString(p0 string) (r0 int, r1 error) {
-	a.Invoke("WriteString", &p0, &r0, &r1)
+	a.Invoke((*io.StringWriter)(nil), "WriteString", &p0, &r0, &r1)
 	return
 }
 
 type io_WriteCloser struct{ dsl.Object }
 
 func (a io_WriteCloser) Close() (r0 error) {
-	a.Invoke("Close", &r0)
+	a.Invoke((*io.WriteCloser)(nil), "Close", &r0)
 	return
 }
 
 func (a io_WriteCloser) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*io.WriteCloser)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type io_WriteSeeker struct{ dsl.Object }
 
 func (a io_WriteSeeker) Seek(p0 int64, p1 int) (r0 int64, r1 error) {
-	a.Invoke("Seek", &p0, &p1, &r0, &r1)
+	a.Invoke((*io.WriteSeeker)(nil), "Seek", &p0, &p1, &r0, &r1)
 	return
 }
 
 func (a io_WriteSeeker) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*io.WriteSeeker)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type io_Writer struct{ dsl.Object }
 
 func (a io_Writer) Write(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Write", &p0, &r0, &r1)
+	a.Invoke((*io.Writer)(nil), "Write", &p0, &r0, &r1)
 	return
 }
 
 type io_WriterAt struct{ dsl.Object }
 
 func (a io_WriterAt) WriteAt(p0 []byte, p1 int64) (r0 int, r1 error) {
-	a.Invoke("WriteAt", &p0, &p1, &r0, &r1)
+	a.Invoke((*io.WriterAt)(nil), "WriteAt", &p0, &p1, &r0, &r1)
 	return
 }
 
 type io_WriterTo struct{ dsl.Object }
 
 func (a io_WriterTo) WriteTo(p0 io.Writer) (r0 int64, r1 error) {
-	a.Invoke("WriteTo", &p0, &r0, &r1)
+	a.Invoke((*io.WriterTo)(nil), "WriteTo", &p0, &r0, &r1)
 	return
 }
 
 type iofs_DirEntry struct{ dsl.Object }
 
 func (a iofs_DirEntry) Info() (r0 io_fs.FileInfo, r1 error) {
-	a.Invoke("Info", &r0, &r1)
+	a.Invoke((*io_fs.DirEntry)(nil), "Info", &r0, &r1)
 	return
 }
 
 func (a iofs_DirEntry) IsDir() (r0 bool) {
-	a.Invoke("IsDir", &r0)
+	a.Invoke((*io_fs.DirEntry)(nil), "IsDir", &r0)
 	return
 }
 
 func (a iofs_DirEntry) Name() (r0 string) {
-	a.Invoke("Name", &r0)
+	a.Invoke((*io_fs.DirEntry)(nil), "Name", &r0)
 	return
 }
 
 func (a iofs_DirEntry) Type() (r0 io_fs.FileMode) {
-	a.Invoke("Type", &r0)
+	a.Invoke((*io_fs.DirEntry)(nil), "Type", &r0)
 	return
 }
 
 type iofs_FS struct{ dsl.Object }
 
 func (a iofs_FS) Open(p0 string) (r0 io_fs.File, r1 error) {
-	a.Invoke("Open", &p0, &r0, &r1)
+	a.Invoke((*io_fs.FS)(nil), "Open", &p0, &r0, &r1)
 	return
 }
 
 type iofs_File struct{ dsl.Object }
 
 func (a iofs_File) Close() (r0 error) {
-	a.Invoke("Close", &r0)
+	a.Invoke((*io_fs.File)(nil), "Close", &r0)
 	return
 }
 
 func (a iofs_File) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*io_fs.File)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 func (a iofs_File) Stat() (r0 io_fs.FileInfo, r1 error) {
-	a.Invoke("Stat", &r0, &r1)
+	a.Invoke((*io_fs.File)(nil), "Stat", &r0, &r1)
 	return
 }
 
 type iofs_FileInfo struct{ dsl.Object }
 
 func (a iofs_FileInfo) IsDir() (r0 bool) {
-	a.Invoke("IsDir", &r0)
+	a.Invoke((*io_fs.FileInfo)(nil), "IsDir", &r0)
 	return
 }
 
 func (a iofs_FileInfo) ModTime() (r0 time.Time) {
-	a.Invoke("ModTime", &r0)
+	a.Invoke((*io_fs.FileInfo)(nil), "ModTime", &r0)
 	return
 }
 
 func (a iofs_FileInfo) Mode() (r0 io_fs.FileMode) {
-	a.Invoke("Mode", &r0)
+	a.Invoke((*io_fs.FileInfo)(nil), "Mode", &r0)
 	return
 }
 
 func (a iofs_FileInfo) Name() (r0 string) {
-	a.Invoke("Name", &r0)
+	a.Invoke((*io_fs.FileInfo)(nil), "Name", &r0)
 	return
 }
 
 func (a iofs_FileInfo) Size() (r0 int64) {
-	a.Invoke("Size", &r0)
+	a.Invoke((*io_fs.FileInfo)(nil), "Size", &r0)
 	return
 }
 
 func (a iofs_FileInfo) Sys() (r0 any) {
-	a.Invoke("Sys", &r0)
+	a.Invoke((*io_fs.FileInfo)(nil), "Sys", &r0)
 	return
 }
 
 type iofs_GlobFS struct{ dsl.Object }
 
 func (a iofs_GlobFS) Glob(p0 string) (r0 []string, r1 error) {
-	a.Invoke("Glob", &p0, &r0, &r1)
+	a.Invoke((*io_fs.GlobFS)(nil), "Glob", &p0, &r0, &r1)
 	return
 }
 
 func (a iofs_GlobFS) Open(p0 string) (r0 io_fs.File, r1 error) {
-	a.Invoke("Open", &p0, &r0, &r1)
+	a.Invoke((*io_fs.GlobFS)(nil), "Open", &p0, &r0, &r1)
 	return
 }
 
 type iofs_ReadDirFS struct{ dsl.Object }
 
 func (a iofs_ReadDirFS) Open(p0 string) (r0 io_fs.File, r1 error) {
-	a.Invoke("Open", &p0, &r0, &r1)
+	a.Invoke((*io_fs.ReadDirFS)(nil), "Open", &p0, &r0, &r1)
 	return
 }
 
 func (a iofs_ReadDirFS) ReadDir(p0 string) (r0 []io_fs.DirEntry, r1 error) {
-	a.Invoke("ReadDir", &p0, &r0, &r1)
+	a.Invoke((*io_fs.ReadDirFS)(nil), "ReadDir", &p0, &r0, &r1)
 	return
 }
 
 type iofs_ReadDirFile struct{ dsl.Object }
 
 func (a iofs_ReadDirFile) Close() (r0 error) {
-	a.Invoke("Close", &r0)
+	a.Invoke((*io_fs.ReadDirFile)(nil), "Close", &r0)
 	return
 }
 
 func (a iofs_ReadDirFile) Read(p0 []byte) (r0 int, r1 error) {
-	a.Invoke("Read", &p0, &r0, &r1)
+	a.Invoke((*io_fs.ReadDirFile)(nil), "Read", &p0, &r0, &r1)
 	return
 }
 
 func (a iofs_ReadDirFile) ReadDir(p0 int) (r0 []io_fs.DirEntry, r1 error) {
-	a.Invoke("ReadDir", &p0, &r0, &r1)
+	a.Invoke((*io_fs.ReadDirFile)(nil), "ReadDir", &p0, &r0, &r1)
 	return
 }
 
 func (a iofs_ReadDirFile) Stat() (r0 io_fs.FileInfo, r1 error) {
-	a.Invoke("Stat", &r0, &r1)
+	a.Invoke((*io_fs.ReadDirFile)(nil), "Stat", &r0, &r1)
 	return
 }
 
 type iofs_ReadFileFS struct{ dsl.Object }
 
 func (a iofs_ReadFileFS) Open(p0 string) (r0 io_fs.File, r1 error) {
-	a.Invoke("Open", &p0, &r0, &r1)
+	a.Invoke((*io_fs.ReadFileFS)(nil), "Open", &p0, &r0, &r1)
 	return
 }
 
 func (a iofs_ReadFileFS) ReadFile(p0 string) (r0 []byte, r1 error) {
-	a.Invoke("ReadFile", &p0, &r0, &r1)
+	a.Invoke((*io_fs.ReadFileFS)(nil), "ReadFile", &p0, &r0, &r1)
 	return
 }
 
 type iofs_ReadLinkFS struct{ dsl.Object }
 
 func (a iofs_ReadLinkFS) Lstat(p0 string) (r0 io_fs.FileInfo, r1 error) {
-	a.Invoke("Lstat", &p0, &r0, &r1)
+	a.Invoke((*io_fs.ReadLinkFS)(nil), "Lstat", &p0, &r0, &r1)
 	return
 }
 
 func (a iofs_ReadLinkFS) Open(p0 string) (r0 io_fs.File, r1 error) {
-	a.Invoke("Open", &p0, &r0, &r1)
+	a.Invoke((*io_fs.ReadLinkFS)(nil), "Open", &p0, &r0, &r1)
 	return
 }
 
 func (a iofs_ReadLinkFS) ReadLink(p0 string) (r0 string, r1 error) {
-	a.Invoke("ReadLink", &p0, &r0, &r1)
+	a.Invoke((*io_fs.ReadLinkFS)(nil), "ReadLink", &p0, &r0, &r1)
 	return
 }
 
 type iofs_StatFS struct{ dsl.Object }
 
 func (a iofs_StatFS) Open(p0 string) (r0 io_fs.File, r1 error) {
-	a.Invoke("Open", &p0, &r0, &r1)
+	a.Invoke((*io_fs.StatFS)(nil), "Open", &p0, &r0, &r1)
 	return
 }
 
 func (a iofs_StatFS) Stat(p0 string) (r0 io_fs.FileInfo, r1 error) {
-	a.Invoke("Stat", &p0, &r0, &r1)
+	a.Invoke((*io_fs.StatFS)(nil), "Stat", &p0, &r0, &r1)
 	return
 }
 
 type iofs_SubFS struct{ dsl.Object }
 
 func (a iofs_SubFS) Open(p0 string) (r0 io_fs.File, r1 error) {
-	a.Invoke("Open", &p0, &r0, &r1)
+	a.Invoke((*io_fs.SubFS)(nil), "Open", &p0, &r0, &r1)
 	return
 }
 
 func (a iofs_SubFS) Sub(p0 string) (r0 io_fs.FS, r1 error) {
-	a.Invoke("Sub", &p0, &r0, &r1)
+	a.Invoke((*io_fs.SubFS)(nil), "Sub", &p0, &r0, &r1)
 	return
 }
 
 type mathrand_Source struct{ dsl.Object }
 
 func (a mathrand_Source) Int63() (r0 int64) {
-	a.Invoke("Int63", &r0)
+	a.Invoke((*math_rand.Source)(nil), "Int63", &r0)
 	return
 }
 
 func (a mathrand_Source) Seed(p0 int64) {
-	a.Invoke("Seed", &p0)
+	a.Invoke((*math_rand.Source)(nil), "Seed", &p0)
 	return
 }
 
 type mathrand_Source64 struct{ dsl.Object }
 
 func (a mathrand_Source64) Int63() (r0 int64) {
-	a.Invoke("Int63", &r0)
+	a.Invoke((*math_rand.Source64)(nil), "Int63", &r0)
 	return
 }
 
 func (a mathrand_Source64) Seed(p0 int64) {
-	a.Invoke("Seed", &p0)
+	a.Invoke((*math_rand.Source64)(nil), "Seed", &p0)
 	return
 }
 
 func (a mathrand_Source64) Uint64() (r0 uint64) {
-	a.Invoke("Uint64", &r0)
+	a.Invoke((*math_rand.Source64)(nil), "Uint64", &r0)
 	return
 }
 
 type mathrandv2_Source struct{ dsl.Object }
 
 func (a mathrandv2_Source) Uint64() (r0 uint64) {
-	a.Invoke("Uint64", &r0)
+	a.Invoke((*math_rand_v2.Source)(nil), "Uint64", &r0)
 	return
 }
 
 type os_Signal struct{ dsl.Object }
 
 func (a os_Signal) Signal() {
-	a.Invoke("Signal")
+	a.Invoke((*os.Signal)(nil), "Signal")
 	return
 }
 
 func (a os_Signal) String() (r0 string) {
-	a.Invoke("String", &r0)
+	a.Invoke((*os.Signal)(nil), "String", &r0)
 	return
 }
 
 type runtime_Error struct{ dsl.Object }
 
 func (a runtime_Error) Error() (r0 string) {
-	a.Invoke("Error", &r0)
+	a.Invoke((*runtime.Error)(nil), "Error", &r0)
 	return
 }
 
 func (a runtime_Error) RuntimeError() {
-	a.Invoke("RuntimeError")
+	a.Invoke((*runtime.Error)(nil), "RuntimeError")
 	return
 }
 
 type sort_Interface struct{ dsl.Object }
 
 func (a sort_Interface) Len() (r0 int) {
-	a.Invoke("Len", &r0)
+	a.Invoke((*sort.Interface)(nil), "Len", &r0)
 	return
 }
 
 func (a sort_Interface) Less(p0 int, p1 int) (r0 bool) {
-	a.Invoke("Less", &p0, &p1, &r0)
+	a.Invoke((*sort.Interface)(nil), "Less", &p0, &p1, &r0)
 	return
 }
 
 func (a sort_Interface) Swap(p0 int, p1 int) {
-	a.Invoke("Swap", &p0, &p1)
+	a.Invoke((*sort.Interface)(nil), "Swap", &p0, &p1)
 	return
 }
 
 type sync_Locker struct{ dsl.Object }
 
 func (a sync_Locker) Lock() {
-	a.Invoke("Lock")
+	a.Invoke((*sync.Locker)(nil), "Lock")
 	return
 }
 
 func (a sync_Locker) Unlock() {
-	a.Invoke("Unlock")
+	a.Invoke((*sync.Locker)(nil), "Unlock")
 	return
 }
 
 // Adapters lists the ways in which a cell's value can satisfy a compiled interface.
-func Adapters() []func(dsl.Object) any {
-	return []func(dsl.Object) any{
-		func(o dsl.Object) any { return containerheap_Interface{o} },
-		func(o dsl.Object) any { return context_Context{o} },
-		func(o dsl.Object) any { return encoding_BinaryAppender{o} },
-		func(o dsl.Object) any { return encoding_BinaryMarshaler{o} },
-		func(o dsl.Object) any { return encoding_BinaryUnmarshaler{o} },
-		func(o dsl.Object) any { return encoding_TextAppender{o} },
-		func(o dsl.Object) any { return encoding_TextMarshaler{o} },
-		func(o dsl.Object) any { return encoding_TextUnmarshaler{o} },
-		func(o dsl.Object) any { return encodingbinary_AppendByteOrder{o} },
-		func(o dsl.Object) any { return encodingbinary_ByteOrder{o} },
-		func(o dsl.Object) any { return encodingjson_Marshaler{o} },
-		func(o dsl.Object) any { return encodingjson_Unmarshaler{o} },
-		func(o dsl.Object) any { return fmt_Formatter{o} },
-		func(o dsl.Object) any { return fmt_GoStringer{o} },
-		func(o dsl.Object) any { return fmt_ScanState{o} },
-		func(o dsl.Object) any { return fmt_Scanner{o} },
-		func(o dsl.Object) any { return fmt_State{o} },
-		func(o dsl.Object) any { return fmt_Stringer{o} },
-		func(o dsl.Object) any { return enginedata_Classifier{o} },
-		func(o dsl.Object) any { return stdlibimports_rangedPlotter{o} },
-		func(o dsl.Object) any { return gonummat_Banded{o} },
-		func(o dsl.Object) any { return gonummat_CMatrix{o} },
-		func(o dsl.Object) any { return gonummat_CUntransposer{o} },
-		func(o dsl.Object) any { return gonummat_ClonerFrom{o} },
-		func(o dsl.Object) any { return gonummat_ColNonZeroDoer{o} },
-		func(o dsl.Object) any { return gonummat_ColViewer{o} },
-		func(o dsl.Object) any { return gonummat_Copier{o} },
-		func(o dsl.Object) any { return gonummat_Diagonal{o} },
-		func(o dsl.Object) any { return gonummat_Grower{o} },
-		func(o dsl.Object) any { return gonummat_Matrix{o} },
-		func(o dsl.Object) any { return gonummat_Mutable{o} },
-		func(o dsl.Object) any { return gonummat_MutableBanded{o} },
-		func(o dsl.Object) any { return gonummat_MutableDiagonal{o} },
-		func(o dsl.Object) any { return gonummat_MutableSymBanded{o} },
-		func(o dsl.Object) any { return gonummat_MutableSymmetric{o} },
-		func(o dsl.Object) any { return gonummat_MutableTriBanded{o} },
-		func(o dsl.Object) any { return gonummat_MutableTriangular{o} },
-		func(o dsl.Object) any { return gonummat_MutableVector{o} },
-		func(o dsl.Object) any { return gonummat_NonZeroDoer{o} },
-		func(o dsl.Object) any { return gonummat_Normer{o} },
-		func(o dsl.Object) any { return gonummat_RawBander{o} },
-		func(o dsl.Object) any { return gonummat_RawCMatrixer{o} },
-		func(o dsl.Object) any { return gonummat_RawColViewer{o} },
-		func(o dsl.Object) any { return gonummat_RawMatrixSetter{o} },
-		func(o dsl.Object) any { return gonummat_RawMatrixer{o} },
-		func(o dsl.Object) any { return gonummat_RawRowViewer{o} },
-		func(o dsl.Object) any { return gonummat_RawSymBander{o} },
-		func(o dsl.Object) any { return gonummat_RawSymmetricer{o} },
-		func(o dsl.Object) any { return gonummat_RawTriBander{o} },
-		func(o dsl.Object) any { return gonummat_RawTriangular{o} },
-		func(o dsl.Object) any { return gonummat_RawTridiagonaler{o} },
-		func(o dsl.Object) any { return gonummat_RawVectorer{o} },
-		func(o dsl.Object) any { return gonummat_Reseter{o} },
-		func(o dsl.Object) any { return gonummat_RowNonZeroDoer{o} },
-		func(o dsl.Object) any { return gonummat_RowViewer{o} },
-		func(o dsl.Object) any { return gonummat_SolveToer{o} },
-		func(o dsl.Object) any { return gonummat_SymBanded{o} },
-		func(o dsl.Object) any { return gonummat_Symmetric{o} },
-		func(o dsl.Object) any { return gonummat_Tracer{o} },
-		func(o dsl.Object) any { return gonummat_TriBanded{o} },
-		func(o dsl.Object) any { return gonummat_Triangular{o} },
-		func(o dsl.Object) any { return gonummat_UnConjTransposer{o} },
-		func(o dsl.Object) any { return gonummat_UntransposeBander{o} },
-		func(o dsl.Object) any { return gonummat_UntransposeTriBander{o} },
-		func(o dsl.Object) any { return gonummat_UntransposeTrier{o} },
-		func(o dsl.Object) any { return gonummat_Untransposer{o} },
-		func(o dsl.Object) any { return gonummat_Vector{o} },
-		func(o dsl.Object) any { return gonumstatdistuv_LogProber{o} },
-		func(o dsl.Object) any { return gonumstatdistuv_Quantiler{o} },
-		func(o dsl.Object) any { return gonumstatdistuv_RandLogProber{o} },
-		func(o dsl.Object) any { return gonumstatdistuv_Rander{o} },
-		func(o dsl.Object) any { return plot_DataRanger{o} },
-		func(o dsl.Object) any { return plot_GlyphBoxer{o} },
-		func(o dsl.Object) any { return plot_Normalizer{o} },
-		func(o dsl.Object) any { return plot_Plotter{o} },
-		func(o dsl.Object) any { return plot_Thumbnailer{o} },
-		func(o dsl.Object) any { return plot_Ticker{o} },
-		func(o dsl.Object) any { return plotplotter_FieldXY{o} },
-		func(o dsl.Object) any { return plotplotter_GridXYZ{o} },
-		func(o dsl.Object) any { return plotplotter_Labeller{o} },
-		func(o dsl.Object) any { return plotplotter_Valuer{o} },
-		func(o dsl.Object) any { return plotplotter_XErrorer{o} },
-		func(o dsl.Object) any { return plotplotter_XYLabeller{o} },
-		func(o dsl.Object) any { return plotplotter_XYZer{o} },
-		func(o dsl.Object) any { return plotplotter_XYer{o} },
-		func(o dsl.Object) any { return plotplotter_YErrorer{o} },
-		func(o dsl.Object) any { return plotvg_Canvas{o} },
-		func(o dsl.Object) any { return plotvg_CanvasSizer{o} },
-		func(o dsl.Object) any { return plotvg_CanvasWriterTo{o} },
-		func(o dsl.Object) any { return plotvgdraw_GlyphDrawer{o} },
-		func(o dsl.Object) any { return hash_Cloner{o} },
-		func(o dsl.Object) any { return hash_Hash{o} },
-		func(o dsl.Object) any { return hash_Hash32{o} },
-		func(o dsl.Object) any { return hash_Hash64{o} },
-		func(o dsl.Object) any { return hash_XOF{o} },
-		func(o dsl.Object) any { return image_Image{o} },
-		func(o dsl.Object) any { return image_PalettedImage{o} },
-		func(o dsl.Object) any { return image_RGBA64Image{o} },
-		func(o dsl.Object) any { return imagecolor_Color{o} },
-		func(o dsl.Object) any { return imagecolor_Model{o} },
-		func(o dsl.Object) any { return imagedraw_Drawer{o} },
-		func(o dsl.Object) any { return imagedraw_Image{o} },
-		func(o dsl.Object) any { return imagedraw_Quantizer{o} },
-		func(o dsl.Object) any { return imagedraw_RGBA64Image{o} },
-		func(o dsl.Object) any { return imagejpeg_Reader{o} },
-		func(o dsl.Object) any { return imagepng_EncoderBufferPool{o} },
-		func(o dsl.Object) any { return io_ByteReader{o} },
-		func(o dsl.Object) any { return io_ByteScanner{o} },
-		func(o dsl.Object) any { return io_ByteWriter{o} },
-		func(o dsl.Object) any { return io_Closer{o} },
-		func(o dsl.Object) any { return io_ReadCloser{o} },
-		func(o dsl.Object) any { return io_ReadSeekCloser{o} },
-		func(o dsl.Object) any { return io_ReadSeeker{o} },
-		func(o dsl.Object) any { return io_ReadWriteCloser{o} },
-		func(o dsl.Object) any { return io_ReadWriteSeeker{o} },
-		func(o dsl.Object) any { return io_ReadWriter{o} },
-		func(o dsl.Object) any { return io_Reader{o} },
-		func(o dsl.Object) any { return io_ReaderAt{o} },
-		func(o dsl.Object) any { return io_ReaderFrom{o} },
-		func(o dsl.Object) any { return io_RuneReader{o} },
-		func(o dsl.Object) any { return io_RuneScanner{o} },
-		func(o dsl.Object) any { return io_Seeker{o} },
-		func(o dsl.Object) any { return io_StringWriter{o} },
-		func(o dsl.Object) any { return io_WriteCloser{o} },
-		func(o dsl.Object) any { return io_WriteSeeker{o} },
-		func(o dsl.Object) any { return io_Writer{o} },
-		func(o dsl.Object) any { return io_WriterAt{o} },
-		func(o dsl.Object) any { return io_WriterTo{o} },
-		func(o dsl.Object) any { return iofs_DirEntry{o} },
-		func(o dsl.Object) any { return iofs_FS{o} },
-		func(o dsl.Object) any { return iofs_File{o} },
-		func(o dsl.Object) any { return iofs_FileInfo{o} },
-		func(o dsl.Object) any { return iofs_GlobFS{o} },
-		func(o dsl.Object) any { return iofs_ReadDirFS{o} },
-		func(o dsl.Object) any { return iofs_ReadDirFile{o} },
-		func(o dsl.Object) any { return iofs_ReadFileFS{o} },
-		func(o dsl.Object) any { return iofs_ReadLinkFS{o} },
-		func(o dsl.Object) any { return iofs_StatFS{o} },
-		func(o dsl.Object) any { return iofs_SubFS{o} },
-		func(o dsl.Object) any { return mathrand_Source{o} },
-		func(o dsl.Object) any { return mathrand_Source64{o} },
-		func(o dsl.Object) any { return mathrandv2_Source{o} },
-		func(o dsl.Object) any { return os_Signal{o} },
-		func(o dsl.Object) any { return runtime_Error{o} },
-		func(o dsl.Object) any { return sort_Interface{o} },
-		func(o dsl.Object) any { return sync_Locker{o} },
+func Adapters() []dsl.Adapter {
+	return []dsl.Adapter{
+		{Interface: reflect.TypeFor[container_heap.Interface](), Wrap: func(o dsl.Object) any { return containerheap_Interface{o} }},
+		{Interface: reflect.TypeFor[context.Context](), Wrap: func(o dsl.Object) any { return context_Context{o} }},
+		{Interface: reflect.TypeFor[encoding.BinaryAppender](), Wrap: func(o dsl.Object) any { return encoding_BinaryAppender{o} }},
+		{Interface: reflect.TypeFor[encoding.BinaryMarshaler](), Wrap: func(o dsl.Object) any { return encoding_BinaryMarshaler{o} }},
+		{Interface: reflect.TypeFor[encoding.BinaryUnmarshaler](), Wrap: func(o dsl.Object) any { return encoding_BinaryUnmarshaler{o} }},
+		{Interface: reflect.TypeFor[encoding.TextAppender](), Wrap: func(o dsl.Object) any { return encoding_TextAppender{o} }},
+		{Interface: reflect.TypeFor[encoding.TextMarshaler](), Wrap: func(o dsl.Object) any { return encoding_TextMarshaler{o} }},
+		{Interface: reflect.TypeFor[encoding.TextUnmarshaler](), Wrap: func(o dsl.Object) any { return encoding_TextUnmarshaler{o} }},
+		{Interface: reflect.TypeFor[encoding_binary.AppendByteOrder](), Wrap: func(o dsl.Object) any { return encodingbinary_AppendByteOrder{o} }},
+		{Interface: reflect.TypeFor[encoding_binary.ByteOrder](), Wrap: func(o dsl.Object) any { return encodingbinary_ByteOrder{o} }},
+		{Interface: reflect.TypeFor[encoding_json.Marshaler](), Wrap: func(o dsl.Object) any { return encodingjson_Marshaler{o} }},
+		{Interface: reflect.TypeFor[encoding_json.Unmarshaler](), Wrap: func(o dsl.Object) any { return encodingjson_Unmarshaler{o} }},
+		{Interface: reflect.TypeFor[fmt.Formatter](), Wrap: func(o dsl.Object) any { return fmt_Formatter{o} }},
+		{Interface: reflect.TypeFor[fmt.GoStringer](), Wrap: func(o dsl.Object) any { return fmt_GoStringer{o} }},
+		{Interface: reflect.TypeFor[fmt.ScanState](), Wrap: func(o dsl.Object) any { return fmt_ScanState{o} }},
+		{Interface: reflect.TypeFor[fmt.Scanner](), Wrap: func(o dsl.Object) any { return fmt_Scanner{o} }},
+		{Interface: reflect.TypeFor[fmt.State](), Wrap: func(o dsl.Object) any { return fmt_State{o} }},
+		{Interface: reflect.TypeFor[fmt.Stringer](), Wrap: func(o dsl.Object) any { return fmt_Stringer{o} }},
+		{Interface: reflect.TypeFor[engine_data.Classifier](), Wrap: func(o dsl.Object) any { return enginedata_Classifier{o} }},
+		{Interface: reflect.TypeFor[rangedPlotter](), Wrap: func(o dsl.Object) any { return stdlibimports_rangedPlotter{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Banded](), Wrap: func(o dsl.Object) any { return gonummat_Banded{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.CMatrix](), Wrap: func(o dsl.Object) any { return gonummat_CMatrix{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.CUntransposer](), Wrap: func(o dsl.Object) any { return gonummat_CUntransposer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.ClonerFrom](), Wrap: func(o dsl.Object) any { return gonummat_ClonerFrom{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.ColNonZeroDoer](), Wrap: func(o dsl.Object) any { return gonummat_ColNonZeroDoer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.ColViewer](), Wrap: func(o dsl.Object) any { return gonummat_ColViewer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Copier](), Wrap: func(o dsl.Object) any { return gonummat_Copier{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Diagonal](), Wrap: func(o dsl.Object) any { return gonummat_Diagonal{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Grower](), Wrap: func(o dsl.Object) any { return gonummat_Grower{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Matrix](), Wrap: func(o dsl.Object) any { return gonummat_Matrix{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Mutable](), Wrap: func(o dsl.Object) any { return gonummat_Mutable{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.MutableBanded](), Wrap: func(o dsl.Object) any { return gonummat_MutableBanded{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.MutableDiagonal](), Wrap: func(o dsl.Object) any { return gonummat_MutableDiagonal{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.MutableSymBanded](), Wrap: func(o dsl.Object) any { return gonummat_MutableSymBanded{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.MutableSymmetric](), Wrap: func(o dsl.Object) any { return gonummat_MutableSymmetric{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.MutableTriBanded](), Wrap: func(o dsl.Object) any { return gonummat_MutableTriBanded{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.MutableTriangular](), Wrap: func(o dsl.Object) any { return gonummat_MutableTriangular{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.MutableVector](), Wrap: func(o dsl.Object) any { return gonummat_MutableVector{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.NonZeroDoer](), Wrap: func(o dsl.Object) any { return gonummat_NonZeroDoer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Normer](), Wrap: func(o dsl.Object) any { return gonummat_Normer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawBander](), Wrap: func(o dsl.Object) any { return gonummat_RawBander{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawCMatrixer](), Wrap: func(o dsl.Object) any { return gonummat_RawCMatrixer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawColViewer](), Wrap: func(o dsl.Object) any { return gonummat_RawColViewer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawMatrixSetter](), Wrap: func(o dsl.Object) any { return gonummat_RawMatrixSetter{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawMatrixer](), Wrap: func(o dsl.Object) any { return gonummat_RawMatrixer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawRowViewer](), Wrap: func(o dsl.Object) any { return gonummat_RawRowViewer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawSymBander](), Wrap: func(o dsl.Object) any { return gonummat_RawSymBander{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawSymmetricer](), Wrap: func(o dsl.Object) any { return gonummat_RawSymmetricer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawTriBander](), Wrap: func(o dsl.Object) any { return gonummat_RawTriBander{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawTriangular](), Wrap: func(o dsl.Object) any { return gonummat_RawTriangular{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawTridiagonaler](), Wrap: func(o dsl.Object) any { return gonummat_RawTridiagonaler{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RawVectorer](), Wrap: func(o dsl.Object) any { return gonummat_RawVectorer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Reseter](), Wrap: func(o dsl.Object) any { return gonummat_Reseter{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RowNonZeroDoer](), Wrap: func(o dsl.Object) any { return gonummat_RowNonZeroDoer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.RowViewer](), Wrap: func(o dsl.Object) any { return gonummat_RowViewer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.SolveToer](), Wrap: func(o dsl.Object) any { return gonummat_SolveToer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.SymBanded](), Wrap: func(o dsl.Object) any { return gonummat_SymBanded{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Symmetric](), Wrap: func(o dsl.Object) any { return gonummat_Symmetric{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Tracer](), Wrap: func(o dsl.Object) any { return gonummat_Tracer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.TriBanded](), Wrap: func(o dsl.Object) any { return gonummat_TriBanded{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Triangular](), Wrap: func(o dsl.Object) any { return gonummat_Triangular{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.UnConjTransposer](), Wrap: func(o dsl.Object) any { return gonummat_UnConjTransposer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.UntransposeBander](), Wrap: func(o dsl.Object) any { return gonummat_UntransposeBander{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.UntransposeTriBander](), Wrap: func(o dsl.Object) any { return gonummat_UntransposeTriBander{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.UntransposeTrier](), Wrap: func(o dsl.Object) any { return gonummat_UntransposeTrier{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Untransposer](), Wrap: func(o dsl.Object) any { return gonummat_Untransposer{o} }},
+		{Interface: reflect.TypeFor[gonum_mat.Vector](), Wrap: func(o dsl.Object) any { return gonummat_Vector{o} }},
+		{Interface: reflect.TypeFor[gonum_stat_distuv.LogProber](), Wrap: func(o dsl.Object) any { return gonumstatdistuv_LogProber{o} }},
+		{Interface: reflect.TypeFor[gonum_stat_distuv.Quantiler](), Wrap: func(o dsl.Object) any { return gonumstatdistuv_Quantiler{o} }},
+		{Interface: reflect.TypeFor[gonum_stat_distuv.RandLogProber](), Wrap: func(o dsl.Object) any { return gonumstatdistuv_RandLogProber{o} }},
+		{Interface: reflect.TypeFor[gonum_stat_distuv.Rander](), Wrap: func(o dsl.Object) any { return gonumstatdistuv_Rander{o} }},
+		{Interface: reflect.TypeFor[plot.DataRanger](), Wrap: func(o dsl.Object) any { return plot_DataRanger{o} }},
+		{Interface: reflect.TypeFor[plot.GlyphBoxer](), Wrap: func(o dsl.Object) any { return plot_GlyphBoxer{o} }},
+		{Interface: reflect.TypeFor[plot.Normalizer](), Wrap: func(o dsl.Object) any { return plot_Normalizer{o} }},
+		{Interface: reflect.TypeFor[plot.Plotter](), Wrap: func(o dsl.Object) any { return plot_Plotter{o} }},
+		{Interface: reflect.TypeFor[plot.Thumbnailer](), Wrap: func(o dsl.Object) any { return plot_Thumbnailer{o} }},
+		{Interface: reflect.TypeFor[plot.Ticker](), Wrap: func(o dsl.Object) any { return plot_Ticker{o} }},
+		{Interface: reflect.TypeFor[plot_plotter.FieldXY](), Wrap: func(o dsl.Object) any { return plotplotter_FieldXY{o} }},
+		{Interface: reflect.TypeFor[plot_plotter.GridXYZ](), Wrap: func(o dsl.Object) any { return plotplotter_GridXYZ{o} }},
+		{Interface: reflect.TypeFor[plot_plotter.Labeller](), Wrap: func(o dsl.Object) any { return plotplotter_Labeller{o} }},
+		{Interface: reflect.TypeFor[plot_plotter.Valuer](), Wrap: func(o dsl.Object) any { return plotplotter_Valuer{o} }},
+		{Interface: reflect.TypeFor[plot_plotter.XErrorer](), Wrap: func(o dsl.Object) any { return plotplotter_XErrorer{o} }},
+		{Interface: reflect.TypeFor[plot_plotter.XYLabeller](), Wrap: func(o dsl.Object) any { return plotplotter_XYLabeller{o} }},
+		{Interface: reflect.TypeFor[plot_plotter.XYZer](), Wrap: func(o dsl.Object) any { return plotplotter_XYZer{o} }},
+		{Interface: reflect.TypeFor[plot_plotter.XYer](), Wrap: func(o dsl.Object) any { return plotplotter_XYer{o} }},
+		{Interface: reflect.TypeFor[plot_plotter.YErrorer](), Wrap: func(o dsl.Object) any { return plotplotter_YErrorer{o} }},
+		{Interface: reflect.TypeFor[plot_vg.Canvas](), Wrap: func(o dsl.Object) any { return plotvg_Canvas{o} }},
+		{Interface: reflect.TypeFor[plot_vg.CanvasSizer](), Wrap: func(o dsl.Object) any { return plotvg_CanvasSizer{o} }},
+		{Interface: reflect.TypeFor[plot_vg.CanvasWriterTo](), Wrap: func(o dsl.Object) any { return plotvg_CanvasWriterTo{o} }},
+		{Interface: reflect.TypeFor[plot_vg_draw.GlyphDrawer](), Wrap: func(o dsl.Object) any { return plotvgdraw_GlyphDrawer{o} }},
+		{Interface: reflect.TypeFor[hash.Cloner](), Wrap: func(o dsl.Object) any { return hash_Cloner{o} }},
+		{Interface: reflect.TypeFor[hash.Hash](), Wrap: func(o dsl.Object) any { return hash_Hash{o} }},
+		{Interface: reflect.TypeFor[hash.Hash32](), Wrap: func(o dsl.Object) any { return hash_Hash32{o} }},
+		{Interface: reflect.TypeFor[hash.Hash64](), Wrap: func(o dsl.Object) any { return hash_Hash64{o} }},
+		{Interface: reflect.TypeFor[hash.XOF](), Wrap: func(o dsl.Object) any { return hash_XOF{o} }},
+		{Interface: reflect.TypeFor[image.Image](), Wrap: func(o dsl.Object) any { return image_Image{o} }},
+		{Interface: reflect.TypeFor[image.PalettedImage](), Wrap: func(o dsl.Object) any { return image_PalettedImage{o} }},
+		{Interface: reflect.TypeFor[image.RGBA64Image](), Wrap: func(o dsl.Object) any { return image_RGBA64Image{o} }},
+		{Interface: reflect.TypeFor[image_color.Color](), Wrap: func(o dsl.Object) any { return imagecolor_Color{o} }},
+		{Interface: reflect.TypeFor[image_color.Model](), Wrap: func(o dsl.Object) any { return imagecolor_Model{o} }},
+		{Interface: reflect.TypeFor[image_draw.Drawer](), Wrap: func(o dsl.Object) any { return imagedraw_Drawer{o} }},
+		{Interface: reflect.TypeFor[image_draw.Image](), Wrap: func(o dsl.Object) any { return imagedraw_Image{o} }},
+		{Interface: reflect.TypeFor[image_draw.Quantizer](), Wrap: func(o dsl.Object) any { return imagedraw_Quantizer{o} }},
+		{Interface: reflect.TypeFor[image_draw.RGBA64Image](), Wrap: func(o dsl.Object) any { return imagedraw_RGBA64Image{o} }},
+		{Interface: reflect.TypeFor[image_jpeg.Reader](), Wrap: func(o dsl.Object) any { return imagejpeg_Reader{o} }},
+		{Interface: reflect.TypeFor[image_png.EncoderBufferPool](), Wrap: func(o dsl.Object) any { return imagepng_EncoderBufferPool{o} }},
+		{Interface: reflect.TypeFor[io.ByteReader](), Wrap: func(o dsl.Object) any { return io_ByteReader{o} }},
+		{Interface: reflect.TypeFor[io.ByteScanner](), Wrap: func(o dsl.Object) any { return io_ByteScanner{o} }},
+		{Interface: reflect.TypeFor[io.ByteWriter](), Wrap: func(o dsl.Object) any { return io_ByteWriter{o} }},
+		{Interface: reflect.TypeFor[io.Closer](), Wrap: func(o dsl.Object) any { return io_Closer{o} }},
+		{Interface: reflect.TypeFor[io.ReadCloser](), Wrap: func(o dsl.Object) any { return io_ReadCloser{o} }},
+		{Interface: reflect.TypeFor[io.ReadSeekCloser](), Wrap: func(o dsl.Object) any { return io_ReadSeekCloser{o} }},
+		{Interface: reflect.TypeFor[io.ReadSeeker](), Wrap: func(o dsl.Object) any { return io_ReadSeeker{o} }},
+		{Interface: reflect.TypeFor[io.ReadWriteCloser](), Wrap: func(o dsl.Object) any { return io_ReadWriteCloser{o} }},
+		{Interface: reflect.TypeFor[io.ReadWriteSeeker](), Wrap: func(o dsl.Object) any { return io_ReadWriteSeeker{o} }},
+		{Interface: reflect.TypeFor[io.ReadWriter](), Wrap: func(o dsl.Object) any { return io_ReadWriter{o} }},
+		{Interface: reflect.TypeFor[io.Reader](), Wrap: func(o dsl.Object) any { return io_Reader{o} }},
+		{Interface: reflect.TypeFor[io.ReaderAt](), Wrap: func(o dsl.Object) any { return io_ReaderAt{o} }},
+		{Interface: reflect.TypeFor[io.ReaderFrom](), Wrap: func(o dsl.Object) any { return io_ReaderFrom{o} }},
+		{Interface: reflect.TypeFor[io.RuneReader](), Wrap: func(o dsl.Object) any { return io_RuneReader{o} }},
+		{Interface: reflect.TypeFor[io.RuneScanner](), Wrap: func(o dsl.Object) any { return io_RuneScanner{o} }},
+		{Interface: reflect.TypeFor[io.Seeker](), Wrap: func(o dsl.Object) any { return io_Seeker{o} }},
+		{Interface: reflect.TypeFor[io.StringWriter](), Wrap: func(o dsl.Object) any { return io_StringWriter{o} }},
+		{Interface: reflect.TypeFor[io.WriteCloser](), Wrap: func(o dsl.Object) any { return io_WriteCloser{o} }},
+		{Interface: reflect.TypeFor[io.WriteSeeker](), Wrap: func(o dsl.Object) any { return io_WriteSeeker{o} }},
+		{Interface: reflect.TypeFor[io.Writer](), Wrap: func(o dsl.Object) any { return io_Writer{o} }},
+		{Interface: reflect.TypeFor[io.WriterAt](), Wrap: func(o dsl.Object) any { return io_WriterAt{o} }},
+		{Interface: reflect.TypeFor[io.WriterTo](), Wrap: func(o dsl.Object) any { return io_WriterTo{o} }},
+		{Interface: reflect.TypeFor[io_fs.DirEntry](), Wrap: func(o dsl.Object) any { return iofs_DirEntry{o} }},
+		{Interface: reflect.TypeFor[io_fs.FS](), Wrap: func(o dsl.Object) any { return iofs_FS{o} }},
+		{Interface: reflect.TypeFor[io_fs.File](), Wrap: func(o dsl.Object) any { return iofs_File{o} }},
+		{Interface: reflect.TypeFor[io_fs.FileInfo](), Wrap: func(o dsl.Object) any { return iofs_FileInfo{o} }},
+		{Interface: reflect.TypeFor[io_fs.GlobFS](), Wrap: func(o dsl.Object) any { return iofs_GlobFS{o} }},
+		{Interface: reflect.TypeFor[io_fs.ReadDirFS](), Wrap: func(o dsl.Object) any { return iofs_ReadDirFS{o} }},
+		{Interface: reflect.TypeFor[io_fs.ReadDirFile](), Wrap: func(o dsl.Object) any { return iofs_ReadDirFile{o} }},
+		{Interface: reflect.TypeFor[io_fs.ReadFileFS](), Wrap: func(o dsl.Object) any { return iofs_ReadFileFS{o} }},
+		{Interface: reflect.TypeFor[io_fs.ReadLinkFS](), Wrap: func(o dsl.Object) any { return iofs_ReadLinkFS{o} }},
+		{Interface: reflect.TypeFor[io_fs.StatFS](), Wrap: func(o dsl.Object) any { return iofs_StatFS{o} }},
+		{Interface: reflect.TypeFor[io_fs.SubFS](), Wrap: func(o dsl.Object) any { return iofs_SubFS{o} }},
+		{Interface: reflect.TypeFor[math_rand.Source](), Wrap: func(o dsl.Object) any { return mathrand_Source{o} }},
+		{Interface: reflect.TypeFor[math_rand.Source64](), Wrap: func(o dsl.Object) any { return mathrand_Source64{o} }},
+		{Interface: reflect.TypeFor[math_rand_v2.Source](), Wrap: func(o dsl.Object) any { return mathrandv2_Source{o} }},
+		{Interface: reflect.TypeFor[os.Signal](), Wrap: func(o dsl.Object) any { return os_Signal{o} }},
+		{Interface: reflect.TypeFor[runtime.Error](), Wrap: func(o dsl.Object) any { return runtime_Error{o} }},
+		{Interface: reflect.TypeFor[sort.Interface](), Wrap: func(o dsl.Object) any { return sort_Interface{o} }},
+		{Interface: reflect.TypeFor[sync.Locker](), Wrap: func(o dsl.Object) any { return sync_Locker{o} }},
 	}
 }

@@ -57,9 +57,6 @@ func (t *tree) bindings(entries []entry) ([]byte, error) {
 		{"save", "savers()", "[]saver"},
 		{"doc", "docs()", "[]dsl.Doc"},
 	} {
-		if t.types[stdlib+".shower"] == nil && strings.HasSuffix(list.function, "ers()") {
-			continue // TEMPORARY
-		}
 		fmt.Fprintf(&code, "\nfunc %s %s {\nreturn %[2]s{\n%s\n}\n}\n", list.function, list.result, strings.Join(lines[list.kind], "\n"))
 	}
 	return format.Source(code.Bytes())

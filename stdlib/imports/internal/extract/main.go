@@ -59,21 +59,18 @@ func run() error {
 	slices.SortFunc(loaded, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
 
 	tables, adapters := newFile(), newFile()
+	adapters.imports["reflect"] = "reflect"
 	tables.printf("// Packages lists what cells may import.\nfunc Packages() []dsl.Package {\nreturn []dsl.Package{\n")
-	var adapterNames []string
+	var listed []string
 	for _, pkg := range loaded {
 		if slices.Contains(importable, pkg.PkgPath) {
 			tables.symbols(pkg.Types)
 		}
-		adapterNames = append(adapterNames, adapters.adapters(pkg.Types)...)
+		listed = append(listed, adapters.adapters(pkg.Types)...)
 	}
 	tables.printf("}\n}\n")
 	adapters.printf("// Adapters lists the ways in which a cell's value can satisfy a compiled interface.\n")
-	adapters.printf("func Adapters() []func(dsl.Object) any {\nreturn []func(dsl.Object) any{\n")
-	for _, name := range adapterNames {
-		adapters.printf("func(o dsl.Object) any { return %s{o} },\n", name)
-	}
-	adapters.printf("}\n}\n")
+	adapters.printf("func Adapters() []dsl.Adapter {\nreturn []dsl.Adapter{\n%s}\n}\n", strings.Join(listed, ""))
 	if err := tables.save("symbols_gen.go"); err != nil {
 		return err
 	}
@@ -163,7 +160,8 @@ func (f *file) symbol(object types.Object) (group, value string) {
 }
 
 // adapters writes one struct for each interface that another package could implement.
-func (f *file) adapters(pkg *types.Package) (names []string) {
+// It returns their entries in the list.
+func (f *file) adapters(pkg *types.Package) (listed []string) {
 	for _, name := range pkg.Scope().Names() {
 		object, ok := pkg.Scope().Lookup(name).(*types.TypeName)
 		if !ok || !offered(object) || object.IsAlias() || !object.Exported() && pkg.Name() != "imports" {
@@ -174,22 +172,26 @@ func (f *file) adapters(pkg *types.Package) (names []string) {
 			continue
 		}
 		adapter := strings.ReplaceAll(newFile().qualify(pkg), "_", "") + "_" + name
-		names = append(names, adapter)
+		qualified := name
+		if object.Exported() {
+			qualified = types.TypeString(object.Type(), f.qualify)
+		}
+		listed = append(listed, fmt.Sprintf("{Interface: reflect.TypeFor[%s](), Wrap: func(o dsl.Object) any { return %s{o} }},\n", qualified, adapter))
 		f.printf("type %s struct{ dsl.Object }\n\n", adapter)
 		for method := range iface.Methods() {
-			f.method(adapter, method)
+			f.method(adapter, qualified, method)
 		}
 	}
-	return names
+	return listed
 }
 
 func cannotAdapt(method *types.Func) bool {
 	return !method.Exported() || strings.Contains(method.Type().String(), "/internal/")
 }
 
-func (f *file) method(adapter string, method *types.Func) {
+func (f *file) method(adapter, iface string, method *types.Func) {
 	signature := method.Signature()
-	pointers := []string{fmt.Sprintf("%q", method.Name())}
+	pointers := []string{fmt.Sprintf("(*%s)(nil), %q", iface, method.Name())}
 	declare := func(prefix string, list *types.Tuple) string {
 		var fields []string
 		for i := range list.Len() {

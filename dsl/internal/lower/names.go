@@ -1,0 +1,109 @@
+package lower
+
+import (
+	"fmt"
+	"go/types"
+	"strconv"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/dsl/internal/check"
+)
+
+// key spells a type so that two keys are equal exactly when the types are identical.
+func (c *Compiler) key(t types.Type) string {
+	if _, ok := c.keys[t]; !ok {
+		c.keys[t] = c.spell(t, true)
+	}
+	return c.keys[t]
+}
+
+// name spells a type as %T does.
+func (c *Compiler) name(t types.Type) string { return c.spell(t, false) }
+
+func (c *Compiler) spell(t types.Type, unique bool) string {
+	t = types.Unalias(t)
+	var parts []string
+	for _, part := range check.Parts(t) {
+		parts = append(parts, c.spell(part, unique))
+	}
+	switch t := t.(type) {
+	case *types.Basic:
+		return types.Typ[types.Default(t).(*types.Basic).Kind()].Name()
+	case *types.Named:
+		return c.spellNamed(t, parts, unique)
+	case *types.Pointer:
+		return "*" + parts[0]
+	case *types.Slice:
+		return "[]" + parts[0]
+	case *types.Array:
+		return fmt.Sprintf("[%d]%s", t.Len(), parts[0])
+	case *types.Map:
+		return "map[" + parts[0] + "]" + parts[1]
+	case *types.Chan:
+		if t.Dir() != types.RecvOnly && strings.HasPrefix(parts[0], "<-") {
+			parts[0] = "(" + parts[0] + ")"
+		}
+		return map[types.ChanDir]string{types.SendRecv: "chan ", types.SendOnly: "chan<- ", types.RecvOnly: "<-chan "}[t.Dir()] + parts[0]
+	case *types.Signature:
+		return spellSignature(t, parts, unique)
+	case *types.Struct:
+		for i := range parts {
+			if field := t.Field(i); !field.Embedded() {
+				parts[i] = field.Name() + " " + parts[i]
+			}
+			if t.Tag(i) != "" {
+				parts[i] += " " + strconv.Quote(t.Tag(i))
+			}
+		}
+		return braces("struct", parts, unique)
+	case *types.Interface:
+		for i := range parts {
+			parts[i] = t.Method(i).Name() + strings.TrimPrefix(parts[i], "func")
+		}
+		return braces("interface", parts, unique)
+	}
+	return "(" + strings.Join(parts, ", ") + ")"
+}
+
+func (c *Compiler) spellNamed(t *types.Named, arguments []string, unique bool) string {
+	compiled, ok := c.universe.Compiled(t)
+	switch {
+	case ok && unique && compiled.PkgPath() != "":
+		return compiled.PkgPath() + "." + compiled.Name()
+	case ok:
+		return compiled.String()
+	}
+	name := t.Obj().Pkg().Name() + "." + t.Obj().Name()
+	if unique {
+		name += "#" + strconv.Itoa(c.identity(t.Obj()))
+	}
+	if len(arguments) > 0 {
+		name += "[" + strings.Join(arguments, ",") + "]"
+	}
+	return name
+}
+
+func spellSignature(t *types.Signature, parts []string, unique bool) string {
+	params, results := parts[:t.Params().Len()], parts[t.Params().Len():]
+	if t.Variadic() {
+		params[len(params)-1] = "..." + strings.TrimPrefix(params[len(params)-1], "[]")
+	}
+	if unique {
+		return "func(" + strings.Join(params, ",") + ")(" + strings.Join(results, ",") + ")"
+	}
+	tail := strings.Join(results, ", ")
+	if len(results) > 1 {
+		tail = "(" + tail + ")"
+	}
+	return strings.TrimSpace("func(" + strings.Join(params, ", ") + ") " + tail)
+}
+
+func braces(keyword string, parts []string, unique bool) string {
+	switch {
+	case unique:
+		return keyword + "{" + strings.Join(parts, ";") + "}"
+	case len(parts) == 0:
+		return keyword + " {}"
+	}
+	return keyword + " { " + strings.Join(parts, "; ") + " }"
+}
