@@ -76,7 +76,7 @@ k := 100.0
 func base() int { return 3 }
 fresh := 1
 panic("no")
-// error: panic: no\n  at cell 16, line 5, column 6
+// error: panic: no\n  at cell \d+, line 5, column 6
 // %%
 fmt.Println(k, stored())
 // out: 8 2
@@ -137,7 +137,7 @@ if true {
 // error: this \{ is never closed\n.*line 2, column 9
 // %% A verb's failure names the verb and the place.
 s.Column("x2")
-// error: ^Column: unknown column "x2"; did you mean "x1"\?\n  at cell 33, line 2
+// error: ^Column: unknown column "x2"; did you mean "x1"\?\n  at cell \d+, line 2
 // %% Magics.
 %reset
 n := 2

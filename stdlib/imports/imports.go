@@ -3,7 +3,10 @@
 package imports
 
 import (
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
+
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 //go:generate go run ./internal/extract
@@ -12,4 +15,28 @@ import (
 type rangedPlotter interface {
 	plot.Plotter
 	plot.DataRanger
+}
+
+// storage returns a matrix's values, once it is sure that there is room to make them.
+func storage(rows, columns int, values []float64) []float64 {
+	if err := memory.Reserve(8 * float64(rows) * float64(columns)); values == nil && err != nil {
+		panic(err)
+	}
+	return values
+}
+
+func guardedNewDense(r, c int, values []float64) *mat.Dense {
+	return mat.NewDense(r, c, storage(r, c, values))
+}
+
+func guardedNewSymDense(n int, values []float64) *mat.SymDense {
+	return mat.NewSymDense(n, storage(n, n, values))
+}
+
+func guardedNewTriDense(n int, kind mat.TriKind, values []float64) *mat.TriDense {
+	return mat.NewTriDense(n, kind, storage(n, n, values))
+}
+
+func guardedNewVecDense(n int, values []float64) *mat.VecDense {
+	return mat.NewVecDense(n, storage(n, 1, values))
 }

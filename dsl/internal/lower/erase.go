@@ -11,6 +11,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/dsl/internal/check"
 	"github.com/cadxlab/cadxlab/dsl/internal/rt"
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 // faithful reports whether erasing a type loses nothing, so that compiled code
@@ -70,7 +71,7 @@ func (c *Compiler) construct(t types.Type) reflect.Type {
 		return reflect.SliceOf(c.erase(t.Elem()))
 	case *types.Array:
 		element := c.erase(t.Elem())
-		if float64(t.Len())*float64(element.Size()) > float64(rt.MemoryLimit()) {
+		if float64(t.Len())*float64(element.Size()) > memory.Limit() {
 			refuse(token.NoPos, "out of memory: the type %s is larger than the session's limit", c.name(t))
 		}
 		return reflect.ArrayOf(int(t.Len()), element)

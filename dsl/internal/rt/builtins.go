@@ -7,10 +7,18 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 // maxAllocation is the size above which compiled Go calls a length out of range.
 const maxAllocation = 1 << 48
+
+func reserve(count int, size uintptr, pos token.Pos) {
+	if err := memory.Reserve(float64(count) * float64(size)); err != nil {
+		panic(runtimeFailure(pos, "%v", err))
+	}
+}
 
 // Make is the built-in make. Its Op takes a slice's length and capacity, a
 // channel's size, or nothing for a map.

@@ -28,7 +28,11 @@ func (r *Runtime) format(v view, state fmt.State, verb rune) {
 		_, _ = fmt.Fprintf(state, fmt.FormatString(state, 'p'), v.Interface())
 	default:
 		p := printer{r, state, verb, fmt.FormatString(state, verb), verb == 'v' && state.Flag('#')}
-		p.print(v, 0, false)
+		// Package fmt would swallow a panic, so a fatal one stops the cell from here.
+		if failure := catch(func() { p.print(v, 0, false) }); failure != nil {
+			r.explain(failure)
+			r.life.Load().stop(failure)
+		}
 	}
 }
 
@@ -48,7 +52,7 @@ func (p printer) leave(value any) { _, _ = fmt.Fprintf(p.state, p.format, value)
 // print prints a value. One reached through an unexported field is hidden, and
 // its methods are not used.
 func (p printer) print(v view, depth int, hidden bool) {
-	const deepest = 10_000
+	const deepest = 1000
 	if depth > deepest {
 		panic(refusal("stack overflow: a value that contains itself cannot be printed"))
 	}
@@ -167,13 +171,12 @@ func (p printer) byMethod(v view) bool {
 	return false
 }
 
-// guard prints a method's panic, as fmt does. A fatal one cannot pass through
-// fmt, which would swallow it, so it stops the cell from here.
+// guard prints a method's panic, as fmt does.
 func (p printer) guard(v view, method string, call func()) {
 	switch failure := catch(call); {
 	case failure == nil:
 	case failure.fatal:
-		p.life.Load().stop(failure)
+		panic(failure)
 	case v.Kind() == reflect.Pointer && v.IsNil():
 		p.write("<nil>")
 	default:

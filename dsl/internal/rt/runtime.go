@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cadxlab/cadxlab/dsl/internal/host"
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 const (
@@ -144,8 +145,8 @@ func (r *Runtime) Run(ctx context.Context, body func()) *Panic {
 		case <-ctx.Done():
 			l.stop(&Panic{Message: "interrupted", Cause: ctx.Err(), Interrupt: true, fatal: true})
 		case <-tick.C:
-			if p := checkMemory(); p != nil {
-				l.stop(p)
+			if memory.Exceeded() {
+				l.stop(refusal("out of memory: the session holds more than its limit of %.1f GB", memory.Limit()/1e9))
 			}
 		case <-l.ctx.Done():
 		}

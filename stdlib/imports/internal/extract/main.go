@@ -29,6 +29,8 @@ const (
 		io/fs math/big math/rand/v2 path reflect runtime text/tabwriter text/template unicode/utf16
 		gonum.org/v1/gonum/floats gonum.org/v1/gonum/mat gonum.org/v1/gonum/stat gonum.org/v1/gonum/stat/distuv
 		gonum.org/v1/plot gonum.org/v1/plot/plotter gonum.org/v1/plot/plotutil gonum.org/v1/plot/vg gonum.org/v1/plot/vg/draw`
+	// guarded functions of package mat are replaced by those in imports.go.
+	guarded = "NewDense NewSymDense NewTriDense NewVecDense"
 	// These give only their interfaces.
 	adapted = module + "/engine/data " + module + "/stdlib/imports"
 )
@@ -142,6 +144,9 @@ func (f *file) symbol(object types.Object) (group, value string) {
 	qualified := func() string { return f.qualify(object.Pkg()) + "." + object.Name() }
 	switch object := object.(type) {
 	case *types.Func:
+		if object.Pkg().Name() == "mat" && slices.Contains(strings.Fields(guarded), object.Name()) {
+			return "Funcs", "guarded" + object.Name()
+		}
 		return "Funcs", qualified()
 	case *types.Var:
 		return "Vars", "&" + qualified()
