@@ -7,6 +7,7 @@ func workloads() []Workload {
 	return slices.Concat(
 		paretoWorkloads(),
 		selectionWorkloads(),
+		kernelWorkloads(),
 		studyWorkloads(),
 	)
 }

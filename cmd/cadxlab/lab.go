@@ -13,11 +13,12 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-
-	"github.com/cadxlab/cadxlab/notebooks"
 )
 
-const defaultLabDir = "cadxlab-notebooks"
+const (
+	defaultLabDir = "cadxlab-notebooks"
+	quickstart    = "0-quickstart.ipynb"
+)
 
 func labCommand() *cobra.Command {
 	return &cobra.Command{
@@ -53,7 +54,6 @@ func runLab(command *cobra.Command, args []string) error {
 	if err := installKernel(command, place{}); err != nil {
 		return err
 	}
-	quickstart := notebooks.Names()[0] + ".ipynb"
 	if _, err := os.Stat(filepath.Join(dir, quickstart)); err != nil { // later, JupyterLab restores the open tabs
 		options = slices.Insert(options, 0, "--LabApp.default_url=/lab/tree/"+quickstart)
 	}
