@@ -14,7 +14,7 @@ import (
 func builtIn(name string, hidden, seed int, searching bool) data.Trainer {
 	return func(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
 		switch name {
-		case "logistic":
+		case classifierLogistic:
 			return classify.TrainLogistic(ctx, d, classify.Logistic{})
 		case "ann":
 			return classify.TrainANN(ctx, d, classify.ANN{Hidden: cmp.Or(hidden, 2), Seed: seed})

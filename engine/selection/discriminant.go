@@ -290,13 +290,20 @@ func (f *factor) score(scores []float64, asLogRatio bool) {
 		return
 	}
 	for fold := range f.folds() {
-		middle, toMiddle := 0.0, 0.5-f.abnormal[fold]/f.size[fold]
-		for at, j := range f.subset {
-			middle += levels[at].weight[fold] * (f.features[j].mean[fold] + toMiddle*f.features[j].gap[fold])
-		}
-		held, scale := f.of(scores, fold), max(f.size[fold]-2, 1)/f.wilks(fold)
+		middle, scale := f.logRatio(fold)
+		held := f.of(scores, fold)
 		for i := range held {
 			held[i] = (held[i] - middle) * scale
 		}
 	}
+}
+
+// logRatio returns what makes a fold's weighted sum a log likelihood ratio: take
+// away middle, and multiply by scale.
+func (f *factor) logRatio(fold int) (middle, scale float64) {
+	toMiddle := 0.5 - f.abnormal[fold]/f.size[fold]
+	for at, j := range f.subset {
+		middle += f.levels[at].weight[fold] * (f.features[j].mean[fold] + toMiddle*f.features[j].gap[fold])
+	}
+	return middle, max(f.size[fold]-2, 1) / f.wilks(fold)
 }

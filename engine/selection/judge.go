@@ -56,10 +56,11 @@ type judge struct {
 // A desk is one worker's space.
 type desk struct {
 	factor
-	ranker  roc.Ranker
-	scores  []float64
-	byClass [2][]float64
-	next    []int
+	ranker   roc.Ranker
+	logistic refiner
+	scores   []float64
+	byClass  [2][]float64
+	next     []int
 }
 
 func newJudge(ctx context.Context, p *plan, s sample) (*judge, error) {
@@ -140,10 +141,15 @@ func (j *judge) score(ctx context.Context, w *desk, subset []int) (m merit, err 
 	case j.Criterion == criterionWilks:
 		m.value, m.worth = m.wilks, -float64(len(j.order))*math.Log(m.wilks)-j.price*float64(len(subset))
 		return m, nil
-	case j.fits():
-		err = j.fitAndScore(ctx, subset, w.scores)
-	default:
+	case j.Classifier == classifierLDA:
 		w.score(w.scores, j.pooled)
+	case j.Classifier == classifierLogistic:
+		if w.score(w.scores, false); w.logistic.refine(ctx, &w.factor, w.scores) {
+			break
+		}
+		fallthrough
+	default:
+		err = j.fitAndScore(ctx, subset, w.scores)
 	}
 	if err == nil {
 		m.value, err = j.area(ctx, w)
@@ -170,7 +176,22 @@ func (j *judge) area(ctx context.Context, w *desk) (float64, error) {
 			w.byClass[class] = append(w.byClass[class], j.ofClass(w.scores, fold, class)...)
 		}
 	}
+	if j.Criterion == criterionBinormal {
+		return binormalArea(ctx, w.byClass[0], w.byClass[1])
+	}
 	return w.won(w.byClass[0], w.byClass[1]) / (float64(j.counts[0]) * float64(j.counts[1])), nil
+}
+
+func binormalArea(ctx context.Context, normal, abnormal []float64) (float64, error) {
+	truth := append(make([]int, len(normal), len(normal)+len(abnormal)), slices.Repeat([]int{1}, len(abnormal))...)
+	curve, err := roc.New(data.Scores{Value: slices.Concat(normal, abnormal), Truth: truth}, roc.Options{})
+	if err == nil {
+		curve, err = curve.Binormal(ctx)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return curve.AUC, nil
 }
 
 // won counts the pairs whose abnormal score is the higher, with half for a tie.

@@ -59,8 +59,9 @@ const (
 	methodExhaustive = "exhaustive"
 	methodPaper      = "paper"
 
-	classifierLDA    = "lda"
-	classifierCustom = "custom"
+	classifierLDA      = "lda"
+	classifierLogistic = "logistic"
+	classifierCustom   = "custom"
 
 	criterionAUC      = "auc"
 	criterionBinormal = "binormal"
@@ -134,7 +135,7 @@ func (p *plan) chooseNames() (err error) {
 		return errors.New("Classifier and Trainer are both set; leave one out")
 	}
 	choose("Method", &p.Method, methodForward, methodSingle, methodStepwise, methodGA, methodExhaustive, methodPaper)
-	choose("Classifier", &p.Classifier, classifierLDA, "logistic", "ann", "bann")
+	choose("Classifier", &p.Classifier, classifierLDA, classifierLogistic, "ann", "bann")
 	p.ownArea = p.Method == methodSingle && p.Validation == "" && p.Folds == 0 && p.Trainer == nil
 	if p.Trainer != nil {
 		p.Classifier, p.searchTrainer = classifierCustom, p.Trainer
@@ -147,7 +148,7 @@ func (p *plan) chooseNames() (err error) {
 	if p.Method == methodPaper && p.Folds == 0 {
 		p.Validation = cmp.Or(p.Validation, validationTraining)
 	}
-	choose("Criterion", &p.Criterion, criterionAUC, criterionWilks)
+	choose("Criterion", &p.Criterion, criterionAUC, criterionBinormal, criterionWilks)
 	choose("Validation", &p.Validation, validationFolds, validationOneOut, validationTraining)
 	if p.Criterion == criterionWilks {
 		p.Validation = validationTraining

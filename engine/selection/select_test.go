@@ -54,13 +54,17 @@ func trainLDA(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
 	return classify.TrainLDA(ctx, d)
 }
 
+func trainLogistic(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
+	return classify.TrainLogistic(ctx, d, classify.Logistic{})
+}
+
 var (
 	methods = []string{"single", "forward", "stepwise", "ga", "paper", "exhaustive"}
 	mixed   = simulate.Features{Total: 8, Good: 3, AzGood: 0.72, AzRest: 0.55, Prior: []float64{0.65, 0.35}}
 )
 
 // The matrix algebra must give what fitting each fold afresh gives.
-func TestDiscriminantMatchesRefitting(t *testing.T) {
+func TestShortcutsMatchRefitting(t *testing.T) {
 	correlated := edited(draw(mixed, 90, 1), func(p *data.Parts) {
 		for j := 1; j < len(p.Features); j++ {
 			for i, x := range p.Features[j-1] {
@@ -68,17 +72,19 @@ func TestDiscriminantMatchesRefitting(t *testing.T) {
 			}
 		}
 	})
-	for _, d := range []*data.Dataset{correlated, inCases(correlated), draw(mixed, 2000, 1)} {
+	for _, d := range []*data.Dataset{correlated, inCases(correlated), draw(mixed, 2000, 1), draw(simulate.Features{Total: 6, Good: 3, AzGood: 0.95}, 40, 1)} {
 		for _, validation := range []string{"folds", "leave-one-out", "training"} {
 			if d.Len() > 1000 && validation != "folds" {
 				continue
 			}
-			o := Options{Count: 4, Validation: validation, SkipEstimate: true}
-			fast := must(Select(t.Context(), d, o))
-			o.Trainer = trainLDA
-			for i, step := range must(Select(t.Context(), d, o)).History {
-				if got := fast.History[i]; got.Added != step.Added || math.Abs(got.Best-step.Best) > 1e-12 || math.Abs(got.Mean-step.Mean) > 1e-12 {
-					t.Errorf("%s: the step is %+v, and by refitting %+v", validation, got, step)
+			for name, trainer := range map[string]data.Trainer{"lda": trainLDA, "logistic": trainLogistic} {
+				o := Options{Classifier: name, Count: 4, Validation: validation, SkipEstimate: true}
+				fast := must(Select(t.Context(), d, o))
+				o.Classifier, o.Trainer = "", trainer
+				for i, step := range must(Select(t.Context(), d, o)).History {
+					if got := fast.History[i]; got.Added != step.Added || math.Abs(got.Best-step.Best) > 1e-12 || math.Abs(got.Mean-step.Mean) > 1e-12 {
+						t.Errorf("%s, %s: the step is %+v, and by refitting %+v", name, validation, got, step)
+					}
 				}
 			}
 		}
@@ -244,9 +250,34 @@ func TestAwkwardFeatures(t *testing.T) {
 		p.Features[0] = append(make([]float64, 50), slices.Repeat([]float64{1}, 50)...)
 	})
 	for _, method := range methods {
-		if r := must(Select(t.Context(), perfect, Options{Method: method})); !slices.Equal(r.Features, []string{"x1"}) || r.AUC != 1 {
-			t.Errorf("%s chose %v beside a perfect feature, with an area of %v", method, r.Features, r.AUC)
+		for _, criterion := range []string{"auc", "binormal", "wilks"} {
+			if r := must(Select(t.Context(), perfect, Options{Method: method, Criterion: criterion})); !slices.Equal(r.Features, []string{"x1"}) || r.AUC != 1 {
+				t.Errorf("%s by %s chose %v beside a perfect feature, with an area of %v", method, criterion, r.Features, r.AUC)
+			}
 		}
+	}
+}
+
+func TestBinormalCriterionIsTheFittedArea(t *testing.T) {
+	d := edited(draw(mixed, 150, 1), func(p *data.Parts) { p.Features[7] = make([]float64, 150) })
+	for _, classifier := range []string{"lda", "logistic"} {
+		r := must(Select(t.Context(), d, Options{Classifier: classifier, Count: 2, Criterion: "binormal", Validation: "training", SkipEstimate: true}))
+		want := must(must(roc.New(must(r.Score(t.Context(), d)), roc.Options{})).Binormal(t.Context())).AUC
+		if math.Abs(r.Value-want) > 1e-9 || r.Value == r.Apparent || math.IsNaN(r.History[0].Mean) {
+			t.Errorf("%s: the criterion is %v, want %v; the history is %v", classifier, r.Value, want, r.History)
+		}
+	}
+}
+
+func TestBayesianNetworkFindsAChangeOfSpread(t *testing.T) {
+	d := edited(draw(simulate.Features{Total: 3}, 120, 1), func(p *data.Parts) {
+		for i, class := range p.Truth {
+			p.Features[1][i] *= 1 + 4*float64(class)
+		}
+	})
+	r := must(Select(t.Context(), d, Options{Classifier: "bann", Count: 1, Folds: 2, OuterFolds: 2}))
+	if !slices.Equal(r.Features, []string{"x2"}) || r.AUC < 0.75 {
+		t.Errorf("chose %v, with an area of %v", r.Features, r.AUC)
 	}
 }
 
