@@ -9,6 +9,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
+	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
@@ -162,6 +163,37 @@ func (f *Front) Test(ctx context.Context, d *data.Dataset) (*Performance, error)
 		p.Area = joinedArea(p.path())
 	}
 	return p, nil
+}
+
+// Binormal fits a binormal curve to the front's training points, through mock
+// ratings that would give those points.
+//
+//	npga(simulate(Binormal{D: 2, A: 1}, 200, 1), Rules{}).Binormal()
+func (f *Front) Binormal(ctx context.Context) (*roc.Curve, error) {
+	p, err := f.Training()
+	if err != nil {
+		return nil, err
+	}
+	return p.Binormal(ctx)
+}
+
+// Binormal fits a binormal curve to the joined points, as fitPoints does.
+func (p *Performance) Binormal(ctx context.Context) (*roc.Curve, error) {
+	if err := CheckPerformance(p); err != nil {
+		return nil, err
+	}
+	if len(p.Counts) > 2 {
+		return nil, errors.New("a binormal curve is for two classes, but the front has three")
+	}
+	var fpf, tpf []float64
+	for _, point := range p.path() {
+		fpf, tpf = append(fpf, point.FPF), append(tpf, point.TPF)
+	}
+	curve, err := roc.FitPoints(ctx, fpf, tpf, p.Counts[0], p.Counts[1])
+	if err == nil {
+		curve.Name = p.Name
+	}
+	return curve, err
 }
 
 func (p *Performance) path() []Point {

@@ -260,6 +260,17 @@ func TestAtAndVotes(t *testing.T) {
 	}
 }
 
+// With one feature the front is that feature's curve, whose true a and b are known.
+func TestBinormalFitRecoversTheModel(t *testing.T) {
+	model := simulate.Binormal{A: 1.5, B: 1}
+	f := must(Train(t.Context(), draw(model, 4000, 1), Rules{}, Options{}))
+	for _, c := range []*roc.Curve{must(f.Binormal(t.Context())), must(must(f.Test(t.Context(), draw(model, 4000, 2))).Binormal(t.Context()))} {
+		if math.Abs(c.A-1.5) > 0.15 || math.Abs(c.B-1) > 0.1 {
+			t.Errorf("a is %v, and b %v", c.A, c.B)
+		}
+	}
+}
+
 func TestInterruptStopsTheSearch(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
