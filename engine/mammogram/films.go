@@ -1,9 +1,13 @@
 package mammogram
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/data"
 )
 
 // Films are a set of images with their patients and true lesions. They hold no
@@ -13,11 +17,15 @@ import (
 type Films struct {
 	entries  []entry
 	leftOut  []LeftOut
+	notes    []string
 	hasTruth bool
 }
 
 type entry struct {
 	Film
+	path   string
+	source Source
+	memo   *memo // nil unless Remembering made the films
 }
 
 // LeftOut names an image of the folder that is not among the films, and says why.
@@ -87,3 +95,127 @@ func (f *Films) checkIndex(i int) error {
 	}
 	return nil
 }
+
+// Notes lists what was decided in loading the films.
+func (f *Films) Notes() []string { return slices.Clone(f.notes) }
+
+// Patients returns the number of patients.
+func (f *Films) Patients() int { return len(CasesOf(f).Class) }
+
+// Masses returns the number of lesions on all the images.
+func (f *Films) Masses() int {
+	n := 0
+	for _, e := range f.entries {
+		n += len(e.Lesions)
+	}
+	return n
+}
+
+// CasesOf groups the images by patient. A patient with any lesion is of class 1.
+func CasesOf(f *Films) data.Cases {
+	patients, truth := make([]string, f.Len()), make([]int, f.Len())
+	for i, e := range f.entries {
+		patients[i], truth[i] = e.Patient, min(len(e.Lesions), 1)
+	}
+	return data.GroupCases(patients, truth)
+}
+
+// Subset returns the images at the given positions.
+func Subset(f *Films, positions []int) *Films {
+	part := *f
+	part.entries = make([]entry, len(positions))
+	for k, i := range positions {
+		part.entries[k] = f.entries[i]
+	}
+	return &part
+}
+
+// Split divides the patients at random, those with lesions and those without
+// alike. The first part gets the fraction.
+//
+//	fit, held := phantoms(8, 1).Split(0.5, 7)
+func (f *Films) Split(fraction float64, seed int) (first, second *Films, err error) {
+	if err := CheckFilms(f); err != nil {
+		return nil, nil, err
+	}
+	a, b, err := CasesOf(f).Split(fraction, seed)
+	if err != nil {
+		return nil, nil, err
+	}
+	return Subset(f, a), Subset(f, b), nil
+}
+
+// Select returns the named images, in the films' own order.
+func (f *Films) Select(names ...string) (*Films, error) {
+	positions, err := f.positions(names)
+	if err != nil {
+		return nil, err
+	}
+	return Subset(f, positions), nil
+}
+
+func (f *Films) positions(names []string) ([]int, error) {
+	if len(names) == 0 {
+		return nil, errors.New("name at least one image")
+	}
+	if err := CheckFilms(f); err != nil {
+		return nil, err
+	}
+	find, chosen := Finder(f), map[int]bool{}
+	for _, name := range names {
+		i, err := find(name)
+		if err != nil {
+			return nil, err
+		}
+		chosen[i] = true
+	}
+	return slices.Sorted(maps.Keys(chosen)), nil
+}
+
+// WithMasses returns the images that have at least one lesion.
+func (f *Films) WithMasses() (*Films, error) {
+	return f.those("has a known mass", func(i int) bool { return len(f.entries[i].Lesions) > 0 })
+}
+
+// Paired returns the images whose other breast is here too, in the same view.
+func (f *Films) Paired() (*Films, error) {
+	return f.those("has one of the same patient's other breast", func(i int) bool {
+		j, found := Opposite(f, i)
+		_, returned := Opposite(f, j)
+		return found && returned
+	})
+}
+
+func (f *Films) those(what string, keep func(i int) bool) (*Films, error) {
+	if err := CheckFilms(f); err != nil {
+		return nil, err
+	}
+	var positions []int
+	for i := range f.entries {
+		if keep(i) {
+			positions = append(positions, i)
+		}
+	}
+	if positions == nil {
+		return nil, errors.New("no image " + what)
+	}
+	return Subset(f, positions), nil
+}
+
+// Opposite finds the one other image of the same patient and view that is not
+// known to be of the same side.
+func Opposite(f *Films, i int) (j int, found bool) {
+	own, count := &f.entries[i], 0
+	for k := range f.entries {
+		if e := &f.entries[k]; k != i && e.Patient == own.Patient && e.View == own.View && (e.Side == "" || e.Side != own.Side) {
+			j, count = k, count+1
+		}
+	}
+	return j, count == 1
+}
+
+// OriginOf identifies image i among all films: its file's path, or else its name.
+func OriginOf(f *Films, i int) string { return cmp.Or(f.entries[i].path, f.entries[i].Name) }
+
+// FilmAt describes image i, which must exist. Its slices are read-only.
+func FilmAt(f *Films, i int) Film { return f.entries[i].Film }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/frame"
 )
 
 // A Mark is a place that a detector suspects.
@@ -25,6 +27,7 @@ type Marks struct {
 	Films   *Films
 	ByImage [][]Mark // one slice a film, the most suspicious first
 	Cap     int      // the most marks that an image could have, or 0 for no limit
+	Notes   []string // caveats on how they were made
 }
 
 // Marked is any result that puts marks on films.
@@ -89,4 +92,79 @@ func (m *Marks) Named(name string) *Marks {
 	named := *m
 	named.Name = name
 	return &named
+}
+
+// Table lists the marks: image, x and y in pixels from the top left, score, and
+// the diameter_mm of a circle as large as the outline. With truth, "on" says
+// whether the centre is on a "mass", on an "other" finding or on "nothing".
+func (m *Marks) Table() (*frame.Frame, error) {
+	if err := CheckMarks(m); err != nil {
+		return nil, err
+	}
+	var names, on []string
+	var xs, ys, scores, diameters []float64
+	for i, marks := range m.ByImage {
+		film := FilmAt(m.Films, i)
+		for _, mark := range marks {
+			names, xs, ys, scores = append(names, film.Name), append(xs, mark.X), append(ys, mark.Y), append(scores, mark.Score)
+			diameters, on = append(diameters, 2*film.PixelMM*math.Sqrt(enclosed(mark.Outline)/math.Pi)), append(on, Under(film, mark))
+		}
+	}
+	columns := []frame.Column{frame.Text("image", names), frame.Numbers("x", xs), frame.Numbers("y", ys), frame.Numbers("score", scores), frame.Numbers("diameter_mm", diameters)}
+	if m.Films.hasTruth {
+		columns = append(columns, frame.Text("on", on))
+	}
+	return frame.New(columns...)
+}
+
+// Under says what lies under a mark's centre: "mass", "other" or "nothing".
+func Under(film Film, mark Mark) string {
+	holds := func(l Lesion) bool { return l.Contains(mark.X, mark.Y) }
+	switch {
+	case slices.ContainsFunc(film.Lesions, holds):
+		return "mass"
+	case slices.ContainsFunc(film.Ignored, holds):
+		return "other"
+	}
+	return "nothing"
+}
+
+// enclosed returns the area within an outline, or NaN if there is none.
+func enclosed(outline []Point) float64 {
+	if len(outline) == 0 {
+		return math.NaN()
+	}
+	twice := 0.0
+	for i, a := range outline {
+		b := outline[(i+1)%len(outline)]
+		twice += a.X*b.Y - a.Y*b.X
+	}
+	return math.Abs(twice) / 2
+}
+
+// Select returns the marks on the named images only.
+func (m *Marks) Select(names ...string) (*Marks, error) {
+	if err := CheckMarks(m); err != nil {
+		return nil, err
+	}
+	positions, err := m.Films.positions(names)
+	if err != nil {
+		return nil, err
+	}
+	part := *m
+	part.Films, part.ByImage = Subset(m.Films, positions), nil
+	for _, i := range positions {
+		part.ByImage = append(part.ByImage, m.ByImage[i])
+	}
+	return &part, nil
+}
+
+// Above returns the marks whose score is at least a threshold.
+func (m *Marks) Above(score float64) *Marks {
+	part := *m
+	part.ByImage = make([][]Mark, len(m.ByImage))
+	for i, marks := range m.ByImage {
+		part.ByImage[i] = slices.DeleteFunc(slices.Clone(marks), func(mark Mark) bool { return !(mark.Score >= score) })
+	}
+	return &part
 }

@@ -2,6 +2,7 @@ package mammogram
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 )
@@ -139,4 +140,17 @@ func (r Region) Overlap(other Region) float64 {
 		return 0
 	}
 	return float64(shared) / float64(r.Area()+other.Area()-shared)
+}
+
+// Pixels yields the column and row of each pixel of a region.
+func Pixels(r Region) iter.Seq2[int, int] {
+	return func(yield func(x, y int) bool) {
+		for _, s := range r.runs {
+			for x := s.left; x < s.right; x++ {
+				if !yield(int(x), int(s.row)) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -1,0 +1,155 @@
+package detect
+
+import (
+	"errors"
+	"image"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/internal/plane"
+)
+
+var errNoBreast = errors.New("no breast was found: nothing bright is over 10 mm wide; check PixelMM, and that tissue is brighter than the background")
+
+// An anatomy is where the breast lies in a plane.
+type anatomy struct {
+	film      image.Rectangle // the plane without the constant borders that pad it
+	breast    plane.Mask
+	chestLeft bool
+	air       float64 // the grey level of the background
+	tissue    float64 // the median grey level well inside the breast
+}
+
+// findBreast takes the bright region that holds the widest disc, which no label
+// or bar does, and grows it downhill to the skin. Whatever is bright but lies
+// beyond a valley stays out.
+func findBreast(p plane.Plane, mm float64) (anatomy, error) {
+	const (
+		coreLevel, skinLevel, climb = 0.4, 0.1, 0.12 // as shares of the range from air to tissue
+		leastRadiusMM, coreRadiusMM = 5, 12
+		smoothingMM                 = 3
+	)
+	a := anatomy{film: unpadded(p)}
+	onFilm := plane.MaskOf(p.W, p.H, func(i int) bool { return image.Pt(i%p.W, i/p.W).In(a.film) })
+	levels := p.Quantiles(onFilm, 0.05, 0.9)
+	a.air = levels[0]
+	bright := p.Above(a.air + coreLevel*(levels[1]-a.air))
+	depth := plane.MaskOf(p.W, p.H, func(i int) bool {
+		x, y := i%p.W, i/p.W
+		return !bright.V[i] || x == 0 || y == 0 || x == p.W-1 || y == p.H-1
+	}).Distance()
+	widest := slices.Max(depth.V)
+	if float64(widest)*mm < leastRadiusMM {
+		return a, errNoBreast
+	}
+	centre, radius := slices.Index(depth.V, widest), min(coreRadiusMM/mm, float64(widest)/2)
+	core := depth.Above(radius).Around(centre)
+	a.tissue = p.Quantiles(core, 0.5)[0]
+	span := min(a.tissue, levels[1]) - a.air
+	core = core.Dilate(radius)
+	a.findChest(p, core)
+	a.addChestWall(core, bright)
+	grown := growDownhill(p, core, float32(a.air+skinLevel*span), float32(climb*span))
+	a.breast = a.smoothed(grown.Filled(), min(smoothingMM/mm, radius-1)).Around(centre)
+	return a, nil
+}
+
+// unpadded strips the outer rows and columns that hold little but the darkest level.
+func unpadded(p plane.Plane) image.Rectangle {
+	const share = 20 // one pixel in this many makes a line part of the film
+	darkest, rows, columns := slices.Min(p.V), make([]int, p.H), make([]int, p.W)
+	for y := range p.H {
+		for x, v := range p.Row(y) {
+			if v > darkest {
+				rows[y]++
+				columns[x]++
+			}
+		}
+	}
+	film := plane.MaskOf(p.W, p.H, func(i int) bool { return rows[i/p.W]*share > p.W && columns[i%p.W]*share > p.H }).Bounds()
+	if film.Empty() {
+		return image.Rect(0, 0, p.W, p.H)
+	}
+	return film
+}
+
+// findChest takes the side on which the core ends in a long bright wall, and
+// makes that the film's edge.
+func (a *anatomy) findChest(p plane.Plane, core plane.Mask) {
+	const columns = 4
+	bounds, balance := core.Bounds(), 0.0
+	wall := func(x, y int) float64 {
+		if !core.At(x, y) {
+			return 0
+		}
+		return float64(p.At(x, y)) - a.air
+	}
+	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+		for d := range columns {
+			balance += wall(bounds.Min.X+d, y) - wall(bounds.Max.X-1-d, y)
+		}
+	}
+	if a.chestLeft = balance >= 0; a.chestLeft {
+		a.film.Min.X = bounds.Min.X
+	} else {
+		a.film.Max.X = bounds.Max.X
+	}
+}
+
+// fromChest returns the column that lies d pixels from the chest wall.
+func (a anatomy) fromChest(d int) int {
+	if a.chestLeft {
+		return a.film.Min.X + d
+	}
+	return a.film.Max.X - 1 - d
+}
+
+// addChestWall extends the core upward along the chest wall, where the muscle
+// is brighter than the breast and often narrow.
+func (a anatomy) addChestWall(core, bright plane.Mask) {
+	const inset = 2 // past the blur of the film's edge
+	bounds := core.Bounds()
+	reach := a.film.Dx()
+	for y := (bounds.Min.Y + bounds.Max.Y) / 2; y >= a.film.Min.Y; y-- {
+		d := inset
+		for ; d < reach && bright.At(a.fromChest(d), y); d++ {
+			core.V[y*core.W+a.fromChest(d)] = true
+		}
+		if d > inset {
+			reach = min(d+1, a.film.Dx())
+		} else if y < bounds.Min.Y {
+			return
+		}
+	}
+}
+
+// growDownhill adds the pixels above floor that can be reached from the core
+// without ever rising by more than climb.
+func growDownhill(p plane.Plane, core plane.Mask, floor, climb float32) plane.Mask {
+	grown, lowest := plane.Mask{W: p.W, H: p.H, V: slices.Clone(core.V)}, slices.Clone(p.V)
+	var queue []int32
+	for i, in := range core.V {
+		if in {
+			queue = append(queue, int32(i))
+		}
+	}
+	for next := 0; next < len(queue); next++ {
+		i := int(queue[next])
+		x := i % p.W
+		for k, j := range [...]int{i - 1, i + 1, i - p.W, i + p.W} {
+			if k == 0 && x == 0 || k == 1 && x == p.W-1 || j < 0 || j >= len(p.V) {
+				continue
+			}
+			if !grown.V[j] && p.V[j] > floor && p.V[j] <= lowest[i]+climb {
+				grown.V[j], lowest[j], queue = true, min(p.V[j], lowest[i]), append(queue, int32(j))
+			}
+		}
+	}
+	return grown
+}
+
+// smoothed removes what is narrower than a disc, such as tape and scratches.
+func (a anatomy) smoothed(m plane.Mask, radius float64) plane.Mask {
+	padded := plane.MaskOf(m.W+2, m.H+2, func(i int) bool { return m.At(i%(m.W+2)-1, i/(m.W+2)-1) })
+	opened := padded.Erode(radius).Dilate(radius + 0.5)
+	return plane.MaskOf(m.W, m.H, func(i int) bool { return m.V[i] && opened.At(i%m.W+1, i/m.W+1) })
+}

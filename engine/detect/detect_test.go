@@ -1,0 +1,159 @@
+package detect
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/cadxlab/cadxlab/engine/mammogram"
+	"github.com/cadxlab/cadxlab/engine/phantom"
+	"github.com/cadxlab/cadxlab/engine/validate"
+	"github.com/cadxlab/cadxlab/internal/parallel"
+)
+
+var testFilms = sync.OnceValue(func() *mammogram.Films { return mammogram.Remembering(must(phantom.New(16, 3, phantom.Options{}))) })
+
+func wantError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("got the error %v, want one with %q", err, part)
+		}
+	}
+}
+
+// marked counts the masses under an image's highest two marks.
+func marked(m *mammogram.Marks) (n int) {
+	for i, film := range m.Films.List() {
+		for _, l := range film.Lesions {
+			if slices.ContainsFunc(m.ByImage[i][:min(2, len(m.ByImage[i]))], func(mark mammogram.Mark) bool { return l.Contains(mark.X, mark.Y) }) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// By chance, two marks would fall on about one mass in thirty.
+func TestBundledDetectorsFindMasses(t *testing.T) {
+	for _, method := range []string{methodBand, methodPaper} {
+		marks := must(Detect(t.Context(), testFilms(), Options{Method: method}))
+		if found := marked(marks); 2*found < testFilms().Masses() {
+			t.Errorf("%s found %d of %d masses", method, found, testFilms().Masses())
+		}
+		if marks.Cap != 5 || slices.ContainsFunc(marks.ByImage, func(m []mammogram.Mark) bool { return len(m) > 5 }) || marks.Len() < 2*testFilms().Len() {
+			t.Errorf("%s made %d marks with a cap of %d", method, marks.Len(), marks.Cap)
+		}
+	}
+}
+
+func TestASavedDetectorGivesTheSameMarks(t *testing.T) {
+	for _, options := range []Training{{}, {Method: "paper"}, {Classifier: "rules"}, {Selection: "ga", Count: 3}, {Features: []string{"rgi", "conspicuity"}}} {
+		d, path := must(Train(t.Context(), testFilms(), options)), filepath.Join(t.TempDir(), "detector.json")
+		if err := Save(path, d); err != nil {
+			t.Fatal(err)
+		}
+		want, got := must(Detect(t.Context(), testFilms(), Options{Detector: d})), must(Detect(t.Context(), testFilms(), Options{Detector: must(Load(t.Context(), path))}))
+		if !reflect.DeepEqual(got.ByImage, want.ByImage) || len(want.Notes) != 1 {
+			t.Errorf("%+v: the marks differ, or the note on testing on training images is missing: %v", options, want.Notes)
+		}
+		if text := must(os.ReadFile(path)); strings.Contains(string(text), "phantom") {
+			t.Errorf("%+v: the file names an image", options)
+		}
+		if n := d.Counts(); options.Method == "paper" && (n.False != 2*n.True || len(d.Features()) != 5) {
+			t.Errorf("the paper's method trained on %+v with %v", n, d.Features())
+		}
+	}
+}
+
+func TestTheFileFormat(t *testing.T) {
+	d := must(Load(t.Context(), "testdata/detector-v1.json"))
+	if d.Method() != methodBand || !slices.Equal(d.Features(), []string{"band_index", "conspicuity"}) || 2*marked(must(Detect(t.Context(), testFilms(), Options{Detector: d}))) < testFilms().Masses() {
+		t.Errorf("the fixture has %v, or finds too little", d.Features())
+	}
+	text := string(must(os.ReadFile("testdata/detector-v1.json")))
+	for changed, want := range map[string]string{
+		strings.Replace(text, `"version":1`, `"version":2`, 1): "newer cadxlab",
+		strings.Replace(text, "band_index", "bend_index", 1):   "damaged",
+		text[:len(text)/2]: "not a whole detector",
+		`{"format":"x"}`:   "not a detector",
+	} {
+		_, err := decode([]byte(changed))
+		wantError(t, err, want)
+	}
+}
+
+func TestCrossKeepsPatientsOutOfTheirOwnTraining(t *testing.T) {
+	films := mammogram.Subset(testFilms(), []int{0, 1, 2, 3, 4, 5, 6, 7})
+	var mu sync.Mutex
+	trainedIn := map[string]int{}
+	trainer := func(ctx context.Context, f *mammogram.Films) (*Detector, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		for _, name := range f.Names() {
+			trainedIn[name]++
+		}
+		if f.Len() != 2*f.Patients() {
+			return nil, errors.New("a patient was split")
+		}
+		return Train(ctx, f, Training{})
+	}
+	one := must(Cross(parallel.WithWorkers(t.Context(), 1), films, trainer, validate.CV{Folds: 4}))
+	for _, name := range films.Names() {
+		if trainedIn[name] != 3 {
+			t.Errorf("%s trained %d of 4 folds", name, trainedIn[name])
+		}
+	}
+	if three := must(Cross(parallel.WithWorkers(t.Context(), 3), films, trainer, validate.CV{Folds: 4})); !reflect.DeepEqual(one.ByImage, three.ByImage) {
+		t.Error("the number of workers changed the marks")
+	}
+	leak := func(ctx context.Context, _ *mammogram.Films) (*Detector, error) { return Train(ctx, films, Training{}) }
+	_, err := Cross(t.Context(), films, leak, validate.CV{Folds: 2})
+	wantError(t, err, "train it only on the films")
+}
+
+func TestDatasetLabelsCandidates(t *testing.T) {
+	at := func(x, radius float64) candidate {
+		return candidate{mammogram.Mark{X: x, Y: 50, Outline: mammogram.Lesion{X: x, Y: 50, Radius: radius}.Outline()}, []float64{x}}
+	}
+	films := mammogram.Describe([]mammogram.Film{{Name: "a", Lesions: []mammogram.Lesion{{X: 50, Y: 50, Radius: 20}}, Ignored: []mammogram.Lesion{{X: 200, Y: 50, Radius: 20}}}})
+	// The first outline overlaps the lesion by 0.16, and the second by 0.25.
+	found := [][]candidate{{at(51, 8), at(52, 10), at(200, 10), at(300, 10)}}
+	for method, want := range map[string][][]float64{methodBand: {{51}, {300}}, methodPaper: {{52}, {300}}} {
+		d := must((&Candidates{search{Method: method}, []string{"place"}, films, found}).Dataset())
+		if !reflect.DeepEqual(d.Rows(), want) || !slices.Equal(d.Truth(), []int{1, 0}) {
+			t.Errorf("%s: the rows are %v, of classes %v", method, d.Rows(), d.Truth())
+		}
+	}
+}
+
+func TestABatchNamesEveryBadImage(t *testing.T) {
+	good, flat, other := film(0.8, false), must(mammogram.NewImage(2, 1, make([]float64, 4))), must(mammogram.NewImage(2, 1, make([]float64, 4)))
+	flat.Name, other.Name = "first", "second"
+	_, err := Detect(t.Context(), must(mammogram.FilmsOf(flat, good, other)), Options{})
+	wantError(t, err, "first: no breast", "second: no breast")
+}
+
+func TestBadArguments(t *testing.T) {
+	for want, options := range map[string]Options{
+		`"paper"`: {Method: "papr"}, "Threshold": {Threshold: 74}, "MaxMarks": {MaxMarks: -1}, "is empty": {Detector: &Detector{}},
+		"no detector is bundled": {Method: "bilateral"}, "leave Method out": {Detector: must(bundled(methodBand)), Method: "paper"},
+	} {
+		_, err := Detect(t.Context(), testFilms(), options)
+		wantError(t, err, want)
+	}
+	_, err := Detect(t.Context(), nil, Options{})
+	wantError(t, err, "no images")
+	_, err = Train(t.Context(), testFilms(), Training{Features: []string{"circularty"}})
+	wantError(t, err, `"circularity"`)
+	_, err = Train(t.Context(), mammogram.Subset(testFilms(), []int{6, 7}), Training{})
+	wantError(t, err, "has a mass")
+	_, err = FindCandidates(t.Context(), mammogram.Subset(testFilms(), []int{0}), Options{Method: "bilateral"})
+	wantError(t, err, "Paired")
+}

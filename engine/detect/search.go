@@ -1,0 +1,205 @@
+package detect
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/internal/plane"
+	"github.com/cadxlab/cadxlab/engine/mammogram"
+	"github.com/cadxlab/cadxlab/internal/parallel"
+	"github.com/cadxlab/cadxlab/internal/suggest"
+)
+
+// The methods of the first stage.
+const (
+	methodBand      = "band"
+	methodPaper     = "paper"
+	methodBilateral = "bilateral"
+)
+
+const (
+	bandPixelMM   = 0.4
+	bandThreshold = 0.3
+	bandMost      = 32 // candidates an image
+)
+
+// A search is the settings of the first stage, with every default filled in.
+type search struct {
+	Method     string  `json:"method"`
+	Threshold  float64 `json:"threshold"`
+	MinAreaMM2 float64 `json:"minAreaMM2"`
+}
+
+func newSearch(method string, threshold, minAreaMM2 float64) (search, error) {
+	method, err := suggest.Choose("Method", method, methodBand, methodPaper, methodBilateral)
+	switch {
+	case err != nil:
+		return search{}, err
+	case !(threshold >= 0 && threshold < 1):
+		return search{}, fmt.Errorf("the Threshold is %v, but must be between 0 and 1", threshold)
+	case !(minAreaMM2 >= 0) || math.IsInf(minAreaMM2, 0):
+		return search{}, fmt.Errorf("MinAreaMM2 is %v, but must be an area in square millimetres", minAreaMM2)
+	}
+	usual := map[string]search{
+		methodBand:      {Threshold: bandThreshold},
+		methodPaper:     {Threshold: paperThreshold, MinAreaMM2: 4}, // more than one point of the grid
+		methodBilateral: {Threshold: bilateralThreshold, MinAreaMM2: 20},
+	}[method]
+	return search{method, cmp.Or(threshold, usual.Threshold), cmp.Or(minAreaMM2, usual.MinAreaMM2)}, nil
+}
+
+func (c search) pixelMM() float64 {
+	if c.Method == methodBand {
+		return bandPixelMM
+	}
+	return paperPixelMM
+}
+
+// featureNames lists a candidate's features. The band method's own come first, and
+// the paper's, which take longer, follow only if all is set.
+func (c search) featureNames(all bool) []string {
+	switch {
+	case c.Method != methodBand:
+		return paperFeatures()
+	case all:
+		return slices.Concat(bandFeatures(), paperFeatures())
+	}
+	return bandFeatures()
+}
+
+// needsAll reports whether some of the names are missing from the short list.
+func (c search) needsAll(names []string) bool {
+	short := c.featureNames(false)
+	return slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(short, name) })
+}
+
+// A candidate is a mark of the first stage, with its features.
+type candidate struct {
+	mammogram.Mark
+	features []float64
+}
+
+// A pass is the first stage at work on one scene.
+type pass struct {
+	*scene
+	index     plane.Plane // the filter's output
+	indexGrid grid
+	peaks     []peak      // the highest first
+	flat      plane.Plane // for the band method
+	flood     *flood      // for the others
+}
+
+// start reads image i, and its other breast if the method needs that, and filters it.
+func (c search) start(ctx context.Context, films *mammogram.Films, i int) (*pass, error) {
+	s, err := readScene(ctx, films, i, c.pixelMM())
+	if err != nil {
+		return nil, err
+	}
+	if c.Method == methodBand {
+		return c.bandPass(s), nil
+	}
+	p := &pass{scene: s, flood: s.newFlood()}
+	if c.Method == methodPaper {
+		p.index, p.indexGrid, err = s.rgiFilter(ctx, p.flood)
+	} else {
+		p.index, p.indexGrid, err = subtractOpposite(ctx, films, i, s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.peaks = s.regionPeaks(p.index, p.indexGrid, c.Threshold, c.MinAreaMM2)
+	slices.SortStableFunc(p.peaks, byScore)
+	return p, nil
+}
+
+func byScore(a, b peak) int { return cmp.Compare(b.score, a.score) }
+
+func (c search) bandPass(s *scene) *pass {
+	p := &pass{scene: s, flat: s.flattened(), indexGrid: s.coarse}
+	var radius plane.Plane
+	p.index, radius = s.bandFilter(p.flat, math.Sqrt(c.MinAreaMM2/math.Pi))
+	p.peaks = s.bandPeaks(p.index, radius, c.Threshold, bandMost)
+	return p
+}
+
+func subtractOpposite(ctx context.Context, films *mammogram.Films, i int, s *scene) (plane.Plane, grid, error) {
+	j, found := mammogram.Opposite(films, i)
+	if !found {
+		return plane.Plane{}, grid{}, fmt.Errorf("%s has no single image of the other breast, of the same patient and view; films.Paired() keeps those that do", mammogram.FilmAt(films, i).Name)
+	}
+	other, err := readScene(ctx, films, j, s.mm)
+	if err != nil {
+		return plane.Plane{}, grid{}, err
+	}
+	return s.subtract(other), s.coarse, nil
+}
+
+// candidates outlines and measures the peaks.
+func (p *pass) candidates(all bool) []candidate {
+	found := make([]candidate, len(p.peaks))
+	var v *survey
+	if p.flood == nil {
+		v = newSurvey(p.scene, p.flat)
+	}
+	for k, at := range p.peaks {
+		c, centre := &found[k], p.toFilm(at.x, at.y)
+		c.X, c.Y, c.Score = centre.X, centre.Y, at.score
+		if v == nil {
+			x, y := int(at.x+0.5), int(at.y+0.5)
+			region := p.flood.shape(x, y, roundest(p.flood.run(x, y), discArea(leastLesionMM/p.mm)).area)
+			c.Outline, c.features = region.outlineOn(p.grid), p.measure(region)
+			continue
+		}
+		view := newPolar(v.smooth, at)
+		outline := view.outline()
+		if c.features = v.describe(view); all {
+			c.features = append(c.features, p.measure(shapeOf(outline))...)
+		}
+		c.Outline = make([]mammogram.Point, len(outline)/2)
+		for a := range c.Outline {
+			c.Outline[a] = p.toFilm(outline[2*a].X, outline[2*a].Y)
+		}
+	}
+	return found
+}
+
+// find returns the candidates of image i.
+func (c search) find(ctx context.Context, films *mammogram.Films, i int, all bool) ([]candidate, error) {
+	type key struct {
+		search
+		all bool
+	}
+	return mammogram.Remember(films, i, key{c, all}, func() ([]candidate, error) {
+		p, err := c.start(ctx, films, i)
+		if err != nil {
+			return nil, err
+		}
+		return p.candidates(all), nil
+	})
+}
+
+// eachImage runs work on every image. It goes on past one that fails, so that
+// its error names them all.
+func eachImage[T any](ctx context.Context, films *mammogram.Films, label string, work func(ctx context.Context, i int) (T, error)) ([]T, error) {
+	if err := mammogram.CheckFilms(films); err != nil {
+		return nil, err
+	}
+	task := parallel.Begin(ctx, label, films.Len())
+	defer task.End()
+	results, faults := make([]T, films.Len()), make([]error, films.Len())
+	err := parallel.For(ctx, films.Len(), func(ctx context.Context, i int) error {
+		results[i], faults[i] = work(ctx, i)
+		task.Advance(1)
+		return ctx.Err()
+	})
+	if err == nil {
+		err = mammogram.JoinFaults(faults)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return results, nil
+}

@@ -1,0 +1,168 @@
+package mammogram
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"sync"
+)
+
+// A Source hands an image's rows to visit, from the top. visit must not keep or
+// change a row.
+type Source func(ctx context.Context, visit func(row []float32)) error
+
+// Generate returns films whose pixels come from one source each.
+func Generate(films []Film, sources []Source) *Films {
+	f := Describe(films)
+	for i, source := range sources {
+		f.entries[i].source = source
+	}
+	return f
+}
+
+// Rows reads image i row by row.
+func Rows(ctx context.Context, f *Films, i int, visit func(row []float32)) error {
+	if err := f.checkIndex(i); err != nil {
+		return err
+	}
+	if f.entries[i].source == nil {
+		return fmt.Errorf("%s is only described: it has no pixels", f.entries[i].Name)
+	}
+	return f.entries[i].source(ctx, visit)
+}
+
+// At reads image i, counted from 0.
+//
+//	image := phantoms(2, 1).At(0)
+//	fmt.Println(image.Width, image.Height, image.PixelMM, len(image.Pixels))
+func (f *Films) At(ctx context.Context, i int) (*Image, error) {
+	if err := f.checkIndex(i); err != nil {
+		return nil, err
+	}
+	image := &Image{Film: f.entries[i].describe()}
+	image.Pixels = make([]float64, 0, image.Width*image.Height)
+	err := Rows(ctx, f, i, func(row []float32) {
+		for _, v := range row {
+			image.Pixels = append(image.Pixels, float64(v))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return image, nil
+}
+
+// Pixel sizes outside these bounds are in some other unit than millimetres.
+const finestMM, coarsestMM = 0.005, 2
+
+func checkPixelMM(mm float64) error {
+	if !(mm >= finestMM && mm <= coarsestMM) {
+		return fmt.Errorf("PixelMM is %v, but must be a pixel's side in millimetres, from %v to %v (100 microns is 0.1)", mm, finestMM, coarsestMM)
+	}
+	return nil
+}
+
+// NewImage makes an image from its width, a pixel's side in millimetres and its
+// pixels, row by row.
+//
+//	newImage(2, 0.1, []float64{0, 1, 2, 3}).Height
+//
+//cadxlab:verb newImage
+func NewImage(width int, pixelMM float64, pixels []float64) (*Image, error) {
+	image := &Image{Film: Film{Name: "image", Patient: "image", Width: width, Height: len(pixels) / max(width, 1), PixelMM: pixelMM}, Pixels: pixels}
+	if _, err := FilmsOf(image); err != nil {
+		return nil, err
+	}
+	return image, nil
+}
+
+// FilmsOf makes films of images that are in memory, such as ones that you have
+// changed. Their Lesions are the truth.
+//
+//	image := phantoms(2, 1).At(0)
+//	image.Pixels[0] = 0
+//	filmsOf(image).Len()
+//
+//cadxlab:verb filmsOf
+func FilmsOf(images ...*Image) (*Films, error) {
+	films, sources, names := make([]Film, len(images)), make([]Source, len(images)), map[string]bool{}
+	for i, image := range images {
+		pixels, err := checkedPixels(image)
+		if err != nil {
+			return nil, err
+		}
+		if names[image.Name] {
+			return nil, fmt.Errorf("two images are named %q; give each its own Name", image.Name)
+		}
+		names[image.Name] = true
+		films[i], sources[i] = entry{Film: image.Film}.describe(), Held(image.Width, pixels)
+	}
+	f := Generate(films, sources)
+	return f, CheckFilms(f)
+}
+
+// Held returns the source of pixels that are in memory.
+func Held(width int, pixels []float32) Source {
+	return func(ctx context.Context, visit func([]float32)) error {
+		for start := 0; start < len(pixels) && ctx.Err() == nil; start += width {
+			visit(pixels[start : start+width])
+		}
+		return ctx.Err()
+	}
+}
+
+func checkedPixels(image *Image) ([]float32, error) {
+	if image == nil || len(image.Pixels) == 0 {
+		return nil, fmt.Errorf("the image is empty; get one with films.At or newImage")
+	}
+	if image.Width < 1 || image.Width*image.Height != len(image.Pixels) {
+		return nil, fmt.Errorf("%s has %d pixels, which is not %d by %d", image.Name, len(image.Pixels), image.Width, image.Height)
+	}
+	if err := checkPixelMM(image.PixelMM); err != nil {
+		return nil, err
+	}
+	pixels := make([]float32, len(image.Pixels))
+	for i, v := range image.Pixels {
+		if !(math.Abs(v) < 1e15) {
+			return nil, fmt.Errorf("pixel %d of %s is %v; pixels must be finite and below 1e15", i, image.Name, v)
+		}
+		pixels[i] = float32(v)
+	}
+	return pixels, nil
+}
+
+type memo struct {
+	mu     sync.Mutex
+	values map[any]any
+}
+
+// Remembering returns the same films, on which, and on whose subsets, Remember
+// works out each value once.
+func Remembering(f *Films) *Films {
+	same := *f
+	same.entries = make([]entry, f.Len())
+	for i, e := range f.entries {
+		e.memo = &memo{values: map[any]any{}}
+		same.entries[i] = e
+	}
+	return &same
+}
+
+// Remember returns what compute gives for image i. The key, which must be
+// comparable, stands for everything else that the value depends on.
+func Remember[T any](f *Films, i int, key any, compute func() (T, error)) (T, error) {
+	m := f.entries[i].memo
+	if m == nil {
+		return compute()
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if value, ok := m.values[key].(T); ok {
+		return value, nil
+	}
+	value, err := compute()
+	if err == nil {
+		m.values[key] = value
+	}
+	return value, err
+}
