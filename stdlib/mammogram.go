@@ -223,7 +223,7 @@ func showMarks(ctx context.Context, m *mammogram.Marks) (view.Page, error) {
 	for row := range top.Len() {
 		var cells []string
 		for _, column := range frame.ColumnsOf(top) {
-			cells = append(cells, column.Brief(row))
+			cells = append(cells, cellText(&column, row))
 		}
 		highest.Rows = append(highest.Rows, cells)
 	}

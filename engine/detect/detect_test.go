@@ -157,3 +157,13 @@ func TestBadArguments(t *testing.T) {
 	_, err = FindCandidates(t.Context(), mammogram.Subset(testFilms(), []int{0}), Options{Method: "bilateral"})
 	wantError(t, err, "Paired")
 }
+
+func TestSweepAgreesWithTheCandidates(t *testing.T) {
+	films := mammogram.Subset(testFilms(), []int{0, 1})
+	table := must(SweepThreshold(t.Context(), films, []float64{0.74, 0.05}, []float64{4}))
+	on := must(must(must(FindCandidates(t.Context(), films, Options{Method: "paper"})).Table()).Where("on", mammogram.OnNothing))
+	// At a very low threshold, the whole breast is one region.
+	if got := must(table.Column("false_marks")); got[0] != float64(on.Len())/2 || got[1] > 1 {
+		t.Errorf("the false marks an image are %v, want %v and at most 1", got, float64(on.Len())/2)
+	}
+}

@@ -108,7 +108,7 @@ func checkTrainable(films *mammogram.Films) error {
 		return errNoTruth
 	}
 	if films.Masses() == 0 {
-		return fmt.Errorf("none of the %d images has a mass; training needs some", films.Len())
+		return fmt.Errorf("none of the %d images has a mass; use images with some", films.Len())
 	}
 	return nil
 }

@@ -117,16 +117,23 @@ func (m *Marks) Table() (*frame.Frame, error) {
 	return frame.New(columns...)
 }
 
-// Under says what lies under a mark's centre: "mass", "other" or "nothing".
+// What a mark's centre can lie on.
+const (
+	OnMass    = "mass"
+	OnOther   = "other"
+	OnNothing = "nothing"
+)
+
+// Under says what lies under a mark's centre.
 func Under(film Film, mark Mark) string {
 	holds := func(l Lesion) bool { return l.Contains(mark.X, mark.Y) }
 	switch {
 	case slices.ContainsFunc(film.Lesions, holds):
-		return "mass"
+		return OnMass
 	case slices.ContainsFunc(film.Ignored, holds):
-		return "other"
+		return OnOther
 	}
-	return "nothing"
+	return OnNothing
 }
 
 // enclosed returns the area within an outline, or NaN if there is none.

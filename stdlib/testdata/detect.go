@@ -1,0 +1,51 @@
+// %%
+films := phantoms(8, 1)
+image := films.At(0)
+fmt.Println(films.Len(), films.Patients(), image.Width, image.Height, image.PixelMM, len(image.Pixels))
+// out: 8 4 400 512 0.4 204800
+
+// %%
+fit, held := films.Split(0.5, 7)
+detector := trainDetector(fit)
+marks := detect(held, Detection{Detector: detector})
+save("detector.json", detector)
+again := detect(held, Detection{Detector: loadDetector("detector.json")})
+fmt.Println(marks.Cap, marks.Films.Len(), marks.ByImage[0][0].Score == again.ByImage[0][0].Score)
+// out: 5 4 true
+
+// %%
+crossed := crossDetect(films, func(f *Films) *Detector { return trainDetector(f) }, CV{Folds: 2})
+found := candidates(films)
+fmt.Println(froc(crossed).Sensitivity(5) > 0, froc(found).Sensitivity(32) > 0, len(found.Dataset().Names()))
+// out: true true 53
+
+// %%
+held.Export("study")
+copies := loadImages("study/images", Images{Truth: "study/truth.csv"})
+fmt.Println(detect(copies).ByImage[0][0].Score == detect(held).ByImage[0][0].Score)
+// out: true
+
+// %%
+save("marks.csv", marks)
+read := loadMarks("marks.csv", held, MarkTable{Image: "image", X: "x", Y: "y", Score: "score", Origin: "top-left"})
+fmt.Println(froc(read).Sensitivity(1) == froc(marks).Sensitivity(1))
+// out: true
+
+// %%
+mass := image.Lesions[0]
+for k, result := range []any{films, image, marks, found, segmentBreast(image), rgiFilter(image), subtractBreasts(image, films.At(1)), segmentLesion(image, mass.X, mass.Y)} {
+	save(fmt.Sprint(k, ".txt"), result)
+	save(fmt.Sprint(k, ".svg"), result)
+}
+
+// %%
+loadImages("study/images")
+// error: loadImages: .*PixelMM
+
+// %%
+froc(detect(loadImages("study/images", Images{PixelMM: 0.4})))
+// error: (?i)truth
+
+// %%
+crossDetect(films, func(f *Films) *Detector { return detector }, CV{Folds: 4})
+// error: train it only on the films
