@@ -9,5 +9,6 @@ func workloads() []Workload {
 		selectionWorkloads(),
 		kernelWorkloads(),
 		studyWorkloads(),
+		networkWorkloads(),
 	)
 }

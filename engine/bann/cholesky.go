@@ -4,18 +4,21 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
 // A cholesky is the lower triangular factor of a positive definite matrix. Unlike
 // gonum's, it can be interrupted, and estimates no condition number, which at
 // these sizes costs more than the factor.
 type cholesky struct {
+	path   simd.Path
 	size   int
 	values []float64
 }
 
-func newCholesky(size int) cholesky { return cholesky{size, make([]float64, size*(size+1)/2)} }
+func newCholesky(size int) cholesky {
+	return cholesky{simd.Best(), size, make([]float64, size*(size+1)/2)}
+}
 
 // row returns the entries before the diagonal, and the diagonal's reciprocal.
 func (c cholesky) row(i int) (before []float64, reciprocal *float64) {
@@ -33,7 +36,7 @@ func (c cholesky) factorise(ctx context.Context, matrix []float64, adjust func(i
 		row, reciprocal := c.row(i)
 		copy(row, matrix[i*c.size:])
 		c.forward(row, 0)
-		pivot := adjust(i, matrix[i*c.size+i]) - floats.Dot(row, row)
+		pivot := adjust(i, matrix[i*c.size+i]) - c.path.Dot(row, row)
 		if !(pivot > 0) {
 			return false, nil
 		}
@@ -46,7 +49,7 @@ func (c cholesky) factorise(ctx context.Context, matrix []float64, adjust func(i
 func (c cholesky) forward(x []float64, first int) {
 	for i := range x {
 		row, reciprocal := c.row(first + i)
-		x[i] = (x[i] - floats.Dot(row[first:], x[:i])) * *reciprocal
+		x[i] = (x[i] - c.path.Dot(row[first:], x[:i])) * *reciprocal
 	}
 }
 
@@ -56,7 +59,7 @@ func (c cholesky) solve(x []float64) {
 	for i := c.size - 1; i >= 0; i-- {
 		row, reciprocal := c.row(i)
 		x[i] *= *reciprocal
-		floats.AddScaled(x[:i], -x[i], row)
+		c.path.AddScaled(x[:i], -x[i], row)
 	}
 }
 
@@ -71,7 +74,7 @@ func (c cholesky) inverseDiagonal(ctx context.Context) ([]float64, error) {
 		clear(column)
 		column[0] = 1
 		c.forward(column, i)
-		diagonal[i] = floats.Dot(column, column)
+		diagonal[i] = c.path.Dot(column, column)
 	}
 	return diagonal, nil
 }

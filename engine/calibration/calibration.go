@@ -83,14 +83,14 @@ func Assess(ctx context.Context, s data.Scores, options Options) (*Report, error
 	r.score(rows, s.Truth)
 	forecasts := make([]forecast, len(rows))
 	for i, row := range rows {
-		forecasts[i].chance = row[class]
+		forecasts[i] = forecast(math.Float64bits(row[class]) << 1)
 		if s.Truth[i] == class {
-			forecasts[i].outcome = 1
+			forecasts[i]++
 		}
 	}
-	slices.SortFunc(forecasts, func(a, b forecast) int { return cmp.Or(cmp.Compare(a.chance, b.chance), a.outcome-b.outcome) })
+	slices.Sort(forecasts)
 	r.bin(forecasts, cmp.Or(options.Bins, min(max(len(rows)/10, 1), 10)))
-	if len(data.GroupCases(s.Case, s.Truth).Class) < len(rows) {
+	if s.Case != nil && len(data.GroupCases(s.Case, s.Truth).Class) < len(rows) {
 		r.Notes = append(r.Notes, "The intervals treat rows as independent, but some cases have several, so they are too narrow.")
 	}
 	if err := r.regress(ctx, forecasts); err != nil {
@@ -99,10 +99,11 @@ func Assess(ctx context.Context, s data.Scores, options Options) (*Report, error
 	return r, nil
 }
 
-type forecast struct {
-	chance  float64
-	outcome int
-}
+// A forecast is a probability's bits and then the outcome's, so it sorts as a number.
+type forecast uint64
+
+func (f forecast) chance() float64 { return math.Float64frombits(uint64(f >> 1)) }
+func (f forecast) outcome() int    { return int(f & 1) }
 
 func (r *Report) score(rows [][]float64, truth []int) {
 	impossible := 0
@@ -133,12 +134,12 @@ func (r *Report) bin(forecasts []forecast, bins int) {
 		if end <= start {
 			continue
 		}
-		for end < len(forecasts) && forecasts[end].chance == forecasts[end-1].chance {
+		for end < len(forecasts) && forecasts[end].chance() == forecasts[end-1].chance() {
 			end++
 		}
 		var expected, events float64
 		for _, f := range forecasts[start:end] {
-			expected, events = expected+f.chance, events+float64(f.outcome)
+			expected, events = expected+f.chance(), events+float64(f.outcome())
 		}
 		count, low, high := float64(end-start), 0.0, 1.0
 		if events > 0 {
@@ -158,7 +159,7 @@ func (r *Report) regress(ctx context.Context, forecasts []forecast) error {
 	r.Intercept, r.Slope = math.NaN(), math.NaN()
 	odds, outcomes := make([]float64, len(forecasts)), make([]int, len(forecasts))
 	for i, f := range forecasts {
-		odds[i], outcomes[i] = dist.Logit(min(max(f.chance, least), 1-least)), f.outcome
+		odds[i], outcomes[i] = dist.Logit(min(max(f.chance(), least), 1-least)), f.outcome()
 	}
 	if slices.Min(outcomes) == slices.Max(outcomes) || odds[0] == odds[len(odds)-1] {
 		return nil

@@ -63,33 +63,33 @@ func TrainLDA(ctx context.Context, d *data.Dataset) (*Linear, error) {
 // classMoments returns the classes' means and pooled covariance, in standard units.
 func classMoments(ctx context.Context, in data.Inputs, d *data.Dataset) ([]*mat.VecDense, *mat.SymDense, error) {
 	p, counts, width := data.PartsOf(d), d.Counts(), len(in.Names)
-	means := make([]*mat.VecDense, len(counts))
+	means, scatter := make([]*mat.VecDense, len(counts)), make([]float64, width*width)
 	for k := range means {
 		means[k] = mat.NewVecDense(width, nil)
 	}
-	centres := mat.NewDense(width, len(counts), nil)
-	for j, feature := range p.Features {
-		centre := centres.RawRowView(j)
-		for i, x := range feature {
-			centre[p.Truth[i]] += in.Standard(j, x)
+	buffer, member := make([]float64, (1+width)*min(d.Len(), blockRows)), make([]float64, blockRows)
+	for first := 0; first < d.Len(); first += blockRows {
+		b := newBlock(buffer, in, p.Features, first)
+		for k, mean := range means {
+			for i, class := range p.Truth[first:][:b.rows] {
+				member[i] = indicator(class == k) / float64(counts[k])
+			}
+			b.addProducts(mean.RawVector().Data, member[:b.rows], 1)
 		}
-		for k, count := range counts {
-			centre[k] /= float64(count)
-			means[k].SetVec(j, centre[k])
+		for j := range width {
+			if err := ctx.Err(); err != nil {
+				return nil, nil, err
+			}
+			b.addProducts(scatter[j*width+j:(j+1)*width], b.line(j+1), j+1)
 		}
 	}
-	covariance := mat.NewSymDense(width, nil)
-	err := eachBlock(ctx, in, p.Features, func(first int, block *mat.Dense) {
-		_, n := block.Dims()
-		for j := range width {
-			centre, values := centres.RawRowView(j), block.RawRowView(j+1)
-			for i := range values {
-				values[i] -= centre[p.Truth[first+i]]
-			}
-		}
-		covariance.SymRankK(covariance, 1/float64(max(d.Len()-len(counts), 1)), block.Slice(1, width+1, 0, n))
-	})
-	return means, covariance, err
+	// In standard units, what this subtraction loses is far below the ridge.
+	covariance := mat.NewSymDense(width, scatter)
+	for k, mean := range means {
+		covariance.SymRankOne(covariance, -float64(counts[k]), mean)
+	}
+	covariance.ScaleSym(1/float64(max(d.Len()-len(counts), 1)), covariance)
+	return means, covariance, nil
 }
 
 // shrink mixes a covariance matrix with a multiple of the identity, by the oracle

@@ -5,15 +5,16 @@ package classify
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
-// blockRows is how many rows are in standard units at a time.
-const blockRows = 256
+// blockRows is how many rows are in standard units at a time. A power of two
+// would crowd the cache.
+const blockRows = 248
 
 // A Linear classifier has log-odds that are linear in the features.
 //
@@ -78,40 +79,62 @@ func (l *Linear) model() data.LogitModel {
 }
 
 func (l *Linear) logits(ctx context.Context, features [][]float64) ([]float64, error) {
-	classes := len(l.labels.Classes)
-	logits := make([]float64, len(features[0])*classes)
-	err := eachBlock(ctx, l.inputs, features, func(first int, block *mat.Dense) {
+	rows, classes := len(features[0]), len(l.labels.Classes)
+	logits, buffer, sums := make([]float64, rows*classes), make([]float64, len(l.weights[0])*min(rows, blockRows)), make([]float64, blockRows)
+	for first := 0; first < rows && ctx.Err() == nil; first += blockRows {
+		b := newBlock(buffer, l.inputs, features, first)
 		for k, w := range l.weights {
-			for j, weight := range w {
-				for i, x := range block.RawRowView(j) {
-					logits[(first+i)*classes+k+1] += weight * x
-				}
+			for i, sum := range b.combine(sums, w) {
+				logits[(first+i)*classes+k+1] = sum
 			}
 		}
-	})
-	return logits, err
+	}
+	return logits, ctx.Err()
 }
 
-// eachBlock visits the rows in order, a block at a time. A block has one column
-// a row of the data, holding 1 and then the features in standard units.
-func eachBlock(ctx context.Context, in data.Inputs, features [][]float64, visit func(first int, block *mat.Dense)) error {
-	rows := len(features[0])
-	buffer := make([]float64, (1+len(features))*min(rows, blockRows))
-	for first := 0; first < rows; first += blockRows {
-		if err := ctx.Err(); err != nil {
-			return err
+// A block holds some rows, a line at a time: ones, then each feature in standard units.
+type block struct {
+	first, rows int
+	values      []float64
+}
+
+// newBlock lays the rows from first on out in buffer.
+func newBlock(buffer []float64, in data.Inputs, features [][]float64, first int) block {
+	b := block{first: first, rows: min(blockRows, len(features[0])-first)}
+	b.values = buffer[:(1+len(features))*b.rows]
+	for i := range b.rows {
+		b.values[i] = 1
+	}
+	for j, feature := range features {
+		line, mean, scale := b.line(j+1), in.Mean[j], 0.0
+		if in.SD[j] > 0 {
+			scale = 1 / in.SD[j]
 		}
-		n := min(blockRows, rows-first)
-		for i := range n {
-			buffer[i] = 1
-		}
-		for j, feature := range features {
-			standard := buffer[(j+1)*n:][:n]
-			for i, x := range feature[first : first+n] {
-				standard[i] = in.Standard(j, x)
+		for i, x := range feature[first:][:len(line)] {
+			if line[i] = (x - mean) * scale; math.IsNaN(x) {
+				line[i] = 0
 			}
 		}
-		visit(first, mat.NewDense(1+len(features), n, buffer[:(1+len(features))*n]))
 	}
-	return nil
+	return b
+}
+
+func (b block) line(j int) []float64 { return b.values[j*b.rows:][:b.rows] }
+
+// combine returns, in buffer, the sum of the lines times their weights.
+func (b block) combine(buffer, weights []float64) []float64 {
+	sums, path := buffer[:b.rows], simd.Best()
+	clear(sums)
+	for j, weight := range weights {
+		path.AddScaled(sums, weight, b.line(j))
+	}
+	return sums
+}
+
+// addProducts adds to each of sums the dot product of x and a line, from first on.
+func (b block) addProducts(sums, x []float64, first int) {
+	path := simd.Best()
+	for j := range sums {
+		sums[j] += path.Dot(x, b.line(first+j))
+	}
 }

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"github.com/cadxlab/cadxlab/engine/data"
 )
@@ -39,14 +39,16 @@ func TrainLogistic(ctx context.Context, d *data.Dataset, options Logistic) (*Lin
 	if unknowns := (len(l.labels.Classes) - 1) * len(l.inputs.Names); unknowns > maxUnknowns {
 		return nil, fmt.Errorf("the fit has %d weights, and the limit is %d; select some features first", unknowns, maxUnknowns)
 	}
-	err := l.newton(ctx, d)
+	r := newRegression(l.inputs, d)
+	weights, err := r.fit(ctx, l.Decay)
 	if errors.Is(err, errSeparated) && l.Decay == 0 {
 		l.Decay, l.Note = 1, "a plane separates the classes, so the likelihood has no maximum; Decay 1 is used"
-		err = l.newton(ctx, d)
+		weights, err = r.fit(ctx, l.Decay)
 	}
 	if err != nil {
 		return nil, err
 	}
+	l.weights = slices.Collect(slices.Chunk(weights, r.size))
 	return l, nil
 }
 
@@ -57,109 +59,184 @@ func checkDecay(decay float64) error {
 	return nil
 }
 
-// A fit is the state of logistic regression at one set of weights.
-type fit struct {
-	weights, logits, posterior []float64
-	loss                       float64
+// A regression is the training rows, ready for Newton's method.
+type regression struct {
+	blocks        []block
+	truth         []int
+	prior         []float64
+	size, outputs int // weights for each class but 0, and those classes
 }
 
-// newton sets the weights by Newton's method with step halving.
-func (l *Linear) newton(ctx context.Context, d *data.Dataset) error {
-	const iterations, settled, flat = 100, 1e-6, 1e-7
-	size := 1 + len(l.inputs.Names)
-	start := make([]float64, size*(len(l.labels.Classes)-1))
-	for k, share := range l.labels.Prior[1:] {
-		start[k*size] = math.Log(share / l.labels.Prior[0])
+func newRegression(in data.Inputs, d *data.Dataset) regression {
+	p := data.PartsOf(d)
+	r := regression{truth: p.Truth, prior: data.LearnLabels(d).Prior, size: 1 + len(in.Names), outputs: len(p.Classes) - 1}
+	buffer := make([]float64, r.size*d.Len())
+	for first := 0; first < d.Len(); first += blockRows {
+		r.blocks = append(r.blocks, newBlock(buffer[r.size*first:], in, p.Features, first))
 	}
-	now, err := l.evaluate(ctx, d, start)
-	if err != nil {
-		return err
-	}
-	for range iterations {
-		step, err := l.newtonStep(ctx, d, now)
-		if err != nil {
-			return err
-		}
-		next := fit{loss: math.Inf(1)}
-		for scale := 1.0; !(next.loss <= now.loss*(1+1e-13)) && scale > 1e-9; scale /= 2 {
-			if next, err = l.evaluate(ctx, d, floats.AddScaledTo(make([]float64, len(step)), now.weights, -scale, step)); err != nil {
-				return err
-			}
-		}
-		moved := floats.Distance(next.logits, now.logits, math.Inf(1))
-		if moved < settled {
-			return nil
-		}
-		// Under separation the loss levels off while some logits go on growing.
-		if l.Decay == 0 && moved > 0.5 && now.loss-next.loss < flat*float64(d.Len()) {
-			return errSeparated
-		}
-		now = next
-	}
-	return errSeparated
+	return r
 }
 
-// evaluate adopts the weights and scores the training rows with them.
-func (l *Linear) evaluate(ctx context.Context, d *data.Dataset, weights []float64) (fit, error) {
-	l.weights = slices.Collect(slices.Chunk(weights, 1+len(l.inputs.Names)))
-	logits, err := l.logits(ctx, data.PartsOf(d).Features)
-	if err != nil {
-		return fit{}, err
-	}
-	f, classes := fit{weights: weights, logits: logits, posterior: slices.Clone(logits)}, len(l.labels.Classes)
-	for i, class := range data.PartsOf(d).Truth {
-		top, sum := data.Softmax(f.posterior[i*classes:][:classes])
-		f.loss += top + math.Log(sum) - logits[i*classes+class]
-	}
-	for _, w := range l.weights {
-		f.loss += l.Decay / 2 * floats.Dot(w[1:], w[1:])
-	}
-	return f, nil
-}
-
-// newtonStep returns the inverse Hessian times the gradient.
-func (l *Linear) newtonStep(ctx context.Context, d *data.Dataset, at fit) ([]float64, error) {
-	p, classes, size, n := data.PartsOf(d), len(l.labels.Classes), 1+len(l.inputs.Names), len(at.weights)
-	gradient, hessian := make([]float64, n), mat.NewDense(n, n, nil)
-	residual, buffer := make([]float64, blockRows), make([]float64, size*blockRows)
-	err := eachBlock(ctx, l.inputs, p.Features, func(first int, block *mat.Dense) {
-		_, rows := block.Dims()
-		posterior, scaled := at.posterior[first*classes:], mat.NewDense(size, rows, buffer[:size*rows])
-		for k := 1; k < classes; k++ {
-			for i := range rows {
-				residual[i] = posterior[i*classes+k] - indicator(p.Truth[first+i] == k)
-			}
-			for j := range size {
-				gradient[(k-1)*size+j] += floats.Dot(residual[:rows], block.RawRowView(j))
-			}
-			for m := k; m < classes; m++ {
-				curvature := residual[:rows]
-				for i := range curvature {
-					curvature[i] = posterior[i*classes+k] * (indicator(k == m) - posterior[i*classes+m])
-				}
-				for j := range size {
-					floats.MulTo(scaled.RawRowView(j), curvature, block.RawRowView(j))
-				}
-				part := blas64.General{Rows: size, Cols: size, Stride: n, Data: hessian.RawRowView((k - 1) * size)[(m-1)*size : (size-1)*n+m*size]}
-				blas64.Gemm(blas.NoTrans, blas.Trans, 1, scaled.RawMatrix(), block.RawMatrix(), 1, part)
-			}
-		}
-	})
+// fit returns the weights, by Newton's method with step halving.
+func (r regression) fit(ctx context.Context, decay float64) ([]float64, error) {
+	const iterations, flat = 100, 1e-7
+	now, err := r.start(ctx, decay)
 	if err != nil {
 		return nil, err
 	}
-	for j, w := range at.weights {
-		decay := l.Decay * indicator(j%size != 0)
-		gradient[j] += decay * w
-		hessian.Set(j, j, hessian.At(j, j)*(1+ridge)+decay+ridge)
+	for before, left := 0.0, iterations; left > 0; left-- {
+		step, err := now.newtonStep()
+		if err != nil {
+			return nil, err
+		}
+		toward := func(share float64) []float64 {
+			return floats.AddScaledTo(make([]float64, len(step)), now.weights, -share, step)
+		}
+		// Near a minimum the expected gain is squared at each step. Under separation
+		// it falls by a constant factor, while some logits go on growing.
+		gain := floats.Dot(step, now.gradient)
+		if gain < 1e-10 || gain < 1e-9*float64(len(r.truth)) && gain < before/100 {
+			return toward(1), nil
+		}
+		if decay == 0 && gain < flat && r.reach(step) > 0.5 {
+			return nil, errSeparated
+		}
+		next := state{loss: math.Inf(1)}
+		for share := 1.0; !(next.loss <= now.loss*(1+1e-12)) && share > 1e-9; share /= 2 {
+			if next, err = r.evaluate(ctx, toward(share), decay); err != nil {
+				return nil, err
+			}
+		}
+		now, before = next, gain
 	}
-	var factor mat.Cholesky
-	if !factor.Factorize(mat.NewSymDense(n, hessian.RawMatrix().Data)) {
+	return nil, errSeparated
+}
+
+// start begins at the fit to a tenth of many rows, and otherwise at the prior.
+func (r regression) start(ctx context.Context, decay float64) (state, error) {
+	const every, fewest = 10, 100
+	weights, priorLoss := make([]float64, r.size*r.outputs), 0.0
+	for k, share := range r.prior {
+		if priorLoss -= float64(len(r.truth)) * share * math.Log(share); k > 0 {
+			weights[(k-1)*r.size] = math.Log(share / r.prior[0])
+		}
+	}
+	if len(r.blocks) >= fewest {
+		sample := r
+		sample.blocks = nil
+		for part := range slices.Chunk(r.blocks, every) {
+			sample.blocks = append(sample.blocks, part[len(part)/2])
+		}
+		// A little decay keeps the fit finite if the sample alone is separated.
+		if rough, err := sample.fit(ctx, decay/every+0.1); err == nil {
+			if s, err := r.evaluate(ctx, rough, decay); err != nil || s.loss < priorLoss {
+				return s, err
+			}
+		}
+	}
+	return r.evaluate(ctx, weights, decay)
+}
+
+// reach returns the most that a step changes any row's logit.
+func (r regression) reach(step []float64) (most float64) {
+	buffer := make([]float64, blockRows)
+	for _, b := range r.blocks {
+		for part := range slices.Chunk(step, r.size) {
+			most = max(most, floats.Norm(b.combine(buffer, part), math.Inf(1)))
+		}
+	}
+	return most
+}
+
+// A state is the loss and its derivatives at some weights.
+type state struct {
+	weights, gradient []float64
+	hessian           []float64 // its upper triangle
+	loss              float64
+}
+
+func (r regression) evaluate(ctx context.Context, weights []float64, decay float64) (state, error) {
+	n := len(weights)
+	s := state{weights: weights, gradient: make([]float64, n), hessian: make([]float64, n*n)}
+	shares, factors, scaled := make([]float64, r.outputs*blockRows), make([]float64, blockRows), make([]float64, blockRows)
+	for _, b := range r.blocks {
+		truth, factors, scaled := r.truth[b.first:][:b.rows], factors[:b.rows], scaled[:b.rows]
+		for k := range r.outputs {
+			b.combine(shares[k*blockRows:], weights[k*r.size:][:r.size])
+		}
+		s.loss += crossEntropy(shares, truth)
+		for k := range r.outputs {
+			for i, class := range truth {
+				factors[i] = shares[k*blockRows+i] - indicator(class == k+1)
+			}
+			b.addProducts(s.gradient[k*r.size:][:r.size], factors, 0)
+			for m := k; m < r.outputs; m++ {
+				if err := ctx.Err(); err != nil {
+					return s, err
+				}
+				for i := range factors {
+					factors[i] = shares[k*blockRows+i] * (indicator(k == m) - shares[m*blockRows+i])
+				}
+				for j := range r.size {
+					row, first := s.hessian[(k*r.size+j)*n+m*r.size:][:r.size], j*int(indicator(k == m))
+					b.addProducts(row[first:], floats.MulTo(scaled, factors, b.line(j)), first)
+				}
+			}
+		}
+	}
+	for j, w := range weights {
+		if j%r.size != 0 {
+			s.loss, s.gradient[j], s.hessian[j*n+j] = s.loss+decay*w*w/2, s.gradient[j]+decay*w, s.hessian[j*n+j]+decay
+		}
+	}
+	return s, nil
+}
+
+// crossEntropy returns a block's loss, and replaces its logits against class 0,
+// which lie blockRows apart, by probabilities.
+func crossEntropy(logits []float64, truth []int) (loss float64) {
+	product := 1.0 // one logarithm serves many rows
+	for i, class := range truth {
+		top, sum := 0.0, 1.0
+		for at := i; at < len(logits); at += blockRows {
+			top = max(top, logits[at])
+		}
+		if loss += top; class > 0 {
+			loss -= logits[(class-1)*blockRows+i]
+		}
+		if top > 0 {
+			sum = math.Exp(-top)
+		}
+		for at := i; at < len(logits); at += blockRows {
+			below := logits[at] - top
+			if logits[at] = 1; below != 0 {
+				logits[at] = math.Exp(below)
+			}
+			sum += logits[at]
+		}
+		for at := i; at < len(logits); at += blockRows {
+			logits[at] /= sum
+		}
+		if product *= sum; product > 1e300 {
+			loss, product = loss+math.Log(product), 1
+		}
+	}
+	return loss + math.Log(product)
+}
+
+// newtonStep returns the inverse Hessian times the gradient, and spoils the Hessian.
+func (s state) newtonStep() ([]float64, error) {
+	n := len(s.weights)
+	for j := range n {
+		s.hessian[j*n+j] = s.hessian[j*n+j]*(1+ridge) + ridge
+	}
+	step, hessian := slices.Clone(s.gradient), blas64.Symmetric{N: n, Stride: n, Data: s.hessian, Uplo: blas.Upper}
+	factor, ok := lapack64.Potrf(hessian)
+	if !ok {
 		return nil, errSeparated
 	}
-	step := mat.NewVecDense(n, gradient)
-	_ = factor.SolveVecTo(step, step) // it only warns of a condition number, which the ridge bounds
-	return gradient, nil
+	lapack64.Potrs(factor, blas64.General{Rows: n, Cols: 1, Stride: 1, Data: step})
+	return step, nil
 }
 
 func indicator(b bool) float64 {

@@ -74,7 +74,7 @@ func Probabilities(s Scores) ([][]float64, error) {
 			flat = append(flat, s.Posterior[i]...)
 		}
 	}
-	return slices.Collect(slices.Chunk(flat, classes)), nil
+	return slices.AppendSeq(make([][]float64, 0, len(s.Value)), slices.Chunk(flat, classes)), nil
 }
 
 // Shares checks that there is one positive share a class and that they add up

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
 // A Descent minimises a loss plus half of each weight's square times its Decay,
@@ -23,6 +25,7 @@ type Descent struct {
 	gradient, direction, trial, trialGradient []float64
 	history                                   []change // oldest first
 	spare                                     []change
+	path                                      simd.Path
 	scale                                     float64
 }
 
@@ -38,7 +41,7 @@ const memory = 10
 // NewDescent starts at weights w, which it takes over.
 func NewDescent(l *Loss, w, decay []float64) *Descent {
 	vector := func() []float64 { return make([]float64, len(w)) }
-	d := &Descent{Loss: l, Decay: decay, W: w, gradient: vector(), direction: vector(), trial: vector(), trialGradient: vector()}
+	d := &Descent{Loss: l, Decay: decay, W: w, path: l.blocks[0].path, gradient: vector(), direction: vector(), trial: vector(), trialGradient: vector()}
 	for range memory + 1 {
 		d.spare = append(d.spare, change{step: vector(), turn: vector()})
 	}
@@ -54,7 +57,7 @@ func (d *Descent) Run(ctx context.Context, steps int, tolerance float64) (conver
 	}
 	d.scale = 1
 	if d.Precondition == nil {
-		d.scale = 1 / max(math.Sqrt(floats.Dot(d.gradient, d.gradient)), 1)
+		d.scale = 1 / max(math.Sqrt(d.path.Dot(d.gradient, d.gradient)), 1)
 	}
 	for small := 0; steps > 0; steps-- {
 		before := d.Value
@@ -85,17 +88,17 @@ func (d *Descent) aim() float64 {
 	copy(d.direction, d.gradient)
 	for i := len(d.history) - 1; i >= 0; i-- {
 		c := &d.history[i]
-		c.portion = floats.Dot(c.step, d.direction) / c.dot
-		floats.AddScaled(d.direction, -c.portion, c.turn)
+		c.portion = d.path.Dot(c.step, d.direction) / c.dot
+		d.path.AddScaled(d.direction, -c.portion, c.turn)
 	}
 	if d.Precondition != nil {
 		d.Precondition(d.direction)
 	}
 	floats.Scale(d.scale, d.direction)
 	for _, c := range d.history {
-		floats.AddScaled(d.direction, c.portion-floats.Dot(c.turn, d.direction)/c.dot, c.step)
+		d.path.AddScaled(d.direction, c.portion-d.path.Dot(c.turn, d.direction)/c.dot, c.step)
 	}
-	return floats.Dot(d.gradient, d.direction)
+	return d.path.Dot(d.gradient, d.direction)
 }
 
 // search steps against the direction, and stays put if no step gains enough.
@@ -127,8 +130,8 @@ func (d *Descent) accept(value float64) {
 	c := d.spare[len(d.spare)-1]
 	floats.SubTo(c.step, d.trial, d.W)
 	floats.SubTo(c.turn, d.trialGradient, d.gradient)
-	turned := floats.Dot(c.turn, c.turn)
-	if c.dot = floats.Dot(c.step, c.turn); c.dot > 1e-10*turned {
+	turned := d.path.Dot(c.turn, c.turn)
+	if c.dot = d.path.Dot(c.step, c.turn); c.dot > 1e-10*turned {
 		d.spare, d.history = d.spare[:len(d.spare)-1], append(d.history, c)
 		d.forget(max(len(d.history)-memory, 0))
 		if d.Precondition == nil {

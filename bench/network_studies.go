@@ -1,0 +1,2 @@
+package main
+func networkStudies() []Workload { return nil }

@@ -1,0 +1,58 @@
+// %% [markdown]
+// # Quickstart
+//
+// Cells are Go, with verbs for computer-aided diagnosis in scope. The value on a cell's last line is shown. Run each cell with Shift+Enter.
+//
+// The first cell loads 569 breast biopsies (the Wisconsin diagnostic data of Wolberg, Street and Mangasarian), cross-validates a Bayesian neural network on their 30 features, and draws its ROC curve.
+
+// %%
+data := example("wdbc")
+roc(crossValidate(data, func(d *Dataset) Classifier { return trainBANN(d) }))
+
+// %% [markdown]
+// ## Train once, and test on cases held out
+//
+// The network needs no scaling and no tuning. It reports how much each feature moves its log-odds of malignancy.
+
+// %%
+fit, held := data.Split(0.5, 7)
+net := trainBANN(fit)
+net
+
+// %% [markdown]
+// Is it better than a linear discriminant? Both score the same cases, so the comparison is paired.
+
+// %%
+network := roc(net.Score(held)).Named("Network")
+linear := roc(trainLDA(fit).Score(held)).Named("LDA")
+show(plot(network, linear))
+compare(network, linear)
+
+// %% [markdown]
+// ## Scores are probabilities
+//
+// Of the cases scored near 0.9, about nine in ten should be malignant. That holds at the training set's prevalence; `Rescale` moves the scores to another.
+
+// %%
+calibration(net.Score(held))
+
+// %% [markdown]
+// ## Simulated data has a right answer
+//
+// Where the densities are known, so is the ideal observer, which no classifier can beat. The band is the network's 95% credible interval.
+
+// %%
+model := Binormal{A: 1, B: 0.5}
+plot(trainBANN(simulate(model, 300, 1)), ideal(model))
+
+// %% [markdown]
+// ## Your own data
+//
+// ```go
+// data := load("lesions.csv", Table{Truth: "pathology", Positive: "malignant", Case: "patient"})
+// net := trainBANN(data)
+// save("net.json", net)
+// save("figure.pdf", plot(network, linear))
+// ```
+//
+// `Case` keeps a patient's rows on one side of every split. `help("trainBANN")` describes a verb, and the notebooks numbered 1 and up each work through a paper.
