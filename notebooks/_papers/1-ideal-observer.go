@@ -17,7 +17,7 @@
 full := false
 
 // %%
-sets, hidden := 16, []int{1, 2, 3, 4, 6, 8, 10}
+sets, hidden := 30, []int{1, 2, 3, 4, 6, 8, 10}
 if full {
 	sets, hidden = 100, []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}
 }
