@@ -1,0 +1,96 @@
+package froc
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/cadxlab/cadxlab/engine/mammogram"
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/internal/parallel"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+// finding returns the curve of a detector that makes no false marks and finds the
+// lesions of the patients from one number to another, on each of their views.
+func finding(t *testing.T, from, to, patients, views int) *Curve {
+	t.Helper()
+	var films []mammogram.Film
+	var byImage [][]mammogram.Mark
+	for i := range patients * views {
+		films, byImage = append(films, film(strconv.Itoa(i), strconv.Itoa(i/views), circle(50, 50))), append(byImage, nil)
+		if i/views >= from && i/views < to {
+			byImage[i] = []mammogram.Mark{mark(50, 50, 1)}
+		}
+	}
+	return must(New(t.Context(), must(mammogram.NewMarks(mammogram.Describe(films), byImage, 0)), Options{}))
+}
+
+// With no false marks a sensitivity is a mean over patients, whose standard error
+// has a formula. Copies of a view add nothing to it.
+func TestStandardErrorsAreThoseOfPatients(t *testing.T) {
+	const n = 100
+	for _, views := range []int{1, 4} {
+		a, b := finding(t, 0, 70, n, views), finding(t, 20, 80, n, views)
+		e := must(must(a.Bootstrap(t.Context(), 10000, 0)).At(t.Context(), 1))
+		near(t, "SE", e.SE, math.Sqrt(0.7*0.3/(n-1)), 0.001)
+		near(t, "the low end", e.Low, 0.6042, 0.003) // Wilson's interval for 70 of 100
+		near(t, "the high end", e.High, 0.7811, 0.003)
+
+		paired := must(Compare(t.Context(), a, b, roc.Comparison{At: 1, Count: 10000}))
+		near(t, "the difference", paired.Difference, 0.1, 1e-15)
+		near(t, "the paired SE", paired.SE, math.Sqrt((0.3-0.1*0.1)/(n-1)), 0.0012)
+		unpaired := must(Compare(t.Context(), a, b, roc.Comparison{At: 1, Count: 10000, Pairing: "unpaired"}))
+		near(t, "the unpaired SE", unpaired.SE, math.Sqrt((0.7*0.3+0.6*0.4)/(n-1)), 0.0015)
+		if !paired.Paired || unpaired.Paired {
+			t.Errorf("Paired is %v and %v", paired.Paired, unpaired.Paired)
+		}
+	}
+	all := must(finding(t, 0, 20, 20, 2).At(t.Context(), 1))
+	near(t, "the low end for 20 of 20", all.Low, 20/(20+1.959964*1.959964), 1e-6)
+}
+
+func TestResultsIgnoreWorkersAndOrder(t *testing.T) {
+	marks := randomMarks(seed.New(0, "order"), 30)
+	films, byImage := marks.Films.List(), slices.Clone(marks.ByImage)
+	slices.Reverse(films)
+	slices.Reverse(byImage)
+	a := must(New(t.Context(), marks, Options{}))
+	b := must(New(t.Context(), must(mammogram.NewMarks(mammogram.Describe(films), byImage, 0)), Options{}))
+	one, four := must(a.Bootstrap(parallel.WithWorkers(t.Context(), 1), 300, 5)), must(b.Bootstrap(parallel.WithWorkers(t.Context(), 4), 300, 5))
+	if !reflect.DeepEqual(one.Band, four.Band) {
+		t.Error("the bands differ")
+	}
+	for k, rate := range one.Band.NLF {
+		if value := must(a.Sensitivity(rate)); !(one.Band.Low[k] <= value && value <= one.Band.High[k] && one.Band.Low[k] < one.Band.High[k]) {
+			t.Errorf("at %v the band is %v to %v around %v", rate, one.Band.Low[k], one.Band.High[k], value)
+		}
+	}
+	for _, at := range []float64{0, 0.5} {
+		if d := must(Compare(t.Context(), a, b, roc.Comparison{At: at})); d.Difference != 0 || d.P != 1 {
+			t.Errorf("against itself a curve differs by %v, with P %v", d.Difference, d.P)
+		}
+	}
+}
+
+func TestUnlikeCurvesAreRefused(t *testing.T) {
+	curve := func(o Options) *Curve { return must(New(t.Context(), fourImages(), o)) }
+	moved := fourImages()
+	films := moved.Films.List()
+	films[2].Lesions = []mammogram.Lesion{circle(60, 50)}
+	moved.Films = mammogram.Describe(films)
+	for want, other := range map[string]*Curve{
+		"unlike hit rules": curve(Options{Hit: "overlap"}), "same By": curve(Options{By: "case"}), "FROC{MaxMarks: 1}": curve(Options{MaxMarks: 1}),
+		"only one has a": finding(t, 0, 2, 4, 1), "c differs": must(New(t.Context(), moved, Options{})), "empty": nil,
+	} {
+		t.Run(want, func(t *testing.T) {
+			_, err := Compare(t.Context(), curve(Options{}), other, roc.Comparison{At: 1})
+			refused(t, err, want)
+		})
+	}
+	if _, err := Compare(t.Context(), curve(Options{}), curve(Options{MaxMarks: 5}), roc.Comparison{At: 1}); err != nil {
+		t.Errorf("a cap that both keep to: %v", err)
+	}
+}

@@ -1,0 +1,86 @@
+package stdlib
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/froc"
+	"github.com/cadxlab/cadxlab/stdlib/figure"
+	"github.com/cadxlab/cadxlab/stdlib/view"
+)
+
+// plotFROC draws the fraction found against the false marks an image.
+//
+//cadxlab:plot
+func plotFROC(_ context.Context, c *froc.Curve) (*figure.Chart, error) {
+	if err := froc.Check(c); err != nil {
+		return nil, err
+	}
+	chart := &figure.Chart{
+		X: figure.Axis{Label: "False marks per image"},
+		Y: figure.Axis{Label: "Sensitivity by " + c.By, Max: 1},
+	}
+	if c.Band != nil {
+		chart.Layers = append(chart.Layers, figure.Band{X: c.Band.NLF, Low: c.Band.Low, High: c.Band.High, Style: figure.Style{Series: 1}})
+	}
+	const fewPoints = 12 // ratings, whose points matter singly
+	chart.Layers = append(chart.Layers, figure.Line{X: c.NLF, Y: c.LLF, Markers: len(c.NLF) <= fewPoints, Style: figure.Style{Series: 1, Label: c.Name}})
+	return chart, nil
+}
+
+//cadxlab:show
+func showFROC(ctx context.Context, c *froc.Curve) (view.Page, error) {
+	chart, err := plotFROC(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	summary, err := c.Summary(ctx)
+	if err != nil {
+		return nil, err
+	}
+	columns := frame.ColumnsOf(summary)
+	measures, values, lows, highs := columns[0].Text, columns[1].Numbers, columns[3].Numbers, columns[4].Numbers
+	estimates := view.Table{Header: []string{"measure", "value", fmt.Sprintf("%.4g%% interval", 100*c.Level)}}
+	for i, measure := range measures {
+		estimates.Rows = append(estimates.Rows, []string{measure, view.Number(values[i]), view.Interval(lows[i], highs[i])})
+	}
+	figures := view.Figures{
+		{"images", fmt.Sprintf("%d, of which %d normal", c.Images, c.NormalImages)},
+		{"cases", fmt.Sprintf("%d, of which %d with lesions", c.Cases, c.PositiveCases)},
+		{"lesions found", fmt.Sprintf("%d of %d", c.Found, c.Lesions)},
+		{"false marks", fmt.Sprintf("%d, or %s an image", c.FalseMarks, view.Number(c.NLF[len(c.NLF)-1]))},
+		{"a hit", c.Hit},
+	}
+	if c.MaxMarks > 0 {
+		figures = append(figures, [2]string{"most marks an image", strconv.Itoa(c.MaxMarks)})
+	}
+	page := view.Page{view.Heading("FROC curve"), view.Chart(chart), figures, estimates,
+		view.Note("The intervals resample patients, and take the detector as fixed.")}
+	for _, note := range c.Notes {
+		page = append(page, view.Note(note))
+	}
+	return page, nil
+}
+
+// saveFROC writes the curve's points as a table.
+//
+//cadxlab:save
+func saveFROC(ctx context.Context, path string, c *froc.Curve) error {
+	points, err := c.Points()
+	if err != nil {
+		return err
+	}
+	return frame.Save(ctx, path, points)
+}
+
+//cadxlab:show
+func showFROCEstimate(_ context.Context, e froc.Estimate) (view.Page, error) {
+	return view.Page{view.Figures{{"sensitivity", view.Number(e.Value)}, {"standard error", view.Number(e.SE)}, {"interval", view.Interval(e.Low, e.High)}}}, nil
+}
+
+//cadxlab:show
+func showRatings(_ context.Context, r *froc.Ratings) (view.Page, error) {
+	return view.Page{view.Text(r.String())}, nil
+}
