@@ -9,6 +9,8 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/internal/memory"
+	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
 // Linear is the family of logistic discriminants: a member calls a row abnormal
@@ -37,15 +39,15 @@ const maxHidden = 1000
 func (Linear) effort() (population, generations int)  { return 500, 100 }
 func (Network) effort() (population, generations int) { return 3000, 100 }
 
-func (f Linear) bind(_ context.Context, t *training) (model, error) {
-	return newNetworks(t, 0, cmp.Or(f.Range, 3), f.Raw)
+func (f Linear) bind(ctx context.Context, t *training) (model, error) {
+	return newNetworks(ctx, t, 0, cmp.Or(f.Range, 3), f.Raw)
 }
 
-func (f Network) bind(_ context.Context, t *training) (model, error) {
+func (f Network) bind(ctx context.Context, t *training) (model, error) {
 	if f.Hidden < 0 || f.Hidden > maxHidden {
 		return nil, fmt.Errorf("Hidden is %d, but must be between 1 and %d", f.Hidden, maxHidden)
 	}
-	return newNetworks(t, cmp.Or(f.Hidden, 2), cmp.Or(f.Range, 5), f.Raw)
+	return newNetworks(ctx, t, cmp.Or(f.Hidden, 2), cmp.Or(f.Range, 5), f.Raw)
 }
 
 // A layout orders weights: the hidden units, then an output for each class after
@@ -111,7 +113,7 @@ type networks struct {
 	scratch      sync.Pool
 }
 
-func newNetworks(t *training, hidden int, limit float64, raw bool) (*networks, error) {
+func newNetworks(ctx context.Context, t *training, hidden int, limit float64, raw bool) (*networks, error) {
 	if !(limit >= 1e-9 && limit <= 1e9) {
 		return nil, fmt.Errorf("Range is %v, but must be between 1e-9 and 1e9", limit)
 	}
@@ -131,13 +133,23 @@ func newNetworks(t *training, hidden int, limit float64, raw bool) (*networks, e
 			n.centre[j], n.gain[j] = t.inputs.Mean[j], paperSpread/math.Sqrt(float64(width))/sd
 		}
 	}
+	for class, count := range t.counts {
+		n.scaled[class] = make([]float32, 0, count*width)
+	}
 	for i, class := range t.rows.truth {
+		if i%1024 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		for j, x := range t.rows.at(i) {
 			if x = (x - n.centre[j]) * n.gain[j]; math.Abs(x) > 1e15 {
 				return nil, fmt.Errorf("feature %q reaches %g, too large for Raw; leave Raw out", t.inputs.Names[j], x)
 			}
 			n.scaled[class] = append(n.scaled[class], float32(x))
 		}
+	}
+	// Each worker, and the first members of the search, hold a group's weights.
+	if err := memory.Reserve(float64(n.weights()) * 4 * simd.MemberLanes * float64(parallel.Workers(ctx)+1)); err != nil {
+		return nil, fmt.Errorf("a network of %d weights is too large; lower Hidden or select features: %w", n.weights(), err)
 	}
 	n.scratch.New = func() any { return n.newLanes() }
 	return n, nil

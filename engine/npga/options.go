@@ -7,13 +7,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
-// Options set the genetic algorithm. The sizes and rates default to the paper's.
+// Options set the genetic algorithm.
 //
 //cadxlab:options NPGA
 type Options struct {
@@ -24,7 +23,7 @@ type Options struct {
 	Population  int       // by default 500 for Linear, 3,000 for Network, 1,000 for Rules and 60 for Custom
 	Generations int       // the random first one included; by default 100, and 40 for Custom
 	Crossover   float64   // the chance that a pair of parents is crossed; by default 0.3
-	Mutation    float64   // the chance that a gene has one of its bits flipped; by default 0.05
+	Mutation    float64   // the chance that a bit flips; by default 0.05, and 0.003 for "archive"
 	TDom        int       // the members in a tournament; by default 4
 	SigmaShare  float64   // the niche radius, as a share of each objective's range; by default 0.1
 	Complexity  bool      // also minimise complexity, as a further objective
@@ -52,6 +51,9 @@ func (o Options) withDefaults(family Family) (Options, error) {
 	}
 	population, generations := family.effort()
 	o.Population, o.Generations = cmp.Or(o.Population, population), cmp.Or(o.Generations, generations)
+	if o.Method == methodArchive {
+		o.Mutation = cmp.Or(o.Mutation, 0.003)
+	}
 	o.Crossover, o.Mutation = cmp.Or(o.Crossover, 0.3), cmp.Or(o.Mutation, 0.05)
 	o.TDom, o.SigmaShare = cmp.Or(o.TDom, min(4, o.Population)), cmp.Or(o.SigmaShare, 0.1)
 	switch {
@@ -76,9 +78,4 @@ func (o Options) withDefaults(family Family) (Options, error) {
 		}
 	}
 	return o, nil
-}
-
-// bitMutation is the rate for one bit at which a gene mutates with the chance Mutation.
-func (o Options) bitMutation() float64 {
-	return -math.Expm1(math.Log1p(-o.Mutation) / geneBits)
 }

@@ -100,7 +100,7 @@ func (s *search) published(run int) *genetic.Search[genetic.Point] {
 		Genes: code.Genes, Size: s.Population, Generations: s.Generations, Block: s.batch(),
 		Seed:     seed.Mix(s.Seed, "npga", run),
 		Create:   func(r *genetic.Rand, _ int, genes []uint16) { code.Randomise(r, genes) },
-		Vary:     code.Standard(s.Crossover, s.bitMutation()),
+		Vary:     code.Standard(s.Crossover, s.Mutation),
 		Evaluate: s.evaluate,
 	}
 }

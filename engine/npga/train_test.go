@@ -303,7 +303,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"Lambda holds 2":     train(Linear{}, Options{Method: "weighted", Lambda: []float64{2}}),
 		"Range is -3":        train(Linear{Range: -3}, Options{}),
 		"Hidden is -1":       train(Network{Hidden: -1}, Options{}),
-		"is too large":       train(Network{Hidden: 1000}, Options{Population: 1_000_000}),
+		"is too large":       failure(Train(t.Context(), draw(simulate.Features{Total: 2000}, 4, 1), Network{Hidden: 1000}, Options{Population: 100_000})),
 		"needs Call":         train(Custom{}, Options{}),
 		"Low and High":       train(Custom{Low: []float64{1}, Call: product.Call}, Options{}),
 		"Low[0] is 2":        train(Custom{Low: []float64{2}, High: []float64{1}, Call: product.Call}, Options{}),

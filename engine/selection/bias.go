@@ -13,6 +13,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/engine/simulate"
+	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
@@ -58,6 +59,9 @@ func MeasureBias(ctx context.Context, model simulate.Features, count, cases int,
 		return nil, fmt.Errorf("Trials is %d, but must be between 2 and %d", e.Trials, maxTrials)
 	case e.TestCases < 2:
 		return nil, fmt.Errorf("TestCases is %d, but must be at least 2", e.TestCases)
+	}
+	if err := memory.Reserve(float64(e.Trials) * 8 * float64(count+8)); err != nil {
+		return nil, fmt.Errorf("Trials is %d: %w", e.Trials, err)
 	}
 	task := parallel.Begin(ctx, "selectionBias", e.Trials)
 	defer task.End()

@@ -2,12 +2,14 @@ package selection
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"sync/atomic"
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
@@ -48,7 +50,8 @@ type feature struct {
 	scatter           atomic.Pointer[[]atomic.Pointer[[]float64]] // with each other feature, once needed
 }
 
-func newDiscriminant(ctx context.Context, s sample, v *division) (*discriminant, error) {
+// newDiscriminant prepares for subsets of about size features.
+func newDiscriminant(ctx context.Context, s sample, v *division, size int) (*discriminant, error) {
 	d := &discriminant{division: v, vector: simd.Best(), columns: data.PartsOf(s.table).Features, rows: make([]int, len(v.order))}
 	for i, position := range v.order {
 		d.rows[i] = s.rows[position]
@@ -56,6 +59,10 @@ func newDiscriminant(ctx context.Context, s sample, v *division) (*discriminant,
 	parts := 1
 	if v.validated {
 		parts += v.folds()
+	}
+	// Leave-one-out has a part for each case.
+	if err := memory.Reserve(8 * float64(parts) * float64(3*len(d.columns)+size*(size+8)/2*parallel.Workers(ctx))); err != nil {
+		return nil, fmt.Errorf("%d inner folds of %d features are too many; use fewer Folds or a smaller Count: %w", v.folds(), len(d.columns), err)
 	}
 	d.size, d.abnormal = make([]float64, parts), make([]float64, parts)
 	d.outside(d.size, func(fold int) float64 { return float64(v.bounds[2*fold+2] - v.bounds[2*fold]) })

@@ -75,7 +75,7 @@ func newJudge(ctx context.Context, p *plan, s sample) (*judge, error) {
 		// -n log(lambda) gains a chi-squared variate from a useless feature.
 		j.price = math.Pow(distuv.UnitNormal.Quantile(p.Enter/2), 2)
 	}
-	j.discriminant, err = newDiscriminant(ctx, s, v)
+	j.discriminant, err = newDiscriminant(ctx, s, v, p.least)
 	j.desks.New = func() any {
 		return &desk{factor: factor{discriminant: j.discriminant}, scores: make([]float64, len(s.rows))}
 	}

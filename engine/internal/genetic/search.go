@@ -7,6 +7,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 // A Member is a chromosome and what it costs.
@@ -39,11 +41,10 @@ type Search[C any] struct {
 	Review func(generation int, population []Member[C]) error
 }
 
-// Limits on a search, which keep a slip of the keyboard from exhausting memory.
+// Limits on a search, which catch a slip of the keyboard.
 const (
 	maxSize        = 1_000_000
 	maxGenerations = 1_000_000
-	maxGenes       = 1 << 27 // in a population
 )
 
 // CheckSettings names the first impossible setting. Zero stands for a default.
@@ -63,8 +64,9 @@ func CheckSettings(population, generations int, crossover, mutation float64) err
 
 // Run evolves the population for all its generations.
 func (s *Search[C]) Run(ctx context.Context) error {
-	if s.Genes > maxGenes/s.Size {
-		return fmt.Errorf("a Population of %d with %d genes each is too large; the limit is %d genes in all", s.Size, s.Genes, maxGenes)
+	const bytesAMember = 256 // beside its genes, with room for a ranking
+	if err := memory.Reserve(float64(s.Size) * (4*float64(s.Genes) + bytesAMember)); err != nil {
+		return fmt.Errorf("a Population of %d with %d genes each is too large: %w", s.Size, s.Genes, err)
 	}
 	populations := [2][]Member[C]{s.allocate(), s.allocate()}
 	blocks := (s.Size + s.Block - 1) / s.Block
