@@ -80,6 +80,7 @@ func (s *Submission) submit(ctx context.Context, r *Round) (err error) {
 // sbatch submits one command of the executable, and returns its job's ID.
 func (s *Submission) sbatch(ctx context.Context, r *Round, command, log, option string) (string, error) {
 	folder := filepath.Join(s.Folder, roundFolder(r.Number))
+	log = filepath.Join(strings.ReplaceAll(folder, "%", "%%"), log) // Slurm reads the whole path as a pattern
 	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s %d %d\n", quote(s.Executable), command, quote(s.Folder), r.Number, r.Tasks)
 	printed, err := slurm(ctx, script, "sbatch", slices.Concat(
 		[]string{"--job-name=" + s.JobName()}, s.Options,

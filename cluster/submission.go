@@ -44,6 +44,8 @@ func Create(s Submission) (*Submission, error) {
 	switch {
 	case s.Tasks < 1:
 		return nil, fmt.Errorf("--tasks is %d, but must be at least 1", s.Tasks)
+	case strings.Contains(filepath.ToSlash(s.Journal), `\`):
+		return nil, fmt.Errorf("Slurm cannot write logs under %s, whose name has a backslash; choose another journal", s.Journal)
 	case s.AtOnce < 0:
 		return nil, fmt.Errorf("--at-once is %d, but cannot be negative", s.AtOnce)
 	}

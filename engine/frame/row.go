@@ -29,8 +29,17 @@ type Cell struct {
 // largestExact is the size up to which a float64 holds every whole number.
 const largestExact = 1 << 53
 
+// Underlying gives a value of a cell's own type, such as type Size int, as plain Go.
+func Underlying(value any) any {
+	if named, ok := value.(interface{ Underlying() any }); ok {
+		return named.Underlying()
+	}
+	return value
+}
+
 // CellOf converts a Go value, and refuses one that a table cannot hold exactly.
 func CellOf(value any) (Cell, error) {
+	value = Underlying(value)
 	v := reflect.ValueOf(value)
 	switch curve, isCurve := value.(*roc.Curve); {
 	case value == nil || isCurve && curve == nil:

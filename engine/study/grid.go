@@ -11,6 +11,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/internal/journal"
+	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/seed"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -74,20 +75,22 @@ func newDesign(grid Grid, repeats int, options Options) (*design, error) {
 		}
 		d.axes[j], d.points = a, d.points*len(a.values)
 	}
-	return d, checkSize(d.rows(), len(names)+2)
+	return d, checkSize(d.rows(), len(names)+2, len(names)+3)
 }
 
-func checkSize(rows, columns int) error {
+// checkSize refuses to add columns to a table that would then be too large.
+func checkSize(rows, columns, adding int) error {
 	if columns > MaxColumns || rows*columns > MaxValues {
 		return fmt.Errorf("%d trials with %d columns pass the limit of %d columns or %d values; return fewer names, and the same ones from each trial",
 			rows, columns, MaxColumns, MaxValues)
 	}
-	return nil
+	const bytesAValue = 9
+	return memory.Reserve(float64(rows * adding * bytesAValue))
 }
 
 func countValues(values []any) (n int) {
 	for _, value := range values {
-		if v := reflect.ValueOf(value); v.Kind() == reflect.Slice {
+		if v := reflect.ValueOf(frame.Underlying(value)); v.Kind() == reflect.Slice {
 			n += v.Len()
 		} else {
 			n++
@@ -101,7 +104,7 @@ func (a *axis) fill(values []any) error {
 		return errors.New("it has no values")
 	}
 	for _, value := range values {
-		v := reflect.ValueOf(value)
+		v := reflect.ValueOf(frame.Underlying(value))
 		if v.Kind() != reflect.Slice {
 			v = reflect.ValueOf([]any{value})
 		}
@@ -117,7 +120,7 @@ func (a *axis) fill(values []any) error {
 func (a *axis) add(value any) error {
 	cell, err := frame.CellOf(value)
 	if err != nil || cell.Kind == frame.CurveKind || math.IsNaN(cell.Number) {
-		return fmt.Errorf("it holds %.40v, a %[1]T, but takes numbers (no NaN, and whole ones up to 2^53), strings and booleans; list names, and look each one up in the trial", value)
+		return fmt.Errorf("it holds %.40s, but takes numbers (no NaN, and whole ones up to 2^53), strings and booleans; list names, and look each one up in the trial", fmt.Sprint(value))
 	}
 	if cell.Number == 0 {
 		cell.Number = 0 // -0 is the same point

@@ -192,7 +192,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"no values":           func(p *probe) { p.Grid["n"] = nil },
 		"lists 2 twice":       func(p *probe) { p.Grid["n"] = []any{2, 2.0} },
 		"no NaN":              func(p *probe) { p.Grid["n"] = []any{math.NaN()} },
-		"a struct {}":         func(p *probe) { p.Grid["n"] = []any{struct{}{}} },
+		"it holds {}":         func(p *probe) { p.Grid["n"] = []any{struct{}{}} },
 		`did you mean "kind"`: func(p *probe) { p.Common = []string{"kinds"} },
 		"limit is 20000000":   func(p *probe) { p.Repeats = math.MaxInt },
 		"make 8000000000000000000000 trials": func(p *probe) {

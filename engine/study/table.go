@@ -26,7 +26,7 @@ func (s *sheet) set(row int, fields []journal.Field) error {
 	for _, f := range fields {
 		column := s.columns[f.Name]
 		if column == nil {
-			if err := checkSize(s.rows, len(s.columns)+1); err != nil {
+			if err := checkSize(s.rows, len(s.columns)+1, 1); err != nil {
 				return err
 			}
 			column = frame.NewBuilder(f.Name, s.rows)

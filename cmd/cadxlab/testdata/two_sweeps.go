@@ -4,6 +4,8 @@ pause := 0 // milliseconds a trial
 limit := 1000 // a trial with more rows fails
 
 // %%
+import "runtime"
+
 fmt.Println("workers:", runtime.GOMAXPROCS(0))
 model := Binormal{D: 2, A: 0.7, B: 0.5}
 first := sweep(Grid{"n": {20, 60}, "hidden": {1, 3}}, reps, func(t Trial) Row {
