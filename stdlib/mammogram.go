@@ -174,7 +174,7 @@ func showFilms(ctx context.Context, films *mammogram.Films) (view.Page, error) {
 	for _, film := range films.List() {
 		sizes, others = append(sizes, film.PixelMM), others+len(film.Ignored)
 	}
-	figures, size := filmFigures(films), view.Number(sizes[0])
+	figures, size := filmFigures(films), fmt.Sprint(sizes[0])
 	if slices.Min(sizes) != slices.Max(sizes) {
 		size = view.Interval(slices.Min(sizes), slices.Max(sizes))
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/internal/plane"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -102,7 +103,7 @@ func (p picture) segment(seed mammogram.Point, options Segmentation) *Segment {
 	if contours = slices.DeleteFunc(contours, func(c contour) bool { return c.area < least }); len(contours) > 0 {
 		switch options.Method {
 		case "probabilistic":
-			chosen = likeliest(contours, f.order, p.grey.Window(x-reach, y-reach, f.side, f.side).V)
+			chosen = likeliest(contours, f.order, p.grey.Window(x-reach, y-reach, f.side, f.side))
 		case "growing":
 			chosen = beforeLeak(contours, len(f.window))
 		}
@@ -115,30 +116,38 @@ func (p picture) segment(seed mammogram.Point, options Segmentation) *Segment {
 }
 
 // likeliest returns the contour that makes the window's grey levels most likely,
-// when those inside and those outside each follow their own histogram.
-func likeliest(contours []contour, order []int32, levels []float32) contour {
+// when those inside follow their own histogram and those outside the window's.
+// It first levels the window, or the higher half of a slope would pass for a lesion.
+func likeliest(contours []contour, order []int32, window plane.Plane) contour {
 	const bins = 32
-	low, high := slices.Min(levels), slices.Max(levels)
+	place := func(k int) (x, y float32) { return float32(k%window.W - window.W/2), float32(k/window.W - window.H/2) }
+	var slopeX, slopeY, spread float32
+	for k, level := range window.V {
+		x, y := place(k)
+		slopeX, slopeY, spread = slopeX+x*(level-window.V[0]), slopeY+y*(level-window.V[0]), spread+x*x
+	}
+	for k := range window.V {
+		x, y := place(k)
+		window.V[k] -= (slopeX*x + slopeY*y) / spread
+	}
+	low, high := slices.Min(window.V), slices.Max(window.V)
 	bin := func(level float32) int { return min(int(bins*(level-low)/max(high-low, 1e-20)), bins-1) }
-	var inside, outside [bins]float64
-	for _, level := range levels {
-		outside[bin(level)]++
+	var inside, whole [bins]float64
+	for _, level := range window.V {
+		whole[bin(level)]++
 	}
-	logLikelihood := func(counts *[bins]float64, n int) (sum float64) {
-		for _, count := range counts {
-			sum += count * math.Log((count+0.5)/(float64(n)+0.5*bins))
-		}
-		return sum
-	}
+	density := func(count float64, n int) float64 { return (count + 0.5) / (float64(n) + 0.5*bins) }
 	best, most, joined := contours[0], math.Inf(-1), 0
 	for _, c := range contours {
 		for ; joined < c.area; joined++ {
-			b := bin(levels[order[joined]])
-			inside[b]++
-			outside[b]--
+			inside[bin(window.V[order[joined]])]++
 		}
-		if l := logLikelihood(&inside, c.area) + logLikelihood(&outside, len(levels)-c.area); l > most {
-			best, most = c, l
+		gain := 0.0 // over taking every pixel as outside
+		for b, count := range inside {
+			gain += count * math.Log(density(count, c.area)/density(whole[b], len(window.V)))
+		}
+		if gain > most {
+			best, most = c, gain
 		}
 	}
 	return best

@@ -20,7 +20,7 @@ truth := ""    // their Info.txt, table of circles or boxes, or folder of masks
 pixelMM := 0.0 // their pixel size, if neither DICOM headers nor the truth give it
 
 // %%
-count, judge := 80, "lda"
+count, judge := 112, "lda"
 if full {
 	count, judge = 864, "bann"
 }
@@ -56,7 +56,7 @@ panels(plot(segmentBreast(image)), plot(rgiFilter(image, Detection{Method: "pape
 // turns back. Dropping the smallest regions should remove false marks at little cost.
 
 // %%
-some, _ := films.Split(0.3, 1)
+some, _ := films.Split(0.2, 1)
 cuts := sweepThreshold(some, linspace(0.5, 0.98, 25), []float64{0, 4, 10})
 turn := func(area float64) *Chart {
 	rows := cuts.Where("min_mm2", area)
@@ -160,7 +160,11 @@ repeats := sweep(Grid{}, 10, func(t Trial) Row {
 		"rules training": rules.Area, "rules validation": rules.Test(other).Area, "network": roc(net.Score(other)), "rules": roc(rules.Score(other)),
 	}
 })
-show(repeats.Summary("network training", "network validation", "rules training", "rules validation"))
+var areas []Row
+for _, column := range []string{"network training", "network validation", "rules training", "rules validation"} {
+	areas = append(areas, Row{"area": column, "mean": repeats.Mean(column), "sd": repeats.SD(column)})
+}
+show(tabulate(areas...))
 plot(average(repeats.Curves("network")...).Named("Bayesian network"), average(repeats.Curves("rules")...).Named("rules"))
 
 // %%
