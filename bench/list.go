@@ -6,6 +6,7 @@ import "slices"
 func workloads() []Workload {
 	return slices.Concat(
 		paretoWorkloads(),
+		plotWorkloads(),
 		selectionWorkloads(),
 		kernelWorkloads(),
 		studyWorkloads(),

@@ -128,8 +128,8 @@ func (c *canvas) paintPath(path vg.Path, p paint) {
 		case part.Type == vg.ArcComp:
 			c.addArc(part)
 		case len(part.Control) == 1:
-			control := part.Control[0].Scale(2)
-			c.add(cubicTo, part.Pos, last.Add(control).Scale(1.0/3), part.Pos.Add(control).Scale(1.0/3))
+			points := asCubic(last, part.Control[0], part.Pos)
+			c.add(cubicTo, points[:]...)
 		default:
 			c.add(cubicTo, part.Pos, part.Control[0], part.Control[1])
 		}
@@ -138,6 +138,11 @@ func (c *canvas) paintPath(path vg.Path, p paint) {
 	if len(c.segments) > 0 && p.color.A > 0 {
 		c.device.path(c.segments, p)
 	}
+}
+
+// asCubic returns the points of a cubicTo that follows a quadratic curve.
+func asCubic(from, control, to vg.Point) [3]vg.Point {
+	return [3]vg.Point{to, from.Add(control.Scale(2)).Scale(1.0 / 3), to.Add(control.Scale(2)).Scale(1.0 / 3)}
 }
 
 func (c *canvas) add(kind segmentKind, points ...vg.Point) {

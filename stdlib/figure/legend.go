@@ -208,7 +208,7 @@ func (k *inkProbe) path(segments []segment, p paint) {
 		}
 	}
 	for i, box := range k.boxes {
-		k.inked[i] = k.inked[i] || p.width == 0 && encloses(segments, centre(box))
+		k.inked[i] = k.inked[i] || p.width == 0 && slices.ContainsFunc(corners(box), func(c vg.Point) bool { return encloses(segments, c) })
 	}
 }
 

@@ -1,7 +1,9 @@
 package figure
 
 import (
+	"bytes"
 	"cmp"
+	"compress/zlib"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -9,7 +11,6 @@ import (
 	"math"
 	"slices"
 
-	"git.sr.ht/~sbinet/gg"
 	"golang.org/x/image/draw"
 	stdfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
@@ -33,70 +34,101 @@ func PNG(c *Chart) ([]byte, error) {
 	}
 	page := image.NewRGBA(image.Rect(0, 0, int(width), int(height)))
 	draw.Draw(page, page.Rect, image.White, image.Point{}, draw.Src)
-	d := &pngDevice{Context: gg.NewContextForRGBA(page), page: page, dpi: dpi}
-	d.SetLineCapButt()
+	d := &pngDevice{raster: raster{page: page}, zoom: vg.Length(dpi) / vg.Inch}
 	if err := cmp.Or(s.draw(d, dpi), d.err); err != nil {
 		return nil, err
 	}
-	encoded, err := EncodePNG(page)
-	if err != nil {
-		return nil, err
-	}
-	return withResolution(encoded, dpi), nil
+	return encodePage(page, dpi), nil
 }
 
-// withResolution adds the pHYs chunk, which image/png does not write and
-// journals' checks read.
-func withResolution(png []byte, dpi float64) []byte {
-	const afterHeader, inchesInMetre = 33, 1 / 0.0254
-	perMetre := binary.BigEndian.AppendUint32(nil, uint32(math.Round(dpi*inchesInMetre)))
-	chunk := slices.Concat([]byte("\x00\x00\x00\x09pHYs"), perMetre, perMetre, []byte{1})
-	return slices.Insert(png, afterHeader, binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))...)
+// encodePage writes an opaque picture as PNG. image/png cannot record the
+// resolution, which journals' checks read, and spends most of a chart's time
+// choosing each row's filter, where "the same as above" nearly always wins.
+func encodePage(page *image.RGBA, dpi float64) []byte {
+	const upFilter, inchesInMetre = 2, 1 / 0.0254
+	var pixels bytes.Buffer
+	compressor, _ := zlib.NewWriterLevel(&pixels, zlib.BestSpeed) // the level is valid, and a buffer takes everything
+	above, filtered := make([]byte, page.Stride), make([]byte, 1+3*page.Rect.Dx())
+	for row := range slices.Chunk(page.Pix, page.Stride) {
+		clear(filtered)
+		filtered[0] = upFilter
+		for x := range page.Rect.Dx() {
+			if now, before := row[4*x:4*x+4], above[4*x:4*x+4]; [4]byte(now) != [4]byte(before) {
+				filtered[3*x+1], filtered[3*x+2], filtered[3*x+3] = now[0]-before[0], now[1]-before[1], now[2]-before[2]
+			}
+		}
+		_, _ = compressor.Write(filtered)
+		above = row
+	}
+	_ = compressor.Close()
+	number := func(n int) []byte { return binary.BigEndian.AppendUint32(nil, uint32(n)) }
+	chunk := func(name string, parts ...[]byte) []byte {
+		body := append([]byte(name), slices.Concat(parts...)...)
+		return binary.BigEndian.AppendUint32(append(number(len(body)-len(name)), body...), crc32.ChecksumIEEE(body))
+	}
+	perMetre := number(int(math.Round(dpi * inchesInMetre)))
+	return slices.Concat([]byte("\x89PNG\r\n\x1a\n"),
+		chunk("IHDR", number(page.Rect.Dx()), number(page.Rect.Dy()), []byte{8, 2, 0, 0, 0}), // 8 bits each of red, green and blue
+		chunk("pHYs", perMetre, perMetre, []byte{1}), chunk("IDAT", pixels.Bytes()), chunk("IEND"))
 }
 
 type pngDevice struct {
-	*gg.Context
-	page   *image.RGBA
-	dpi    float64
+	raster
+	zoom   vg.Length // pixels in a point
 	glyphs sfnt.Buffer
 	err    error
 }
 
-func (d *pngDevice) pixel(p vg.Point) (x, y float64) {
-	return p.X.Dots(d.dpi), float64(d.page.Rect.Dy()) - p.Y.Dots(d.dpi)
+func (d *pngDevice) pixel(p vg.Point) vg.Point {
+	return vg.Point{X: p.X * d.zoom, Y: vg.Length(d.page.Rect.Dy()) - p.Y*d.zoom}
 }
 
+// path paints each part of a stroke on its own, since the time to paint
+// grows with the box around a shape.
 func (d *pngDevice) path(segments []segment, p paint) {
-	for _, s := range segments {
-		switch x, y := d.pixel(s.points[0]); s.kind {
-		case moveTo:
-			d.MoveTo(x, y)
-		case lineTo:
-			d.LineTo(x, y)
-		case cubicTo:
-			x1, y1 := d.pixel(s.points[1])
-			x2, y2 := d.pixel(s.points[2])
-			d.CubicTo(x1, y1, x2, y2, x, y)
-		case circle:
-			radius := s.points[1].X.Dots(d.dpi)
-			d.DrawRegularPolygon(12+int(radius), x, y, radius, 0)
-		case closePath:
-			d.ClosePath()
+	var dashes []vg.Length
+	for _, length := range p.dashes {
+		dashes = append(dashes, vg.Length(length)*d.zoom)
+	}
+	for _, line := range d.polylines(segments) {
+		if p.width == 0 {
+			d.add(line...)
+			continue
 		}
+		for _, piece := range dashed(line, dashes, vg.Length(p.dashOffset)*d.zoom) {
+			d.addStroke(piece, p.width*d.zoom)
+		}
+		d.paint(p.color)
 	}
-	d.SetColor(p.color)
-	if p.width == 0 {
-		d.Fill()
-		return
+	d.paint(p.color)
+}
+
+// polylines turns a path into straight pieces, in pixels.
+func (d *pngDevice) polylines(segments []segment) (lines [][]vg.Point) {
+	for _, s := range segments {
+		to := d.pixel(s.points[0])
+		if s.kind == circle {
+			lines = append(lines, ring(to, s.points[1].X*d.zoom))
+			continue
+		}
+		if s.kind == moveTo || lines == nil {
+			lines = append(lines, nil)
+		}
+		line := &lines[len(lines)-1]
+		if s.kind == cubicTo && *line != nil {
+			from, first, second := (*line)[len(*line)-1], d.pixel(s.points[1]), d.pixel(s.points[2])
+			pieces := vg.Length(min(2+int(norm(first.Sub(from))+norm(to.Sub(second)))/3, 64))
+			for t := 1 / pieces; t < 0.999; t += 1 / pieces {
+				u := 1 - t
+				*line = append(*line, from.Scale(u*u*u).Add(first.Scale(3*u*u*t)).Add(second.Scale(3*u*t*t)).Add(to.Scale(t*t*t)))
+			}
+		}
+		if s.kind == closePath {
+			to = (*line)[0]
+		}
+		*line = append(*line, to)
 	}
-	dashes := make([]float64, len(p.dashes))
-	for i, length := range p.dashes {
-		dashes[i] = vg.Length(length).Dots(d.dpi)
-	}
-	d.SetDash(dashes...)
-	d.SetDashOffset(vg.Length(p.dashOffset).Dots(d.dpi))
-	d.SetLineWidth(p.width.Dots(d.dpi))
-	d.Stroke()
+	return lines
 }
 
 // text fills the glyphs' outlines, which stay sharp at any angle.
@@ -107,38 +139,35 @@ func (d *pngDevice) text(f font.Face, at vg.Point, angle float64, text string, p
 	em := fixed.I(int(f.Face.UnitsPerEm()))
 	unit := f.Font.Size / vg.Length(em)
 	right, down := direction(angle).Scale(unit), direction(angle-math.Pi/2).Scale(unit)
-	place := func(p fixed.Point26_6) (x, y float64) {
-		return d.pixel(at.Add(right.Scale(vg.Length(p.X))).Add(down.Scale(vg.Length(p.Y))))
-	}
+	var segments []segment
 	for _, r := range text {
 		// checkGlyphs has found each glyph in a font that is known to be sound.
 		glyph, _ := f.Face.GlyphIndex(&d.glyphs, r)
 		advance, _ := f.Face.GlyphAdvance(&d.glyphs, glyph, em, stdfont.HintingNone)
 		outline, _ := f.Face.LoadGlyph(&d.glyphs, glyph, em, nil)
 		for _, s := range outline {
-			x0, y0 := place(s.Args[0])
-			x1, y1 := place(s.Args[1])
+			var points [3]vg.Point
+			for i, p := range s.Args {
+				points[i] = at.Add(right.Scale(vg.Length(p.X))).Add(down.Scale(vg.Length(p.Y)))
+			}
 			switch s.Op {
 			case sfnt.SegmentOpMoveTo:
-				d.MoveTo(x0, y0)
+				segments = append(segments, segment{moveTo, points})
 			case sfnt.SegmentOpLineTo:
-				d.LineTo(x0, y0)
+				segments = append(segments, segment{lineTo, points})
 			case sfnt.SegmentOpQuadTo:
-				d.QuadraticTo(x0, y0, x1, y1)
+				segments = append(segments, segment{cubicTo, asCubic(segments[len(segments)-1].points[0], points[0], points[1])})
 			case sfnt.SegmentOpCubeTo:
-				x2, y2 := place(s.Args[2])
-				d.CubicTo(x0, y0, x1, y1, x2, y2)
+				segments = append(segments, segment{cubicTo, [3]vg.Point{points[2], points[0], points[1]}})
 			}
 		}
 		at = at.Add(right.Scale(vg.Length(advance)))
 	}
-	d.SetColor(p.color)
-	d.Fill()
+	d.path(segments, p)
 }
 
 func (d *pngDevice) picture(box vg.Rectangle, picture image.Image) {
-	left, bottom := d.pixel(box.Min)
-	right, top := d.pixel(box.Max)
-	target := image.Rect(int(left+0.5), int(top+0.5), int(right+0.5), int(bottom+0.5))
+	from, to := d.pixel(box.Min), d.pixel(box.Max)
+	target := image.Rect(int(from.X+0.5), int(to.Y+0.5), int(to.X+0.5), int(from.Y+0.5))
 	draw.NearestNeighbor.Scale(d.page, target, picture, picture.Bounds(), draw.Over, nil)
 }
