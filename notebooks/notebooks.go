@@ -17,7 +17,7 @@ import (
 
 // The papers are scripts, in a folder that the go tool does not compile.
 //
-//go:embed all:_papers
+//go:embed _papers/*.go
 var papers embed.FS
 
 // Names lists the bundled notebooks in reading order, such as "0-quickstart".

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 // numbersOf reads any slice or array of numbers, or of booleans as 0 and 1. The
@@ -16,7 +17,7 @@ func numbersOf(values any) ([]float64, error) {
 	if numbers, ok := values.([]float64); ok {
 		return numbers, nil
 	}
-	list := reflect.ValueOf(values)
+	list := reflect.ValueOf(underlying(values))
 	if list.Kind() != reflect.Slice && list.Kind() != reflect.Array {
 		return nil, fmt.Errorf("%s is not a slice of numbers, such as a []float64 or an []int", kindOf(values))
 	}
@@ -43,6 +44,14 @@ func numbersOf(values any) ([]float64, error) {
 		numbers[i] = read(list.Index(i))
 	}
 	return numbers, nil
+}
+
+// underlying strips the name from a value of a type that a cell declared.
+func underlying(value any) any {
+	if named, ok := value.(interface{ Underlying() any }); ok {
+		return named.Underlying()
+	}
+	return value
 }
 
 const sampleColumn = "value"
@@ -106,14 +115,16 @@ func quantileOf(values any, p float64) (float64, error) {
 }
 
 // Linspace returns n evenly spaced numbers that start at first and end at last.
-// n is at most 100 million.
 //
 //	linspace(0, 1, 11)
 //
 //cadxlab:verb linspace
 func linspace(first, last float64, n int) ([]float64, error) {
-	if n < 0 || n > 100_000_000 {
-		return nil, fmt.Errorf("the count is %d; it must be from 0 to 100 million", n)
+	if n < 0 {
+		return nil, fmt.Errorf("the count is %d; it cannot be below zero", n)
+	}
+	if err := memory.Reserve(8 * float64(n)); err != nil {
+		return nil, err
 	}
 	span := last - first
 	if largest := span * float64(n); largest-largest != 0 {

@@ -35,10 +35,6 @@ type Save struct {
 //
 //cadxlab:verb save
 func (v *verbs) save(ctx context.Context, path string, value any, options Save) error {
-	return saveFile(ctx, new(savedFiles), path, value, options)
-}
-
-func saveFile(ctx context.Context, saved *savedFiles, path string, value any, options Save) error {
 	if path == "" {
 		return errors.New("the file's name is empty")
 	}
@@ -50,7 +46,7 @@ func saveFile(ctx context.Context, saved *savedFiles, path string, value any, op
 	if _, err := os.Stat(ledger.Locate(filepath.Dir(path))); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot write %s: there is no folder %s; make it with os.MkdirAll", path, filepath.Dir(path))
 	}
-	if !options.ReplaceInput && !saved.holds(current) && ledger.Holds(current) {
+	if !options.ReplaceInput && !v.saved.holds(current) && ledger.Holds(current) {
 		return fmt.Errorf("%s was read as input; choose another name, or pass Save{ReplaceInput: true} to replace it", path)
 	}
 	target, err := inputs.Output(ctx, path)
@@ -60,7 +56,7 @@ func saveFile(ctx context.Context, saved *savedFiles, path string, value any, op
 	if err := writeValue(ctx, target, value); err != nil {
 		return err
 	}
-	saved.note(target)
+	v.saved.note(target)
 	return nil
 }
 

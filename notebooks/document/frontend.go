@@ -138,7 +138,14 @@ func (f *frontend) keepText(name string, text []byte) {
 	}
 }
 
+// live reports whether a display only animates work in progress. Whether it appears
+// depends on timing, so it is left out.
+func live(d dsl.Display) bool { return d.ID != "" && d.Text == "" }
+
 func (f *frontend) Show(d dsl.Display) {
+	if live(d) {
+		return
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.keep(&output{display: &d})
@@ -146,6 +153,9 @@ func (f *frontend) Show(d dsl.Display) {
 }
 
 func (f *frontend) Update(d dsl.Display) {
+	if live(d) {
+		return
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, o := range f.displays[d.ID] {

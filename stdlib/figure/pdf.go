@@ -14,7 +14,7 @@ import (
 )
 
 // PDF draws a chart on one page of its own size, with the glyphs that it uses
-// embedded. The same chart always gives the same bytes.
+// embedded. It records no date, so that saving a chart again changes nothing.
 func PDF(c *Chart) ([]byte, error) {
 	s, err := newSheet(c)
 	if err != nil {

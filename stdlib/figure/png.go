@@ -17,6 +17,8 @@ import (
 	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 const maxPixels = 100_000_000
@@ -31,6 +33,9 @@ func PNG(c *Chart) ([]byte, error) {
 	width, height := math.Round(s.size.X.Dots(dpi)), math.Round(s.size.Y.Dots(dpi))
 	if width*height > maxPixels {
 		return nil, fmt.Errorf("%.0f by %.0f pixels is more than the limit of 100 million; lower DPI or WidthMM, or save as PDF", width, height)
+	}
+	if err := memory.Reserve(10 * width * height); err != nil { // the page, and one shape's coverage
+		return nil, err
 	}
 	page := image.NewRGBA(image.Rect(0, 0, int(width), int(height)))
 	draw.Draw(page, page.Rect, image.White, image.Point{}, draw.Src)
