@@ -5,6 +5,7 @@ import "slices"
 // workloads lists every subject's workloads, one line a subject.
 func workloads() []Workload {
 	return slices.Concat(
+		interpreterWorkloads(),
 		paretoWorkloads(),
 		plotWorkloads(),
 		selectionWorkloads(),

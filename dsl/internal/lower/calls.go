@@ -34,29 +34,35 @@ func (e *emitter) call(call *ssa.Call) {
 		defer e.linef("At = %s", e.integer(int(token.NoPos)))
 	}
 	op, args := e.callOp(common)
-	// A function that yaegi calls directly is lowered again with its caller when it
-	// is redefined. A closure is not, so it goes through the slot.
-	if !static || e.local[callee] == nil || callee.Recover != nil || (e.fn.Parent() != nil || isWrapper(e.fn)) && e.declaredName(callee) != "" {
+	switch {
+	case static && e.canInline(callee):
+		e.inlineCall(call, callee, args[1:])
+	case static && e.direct(callee) != "":
+		e.callDirectly(call, e.direct(callee), op, args)
+	default:
 		e.help(call, op, args...)
-		return
 	}
+}
+
+// callDirectly has yaegi call a function of the module. op makes the same call through its slot.
+func (e *emitter) callDirectly(call *ssa.Call, name string, op rt.Op, args []operand) {
 	// yaegi does not pass an argument that equals zero, and so drops the sign of -0.
 	var zeros []string
 	for i, arg := range args[1:] {
-		if path, t := firstFloat(arg.typ); t != nil && !isConstant(arg.text) && !isZero(common.Args[i]) {
+		if path, t := firstFloat(arg.typ); t != nil && !isConstant(arg.text) && !isZero(call.Call.Args[i]) {
 			zeros = append(zeros, primary(arg.text)+path+" == "+e.constant(reflect.Zero(t)))
 		}
 	}
 	e.release(e.current.index)
 	targets, results := e.targets(call)
 	if zeros == nil {
-		e.callNamed(targets, e.local[callee].name, args)
+		e.callNamed(targets, name, args)
 		return
 	}
 	e.linef("if %s {", strings.Join(zeros, " || "))
 	e.callHelper(targets, results, op, args...)
 	e.linef("} else {")
-	e.callNamed(targets, e.local[callee].name, args)
+	e.callNamed(targets, name, args)
 	e.linef("}")
 }
 
@@ -151,7 +157,9 @@ func (e *emitter) builtin(call *ssa.Call) {
 			define(name + "(" + e.varying(args[0]) + ")")
 		}
 	case "append":
-		if len(args) == 1 || isNil(args[1]) {
+		if slice, ok := args[1].(*ssa.Slice); ok && e.appendsOne(slice.X) {
+			define("append(" + e.value(args[0]) + ", " + e.values[slice.X] + ")")
+		} else if isNil(args[1]) {
 			e.compute(call, e.value(args[0]))
 		} else {
 			define("append(" + e.value(args[0]) + ", " + e.varying(args[1]) + "...)")

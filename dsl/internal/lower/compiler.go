@@ -35,7 +35,8 @@ type Compiler struct {
 	latest       map[string]*rt.Function // the same, by name alone
 	variables    map[types.Object]*check.Variable
 	writes       map[*ssa.Function]writes
-	meanings     map[string]string // by key
+	enclosing    map[*types.TypeName][]types.Type // see noteLocalTypes
+	meanings     map[string]string                // by key
 }
 
 // New returns a Compiler. identity numbers the cells' defined types.
@@ -45,6 +46,7 @@ func New(universe *host.Universe, runtime *rt.Runtime, identity func(*types.Type
 		keys: map[types.Type]string{}, erased: map[string]reflect.Type{}, descriptions: map[string]description{},
 		functions: map[*ssa.Function]*rt.Function{}, slots: map[string]*rt.Function{}, latest: map[string]*rt.Function{},
 		variables: map[types.Object]*check.Variable{}, writes: map[*ssa.Function]writes{}, meanings: map[string]string{},
+		enclosing: map[*types.TypeName][]types.Type{},
 	}
 }
 
@@ -86,6 +88,7 @@ type unit struct {
 	*Compiler
 	*module
 	queue   []*ssa.Function
+	copies  int
 	local   map[*ssa.Function]*lowered
 	discard []func()               // forget what a refused cell has added
 	install []func() (undo func()) // put the cell's code in force
@@ -212,9 +215,10 @@ func (u *unit) lowerMember(member ssa.Member) {
 
 // A lowered is a function of the unit.
 type lowered struct {
-	name string // in the module
-	slot *rt.Function
-	body *rt.Op // set once the module is loaded
+	name   string // in the module
+	slot   *rt.Function
+	body   *rt.Op // set once the module is loaded
+	copied bool   // from an earlier cell, for direct calls; it has no slot here
 }
 
 // function returns the slot for a function, and lowers it if that has not been done.

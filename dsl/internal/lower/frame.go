@@ -12,14 +12,16 @@ import (
 type frame struct {
 	lines     []line
 	variables []operand
-	uses      map[string]int // how often each variable has been handed out
+	labels    map[string]bool // those that are jumped to
+	uses      map[string]int  // how often each variable has been handed out
+	hindsight hindsight
 	free      map[reflect.Type][]string
 	busy      map[int][]operand // by the index of the instruction that last needs them
 }
 
 // A line is a label, an assignment, or any other text.
 type line struct {
-	label  *block
+	label  string
 	target string
 	text   string
 	call   bool // the text is a call, so the target must be a plain variable
@@ -39,7 +41,7 @@ func (l line) String() string {
 }
 
 func newFrame() *frame {
-	return &frame{uses: map[string]int{}, free: map[reflect.Type][]string{}, busy: map[int][]operand{}}
+	return &frame{labels: map[string]bool{}, uses: map[string]int{}, free: map[reflect.Type][]string{}, busy: map[int][]operand{}}
 }
 
 func (f *frame) linef(format string, args ...any) {

@@ -22,6 +22,9 @@ type emitter struct {
 	fn   *ssa.Function
 	code *rt.Code
 
+	caller *emitter // set if the function is written out in place of a call
+	end    string   // the label after it, then
+
 	params  []operand
 	results []string
 	values  map[ssa.Value]string
@@ -30,7 +33,7 @@ type emitter struct {
 	inputs  map[*ssa.Phi]string
 	skipped map[ssa.Instruction]bool
 	checked map[string]bool // tests that have passed since the last assignment
-	labels  map[*block]bool
+	prefix  string          // of its blocks' labels
 
 	current location
 	pos     token.Pos
@@ -42,12 +45,18 @@ type operand struct {
 	typ  reflect.Type
 }
 
-func (u *unit) emit(fn *ssa.Function) {
-	e := &emitter{
-		unit: u, frame: newFrame(), fn: fn, code: new(rt.Code), pos: fn.Pos(),
+func (u *unit) newEmitter(fn *ssa.Function, f *frame) *emitter {
+	u.noteLocalTypes(fn)
+	return &emitter{
+		unit: u, frame: f, fn: fn, code: new(rt.Code), pos: fn.Pos(), prefix: u.fresh("L") + "_",
+		plan:   newPlan(fn, func(change *ssa.ChangeType) bool { return u.erase(change.Type()) == u.erase(change.X.Type()) }),
 		values: map[ssa.Value]string{}, places: map[ssa.Value]string{}, tuples: map[ssa.Value][]string{}, inputs: map[*ssa.Phi]string{},
-		skipped: map[ssa.Instruction]bool{}, labels: map[*block]bool{},
+		skipped: map[ssa.Instruction]bool{},
 	}
+}
+
+func (u *unit) emit(fn *ssa.Function) {
+	e := u.newEmitter(fn, newFrame())
 	defer func() {
 		if failure := recover(); failure != nil {
 			if refused, ok := failure.(*refusal); ok && !refused.pos.IsValid() {
@@ -56,15 +65,14 @@ func (u *unit) emit(fn *ssa.Function) {
 			panic(failure)
 		}
 	}()
-	e.plan = newPlan(fn, func(change *ssa.ChangeType) bool { return u.erase(change.Type()) == u.erase(change.X.Type()) })
 	e.declareParameters()
 	e.declareResults()
 	e.enter()
-	for _, b := range e.blocks {
-		e.block(b)
-	}
+	e.body()
 	e.write()
-	e.define(fn, u.local[fn].slot, e.finish())
+	if !u.local[fn].copied {
+		e.define(fn, u.local[fn].slot, e.finish())
+	}
 }
 
 func (e *emitter) addParameter(t reflect.Type) string {
@@ -80,14 +88,25 @@ func (e *emitter) declareParameters() {
 		e.code.Captures = append(e.code.Captures, rt.Variable{Name: captured.Name(), Type: e.describe(captured.Type())})
 	}
 	for _, param := range e.fn.Params {
-		e.values[param] = e.addParameter(e.erase(param.Type()))
-		// go/ssa copies each parameter to a variable, which can be the parameter itself.
-		if users := referrers(param); len(users) == 1 {
-			if store, ok := users[0].(*ssa.Store); ok && store.Val == param && isLocal(store.Addr) {
-				e.places[store.Addr] = e.values[param]
-				e.skipped[store], e.skipped[store.Addr.(*ssa.Alloc)] = true, true
-			}
+		e.bind(param, e.addParameter(e.erase(param.Type())))
+	}
+}
+
+// spillOf returns the store by which go/ssa copies a parameter to a local variable, or nil.
+func spillOf(param *ssa.Parameter) *ssa.Store {
+	if users := referrers(param); len(users) == 1 {
+		if store, ok := users[0].(*ssa.Store); ok && store.Val == param && isLocal(store.Addr) {
+			return store
 		}
+	}
+	return nil
+}
+
+// bind names a parameter, and with it any variable that it would be copied to.
+func (e *emitter) bind(param *ssa.Parameter, name string) {
+	e.values[param] = name
+	if spill := spillOf(param); spill != nil {
+		e.places[spill.Addr], e.skipped[spill], e.skipped[spill.Addr.(*ssa.Alloc)] = name, true, true
 	}
 }
 
@@ -113,6 +132,10 @@ func (e *emitter) declareResults() {
 	for i := range e.resultTypes() {
 		e.results = append(e.results, fmt.Sprint("r", i))
 	}
+	e.bindResults()
+}
+
+func (e *emitter) bindResults() {
 	for _, b := range e.blocks {
 		if exit, ok := b.Instrs[len(b.Instrs)-1].(*ssa.Return); ok && !isWrapper(e.fn) && e.fn.Synthetic != "range-over-func yield" {
 			for i, result := range exit.Results {
@@ -151,8 +174,17 @@ func (e *emitter) enter() {
 	e.linef("}")
 }
 
+func (e *emitter) body() {
+	for _, b := range e.blocks {
+		e.block(b)
+	}
+}
+
+func (e *emitter) label(b *block) string { return fmt.Sprint(e.prefix, b.position) }
+
 func (e *emitter) block(b *block) {
-	e.lines, e.checked = append(e.lines, line{label: b}), map[string]bool{}
+	e.lines, e.checked = append(e.lines, line{label: e.label(b)}), map[string]bool{}
+	e.hindsight.open = false
 	for i, instruction := range b.instructions {
 		e.current = location{b, i}
 		if instruction.Pos().IsValid() {
@@ -191,12 +223,12 @@ func (e *emitter) follows(to *ssa.BasicBlock) bool {
 // jump goes to a block. On the way back round a loop, it checks for an interrupt.
 func (e *emitter) jump(to *ssa.BasicBlock) {
 	target := e.blockOf[to]
-	e.labels[target] = true
+	e.labels[e.label(target)] = true
 	if target.position <= e.current.block.position {
-		e.linef("if Running { goto L%d }", target.position)
+		e.linef("if Running { goto %s }", e.label(target))
 		e.callHelper(nil, nil, e.runtime.Poll(e.pos))
 	}
-	e.linef("goto L%d", target.position)
+	e.linef("goto %s", e.label(target))
 }
 
 func (e *emitter) branch(test *ssa.If) {
@@ -226,7 +258,13 @@ func (e *emitter) exit(exit *ssa.Return) {
 			e.assign(name, value)
 		}
 	}
-	e.linef("return")
+	switch {
+	case e.caller == nil:
+		e.linef("return")
+	case e.current.block.position < len(e.blocks)-1:
+		e.labels[e.end] = true
+		e.linef("goto %s", e.end)
+	}
 }
 
 func (e *emitter) write() {
@@ -237,7 +275,11 @@ func (e *emitter) write() {
 	for i, name := range e.results {
 		results = append(results, name+" "+e.typeName(e.resultTypes()[i]))
 	}
-	text := &e.module.text
+	text, deferral := &e.module.text, ""
+	if e.hindsight.groups != nil {
+		deferral = e.writeHindsight()
+		e.frame.variables, e.uses["marker"] = append(e.frame.variables, operand{"marker", reflect.TypeFor[int]()}), 1
+	}
 	fmt.Fprintf(text, "func %s(%s) (%s) {\n", e.local[e.fn].name, strings.Join(params, ", "), strings.Join(results, ", "))
 	// A frame starts zeroed, so running the declarations would only allocate it again.
 	if declared := e.declared(); len(declared) > 0 {
@@ -245,13 +287,13 @@ func (e *emitter) write() {
 		for _, v := range declared {
 			fmt.Fprintf(text, "var %s %s\n", v.text, e.typeName(v.typ))
 		}
-		text.WriteString("Start: ;\n")
+		text.WriteString("Start: ;\n" + deferral)
 	}
 	for _, l := range e.lines {
-		if l.label == nil {
+		if l.label == "" {
 			text.WriteString(l.String() + "\n")
 		} else if e.labels[l.label] {
-			fmt.Fprintf(text, "L%d: ;\n", l.label.position) // yaegi fails on a label directly before goto or return
+			fmt.Fprintf(text, "%s: ;\n", l.label) // yaegi fails on a label directly before goto or return
 		}
 	}
 	text.WriteString("}\n")

@@ -1,16 +1,12 @@
 package lower
 
 import (
-	"fmt"
-	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/cadxlab/cadxlab/dsl/internal/check"
 	"github.com/cadxlab/cadxlab/dsl/internal/rt"
 )
 
@@ -25,8 +21,7 @@ func (e *emitter) instruction(instruction ssa.Instruction) {
 	case *ssa.Return:
 		e.exit(i)
 	case *ssa.Panic:
-		e.callHelper(nil, nil, rt.Raise(e.pos), e.operand(i.X))
-		e.linef("return")
+		e.raise(i)
 	case *ssa.Phi:
 		if e.values[i] = e.input(i); e.isLoopHead(e.current.block) {
 			e.assign(e.target(i), e.input(i))
@@ -47,7 +42,11 @@ func (e *emitter) instruction(instruction ssa.Instruction) {
 	case *ssa.Field:
 		e.compute(i, primary(e.value(i.X))+"."+e.erase(i.X.Type()).Field(i.Field).Name)
 	case *ssa.IndexAddr:
-		e.address(i, e.element(i.X, i.Index))
+		if e.appendsOne(i.X) {
+			e.places[i] = e.values[i.X]
+		} else {
+			e.address(i, e.element(i.X, i.Index))
+		}
 	case *ssa.Index:
 		e.compute(i, e.element(i.X, i.Index))
 	case *ssa.Slice:
@@ -93,52 +92,18 @@ func (e *emitter) instruction(instruction ssa.Instruction) {
 	}
 }
 
-// collection emits the instructions on maps and channels.
-func (e *emitter) collection(instruction ssa.Instruction) {
-	switch i := instruction.(type) {
-	case *ssa.MakeSlice:
-		e.help(i, rt.Make(e.erase(i.Type()), e.pos), e.integerOperand(i.Len), e.integerOperand(i.Cap))
-	case *ssa.MakeChan:
-		e.help(i, rt.Make(e.erase(i.Type()), e.pos), e.integerOperand(i.Size))
-	case *ssa.MakeMap:
-		e.help(i, rt.Make(e.erase(i.Type()), e.pos))
-	case *ssa.Lookup:
-		e.help(i, e.runtime.MapLookup(i.CommaOk, holdsInterface(i.Index.Type()), e.pos), e.operands(i.X, i.Index)...)
-	case *ssa.MapUpdate:
-		e.callHelper(nil, nil, e.runtime.MapUpdate(holdsInterface(i.Key.Type()), e.pos), e.operands(i.Map, i.Key, i.Value)...)
-	case *ssa.Range:
-		e.help(i, rt.Range, e.operand(i.X))
-	case *ssa.Next:
-		results := []reflect.Type{reflect.TypeFor[bool](), reflect.TypeFor[int](), reflect.TypeFor[rune]()}
-		if over := e.erase(i.Iter.(*ssa.Range).X.Type()); !i.IsString {
-			results[1], results[2] = over.Key(), over.Elem()
-		}
-		e.callHelper(e.claimTuple(i, results), results, e.runtime.Next, e.operand(i.Iter))
-	case *ssa.Send:
-		e.callHelper(nil, nil, e.runtime.Send(e.pos), e.operands(i.Chan, i.X)...)
-	case *ssa.Select:
-		var sends []bool
-		var args []operand
-		for _, state := range i.States {
-			if sends, args = append(sends, state.Send != nil), append(args, e.operand(state.Chan)); state.Send != nil {
-				args = append(args, e.operand(state.Send))
-			}
-		}
-		e.help(i, e.runtime.Select(sends, i.Blocking, e.pos), args...)
+// raise emits a panic. Those that go/ssa makes for a faulty iterator get compiled Go's words.
+func (e *emitter) raise(p *ssa.Panic) {
+	switch p.Block().Comment {
+	case "yield-invalid":
+		state := e.fn.FreeVars[0] // the first thing that a loop's body reads
+		e.callHelper(nil, nil, rt.LateYield(e.pos), e.operand(state))
+	case "rangefunc.resume.busy":
+		e.callHelper(nil, nil, rt.Fail(e.pos, "range function recovered a loop body panic and did not resume panicking"))
 	default:
-		panic(fmt.Errorf("unknown instruction %T", instruction))
+		e.callHelper(nil, nil, rt.Raise(e.pos), e.operand(p.X))
 	}
-	clear(e.checked)
-}
-
-func holdsInterface(t types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Interface:
-		return true
-	case *types.Struct, *types.Array:
-		return slices.ContainsFunc(check.Parts(t), holdsInterface)
-	}
-	return false
+	e.linef("return")
 }
 
 func (e *emitter) allocate(alloc *ssa.Alloc) {
@@ -148,6 +113,8 @@ func (e *emitter) allocate(alloc *ssa.Alloc) {
 	}
 	t := e.erase(alloc.Type().Underlying().(*types.Pointer).Elem())
 	switch _, isResult := e.places[alloc]; {
+	case e.appendsOne(alloc):
+		e.values[alloc] = e.variable(t.Elem())
 	case t.Size() > large && !isResult:
 		e.lastUse[alloc] = forever
 		e.help(alloc, rt.Allocate(t, e.pos))
@@ -157,8 +124,8 @@ func (e *emitter) allocate(alloc *ssa.Alloc) {
 		if !isResult {
 			e.places[alloc] = e.variable(t)
 		}
-		// A result starts with what the caller's variable held.
-		dirty := isResult && alloc.Comment != "" || e.loops && e.current.block.position > 0
+		// A result starts with what the caller's variable held, and code that repeats with what it left.
+		dirty := alloc.Comment != "" && isResult || !isResult && e.caller != nil || e.loops && e.current.block.position > 0
 		if dirty && !e.assignedFirst(alloc) {
 			e.assign(e.places[alloc], e.zero(t))
 		}
@@ -181,7 +148,7 @@ func (e *emitter) store(store *ssa.Store) {
 	value, place := e.value(store.Val), e.place(store.Addr)
 	_, computed := store.Val.(ssa.Instruction)
 	onlyHere := computed && !e.inline[store.Val] && len(referrers(store.Val)) == 1 && e.lastUse[store.Val] == e.current.index
-	if value != place && !(onlyHere && e.redirect(value, place)) {
+	if !onlyHere || !e.redirect(value, place) {
 		e.assign(place, value)
 	}
 	if base := baseOf(store.Addr); isLocal(base) && e.places[base] != "" {
@@ -197,105 +164,4 @@ func (e *emitter) address(v ssa.Value, place string) {
 	} else {
 		e.assign(e.target(v), "&"+place)
 	}
-}
-
-// integerOperand returns an integer of any type as an int.
-func (e *emitter) integerOperand(v ssa.Value) operand {
-	t := reflect.TypeFor[int]()
-	if c, ok := v.(*ssa.Const); ok {
-		return operand{e.integer(int(c.Int64())), t}
-	}
-	if e.erase(v.Type()) == t {
-		return e.operand(v)
-	}
-	converted := e.scratch(t)
-	e.lines = append(e.lines, line{target: converted, text: e.typeName(t) + "(" + e.varying(v) + ")", call: true})
-	return operand{converted, t}
-}
-
-// sequence returns what can be indexed or sliced, and its length if that is constant, or else -1.
-func (e *emitter) sequence(v ssa.Value) (text string, length int) {
-	switch t := v.Type().Underlying().(type) {
-	case *types.Pointer:
-		return primary(e.place(v)), int(t.Elem().Underlying().(*types.Array).Len())
-	case *types.Array:
-		return primary(e.value(v)), int(t.Len())
-	}
-	return primary(e.varying(v)), -1
-}
-
-// limit returns the len or cap of a sequence.
-func (e *emitter) limit(builtin, sequence string, length int) operand {
-	if length >= 0 {
-		return operand{e.integer(length), reflect.TypeFor[int]()}
-	}
-	return operand{builtin + "(" + sequence + ")", reflect.TypeFor[int]()}
-}
-
-func (e *emitter) element(over, index ssa.Value) string {
-	sequence, length := e.sequence(over)
-	at, limit := e.integerOperand(index), e.limit("len", sequence, length)
-	constant, isConstant := index.(*ssa.Const)
-	if isConstant && length >= 0 && constant.Int64() < int64(length) || isRangeIndex(index) {
-		return sequence + "[" + at.text + "]"
-	}
-	if isConstant && length >= 0 { // only generic code can be out of range like this
-		at.text = e.varying(index)
-	}
-	failing := at.text + " >= " + limit.text
-	if unsigned := index.Type().Underlying().(*types.Basic).Info()&types.IsUnsigned != 0; unsigned || !nonNegative(index, map[*ssa.Alloc]bool{}) {
-		failing += " || " + at.text + " < " + e.integer(0)
-	}
-	e.require(failing, rt.IndexFailure(e.pos), e.operand(index), limit)
-	return sequence + "[" + at.text + "]"
-}
-
-// isRangeIndex reports whether an index is the hidden one of a range loop, which is always in bounds.
-func isRangeIndex(index ssa.Value) bool {
-	if !isLoad(index) {
-		return false
-	}
-	alloc, ok := index.(*ssa.UnOp).X.(*ssa.Alloc)
-	return ok && alloc.Comment == "rangeindex"
-}
-
-func (e *emitter) slice(s *ssa.Slice) {
-	if alloc, ok := s.X.(*ssa.Alloc); ok && alloc.Comment == "makeslice" {
-		capacity := operand{e.integer(int(alloc.Type().(*types.Pointer).Elem().(*types.Array).Len())), reflect.TypeFor[int]()}
-		e.help(s, rt.Make(e.erase(s.Type()), e.pos), e.integerOperand(s.High), capacity)
-		return
-	}
-	sequence, length := e.sequence(s.X)
-	if s.Low == nil && s.High == nil {
-		e.compute(s, sequence+"[:]")
-		return
-	}
-	builtin, word := "cap", "capacity"
-	if _, isSlice := s.X.Type().Underlying().(*types.Slice); !isSlice {
-		builtin, word = "len", "length"
-	}
-	bounds := []operand{{e.integer(0), reflect.TypeFor[int]()}, e.limit("len", sequence, length)}
-	if s.Low != nil {
-		bounds[0] = e.integerOperand(s.Low)
-	}
-	if s.High != nil {
-		bounds[1] = e.integerOperand(s.High)
-	}
-	if s.Max != nil {
-		bounds = append(bounds, e.integerOperand(s.Max))
-	}
-	var texts []string
-	for i, bound := range bounds {
-		if !token.IsIdentifier(bound.text) || isConstant(bound.text) { // yaegi would check a constant while compiling
-			bounds[i].text = e.copyOf(bound)
-		}
-		texts = append(texts, bounds[i].text)
-	}
-	bounds = append(bounds, e.limit(builtin, sequence, length))
-	failing := texts[0] + " < " + e.integer(0)
-	for i, text := range texts {
-		failing += " || " + text + " > " + bounds[i+1].text
-	}
-	e.require(failing, rt.SliceFailure(word, e.pos), bounds...)
-	e.compute(s, sequence+"["+strings.Join(texts, ":")+"]")
 }

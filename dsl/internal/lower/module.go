@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/token"
 	"io"
 	"reflect"
 	"strconv"
@@ -26,7 +27,7 @@ type module struct {
 
 func newModule() *module {
 	m := &module{symbols: map[string]reflect.Value{}, typeNames: map[reflect.Type]string{}, zeros: map[reflect.Type]string{}, constants: map[any]string{}}
-	m.text.WriteString("package main\nimport . \"host\"\nvar Running bool\nvar Limit int\nvar At int\n")
+	m.text.WriteString("package main\nimport . \"host\"\nvar Running, Alone bool\nvar Limit int\nvar At int\n")
 	return m
 }
 
@@ -62,6 +63,8 @@ func (m *module) integer(n int) string { return m.constant(reflect.ValueOf(n)) }
 // isConstant reports whether yaegi would fold an operand while compiling.
 func isConstant(operand string) bool { return operand[0] == 'K' }
 
+func isVariable(operand string) bool { return token.IsIdentifier(operand) && !isConstant(operand) }
+
 // zero names a variable that is never assigned.
 func (m *module) zero(t reflect.Type) string {
 	if m.zeros[t] == "" {
@@ -92,6 +95,7 @@ func (m *module) load() loadedModule {
 	symbols := interpreter.Symbols("main")["main"]
 	return loadedModule{symbols, rt.Switches{
 		Running: symbols["Running"].Addr().Interface().(*bool),
+		Alone:   symbols["Alone"].Addr().Interface().(*bool),
 		Limit:   symbols["Limit"].Addr().Interface().(*int),
 	}, symbols["At"].Addr().Interface().(*int)}
 }

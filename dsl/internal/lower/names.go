@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/cadxlab/cadxlab/dsl/internal/check"
 )
 
@@ -77,10 +79,47 @@ func (c *Compiler) spellNamed(t *types.Named, arguments []string, unique bool) s
 	if unique {
 		name += "#" + strconv.Itoa(c.identity(t.Obj()))
 	}
+	if !unique && len(arguments) == 0 {
+		for _, argument := range c.enclosing[t.Obj()] {
+			arguments = append(arguments, c.name(argument))
+		}
+	}
 	if len(arguments) > 0 {
 		name += "[" + strings.Join(arguments, ",") + "]"
 	}
 	return name
+}
+
+// noteLocalTypes finds the types that an instance of a generic function declares,
+// since %T prints them with the function's type arguments.
+func (c *Compiler) noteLocalTypes(fn *ssa.Function) {
+	outermost := fn
+	for outermost.Parent() != nil {
+		outermost = outermost.Parent()
+	}
+	if outermost.Origin() == nil || outermost.Origin().Syntax() == nil {
+		return
+	}
+	syntax := outermost.Origin().Syntax()
+	var visit func(types.Type)
+	visit = func(t types.Type) {
+		if named, ok := t.(*types.Named); ok && syntax.Pos() < named.Obj().Pos() && named.Obj().Pos() < syntax.End() && c.enclosing[named.Obj()] == nil {
+			c.enclosing[named.Obj()] = outermost.TypeArgs()
+			visit(named.Underlying())
+		}
+		for _, part := range check.Parts(t) {
+			visit(part)
+		}
+	}
+	for _, b := range fn.Blocks {
+		for _, instruction := range b.Instrs {
+			for _, operand := range instruction.Operands(nil) {
+				if *operand != nil {
+					visit((*operand).Type())
+				}
+			}
+		}
+	}
 }
 
 func spellSignature(t *types.Signature, parts []string, unique bool) string {

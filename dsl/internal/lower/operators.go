@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -56,12 +57,14 @@ func (e *emitter) binary(op *ssa.BinOp) {
 
 func isNil(v ssa.Value) bool {
 	c, ok := v.(*ssa.Const)
-	return ok && c.IsNil()
+	return ok && (c.IsNil() || c.Type() == types.Typ[types.UntypedNil])
 }
 
 // comparands returns the two sides of a comparison that yaegi can make itself.
 func (e *emitter) comparands(op *ssa.BinOp) (left, right string, ok bool) {
 	switch {
+	case isNil(op.X) && isNil(op.Y):
+		return e.zero(reflect.TypeFor[*byte]()), "nil", true
 	case isNil(op.Y):
 		return e.varying(op.X), "nil", true
 	case isNil(op.X):
@@ -146,6 +149,12 @@ func (e *emitter) makeInterface(conversion *ssa.MakeInterface) {
 
 func (e *emitter) assert(assertion *ssa.TypeAssert) {
 	to := assertion.AssertedType
+	block := assertion.Block().Instrs
+	if bound, ok := block[slices.Index(block, ssa.Instruction(assertion))+1].(*ssa.MakeClosure); ok && len(referrers(assertion)) == 0 && bound.Bindings[0] == assertion.X {
+		// This is go/ssa's test for nil before it takes a method value.
+		e.nonNil(assertion.X)
+		return
+	}
 	if types.IsInterface(to) {
 		target := rt.Interface{Name: e.name(to), Erased: e.erase(to), Methods: e.signatures(to)}
 		e.help(assertion, e.runtime.AssertInterface(target, assertion.CommaOk, e.pos), e.operand(assertion.X))

@@ -87,6 +87,18 @@ func SliceFailure(limit string, pos token.Pos) Op {
 	}
 }
 
+// LateYield raises the error for an iterator that goes on after its loop has
+// ended. Its Op takes a pointer to the state that go/ssa keeps for the loop.
+func LateYield(pos token.Pos) Op {
+	return func(in []reflect.Value) []reflect.Value {
+		after, known := map[int64]string{-1: "loop body panic", -2: "whole loop exit"}[in[0].Elem().Int()]
+		if !known {
+			after = "function for loop body returned false"
+		}
+		panic(runtimeFailure(pos, "range function continued iteration after %s", after))
+	}
+}
+
 // ToArrayPointer converts a slice to a pointer to an array.
 func ToArrayPointer(t reflect.Type, pos token.Pos) Op {
 	return func(in []reflect.Value) []reflect.Value {

@@ -162,6 +162,7 @@ func (r *Runtime) Convert(to reflect.Type, pos token.Pos) Op {
 		converted := r.FuncValue(c.function, c.captured, to)
 		if r.ValueShape(to).Context {
 			r.checkParallel(converted, pos)
+			r.share()
 		}
 		return []reflect.Value{converted}
 	}

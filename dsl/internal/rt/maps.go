@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// Go cannot recover from concurrent writes to a map, so once goroutines may
-// exist, every operation takes a lock that the map's address chooses.
+// Go cannot recover from concurrent writes to a map, so every
+// operation here takes a lock that the map's address chooses.
 func (r *Runtime) lock(m reflect.Value) *sync.Mutex {
 	mu := &r.mapLocks[m.Pointer()%uintptr(len(r.mapLocks))]
 	mu.Lock()

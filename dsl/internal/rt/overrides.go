@@ -128,6 +128,7 @@ func (r *Runtime) waiting(replace map[string]any) {
 	}
 	later := func(f func()) func() {
 		l := r.life.Load()
+		r.share()
 		return func() {
 			if l.ctx.Err() == nil {
 				r.spawn(f)

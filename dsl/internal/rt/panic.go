@@ -88,6 +88,15 @@ func Fail(pos token.Pos, format string) Op {
 	}
 }
 
+// PassOn raises again what yaegi's own recover returned. Unless always is set,
+// it instead reports true for a panic that came from yaegi, and false for none.
+func PassOn(recovered any, always bool) bool {
+	if _, ours := recovered.(*Panic); ours || always {
+		panic(recovered)
+	}
+	return recovered != nil
+}
+
 // Raise is the built-in panic.
 func Raise(pos token.Pos) Op {
 	return func(in []reflect.Value) []reflect.Value {

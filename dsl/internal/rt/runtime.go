@@ -51,13 +51,14 @@ type Runtime struct {
 	frames     sync.Map // of *frame, by the number in a depth word
 	lastFrame  atomic.Uint32
 	entries    atomic.Int64 // calls from compiled code into cells that are under way
-	concurrent atomic.Bool  // some cell has started a goroutine
+	concurrent atomic.Bool  // see share
 	mapLocks   [61]sync.Mutex
 }
 
 // Switches point at the interpreted globals that one cell's code polls.
 type Switches struct {
 	Running *bool // tested on every loop
+	Alone   *bool // nothing runs in parallel, so maps need no lock
 	Limit   *int  // compared with the depth word on entry to a function
 }
 
@@ -86,7 +87,7 @@ func New(config Config) *Runtime {
 func (r *Runtime) Control(s Switches) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	*s.Running, *s.Limit = true, segmentLimit
+	*s.Running, *s.Limit, *s.Alone = true, segmentLimit, !r.concurrent.Load()
 	r.switches = append(r.switches, s)
 }
 
@@ -96,6 +97,19 @@ func (r *Runtime) throwSwitches(running bool, limit int) {
 	for _, s := range r.switches {
 		*s.Running, *s.Limit = running, limit
 	}
+}
+
+// share notes that from now on a cell's code may run on several goroutines.
+func (r *Runtime) share() {
+	if r.concurrent.Load() {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, s := range r.switches {
+		*s.Alone = false
+	}
+	r.concurrent.Store(true)
 }
 
 func (r *Runtime) renew() {
@@ -212,7 +226,7 @@ func (r *Runtime) spawn(body func()) { r.spawnThen(body, func() {}) }
 // spawnThen calls last when the goroutine ends, after any failure has been dealt with.
 func (r *Runtime) spawnThen(body, last func()) {
 	l, starter := r.life.Load(), r.cell.Load()
-	r.concurrent.Store(true)
+	r.share()
 	r.start(l, body, func(p *Panic) {
 		defer last()
 		switch {
