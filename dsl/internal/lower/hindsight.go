@@ -67,7 +67,7 @@ func (e *emitter) requireInBounds(failing string, raise rt.Op, args ...operand) 
 	}
 	if !h.open || len(valid) < len(h.groups[len(h.groups)-1]) {
 		h.groups, h.open = append(h.groups, valid), true
-		e.linef("marker = %s", e.integer(len(h.groups)))
+		e.assign("marker", e.integer(len(h.groups)))
 	}
 	start := len(e.lines)
 	e.require(failing, raise, args...)
@@ -100,6 +100,9 @@ func (e *emitter) typeOfVariable(name string) reflect.Type {
 
 // writeHindsight writes the deferred function, and returns the statement that defers it.
 func (e *emitter) writeHindsight() string {
+	if len(e.hindsight.groups) == 1 { // a lone group needs no marker
+		e.lines = slices.DeleteFunc(e.lines, func(l line) bool { return l.target == "marker" })
+	}
 	name, text := e.fresh("F"), &e.module.text
 	params := []string{"marker int"}
 	for _, v := range e.hindsight.variables {
@@ -108,7 +111,7 @@ func (e *emitter) writeHindsight() string {
 	failure := e.symbol("H", reflect.ValueOf(rt.PassOn))
 	fmt.Fprintf(text, "func %s(%s) {\nfailure := recover()\nif !%s(failure, false) { return }\n", name, strings.Join(params, ", "), failure)
 	for i, group := range e.hindsight.groups {
-		fmt.Fprintf(text, "if marker == %d {\n", i+1)
+		fmt.Fprintf(text, "if marker == %d || marker == 0 {\n", i+1)
 		for _, test := range group {
 			for _, l := range test.lines {
 				text.WriteString(l.String() + "\n")
@@ -125,14 +128,15 @@ func (e *emitter) evaluatedNext() bool {
 	instructions := e.current.block.instructions
 	for value := instructions[e.current.index].(ssa.Value); e.inline[value]; {
 		users := referrers(value)
-		if len(users) != 1 {
+		if len(users) == 0 {
 			return false
 		}
-		at := e.where[users[0]].index
+		first := slices.MinFunc(users, func(a, b ssa.Instruction) int { return e.where[a].index - e.where[b].index })
+		at := e.where[first].index
 		if slices.ContainsFunc(instructions[e.current.index+1:at], func(i ssa.Instruction) bool { _, stores := i.(*ssa.Store); return stores || !canWait(i) }) {
 			return false
 		}
-		switch user := users[0].(type) {
+		switch user := first.(type) {
 		case *ssa.Store:
 			return true
 		case *ssa.UnOp, *ssa.BinOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Convert:

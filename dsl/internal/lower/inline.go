@@ -59,9 +59,7 @@ func (e *emitter) direct(callee *ssa.Function) string {
 func (e *emitter) canInline(callee *ssa.Function) bool {
 	depth := 0
 	for outer := e; outer.caller != nil; outer = outer.caller {
-		if depth++; outer.fn == callee {
-			return false
-		}
+		depth++
 	}
 	return depth < maxInlineDepth && e.binds(callee) && e.repeats(callee) && size(callee) <= maxInlineSize &&
 		!slices.ContainsFunc(callee.Blocks, func(b *ssa.BasicBlock) bool {
