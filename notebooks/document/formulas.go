@@ -32,8 +32,14 @@ func (formulas) Extend(m goldmark.Markdown) {
 // RegisterFuncs borrows the kind of goldmark's literal strings, which nothing else here makes.
 func (formulas) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(ast.KindString, func(w util.BufWriter, _ []byte, n ast.Node, entering bool) (status ast.WalkStatus, err error) {
-		if s, ok := n.(*ast.String); ok && entering {
-			_, err = w.WriteString(typeset(string(s.Value)))
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch n := n.(type) {
+		case *ast.String:
+			_, err = w.WriteString(typeset(string(n.Value)))
+		case *formulaBlock:
+			_, err = w.WriteString(typeset(string(n.typed)))
 		}
 		return ast.WalkContinue, err
 	})
@@ -113,7 +119,8 @@ type formulaBlock struct {
 	end, typed []byte
 }
 
-func (*formulaBlock) IsRaw() bool { return true }
+func (*formulaBlock) Kind() ast.NodeKind { return ast.KindString }
+func (*formulaBlock) IsRaw() bool        { return true }
 
 func (blockFormulas) Trigger() []byte             { return []byte{'$', '\\'} }
 func (blockFormulas) CanInterruptParagraph() bool { return true }
@@ -156,7 +163,4 @@ func (blockFormulas) Continue(node ast.Node, reader text.Reader, _ parser.Contex
 	return parser.Continue | parser.NoChildren
 }
 
-func (blockFormulas) Close(node ast.Node, _ text.Reader, _ parser.Context) {
-	block, _ := node.(*formulaBlock)
-	block.AppendChild(block, ast.NewString(block.typed))
-}
+func (blockFormulas) Close(ast.Node, text.Reader, parser.Context) {}

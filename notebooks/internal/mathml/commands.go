@@ -52,7 +52,7 @@ func (p *parser) symbol(name string) string {
 		if first := []rune(letter)[0]; p.font == "" && !unicode.IsLower(first) {
 			return tag(`mi mathvariant="normal"`, html.EscapeString(letter))
 		}
-		return p.styled("mi", html.EscapeString(letter))
+		return p.styled("mi", letter)
 	}
 	for _, table := range []string{signs, bigSigns, brackets} {
 		if sign, ok := find(table, name); ok {

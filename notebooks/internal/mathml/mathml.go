@@ -264,7 +264,7 @@ func (p *parser) styled(element, text string) string {
 	case `\mathcal`, `\mathscr`:
 		text = alphabet(text, 0x1d49c, "BℬEℰFℱHℋIℐLℒMℳRℛeℯgℊoℴ")
 	}
-	return tag(element, text)
+	return tag(element, html.EscapeString(text))
 }
 
 // alphabet moves letters to the Unicode block that starts at capitalA, or to the
