@@ -1,2 +1,155 @@
 package main
-func networkStudies() []Workload { return nil }
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/cadxlab/cadxlab/engine/bann"
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/engine/simulate"
+	"github.com/cadxlab/cadxlab/engine/validate"
+)
+
+func networkStudies() []Workload {
+	return []Workload{
+		{Name: "bann/accuracy", About: "error against the ideal observer, over 100 training sets", Long: true, Go: networkAccuracy},
+		{Name: "bann/three-classes", About: "log likelihood ratios at a prior of 0.005", Long: true, Go: threeClassRatios},
+		{Name: "bann/noise", About: "leave-one-out area on pure noise", Long: true, Go: noiseArea},
+		{Name: "bann/sizes", About: "time and error, varying one size at a time", Long: true, Go: networkSizes},
+		{Name: "bann/largest", About: "100,000 rows of 100 features", Long: true, Go: func(b *B) { sizeLine(b, 100_000, 100, 0, bann.Sampling) }},
+		{
+			Name: "bann/held-out", About: "log loss on other distributions and on real tables", Long: true,
+			Files: writeHeldOut, Go: heldOutLoss, Peers: []Peer{Python("bann.py", "held_out")},
+		},
+	}
+}
+
+func meanAndError(values []float64) string {
+	mean, sd := stat.MeanStdDev(values, nil)
+	return fmt.Sprintf("%.4f ± %.4f", mean, stat.StdErr(sd, float64(len(values))))
+}
+
+func networkAccuracy(b *B) {
+	model := paperModel(5)
+	for _, rows := range []int{160, 1000} {
+		for _, method := range []string{bann.Evidence, bann.Sampling} {
+			var misses, coverage []float64
+			for set := range 100 {
+				net := must(bann.Train(b.Ctx, must(simulate.Sample(b.Ctx, model, rows, set)), bann.Options{Method: method, Seed: set}))
+				if misses = append(misses, idealError(b, net, model, set)); method == bann.Sampling {
+					coverage = append(coverage, covered(b, net, model, set))
+				}
+			}
+			b.Printf("- %d rows, %s: error %s", rows, method, meanAndError(misses))
+			if coverage != nil {
+				b.Printf("  - 95%% intervals cover %s of the true probabilities", meanAndError(coverage))
+			}
+		}
+	}
+}
+
+func covered(b *B, net *bann.Network, model simulate.Model, seed int) (share float64) {
+	test := must(simulate.Sample(b.Ctx, model, 500, seed))
+	intervals := must(net.Interval(b.Ctx, test, bann.Credible{}))
+	for i, p := range must(must(simulate.Ideal(model)).Score(b.Ctx, test)).Value {
+		if intervals.Low[i] <= p && p <= intervals.High[i] {
+			share += 1 / float64(test.Len())
+		}
+	}
+	return share
+}
+
+type ratioModel interface {
+	LogLR(context.Context, *data.Dataset) ([][]float64, error)
+}
+
+func threeClassRatios(b *B) {
+	even := simulate.Gaussians{Mean: []float64{0, -1, 1.5}, SD: []float64{1, 0.5, 2.5}}
+	model := simulate.Gaussians{Mean: even.Mean, SD: even.SD, Prior: []float64{0.99, 0.005, 0.005}}
+	var independent, sampled, family []ratioModel
+	for set := range 10 {
+		train := must(simulate.Sample(b.Ctx, model, 3000, set))
+		independent = append(independent, must(bann.Train(b.Ctx, train, bann.Options{Outputs: bann.Independent, Seed: set})))
+		sampled = append(sampled, must(bann.Train(b.Ctx, train, bann.Options{Seed: set})))
+		x, fitted := must(train.Column("x1")), simulate.Gaussians{}
+		for _, count := range train.Counts() {
+			mean, sd := stat.MeanStdDev(x[:count], nil)
+			fitted.Mean, fitted.SD, x = append(fitted.Mean, mean), append(fitted.SD, sd), x[count:]
+		}
+		family = append(family, must(simulate.Ideal(fitted)))
+	}
+	b.Printf("| test rows | independent outputs | default | known family |\n|---|---|---|---|")
+	axis := func(high float64) *data.Dataset {
+		return must(simulate.Lattice(floats.Span(make([]float64, 161), -6, high)))
+	}
+	for i, test := range []*data.Dataset{axis(10), axis(6), must(simulate.Sample(b.Ctx, even, 3000, 99)), must(simulate.Sample(b.Ctx, model, 3000, 99))} {
+		truth := must(must(simulate.Ideal(model)).LogLR(b.Ctx, test))
+		median := func(models []ratioModel) float64 {
+			var misses []float64
+			for _, m := range models {
+				for r, row := range must(m.LogLR(b.Ctx, test)) {
+					misses = append(misses, math.Abs(row[1]-truth[r][1]), math.Abs(row[2]-truth[r][2]))
+				}
+			}
+			slices.Sort(misses)
+			return misses[len(misses)/2]
+		}
+		name := []string{"evenly from -6 to 10", "evenly from -6 to 6", "equally from each class", "at the training prior"}[i]
+		b.Printf("| %s | %.2f | %.2f | %.2f |", name, median(independent), median(sampled), median(family))
+	}
+}
+
+func noiseArea(b *B) {
+	const rows = 40
+	for _, method := range []string{bann.Evidence, bann.Sampling} {
+		var areas []float64
+		for set := range 100 {
+			d := must(simulate.Sample(b.Ctx, simulate.Features{Total: 3}, rows, set))
+			s := must(validate.CrossValidate(b.Ctx, d, func(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
+				return bann.Train(ctx, d, bann.Options{Method: method})
+			}, validate.CV{Folds: rows}))
+			areas = append(areas, must(roc.New(s, roc.Options{})).AUC)
+		}
+		b.Printf("- %s, %d rows of 3 features: %s", method, rows, meanAndError(areas))
+	}
+}
+
+func networkSizes(b *B) {
+	for _, method := range []string{bann.Evidence, bann.Sampling} {
+		for _, size := range [][3]int{{100, 5, 0}, {1000, 5, 0}, {10_000, 5, 0}, {100_000, 5, 0}, {1000, 1, 0}, {1000, 20, 0}, {1000, 100, 0}, {1000, 5, 2}, {1000, 5, 50}} {
+			sizeLine(b, size[0], size[1], size[2], method)
+		}
+	}
+}
+
+func sizeLine(b *B, rows, features, hidden int, method string) {
+	var net *bann.Network
+	train := must(simulate.Sample(b.Ctx, paperModel(features), rows, 1))
+	b.Time(func() { net = must(bann.Train(b.Ctx, train, bann.Options{Method: method, Hidden: hidden})) })
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	line := fmt.Sprintf("- %s, %d rows, %d features, %d units: %.3g s, error %.5f, %d MB so far",
+		method, rows, features, net.Hidden, b.seconds, idealError(b, net, paperModel(features), 1), memory.Sys>>20)
+	b.Printf("%s", line)
+}
+
+// writeRows writes a table without a header, the class last.
+func writeRows(path string, d *data.Dataset) {
+	var text strings.Builder
+	for i, row := range d.Rows() {
+		for _, x := range row {
+			fmt.Fprint(&text, x, ",")
+		}
+		fmt.Fprintln(&text, data.PartsOf(d).Truth[i])
+	}
+	check(os.WriteFile(path, []byte(text.String()), 0o666))
+}

@@ -37,7 +37,7 @@ func networkWorkloads() []Workload {
 	}}
 	// Sampling is held against the other Bayesian network; the rest against every peer.
 	strict := fitWorkload("bann/evidence", evidence, 1000, 5, 8, "mackay", "mlp")
-	strict.Targets = map[string]float64{"numpy MacKay": 1 / 0.035}
+	strict.Targets = map[string]float64{"numpy MacKay": 28.6}
 	ann := fitWorkload("bann/ann", plain, 1000, 5, 8, "mlp")
 	ann.Peers = append(ann.Peers, R("bann.R", "network", "n=1000", "fits=8"))
 	return append([]Workload{

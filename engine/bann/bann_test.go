@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/cadxlab/cadxlab/engine/calibration"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
@@ -92,40 +94,39 @@ func TestErrorAgainstTheIdealObserver(t *testing.T) {
 	}
 }
 
+// The ratios are compared along the range that the three-class paper plots.
 func TestRareClassRatiosBeatIndependentOutputs(t *testing.T) {
 	model := threeClasses(0.005)
-	test := sample(t, model, 1000, 0)
-	truth := must(must(simulate.Ideal(model)).LogLR(t.Context(), test))
+	axis := must(simulate.Lattice(floats.Span(make([]float64, 81), -6, 10)))
+	truth := must(must(simulate.Ideal(model)).LogLR(t.Context(), axis))
 	median := func(options Options) float64 {
 		var misses []float64
-		for set := range 4 {
-			for i, row := range must(must(Train(t.Context(), sample(t, model, 3000, set), options)).LogLR(t.Context(), test)) {
+		for set := range 10 {
+			for i, row := range must(must(Train(t.Context(), sample(t, model, 3000, set), options)).LogLR(t.Context(), axis)) {
 				misses = append(misses, math.Abs(row[1]-truth[i][1]), math.Abs(row[2]-truth[i][2]))
 			}
 		}
 		slices.Sort(misses)
 		return misses[len(misses)/2]
 	}
-	if ours, papers := median(Options{}), median(Options{Outputs: Independent}); !(ours < papers) {
+	if ours, papers := median(Options{}), median(Options{Outputs: Independent}); !(ours <= papers/2) {
 		t.Errorf("the median error is %v, and %v with independent outputs", ours, papers)
 	}
 }
 
-func TestLogLRAgreesWithPosteriorAndOutlivesItsUnderflow(t *testing.T) {
-	n := must(Train(t.Context(), sample(t, simulate.Binormal{A: 2, Prior: []float64{0.8, 0.2}}, 1000, 1), Options{}))
-	probe := must(simulate.Lattice([]float64{0, 2, 1e300}))
-	ratios, posterior := must(n.LogLR(t.Context(), probe)), must(n.Posterior(t.Context(), probe))
-	for i, p := range posterior {
-		if want := math.Log(p[1] / p[0] * 4); !(math.Abs(ratios[i][1]-want) < 1e-9) || ratios[i][0] != 0 {
-			t.Errorf("row %d: LogLR is %v, want %v", i, ratios[i], want)
-		}
+func TestLogLRIsTheMeanLogitLessTheTrainingOdds(t *testing.T) {
+	n := must(Train(t.Context(), sample(t, simulate.Binormal{A: 2, Prior: []float64{0.8, 0.2}}, 100, 1), Options{}))
+	wild := must(simulate.Lattice([]float64{1e300}))
+	if s := must(n.Score(t.Context(), wild)).Value[0]; !(s >= 0 && s <= 1) {
+		t.Errorf("an enormous value scores %v", s)
 	}
-	for _, w := range n.draws {
+	for i, w := range n.draws {
 		clear(w)
-		w[n.shape.Output(0)] = -500
+		w[n.shape.Output(0)] = float32(-500 * (i % 2))
 	}
-	if got := must(n.LogLR(t.Context(), probe))[0][1]; math.Abs(got+500-math.Log(4)) > 1e-9 {
-		t.Errorf("a logit of -500 gives LogLR %v", got)
+	ratios, posterior := must(n.LogLR(t.Context(), wild))[0], must(n.Posterior(t.Context(), wild))[0]
+	if ratios[0] != 0 || math.Abs(ratios[1]+250-math.Log(4)) > 1e-9 || math.Abs(posterior[1]-0.25) > 1e-6 {
+		t.Errorf("logits of 0 and -500 give LogLR %v and the probabilities %v", ratios, posterior)
 	}
 }
 

@@ -45,6 +45,9 @@ func (n *Network) maximiseEvidence(ctx context.Context, d *data.Dataset, options
 		return fmt.Errorf(`this network has %d weights, and Method "evidence" takes at most %d; use fewer hidden units or features, or the default method`,
 			s.Weights(), maxEvidenceWeights)
 	}
+	if err := mlp.Reserve(s, d.Len(), 1, 0); err != nil {
+		return err
+	}
 	parts := data.PartsOf(d)
 	batches, err := mlp.NewBatches(ctx, s, n.filler(parts.Features), parts.Truth)
 	if err != nil {

@@ -50,7 +50,7 @@ func (n *Network) Interval(ctx context.Context, d *data.Dataset, options Credibl
 	}
 	result := Intervals{make([]float64, d.Len()), make([]float64, d.Len()), level}
 	return result, mlp.Predict(ctx, n.shape, n.filler(features), d.Len(), func(v *mlp.View) error {
-		shares, values := simd.NewTile(n.shape.Classes()), make([]float32, v.Rows*len(n.draws))
+		shares, values := v.Scratch, make([]float32, v.Rows*len(n.draws))
 		for t, w := range n.draws {
 			v.Logits(shares, w)
 			simd.Best().Softmax(shares, v.Cases)

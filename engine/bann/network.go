@@ -8,7 +8,6 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
 // A Network is a trained Bayesian neural network, and a Classifier. Its fields
@@ -73,30 +72,43 @@ func (n *Network) Score(ctx context.Context, d *data.Dataset) (data.Scores, erro
 	return n.labels.Scores(d, posterior)
 }
 
-// Posterior returns each row's probability of each class. With independent
-// outputs, that of class 0 is what the others leave, and may be negative.
+// Posterior returns each row's probability of each class, averaged over the draws.
+// With independent outputs, that of class 0 is what the others leave, and may be
+// negative.
 func (n *Network) Posterior(ctx context.Context, d *data.Dataset) ([][]float64, error) {
-	if !n.independent() {
-		return n.model().Posterior(ctx, d)
-	}
-	rows, err := n.model().Rows(ctx, d)
+	rows, err := n.average(ctx, d, !n.independent())
 	for _, row := range rows {
-		row[0] = 1
-		for k := 1; k < len(row); k++ {
-			row[k] = dist.Logistic(row[k])
-			row[0] -= row[k]
+		if n.independent() {
+			row[0] = 1
+			for k := 1; k < len(row); k++ {
+				row[k] = dist.Logistic(row[k])
+				row[0] -= row[k]
+			}
+			continue
+		}
+		sum := 0.0 // in float32, the shares add up to 1 only roughly
+		for _, share := range row {
+			sum += share
+		}
+		for k := range row {
+			row[k] /= sum
 		}
 	}
 	return rows, err
 }
 
 // LogLR returns each row's log likelihood ratio of each class against class 0:
-// the difference of their logits, less the log-odds of the training shares. With
-// independent outputs it is a ratio of outputs, and infinite where they leave
-// class 0 no probability.
+// the difference of their logits, averaged over the draws, less the log-odds of the
+// training shares. Far from the training rows that stays nearer the truth than a
+// ratio of averaged probabilities would. With independent outputs it is the ratio
+// of the outputs, and infinite where they leave class 0 no probability.
 func (n *Network) LogLR(ctx context.Context, d *data.Dataset) ([][]float64, error) {
 	if !n.independent() {
-		return n.model().LogLR(ctx, d)
+		rows, err := n.average(ctx, d, false)
+		if err != nil {
+			return nil, err
+		}
+		return n.labels.LogLR(rows), nil
 	}
 	rows, err := n.Posterior(ctx, d)
 	for _, row := range rows {
@@ -109,66 +121,18 @@ func (n *Network) LogLR(ctx context.Context, d *data.Dataset) ([][]float64, erro
 
 func (n *Network) independent() bool { return n != nil && !n.shape.Softmax && n.shape.Outputs > 1 }
 
-func (n *Network) model() data.LogitModel {
+// average returns each row's logits, or their softmax, averaged over the draws.
+func (n *Network) average(ctx context.Context, d *data.Dataset, softmax bool) ([][]float64, error) {
 	if n == nil || n.draws == nil {
-		return data.LogitModel{}
+		return nil, data.ErrUntrained
 	}
-	return data.LogitModel{Inputs: n.inputs, Labels: n.labels, Logits: n.logits}
-}
-
-// logits returns the one network's logits, or the logarithms of the draws' summed
-// probabilities.
-func (n *Network) logits(ctx context.Context, features [][]float64) ([]float64, error) {
-	const tiny = 1e-25 // a sum below this owes something to the floor of Softmax
-	rows, classes := len(features[0]), n.shape.Classes()
-	if len(n.draws) == 1 {
-		return mlp.Logits(ctx, n.shape, n.draws[0], n.filler(features), rows)
+	features, err := n.inputs.Match(d)
+	if err != nil {
+		return nil, err
 	}
-	logits, path := make([]float64, rows*classes), simd.Best()
-	return logits, mlp.Predict(ctx, n.shape, n.filler(features), rows, func(v *mlp.View) error {
-		shares, sums, one := simd.NewTile(classes), simd.NewTile(classes), []float32{1}
-		for _, w := range n.draws {
-			v.Logits(shares, w)
-			path.Softmax(shares, v.Cases)
-			for k := range classes {
-				path.Combine(sums.Line(k), simd.Add, one, 1, shares.Line(k), v.Cases)
-			}
-		}
-		var extreme []int
-		for i := range v.Rows {
-			row := logits[(v.First+i)*classes:][:classes]
-			for k := range row {
-				row[k] = math.Log(float64(sums[k*simd.Stride+i]))
-			}
-			if slices.Min(row) < math.Log(tiny) {
-				extreme = append(extreme, i)
-			}
-		}
-		if extreme != nil {
-			n.sumLogarithms(logits[v.First*classes:], v, extreme)
-		}
-		return nil
-	})
-}
-
-// sumLogarithms is the slow way to some of a view's logits, which cannot underflow.
-func (n *Network) sumLogarithms(logits []float64, v *mlp.View, rows []int) {
-	classes := n.shape.Classes()
-	tile, shares := simd.NewTile(classes), make([]float64, classes)
-	for t, w := range n.draws {
-		v.Logits(tile, w)
-		for _, i := range rows {
-			for k := range shares {
-				shares[k] = float64(tile[k*simd.Stride+i])
-			}
-			top, sum := data.Softmax(shares)
-			for k := range shares {
-				logit, total := float64(tile[k*simd.Stride+i])-top-math.Log(sum), &logits[i*classes+k]
-				if t > 0 {
-					logit = max(logit, *total) + math.Log1p(math.Exp(-math.Abs(logit-*total)))
-				}
-				*total = logit
-			}
-		}
+	means, err := mlp.Average(ctx, n.shape, n.draws, softmax, n.filler(features), d.Len())
+	if err != nil {
+		return nil, err
 	}
+	return n.labels.Rows(means), nil
 }

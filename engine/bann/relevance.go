@@ -33,7 +33,7 @@ func (n *Network) measureRelevance(ctx context.Context, d *data.Dataset) error {
 	}
 	draws, odds := evenly(n.draws, min(max(3000/features, chains), 32)), make([][]float64, features+1)
 	err := mlp.Predict(ctx, n.shape, shuffled, len(odds)*simd.Cases, func(v *mlp.View) error {
-		logits, sums := simd.NewTile(classes), make([]float64, (classes-1)*rows)
+		logits, sums := v.Scratch, make([]float64, (classes-1)*rows)
 		for _, w := range draws {
 			v.Logits(logits, w)
 			for k := 1; k < classes; k++ {

@@ -42,6 +42,9 @@ func (n *Network) sample(ctx context.Context, d *data.Dataset, options Options) 
 		return err
 	}
 	n.shape = samplingShape(n.terms, d, options.Hidden)
+	if err := mlp.Reserve(n.shape, d.Len(), chains, 6*chains*plan.draws); err != nil {
+		return err
+	}
 	parts := data.PartsOf(d)
 	batches, err := mlp.NewBatches(ctx, n.shape, n.filler(parts.Features), parts.Truth)
 	if err != nil {
@@ -136,7 +139,7 @@ func evenly(draws [][]float32, count int) [][]float32 {
 func (n *Network) agreement(ctx context.Context, probe *data.Dataset, kept [][][]float32) (rHat, noise float64, err error) {
 	classes, length := n.shape.Classes(), len(kept[0])/2
 	err = mlp.Predict(ctx, n.shape, n.filler(data.PartsOf(probe).Features), probe.Len(), func(v *mlp.View) error {
-		shares, means := simd.NewTile(classes), make([]moments, classes*simd.Stride)
+		shares, means := v.Scratch, make([]moments, classes*simd.Stride)
 		sums, within := make([]float64, len(shares)), 0.0
 		for half := range 2 * len(kept) {
 			clear(sums)

@@ -10,6 +10,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/internal/parallel"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
@@ -59,6 +60,9 @@ func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, e
 	}
 	p := &Perceptron{Hidden: cmp.Or(options.Hidden, 5), inputs: data.LearnInputs(d), labels: data.LearnLabels(d)}
 	p.shape = mlp.Shape{Inputs: len(p.inputs.Names), Direct: 1, Tanh: p.Hidden}.WithClasses(len(p.labels.Classes), true)
+	if err := mlp.Reserve(p.shape, d.Len(), 1, 0); err != nil {
+		return nil, err
+	}
 	parts := data.PartsOf(d)
 	batches, err := mlp.NewBatches(ctx, p.shape, mlp.Standardised(p.inputs, parts.Features), parts.Truth)
 	if err != nil {
@@ -69,7 +73,10 @@ func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, e
 	for k := range p.shape.Outputs {
 		decay[p.shape.Output(k)] = 0
 	}
+	task := parallel.Begin(ctx, "trainANN", cmp.Or(options.Iterations, 200))
+	defer task.End()
 	descent := mlp.NewDescent(mlp.NewLoss(p.shape, batches, simd.Best()), p.shape.RandomWeights(seed.New(options.Seed, "trainANN")), decay)
+	descent.Task = task
 	if p.Converged, err = descent.Run(ctx, cmp.Or(options.Iterations, 200), tolerance); err != nil {
 		return nil, err
 	}
@@ -100,6 +107,6 @@ func (p *Perceptron) model() data.LogitModel {
 		return data.LogitModel{}
 	}
 	return data.LogitModel{Inputs: p.inputs, Labels: p.labels, Logits: func(ctx context.Context, features [][]float64) ([]float64, error) {
-		return mlp.Logits(ctx, p.shape, p.weights, mlp.Standardised(p.inputs, features), len(features[0]))
+		return mlp.Average(ctx, p.shape, [][]float32{p.weights}, false, mlp.Standardised(p.inputs, features), len(features[0]))
 	}}
 }

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 // Logistic holds the options of trainLogistic.
@@ -38,6 +39,9 @@ func TrainLogistic(ctx context.Context, d *data.Dataset, options Logistic) (*Lin
 	l := &Linear{Method: "logistic", Decay: options.Decay, inputs: data.LearnInputs(d), labels: data.LearnLabels(d)}
 	if unknowns := (len(l.labels.Classes) - 1) * len(l.inputs.Names); unknowns > maxUnknowns {
 		return nil, fmt.Errorf("the fit has %d weights, and the limit is %d; select some features first", unknowns, maxUnknowns)
+	}
+	if err := memory.Reserve(8 * float64(d.Len()) * float64(1+len(l.inputs.Names))); err != nil {
+		return nil, err
 	}
 	r := newRegression(l.inputs, d)
 	weights, err := r.fit(ctx, l.Decay)

@@ -2,7 +2,6 @@ package simulate
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/cadxlab/cadxlab/engine/data"
 )
@@ -23,12 +22,14 @@ func NamedLattice(names []string, axes [][]float64) (*data.Dataset, error) {
 	if len(axes) == 0 {
 		return nil, errors.New("give the values of at least one feature")
 	}
-	rows := 1
+	size := 1.0
 	for _, axis := range axes {
-		if rows *= len(axis); rows > maxValues/(len(axes)+2) {
-			return nil, fmt.Errorf("the lattice has more than %d rows; give fewer values", maxValues/(len(axes)+2))
-		}
+		size *= float64(len(axis))
 	}
+	if err := reserve(size, len(axes)); err != nil {
+		return nil, err
+	}
+	rows := int(size)
 	p, run := data.Parts{Names: names, Truth: make([]int, rows), Classes: []string{"unlabelled"}}, 1
 	for _, axis := range axes {
 		feature := make([]float64, rows)

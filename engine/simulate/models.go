@@ -15,8 +15,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 )
 
-// maxValues bounds a simulated table, at 4 GB, so that a slip fails at once.
-const maxValues = 500_000_000
+const maxFeatures = 1_000_000
 
 // A Model is a Binormal, XOR, Gaussians or Features.
 //
@@ -52,8 +51,8 @@ func (m Binormal) prior() []float64 { return m.Prior }
 func (m Binormal) classes() ([]class, error) {
 	d, b := cmp.Or(m.D, 1), cmp.Or(m.B, 1)
 	switch {
-	case d < 0 || d > maxValues/100:
-		return nil, fmt.Errorf("D is %d, but must be between 1 and %d", d, maxValues/100)
+	case d < 0 || d > maxFeatures:
+		return nil, fmt.Errorf("D is %d, but must be between 1 and %d", d, maxFeatures)
 	case !(b > 0) || !finite(b) || !finite(1/b):
 		return nil, fmt.Errorf("B is %v, but must be a positive number", b)
 	case !finite(m.A / b):
@@ -134,8 +133,8 @@ type Features struct {
 func (m Features) Areas() ([]float64, error) {
 	rest := cmp.Or(m.AzRest, 0.5)
 	switch {
-	case m.Total < 1 || m.Total > maxValues/100:
-		return nil, fmt.Errorf("Total is %d, but must be between 1 and %d", m.Total, maxValues/100)
+	case m.Total < 1 || m.Total > maxFeatures:
+		return nil, fmt.Errorf("Total is %d, but must be between 1 and %d", m.Total, maxFeatures)
 	case m.Good < 0 || m.Good > m.Total:
 		return nil, fmt.Errorf("Good is %d, but must be between 0 and Total, %d", m.Good, m.Total)
 	case m.Good > 0 && !(m.AzGood > 0 && m.AzGood < 1):

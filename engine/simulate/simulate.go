@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 	seeds "github.com/cadxlab/cadxlab/internal/seed"
 )
@@ -30,8 +31,11 @@ func Sample(ctx context.Context, model Model, rows, seed int) (*data.Dataset, er
 		return nil, err
 	}
 	width := len(classes[0].mean)
-	if rows < 1 || rows > maxValues/(width+2) {
-		return nil, fmt.Errorf("the number of rows is %d, but must be between 1 and %d for this model", rows, maxValues/(width+2))
+	if rows < 1 {
+		return nil, fmt.Errorf("the number of rows is %d, but must be at least 1", rows)
+	}
+	if err := reserve(float64(rows), width); err != nil {
+		return nil, err
 	}
 	p := data.Parts{
 		Truth: deal(prior, rows), Classes: classNames(len(classes)), Features: make([][]float64, width),
@@ -58,6 +62,14 @@ func Sample(ctx context.Context, model Model, rows, seed int) (*data.Dataset, er
 		return nil, err
 	}
 	return data.New(p)
+}
+
+// reserve refuses a table that memory has no room for.
+func reserve(rows float64, features int) error {
+	if err := memory.Reserve(8 * rows * float64(features+2)); err != nil {
+		return fmt.Errorf("%.0f rows of %d features are too many: %w", rows, features, err)
+	}
+	return nil
 }
 
 // deal gives each class its share of the rows, by largest remainder.

@@ -7,11 +7,24 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
-// blockWork is about how many rows times weights make one task for a worker.
-const blockWork = 1 << 22
+const (
+	blockWork = 1 << 22 // about how many rows times weights make one task for a worker
+	maxBlocks = 64
+)
+
+// Reserve fails unless memory has room for the batches, for some losses each with
+// a curvature and a descent, and for some stored sets of weights.
+func Reserve(s Shape, rows, losses, draws int) error {
+	const line = 4 * simd.Stride
+	weights, blocks := float64(s.Weights()), float64(min(tiles(rows), maxBlocks))
+	batches := float64(tiles(rows)) * float64(s.Lines()+s.Outputs) * line
+	loss := blocks*(8*weights+2*float64(s.Hidden()+s.Outputs)*line) + weights*(line+8*(2*remembered+16))
+	return memory.Reserve(batches + float64(losses)*loss + 4*float64(draws)*weights)
+}
 
 // A Loss is the cross-entropy of a network on training rows, as a function of
 // its weights. One goroutine may use it at a time.
@@ -29,7 +42,6 @@ type block struct {
 
 // NewLoss returns the loss on batches, computed on a path.
 func NewLoss(s Shape, batches []Batch, path simd.Path) *Loss {
-	const maxBlocks = 64
 	l := &Loss{Shape: s, weights: make([]float32, s.Weights())}
 	for part := range slices.Chunk(batches, 1+max(blockWork/(simd.Cases*s.Weights()), len(batches)/maxBlocks)) {
 		l.blocks = append(l.blocks, block{newPass(s, path), part, make([]float64, s.Weights()+s.Outputs)})

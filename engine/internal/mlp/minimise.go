@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
 // A Descent minimises a loss plus half of each weight's square times its Decay,
@@ -17,6 +18,7 @@ type Descent struct {
 	Decay []float64
 	// Precondition, if set, multiplies a vector in place by a guess at the inverse Hessian.
 	Precondition func([]float64)
+	Task         *parallel.Task // if set, counts the steps
 
 	W     []float64 // the present weights
 	Value float64   // the penalised loss at W
@@ -35,14 +37,14 @@ type change struct {
 	dot, portion float64
 }
 
-// memory is how many changes shape a direction.
-const memory = 10
+// remembered is how many changes shape a direction.
+const remembered = 10
 
 // NewDescent starts at weights w, which it takes over.
 func NewDescent(l *Loss, w, decay []float64) *Descent {
 	vector := func() []float64 { return make([]float64, len(w)) }
 	d := &Descent{Loss: l, Decay: decay, W: w, path: l.blocks[0].path, gradient: vector(), direction: vector(), trial: vector(), trialGradient: vector()}
-	for range memory + 1 {
+	for range remembered + 1 {
 		d.spare = append(d.spare, change{step: vector(), turn: vector()})
 	}
 	return d
@@ -133,7 +135,7 @@ func (d *Descent) accept(value float64) {
 	turned := d.path.Dot(c.turn, c.turn)
 	if c.dot = d.path.Dot(c.step, c.turn); c.dot > 1e-10*turned {
 		d.spare, d.history = d.spare[:len(d.spare)-1], append(d.history, c)
-		d.forget(max(len(d.history)-memory, 0))
+		d.forget(max(len(d.history)-remembered, 0))
 		if d.Precondition == nil {
 			d.scale = c.dot / turned
 		}
@@ -146,6 +148,7 @@ func (d *Descent) accept(value float64) {
 	d.gradient, d.trialGradient = d.trialGradient, d.gradient
 	d.Value = value
 	d.Steps++
+	d.Task.Advance(1)
 }
 
 // forget drops the oldest changes.

@@ -165,7 +165,7 @@ func TestCurvatureMatchesFiniteDifferences(t *testing.T) {
 func TestLogitsMatchTheDefinition(t *testing.T) {
 	for i := range 12 {
 		p := newProblem(t, raggedShape(i), 1+i*250)
-		got, err := Logits(t.Context(), p.Shape, Narrow(make([]float32, len(p.w)), p.w), p.fill, len(p.rows))
+		got, err := Average(t.Context(), p.Shape, [][]float32{Narrow(make([]float32, len(p.w)), p.w)}, false, p.fill, len(p.rows))
 		if err != nil {
 			t.Fatal(err)
 		}

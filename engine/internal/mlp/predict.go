@@ -2,6 +2,7 @@ package mlp
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
 	"github.com/cadxlab/cadxlab/internal/parallel"
@@ -9,10 +10,11 @@ import (
 
 // A View is a few rows on their way through a network.
 type View struct {
-	First, Rows int // which rows
-	Cases       int // Rows and the padding
+	First, Rows int       // which rows
+	Cases       int       // Rows and the padding
+	Scratch     simd.Tile // one line a class
 	pass        pass
-	lines       simd.Tile
+	lines, sums simd.Tile
 }
 
 // Logits stores the rows' logits under weights w, one line a class. Without
@@ -31,7 +33,7 @@ func Predict(ctx context.Context, s Shape, fill Filler, rows int, visit func(*Vi
 	count := tiles(rows)
 	tasks := min(count, 4*parallel.Workers(ctx))
 	return parallel.For(ctx, tasks, func(ctx context.Context, task int) error {
-		v := &View{pass: newPass(s, simd.Best()), lines: simd.NewTile(s.Lines())}
+		v := &View{pass: newPass(s, simd.Best()), lines: simd.NewTile(s.Lines()), Scratch: simd.NewTile(s.Classes()), sums: simd.NewTile(s.Classes())}
 		for t := task * count / tasks; t < (task+1)*count/tasks; t++ {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -47,16 +49,32 @@ func Predict(ctx context.Context, s Shape, fill Filler, rows int, visit func(*Vi
 	})
 }
 
-// Logits returns, for each row in turn, one logit a class.
-func Logits(ctx context.Context, s Shape, w []float32, fill Filler, rows int) ([]float64, error) {
-	classes := s.Classes()
-	logits := make([]float64, rows*classes)
-	return logits, Predict(ctx, s, fill, rows, func(v *View) error {
-		tile := simd.NewTile(classes)
-		v.Logits(tile, w)
+// Average returns, for each row in turn, one value a class: the mean over sets of
+// weights of the logits, or of their softmax.
+func Average(ctx context.Context, s Shape, draws [][]float32, softmax bool, fill Filler, rows int) ([]float64, error) {
+	classes, path := s.Classes(), simd.Best()
+	means := make([]float64, rows*classes)
+	return means, Predict(ctx, s, fill, rows, func(v *View) error {
+		values, sums, one := v.Scratch, v.sums, []float32{1}
+		clear(sums)
+		for _, w := range draws {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			v.Logits(values, w)
+			if softmax {
+				path.Softmax(values, v.Cases)
+			}
+			for k := range classes {
+				path.Combine(sums.Line(k), simd.Add, one, 1, values.Line(k), v.Cases)
+			}
+		}
 		for k := range classes {
-			for i, a := range tile.Line(k)[:v.Rows] {
-				logits[(v.First+i)*classes+k] = float64(a)
+			for i, sum := range sums.Line(k)[:v.Rows] {
+				if sum-sum != 0 {
+					return fmt.Errorf("row %d has a value too enormous to score", v.First+i+1)
+				}
+				means[(v.First+i)*classes+k] = float64(sum) / float64(len(draws))
 			}
 		}
 		return nil
