@@ -141,8 +141,8 @@ func newNetworks(ctx context.Context, t *training, hidden int, limit float64, ra
 			return nil, ctx.Err()
 		}
 		for j, x := range t.rows.at(i) {
-			if x = (x - n.centre[j]) * n.gain[j]; math.Abs(x) > 1e15 {
-				return nil, fmt.Errorf("feature %q reaches %g, too large for Raw; leave Raw out", t.inputs.Names[j], x)
+			if x = (x - n.centre[j]) * n.gain[j]; !(math.Abs(x) < 1e15) {
+				return nil, fmt.Errorf("the scale of feature %q is beyond what the search can hold; rescale it, and leave Raw out", t.inputs.Names[j])
 			}
 			n.scaled[class] = append(n.scaled[class], float32(x))
 		}
