@@ -39,9 +39,7 @@ func (v *verbs) npga(ctx context.Context, d *data.Dataset, family npga.Family, o
 		}
 	})
 	if err == nil && live.id != "" {
-		if last, err := f.Generation(len(f.History)); err == nil {
-			live.draw(ctx, last)
-		}
+		live.front.Update(dsl.Display{ID: live.id}) // what a notebook keeps must not depend on timing
 	}
 	return f, err
 }
@@ -71,18 +69,11 @@ func (l *liveFront) draw(ctx context.Context, p *npga.Performance) {
 	if l.id == "" {
 		l.id, send = "npga-"+rand.Text(), l.front.Show
 	}
-	// Without text it stays out of a script's output, which must not depend on timing.
+	// Without text it stays out of a script's output.
 	display.ID, display.Text = l.id, ""
 	send(display)
 	const idle = 30 // times as long as drawing took, since the search waits for it
 	l.due = time.Now().Add(max(liveEvery, idle*time.Since(start)))
-}
-
-func operatingChart(layers ...figure.Layer) *figure.Chart {
-	return &figure.Chart{
-		X: figure.Axis{Label: "False-positive fraction", Max: 1}, Y: figure.Axis{Label: "True-positive fraction", Max: 1},
-		Square: true, Layers: append([]figure.Layer{figure.Diagonal()}, layers...),
-	}
 }
 
 //cadxlab:plot
@@ -110,17 +101,15 @@ func plotPerformance(_ context.Context, p *npga.Performance) (*figure.Chart, err
 		end = 1
 	}
 	path.X, path.Y = append(path.X, 1), append(path.Y, end)
-	return operatingChart(path, marks), nil
+	return rocChart(path, marks), nil
 }
 
 // plotThreeClasses draws the accuracies of classes 1 and 2, with a series for each
 // quarter of the accuracy of class 0.
 func plotThreeClasses(p *npga.Performance) *figure.Chart {
 	const bands = 4
-	chart := &figure.Chart{
-		Title: p.Name, Square: true, Legend: "below",
-		X: figure.Axis{Label: "Accuracy in class " + p.Classes[1], Max: 1}, Y: figure.Axis{Label: "Accuracy in class " + p.Classes[2], Max: 1},
-	}
+	chart := unitChart("Accuracy in class "+p.Classes[1], "Accuracy in class "+p.Classes[2])
+	chart.Title, chart.Legend = p.Name, "below"
 	var series [bands]figure.Points
 	for _, point := range p.Points {
 		s := &series[min(max(int(point.Accuracy[0]*bands), 0), bands-1)]
@@ -216,7 +205,7 @@ func plotMember(_ context.Context, m *npga.Member) (*figure.Chart, error) {
 	if len(m.Point.Accuracy) != 2 {
 		return nil, errors.New("only a member for two classes has a point to plot")
 	}
-	return operatingChart(figure.Points{X: []float64{m.Point.FPF}, Y: []float64{m.Point.TPF}, Style: figure.Style{Series: 1, Width: 1.8}}), nil
+	return rocChart(figure.Points{X: []float64{m.Point.FPF}, Y: []float64{m.Point.TPF}, Style: figure.Style{Series: 1, Width: 1.8}}), nil
 }
 
 //cadxlab:plot
@@ -237,7 +226,7 @@ func plotRegion(_ context.Context, r *npga.Region) (*figure.Chart, error) {
 		return nil, errors.New("the region is empty; make one with linearRegion")
 	}
 	label := fmt.Sprintf("All linear classifiers, area %.3f", r.Area)
-	return operatingChart(figure.Band{X: r.FPF, Low: r.Low, High: r.High, Style: figure.Style{Color: "grey", Label: label}}), nil
+	return rocChart(figure.Band{X: r.FPF, Low: r.Low, High: r.High, Style: figure.Style{Color: "grey", Label: label}}), nil
 }
 
 //cadxlab:show
