@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -40,11 +41,11 @@ type design struct {
 }
 
 type axis struct {
-	name     string
-	values   []frame.Cell
-	position map[frame.Cell]int
-	stride   int  // how many points in a row share a value
-	common   bool // it is left out of seeds
+	name   string
+	values []frame.Cell
+	sorted []int32 // the values' positions, in the order of compareCells
+	stride int     // how many points in a row share a value
+	common bool    // it is left out of seeds
 }
 
 func newDesign(grid Grid, repeats int, options Options) (*design, error) {
@@ -69,7 +70,7 @@ func newDesign(grid Grid, repeats int, options Options) (*design, error) {
 	}
 	d := &design{axes: make([]axis, len(names)), points: 1, repeats: repeats, seed: options.Seed}
 	for j, name := range slices.Backward(names) {
-		a := axis{name: name, position: map[frame.Cell]int{}, stride: d.points, common: slices.Contains(options.Common, name)}
+		a := axis{name: name, stride: d.points, common: slices.Contains(options.Common, name)}
 		if err := a.fill(grid[name]); err != nil {
 			return nil, fmt.Errorf("parameter %q: %w", name, err)
 		}
@@ -100,7 +101,9 @@ func countValues(values []any) (n int) {
 }
 
 func (a *axis) fill(values []any) error {
-	if countValues(values) == 0 {
+	count := countValues(values)
+	a.values, a.sorted = make([]frame.Cell, 0, count), make([]int32, 0, count)
+	if count == 0 {
 		return errors.New("it has no values")
 	}
 	for _, value := range values {
@@ -114,7 +117,17 @@ func (a *axis) fill(values []any) error {
 			}
 		}
 	}
+	slices.SortFunc(a.sorted, func(i, j int32) int { return compareCells(a.values[i], a.values[j]) })
+	for k := 1; k < count; k++ {
+		if value := a.values[a.sorted[k]]; value == a.values[a.sorted[k-1]] {
+			return fmt.Errorf("it lists %v twice, which would count the same trials twice; raise the repeats instead", value)
+		}
+	}
 	return nil
+}
+
+func compareCells(a, b frame.Cell) int {
+	return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Text, b.Text))
 }
 
 func (a *axis) add(value any) error {
@@ -125,10 +138,7 @@ func (a *axis) add(value any) error {
 	if cell.Number == 0 {
 		cell.Number = 0 // -0 is the same point
 	}
-	if _, seen := a.position[cell]; seen {
-		return fmt.Errorf("it lists %v twice, which would count the same trials twice; raise the repeats instead", cell)
-	}
-	a.position[cell] = len(a.values)
+	a.sorted = append(a.sorted, int32(len(a.values)))
 	a.values = append(a.values, cell)
 	return nil
 }
@@ -175,11 +185,12 @@ func (d *design) row(t *journal.Trial) (row int, ok bool) {
 	}
 	point := 0
 	for j, f := range t.Point {
-		position, ok := d.axes[j].position[f.Cell]
-		if !ok || f.Name != d.axes[j].name {
+		a := &d.axes[j]
+		k, ok := slices.BinarySearchFunc(a.sorted, f.Cell, func(i int32, c frame.Cell) int { return compareCells(a.values[i], c) })
+		if !ok || f.Name != a.name {
 			return 0, false
 		}
-		point += position * d.axes[j].stride
+		point += int(a.sorted[k]) * a.stride
 	}
 	return point*d.repeats + t.Repeat, true
 }

@@ -3,8 +3,10 @@ package study
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,13 +23,21 @@ type edition struct {
 	segments []journal.Segment
 	files    map[string]string
 
-	points  map[string]int // numbers each point, by its encoding
-	fields  [][]journal.Field
-	entries []entry // in order of point and repeat, once it is indexed
-	first   int     // its first row in the table
+	entries []string // in order of point and repeat, once it is indexed
+	first   int      // its first row in the table
 }
 
-type entry struct{ point, repeat int32 }
+// appendEntry identifies a trial, by bytes that sort as its parameters and repeat do.
+func appendEntry(b []byte, t *journal.Trial) []byte {
+	for _, f := range t.Point {
+		bits := math.Float64bits(f.Number)
+		b = append(binary.BigEndian.AppendUint64(b, bits^(uint64(int64(bits)>>63)|1<<63)), byte(f.Kind))
+		for _, text := range [...]string{f.Text, f.Name} {
+			b = append(append(b, strings.ReplaceAll(text, "\x00", "\x00\x01")...), 0, 0)
+		}
+	}
+	return binary.BigEndian.AppendUint32(b, uint32(t.Repeat))
+}
 
 // Load reads the finished trials in a journal, which this or any earlier release
 // wrote, into a table like a sweep's. If the journal holds several sweeps, or
@@ -130,15 +140,15 @@ func chooseEditions(editions []*edition, keys []string) ([]*edition, error) {
 	return slices.DeleteFunc(editions, func(e *edition) bool { return !slices.Contains(keys, e.name) }), nil
 }
 
-func (e *edition) read(ctx context.Context, curves bool, visit func(t *journal.Trial, point []byte) error) error {
-	var point []byte
+func (e *edition) read(ctx context.Context, curves bool, visit func(t *journal.Trial, entry []byte) error) error {
+	var entry []byte
 	for _, segment := range e.segments {
 		err := segment.Read(journal.Visitor{
 			Curves: curves,
 			File:   func(journal.File) bool { return true },
 			Trial: func(t *journal.Trial) error {
-				point = journal.AppendFields(point[:0], t.Point)
-				return cmp.Or(ctx.Err(), visit(t, point))
+				entry = appendEntry(entry[:0], t)
+				return cmp.Or(ctx.Err(), visit(t, entry))
 			},
 		})
 		if err != nil {
@@ -150,28 +160,13 @@ func (e *edition) read(ctx context.Context, curves bool, visit func(t *journal.T
 
 // index lists the distinct trials, in order of their parameters and repeats.
 func (e *edition) index(ctx context.Context) error {
-	e.points = map[string]int{}
-	err := e.read(ctx, false, func(t *journal.Trial, encoded []byte) error {
-		point, ok := e.points[string(encoded)]
-		if !ok {
-			point = len(e.fields)
-			e.points[string(encoded)], e.fields = point, append(e.fields, slices.Clone(t.Point))
-		}
-		e.entries = append(e.entries, entry{int32(point), int32(t.Repeat)})
+	err := e.read(ctx, false, func(_ *journal.Trial, entry []byte) error {
+		e.entries = append(e.entries, string(entry))
 		return nil
 	})
-	slices.SortFunc(e.entries, e.compare)
+	slices.Sort(e.entries)
 	e.entries = slices.Compact(e.entries)
 	return err
-}
-
-func (e *edition) compare(a, b entry) int {
-	if a.point == b.point {
-		return cmp.Compare(a.repeat, b.repeat)
-	}
-	return slices.CompareFunc(e.fields[a.point], e.fields[b.point], func(a, b journal.Field) int {
-		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Text, b.Text), strings.Compare(a.Name, b.Name))
-	})
 }
 
 func tableOf(ctx context.Context, editions []*edition, rows int) (*frame.Frame, error) {
@@ -179,10 +174,9 @@ func tableOf(ctx context.Context, editions []*edition, rows int) (*frame.Frame, 
 	repeats, seeds, filled := make([]float64, rows), make([]float64, rows), make([]bool, rows)
 	var keys, notes []string
 	for i, e := range editions {
-		err := e.read(ctx, true, func(t *journal.Trial, encoded []byte) error {
-			point, known := e.points[string(encoded)]
-			row, found := slices.BinarySearchFunc(e.entries, entry{int32(point), int32(t.Repeat)}, e.compare)
-			if row += e.first; !known || !found || filled[row] { // it is a duplicate, or newer than the index
+		err := e.read(ctx, true, func(t *journal.Trial, entry []byte) error {
+			row, found := slices.BinarySearch(e.entries, string(entry))
+			if row += e.first; !found || filled[row] { // it is a duplicate, or newer than the index
 				return nil
 			}
 			filled[row], repeats[row], seeds[row] = true, float64(t.Repeat), float64(t.Seed)
