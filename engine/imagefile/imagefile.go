@@ -5,6 +5,7 @@ package imagefile
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -13,10 +14,19 @@ import (
 	"strings"
 
 	"github.com/cadxlab/cadxlab/internal/inputs"
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
-// MaxPixels is the most pixels that an image may have.
-const MaxPixels = 200_000_000
+// The limits on an image, in pixels.
+const (
+	MaxPixels = 200_000_000
+	MaxSide   = 100_000
+)
+
+const (
+	maxStreamBytes  = 5 * MaxPixels // of compressed pixels, which may take more than plain ones
+	maxDeflateRatio = 1032
+)
 
 // ErrNotImage marks a file that is in none of the formats.
 var ErrNotImage = errors.New("it is not a PGM, PNG, TIFF, JPEG or DICOM image")
@@ -88,32 +98,40 @@ type encoded struct {
 	rows func(emit rowFunc) error
 }
 
-// A rowFunc takes one row, which it must not keep.
+// A rowFunc takes one row, which it may change but must not keep.
 type rowFunc func(samples []uint16) error
 
 func pixelsOf[P Pixel](ctx context.Context, image encoded, buffer []P) ([]P, error) {
 	pixels, total := buffer[:0], image.Width*image.Height
 	err := image.rows(func(samples []uint16) error {
 		if cap(pixels) < total { // only now, since a broken file seldom yields a row
+			if err := memory.Reserve(float64(total * binary.Size(P(0)))); err != nil {
+				return err
+			}
 			pixels = make([]P, 0, total)
 		}
 		row := pixels[len(pixels):][:len(samples)]
 		pixels = pixels[:len(pixels)+len(samples)]
-		if image.offset == 0 && image.scale == 1 {
-			for x, sample := range samples {
-				row[x] = P(sample)
-			}
-		} else {
-			for x, sample := range samples {
-				row[x] = P(image.offset + float64(image.scale*float64(sample)))
-			}
-		}
+		convert(row, samples, image.offset, image.scale)
 		return ctx.Err()
 	})
 	if err == nil && len(pixels) != total {
 		err = errTruncated
 	}
 	return pixels, err
+}
+
+func convert[P Pixel](row []P, samples []uint16, offset, scale float64) {
+	row = row[:len(samples)]
+	if offset == 0 && scale == 1 {
+		for x, sample := range samples {
+			row[x] = P(sample)
+		}
+		return
+	}
+	for x, sample := range samples {
+		row[x] = P(offset + float64(scale*float64(sample)))
+	}
 }
 
 func withImage(ctx context.Context, path string, use func(encoded) error) error {
@@ -151,13 +169,36 @@ func open(file *io.SectionReader) (encoded, error) {
 	if _, err := file.ReadAt(start, 0); err != nil {
 		return encoded{}, err
 	}
+	begins := func(magic string) bool { return bytes.HasPrefix(start, []byte(magic)) }
 	switch {
+	case hasPreamble(start): // first, since the preamble may pose as a TIFF header
+		return openDICOM(file, preambleBytes+4)
 	case isPGM(start):
 		return openPGM(file)
-	case bytes.HasPrefix(start, []byte("\x89PNG")):
+	case begins("\x89PNG"):
 		return openPNG(file)
+	case begins("II*\x00"):
+		return openTIFF(file, binary.LittleEndian)
+	case begins("MM\x00*"):
+		return openTIFF(file, binary.BigEndian)
+	case begins("\xff\xd8\xff"):
+		return openJPEG(file)
+	case begins("II+\x00"), begins("MM\x00+"):
+		return encoded{}, errors.New(`it is BigTIFF, which is not supported; convert it with "tiffcp in.tif out.tif"`)
+	case begins("\x00\x00\x00\x0cjP  "), begins("\xff\x4f\xff\x51"):
+		return encoded{}, errors.New(`it is JPEG 2000, which is not supported; convert it with "opj_decompress -i in.jp2 -o out.pgm"`)
+	case isBareDICOM(start):
+		return openDICOM(file, 0)
 	}
 	return encoded{}, ErrNotImage
+}
+
+// checkSize refuses a file that is too short for its image, at its format's best.
+func checkSize(file *io.SectionReader, image encoded, mostPixelsAByte int64) error {
+	if file.Size()*mostPixelsAByte < int64(image.Width*image.Height) {
+		return errTruncated
+	}
+	return nil
 }
 
 // plain describes an image whose samples, from 0 to high, are its values.
@@ -167,6 +208,8 @@ func plain(format string, width, height, high int) (encoded, error) {
 		return encoded{}, fmt.Errorf("its header claims %d by %d pixels, which is no image", width, height)
 	case width > MaxPixels/height:
 		return encoded{}, fmt.Errorf("its header claims %d by %d pixels, over the limit of %d megapixels", width, height, MaxPixels/1_000_000)
+	case max(width, height) > MaxSide:
+		return encoded{}, fmt.Errorf("its header claims %d by %d pixels, over the limit of %d a side", width, height, MaxSide)
 	}
 	return encoded{Header: Header{Format: format, Width: width, Height: height, High: float64(high)}, scale: 1}, nil
 }

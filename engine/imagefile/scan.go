@@ -12,9 +12,7 @@ func Scan(ctx context.Context, path string, check func(Header) error, visit func
 		}
 		row, seen := make([]float32, image.Width), 0
 		err := image.rows(func(samples []uint16) error {
-			for x, sample := range samples {
-				row[x] = float32(image.offset + float64(image.scale*float64(sample)))
-			}
+			convert(row, samples, image.offset, image.scale)
 			seen++
 			visit(row)
 			return ctx.Err()
