@@ -106,7 +106,8 @@ func (c *Curve) fit(ctx context.Context, kind string) (*Curve, func() influence,
 	return out, func() influence { return p.influence(f.aucSlopes()) }, nil
 }
 
-// A precision gives the variance of any smooth function of a fit's a and b.
+// A precision gives the variance of any smooth function of a fit's a and b, from
+// the observed information.
 type precision struct {
 	curve *Curve
 	runs  categories
@@ -118,7 +119,7 @@ type precision struct {
 
 func newPrecision(c *Curve, t categories, runOf []int32, f *fit) *precision {
 	p := &precision{curve: c, runs: t, runOf: runOf, fit: f}
-	p.evaluate(t, f.model, f.cuts, true)
+	p.evaluate(t, f.model, f.cuts, false)
 	_, _, p.ok = p.step(f.free, 0)
 	return p
 }

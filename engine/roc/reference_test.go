@@ -25,6 +25,19 @@ func TestASAHAgreesWithPROC(t *testing.T) {
 		near(t, "Z against "+marker, d.Z, want[0], 5e-10)
 		near(t, "p against "+marker, d.P, want[1], 5e-11)
 	}
+	c := curves["s100b"]
+	near(t, "standardised partial area", must(c.StandardPartial(0, 0.1)), .6460918557, 5e-11)
+	near(t, "standardised partial area by TPF", must(c.StandardPartialTPF(0.9, 1)), .5461239481, 5e-11)
+	for marker, want := range map[string][3]float64{"s100b": {.3902439024, .2305555556, .8055555556}, "wfns": {.5170731707, .5625, .8333333333}} {
+		c := curves[marker]
+		for i, got := range []float64{must(c.Sensitivity(0.9)), must(c.Specificity(0.9)), must(c.At(must(c.Cutoff(Cutoff{})))).Specificity} {
+			near(t, fmt.Sprint(marker, " point ", i), got, want[i], 5e-11)
+		}
+	}
+	early, late := curveOf(table["s100b"][:56], table["outcome"][:56]), curveOf(table["wfns"][56:], table["outcome"][56:])
+	d := must(Compare(t.Context(), early, late, Comparison{Pairing: "unpaired"}))
+	near(t, "unpaired t", d.Z, -.7417968141, 5e-11)
+	near(t, "unpaired p", d.P, .4599119386, 5e-11)
 }
 
 // Hanley and McNeil, Radiology 143:29, Table I.
@@ -35,11 +48,13 @@ func TestHanleyAndMcNeilsTable(t *testing.T) {
 	near(t, "Hanley and McNeil's SE", must(c.HanleyMcNeil()), .032, 5e-4)
 }
 
+// JROCFIT prints 1.3204 and .6075. The longer figures are the peak as Newton's
+// method finds it in R, from the likelihood written out there.
 func TestBinormalAgreesWithJROCFIT(t *testing.T) {
 	table := reference(t, "jrocfit_barnes.csv")
 	c := must(curveOf(table["rating"], table["truth"]).Binormal(t.Context()))
-	near(t, "a", c.A, 1.3204, 5e-5)
-	near(t, "b", c.B, .6075, 5e-5)
+	near(t, "a", c.A, 1.3204513361, 1e-9)
+	near(t, "b", c.B, .6074932492, 1e-9)
 }
 
 func vanDyke(t *testing.T, treatment, reader float64) *Curve {
@@ -72,12 +87,19 @@ func TestVanDykesReaders(t *testing.T) {
 		near(t, fmt.Sprint("b ", i), f.B, want[2], 5e-4)
 	}
 	f := must(vanDyke(t, 1, 1).Binormal(t.Context()))
-	near(t, "a", f.A, 1.7021509, 5e-8)
-	near(t, "b", f.B, .53677324, 5e-9)
-	near(t, "AUC", f.AUC, .93316046, 5e-9)
-	near(t, "SE", f.SE, .029863299, 5e-10)
+	// MRMCaov stops 2e-10 short of the greatest log likelihood, so its digits hold
+	// to 1e-5. The second row is the peak as Newton's method finds it in R.
+	for within, want := range map[float64][4]float64{
+		1e-5: {1.7021509, .53677324, .93316046, .029863299},
+		1e-8: {1.7021569368, .5367768461, .9331608540, .0298631162},
+	} {
+		for i, got := range []float64{f.A, f.B, f.AUC, f.SE} {
+			near(t, fmt.Sprint("figure ", i), got, want[i], within)
+		}
+	}
 }
 
+// Where the parameters differ from PROPROC's, in the fifth decimal, ours must be the likelier.
 func TestProperAgreesWithPROPROC(t *testing.T) {
 	want := reference(t, "vandyke_proproc.csv")
 	for i, area := range want["area"] {
@@ -86,11 +108,17 @@ func TestProperAgreesWithPROPROC(t *testing.T) {
 		if area == 1 {
 			continue
 		}
-		near(t, fmt.Sprint("c ", i), f.C, want["c"][i], 5e-6)
+		near(t, fmt.Sprint("c ", i), f.C, want["c"][i], 1e-4)
 		if boundary := want["d_a"][i] < 0.01; boundary != (f.Da == 0 && len(f.Notes) == 1) || math.IsNaN(f.SE) {
 			t.Errorf("reading %d has Da %v, SE %v and notes %q", i, f.Da, f.SE, f.Notes)
 		} else if !boundary {
-			near(t, fmt.Sprint("Da ", i), f.Da, want["d_a"][i], 5e-6)
+			near(t, fmt.Sprint("Da ", i), f.Da, want["d_a"][i], 1e-4)
+		}
+		b := (1 + want["c"][i]) / (1 - want["c"][i])
+		runs, _ := f.empirical.runs()
+		theirs := maximise(t.Context(), runs, model{want["d_a"][i] * math.Hypot(1, b) / math.Sqrt2, b, true}, [2]bool{})
+		if !theirs.converged || theirs.logL > f.LogLikelihood+1e-12 {
+			t.Errorf("reading %d has log likelihood %v, but PROPROC's parameters give %v", i, f.LogLikelihood, theirs.logL)
 		}
 	}
 }

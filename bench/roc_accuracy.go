@@ -1,0 +1,189 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/mrmc"
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+func rocStudies() []Workload {
+	return []Workload{
+		{Name: "roc/coverage", About: "how often 95% intervals hold the true value", Long: true, Go: coverageStudy},
+		{Name: "roc/levels", About: "how often compare rejects a true null hypothesis", Long: true, Go: levelStudy},
+		{Name: "roc/reader-levels", About: "how often mrmc rejects a true null hypothesis", Long: true, Go: readerLevelStudy},
+		{Name: "roc/noise", About: "cross-validated areas and intervals on noise", Long: true, Go: noiseStudy},
+		{Name: "roc/noise-bann", About: "the same for Bayesian networks", Long: true, Go: networkNoiseStudy},
+	}
+}
+
+// percentOf returns how often a trial holds, each run on a stream of its own.
+func percentOf(name string, runs int, trial func(random *rand.Rand, run int) bool) string {
+	held := 0
+	for run := range runs {
+		if trial(seed.New(run, name), run) {
+			held++
+		}
+	}
+	return fmt.Sprintf("%.1f", 100*float64(held)/float64(runs))
+}
+
+func (b *B) tableHead(cells ...string) {
+	b.tableRow(cells...)
+	b.Printf("%s|", strings.Repeat("|---", len(cells)))
+}
+
+func (b *B) tableRow(cells ...string) { b.Printf("| %s |", strings.Join(cells, " | ")) }
+
+// A population has 100 cases of each class, with binormal scores.
+type population struct {
+	slope     float64 // b
+	clustered bool    // 1 to 5 rows a case, correlated by 0.5; positive cases have negative rows too
+}
+
+func (p population) intercept(area float64) float64 {
+	return distuv.UnitNormal.Quantile(area) * math.Hypot(1, p.slope)
+}
+
+// draw returns two readings of the same rows, correlated by 0.5, each with the given area.
+func (p population) draw(random *rand.Rand, area float64) (readings [2]data.Scores) {
+	correlated := func() [2]float64 {
+		both := random.NormFloat64()
+		return [2]float64{(both + random.NormFloat64()) / math.Sqrt2, (both + random.NormFloat64()) / math.Sqrt2}
+	}
+	a := p.intercept(area)
+	for number := range 200 {
+		rows, shared := 1, correlated()
+		if p.clustered {
+			rows += random.IntN(5)
+		}
+		for row := range rows {
+			class, own := number%2, correlated()
+			if row > 0 && random.IntN(2) == 0 {
+				class = 0
+			}
+			for side := range readings {
+				s, x := &readings[side], (shared[side]+own[side])/math.Sqrt2
+				if class == 1 {
+					x = (x + a) / p.slope
+				}
+				s.Source, s.Row, s.Value, s.Truth = "drawn", append(s.Row, s.Len()), append(s.Value, x), append(s.Truth, class)
+				if p.clustered {
+					s.Case = append(s.Case, strconv.Itoa(number))
+				}
+			}
+		}
+	}
+	return readings
+}
+
+func (p population) String() string {
+	if p.clustered {
+		return "clustered"
+	}
+	return fmt.Sprint("b = ", p.slope)
+}
+
+func coverageStudy(b *B) {
+	type interval func(c *roc.Curve, truth *roc.Curve, run int) bool
+	holds := func(c, truth *roc.Curve) bool { return c.Low <= truth.AUC && truth.AUC <= c.High }
+	methods := []struct {
+		name string
+		runs int
+		interval
+	}{
+		{"default", 10000, func(c, truth *roc.Curve, _ int) bool { return holds(c, truth) }},
+		{"binormal fit", 2000, func(c, truth *roc.Curve, _ int) bool { return holds(must(c.Binormal(b.Ctx)), truth) }},
+		{"bootstrap", 1000, func(c, truth *roc.Curve, run int) bool { return holds(must(c.Bootstrap(b.Ctx, 400, run)), truth) }},
+		{"sensitivity at 0.9", 1000, func(c, truth *roc.Curve, run int) bool {
+			e, want := must(c.SensitivityInterval(b.Ctx, 0.9, roc.Resampling{Count: 400, Seed: run})), must(truth.Sensitivity(0.9))
+			return e.Low <= want && want <= e.High
+		}},
+		{"partial area to 0.2", 1000, func(c, truth *roc.Curve, run int) bool {
+			e, want := must(c.PartialInterval(b.Ctx, 0, 0.2, roc.Resampling{Count: 400, Seed: run})), must(truth.Partial(0, 0.2))
+			return e.Low <= want && want <= e.High
+		}},
+	}
+	b.tableHead("interval", "runs", "scores", "AUC 0.6", "0.8", "0.9", "0.95", "0.98")
+	for _, method := range methods {
+		for _, p := range []population{{slope: 1}, {slope: 0.5}, {slope: 1, clustered: true}} {
+			row := []string{method.name, fmt.Sprint(method.runs), p.String()}
+			for _, area := range []float64{0.6, 0.8, 0.9, 0.95, 0.98} {
+				truth := must(roc.BinormalCurve(p.intercept(area), p.slope))
+				row = append(row, percentOf(fmt.Sprint("coverage", p, area), method.runs, func(random *rand.Rand, run int) bool {
+					return method.interval(must(roc.New(p.draw(random, area)[0], roc.Options{})), truth, run)
+				}))
+			}
+			b.tableRow(row...)
+		}
+	}
+}
+
+func levelStudy(b *B) {
+	plain, clustered := population{slope: 1}, population{slope: 1, clustered: true}
+	b.tableHead("test", "runs", "AUC 0.6", "0.8", "0.95")
+	for _, test := range []struct {
+		name string
+		runs int
+		population
+		roc.Comparison
+	}{
+		{"paired DeLong", 10000, plain, roc.Comparison{}},
+		{"unpaired DeLong", 10000, plain, roc.Comparison{Pairing: "unpaired"}},
+		{"one-sided", 10000, plain, roc.Comparison{Alternative: "greater"}},
+		{"paired, clustered", 4000, clustered, roc.Comparison{}},
+		{"Metz's correlated binormal", 500, plain, roc.Comparison{Method: "binormal"}},
+		{"binormal, clustered", 1000, clustered, roc.Comparison{Method: "binormal"}},
+		{"paired bootstrap", 2000, plain, roc.Comparison{Method: "bootstrap", Count: 200}},
+		{"partial area to 0.2", 2000, plain, roc.Comparison{Partial: []float64{0, 0.2}, Count: 200}},
+		{"sensitivity at 0.9", 2000, plain, roc.Comparison{Specificity: 0.9, Count: 200}},
+	} {
+		row := []string{test.name, fmt.Sprint(test.runs)}
+		for _, area := range []float64{0.6, 0.8, 0.95} {
+			row = append(row, percentOf(fmt.Sprint(test.name, area), test.runs, func(random *rand.Rand, run int) bool {
+				s := test.draw(random, area)
+				if test.Seed = run; test.Pairing == "unpaired" {
+					s[1] = test.draw(random, area)[1]
+				}
+				return must(roc.Compare(b.Ctx, must(roc.New(s[0], roc.Options{})), must(roc.New(s[1], roc.Options{})), test.Comparison)).P < 0.05
+			}))
+		}
+		b.tableRow(row...)
+	}
+}
+
+func readerLevelStudy(b *B) {
+	const runs = 2000
+	b.tableHead("readers", "cases", "reader variances", "AUC 0.7", "0.85", "0.95")
+	for _, m := range []mrmc.RoeMetz{
+		{Readers: 5, Negatives: 50, VarR: 0.0055}, {Readers: 5, Negatives: 100, VarR: 0.03}, {Readers: 10, Negatives: 100, VarR: 0.0055},
+	} {
+		m.Positives, m.VarTR, m.VarC, m.VarTC, m.VarRC, m.VarE = m.Negatives, m.VarR, 0.3, 0.3, 0.2, 0.2
+		row := []string{fmt.Sprint(m.Readers), fmt.Sprint(2 * m.Negatives), fmt.Sprint(m.VarR)}
+		for _, area := range []float64{0.7, 0.85, 0.95} {
+			m.AUC = []float64{area, area}
+			row = append(row, percentOf(fmt.Sprint(m), runs, func(random *rand.Rand, _ int) bool {
+				return must(mrmc.Analyse(b.Ctx, must(mrmc.Simulate(b.Ctx, m, random.Int())), mrmc.Readers{})).P < 0.05
+			}))
+		}
+		b.tableRow(row...)
+	}
+}
+
+// withoutPrior hides that a classifier's scores are probabilities.
+type withoutPrior struct{ data.Classifier }
+
+func (w withoutPrior) Score(ctx context.Context, d *data.Dataset) (data.Scores, error) {
+	s, err := w.Classifier.Score(ctx, d)
+	s.Prior = nil
+	return s, err
+}
