@@ -12,5 +12,6 @@ func workloads() []Workload {
 		kernelWorkloads(),
 		studyWorkloads(),
 		networkWorkloads(),
+		rocWorkloads(),
 	)
 }

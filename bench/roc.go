@@ -109,7 +109,9 @@ func permutationWorkload() Workload {
 		Name: "roc/permutation", About: "50 permutations of a 10-fold linear discriminant, 400 cases and 10 features",
 		Go: func(b *B) {
 			d := must(simulate.Sample(b.Ctx, simulate.Binormal{D: 10, A: 0.3, B: 1}, 400, 1))
-			b.Time(func() { b.Report("p", must(validate.PermutationTest(b.Ctx, d, discriminant, validate.Permutation{Count: 50})).P) })
+			b.Time(func() {
+				b.Report("p", must(validate.PermutationTest(b.Ctx, d, discriminant, validate.Permutation{Count: 50})).P)
+			})
 		},
 		Setup: `d := simulate(Binormal{D: 10, A: 0.3, B: 1}, 400, 1)`,
 		Cell:  `permutationTest(d, func(d *Dataset) Classifier { return trainLDA(d) }, Permutation{Count: 50}).P`,

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
@@ -131,10 +133,9 @@ func showCurve(ctx context.Context, c *roc.Curve) (view.Page, error) {
 		l.text("Data", fmt.Sprintf("%d rows (%d positive, %d negative) of %d cases", c.Rows, c.Positives, c.Negatives, c.Cases))
 	}
 	if areas := slices.DeleteFunc(slices.Clone(c.FoldAUC), math.IsNaN); len(areas) > 1 {
-		slices.Sort(areas)
-		median := (areas[(len(areas)-1)/2] + areas[len(areas)/2]) / 2
-		l.text("AUC by fold", fmt.Sprintf("%s, median %s, over %d folds with both classes",
-			view.Interval(areas[0], areas[len(areas)-1]), view.Number(median), len(areas)))
+		mean, sd := stat.MeanStdDev(areas, nil)
+		l.text("AUC by fold", fmt.Sprintf("mean %s, SD %s, from %s, in %d folds with both classes",
+			view.Number(mean), view.Number(sd), view.Interval(slices.Min(areas), slices.Max(areas)), len(areas)))
 	}
 	l.text("Method", c.Method)
 	return view.Page{view.Chart(chart), l.Figures, notesOf(c.Notes)}, nil

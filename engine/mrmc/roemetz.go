@@ -11,6 +11,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
+	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
@@ -29,7 +30,8 @@ type RoeMetz struct {
 	VarC, VarTC, VarRC, VarE float64 // case, treatment by case, reader by case, and the rest
 }
 
-const mostRatings = 50_000_000
+// bytesPerRating allows for the columns and their growth.
+const bytesPerRating = 160
 
 // Simulate draws a reader study. Its columns are rating, reader and treatment,
 // the last two numbered from 1, and each row has its Case.
@@ -94,8 +96,6 @@ func (m RoeMetz) settled() (RoeMetz, error) {
 	switch {
 	case min(m.Readers, m.Negatives, m.Positives) < 1 || m.Ratings < 0 || m.Ratings == 1:
 		return m, errors.New("Readers, Negatives and Positives must be at least 1, and Ratings at least 2")
-	case rows > mostRatings:
-		return m, fmt.Errorf("the study would have %.0f ratings; the limit is %d", rows, mostRatings)
 	case !(slices.Min(m.AUC) > 0 && slices.Max(m.AUC) < 1):
 		return m, fmt.Errorf("AUC is %v; each area must lie between 0 and 1", m.AUC)
 	case !(slices.Min(variances) >= 0 && slices.Max(variances) < math.Inf(1)):
@@ -103,7 +103,7 @@ func (m RoeMetz) settled() (RoeMetz, error) {
 	case m.caseVariance() == 0:
 		return m, errors.New("cases have no variance; with VarR or VarTR, also set VarC, VarTC, VarRC and VarE, such as to 0.3, 0.3, 0.2 and 0.2")
 	}
-	return m, nil
+	return m, memory.Reserve(rows * bytesPerRating)
 }
 
 func (m RoeMetz) caseVariance() float64 { return m.VarC + m.VarTC + m.VarRC + m.VarE }

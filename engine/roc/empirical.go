@@ -1,10 +1,10 @@
 package roc
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
@@ -183,12 +183,25 @@ func distinct(sorted []uint64) (count int) {
 	return count
 }
 
-// pointOfRows returns, for each row, the point at which it is first called positive.
+// pointOfRows returns, for each row, the point at which it is first called
+// positive. Open addressing finds it several times faster than a map or a search.
 func (c *Curve) pointOfRows() []int32 {
+	size := bits.Len(uint(len(c.Threshold))) + 1
+	table := make([]int32, 1<<size)
+	slot := func(x float64) int {
+		key := keyOf(x)
+		i := int((key ^ key>>32) * 0x9e3779b97f4a7c15 >> (64 - size))
+		for table[i] != 0 && c.Threshold[table[i]] != x {
+			i = (i + 1) & (len(table) - 1)
+		}
+		return i
+	}
+	for k := 1; k < len(c.Threshold); k++ {
+		table[slot(c.Threshold[k])] = int32(k)
+	}
 	points := make([]int32, len(c.sample.value))
 	for i, x := range c.sample.value {
-		k, _ := slices.BinarySearchFunc(c.Threshold[1:], x, func(t, x float64) int { return cmp.Compare(x, t) })
-		points[i] = int32(k + 1)
+		points[i] = table[slot(x)]
 	}
 	return points
 }

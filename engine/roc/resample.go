@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
@@ -80,6 +81,9 @@ func (r *resampler) run(ctx context.Context, count, seedValue, stream int, measu
 	if count < fewestResamples || count > mostResamples {
 		return nil, fmt.Errorf("the number of resamples is %d, but must be from %d to %d; %d is usual",
 			count, fewestResamples, mostResamples, defaultResamples)
+	}
+	if err := memory.Reserve(8 * float64(count) * float64(len(r.curves)*len(measures))); err != nil {
+		return nil, err
 	}
 	values := make([][]float64, len(r.curves)*len(measures))
 	for i := range values {

@@ -84,7 +84,10 @@ func (p *plan) scoreFold(ctx context.Context, trainer data.Trainer, fold int) (d
 	case err != nil:
 		return s, err
 	case s.Prior != nil:
-		return s, rescale(&s, p.shares)
+		if s, err = s.Rescale(p.shares...); err == nil && p.quota == nil {
+			settle(s)
+		}
+		return s, err
 	case p.quota == nil && !p.options.TrainAll && len(p.shares) == 2:
 		fitted, err := score(ctx, classifier, train)
 		if err == nil {
@@ -105,7 +108,7 @@ func score(ctx context.Context, classifier data.Classifier, d *data.Dataset) (da
 		return given, fmt.Errorf("the classifier gave %d scores for %d rows", len(given.Value), d.Len())
 	}
 	s := data.ScoresOf(d, slices.Clone(given.Value))
-	s.Posterior, s.Prior = slices.Clone(given.Posterior), given.Prior
+	s.Posterior, s.Prior = given.Posterior, given.Prior
 	return s, data.CheckScores(s)
 }
 

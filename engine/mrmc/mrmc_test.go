@@ -1,0 +1,127 @@
+package mrmc
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/engine/table"
+	"github.com/cadxlab/cadxlab/internal/seed"
+	"github.com/cadxlab/cadxlab/internal/sharedtest"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// printed checks figures against published ones, to the digits that were printed.
+func printed(t *testing.T, published string, figures ...float64) {
+	t.Helper()
+	for i, want := range strings.Fields(published) {
+		_, decimals, _ := strings.Cut(want, ".")
+		if got := fmt.Sprintf("%.*f", len(decimals), figures[i]); got != want {
+			t.Errorf("figure %d is %s, want %s", i, got, want)
+		}
+	}
+}
+
+func vanDyke(t *testing.T) *data.Dataset {
+	return must(table.Load(t.Context(), sharedtest.Path(t, "data/roc/vandyke.csv"), table.Options{Truth: "truth", Case: "case"}))
+}
+
+// The values are those of OR-DBM MRMC 2.51 and MRMCaov.
+func TestVanDyke(t *testing.T) {
+	d := vanDyke(t)
+	for _, d := range []*data.Dataset{d, data.Subset(d, seed.New(1, "order").Perm(d.Len()))} {
+		s := must(Analyse(t.Context(), d, Readers{}))
+		printed(t, "0.89703704 0.94083736", s.Treatments[0].Mean, s.Treatments[1].Mean)
+		printed(t, "0.0008022883 0.0003466137 0.0003440748 0.0002390284 4.46 1 15.26 0.0517", s.Var, s.Cov1, s.Cov2, s.Cov3, s.F, s.DF1, s.DF2, s.P)
+		s = must(Analyse(t.Context(), d, Readers{Covariance: "DeLong"}))
+		printed(t, "4.484854 15.06611 0.05123303 -0.0878671960 0.0002665519", s.F, s.DF2, s.P, s.Low, s.High)
+		s = must(Analyse(t.Context(), d, Readers{Fixed: "readers"}))
+		printed(t, "5.475953 0.01927984", s.ChiSquare, s.P)
+		s = must(Analyse(t.Context(), d, Readers{Fixed: "cases"}))
+		printed(t, "8.704 1 4 0.04195875", s.F, s.DF1, s.DF2, s.P)
+	}
+	// The means of PROPROC's five areas.
+	s := must(Analyse(t.Context(), d, Readers{Curve: "proper"}))
+	printed(t, "0.91019 0.95021", s.Treatments[0].Mean, s.Treatments[1].Mean)
+}
+
+func TestOneFixedReaderIsDeLongsTest(t *testing.T) {
+	d := must(Simulate(t.Context(), RoeMetz{Readers: 1, AUC: []float64{0.8, 0.9}}, 1))
+	curve := func(treatment string) *roc.Curve {
+		return must(roc.New(must(must(d.Where("treatment", treatment)).Scores("rating")), roc.Options{}))
+	}
+	want := must(roc.Compare(t.Context(), curve("1"), curve("2"), roc.Comparison{})).P
+	printed(t, fmt.Sprintf("%.10f", want), must(Analyse(t.Context(), d, Readers{Fixed: "readers", Covariance: "delong"})).P)
+}
+
+// With readers fixed, the algorithm's lead is a contrast of correlated areas,
+// whose variance follows from the variances of DeLong's paired differences.
+func TestAnAlgorithmAgainstAPanel(t *testing.T) {
+	d := must(Simulate(t.Context(), RoeMetz{Readers: 3, AUC: []float64{0.8}}, 2))
+	var curves []*roc.Curve
+	for _, reader := range []string{"1", "2", "3"} {
+		curves = append(curves, must(roc.New(must(must(d.Where("reader", reader)).Scores("rating")), roc.Options{})))
+	}
+	between := func(i, j int) float64 {
+		return square(must(roc.Compare(t.Context(), curves[i], curves[j], roc.Comparison{})).SE)
+	}
+	s := must(Analyse(t.Context(), d, Readers{Algorithm: "3", Fixed: "readers", Covariance: "delong"}))
+	lead, variance := curves[2].AUC-(curves[0].AUC+curves[1].AUC)/2, (between(2, 0)+between(2, 1))/2-between(0, 1)/4
+	printed(t, fmt.Sprintf("%.10f %.10f", lead, variance), s.Difference, square(s.Differences[0].SE))
+}
+
+func TestRepeatedRowsOfACaseAddNothing(t *testing.T) {
+	d := must(Simulate(t.Context(), RoeMetz{Negatives: 20, Positives: 20}, 3))
+	want := must(Analyse(t.Context(), d, Readers{}))
+	got := must(Analyse(t.Context(), data.Subset(d, slices.Repeat(data.PartsOf(d).Row, 2)), Readers{}))
+	printed(t, fmt.Sprintf("%.9f %.9f", want.F, want.DF2), got.F, got.DF2)
+}
+
+func TestFaultyDesignsAreNamed(t *testing.T) {
+	d := must(Simulate(t.Context(), RoeMetz{Readers: 2, Negatives: 5, Positives: 5}, 1))
+	rows, flipped := data.PartsOf(d).Row, data.PartsOf(d)
+	flipped.Truth = append([]int{1}, flipped.Truth[1:]...)
+	for want, faulty := range map[string]*data.Dataset{
+		"reader 2, treatment 2 lacks case 10":  data.Subset(d, rows[:39]),
+		"reader 2, treatment 2 has no ratings": data.Subset(d, rows[:30]),
+		"case 3 is rated 2 times":              data.Subset(d, append(slices.Clone(rows), 12)),
+		"truth of case 1 differs":              must(data.New(flipped)),
+		"one reader":                           must(d.Where("reader", "1")),
+	} {
+		if _, err := Analyse(t.Context(), faulty, Readers{}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestEqualTreatmentsGiveNoP(t *testing.T) {
+	p := data.PartsOf(must(Simulate(t.Context(), RoeMetz{}, 1)))
+	p.Features = [][]float64{slices.Repeat(p.Features[0][:500], 2)}
+	if s := must(Analyse(t.Context(), must(data.New(p)), Readers{})); !math.IsNaN(s.P) || !math.IsNaN(s.Differences[0].P) || s.Notes == nil {
+		t.Errorf("p %v, notes %q", s.P, s.Notes)
+	}
+}
+
+func TestSimulatedReadersHaveTheirAreaAndTheTestItsLevel(t *testing.T) {
+	const runs = 400
+	sum, rejected := 0.0, 0
+	for run := range runs {
+		s := must(Analyse(t.Context(), must(Simulate(t.Context(), RoeMetz{AUC: []float64{0.75, 0.75}}, run)), Readers{}))
+		if sum += s.Treatments[0].Mean; s.P < 0.05 {
+			rejected++
+		}
+	}
+	if math.Abs(sum/runs-0.75) > 0.007 || math.Abs(float64(rejected)-0.05*runs) > 3*math.Sqrt(runs*0.05*0.95) {
+		t.Errorf("mean area %v; %d of %d rejected", sum/runs, rejected, runs)
+	}
+}

@@ -1,0 +1,190 @@
+package validate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/cadxlab/cadxlab/engine/classify"
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/internal/parallel"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+type scorer func(*data.Dataset) data.Scores
+
+func (f scorer) Score(_ context.Context, d *data.Dataset) (data.Scores, error) { return f(d), nil }
+
+func discriminant(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
+	return classify.TrainLDA(ctx, d)
+}
+
+// drawn has normal features, higher by shift in the first rows, which are positive.
+func drawn(seedValue, rows, positives, features int, shift float64) data.Parts {
+	random, p := seed.New(seedValue, "drawn"), data.Parts{Features: make([][]float64, features), Truth: make([]int, rows)}
+	site := data.Column{Name: "site"}
+	for i := range rows {
+		if i < positives {
+			p.Truth[i] = 1
+		}
+		for j := range p.Features {
+			p.Features[j] = append(p.Features[j], random.NormFloat64()+shift*float64(p.Truth[i]))
+		}
+		site.Text = append(site.Text, strconv.Itoa(i%(2+2*p.Truth[i])%3)) // sites differ in prevalence
+	}
+	p.Kept = []data.Column{site}
+	return p
+}
+
+func area(s data.Scores) float64 { return must(roc.New(s, roc.Options{})).AUC }
+
+// prevalence ignores the features and scores the training share of positives,
+// pulled towards one half. Naive pooling gives it an area of 0 by leave-one-out.
+func prevalence(pull float64, withPrior bool) data.Trainer {
+	return func(_ context.Context, train *data.Dataset) (data.Classifier, error) {
+		share := float64(train.Counts()[1]) / float64(train.Len())
+		return scorer(func(d *data.Dataset) data.Scores {
+			s := data.ScoresOf(d, slices.Repeat([]float64{share + pull*(0.5-share)}, d.Len()))
+			if withPrior {
+				s.Prior = []float64{1 - share, share}
+			}
+			return s
+		}), nil
+	}
+}
+
+func TestTrainingSetsDoNotGiveTheClassAway(t *testing.T) {
+	for _, positives := range []int{4, 17} {
+		d := must(data.New(drawn(1, 43, positives, 1, 0)))
+		for _, options := range []CV{{}, {Folds: 43}, {Folds: 2}, {By: "site"}} {
+			for _, withPrior := range []bool{true, false} {
+				for _, pull := range []float64{0, 0.5} {
+					if options.By != "" && withPrior && pull > 0 {
+						continue // sites are rescaled by the Prior, which this classifier misstates
+					}
+					if got := area(must(CrossValidate(t.Context(), d, prevalence(pull, withPrior), options))); got != 0.5 {
+						t.Errorf("%d positives, %+v, prior %v, pull %v: area %v", positives, options, withPrior, pull, got)
+					}
+				}
+			}
+		}
+	}
+	d := must(data.New(drawn(1, 43, 17, 1, 0)))
+	if got := area(must(CrossValidate(t.Context(), d, prevalence(0, false), CV{Folds: 43, TrainAll: true}))); got != 0 {
+		t.Errorf("naive pooling gave %v, so this test shows nothing", got)
+	}
+}
+
+func TestIntervalsHoldOnNoise(t *testing.T) {
+	const runs = 400
+	excluded, sum := 0, 0.0
+	for run := range runs {
+		c := must(roc.New(must(CrossValidate(t.Context(), must(data.New(drawn(run, 80, 35, 3, 0))), discriminant, CV{Seed: run})), roc.Options{}))
+		if sum += c.AUC; c.Low > 0.5 || c.High < 0.5 {
+			excluded++
+		}
+	}
+	if excluded > runs*7/100 || math.Abs(sum/runs-0.5) > 0.03 {
+		t.Errorf("%d of %d intervals exclude 0.5, and the mean area is %v", excluded, runs, sum/runs)
+	}
+}
+
+func TestACaseIsNeverOnBothSides(t *testing.T) {
+	p := drawn(1, 90, 30, 1, 0)
+	for i := range p.Truth {
+		p.Case = append(p.Case, strconv.Itoa(i/3))
+	}
+	d := must(data.New(p))
+	counting := func(_ context.Context, train *data.Dataset) (data.Classifier, error) {
+		return scorer(func(d *data.Dataset) data.Scores {
+			s := data.ScoresOf(d, make([]float64, d.Len()))
+			for i, id := range s.Case {
+				s.Value[i] = float64(slices.Index(data.PartsOf(train).Case, id))
+			}
+			return s
+		}), nil
+	}
+	s := must(CrossValidate(t.Context(), d, counting, CV{Folds: 5}))
+	if slices.Max(s.Value) >= 0 || !slices.Equal(s.Truth, p.Truth) || !slices.Equal(s.Case, p.Case) {
+		t.Errorf("scores %+v", s)
+	}
+	if _, err := CrossValidate(t.Context(), d, counting, CV{By: "site"}); err == nil || !strings.Contains(err.Error(), "both trained and tested") {
+		t.Errorf("a case at two sites gave %v", err)
+	}
+}
+
+// The expected value is Bayes' rule, from a model trained by hand on the other sites.
+func TestSitesAreRescaledToOnePrevalence(t *testing.T) {
+	d := must(data.New(drawn(1, 120, 40, 2, 1)))
+	s := must(CrossValidate(t.Context(), d, discriminant, CV{By: "site"}))
+	byHand := must(must(discriminant(t.Context(), must(d.Except("site", "2")))).Score(t.Context(), must(d.Where("site", "2"))))
+	for i, row := range byHand.Row {
+		odds := byHand.Value[i] / (1 - byHand.Value[i]) * byHand.Prior[0] / byHand.Prior[1] * 40 / 80
+		if want := odds / (1 + odds); math.Abs(s.Value[row]-want) > 1e-12 {
+			t.Errorf("row %d scores %v, want %v", row, s.Value[row], want)
+		}
+	}
+}
+
+func TestFailuresNameTheirCause(t *testing.T) {
+	d := must(data.New(drawn(1, 20, 8, 1, 0)))
+	failing := func(context.Context, *data.Dataset) (data.Classifier, error) { return nil, errors.New("no luck") }
+	empty := func(context.Context, *data.Dataset) (data.Classifier, error) { return nil, nil }
+	for want, test := range map[string]struct {
+		d       *data.Dataset
+		trainer data.Trainer
+		options CV
+	}{
+		"only one class": {must(data.New(drawn(1, 20, 0, 1, 0))), discriminant, CV{}},
+		"more cases":     {must(data.New(drawn(1, 20, 1, 1, 0))), discriminant, CV{}},
+		"empty":          {nil, discriminant, CV{}},
+		"trainer is nil": {d, nil, CV{}},
+		"Folds is 21":    {d, discriminant, CV{Folds: 21}},
+		`"site"`:         {d, discriminant, CV{By: "sit"}},
+		"1: no luck":     {d, failing, CV{}},
+		"no classifier":  {d, empty, CV{}},
+	} {
+		if _, err := CrossValidate(t.Context(), test.d, test.trainer, test.options); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestPermutationFindsSignalAndHoldsItsLevel(t *testing.T) {
+	d, options := must(data.New(drawn(1, 40, 20, 2, 1.5))), Permutation{Count: 19, Folds: 4}
+	alone := must(PermutationTest(parallel.WithWorkers(t.Context(), 1), d, discriminant, options))
+	shared := must(PermutationTest(parallel.WithWorkers(t.Context(), 3), d, discriminant, options))
+	if alone.P != 0.05 || !slices.Equal(alone.Null, shared.Null) {
+		t.Errorf("p %v; null areas %v and %v", alone.P, alone.Null, shared.Null)
+	}
+	// Every row stands three times in its case. Permuting rows instead of cases would reject far too often.
+	const runs = 200
+	rejected := 0
+	for run := range runs {
+		p := drawn(run, 24, 12, 2, 0)
+		for i := range p.Truth {
+			p.Case = append(p.Case, strconv.Itoa(i))
+		}
+		once := must(data.New(p))
+		thrice := data.Subset(once, slices.Repeat(data.PartsOf(once).Row, 3))
+		if must(PermutationTest(t.Context(), thrice, discriminant, Permutation{Count: 9, Folds: 3, Seed: run})).P <= 0.1 {
+			rejected++
+		}
+	}
+	if limit := 3 * math.Sqrt(runs*0.1*0.9); math.Abs(float64(rejected)-runs*0.1) > limit {
+		t.Errorf("%d of %d tests rejected at 10%%", rejected, runs)
+	}
+}
