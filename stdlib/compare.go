@@ -8,6 +8,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/froc"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/engine/validate"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
@@ -26,6 +27,10 @@ import (
 //
 //cadxlab:verb compare
 func compareCurves(ctx context.Context, first, second any, options roc.Comparison) (*roc.Difference, error) {
+	a, firstIsFROC := first.(*froc.Curve)
+	if b, ok := second.(*froc.Curve); ok && firstIsFROC {
+		return froc.Compare(ctx, a, b, options)
+	}
 	var curves [2]*roc.Curve
 	for i, given := range []any{first, second} {
 		var err error
