@@ -18,7 +18,7 @@ func rocWorkloads() []Workload {
 	million.Targets, bootstrap.Target = map[string]float64{"scikit-learn": 4}, 50
 	return append([]Workload{
 		million, areaWorkload("roc/small", 200), bootstrap, bootstrapWorkload("roc/bootstrap-small", 200),
-		compareWorkload("roc/compare", 200_000), fitWorkload(), readersWorkload(), permutationWorkload(),
+		compareWorkload("roc/compare", 200_000), curveFitWorkload(), readersWorkload(), permutationWorkload(),
 	}, rocStudies()...)
 }
 
@@ -78,7 +78,7 @@ func compareWorkload(name string, n int) Workload {
 	}
 }
 
-func fitWorkload() Workload {
+func curveFitWorkload() Workload {
 	const n = 100_000
 	return Workload{
 		Name: "roc/fit", About: "curve and binormal fit of 100,000 continuous scores",

@@ -103,6 +103,9 @@ func newDesign(table *data.Dataset, options Readers) (*design, error) {
 		}
 	}
 	if d.algorithm {
+		if _, err := strconv.ParseFloat(algorithm, 64); err == nil || slices.Contains(d.treatments, algorithm) {
+			algorithm = "Algorithm " + algorithm
+		}
 		d.treatments = slices.Insert(d.treatments, 0, algorithm)
 		rows = append(slices.Repeat([][]int{machine}, len(d.readers)), rows...)
 	}
