@@ -4,7 +4,6 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cadxlab/cadxlab/dsl"
+	"github.com/cadxlab/cadxlab/dsl/dsltest"
 	"github.com/cadxlab/cadxlab/dsl/internal/randprog"
 	"github.com/cadxlab/cadxlab/stdlib"
 )
@@ -63,15 +63,6 @@ func compiledResults(t *testing.T, programs []randprog.Program) []randprog.Resul
 	return results
 }
 
-// A printOnly front end serves programs that use nothing but their output streams.
-type printOnly struct {
-	dsl.Frontend
-	output randprog.Output
-}
-
-func (f *printOnly) Stdout() io.Writer { return &f.output }
-func (f *printOnly) Stderr() io.Writer { return &f.output }
-
 func interpretedResult(t *testing.T, p randprog.Program) randprog.Result {
 	cells, err := p.Cells()
 	if err != nil {
@@ -79,13 +70,13 @@ func interpretedResult(t *testing.T, p randprog.Program) randprog.Result {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	defer cancel()
-	session, front := stdlib.NewSession(stdlib.Settings{}), new(printOnly)
+	session, front := stdlib.NewSession(stdlib.Settings{}), new(dsltest.Recorder)
 	for i, source := range append([]string{randprog.Prelude}, cells...) {
 		if _, err = session.Run(ctx, dsl.Cell{Name: fmt.Sprint("cell ", i), Source: source}, front); err != nil {
 			break
 		}
 	}
-	return randprog.Result{Output: front.output.String(), Err: err}
+	return randprog.Result{Output: front.Out.String(), Err: err}
 }
 
 func difference(got, want randprog.Result) string {

@@ -3,6 +3,7 @@ package randprog
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -57,11 +58,21 @@ func Compiled(ctx context.Context, dir string, programs []Program) ([]Result, er
 func run(ctx context.Context, executable string, index int) Result {
 	ctx, cancel := context.WithTimeout(ctx, runTime)
 	defer cancel()
-	var stdout, stderr Output
+	var stdout, stderr limitedText
 	command := exec.CommandContext(ctx, executable, strconv.Itoa(index))
 	command.Stdout, command.Stderr = &stdout, &stderr
 	if err := command.Run(); err != nil {
 		return Result{stdout.String(), fmt.Errorf("%w: %.500s", err, stderr.String())}
 	}
 	return Result{Output: stdout.String()}
+}
+
+// A limitedText stops a program that prints without end, as a reduced one may.
+type limitedText struct{ strings.Builder }
+
+func (t *limitedText) Write(p []byte) (int, error) {
+	if t.Len() > maxOutput {
+		return 0, errors.New("too much output")
+	}
+	return t.Builder.Write(p)
 }
