@@ -33,7 +33,7 @@ func Compiled(ctx context.Context, dir string, programs []Program) ([]Result, er
 	}
 	marks := repeat(len(programs), func(i int) string { return fmt.Sprintf("_P%03d", i) })
 	var source bytes.Buffer
-	source.WriteString(header + "import \"os\"\nimport \"strconv\"\n" + Prelude)
+	source.WriteString(header + "import \"os\"\n" + Prelude)
 	for i, p := range programs {
 		fmt.Fprintf(&source, "\n//line seed%d:1\n%s", p.Seed, strings.ReplaceAll(p.Source, mark, marks[i]))
 	}

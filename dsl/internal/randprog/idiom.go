@@ -13,13 +13,24 @@ import (
 var (
 	//go:embed idioms.txt
 	idiomText string
+	//go:embed library.txt
+	libraryText string
+	//go:embed corners.txt
+	cornerText string
 	//go:embed hazards.txt
 	hazardText string
 
-	idioms  = sync.OnceValue(func() []txtar.File { return txtar.Parse([]byte(idiomText)).Files })
-	hazards = sync.OnceValue(func() []txtar.File { return txtar.Parse([]byte(hazardText)).Files })
+	idioms  = sync.OnceValue(func() []txtar.File { return templates(idiomText, libraryText, cornerText) })
+	hazards = sync.OnceValue(func() []txtar.File { return templates(hazardText) })
 	hole    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\w+`) })
 )
+
+func templates(archives ...string) (files []txtar.File) {
+	for _, archive := range archives {
+		files = append(files, txtar.Parse([]byte(archive)).Files...)
+	}
+	return files
+}
 
 func (g *generator) idiom() string { return g.fill(pick(g, idioms())) }
 

@@ -36,7 +36,7 @@ func (g *generator) statement() string {
 		option{when(loops, 11), g.loop},
 		option{when(loops, 2), g.gotos},
 		option{when(loops, 3), g.closure},
-		option{when(loops, 7), g.idiom},
+		option{when(loops, 10), g.idiom},
 		option{when(nests, 3), g.recovering},
 		option{when(g.mayPanic, 10), g.hazard},
 		option{when(nests && g.function != nil, 4), g.deferred},
