@@ -168,14 +168,20 @@ func showPerformance(ctx context.Context, p *npga.Performance) (view.Page, error
 	figures := view.Figures{{"area", view.Number(p.Area)}, {"members", fmt.Sprint(len(p.Points))}}
 	if len(p.Classes) > 2 {
 		figures[0][0] = "volume"
-		if p.HeldOut {
-			figures = figures[1:]
-		}
 	}
 	for k, class := range p.Classes {
 		figures = append(figures, [2]string{"rows of class " + class, fmt.Sprint(p.Counts[k])})
 	}
 	return view.Page{view.Chart(chart), figures}, nil
+}
+
+//cadxlab:show
+func showParetoPoints(ctx context.Context, points []npga.Point) (view.Page, error) {
+	table, err := npga.PointTable(points)
+	if err != nil {
+		return nil, err
+	}
+	return showFrame(ctx, table)
 }
 
 //cadxlab:show

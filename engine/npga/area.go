@@ -1,6 +1,9 @@
 package npga
 
 import (
+	"slices"
+	"sort"
+
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
 )
 
@@ -61,4 +64,34 @@ func joinedArea(points []Point) float64 {
 		area, x, y = area+(p.FPF-x)*(p.TPF+y)/2, p.FPF, p.TPF
 	}
 	return area + (1-x)*(1+y)/2
+}
+
+// carriedVolume is the volume of three classes' training staircase with each corner
+// moved to its member's new point. The training costs alone decide which members
+// form it and how, so it takes no credit for one that is lucky on the new rows.
+func carriedVolume(costs []genetic.Point, points []Point) float64 {
+	var steps []int // by rising errors in class 1, and falling errors in class 2
+	var volume, area float64
+	for i, c := range costs {
+		first := sort.Search(len(steps), func(at int) bool { return costs[steps[at]][1] >= c[1] })
+		end := first
+		for end < len(steps) && costs[steps[end]][2] >= c[2] {
+			end++
+		}
+		beats := func(at int) bool {
+			return at >= 0 && at < len(steps) && costs[steps[at]][1] <= c[1] && costs[steps[at]][2] <= c[2]
+		}
+		if beats(first-1) || beats(first) {
+			continue
+		}
+		steps = slices.Replace(steps, first, end, i)
+		before, height := area, 0.0
+		area = 0
+		for _, step := range steps {
+			accuracy := points[step].Accuracy
+			area, height = area+accuracy[1]*(accuracy[2]-height), accuracy[2]
+		}
+		volume += points[i].Accuracy[0] * (area - before)
+	}
+	return volume
 }

@@ -49,7 +49,7 @@ type Performance struct {
 	Classes []string
 	Counts  []int // the rows in each class
 	Joined  []int // the Points that the curve passes through, in order
-	HeldOut bool  // Area is under straight lines through Joined, not under a staircase
+	HeldOut bool  // for two classes, Area is under straight lines through Joined, not under a staircase
 }
 
 // objectives say how to read a cost.
@@ -139,8 +139,8 @@ func (f *Front) Generation(number int) (*Performance, error) {
 
 // Test runs every member on other data. No member is chosen again there: Area
 // joins them in their training order with straight lines, so that noise gives 0.5.
-// If complexity was an objective, it joins those on the training staircase. Three
-// classes have no such order, and their Area is NaN.
+// If complexity was an objective, it joins those on the training staircase. For
+// three classes it is that staircase's volume, with each corner at its member's new point.
 //
 //	front := npga(simulate(XOR{}, 200, 1), Linear{})
 //	front.Test(simulate(XOR{}, 2000, 2)).Area
@@ -152,7 +152,7 @@ func (f *Front) Test(ctx context.Context, d *data.Dataset) (*Performance, error)
 	if err != nil {
 		return nil, err
 	}
-	p := &Performance{Name: f.Name, Area: math.NaN(), Classes: d.Classes(), Counts: d.Counts(), Joined: f.objectives.steps(f.costs), HeldOut: true}
+	p := &Performance{Name: f.Name, Classes: d.Classes(), Counts: d.Counts(), Joined: f.objectives.steps(f.costs), HeldOut: true}
 	p.Points, err = parallel.Map(ctx, len(f.Members), func(ctx context.Context, i int) (Point, error) {
 		return f.Members[i].test(ctx, r, p.Counts)
 	})
@@ -161,6 +161,8 @@ func (f *Front) Test(ctx context.Context, d *data.Dataset) (*Performance, error)
 	}
 	if len(p.Counts) == 2 {
 		p.Area = joinedArea(p.path())
+	} else {
+		p.Area = carriedVolume(f.costs, p.Points)
 	}
 	return p, nil
 }

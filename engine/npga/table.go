@@ -3,6 +3,7 @@ package npga
 import (
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
 )
@@ -26,6 +27,18 @@ func (p *Performance) Table() (*frame.Frame, error) {
 		return nil, err
 	}
 	return frame.New(p.columns()...)
+}
+
+// PointTable lists points whose classes have only numbers.
+func PointTable(points []Point) (*frame.Frame, error) {
+	if len(points) == 0 {
+		return frame.New()
+	}
+	p := &Performance{Points: points, Joined: []int{0}, Counts: make([]int, len(points[0].Accuracy))}
+	for class := range p.Counts {
+		p.Classes = append(p.Classes, strconv.Itoa(class))
+	}
+	return p.Table()
 }
 
 // CheckPerformance reports a Performance that is empty, or whose fields no longer fit together.

@@ -68,8 +68,8 @@ func TestEveryMemberGivesItsPointAndNoneIsDominated(t *testing.T) {
 					}
 				}
 			}
-			if again := must(f.Test(t.Context(), c.d)); !reflect.DeepEqual(again.Points, f.Points) {
-				t.Errorf("%T, %+v: Test on the training data gives other points", c.family, o)
+			if again := must(f.Test(t.Context(), c.d)); !reflect.DeepEqual(again.Points, f.Points) || len(counts) > 2 && math.Abs(again.Area-f.Area) > 1e-12 {
+				t.Errorf("%T, %+v: Test on the training data gives other points, or the volume %v", c.family, o, again.Area)
 			}
 			if len(f.History) != o.Generations || f.History[o.Generations-1].Area != f.Area {
 				t.Errorf("%T, %+v: the history is %v, and the area %v", c.family, o, f.History, f.Area)
@@ -175,6 +175,21 @@ func TestNoiseTestsAtOneHalf(t *testing.T) {
 	}
 	if train < 0.7 || math.Abs(test-0.5) > 0.015 {
 		t.Errorf("the mean areas are %v in training and %v on new noise", train, test)
+	}
+}
+
+// Guessing gives accuracies that add up to 1, a plane that bounds a volume of 1/6.
+// A staircase with its corners on that plane holds less.
+func TestThreeClassesOfNoiseTestNoBetterThanGuessing(t *testing.T) {
+	const runs = 10
+	var train, test float64
+	for seed := range runs {
+		noise := simulate.Gaussians{Mean: []float64{0, 0, 0}}
+		f := must(Train(t.Context(), draw(noise, 90, seed), Network{}, small))
+		train, test = train+f.Area/runs, test+must(f.Test(t.Context(), draw(noise, 1500, seed))).Area/runs
+	}
+	if train < 0.2 || !(test > 0 && test <= 1.0/6) {
+		t.Errorf("the mean volumes are %v in training and %v on new noise", train, test)
 	}
 }
 

@@ -49,3 +49,4 @@ npga(train, Linear{}, NPGA{Crossover: 30})
 // %% Every result has a plot.
 three := npga(simulate(Gaussians{Mean: []float64{0, -2, 2}}, 30, 1), Linear{})
 save("all.svg", panels(front, front.Test(test), front.At(0.5), front.History, linearRegion(train), restartANN(train, 4), three))
+save("points.txt", front.Points)
