@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
+	"io"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +20,8 @@ import (
 // parseLiteral reads a scalar, a [list] or a {key: value} map.
 func parseLiteral(text string) (*yaml.Node, error) {
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte("["+text+"]"), &document); err == nil {
+	decoder := yaml.NewDecoder(strings.NewReader("[" + text + "]"))
+	if decoder.Decode(&document) == nil && errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
 		if list := document.Content[0]; len(list.Content) == 1 && literal(list) {
 			return list.Content[0], nil
 		}
@@ -172,8 +175,10 @@ func boolean(text string) (string, error) {
 // integer reads decimal digits, so that 010 is ten, or a whole number such as 1e6.
 func integer(text string, bits int, unsigned bool) (string, error) {
 	digits := strings.TrimPrefix(strings.ReplaceAll(text, "_", ""), "+")
-	if v, err := strconv.ParseFloat(digits, 64); err == nil && v == math.Trunc(v) && math.Abs(v) < 1<<53 {
-		digits = strconv.FormatInt(int64(v), 10)
+	if v, err := strconv.ParseFloat(digits, 64); err == nil && strings.ContainsAny(digits, ".eE") && math.Abs(v) < 1e20 {
+		if exact, ok := new(big.Rat).SetString(digits); ok && exact.IsInt() {
+			digits = exact.Num().String()
+		}
 	}
 	var value any
 	var err error

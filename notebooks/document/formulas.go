@@ -97,6 +97,9 @@ func formulaLength(text []byte) int {
 			i++
 			continue
 		}
+		if text[i] == '`' { // the next sign may well be in code
+			return 0
+		}
 		if !bytes.HasPrefix(text[i:], delimiter) {
 			continue
 		}

@@ -25,6 +25,7 @@ func TestFormulasAreFoundWhereJupyterFindsThem(t *testing.T) {
 		"$a_1 * b_2 * c$ and $ d $":                            "a_1 * b_2 * c|d",
 		"from $5 to $10, or \\$x\\$":                           "",
 		"`$a$` and\n```\n$$\nb\n$$\n```":                       "",
+		"costs $10, and `$a$`":                                 "",
 		"a $x +\ny$ b":                                         "x +\ny",
 		"$$\na\n- b\n=\nc\n$$\nthen $d$":                       "a\n- b\n=\nc|d",
 		"so $$a\n$$ and $$b$$":                                 "a|b",

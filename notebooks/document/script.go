@@ -20,7 +20,7 @@ type scriptReader struct {
 func (d *Document) parseScript(text string) error {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	r := scriptReader{
-		marker:        regexp.MustCompile(`^\s*//\s*%%+(?:[\s\x{a0}](.*))?$`),
+		marker:        regexp.MustCompile(`^\s*//\s*%%+(?:[\s\x{a0}]|$|(\[|tags\b))(.*)$`),
 		option:        regexp.MustCompile(`(?:^|\s)([\w.-]+)\s*=`),
 		escapedMagic:  regexp.MustCompile(`^(// ?)+(!\*?|%{1,3})[a-zA-Z]`),
 		ownMagic:      regexp.MustCompile(`^// ?%%?(time|who|reset)\b`),
@@ -35,7 +35,7 @@ func (d *Document) parseScript(text string) error {
 		cell := &Cell{Type: Code, metadata: metadata{}}
 		options := r.marker.FindStringSubmatch(lines[start])
 		if options != nil {
-			r.parseOptions(cell, options[1])
+			r.parseOptions(cell, options[1]+options[2])
 			start++
 		}
 		end, err := r.parseBody(cell, lines, start)

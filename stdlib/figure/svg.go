@@ -138,6 +138,9 @@ func (d *svgDevice) text(f font.Face, at vg.Point, angle float64, text string, p
 		d.WriteByte(')')
 	}
 	d.number(`" font-size="`, f.Font.Size)
+	if len(text) > 8 && checkGlyphs(f, text) == nil { // a wider font must not run out of a legend
+		d.number(`" lengthAdjust="spacingAndGlyphs" textLength="`, f.Width(text))
+	}
 	d.WriteByte('"')
 	if f.Font.Variant != "Sans" {
 		fmt.Fprintf(d, ` font-family="%s"`, fontFamilies(f.Font.Variant))

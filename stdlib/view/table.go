@@ -112,11 +112,16 @@ func numeric(cell string) bool {
 func (out *output) row(tag string, cells []string, right []bool) {
 	out.html.WriteString("<tr>")
 	for j, cell := range cells {
-		side := "left"
+		side, wrapping := "left", ""
 		if right[j] {
 			side = "right"
 		}
-		fmt.Fprintf(&out.html, `<%s style="text-align:%s">%s</%[1]s>`, tag, side, escape(cell))
+		if len(cell) > 24 { // on a narrow screen, the table scrolls rather than set one word a line
+			wrapping = ";min-width:11em"
+		} else if len(cell) < 20 && strings.Contains(cell, " ") && tag == "td" {
+			wrapping = ";white-space:nowrap"
+		}
+		fmt.Fprintf(&out.html, `<%s style="text-align:%s%s">%s</%[1]s>`, tag, side, wrapping, escape(cell))
 	}
 	out.html.WriteString("</tr>\n")
 }

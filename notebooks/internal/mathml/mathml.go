@@ -127,9 +127,21 @@ func (p *parser) sequence(stop string) string {
 			p.next()
 			terms = append(terms, tag(`mstyle displaystyle="`+boolText(token == `\displaystyle`)+`"`, p.nested(func() string { return p.sequence(stop) })))
 		default:
-			terms = append(terms, p.term(len(terms) == 0))
+			leads := len(terms) == 0 || opensOperand(terms[len(terms)-1])
+			term := p.term(leads)
+			if leads && (token == "-" || token == `\pm`) && len(terms) > 0 {
+				term = strings.Replace(term, "<mo>", `<mo form="prefix">`, 1)
+			}
+			terms = append(terms, term)
 		}
 	}
+}
+
+// opensOperand reports whether a term is a sign after which a minus is unary.
+func opensOperand(term string) bool {
+	sign, ok := strings.CutSuffix(term, "</mo>")
+	last, _ := utf8.DecodeLastRuneInString(sign)
+	return ok && !strings.ContainsRune(")]}⟩⌋⌉|‖!…⋯", last)
 }
 
 func (p *parser) nested(read func() string) string {
@@ -141,7 +153,7 @@ func (p *parser) nested(read func() string) string {
 }
 
 // term reads an atom with its primes, subscript and superscript.
-func (p *parser) term(first bool) string {
+func (p *parser) term(leads bool) string {
 	token, base := p.peek(), tag("mrow")
 	if token != "^" && token != "_" {
 		base = p.atom(true)
@@ -172,7 +184,7 @@ func (p *parser) term(first bool) string {
 	base = attach(base, below, above, limits)
 	if isFunction(token) || token == `\operatorname` {
 		const thin = `<mspace width="0.17em"></mspace>`
-		if !first && !limits {
+		if !leads && !limits {
 			base = thin + base
 		}
 		if !slices.Contains([]string{"(", "[", `\left`}, p.peek()) && !limits {

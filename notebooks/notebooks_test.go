@@ -1,0 +1,68 @@
+package notebooks_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/cadxlab/cadxlab/notebooks"
+	"github.com/cadxlab/cadxlab/notebooks/document"
+	"github.com/cadxlab/cadxlab/stdlib"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestWriteKeepsWhatIsThere(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "new", "papers")
+	written, kept, err := notebooks.Write(dir)
+	check(t, err)
+	if len(written) != len(notebooks.Names()) || kept != nil || filepath.Base(written[0]) != "0-quickstart.ipynb" {
+		t.Fatalf("wrote %v and kept %v", written, kept)
+	}
+	check(t, os.WriteFile(written[0], []byte("my edits"), 0o666))
+	check(t, os.Remove(written[1]))
+	again, _, err := notebooks.Write(dir)
+	check(t, err)
+	if content, _ := os.ReadFile(written[0]); string(content) != "my edits" || len(again) != 1 || again[0] != written[1] {
+		t.Errorf("wrote %v, and left %q", again, content)
+	}
+}
+
+// Each runs as a user gets it: written out, in an empty folder, at its default size.
+func TestEveryNotebookRuns(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the notebooks take minutes")
+	}
+	dir := t.TempDir()
+	_, _, err := notebooks.Write(dir)
+	check(t, err)
+	for _, name := range notebooks.Names() {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			d, err := document.Read(filepath.Join(dir, name+".ipynb"))
+			check(t, err)
+			check(t, d.Run(t.Context(), stdlib.NewSession(stdlib.Settings{}), document.Console{Record: true}))
+			report, err := d.Report()
+			check(t, err)
+			if formula := regexp.MustCompile(`<code>(\$|\\begin).*?</code>`).Find(report); formula != nil {
+				t.Errorf("a formula is not typeset: %s", formula)
+			}
+			if !strings.Contains(string(report), "<svg") {
+				t.Error("it draws no figure")
+			}
+			if name != "0-quickstart" {
+				check(t, d.SetParameters(stdlib.NewSession(stdlib.Settings{}), []string{"full=true"}))
+			}
+			if name != "0-quickstart" && name != "7-reader-study" && !strings.Contains(string(report), "Claims that agree") {
+				t.Error("it has no table of claims")
+			}
+		})
+	}
+}
