@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -53,3 +55,27 @@ func TestCells(t *testing.T) {
 }
 
 func TestScripts(t *testing.T) { dsltest.Scripts(t, "testdata/*.go", newSession) }
+
+func TestProgramsPrintWhatCompiledGoPrints(t *testing.T) {
+	paths, err := filepath.Glob("testdata/programs/*.go")
+	if err != nil || len(paths) == 0 {
+		t.Fatal(paths, err)
+	}
+	for _, path := range paths {
+		want, err := exec.CommandContext(t.Context(), "go", "run", path).CombinedOutput()
+		source, readErr := os.ReadFile(path)
+		if err != nil || readErr != nil {
+			t.Fatalf("%s%v %v", want, err, readErr)
+		}
+		got, err := dsltest.Run(t.Context(), newSession(), path, string(source))
+		if err != nil {
+			t.Error(err)
+		}
+		gotLines, wantLines := strings.Split(got, "\n"), strings.Split(string(want), "\n")
+		for i, line := range wantLines {
+			if i >= len(gotLines) || gotLines[i] != line {
+				t.Errorf("%s, line %d of the output:\n got %q\nwant %q", path, i+1, gotLines[min(i, len(gotLines)-1)], line)
+			}
+		}
+	}
+}

@@ -19,34 +19,10 @@ type Inputs struct {
 func LearnInputs(d *Dataset) Inputs {
 	in := Inputs{Names: d.Names()}
 	for _, feature := range d.parts.Features {
-		mean, sd := meanAndSD(feature)
+		mean, sd := MeanAndSD(feature)
 		in.Mean, in.SD = append(in.Mean, mean), append(in.SD, sd)
 	}
 	return in
-}
-
-func meanAndSD(values []float64) (mean, sd float64) {
-	// Working from one of the values keeps a constant feature exactly constant.
-	first := slices.IndexFunc(values, func(x float64) bool { return !math.IsNaN(x) })
-	if first < 0 {
-		return 0, 0
-	}
-	var n, sum, scale, squares float64
-	for _, x := range values {
-		if !math.IsNaN(x) {
-			n, sum, scale = n+1, sum+(x-values[first]), max(scale, math.Abs(x-values[first]))
-		}
-	}
-	mean = values[first] + sum/n
-	if scale == 0 {
-		return mean, 0
-	}
-	for _, x := range values {
-		if z := (x - mean) / scale; !math.IsNaN(z) {
-			squares += z * z
-		}
-	}
-	return mean, scale * math.Sqrt(squares/n)
 }
 
 // Match returns d's features in the order of Names, without copying them, and
@@ -78,7 +54,7 @@ func (in Inputs) Standard(j int, x float64) float64 {
 	if in.SD[j] == 0 || math.IsNaN(x) {
 		return 0
 	}
-	return (x - in.Mean[j]) / in.SD[j]
+	return (x/2 - in.Mean[j]/2) / in.SD[j] * 2 // halves cannot overflow
 }
 
 // Standardise returns a copy of the matching features in standard units.

@@ -108,7 +108,12 @@ func (c *Checker) Check(scope Scope, text string, cell int) (*Unit, error) {
 }
 
 // run checks a cell, again each time that it finds a stale declaration broken.
-func (c *Checker) run(scope Scope, text string, cell int) (*job, error) {
+func (c *Checker) run(scope Scope, text string, cell int) (_ *job, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = source.Fault(failure)
+		}
+	}()
 	pieces, err := source.Split(text, cell)
 	if err != nil {
 		return nil, err
@@ -172,6 +177,11 @@ func (j *job) load(pieces []source.Piece) error {
 			changed[owner(f.keyOf(d))] = true
 		}
 	}
+	for _, f := range j.files {
+		if receiver, _ := f.receiver(); receiver != nil {
+			changed[j.definedType(receiver.Name)] = true
+		}
+	}
 	statements := j.statements()
 	j.files = j.files[:len(j.files)-1]
 	for _, d := range j.before.dependents(changed) {
@@ -227,7 +237,7 @@ func (j *job) declare(f *file) {
 		}
 		return
 	}
-	f.decl = &declaration{Piece: f.piece, mentions: map[string]bool{}, imports: j.after.imports, order: j.next()}
+	f.decl = &declaration{Piece: f.piece, mentions: map[string]bool{}, aliases: f.aliases, imports: j.after.imports, order: j.next()}
 	for _, u := range f.uses {
 		if !u.local {
 			f.decl.mentions[u.name] = true
@@ -263,12 +273,25 @@ func (j *job) reload(d *declaration) *file {
 	return f
 }
 
+// definedType follows aliases to a type that a cell declares, or returns "".
+func (j *job) definedType(name string) string {
+	for range len(j.after.entries) { // ends a cycle of aliases
+		e, ok := j.after.entries[name]
+		if !ok || e.decl.Kind != token.TYPE || e.broken != "" {
+			break
+		}
+		target, isAlias := e.decl.aliases[name]
+		if !isAlias {
+			return name
+		}
+		name = target
+	}
+	return ""
+}
+
 func (j *job) checkReceiver(f *file) {
 	receiver, _ := f.receiver()
-	if receiver == nil {
-		return
-	}
-	if e, ok := j.after.entries[receiver.Name]; !ok || e.decl.Kind != token.TYPE {
+	if receiver != nil && j.definedType(receiver.Name) == "" {
 		j.problems = append(j.problems, problem{receiver.Pos(), "cannot define methods on " + receiver.Name + ": no cell declares it as a type"})
 	}
 }

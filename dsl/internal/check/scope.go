@@ -43,6 +43,7 @@ type declaration struct {
 	keys     []string
 	mentions map[string]bool   // its own names, and those that it takes from outside
 	imports  map[string]string // as they were when it was declared
+	aliases  map[string]string // what each of its aliases stands for, less any star
 	order    int
 }
 

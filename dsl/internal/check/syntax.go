@@ -3,7 +3,9 @@ package check
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 
@@ -14,10 +16,11 @@ import (
 // A file is a parsed piece, with the identifiers whose meaning the session decides.
 type file struct {
 	*ast.File
-	piece source.Piece
-	decl  *declaration // nil for variables and statements
-	names []defined    // what it declares at its top level
-	uses  []*use
+	piece   source.Piece
+	decl    *declaration // nil for variables and statements
+	names   []defined    // what it declares at its top level
+	uses    []*use
+	aliases map[string]string
 }
 
 // A defined is a name declared at the top level of a cell.
@@ -44,7 +47,7 @@ func parse(piece source.Piece, fset *token.FileSet) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{File: syntax, piece: piece}
+	f := &file{File: syntax, piece: piece, aliases: map[string]string{}}
 	switch decl := f.Decls[0].(type) {
 	case *ast.GenDecl:
 		f.addSpecs(decl)
@@ -84,7 +87,9 @@ func (f *file) addSpecs(decl *ast.GenDecl) {
 	for _, spec := range decl.Specs {
 		switch spec := spec.(type) {
 		case *ast.TypeSpec:
-			f.addName(spec.Name, 0, 0, nil, nil)
+			if f.addName(spec.Name, 0, 0, nil, nil); spec.Assign.IsValid() {
+				f.aliases[spec.Name.Name] = strings.Trim(types.ExprString(spec.Type), "*()")
+			}
 		case *ast.ValueSpec:
 			for i, ident := range spec.Names {
 				f.addName(ident, i, len(spec.Names), spec.Values, spec.Type)

@@ -127,11 +127,10 @@ func (c *Compiler) Compile(checked *check.Unit) (program *Program, err error) {
 		for _, discard := range slices.Backward(u.discard) {
 			discard()
 		}
-		refused, ok := failure.(*refusal)
-		if !ok {
-			refused = &refusal{message: fmt.Sprintf("the interpreter cannot run this cell, through a fault of its own; please report it: %v", failure)}
+		err = source.Fault(failure)
+		if refused, ok := failure.(*refusal); ok {
+			err = &source.Error{At: c.universe.Program.Fset.Position(refused.pos), Message: check.Reveal(refused.message)}
 		}
-		err = &source.Error{At: c.universe.Program.Fset.Position(refused.pos), Message: check.Reveal(refused.message)}
 	}()
 	return u.compile(checked), nil
 }

@@ -149,9 +149,8 @@ func (e *emitter) makeInterface(conversion *ssa.MakeInterface) {
 
 func (e *emitter) assert(assertion *ssa.TypeAssert) {
 	to := assertion.AssertedType
-	block := assertion.Block().Instrs
-	if bound, ok := block[slices.Index(block, ssa.Instruction(assertion))+1].(*ssa.MakeClosure); ok && len(referrers(assertion)) == 0 && bound.Bindings[0] == assertion.X {
-		// This is go/ssa's test for nil before it takes a method value.
+	takesMethod := func(i ssa.Instruction) bool { _, ok := i.(*ssa.MakeClosure); return ok && i.Pos() == assertion.Pos() }
+	if len(referrers(assertion)) == 0 && slices.ContainsFunc(assertion.Block().Instrs, takesMethod) { // go/ssa's test for nil
 		e.nonNil(assertion.X)
 		return
 	}

@@ -95,11 +95,11 @@ func builtinName(call *ssa.CallCommon) string {
 }
 
 func canWait(instruction ssa.Instruction) bool {
-	if value, ok := instruction.(ssa.Value); ok && (len(referrers(value)) == 0 || isSwitchTag(value)) {
+	if value, ok := instruction.(ssa.Value); ok && (len(referrers(value)) == 0 || isSwitchTag(value) || copiedEarly(value)) {
 		return false
 	}
 	switch instruction := instruction.(type) {
-	case *ssa.BinOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.ChangeType, *ssa.ChangeInterface:
+	case *ssa.BinOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.ChangeType, *ssa.ChangeInterface, *ssa.MakeInterface:
 		return true
 	case *ssa.UnOp:
 		return instruction.Op != token.ARROW
@@ -108,8 +108,6 @@ func canWait(instruction ssa.Instruction) bool {
 	case *ssa.Convert:
 		_, allocates := instruction.Type().Underlying().(*types.Slice)
 		return !allocates
-	case *ssa.MakeInterface:
-		return !copiedEarly(instruction.X)
 	case *ssa.Slice:
 		return isLiteral(instruction.X)
 	case *ssa.Store:
@@ -121,6 +119,9 @@ func canWait(instruction ssa.Instruction) bool {
 // copiedEarly reports whether the Go compiler copies a value into an interface
 // where it stands, as it does when it must take the address of a copy.
 func copiedEarly(value ssa.Value) bool {
+	if _, boxed := referrers(value)[0].(*ssa.MakeInterface); !boxed {
+		return false
+	}
 	if load, ok := value.(*ssa.UnOp); ok && load.Op == token.MUL {
 		if _, isVariable := load.X.(*ssa.Alloc); !isVariable && !isSessionVariable(load.X) {
 			return false

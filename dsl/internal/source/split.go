@@ -31,6 +31,11 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// Fault is the error for a panic in the interpreter itself, which must not end the session.
+func Fault(panicked any) *Error {
+	return &Error{Message: fmt.Sprintf("the interpreter cannot run this cell, through a fault of its own; please report it: %v", panicked)}
+}
+
 // CellOf returns the number of the cell that holds a position.
 func CellOf(at token.Position) (int, bool) {
 	cell, err := strconv.Atoi(at.Filename)
