@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/cadxlab/cadxlab/engine/bann"
 	"github.com/cadxlab/cadxlab/engine/classify"
@@ -44,6 +45,33 @@ func noiseStudy(b *B) {
 		noiseTrial{"logistic", logistic, 100, 35, 5, 10, 1000}, noiseTrial{"logistic", logistic, 40, 20, 5, 40, 500},
 		noiseTrial{"logistic, no Prior", ranks, 40, 12, 5, 40, 500},
 	)
+	printSignal(b)
+}
+
+// printSignal reports how often the interval holds the true area of the
+// discriminant that all 200 cases train, and how often two equally good
+// discriminants are found to differ.
+func printSignal(b *B) {
+	const runs = 500
+	b.Printf("")
+	b.tableHead("features", "ideal AUC", "coverage, %", "compare rejects, %")
+	for _, features := range []int{2, 30} {
+		for _, ideal := range []float64{0.5, 0.7, 0.9} {
+			trial, shift := noiseTrial{cases: 200, positives: 100, features: features}, distuv.UnitNormal.Quantile(ideal)*math.Sqrt(2/float64(features))
+			curve := func(d *data.Dataset) *roc.Curve {
+				return must(roc.New(must(validate.CrossValidate(b.Ctx, d, discriminant, validate.CV{})), roc.Options{}))
+			}
+			covered := percentOf(fmt.Sprint("signal", features, ideal), runs, func(random *rand.Rand, _ int) bool {
+				d, fresh := trial.draw(random, shift), noiseTrial{cases: 4000, positives: 2000, features: features}.draw(random, shift)
+				c, truth := curve(d), must(roc.New(must(must(discriminant(b.Ctx, d)).Score(b.Ctx, fresh)), roc.Options{})).AUC
+				return c.Low <= truth && truth <= c.High
+			})
+			rejected := percentOf(fmt.Sprint("pair", features, ideal), runs, func(random *rand.Rand, _ int) bool {
+				return must(roc.Compare(b.Ctx, curve(trial.draw(random, shift)), curve(trial.draw(random, shift)), roc.Comparison{Pairing: "paired"})).P < 0.05
+			})
+			b.tableRow(fmt.Sprint(features), fmt.Sprint(ideal), covered, rejected)
+		}
+	}
 }
 
 func networkNoiseStudy(b *B) {
@@ -64,7 +92,7 @@ func printNoise(b *B, trials ...noiseTrial) {
 		var areas []float64
 		var above, naive float64
 		excluded := percentOf(fmt.Sprint(t.name, t.cases, t.features, t.folds), t.runs, func(random *rand.Rand, run int) bool {
-			s := must(validate.CrossValidate(b.Ctx, t.noise(random), t.trainer, validate.CV{Folds: t.folds, Seed: run}))
+			s := must(validate.CrossValidate(b.Ctx, t.draw(random, 0), t.trainer, validate.CV{Folds: t.folds, Seed: run}))
 			c := must(roc.New(s, roc.Options{}))
 			areas, s.Validation = append(areas, c.AUC), nil
 			if c.Low > 0.5 {
@@ -81,14 +109,15 @@ func printNoise(b *B, trials ...noiseTrial) {
 	}
 }
 
-func (t noiseTrial) noise(random *rand.Rand) *data.Dataset {
+// draw raises every feature of the positive cases by shift.
+func (t noiseTrial) draw(random *rand.Rand, shift float64) *data.Dataset {
 	p := data.Parts{Features: make([][]float64, t.features), Truth: make([]int, t.cases)}
 	for i := range t.positives {
 		p.Truth[i] = 1
 	}
 	for j := range p.Features {
-		for range t.cases {
-			p.Features[j] = append(p.Features[j], random.NormFloat64())
+		for _, class := range p.Truth {
+			p.Features[j] = append(p.Features[j], random.NormFloat64()+shift*float64(class))
 		}
 	}
 	return must(data.New(p))

@@ -82,8 +82,11 @@ func (c *Curve) accelerated(sorted []float64) (low, high float64) {
 // widen moves a limit of a fraction away from its estimate, by as much as
 // cross-validation and few clusters widen the analytic interval.
 func (c *Curve) widen(estimate, limit float64) float64 {
-	p := (1 + c.Level) / 2
-	factor := math.Sqrt(c.sample.inflation()) * dist.TQuantile(p, c.sample.freedom()) / dist.NormalQuantile(p)
+	reach, up := c.sample.freedom().reach(c.Level)
+	if limit > estimate {
+		reach = up
+	}
+	factor := math.Sqrt(c.sample.inflation()) * reach / dist.NormalQuantile((1+c.Level)/2)
 	if factor != 1 && min(estimate, limit) > slack && max(estimate, limit) < 1-slack {
 		return dist.Logistic(dist.Logit(estimate) + factor*(dist.Logit(limit)-dist.Logit(estimate)))
 	}

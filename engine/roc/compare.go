@@ -166,7 +166,7 @@ func (c *comparer) inflation() float64 {
 
 // freedom is Welch's for unpaired curves.
 func (c *comparer) freedom(variances [2]float64) float64 {
-	a, b := c.curves[0].sample.freedom(), c.curves[1].sample.freedom()
+	a, b := c.curves[0].sample.freedom().high, c.curves[1].sample.freedom().high
 	if c.paired {
 		return min(a, b)
 	}

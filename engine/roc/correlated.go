@@ -3,6 +3,7 @@ package roc
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -53,6 +54,9 @@ func (c *comparer) correlatedBinormal(ctx context.Context) (*Difference, error) 
 	gapA, gapB, aa, ab, bb := x[0]-x[2], x[1]-x[3], between(a, a), between(a, b), between(b, b)
 	d.PCurve = dist.FTail((bb*gapA*gapA-2*ab*gapA*gapB+aa*gapB*gapB)/(aa*bb-ab*ab)/2, 2, d.DF)
 	d.Method = "Metz's correlated binormal test"
+	if max(len(c.curves[0].FPF), len(c.curves[1].FPF)) > jointCategories+1 {
+		d.Notes = append(d.Notes, fmt.Sprintf("The joint fit groups each curve's scores into at most %d categories.", jointCategories))
+	}
 	return d, nil
 }
 
@@ -93,7 +97,7 @@ func (j *joint) maximise(ctx context.Context, x []float64) ([]float64, *mat.SymD
 			break
 		}
 		rose := false
-		for size, halved := 1.0, 0; halved < halvings && !rose; size, halved = size/2, halved+1 {
+		for size, halved := 1.0, 0; halved < halvings; size, halved = size/2, halved+1 {
 			trial := slices.Clone(x)
 			for i := range trial {
 				trial[i] += size * step.AtVec(i)
@@ -102,11 +106,8 @@ func (j *joint) maximise(ctx context.Context, x []float64) ([]float64, *mat.SymD
 				trial[i] = min(max(trial[i], x[i]-1, -strongest), x[i]+1, strongest)
 			}
 			if l, g, h := j.evaluate(trial); l > logL {
-				rose = true
-				if l-logL < 1e-9 {
-					rose, halved = false, halvings
-				}
-				x, logL, gradient, information = trial, l, g, h
+				rose, x, logL, gradient, information = l-logL > 1e-9, trial, l, g, h
+				break
 			}
 		}
 		if !rose {

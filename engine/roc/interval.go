@@ -32,27 +32,22 @@ func (c *Curve) setInterval(variance float64) {
 		c.setScoreInterval()
 		return
 	}
-	if freedom := s.freedom(); s != nil && s.wald {
-		reach := dist.TQuantile((1+c.Level)/2, freedom)
-		c.Low, c.High = max(c.AUC-reach*c.SE, 0), min(c.AUC+reach*c.SE, 1)
-		c.P = 2 * dist.T(-math.Abs(c.AUC-0.5)/c.SE, freedom)
+	if f := s.freedom(); s != nil && s.wald {
+		down, up := f.reach(c.Level)
+		c.Low, c.High, c.P = max(c.AUC-down*c.SE, 0), min(c.AUC+up*c.SE, 1), f.p((c.AUC-0.5)/c.SE)
 		c.Method += ", Wald"
 	} else {
-		c.setLogitInterval(freedom)
+		c.Low, c.High, c.P = f.onLogitScale(c.AUC, c.SE, c.Level)
 		c.Method += ", logit"
 	}
 	c.Method += s.trainingRemark()
 }
 
-func (c *Curve) setLogitInterval(freedom float64) {
-	c.Low, c.High = LogitInterval(c.AUC, c.SE, freedom, c.Level)
-	c.P = 2 * dist.T(-math.Abs(dist.Logit(c.AUC))*c.AUC*(1-c.AUC)/c.SE, freedom)
-}
-
-// LogitInterval returns the interval of a fraction that is symmetric on the logit scale.
-func LogitInterval(estimate, se, freedom, level float64) (low, high float64) {
-	reach := dist.TQuantile((1+level)/2, freedom) * se / (estimate * (1 - estimate))
-	return dist.Logistic(dist.Logit(estimate) - reach), dist.Logistic(dist.Logit(estimate) + reach)
+// onLogitScale returns a fraction's interval, and its p-value against one half.
+func (f freedom) onLogitScale(estimate, se, level float64) (low, high, p float64) {
+	centre, spread := dist.Logit(estimate), se/(estimate*(1-estimate))
+	down, up := f.reach(level)
+	return dist.Logistic(centre - down*spread), dist.Logistic(centre + up*spread), f.p(centre / spread)
 }
 
 func (s *sample) trainingRemark() string {

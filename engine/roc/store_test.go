@@ -2,6 +2,7 @@ package roc
 
 import (
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"testing"
@@ -45,4 +46,17 @@ func TestEveryHiddenFieldIsStored(t *testing.T) {
 			}
 		}
 	}
+}
+
+// The fixture is a proper fit to Hanley and McNeil's table, in format 1.
+func TestTheFirstFormatStillOpens(t *testing.T) {
+	stored := must(os.ReadFile("testdata/proper-v1.curve"))
+	got := must(ParseCurve(stored))
+	want := must(rated([]int{33, 6, 6, 11, 2}, []int{3, 2, 2, 11, 33}).Proper(t.Context()))
+	near(t, "partial area", must(got.Partial(0.5, 1)), must(want.Partial(0.5, 1)), 1e-9)
+	near(t, "empirical area", Empirical(got).AUC, .8931710615, 1e-10)
+	near(t, "refitted area", must(got.Binormal(t.Context())).AUC, must(want.Binormal(t.Context())).AUC, 1e-12)
+	stored[0]++
+	_, err := ParseCurve(stored)
+	refused(t, err, "upgrade")
 }

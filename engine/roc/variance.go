@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/dist"
 )
 
 // clusters group the rows of a sample in which some case has several.
@@ -103,19 +104,35 @@ func (s *sample) inflation() float64 {
 	return 1 + bessel(s.folds)
 }
 
-// freedom returns the degrees of freedom of an interval's quantile.
-func (s *sample) freedom() float64 {
-	freedom := math.Inf(1)
-	if s == nil {
-		return freedom
+// crossValidatedFreedom gives Student's t a tail as long as that of a pooled
+// cross-validated area, which on noise falls far below its mean but not above.
+const crossValidatedFreedom = 9
+
+// freedom holds the degrees of freedom for an interval's lower and upper limit.
+type freedom struct{ low, high float64 }
+
+func (s *sample) freedom() freedom {
+	f := math.Inf(1)
+	if s != nil && s.clusters != nil {
+		f = float64(max(len(s.clusters.class)-1, 1))
 	}
-	if s.clusters != nil {
-		freedom = float64(max(len(s.clusters.class)-1, 1))
+	if s != nil && s.fold != nil {
+		return freedom{f, min(f, crossValidatedFreedom)}
 	}
-	if s.fold != nil {
-		freedom = min(freedom, 9)
+	return freedom{f, f}
+}
+
+// reach returns how many standard errors each limit lies from the estimate.
+func (f freedom) reach(level float64) (down, up float64) {
+	return dist.TQuantile((1+level)/2, f.low), dist.TQuantile((1+level)/2, f.high)
+}
+
+// p is the two-sided p-value that goes with reach, for an estimate z standard errors above the null.
+func (f freedom) p(z float64) float64 {
+	if z > 0 {
+		return 2 * dist.T(-z, f.low)
 	}
-	return freedom
+	return 2 * dist.T(z, f.high)
 }
 
 // HanleyMcNeil returns the standard error of Hanley and McNeil (Radiology

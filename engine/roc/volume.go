@@ -180,7 +180,7 @@ func (v *Surface) estimate(s data.Scores, members [3][]int, success []float64) {
 	pair := v.Pairs[0].sample
 	v.Cases, v.SE = len(pull), math.Sqrt(variance*pair.inflation())
 	if variance > noVariance {
-		v.Low, v.High = LogitInterval(v.Volume, v.SE, pair.freedom(), v.Level)
+		v.Low, v.High, _ = pair.freedom().onLogitScale(v.Volume, v.SE, v.Level)
 	} else {
 		v.Low, v.High = wilson(v.Volume, float64(fewest), v.Level)
 	}
