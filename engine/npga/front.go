@@ -192,10 +192,13 @@ func (p *Performance) Binormal(ctx context.Context) (*roc.Curve, error) {
 		fpf, tpf = append(fpf, point.FPF), append(tpf, point.TPF)
 	}
 	curve, err := roc.FitPoints(ctx, fpf, tpf, p.Counts[0], p.Counts[1])
-	if err == nil {
-		curve.Name = p.Name
+	if err != nil {
+		return nil, err
 	}
-	return curve, err
+	if curve.Name = p.Name; !p.HeldOut {
+		curve.Notes = append(curve.Notes, "The points are from the training rows, so the curve and its interval are optimistic; fit those of Test instead.")
+	}
+	return curve, nil
 }
 
 func (p *Performance) path() []Point {
