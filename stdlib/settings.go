@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"context"
 	"sync/atomic"
 
 	"github.com/cadxlab/cadxlab/engine/study"
@@ -15,6 +16,16 @@ type Settings struct {
 // sweeps is what a session's sweeps share.
 type sweeps struct {
 	history study.History
-	running atomic.Bool // any sweep that starts now is inside a trial
-	ended   atomic.Bool // the task has met an incomplete sweep
+	running atomic.Pointer[context.Context] // the outermost sweep's
+	ended   atomic.Bool                     // the task has met an incomplete sweep
+}
+
+// enter reports whether a sweep is the outermost one, which must then leave. One
+// that was interrupted does not count, though a trial of it may still be stuck.
+func (s *sweeps) enter(ctx context.Context) (leave func(), outermost bool) {
+	outer := s.running.Load()
+	if outer != nil && (*outer).Err() == nil || !s.running.CompareAndSwap(outer, &ctx) {
+		return nil, false
+	}
+	return func() { s.running.CompareAndSwap(&ctx, nil) }, true
 }

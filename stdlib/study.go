@@ -29,20 +29,17 @@ import (
 //cadxlab:verb sweep
 func (v *verbs) sweep(ctx context.Context, grid study.Grid, repeats int, trial study.TrialFunc, options study.Options) (*frame.Frame, error) {
 	shared := &v.sweeps
-	plan := study.Plan{Grid: grid, Repeats: repeats, Trial: trial, Options: options}
-	if !shared.running.CompareAndSwap(false, true) {
-		plan.Journal = "" // the outer trial is what gets recorded
-		return study.Run(ctx, plan)
-	}
-	defer shared.running.Store(false)
+	plan := study.Plan{Grid: grid, Repeats: repeats, Trial: trial, Options: options, History: &shared.history}
 	if shared.ended.Load() { // the cell recovered, and what follows would rest on missing results
 		return nil, study.ErrIncomplete
 	}
-
-	plan.Journal = cmp.Or(options.Journal, v.settings.Journal)
-	shared.history.Once = v.settings.Journal != "" // only the command line sets that
-	plan.Rescue, plan.History, plan.Task = true, &shared.history, v.settings.Task
-	plan.Tell = func(message string) { fmt.Fprintln(v.session.Frontend().Stderr(), "sweep:", message) }
+	// A sweep inside a trial is part of that trial, which is what gets recorded and shared out.
+	if leave, outermost := shared.enter(ctx); outermost {
+		defer leave()
+		plan.Journal, plan.Rescue, plan.Task = cmp.Or(options.Journal, v.settings.Journal), true, v.settings.Task
+		plan.Once = v.settings.Journal != "" // only the command line sets that
+		plan.Tell = func(message string) { fmt.Fprintln(v.session.Frontend().Stderr(), "sweep:", message) }
+	}
 	if plan.Journal != "" && trial != nil {
 		var err error
 		if plan.Reaches, err = v.session.Fingerprint(trial); err != nil {
@@ -50,6 +47,8 @@ func (v *verbs) sweep(ctx context.Context, grid study.Grid, repeats int, trial s
 		}
 	}
 	table, err := study.Run(ctx, plan)
-	shared.ended.Store(errors.Is(err, study.ErrIncomplete))
+	if errors.Is(err, study.ErrIncomplete) {
+		shared.ended.Store(true)
+	}
 	return table, err
 }

@@ -19,10 +19,6 @@ import (
 // A History remembers, from one sweep of a program to the next, the
 // executable's hash and the keys in use. Its zero value is empty.
 type History struct {
-	// Once says that no sweep is edited and run again, as it may be in a notebook,
-	// so that a key in use is never an earlier version of a new one.
-	Once bool
-
 	mu         sync.Mutex
 	executable string
 	keys       []string
@@ -97,7 +93,7 @@ func (s *sweep) tellChanges(header journal.Header) {
 			continue
 		}
 		latest := &segments[len(segments)-1]
-		if s.plan.History.has(key) && (s.plan.History.Once || !slices.Equal(latest.Grid, header.Grid)) {
+		if s.plan.History.has(key) && (s.plan.Once || !slices.Equal(latest.Grid, header.Grid)) {
 			continue
 		}
 		differing := differences(latest.Parts, header.Parts)

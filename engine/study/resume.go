@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -120,12 +121,13 @@ func (s *sweep) rescue(failure error) error {
 	}
 	folder, err := os.MkdirTemp("", "cadxlab-trials-")
 	if err == nil {
+		failure = s.kept(failure, folder) // first, as an interrupted cell is not heard for long
 		err = s.dump(folder)
 	}
 	if err != nil {
-		return fmt.Errorf("%w\nThe finished trials could not be kept: %w", failure, err)
+		return fmt.Errorf("%w\nThe finished trials could not be written: %w", failure, err)
 	}
-	return s.kept(failure, folder)
+	return failure
 }
 
 func (s *sweep) dump(folder string) error {
@@ -133,6 +135,10 @@ func (s *sweep) dump(folder string) error {
 	if err != nil {
 		return err
 	}
+	return cmp.Or(writer.Trials(s.finishedTrials), writer.Close())
+}
+
+func (s *sweep) finishedTrials(yield func(*journal.Trial) bool) {
 	names := s.results.names()
 	var t journal.Trial
 	for row, state := range s.state {
@@ -145,11 +151,10 @@ func (s *sweep) dump(folder string) error {
 				t.Results = append(t.Results, journal.Field{Name: name, Cell: cell})
 			}
 		}
-		if writer.Trial(&t) != nil {
-			break // Close reports it
+		if !yield(&t) {
+			return
 		}
 	}
-	return writer.Close()
 }
 
 func (s *sweep) kept(failure error, folder string) error {

@@ -36,6 +36,7 @@ type Plan struct {
 
 	Rescue  bool                 // without a Journal, put a failed sweep's finished trials in a temporary one
 	Tell    func(message string) // hears what was resumed and what changed; may be nil
+	Once    bool                 // no sweep is edited and run again, so a key in History is never an earlier version of this one
 	History *History             // may be nil
 	Task    *Task                // makes this one task of a cluster's round; may be nil
 }

@@ -1,11 +1,13 @@
 package journal
 
 import (
+	"bufio"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"sync"
@@ -76,6 +78,24 @@ func (w *Writer) Trial(t *Trial) error {
 	defer w.mu.Unlock()
 	w.open()
 	w.write(appendTrial(begin(w.buffer, trialRecord), w.files, t))
+	return w.failure()
+}
+
+// Trials records trials that have all finished, in few writes.
+func (w *Writer) Trials(trials iter.Seq[*Trial]) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.open(); w.err != nil {
+		return w.failure()
+	}
+	batch := bufio.NewWriterSize(w.file, 1<<20)
+	for t := range trials {
+		if w.buffer, w.err = seal(appendTrial(begin(w.buffer, trialRecord), w.files, t)); w.err != nil {
+			break
+		}
+		_, _ = batch.Write(w.buffer) // Flush reports it
+	}
+	w.fail(batch.Flush())
 	return w.failure()
 }
 
