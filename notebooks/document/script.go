@@ -57,6 +57,9 @@ func (d *Document) parseHeader(lines []string) (next int, err error) {
 	if strings.HasPrefix(lines[0], "#!") {
 		next++
 	}
+	if next < len(lines) && strings.HasPrefix(lines[next], "// -*- coding") { // jupytext adds it for any non-ASCII text
+		next++
+	}
 	dashes := func(line string) bool { return strings.TrimSpace(line) == "// ---" }
 	if next == len(lines) || !dashes(lines[next]) {
 		return next, nil
@@ -106,7 +109,7 @@ func uncomment(line string) string {
 func (r *scriptReader) parseOptions(cell *Cell, text string) {
 	title := text
 	keys := r.option.FindAllStringSubmatchIndex(text, -1)
-	if brace := strings.Index(text, "{"); brace >= 0 && json.Unmarshal([]byte(text[brace:]), &cell.metadata) == nil {
+	if brace := strings.Index(text, "{"); brace >= 0 && (keys == nil || brace < keys[0][0]) && json.Unmarshal([]byte(text[brace:]), &cell.metadata) == nil {
 		title, keys = text[:brace], nil
 	} else if keys != nil {
 		title = text[:keys[0][0]]
