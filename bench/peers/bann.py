@@ -62,7 +62,9 @@ def perceptron(decay: float) -> Fit:
     from sklearn.neural_network import MLPClassifier
 
     def fit(x: Array, y: Array, hidden: int, _: np.random.Generator) -> Predictor:
-        net = MLPClassifier((hidden,), "tanh", solver="lbfgs", alpha=decay, max_iter=1000, tol=1e-7, random_state=0).fit(x, y)
+        net = MLPClassifier(
+            (hidden,), "tanh", solver="lbfgs", alpha=decay, max_iter=1000, tol=1e-7, random_state=0
+        ).fit(x, y)
         return lambda x: net.predict_proba(x)[:, 1]
 
     return fit
@@ -77,7 +79,9 @@ def networks(n: int, d: int, fits: int, peer: str) -> None:
     test, _, ideal = binormal(np.random.default_rng(fits), 4000, d)
 
     def job() -> list[Predictor]:
-        return [fit((x - x.mean(0)) / x.std(0), y, 10, np.random.default_rng(seed)) for seed, (x, y, _) in enumerate(sets)]
+        return [
+            fit((x - x.mean(0)) / x.std(0), y, 10, np.random.default_rng(seed)) for seed, (x, y, _) in enumerate(sets)
+        ]
 
     def quality(nets: list[Predictor]) -> dict[str, float]:
         errors = [(net((test - x.mean(0)) / x.std(0)) - ideal) ** 2 for net, (x, _, _) in zip(nets, sets, strict=True)]
@@ -101,7 +105,10 @@ def calibration(n: int) -> None:
     from sklearn.metrics import brier_score_loss, log_loss
 
     _, y, p = binormal(np.random.default_rng(1), n, 1)
-    measure("scikit-learn", lambda: (calibration_curve(y, p, n_bins=10, strategy="quantile"), brier_score_loss(y, p), log_loss(y, p)))
+    measure(
+        "scikit-learn",
+        lambda: (calibration_curve(y, p, n_bins=10, strategy="quantile"), brier_score_loss(y, p), log_loss(y, p)),
+    )
 
 
 def held_out() -> None:
@@ -116,14 +123,18 @@ def held_out() -> None:
     net = MLPClassifier((10,), "tanh", solver="lbfgs", max_iter=300, random_state=0)
     for name, model in {
         "scikit-learn logistic, cross-validated": LogisticRegressionCV(scoring="neg_log_loss"),
-        "scikit-learn MLP, cross-validated": GridSearchCV(net, {"alpha": [0.03, 0.1, 0.3, 1, 3, 10]}, cv=3, scoring="neg_log_loss"),
+        "scikit-learn MLP, cross-validated": GridSearchCV(
+            net, {"alpha": [0.03, 0.1, 0.3, 1, 3, 10]}, cv=3, scoring="neg_log_loss"
+        ),
     }.items():
         losses: dict[str, list[float]] = {}
         start, paths = now(), sorted(Path().glob("*.train.csv"))
         for path in paths:
             train, test = (np.loadtxt(p, delimiter=",") for p in (path, path.name.replace(".train.", ".test.")))
             fitted = make_pipeline(StandardScaler(), model).fit(train[:, :-1], train[:, -1])
-            losses.setdefault(path.name.split(".")[0], []).append(log_loss(test[:, -1], fitted.predict_proba(test[:, :-1])))
+            losses.setdefault(path.name.split(".")[0], []).append(
+                log_loss(test[:, -1], fitted.predict_proba(test[:, :-1]))
+            )
         report(name, now() - start, **{problem: float(np.mean(values)) for problem, values in losses.items()})
 
 

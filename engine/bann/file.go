@@ -9,6 +9,9 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
 	"github.com/cadxlab/cadxlab/internal/atomicfile"
@@ -140,7 +143,10 @@ func Load(ctx context.Context, path string) (*Network, error) {
 		return nil, err
 	}
 	n := new(Network)
-	if err := n.UnmarshalJSON(text); err != nil {
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err == nil {
+		err = n.UnmarshalJSON(text)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot load %s: %w", path, err)
 	}
 	return n, nil
