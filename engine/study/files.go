@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/cadxlab/cadxlab/engine/internal/journal"
@@ -54,7 +55,7 @@ func (h *fileHashes) recordTo(w *journal.Writer) (stop func()) {
 		Read: func(path string) {
 			h.mu.Lock()
 			defer h.mu.Unlock()
-			if path = filepath.Clean(path); h.written[path] {
+			if h.written[filepath.Clean(path)] {
 				return
 			}
 			if f := (journal.File{Path: path, Hash: h.current(path)}); !h.recorded[f] {
@@ -70,6 +71,9 @@ func (h *fileHashes) recordTo(w *journal.Writer) (stop func()) {
 	})
 }
 
+// fileName is what messages call a recorded file.
+func fileName(f journal.File) string { return "file " + strings.TrimPrefix(f.Path, inputs.Pattern) }
+
 // What stands for the hash of a path without content. Unreadable never matches.
 const (
 	absent     = "absent"
@@ -78,6 +82,10 @@ const (
 
 // current hashes a file's content or a folder's list of names.
 func (h *fileHashes) current(path string) string {
+	if pattern, ok := strings.CutPrefix(path, inputs.Pattern); ok {
+		matches, _ := filepath.Glob(pattern) // a bad pattern matches nothing
+		return fmt.Sprintf("matches %x", sha256.Sum256(fmt.Appendf(nil, "%q", matches)))
+	}
 	location := h.ledger.Locate(path)
 	info, err := os.Stat(location)
 	if errors.Is(err, fs.ErrNotExist) {

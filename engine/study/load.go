@@ -110,7 +110,7 @@ func findEditions(ctx context.Context, folder string) ([]*edition, error) {
 func filesOf(ctx context.Context, segment journal.Segment) (map[string]string, error) {
 	files := map[string]string{}
 	return files, segment.Read(journal.Visitor{
-		File:  func(f journal.File) bool { files["file "+f.Path] += f.Hash; return true },
+		File:  func(f journal.File) bool { files[fileName(f)] += f.Hash; return true },
 		Trial: func(*journal.Trial) error { return ctx.Err() },
 	})
 }

@@ -77,7 +77,7 @@ func (s *sweep) load(ctx context.Context, header journal.Header, files *fileHash
 			File: func(f journal.File) bool {
 				same := files.holds(f)
 				if !same {
-					changed["file "+f.Path] = true
+					changed[fileName(f)] = true
 				}
 				return same
 			},

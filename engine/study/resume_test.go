@@ -77,10 +77,11 @@ func TestTrialsAreReusedOnlyWhileTheirFilesStayTheSame(t *testing.T) {
 	p.Trial = func(ctx context.Context, trial Trial) (frame.Row, error) {
 		content, _ := inputs.ReadFile(ctx, "input")
 		listed, _ := inputs.ReadDir(ctx, "images")
+		matches, _ := inputs.Glob(ctx, "*.csv")
 		own := fmt.Sprint("own-", trial.Seed)
 		err := inputs.WriteFile(ctx, own, nil, 0o600)
 		_, unread := inputs.ReadFile(ctx, own)
-		return frame.Row{"content": string(content), "images": len(listed)}, errors.Join(err, unread, os.Remove(own))
+		return frame.Row{"content": string(content), "images": len(listed) + len(matches)}, errors.Join(err, unread, os.Remove(own))
 	}
 	p.expect(t, 24, "")
 	write(t, "input", "a")
@@ -102,6 +103,10 @@ func TestTrialsAreReusedOnlyWhileTheirFilesStayTheSame(t *testing.T) {
 	p.expect(t, 24, "file images")
 	write(t, "images/new", "")
 	p.expect(t, 24, "file images")
+	write(t, "other.txt", "")
+	p.expect(t, 0, "24 of 24")
+	write(t, "new.csv", "")
+	p.expect(t, 24, "file *.csv")
 }
 
 func TestTasksShareWhatIsMissingWheneverTheyStart(t *testing.T) {

@@ -5,6 +5,7 @@ package inputs
 
 import (
 	"context"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -68,6 +69,35 @@ func ReadDir(ctx context.Context, path string) ([]os.DirEntry, error) {
 	l := From(ctx)
 	l.tellRead(path)
 	return os.ReadDir(l.Locate(path))
+}
+
+// Pattern goes before a pattern of Glob's when watchers hear of it. No path can start so.
+const Pattern = "\x00"
+
+// Glob is filepath.Glob. The ledger's watchers hear of it.
+func Glob(ctx context.Context, pattern string) ([]string, error) {
+	From(ctx).tellRead(Pattern + pattern)
+	return filepath.Glob(pattern)
+}
+
+// WalkDir is filepath.WalkDir. The ledger's watchers hear of each folder.
+func WalkDir(ctx context.Context, root string, visit fs.WalkDirFunc) error {
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			From(ctx).tellRead(path)
+		}
+		return visit(path, entry, err)
+	})
+}
+
+// Walk is filepath.Walk. The ledger's watchers hear of each folder.
+func Walk(ctx context.Context, root string, visit filepath.WalkFunc) error {
+	return filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
+		if err != nil || info.IsDir() {
+			From(ctx).tellRead(path)
+		}
+		return visit(path, info, err)
+	})
 }
 
 // Stat is os.Stat. The ledger's watchers hear of it, unless it finds a folder.
