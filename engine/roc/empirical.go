@@ -6,8 +6,10 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -57,12 +59,18 @@ type sample struct {
 	wald     bool
 }
 
+// bytesPerScore is what a curve holds: a score, its class and a point.
+const bytesPerScore = 33
+
 func newSample(s data.Scores) (*sample, error) {
 	if err := data.CheckScores(s); err != nil {
 		return nil, err
 	}
 	if len(s.Value) > math.MaxInt32/2 {
 		return nil, fmt.Errorf("there are %d scores; the limit is %d", len(s.Value), math.MaxInt32/2)
+	}
+	if err := memory.Reserve(bytesPerScore * float64(len(s.Value))); err != nil {
+		return nil, err
 	}
 	rows := &sample{
 		value: slices.Clone(s.Value), class: make([]uint8, len(s.Value)),
@@ -132,13 +140,13 @@ func (c *Curve) setSample(s *sample) {
 	}
 }
 
-// trace sets the points and the area, which it counts in whole numbers.
+// trace sets the points and the area, which it counts in whole numbers. The
+// sort works in the memory of the points, which saves a quarter of the peak.
 func (c *Curve) trace() {
-	low, high := c.sample.sortedKeys()
-	n, m := len(low)-1, len(high)-1
-	most := min(distinct(low)+distinct(high), n+m) + 1
-	fpf, tpf, threshold := make([]float64, most), make([]float64, most), make([]float64, most)
-	threshold[0] = math.Inf(1)
+	n, m := c.sample.count[0], c.sample.count[1]
+	fpf, tpf, threshold := make([]float64, n+m+2), make([]float64, n+m+1), make([]float64, n+m+1)
+	counts := words(tpf)
+	low, high := c.sample.sortedKeys(words(fpf), counts)
 	var halves int64
 	points := 1
 	for i, j := 0, 0; i+j < n+m; points++ {
@@ -151,16 +159,32 @@ func (c *Curve) trace() {
 			j++
 		}
 		halves += int64(i-i0) * int64(j+j0)
-		fpf[points], tpf[points], threshold[points] = float64(i)/float64(n), float64(j)/float64(m), scoreOf(key)
+		counts[points], threshold[points] = uint64(i)<<32|uint64(j), scoreOf(key)
 	}
-	c.FPF, c.TPF, c.Threshold = fpf[:points], tpf[:points], threshold[:points]
+	counts[0], threshold[0] = 0, math.Inf(1)
+	for k, count := range counts[:points] {
+		fpf[k], tpf[k] = float64(int32(count>>32))/float64(n), float64(int32(count))/float64(m)
+	}
+	c.FPF, c.TPF, c.Threshold = trimmed(fpf, points), trimmed(tpf, points), trimmed(threshold, points)
 	c.AUC = float64(halves) / (2 * float64(n) * float64(m))
 }
 
-// sortedKeys returns each class's keys in order, ending in one that no score has.
-func (s *sample) sortedKeys() (low, high []uint64) {
+// words returns the same memory as integers.
+func words(values []float64) []uint64 {
+	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
+}
+
+// trimmed returns the first n values, and lets go of the memory if they fill little of it.
+func trimmed(values []float64, n int) []float64 {
+	if n < len(values)/2 {
+		return slices.Clone(values[:n])
+	}
+	return values[:n:n]
+}
+
+// sortedKeys fills keys with each class's in order, each ending in one that no score has.
+func (s *sample) sortedKeys(keys, scratch []uint64) (low, high []uint64) {
 	n, m := s.count[0], s.count[1]
-	keys := make([]uint64, n+m+2)
 	next := [2]int{0, n + 1}
 	for i, x := range s.value {
 		class := s.class[i] & 1
@@ -169,18 +193,9 @@ func (s *sample) sortedKeys() (low, high []uint64) {
 	}
 	low, high = keys[:n+1], keys[n+1:]
 	low[n], high[m] = math.MaxUint64, math.MaxUint64
-	scratch := make([]uint64, max(n, m))
 	sortKeys(low[:n], scratch)
 	sortKeys(high[:m], scratch)
 	return low, high
-}
-
-// distinct counts the different keys before the last.
-func distinct(sorted []uint64) (count int) {
-	for i := 1; i < len(sorted); i++ {
-		count += one(sorted[i] != sorted[i-1])
-	}
-	return count
 }
 
 // pointOfRows returns, for each row, the point at which it is first called
