@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-
-	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
 // plainPairs are the labels whose order needs no telling, the reference first.
@@ -16,6 +14,8 @@ var plainPairs = [...][2]string{
 }
 
 const namedPairs = 3
+
+var truthNames = [...]string{"truth", "groundtruth", "label", "class", "diagnosis", "pathology", "outcome", "target"}
 
 // plainPair returns the first plain pair that holds all the labels, or -1.
 func plainPair(labels ...string) int {
@@ -46,11 +46,11 @@ func (l *loader) findTruth() error {
 		return nil
 	}
 	isFree := func(j int) bool { return l.roles[j] == undecided }
-	found := slices.DeleteFunc(l.matching("", "truth", "groundtruth", "label", "class", "diagnosis", "pathology", "outcome", "target"), func(j int) bool { return !isFree(j) })
+	found := slices.DeleteFunc(l.matching("", truthNames[:]...), func(j int) bool { return !isFree(j) })
 	certain := len(found) == 1
 	if len(found) == 0 {
 		for j := range l.columns {
-			if labels := l.fewLabels(j, max(2, len(l.options.Classes))); isFree(j) && len(labels) >= 2 {
+			if labels := l.fewLabels(j, max(2, len(l.options.Classes))); isFree(j) && len(labels) >= 2 && l.columns[j].forms&fractional == 0 {
 				pair := plainPair(labels...)
 				named := indexOfLabel(labels, l.options.Positive) >= 0 || len(l.options.Classes) > 0 && indexOfLabel(labels, l.options.Classes[0]) >= 0
 				found = append(found, j)
@@ -155,7 +155,7 @@ func (l *loader) orderClasses(j int, found levels) ([]string, error) {
 	at := indexOfLabel(pair, positive)
 	switch {
 	case at < 0:
-		return nil, fmt.Errorf("in column %q: %w", name, suggest.Unknown("Positive", positive, labels))
+		return nil, fmt.Errorf("the Positive class is %q, but column %q holds only %s; choose one of those", positive, name, listed(labels))
 	case len(pair) == 1:
 		return []string{"not " + positive, positive}, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 // maxLevels is the most values that a text column may have and still become
@@ -75,7 +76,7 @@ func (l *loader) whyNoFeature(j, numbers int) (string, error) {
 		return "holds row names", nil
 	case c.unnamed && l.headerRow > 0:
 		return "has no name", nil
-	case c.forms&fractional == 0 && isIDName(c.name):
+	case c.forms&fractional == 0 && (isIDName(c.name) || foldName(c.name) == "case" && l.fewLabels(j, 2) == nil):
 		return looksLikeID, l.checkRepeats(j, maxLevels)
 	case c.words == 0 && c.forms&fractional == 0 && isDateName(c.name):
 		return "holds dates", nil
@@ -121,6 +122,9 @@ func (l *loader) addIndicators(parts *data.Parts, j int, found levels) error {
 	name := l.columns[j].name
 	if (len(parts.Names)+len(found.names))*l.Len() > MaxCells || len(found.names) > MaxColumns {
 		return fmt.Errorf("indicators for the %d values of column %q would be over the limit of %d columns or %d million cells; list it in Keep", len(found.names), name, MaxColumns, MaxCells/1_000_000)
+	}
+	if err := memory.Reserve(8 * float64(len(found.names)*l.Len())); err != nil {
+		return err
 	}
 	order := make([]int32, len(found.names))
 	for k := range order {

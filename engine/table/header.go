@@ -168,7 +168,9 @@ func (s *Sheet) guessHeader(top *sample, expected []string) (int, error) {
 				return i, nil
 			}
 			return header, nil
-		case header < 0 || row.filled > top.rows[header].filled:
+		case header < 0, top.rows[header].reach > top.width && row.reach <= top.width && !s.layout.ShortRows:
+			header = i
+		case row.filled > top.rows[header].filled:
 			header = i
 		case row.filled == top.rows[header].filled && !top.isUnits(row) && row.words >= max(2, top.rows[header].words):
 			return 0, fmt.Errorf("rows %d and %d could both name the columns; set HeaderRow, and Skip any row of text below it", s.rows[header].line, s.rows[i].line)
@@ -208,7 +210,7 @@ func (top *sample) isTitle(row sampled) bool {
 	if row.numbers > 0 && isNumber(row.cells[slices.IndexFunc(row.cells, func(c string) bool { return c != "" })]) {
 		return false
 	}
-	if row.numbers > row.words && len(row.cells) == top.width && row.filled > 2 {
+	if row.numbers > row.words && len(row.cells) == top.width && (row.filled > 2 || row.reach == top.width && top.width > 2) {
 		return false
 	}
 	return row.filled < top.full && row.filled <= max(1, top.full/2) || row.numbers <= row.words && len(row.cells) < top.width-1 && row.filled < top.full
@@ -338,7 +340,13 @@ func (s *Sheet) dropTotals() {
 	isTotal := func(r record) bool {
 		cells, _ := s.cut.split(s.text[:r.end], r.start)
 		at := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
-		return at >= 0 && slices.Contains([]string{"total", "totals", "grandtotal", "sum", "mean", "average", "sd"}, strings.TrimSuffix(foldName(cells[at]), ":"))
+		switch strings.TrimSuffix(foldName(cells[max(at, 0)]), ":") {
+		case "total", "totals", "grandtotal":
+			return true
+		case "sum", "mean", "average":
+			return slices.Contains(cells, "")
+		}
+		return false
 	}
 	end := len(s.rows)
 	for end > 1 && end > len(s.rows)-most && isTotal(s.rows[end-1]) {

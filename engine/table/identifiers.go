@@ -67,17 +67,21 @@ func (l *loader) whyNotMeasurement(j int) (string, error) {
 		return "", nil
 	}
 	leading := j == 0 || l.headerRow == 0 && l.layout.Names == nil
+	inOrder := slices.IsSorted(first)
 	slices.Sort(first)
 	low, median, high := first[0], first[n/2], first[n-1]
-	distinct := len(slices.Compact(first))
-	counts := distinct == n && (low == 0 || low == 1) && high == low+float64(n-1)
+	values := slices.Compact(first)
+	distinct := len(values)
+	counts := (distinct == n || inOrder) && high == low+float64(distinct-1)
 	// Measurements in so narrow a range would have tied about ten times.
 	dense := distinct == n && float64(n*n) > 20*(high-low)
-	long := low >= 0 && median >= 100_000 && 10*distinct >= 9*n
-	switch {
-	case counts && (j == 0 && c.name == "X" || n >= enough && leading), n >= enough && leading && (long || dense && low >= 100):
+	// Large measurements are mostly rounded.
+	long := low >= 0 && median >= 100_000 && 2*len(slices.DeleteFunc(values, func(v float64) bool { return math.Mod(v, 10) == 0 })) > distinct
+	switch many := distinct >= enough; {
+	case counts && low == 1 && j == 0 && c.name == "X", // R's row names, read and written again
+		many && leading && (long || counts && (low == 0 || low == 1) || (counts || dense) && low >= 100):
 		return looksLikeID, l.checkRepeats(j, 0)
-	case n >= enough && (long || dense):
+	case many && (long || dense || counts), long && leading:
 		l.note("Column %q is a feature, but looks like an ID; if it is one, list it in Keep or Ignore.", c.name)
 	}
 	return "", nil
@@ -109,13 +113,12 @@ func isIDName(name string) bool {
 		return true
 	}
 	whole := strings.Join(parts, "")
-	for _, suffix := range []string{"id", "uid", "no", "nr", "num", "number", "name", "index", "code"} {
-		stem, found := strings.CutSuffix(whole, suffix)
-		if found && slices.Contains([]string{"", "patient", "subject", "case", "record", "row", "sample", "study", "exam", "image", "file", "serial"}, stem) && whole != "num" && whole != "number" && whole != "code" {
+	for _, stem := range []string{"patient", "subject", "participant", "case", "record", "row", "sample", "study", "exam", "lesion", "image", "file", "serial"} {
+		if suffix, found := strings.CutPrefix(whole, stem); found && slices.Contains([]string{"id", "uid", "no", "nr", "num", "number", "name", "names", "index", "code"}, suffix) {
 			return true
 		}
 	}
-	return whole == "row" || whole == "idx" || whole == "rownames"
+	return slices.Contains([]string{"patient", "subject", "participant", "record", "row", "no", "nr", "name", "index", "idx"}, whole)
 }
 
 func isDateName(name string) bool {

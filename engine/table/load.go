@@ -55,11 +55,15 @@ func Load(ctx context.Context, path string, options Options) (*data.Dataset, err
 	if options.Missing, err = suggest.Choose("Missing", options.Missing, "error", "drop", "impute"); err != nil {
 		return nil, err
 	}
+	expected := slices.Concat([]string{options.Truth, options.Case}, options.Keep, options.Ignore, options.Features, options.Categories)
+	if options.Truth == "" {
+		expected = append(expected, truthNames[:]...)
+	}
 	sheet, err := Read(ctx, path, Layout{
 		Sheet: options.Sheet, Separator: options.Separator, Decimal: options.Decimal, Encoding: options.Encoding,
 		HeaderRow: options.HeaderRow, NoHeader: options.NoHeader, Names: options.Names, Skip: options.Skip,
 		MissingValues: options.MissingValues, ShortRows: options.ShortRows,
-	}, slices.Concat([]string{options.Truth, options.Case}, options.Keep, options.Ignore, options.Features, options.Categories)...)
+	}, expected...)
 	if err != nil {
 		return nil, err
 	}

@@ -27,8 +27,13 @@ const (
 // A notation says which bytes may be the decimal mark.
 type notation struct{ point, comma bool }
 
-// maxDigits always fit in 64 bits.
-const maxDigits = 19
+// So many digits, and 5 to this power, fit in 64 bits.
+const (
+	maxDigits = 19
+	maxFives  = 27
+)
+
+var exactPowers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
 
 var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
 
@@ -75,8 +80,13 @@ func (n notation) scan(text string, at int) (value float64, end int, f form) {
 	if digits > maxDigits {
 		digits -= leadingZeros(text[start:end])
 	}
-	value, exact := scaled(mantissa, exponent-decimals)
-	if !exact || digits > maxDigits {
+	exact := digits <= maxDigits
+	if k := uint(decimals - exponent); mantissa < 1<<53 && k < uint(len(exactPowers)) {
+		value = float64(int64(mantissa)) / exactPowers[k] // both are exact, so this rounds once
+	} else if exact = exact && k <= maxFives && mantissa > 0; exact {
+		value = divided(mantissa, k)
+	}
+	if !exact {
 		if value, _ = strconv.ParseFloat(strings.Replace(text[start:end], ",", ".", 1), 64); math.IsInf(value, 0) {
 			f |= infinite
 		}
@@ -94,19 +104,23 @@ func appendDigits(number uint64, text string, at int) (uint64, int) {
 		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
 			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 		word ^= 0x3030303030303030
-		count := bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) >> 3
-		word <<= 64 - 8*uint(count)
-		word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
-		word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
-		number, at = number*powersOfTen[count]+word*(10000<<32+1)>>32, at+count
-		if count < 8 {
-			return number, at
+		if others := (word + 0x7676767676767676 | word) & 0x8080808080808080; others != 0 {
+			count := bits.TrailingZeros64(others) >> 3 & 7
+			return number*powersOfTen[count] + eightDigits(word<<8<<(56-8*count)), at + count
 		}
+		number, at = number*1e8+eightDigits(word), at+8
 	}
 	for ; at < len(text) && text[at]-'0' <= 9; at++ {
 		number = number*10 + uint64(text[at]-'0')
 	}
 	return number, at
+}
+
+// eightDigits joins a digit from each byte, the lowest byte first, by pairs.
+func eightDigits(word uint64) uint64 {
+	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
+	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
+	return word * (10000<<32 + 1) >> 32
 }
 
 // scanExponent reads "e-5" at a position, or else stays there.
@@ -134,16 +148,8 @@ func leadingZeros(number string) (count int) {
 	return count
 }
 
-// scaled returns mantissa × 10^exponent, correctly rounded, unless the exponent
-// is out of its reach.
-func scaled(mantissa uint64, exponent int) (value float64, exact bool) {
-	k := uint(-exponent)
-	switch {
-	case mantissa < 1<<53 && k <= maxDigits: // both are exact, so one division rounds once
-		return float64(int64(mantissa)) / (float64(int64(powersOfTen[k]>>k)) * float64(int64(1)<<k)), true
-	case k > 27 || mantissa == 0: // 5^27 is the last power in 64 bits
-		return 0, false
-	}
+// divided returns mantissa / 10^k, correctly rounded.
+func divided(mantissa uint64, k uint) float64 {
 	// Divide by 5^k to 62 bits or more, and keep in the last whether any were lost.
 	half := k / 2
 	divisor := (powersOfTen[half] >> half) * (powersOfTen[k-half] >> (k - half))
@@ -153,7 +159,7 @@ func scaled(mantissa uint64, exponent int) (value float64, exact bool) {
 	if remainder != 0 {
 		quotient |= 1
 	}
-	return float64(int64(quotient)) * math.Float64frombits(uint64(1023-62-up+down+exponent)<<52), true
+	return float64(int64(quotient)) * math.Float64frombits(uint64(1023-62-up+down-int(k))<<52)
 }
 
 // parse reads a whole tidied cell as a number. It also takes infinities,

@@ -12,20 +12,23 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/cadxlab/cadxlab/internal/inputs"
+	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
-// Packed data may grow to freeBytes, and beyond that to maxRatio times its size.
+// Packed data may grow to a free size, and beyond that to maxRatio times its own.
 // Real tables pack 3 to 30 times, and a bomb about 1,000 times.
 const (
-	freeBytes = 64 << 20
-	maxRatio  = 200
+	freeText     = 64 << 20
+	freeWorkbook = 4 << 20
+	maxRatio     = 200
 )
 
 const (
@@ -127,7 +130,7 @@ type bombGuard struct {
 
 func (g *bombGuard) Read(p []byte) (int, error) {
 	n, err := g.unpacked.Read(p)
-	if g.produced += int64(n); isBomb(MaxBytes-g.packed.N, g.produced) {
+	if g.produced += int64(n); g.produced > max(freeText, maxRatio*(MaxBytes-g.packed.N)) {
 		return 0, errBomb
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -135,8 +138,6 @@ func (g *bombGuard) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
-
-func isBomb(packed, unpacked int64) bool { return unpacked > max(freeBytes, maxRatio*packed) }
 
 func damaged(err error) error {
 	return fmt.Errorf("the file is damaged or cut short (%v); copy it again", err) //nolint:errorlint // a wrapped EOF would pass for the end
@@ -169,8 +170,13 @@ func readText(ctx context.Context, r io.Reader, encodingName string, sizeHint in
 			return "", errLongCell
 		case text.Len() > MaxBytes:
 			return "", errTooLarge
-		case text.Len() > MaxCellBytes: // by now the file looks like a table
-			text.Grow(max(0, sizeHint-text.Len()))
+		case text.Len() > MaxCellBytes && text.Cap() < max(sizeHint, text.Len()+n): // by now the file looks like a table
+			more := max(n, sizeHint-text.Len())
+			if err := memory.Reserve(float64(2*text.Cap() + more)); err != nil {
+				return "", err
+			}
+			text.Grow(more)
+			useLargePages(unsafe.StringData(text.String()), text.Cap())
 		}
 		text.add(chunk)
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {

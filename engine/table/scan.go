@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
+	"unsafe"
 
+	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
@@ -52,8 +55,14 @@ func (s *Sheet) scan(ctx context.Context) error {
 			return s.ragged(i)
 		}
 	}
+	if err := memory.Reserve(8 * float64(len(s.rows)*len(s.columns))); err != nil {
+		return err
+	}
 	err := parallel.For(ctx, len(s.columns), func(_ context.Context, j int) error {
-		s.columns[j].values = make([]float64, len(s.rows))
+		// Long columns all start on a page, so a row's cells would share one set of the cache.
+		stagger := min(len(s.rows)/64, j%64*8)
+		s.columns[j].values = make([]float64, stagger+len(s.rows))[stagger:]
+		useLargePages(unsafe.SliceData(s.columns[j].values), len(s.rows))
 		return nil
 	})
 	if err != nil {
@@ -80,6 +89,10 @@ func (s *Sheet) scanRows(from, to int) ([]tally, error) {
 	quick := s.layout.notation()
 	quick.comma = quick.comma && cut != ','
 	plainNumbers := len(s.layout.MissingValues) == 0 // else -999 needs a look
+	plainEnd := int(cut)                             // the byte after a number at which the next cell simply starts
+	if cut == ' ' || !plainNumbers {
+		plainEnd = -1
+	}
 	for i := from; i < to; i++ {
 		at, more := s.rows[i].start, true
 		for j := range s.columns {
@@ -92,7 +105,15 @@ func (s *Sheet) scanRows(from, to int) ([]tally, error) {
 				t.missing++
 				continue
 			}
-			value, end, f := quick.scan(text, cut.skip(text, at))
+			value, end, f := quick.scan(text, at)
+			if f != 0 && end < len(text) && int(text[end]) == plainEnd {
+				s.columns[j].values[i], at = value, end+1
+				t.forms |= f
+				continue
+			}
+			if f == 0 {
+				value, end, f = quick.scan(text, cut.skip(text, at))
+			}
 			if f == 0 || end == len(text) || !cut.ends(text[end]) || !plainNumbers {
 				var cell string
 				if cell, end = cut.cell(text, at); len(cell) > MaxCellBytes {
@@ -113,11 +134,15 @@ func (s *Sheet) scanRows(from, to int) ([]tally, error) {
 
 // classify returns the value of a cell that is not plainly a number.
 func (s *Sheet) classify(cell string, at int, t *tally) (float64, form) {
-	if s.layout.isMissing(cell) {
+	value, f := s.layout.notation().parse(cell)
+	isCode := func(missing string) bool { // -999 may be written -999.0
+		code, written := notation{true, true}.parse(missing)
+		return written != 0 && code == value
+	}
+	if s.layout.isMissing(cell) || f != 0 && slices.ContainsFunc(s.layout.MissingValues, isCode) {
 		t.missing++
 		return math.NaN(), 0
 	}
-	value, f := s.layout.notation().parse(cell)
 	if f == 0 {
 		t.words++
 		return wordAt(at), 0

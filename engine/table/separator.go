@@ -38,6 +38,9 @@ func (c cutter) agreement(text string) int {
 		if cells, at = c.split(text, at); c.isBlank(text[start:at]) {
 			continue
 		}
+		if len(cells) > MaxColumns { // and the rest of the row is unread
+			return max(most, 1)
+		}
 		if c == ' ' && cells[0] == "#" {
 			cells = cells[1:]
 		}

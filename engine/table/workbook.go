@@ -13,12 +13,14 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 // The limits on a workbook, which takes far more memory than text does.
 const (
 	MaxWorkbookBytes = 1 << 30 // once unpacked
 	MaxWorkbookCells = 50_000_000
+	MaxWorkbookDepth = 100 // of its XML
 )
 
 var errLargeWorkbook = fmt.Errorf("the workbook is over the limit of %d GB unpacked or %d million cells; save the sheet as CSV", MaxWorkbookBytes>>30, MaxWorkbookCells/1_000_000)
@@ -29,7 +31,7 @@ func (s *Sheet) openWorkbook(ctx context.Context, r io.Reader) (sheetName string
 	if err != nil {
 		return "", err
 	}
-	if err := checkArchive(packed); err != nil {
+	if err := checkArchive(ctx, packed); err != nil {
 		return "", err
 	}
 	book, err := excelize.OpenReader(bytes.NewReader(packed), excelize.Options{
@@ -48,7 +50,7 @@ func (s *Sheet) openWorkbook(ctx context.Context, r io.Reader) (sheetName string
 }
 
 // checkArchive judges a workbook by its directory, to whose sizes archive/zip holds it.
-func checkArchive(packed []byte) error {
+func checkArchive(ctx context.Context, packed []byte) error {
 	if len(packed) > MaxWorkbookBytes {
 		return errLargeWorkbook
 	}
@@ -56,10 +58,12 @@ func checkArchive(packed []byte) error {
 	if err != nil {
 		return damaged(err)
 	}
-	var total int64
+	isBomb := func(packed, unpacked uint64) bool {
+		return unpacked > max(freeWorkbook, maxRatio*min(packed, MaxBytes))
+	}
+	var total uint64
 	for _, part := range archive.File {
-		size := int64(min(part.UncompressedSize64, MaxBytes))
-		if total += size; isBomb(int64(min(part.CompressedSize64, MaxBytes)), size) || isBomb(int64(len(packed)), total) {
+		if total += part.UncompressedSize64; isBomb(part.CompressedSize64, part.UncompressedSize64) || isBomb(uint64(len(packed)), total) {
 			return errBomb
 		}
 	}
@@ -69,7 +73,54 @@ func checkArchive(packed []byte) error {
 	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(strings.ToLower(part.Name), "workbook.xml") }) {
 		return errors.New("it is a zip archive but no XLSX workbook; unpack it, or save the table as .xlsx or CSV")
 	}
+	const bytesInMemory = 4 // for each of XML
+	if err := memory.Reserve(bytesInMemory * float64(total)); err != nil {
+		return err
+	}
+	for _, part := range archive.File {
+		if err := errors.Join(checkNesting(part), ctx.Err()); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+// checkNesting bounds the depth of a part's XML, for which a parser keeps a stack.
+// It also proves the part's checksum.
+func checkNesting(part *zip.File) error {
+	if !strings.HasSuffix(part.Name, ".xml") && !strings.HasSuffix(part.Name, ".rels") {
+		return nil
+	}
+	r, err := part.Open()
+	if err == nil {
+		_, err = io.Copy(new(depthGauge), r)
+	}
+	if err != nil && !errors.Is(err, errTooDeep) {
+		return damaged(err)
+	}
+	return err
+}
+
+var errTooDeep = fmt.Errorf("the workbook's XML nests deeper than the limit of %d", MaxWorkbookDepth)
+
+type depthGauge struct {
+	depth    int
+	previous byte
+}
+
+func (g *depthGauge) Write(xml []byte) (int, error) {
+	for _, b := range xml {
+		switch {
+		case g.previous == '<' && b == '/', g.previous == '/' && b == '>':
+			g.depth = max(0, g.depth-1)
+		case g.previous == '<' && b != '?' && b != '!':
+			if g.depth++; g.depth > MaxWorkbookDepth {
+				return 0, errTooDeep
+			}
+		}
+		g.previous = b
+	}
+	return len(xml), nil
 }
 
 // chooseSheet returns the sheet that is named, or else the only visible one with a table.

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package table
+
+func useLargePages[T any](*T, int) {}

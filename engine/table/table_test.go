@@ -1,0 +1,263 @@
+package table
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func written(t testing.TB, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "table")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// loaded describes what a file's content loads as, or gives the error.
+func loaded(t *testing.T, content string, options Options) string {
+	t.Helper()
+	path := written(t, content)
+	d, err := Load(t.Context(), path, options)
+	if err != nil {
+		return strings.TrimPrefix(err.Error(), path+": ")
+	}
+	p := data.PartsOf(d)
+	return strings.ToLower(fmt.Sprint(p.Names, p.Features, p.Classes, p.Truth, p.Case))
+}
+
+func gzipped(content string) string {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	must(w.Write([]byte(content)))
+	must(0, w.Close())
+	return packed.String()
+}
+
+const (
+	clean = "patient,site,size,age,pathology\n007,North,12.5,54,benign\n007,South,8.25,61,malignant\n012,North,-0.125,47,benign\n120,South,1500,70,malignant\n"
+	// cleanResult is read off clean by eye.
+	cleanResult = "[site=south size age] [[0 1 0 1] [12.5 8.25 -0.125 1500] [54 61 47 70]] [benign malignant] [0 1 0 1] [007 007 012 120]"
+)
+
+func replaced(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
+
+// eachLine rewrites every line of clean, counting the header as 0.
+func eachLine(edit func(i int, line string) string) (text string) {
+	for i, line := range strings.Fields(clean) {
+		text += edit(i, line) + "\n"
+	}
+	return text
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	utf16 := func(order unicode.Endianness, text string) string {
+		return must(unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text))
+	}
+	numbered := func(corner, separator string) string {
+		return eachLine(func(i int, line string) string {
+			return strings.ReplaceAll([]string{corner, `"1",`, `"2",`, `"3",`, `"4",`}[i]+line, ",", separator)
+		})
+	}
+	for name, content := range map[string]string{
+		"clean": clean, "byte-order mark": "\ufeff" + clean, "gzip": gzipped(clean),
+		"UTF-16 from Excel": utf16(unicode.LittleEndian, replaced(",", "\t", "\n", "\r\n")), "big UTF-16, gzipped": gzipped(utf16(unicode.BigEndian, clean)),
+		"CRLF": replaced("\n", "\r\n"), "CR": replaced("\n", "\r"), "CR CR LF": replaced("\n", "\r\r\n"), "no last line end": strings.TrimSpace(clean),
+		"decimal commas": replaced(",", ";", ".", ","), "tabs and decimal commas": replaced(",", "\t", ".", ","), "semicolons": replaced(",", ";"),
+		"spaces and decimal commas": replaced(",", " ", ".", ","), "quoted decimal commas": replaced("12.5", `"12,5"`, "8.25", `"8,25"`, "-0.125", `"-0,125"`),
+		"bars": replaced(",", " | "), "aligned": replaced(",", " \t  ", "\n", " \n  "), "spaces after commas": replaced(",", ", "),
+		"sep line": "sep=;\n" + replaced(",", ";"), "fence": "```csv\n" + clean + "```\n", "numpy header": "# " + replaced(",", " "),
+		"titles": "Lesions, 2024\nExported by \"PACS\n\n" + clean, "padded titles": "Lesions,,,,\nRows,4,,,\n,,,,\n" + clean,
+		"long title over spaces": "All the lesions that we saw in 2024\n" + replaced(",", " "), "group names": ",,measured,,\n" + clean,
+		"units": replaced("pathology\n", "pathology\n,,mm,years,\n"), "totals": clean + "Total,,1520.625,232,\n", "comments": replaced("012", "# checked\n012"),
+		"blank rows": replaced("\n", "\n\n,,,,\n  \n"), "trailing separator": replaced("\n", ",\n"),
+		"trailing separator in the header": replaced("pathology\n", "pathology,\n"), "trailing separator in the data": replaced("n\n", "n,\n", "t\n", "t,\n"),
+		"names": replaced("patient", " Patient ", "pathology", "PATHOLOGY\u00a0"), "labels": replaced("54,benign", "54, Benign ", "61,malignant", "61,MALIGNANT", "012,North", "012,north."),
+		"quoted labels": replaced("benign", "'benign'", "malignant", `"malignant"`),
+		"all quoted":    eachLine(func(_ int, line string) string { return `"` + strings.ReplaceAll(line, ",", `","`) + `"` }),
+		"R's write.csv": numbered(`"",`, ","), "R's write.table": numbered("", " "), "pandas twice": numbered("Unnamed: 0,", ","), "R twice": numbered("X,", ","),
+		"typography": replaced("-0.125", "\u22120.125", "54", "５４", "1500", "1.5E+03", "61", "61.0"),
+	} {
+		for _, options := range []Options{{Truth: "pathology", Positive: "malignant", Case: "patient"}, {}} {
+			if got := loaded(t, content, options); got != cleanResult {
+				t.Errorf("%s, with the Truth %q, gives %s", name, options.Truth, got)
+			}
+		}
+	}
+}
+
+func TestAmbiguityNamesItsPlaceAndRemedy(t *testing.T) {
+	for _, c := range []struct {
+		content, place, remedy string
+		settled                Options
+	}{
+		{replaced("1500", `"1,500"`), `row 5, column "size" holds "1,500"`, "Decimal", Options{Decimal: "."}},
+		{strings.Replace(replaced(",", ";", ".", ","), "1500", "1.500", 1), `row 5, column "size" holds "1.500"`, "Decimal", Options{Decimal: ","}},
+		{replaced("1500", `"1,500.0"`), `row 5, column "size"`, "Decimal", Options{Decimal: "."}},
+		{clean + "checked by the site\n", "row 6 has 1 cell,", "Skip: []int{6}", Options{Skip: []int{6}}},
+		{clean + "121,South,1,5,70,benign\n", "row 6 has 6 cells", "quote", Options{Skip: []int{6}}},
+		{clean + "121,South,big,70,benign\n", `row 6, column "size" holds "big"`, "MissingValues", Options{MissingValues: []string{"BIG"}, Missing: "drop"}},
+		{clean + "121,South,?,NA,benign\n122,,1,2,benign\n", `3 missing values in 2 of 6 rows: 1 in column "site" (row 7), 1 in column "size" (row 6)`, "Missing", Options{Missing: "drop"}},
+		{clean + "121,South,1,70,malignnt\n", `"malignnt", is first in row 6`, "Classes", Options{Skip: []int{6}}},
+		{"who,where,what,when,why\n" + clean, "rows 1 and 2", "HeaderRow", Options{HeaderRow: 2}},
+		{replaced("patient", "pati\xebnt"), "row 1 is not UTF-8", "Encoding", Options{Encoding: "windows-1252", Case: "patiënt"}},
+	} {
+		if got := loaded(t, c.content, Options{}); !strings.Contains(got, c.place) || !strings.Contains(got, c.remedy) {
+			t.Errorf("the message is %q; want %q and %q", got, c.place, c.remedy)
+		}
+		if got := loaded(t, c.content, c.settled); got != cleanResult {
+			t.Errorf("%s, once settled, gives %s", c.place, got)
+		}
+	}
+}
+
+func TestSmallTables(t *testing.T) {
+	for content, want := range map[string]string{
+		"1.5,0\n2.5,1\n":                        "[x1] [[1.5 2.5]] [0 1] [0 1] []",
+		"1,5;0\n2,5;1\n":                        "[x1] [[1.5 2.5]] [0 1] [0 1] []",
+		"a;y\n1,234;0\n2,500;1\n":               "[a] [[1.234 2.5]] [0 1] [0 1] []",
+		"a;y\n1.234;0\n999;1\n":                 `row 2, column "a" holds "1.234", whose mark`,
+		"Lesions\n1.5 2.5 no\n3 4 yes\n":        "[x1 x2] [[1.5 3] [2.5 4]] [no yes] [0 1] []",
+		"0,1,2,3\n.5,.5,.5,0\n.1,.2,.3,1\n":     "[0 1 2] [[0.5 0.1] [0.5 0.2] [0.5 0.3]] [0 1] [0 1] []",
+		"2019,2020,label\n.5,.5,0\n.1,.2,1\n":   "[2019 2020] [[0.5 0.1] [0.5 0.2]] [0 1] [0 1] []",
+		"shape,class\nround,B\noval,M\n":        "[shape=round] [[1 0]] [b m] [0 1] []",
+		"round,B\noval,M\nround,M\nflat,B\n":    "[x1=oval x1=round] [[0 1 0 0] [1 0 1 0]] [b m] [0 1 1 0] []",
+		"a,y\n1,1.0\n2,0\n3,+1\n4,1e0\n":        "[a] [[1 2 3 4]] [0 1] [1 0 1 1] []",
+		"a,class\n1,benign\n":                   "[a] [[1]] [benign malignant] [0] []",
+		"a,n,class\n1,\"x\n\"\"y\",0\n2,z,1\n":  "[a n=z] [[1 2] [0 1]] [0 1] [0 1] []",
+		"P1,,,,0\nP2,1,2,3,1\nP3,1,2,3,0\n":     "3 missing values",
+		"a,b,class\n1,2,0\n3\n":                 "row 3 has 1 cell, but the header in row 1 has 3",
+		"a,a,class\n1,2,0\n3,4,1\n":             `columns 1 and 2 are both named "a"`,
+		"a,class\n1,0\nInf,1\n":                 `row 3, column "a" is infinite`,
+		"a,class\n12 mm,0\n9 mm,1\n":            `row 2, column "a" holds "12 mm"`,
+		"a,class\n4a,0\n4b,1\n3,1\n":            "Categories",
+		"a,class\n10³,0\n9,1\n":                 `holds "10³"`,
+		"smoker,a,result\n0,1,Good\n1,2,Poor\n": "say which column",
+		"a,class\n":                             "it has no rows",
+		"":                                      "it has no rows",
+		"\x89PNG\r\n\x1a\n\x00\x00\x00\x0d\x01": "not a text table",
+		gzipped(clean)[:60]:                     "cut short",
+		gzipped(gzipped(clean)):                 "gzipped twice",
+	} {
+		if got := loaded(t, content, Options{}); !strings.Contains(got, want) {
+			t.Errorf("%q gives %s; want %s", content, got, want)
+		}
+	}
+}
+
+// workbook has a sheet of notes, and then clean with IDs padded by a format,
+// sizes rounded for show, dates and truth values.
+func workbook(sheets ...string) string {
+	book := excelize.NewFile()
+	must(0, book.SetCellValue("Sheet1", "A1", "Notes on the study"))
+	padded, rounded := must(book.NewStyle(&excelize.Style{CustomNumFmt: new("000")})), must(book.NewStyle(&excelize.Style{NumFmt: 1}))
+	day := time.Date(2024, 1, 31, 0, 0, 0, 0, time.UTC)
+	for _, name := range sheets {
+		must(book.NewSheet(name))
+		for i, row := range [][]any{
+			{"Lesions"}, {}, {"patient", "site", "size", "age", "seen", "pathology"},
+			{7, "North", 12.5, 54, day, "benign"}, {7, "South\n", 8.25, "61", day, "malignant"}, {},
+			{12, "North", -0.125, 47, day, "benign"}, {120, "South", 1500, 70, day, "malignant"},
+		} {
+			must(0, book.SetSheetRow(name, "B"+strconv.Itoa(i+1), &row))
+		}
+		must(0, book.SetCellStyle(name, "B4", "B8", padded))
+		must(0, book.SetCellStyle(name, "D4", "D8", rounded))
+	}
+	return must(book.WriteToBuffer()).String()
+}
+
+func TestWorkbooks(t *testing.T) {
+	two := workbook("Train", "Test")
+	for _, c := range [][3]string{
+		{workbook("Data"), "", cleanResult}, {gzipped(workbook("Data")), "", cleanResult}, {two, "test", cleanResult},
+		{two, "", `"Train", "Test" all hold tables; choose one with Sheet`}, {two, "Trian", `did you mean "Train"?`}, {two[:len(two)/2], "", "cut short"},
+	} {
+		if got := loaded(t, c[0], Options{Sheet: c[1]}); !strings.Contains(got, c[2]) {
+			t.Errorf("the Sheet %q gives %s; want %s", c[1], got, c[2])
+		}
+	}
+	path := written(t, two)
+	train, test := data.PartsOf(must(Load(t.Context(), path, Options{Sheet: "Train"}))), data.PartsOf(must(Load(t.Context(), path, Options{Sheet: "Test"})))
+	if train.Source == test.Source || !slices.Equal(train.Row, []int{4, 5, 7, 8}) {
+		t.Errorf("the sources are %s and %s, and the rows %v", train.Source, test.Source, train.Row)
+	}
+}
+
+// strconv gives the expected values, to the bit.
+func TestNumbersAreCorrectlyRounded(t *testing.T) {
+	check := func(text string) {
+		want, _ := strconv.ParseFloat(text, 64)
+		for _, rest := range []string{"", ",123456789"} {
+			got, end, f := notation{point: true}.scan(text+rest, 0)
+			if f == 0 || end != len(text) || math.Float64bits(got) != math.Float64bits(want) {
+				t.Fatalf("%q gives %v after %d bytes; want %v", text, got, end, want)
+			}
+		}
+	}
+	for _, text := range []string{"-0", "+1.", ".5", "9007199254740993", "9007199254740993.0", "4503599627370496.5", "4503599627370497.5",
+		"18446744073709551616", "0.00000000000000000000000000", "1e23", "1e-323", "1e400", "0e-25", "00000000000000000000001.5"} {
+		check(text)
+	}
+	random := seed.New(0, "numbers")
+	for range 100_000 {
+		x := random.NormFloat64() * math.Pow(10, float64(random.IntN(40)-25))
+		check(strconv.FormatFloat(x, "feg"[random.IntN(3)], random.IntN(24)-1, 64))
+	}
+}
+
+func TestAnyTableReadsBack(t *testing.T) {
+	path := written(t, "")
+	rapid.Check(t, func(r *rapid.T) {
+		separator, ending := rapid.SampledFrom([]string{",", ";", "\t", "|", " "}).Draw(r, "separator"), rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(r, "ending")
+		numbers := rapid.SliceOfN(rapid.Float64(), 2, 20).Draw(r, "numbers")
+		texts := rapid.SliceOfN(rapid.StringMatching(`[b-d][a-cé,;|"']{0,6}`), len(numbers), len(numbers)).Draw(r, "texts")
+		content := "value" + separator + "text" + ending
+		for i, x := range numbers {
+			content += fmt.Sprintf(`%v%s"%s"%s`, x, separator, strings.ReplaceAll(texts[i], `"`, `""`), ending)
+		}
+		must(0, os.WriteFile(path, []byte(content), 0o600))
+		s := must(Read(t.Context(), path, Layout{Decimal: "."}))
+		if len(s.columns) != 2 || !slices.Equal(must(s.Numbers(0)), numbers) || !slices.Equal(must(s.Text(1)), texts) {
+			r.Fatalf("%q does not read back", content)
+		}
+	})
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, content := range []string{clean, replaced(",", ";", ".", ","), "t\n\"a\" b\n1 \"x\ny\" 0\n2 ? 1\nTotal 3\n", "# a,b\n'1',1e3,\n"} {
+		f.Add(content, false)
+	}
+	f.Fuzz(func(t *testing.T, content string, short bool) {
+		s := &Sheet{text: content, cut: chooseCutter(content, ""), layout: Layout{ShortRows: short}}
+		if s.parse(t.Context(), []string{"pathology"}) != nil {
+			return
+		}
+		if d, err := newLoader(s, Options{Missing: "drop"}).load(t.Context()); err == nil && d.Len() > strings.Count(content, "\n")+1 {
+			t.Errorf("there are %d rows", d.Len())
+		}
+	})
+}
