@@ -63,7 +63,7 @@ func (s *Session) index() string {
 	for _, doc := range s.docs() {
 		if doc.Topic != "" {
 			summary, _, _ := strings.Cut(strings.Join(strings.Fields(doc.Text), " ")+" ", ". ")
-			topics[doc.Topic] = append(topics[doc.Topic], fmt.Sprintf("  %-18s %s", doc.Name, strings.TrimPrefix(summary, doc.Name+" ")))
+			topics[doc.Topic] = append(topics[doc.Topic], fmt.Sprintf("  %-24s %s", doc.Name, strings.TrimPrefix(summary, doc.Name+" ")))
 		}
 	}
 	text := "A cell is Go, with these verbs in scope. help(roc) or ?roc describes a verb or a type.\n" +

@@ -67,6 +67,9 @@ func (s *Session) runMagics(ctx context.Context, text string) (*Display, error) 
 	if topic, asks := helpTopic(text); asks {
 		text = "?" + topic
 	}
+	if name := strings.TrimSpace(text); s.library.Verbs[name] != nil && !s.declares(name) { // a verb's name alone
+		return &Display{Text: s.document(name)}, nil
+	}
 	at := findMagic(text)
 	if at < 0 {
 		return s.runGo(ctx, text)
@@ -95,6 +98,12 @@ func (s *Session) runMagics(ctx context.Context, text string) (*Display, error) 
 		return nil, &Error{Kind: CompileError, Message: suggest.Unknown("magic", name, magics()).Error()}
 	}
 	return s.runMagics(ctx, rest)
+}
+
+func (s *Session) declares(name string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.scope.Has(name)
 }
 
 func (s *Session) who() {

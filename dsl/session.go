@@ -87,6 +87,10 @@ func (s *Session) Frontend() Frontend { return &s.gate }
 // verbs receive carries the same ledger.
 func (s *Session) Inputs() *inputs.Ledger { return &s.ledger }
 
+// Hold makes an interrupt wait a few seconds for the running cell, until release
+// is called. It is for a verb that saves its finished work when it is cancelled.
+func (s *Session) Hold() (release func()) { return s.runtime.Hold() }
+
 // Sources returns the source of the cells so far, the running one last.
 func (s *Session) Sources() []string {
 	s.mu.Lock()

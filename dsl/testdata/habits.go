@@ -135,6 +135,13 @@ func (d *Dataset) Twice() int { return 2 }
 // %%
 if true {
 // error: this \{ is never closed\n.*line 2, column 9
+// %%
+crossValidate(s, trainLDA)
+// error: pass a func\(\*Dataset\) Classifier that calls trainLDA
+// %%
+type Square struct{ width int }
+Square{2}.Area()
+// error: Area no longer compiles .*s.side undefined
 // %% A verb's failure names the verb and the place.
 s.Column("x2")
 // error: ^Column: unknown column "x2"; did you mean "x1"\?\n  at cell \d+, line 2

@@ -62,6 +62,11 @@ func (j *job) earlier(a, b problem) int {
 	return cmp.Or(cmp.Compare(y.Filename, x.Filename), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Column, y.Column))
 }
 
+// BrokenMessage is the error for using a declaration that a later cell has broken.
+func BrokenMessage(name, why string) string {
+	return name + " no longer compiles after a later cell's change (" + why + "); declare it again"
+}
+
 // Reveal removes what makes generated names unique.
 func Reveal(text string) string {
 	if !strings.Contains(text, host.Hidden) {
@@ -74,7 +79,17 @@ func Reveal(text string) string {
 
 func (j *job) describe(p problem) *source.Error {
 	at, message := j.universe.Program.Fset.Position(p.pos), Reveal(p.message)
-	message = strings.Replace(message, "argument to result", "the cell's last expression", 1)
+	message = strings.NewReplacer("argument to result", "the cell's last expression", " main.", " ", "*main.", "*", "]main.", "]").Replace(message)
+	if match := regexp.MustCompile(`^cannot use (\w+) \(value of type func.* as (\w+) value`).FindStringSubmatch(message); match != nil {
+		if wanted := j.universe.Lookup("", match[2]); wanted != nil && callable(wanted.Type()) {
+			message += fmt.Sprintf("; pass a %s that calls %s", Reveal(types.TypeString(wanted.Type().Underlying(), (*types.Package).Name)), match[1])
+		}
+	}
+	if match := regexp.MustCompile(`type \*?(\w+) has no field or method (\w+)`).FindStringSubmatch(message); match != nil {
+		if why := j.after.entries[match[1]+"."+match[2]].broken; why != "" {
+			return &source.Error{At: at, Message: BrokenMessage(match[2], why)}
+		}
+	}
 	if f := j.fileAt(p.pos); f != nil && (strings.Contains(message, "undefined") || strings.HasPrefix(message, "unknown field")) {
 		message += j.hint(f, p.pos)
 	}

@@ -78,7 +78,7 @@ func (j *job) rename(f *file, u *use) bool {
 		u.ident.Name = j.verb(u.name)
 	case isEntry:
 		if e.broken != "" {
-			j.problems = append(j.problems, problem{u.ident.Pos(), u.name + " no longer compiles after a later cell's change (" + e.broken + "); declare it again"})
+			j.problems = append(j.problems, problem{u.ident.Pos(), BrokenMessage(u.name, e.broken)})
 		}
 		u.ident.Name = j.insert(u.name, e.object)
 	case builtIn != nil:

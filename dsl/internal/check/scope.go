@@ -60,6 +60,9 @@ func cloned[V any](m map[string]V) map[string]V {
 	return maps.Clone(m)
 }
 
+// Has reports whether a cell has declared a name.
+func (s Scope) Has(name string) bool { return s.variables[name] != nil || s.entries[name].decl != nil }
+
 // Variables lists the variables, by name.
 func (s Scope) Variables() []*Variable {
 	return slices.SortedFunc(maps.Values(s.variables), func(a, b *Variable) int { return strings.Compare(a.Name, b.Name) })

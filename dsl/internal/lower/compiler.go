@@ -155,7 +155,7 @@ func (u *unit) compile(checked *check.Unit) *Program {
 		u.emit(u.queue[i])
 	}
 	for name, why := range checked.Broken {
-		u.retire(name, name+" no longer compiles after a later cell's change ("+why+"); declare it again")
+		u.retire(name, check.BrokenMessage(name, why))
 	}
 
 	loaded := u.load()

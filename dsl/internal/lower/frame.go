@@ -31,10 +31,10 @@ type line struct {
 }
 
 func (l line) String() string {
-	switch {
-	case l.target == "":
+	switch l.target {
+	case "":
 		return l.text
-	case l.target == l.left:
+	case l.left:
 		return fmt.Sprintf("%s %s= %s", l.target, l.op, l.right)
 	}
 	return l.target + " = " + l.text

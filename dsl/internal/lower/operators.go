@@ -77,6 +77,14 @@ func (e *emitter) comparands(op *ssa.BinOp) (left, right string, ok bool) {
 	if left, right = e.value(op.X), e.value(op.Y); isConstant(left) && isConstant(right) {
 		left = e.varying(op.X)
 	}
+	// One side need only be assignable to the other, as a channel is to a one-way channel.
+	switch x, y := e.erase(op.X.Type()), e.erase(op.Y.Type()); {
+	case x == y:
+	case x.AssignableTo(y):
+		left = e.copyOf(operand{left, y})
+	default:
+		right = e.copyOf(operand{right, x})
+	}
 	return left, right, true
 }
 

@@ -8,21 +8,21 @@ import (
 // An adapter hides a cell's Unwrap, Is and As methods from package errors, so
 // the chain is walked here.
 
-// unwrap returns what an error wraps: one error, or several.
-func unwrap(err error) (error, []error) {
+// unwrap returns what an error wraps: several errors, or one.
+func unwrap(err error) (several []error, one error) {
 	switch e := canonical(err).(type) {
 	case Box:
 		if method := e.t.method("Unwrap", "func()(error)"); method != nil {
 			inner, _ := e.call(method)[0].Interface().(error)
-			return inner, nil
+			return nil, inner
 		}
 		if method := e.t.method("Unwrap", "func()([]error)"); method != nil {
-			return nil, e.call(method)[0].Interface().([]error)
+			return e.call(method)[0].Interface().([]error), nil
 		}
 	case interface{ Unwrap() error }:
-		return e.Unwrap(), nil
-	case interface{ Unwrap() []error }:
 		return nil, e.Unwrap()
+	case interface{ Unwrap() []error }:
+		return e.Unwrap(), nil
 	}
 	return nil, nil
 }
@@ -34,7 +34,7 @@ func anyInChain(err error, match func(error) bool) bool {
 			return true
 		}
 		var several []error
-		err, several = unwrap(err)
+		several, err = unwrap(err)
 		for _, branch := range several {
 			if anyInChain(branch, match) {
 				return true

@@ -82,11 +82,12 @@ func (r *Runtime) directives(format string, args []any) (string, []any) {
 		}
 		flags := directive[:len(directive)-len(strings.TrimLeft(directive, "+-# .*[]0123456789"))]
 		for i, c := range flags {
-			if c == '[' {
+			switch c {
+			case '[':
 				index, _, _ := strings.Cut(flags[i+1:], "]")
 				position, _ := strconv.Atoi(index) // fmt reports a bad one
 				next, reordered = position-1, true
-			} else if c == '*' {
+			case '*':
 				r.prepare(args, next, c)
 				next++
 			}

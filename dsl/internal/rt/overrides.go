@@ -48,7 +48,7 @@ func (r *Runtime) replacements() map[string]any {
 		"reflect.DeepEqual": func(a, b any) bool { return deepEqual(viewOf(a), viewOf(b), map[visit]bool{}) },
 		"errors.Is":         errorsIs,
 		"errors.As":         r.errorsAs,
-		"errors.Unwrap":     func(err error) error { inner, _ := unwrap(err); return inner },
+		"errors.Unwrap":     func(err error) error { _, inner := unwrap(err); return inner },
 	}
 	// These only move or count the elements, so the stored form serves.
 	for name, function := range map[string]any{

@@ -4,6 +4,7 @@ package rt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"go/token"
 	"io"
@@ -19,6 +20,8 @@ import (
 const (
 	// stopGrace is how long a stopped cell may take to unwind before it is abandoned.
 	stopGrace = 120 * time.Millisecond
+	// heldGrace replaces it while a verb is saving its work.
+	heldGrace = 5 * time.Second
 	// memoryCheckEvery is short enough that a loop cannot outgrow the margin between checks.
 	memoryCheckEvery = 50 * time.Millisecond
 )
@@ -67,6 +70,7 @@ type life struct {
 	ctx        context.Context
 	stop       context.CancelCauseFunc
 	goroutines atomic.Int64
+	holds      atomic.Int64
 }
 
 // A cell is the latest call of Run.
@@ -170,11 +174,21 @@ func (r *Runtime) Run(ctx context.Context, body func()) *Panic {
 	}
 }
 
+// Hold makes an interrupt wait longer for the running cell, until release is called.
+func (r *Runtime) Hold() (release func()) {
+	l := r.life.Load()
+	l.holds.Add(1)
+	return func() { l.holds.Add(-1) }
+}
+
 // unwind ends a stopped life. A goroutine that is stuck in compiled code is
 // left behind, and ends when that code returns.
 func (r *Runtime) unwind(l *life, done <-chan *Panic) *Panic {
 	r.throwSwitches(false, -1)
-	for deadline := time.Now().Add(stopGrace); l.goroutines.Load() > 0 && time.Now().Before(deadline); {
+	for start := time.Now(); l.goroutines.Load() > 0; {
+		if waited := time.Since(start); waited > heldGrace || waited > stopGrace && l.holds.Load() == 0 {
+			break
+		}
 		time.Sleep(200 * time.Microsecond)
 	}
 	r.renew()
@@ -190,7 +204,8 @@ func (r *Runtime) unwind(l *life, done <-chan *Panic) *Panic {
 }
 
 func (l *life) failure(pos token.Pos) *Panic {
-	p := *context.Cause(l.ctx).(*Panic)
+	cause, _ := errors.AsType[*Panic](context.Cause(l.ctx))
+	p := *cause
 	p.fatal = true
 	return p.at(pos)
 }
@@ -253,6 +268,6 @@ func (r *Runtime) explain(p *Panic) {
 	if p == nil || p.Message != "" {
 		return
 	}
-	p.Message = "panic"
-	catch(func() { p.Message = fmt.Sprint("panic: ", r.printable(p.Value)) })
+	p.Message = "panic" // stands if printing the value fails too
+	_ = catch(func() { p.Message = fmt.Sprint("panic: ", r.printable(p.Value)) })
 }

@@ -129,6 +129,7 @@ func main() {
 	var none []int
 	var nothing any
 	var channel chan int
+	fmt.Println((<-chan int)(channel) == channel, channel != (chan<- int)(make(chan int)), (func())(nil) != nil)
 	zero, huge := 0, uint64(1<<63)
 	try(func() { _ = none[zero] })
 	try(func() { _ = none[huge] })

@@ -27,7 +27,7 @@ func (t *tree) document() []entry {
 		switch d.directive {
 		case "verb":
 			verbs = append(verbs, entry{
-				key: d.cellName, name: d.cellName, topic: path.Base(d.pkg),
+				key: d.cellName, name: d.cellName, topic: d.topic,
 				signature: d.cellName + t.signature(d, d.function.Type), text: docText(d.doc, d.name, d.cellName),
 			})
 			reached = append(reached, d.typeKeys(d.function.Type)...)
@@ -97,7 +97,11 @@ func (t *tree) documentType(d *declaration) (e entry, mentions []string) {
 func docText(doc *ast.CommentGroup, goName, cellName string) string {
 	text := doc.Text()
 	for _, article := range []string{"", "A ", "An ", "The "} {
-		if rest, ok := strings.CutPrefix(text, article+goName+" "); ok && goName != cellName {
+		first, rest, _ := strings.Cut(strings.TrimPrefix(text, article), " ")
+		if strings.EqualFold(first, goName) && first != cellName {
+			if strings.HasSuffix(goName, "Options") { // its verb is plural
+				cellName = "These options"
+			}
 			return cellName + " " + rest
 		}
 	}

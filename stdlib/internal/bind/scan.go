@@ -21,6 +21,7 @@ const (
 // A declaration is a function, method or type, with the directive on it, if any.
 type declaration struct {
 	pkg       string // import path
+	topic     string // its package, or in stdlib its file
 	file      *ast.File
 	name      string
 	doc       *ast.CommentGroup
@@ -56,7 +57,11 @@ func scan(root string, folders ...string) (*tree, error) {
 				return err
 			}
 			relative, err := filepath.Rel(root, filepath.Dir(name))
-			t.addFile(path.Join(module, filepath.ToSlash(relative)), file)
+			topic := filepath.Base(relative)
+			if relative == "stdlib" {
+				topic = strings.TrimSuffix(entry.Name(), ".go")
+			}
+			t.addFile(path.Join(module, filepath.ToSlash(relative)), topic, file)
 			return err
 		})
 		if err != nil {
@@ -66,11 +71,11 @@ func scan(root string, folders ...string) (*tree, error) {
 	return t, t.checkNames()
 }
 
-func (t *tree) addFile(pkg string, file *ast.File) {
+func (t *tree) addFile(pkg, topic string, file *ast.File) {
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			d := t.add(&declaration{pkg: pkg, file: file, name: decl.Name.Name, doc: decl.Doc, function: decl})
+			d := t.add(&declaration{pkg: pkg, topic: topic, file: file, name: decl.Name.Name, doc: decl.Doc, function: decl})
 			if decl.Recv != nil && decl.Name.IsExported() {
 				receiver := d.typeKeys(decl.Recv)[0]
 				t.methods[receiver] = append(t.methods[receiver], d)
