@@ -63,6 +63,22 @@ func TestLinearFitsMatchPeers(t *testing.T) {
 	near(t, "against R's glm, the coefficients", must(fit.Coefficients(1)), []float64{-0.1751435456545, 1.0314936098494, -0.0019686057466}, 1e-7)
 }
 
+// On one yes-or-no feature the fit is the table's log odds ratio. The rows are many
+// enough for the short cuts, and in an order that misleads a sample of them.
+func TestLargeLogisticFitMatchesTheOddsRatio(t *testing.T) {
+	var x []float64
+	var truth []int
+	for cell, count := range []int{21000, 900, 6000, 1700} {
+		x, truth = append(x, slices.Repeat([]float64{float64(cell / 2)}, count)...), append(truth, slices.Repeat([]int{cell % 2}, count)...)
+	}
+	fit := must(TrainLogistic(t.Context(), must(data.New(data.Parts{Features: [][]float64{x}, Truth: truth})), Logistic{}))
+	near(t, "the coefficients", must(fit.Coefficients(1)), []float64{math.Log(900.0 / 21000), math.Log(1700.0 / 6000 * 21000 / 900)}, 1e-6)
+	apart := must(simulate.Sample(t.Context(), simulate.Binormal{A: 12}, 30000, 1))
+	if fit := must(TrainLogistic(t.Context(), apart, Logistic{})); fit.Decay != 1 {
+		t.Error("many separated rows were not noticed")
+	}
+}
+
 func TestSeparationFallsBackToDecay(t *testing.T) {
 	for name, d := range map[string]*data.Dataset{
 		"complete": must(data.FromRows([][]float64{{1}, {2}, {3}, {4}}, []int{0, 0, 1, 1})),

@@ -5,8 +5,9 @@ package classify
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
@@ -105,14 +106,15 @@ func newBlock(buffer []float64, in data.Inputs, features [][]float64, first int)
 	for i := range b.rows {
 		b.values[i] = 1
 	}
+	path, ones := simd.Best(), b.line(0)
 	for j, feature := range features {
-		line, mean, scale := b.line(j+1), in.Mean[j], 0.0
-		if in.SD[j] > 0 {
-			scale = 1 / in.SD[j]
-		}
-		for i, x := range feature[first:][:len(line)] {
-			if line[i] = (x - mean) * scale; math.IsNaN(x) {
-				line[i] = 0
+		line := b.line(j + 1)
+		copy(line, feature[first:])
+		path.AddScaled(line, -in.Mean[j], ones)
+		floats.Scale(1/in.SD[j], line)
+		if sum := path.Dot(line, ones); sum-sum != 0 { // a value is missing, or the feature is constant
+			for i := range line {
+				line[i] = in.Standard(j, feature[first+i])
 			}
 		}
 	}

@@ -63,6 +63,9 @@ func checkDecay(decay float64) error {
 	return nil
 }
 
+// manyBlocks is the size from which short cuts pay.
+const manyBlocks = 100
+
 // A regression is the training rows, ready for Newton's method.
 type regression struct {
 	blocks        []block
@@ -88,26 +91,33 @@ func (r regression) fit(ctx context.Context, decay float64) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	for before, left := 0.0, iterations; left > 0; left-- {
-		step, err := now.newtonStep()
-		if err != nil {
-			return nil, err
+	var factor blas64.Triangular
+	for before, left := math.Inf(1), iterations; left > 0; left-- {
+		if now.hessian != nil {
+			if factor, err = now.factorise(); err != nil {
+				return nil, err
+			}
 		}
+		step := slices.Clone(now.gradient)
+		lapack64.Potrs(factor, blas64.General{Rows: len(step), Cols: 1, Stride: 1, Data: step})
 		toward := func(share float64) []float64 {
 			return floats.AddScaledTo(make([]float64, len(step)), now.weights, -share, step)
 		}
 		// Near a minimum the expected gain is squared at each step. Under separation
 		// it falls by a constant factor, while some logits go on growing.
 		gain := floats.Dot(step, now.gradient)
-		if gain < 1e-10 || gain < 1e-9*float64(len(r.truth)) && gain < before/100 {
+		rows, quick := float64(len(r.truth)), gain < before/100
+		if gain < 1e-10 || quick && gain < 1e-9*rows && left < iterations {
 			return toward(1), nil
 		}
 		if decay == 0 && gain < flat && r.reach(step) > 0.5 {
 			return nil, errSeparated
 		}
+		// A short step hardly changes the Hessian of many rows.
+		curved := !quick || gain > rows/200 || len(r.blocks) < manyBlocks
 		next := state{loss: math.Inf(1)}
 		for share := 1.0; !(next.loss <= now.loss*(1+1e-12)) && share > 1e-9; share /= 2 {
-			if next, err = r.evaluate(ctx, toward(share), decay); err != nil {
+			if next, err = r.evaluate(ctx, toward(share), decay, curved); err != nil {
 				return nil, err
 			}
 		}
@@ -118,14 +128,14 @@ func (r regression) fit(ctx context.Context, decay float64) ([]float64, error) {
 
 // start begins at the fit to a tenth of many rows, and otherwise at the prior.
 func (r regression) start(ctx context.Context, decay float64) (state, error) {
-	const every, fewest = 10, 100
+	const every = 10
 	weights, priorLoss := make([]float64, r.size*r.outputs), 0.0
 	for k, share := range r.prior {
 		if priorLoss -= float64(len(r.truth)) * share * math.Log(share); k > 0 {
 			weights[(k-1)*r.size] = math.Log(share / r.prior[0])
 		}
 	}
-	if len(r.blocks) >= fewest {
+	if len(r.blocks) >= manyBlocks {
 		sample := r
 		sample.blocks = nil
 		for part := range slices.Chunk(r.blocks, every) {
@@ -133,12 +143,12 @@ func (r regression) start(ctx context.Context, decay float64) (state, error) {
 		}
 		// A little decay keeps the fit finite if the sample alone is separated.
 		if rough, err := sample.fit(ctx, decay/every+0.1); err == nil {
-			if s, err := r.evaluate(ctx, rough, decay); err != nil || s.loss < priorLoss {
+			if s, err := r.evaluate(ctx, rough, decay, true); err != nil || s.loss < priorLoss {
 				return s, err
 			}
 		}
 	}
-	return r.evaluate(ctx, weights, decay)
+	return r.evaluate(ctx, weights, decay, true)
 }
 
 // reach returns the most that a step changes any row's logit.
@@ -155,13 +165,16 @@ func (r regression) reach(step []float64) (most float64) {
 // A state is the loss and its derivatives at some weights.
 type state struct {
 	weights, gradient []float64
-	hessian           []float64 // its upper triangle
+	hessian           []float64 // its upper triangle, or nil
 	loss              float64
 }
 
-func (r regression) evaluate(ctx context.Context, weights []float64, decay float64) (state, error) {
+func (r regression) evaluate(ctx context.Context, weights []float64, decay float64, withHessian bool) (state, error) {
 	n := len(weights)
-	s := state{weights: weights, gradient: make([]float64, n), hessian: make([]float64, n*n)}
+	s := state{weights: weights, gradient: make([]float64, n)}
+	if withHessian {
+		s.hessian = make([]float64, n*n)
+	}
 	shares, factors, scaled := make([]float64, r.outputs*blockRows), make([]float64, blockRows), make([]float64, blockRows)
 	for _, b := range r.blocks {
 		truth, factors, scaled := r.truth[b.first:][:b.rows], factors[:b.rows], scaled[:b.rows]
@@ -174,7 +187,7 @@ func (r regression) evaluate(ctx context.Context, weights []float64, decay float
 				factors[i] = shares[k*blockRows+i] - indicator(class == k+1)
 			}
 			b.addProducts(s.gradient[k*r.size:][:r.size], factors, 0)
-			for m := k; m < r.outputs; m++ {
+			for m := k; m < r.outputs && withHessian; m++ {
 				if err := ctx.Err(); err != nil {
 					return s, err
 				}
@@ -190,10 +203,13 @@ func (r regression) evaluate(ctx context.Context, weights []float64, decay float
 	}
 	for j, w := range weights {
 		if j%r.size != 0 {
-			s.loss, s.gradient[j], s.hessian[j*n+j] = s.loss+decay*w*w/2, s.gradient[j]+decay*w, s.hessian[j*n+j]+decay
+			s.loss, s.gradient[j] = s.loss+decay*w*w/2, s.gradient[j]+decay*w
+			if withHessian {
+				s.hessian[j*n+j] += decay
+			}
 		}
 	}
-	return s, nil
+	return s, ctx.Err()
 }
 
 // crossEntropy returns a block's loss, and replaces its logits against class 0,
@@ -228,19 +244,17 @@ func crossEntropy(logits []float64, truth []int) (loss float64) {
 	return loss + math.Log(product)
 }
 
-// newtonStep returns the inverse Hessian times the gradient, and spoils the Hessian.
-func (s state) newtonStep() ([]float64, error) {
+// factorise replaces the Hessian by its Cholesky factor.
+func (s state) factorise() (blas64.Triangular, error) {
 	n := len(s.weights)
 	for j := range n {
 		s.hessian[j*n+j] = s.hessian[j*n+j]*(1+ridge) + ridge
 	}
-	step, hessian := slices.Clone(s.gradient), blas64.Symmetric{N: n, Stride: n, Data: s.hessian, Uplo: blas.Upper}
-	factor, ok := lapack64.Potrf(hessian)
+	factor, ok := lapack64.Potrf(blas64.Symmetric{N: n, Stride: n, Data: s.hessian, Uplo: blas.Upper})
 	if !ok {
-		return nil, errSeparated
+		return factor, errSeparated
 	}
-	lapack64.Potrs(factor, blas64.General{Rows: n, Cols: 1, Stride: 1, Data: step})
-	return step, nil
+	return factor, nil
 }
 
 func indicator(b bool) float64 {

@@ -39,6 +39,14 @@ var ErrUntrained = errors.New("the classifier is empty; get one from a verb such
 
 // Rows returns each row's logits.
 func (m LogitModel) Rows(ctx context.Context, d *Dataset) ([][]float64, error) {
+	logits, err := m.finiteLogits(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	return m.Labels.Rows(logits), nil
+}
+
+func (m LogitModel) finiteLogits(ctx context.Context, d *Dataset) ([]float64, error) {
 	if m.Logits == nil {
 		return nil, ErrUntrained
 	}
@@ -55,23 +63,34 @@ func (m LogitModel) Rows(ctx context.Context, d *Dataset) ([][]float64, error) {
 			return nil, fmt.Errorf("row %d has a missing or enormous value, which this classifier cannot score", 1+i/len(m.Labels.Classes))
 		}
 	}
-	return m.Labels.Rows(logits), nil
+	return logits, nil
 }
 
 // Score returns each row's probability of class 1.
 func (m LogitModel) Score(ctx context.Context, d *Dataset) (Scores, error) {
-	posterior, err := m.Posterior(ctx, d)
+	if len(m.Labels.Classes) > 2 {
+		posterior, err := m.Posterior(ctx, d)
+		if err != nil {
+			return Scores{}, err
+		}
+		return m.Labels.Scores(d, posterior)
+	}
+	logits, err := m.finiteLogits(ctx, d)
 	if err != nil {
 		return Scores{}, err
 	}
-	return m.Labels.Scores(d, posterior)
+	values := make([]float64, d.Len())
+	for i := range values {
+		values[i] = 1 / (1 + math.Exp(logits[2*i]-logits[2*i+1]))
+	}
+	return m.Labels.attach(d, values)
 }
 
 // Posterior returns each row's probability of each class.
 func (m LogitModel) Posterior(ctx context.Context, d *Dataset) ([][]float64, error) {
 	rows, err := m.Rows(ctx, d)
 	for _, row := range rows {
-		Softmax(row)
+		softmax(row)
 	}
 	return rows, err
 }
@@ -107,31 +126,35 @@ func (l Labels) Rows(values []float64) [][]float64 {
 // Scores attaches d's truth and identity to its rows' class probabilities. It
 // refuses data that numbers the classes otherwise than the training data did.
 func (l Labels) Scores(d *Dataset, posterior [][]float64) (Scores, error) {
+	values := make([]float64, len(posterior))
+	for i, row := range posterior {
+		values[i] = row[1]
+	}
+	s, err := l.attach(d, values)
+	if len(l.Classes) > 2 {
+		s.Posterior = posterior
+	}
+	return s, err
+}
+
+func (l Labels) attach(d *Dataset, values []float64) (Scores, error) {
 	for k, name := range d.parts.Classes {
 		if trained := slices.Index(l.Classes, name); trained >= 0 && trained != k {
 			return Scores{}, fmt.Errorf("the data's classes are %q, but the classifier's are %q; load both tables with the same Positive or Classes",
 				d.parts.Classes, l.Classes)
 		}
 	}
-	values := make([]float64, len(posterior))
-	for i, row := range posterior {
-		values[i] = row[1]
-	}
 	s := ScoresOf(d, values)
 	s.Prior = slices.Clone(l.Prior)
 	if len(s.Classes) < len(l.Classes) {
 		s.Classes = append(s.Classes, l.Classes[len(s.Classes):]...)
 	}
-	if len(l.Classes) > 2 {
-		s.Posterior = posterior
-	}
 	return s, nil
 }
 
-// Softmax turns one row's logits, in place, into probabilities. The logarithm of
-// the sum of their exponentials is top + log(sum).
-func Softmax(logits []float64) (top, sum float64) {
-	top = slices.Max(logits)
+// softmax turns one row's logits, in place, into probabilities.
+func softmax(logits []float64) {
+	top, sum := slices.Max(logits), 0.0
 	for k, a := range logits {
 		logits[k] = 1
 		if a != top {
@@ -142,5 +165,4 @@ func Softmax(logits []float64) (top, sum float64) {
 	for k := range logits {
 		logits[k] /= sum
 	}
-	return top, sum
 }
