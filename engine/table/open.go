@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unsafe"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -176,7 +175,6 @@ func readText(ctx context.Context, r io.Reader, encodingName string, sizeHint in
 				return "", err
 			}
 			text.Grow(more)
-			useLargePages(unsafe.StringData(text.String()), text.Cap())
 		}
 		text.add(chunk)
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
@@ -62,7 +61,6 @@ func (s *Sheet) scan(ctx context.Context) error {
 		// Long columns all start on a page, so a row's cells would share one set of the cache.
 		stagger := min(len(s.rows)/64, j%64*8)
 		s.columns[j].values = make([]float64, stagger+len(s.rows))[stagger:]
-		useLargePages(unsafe.SliceData(s.columns[j].values), len(s.rows))
 		return nil
 	})
 	if err != nil {

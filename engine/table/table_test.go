@@ -122,7 +122,7 @@ func TestAmbiguityNamesItsPlaceAndRemedy(t *testing.T) {
 		{clean + "121,South,big,70,benign\n", `row 6, column "size" holds "big"`, "MissingValues", Options{MissingValues: []string{"BIG"}, Missing: "drop"}},
 		{clean + "121,South,?,NA,benign\n122,,1,2,benign\n", `3 missing values in 2 of 6 rows: 1 in column "site" (row 7), 1 in column "size" (row 6)`, "Missing", Options{Missing: "drop"}},
 		{clean + "121,South,1,70,malignnt\n", `"malignnt", is first in row 6`, "Classes", Options{Skip: []int{6}}},
-		{"who,where,what,when,why\n" + clean, "rows 1 and 2", "HeaderRow", Options{HeaderRow: 2}},
+		{"who,where,what,when,why\n" + replaced("pathology", "result"), "rows 1 and 2", "HeaderRow", Options{HeaderRow: 2, Truth: "result"}},
 		{replaced("patient", "pati\xebnt"), "row 1 is not UTF-8", "Encoding", Options{Encoding: "windows-1252", Case: "patiënt"}},
 	} {
 		if got := loaded(t, c.content, Options{}); !strings.Contains(got, c.place) || !strings.Contains(got, c.remedy) {
