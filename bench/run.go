@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,7 +57,7 @@ func (h *harness) measure(ctx context.Context, w Workload) *run {
 		}
 		r.way(viaGo, w.Go != nil, r.api)
 		r.way(viaCell, w.Cell != "", r.cell)
-		r.way(viaCommand, w.Cell != "", r.script)
+		r.way(viaCommand, w.Cell+w.Script != "", r.script)
 		for _, p := range w.Peers {
 			r.way(viaPeers, true, func() float64 { r.peer(p); return 0 })
 		}
@@ -103,7 +104,7 @@ func (r *run) cell() float64 {
 
 func (r *run) script() float64 {
 	const name = "workload.go"
-	check(os.WriteFile(name, []byte("// %%\n"+r.Setup+"\n\n// %%\n"+r.Cell+"\n"), 0o600))
+	check(os.WriteFile(name, []byte(cmp.Or(r.Script, "// %%\n"+r.Setup+"\n\n// %%\n"+r.Cell+"\n")), 0o600))
 	binary := r.harness.binary()
 	return r.best(func() { output(r.command(binary, append([]string{"run", name}, r.Args...)...)) })
 }

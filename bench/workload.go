@@ -12,12 +12,13 @@ type Workload struct {
 	Name  string // subject/job, such as "roc/million"
 	About string // the job and its size, in a few words
 
-	Files func(b *B) // writes input files, untimed, before anything else runs
-	Go    func(b *B) // prepares, then calls b.Time once
-	Setup string     // an untimed cell
-	Cell  string     // the timed cell; `cadxlab run` is timed on Setup and Cell together
-	Args  []string   // more arguments for `cadxlab run`
-	Peers []Peer
+	Files  func(b *B) // writes input files, untimed, before anything else runs
+	Go     func(b *B) // prepares, then calls b.Time once
+	Setup  string     // an untimed cell
+	Cell   string     // the timed cell; `cadxlab run` is timed on Setup and Cell together
+	Script string     // a whole script, which `cadxlab run` is timed on in place of Setup and Cell
+	Args   []string   // more arguments for `cadxlab run`
+	Peers  []Peer
 
 	Target  float64            // how many times faster than each peer the product should be; 2 by default
 	Targets map[string]float64 // exceptions, by the peer's name

@@ -36,6 +36,7 @@ func (v *verbs) sweep(ctx context.Context, grid study.Grid, repeats int, trial s
 	// A sweep inside a trial is part of that trial, which is what gets recorded and shared out.
 	if leave, outermost := shared.enter(ctx); outermost {
 		defer leave()
+		defer v.session.Hold()() // an interrupt waits for the finished trials to be written
 		plan.Journal, plan.Rescue, plan.Task = cmp.Or(options.Journal, v.settings.Journal), true, v.settings.Task
 		plan.Once = v.settings.Journal != "" // only the command line sets that
 		plan.Tell = func(message string) { fmt.Fprintln(v.session.Frontend().Stderr(), "sweep:", message) }
