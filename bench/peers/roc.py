@@ -20,7 +20,8 @@ def permutation(n: int, features: int, count: int) -> None:
     x = np.random.default_rng(1).standard_normal((n, features)) + 0.3 * truth[:, None]
 
     def job() -> float:
-        return permutation_test_score(LinearDiscriminantAnalysis(), x, truth, cv=10, n_permutations=count, scoring="roc_auc")[2]
+        model = LinearDiscriminantAnalysis()
+        return permutation_test_score(model, x, truth, cv=10, n_permutations=count, scoring="roc_auc")[2]
 
     measure("scikit-learn", job, lambda p: {"p": p})
 

@@ -193,6 +193,10 @@ func (d *design) study(readings []reading, options Readers) *Study {
 		s.Treatments = append(s.Treatments, treatment)
 	}
 	s.Notes = slices.Compact(s.Notes)
+	if d.clustered {
+		s.Notes = append(s.Notes, fmt.Sprintf("Each reading has %d rows for %d cases. If a case's rows are different treatments, name their column in Treatment.",
+			readings[0].curve.Rows, s.Cases))
+	}
 	return s
 }
 

@@ -114,9 +114,20 @@ func (c *comparer) clustered() bool {
 }
 
 func (c *comparer) test(ctx context.Context) (*Difference, error) {
-	if c.method == byBinormal && c.paired && !c.clustered() {
-		return c.correlatedBinormal(ctx)
+	if c.method != byBinormal || !c.paired || c.clustered() {
+		return c.testEach(ctx)
 	}
+	d, err := c.correlatedBinormal(ctx)
+	if errors.Is(err, errNoJointPeak) {
+		if d, err = c.testEach(ctx); err == nil {
+			d.Notes = append(d.Notes, "The joint binormal fit has no peak on these data, so each curve was fitted alone and their covariance taken by case.")
+		}
+	}
+	return d, err
+}
+
+// testEach estimates each curve on its own, and then the variance of their difference.
+func (c *comparer) testEach(ctx context.Context) (*Difference, error) {
 	curves, influences := c.curves, [2]func() influence{}
 	for side, curve := range c.curves {
 		influences[side] = func() influence { return curve.influenceOf(curve.placement) }
@@ -131,15 +142,15 @@ func (c *comparer) test(ctx context.Context) (*Difference, error) {
 	if c.kinds[0] != KindEmpirical {
 		method = "maximum likelihood"
 	}
-	// A paired difference has one variance, and an unpaired one has each curve's.
-	variances := [2]float64{curves[0].SE * curves[0].SE, curves[1].SE * curves[1].SE}
+	var variances [2]float64 // each curve's, or one for a paired difference
 	switch {
 	case c.method == byBootstrap:
-		count, err := cmp.Or(c.options.Count, defaultResamples), error(nil)
-		if variances, err = c.resample(ctx, curves, count); err != nil {
+		count := cmp.Or(c.options.Count, defaultResamples)
+		resampled, err := c.resample(ctx, curves, count)
+		if err != nil {
 			return nil, err
 		}
-		values = [2]float64{c.measure.read(curves[0].shape()), c.measure.read(curves[1].shape())}
+		variances, values = resampled, [2]float64{c.measure.read(curves[0].shape()), c.measure.read(curves[1].shape())}
 		method = fmt.Sprintf("bootstrap, %d resamples", count)
 	case influences[0] == nil || influences[1] == nil:
 		return nil, errDegenerate
@@ -150,6 +161,12 @@ func (c *comparer) test(ctx context.Context) (*Difference, error) {
 		}
 		a, b := curves[0].sample.cases(), curves[1].sample.cases()
 		variances = [2]float64{gap.variance([2]int{max(a[0], b[0]), max(a[1], b[1])}) * c.inflation()}
+	default:
+		for side, curve := range curves {
+			if variances[side] = curve.SE * curve.SE; curve.Kind == KindEmpirical { // SE may be a bootstrap's
+				variances[side] = curve.areaVariance() * curve.sample.inflation()
+			}
+		}
 	}
 	d, err := Test(values[0], values[1], math.Sqrt(max(variances[0]+variances[1], 0)), c.freedom(variances), c.options)
 	if err == nil {

@@ -156,3 +156,34 @@ func TestJackknifeLeavesEachCaseOut(t *testing.T) {
 		}
 	}
 }
+
+// The rows come from a bivariate binormal model, so the joint fit must find its
+// parameters, and its covariance must agree with the sandwich of the two separate fits.
+func TestJointFitRecoversItsModel(t *testing.T) {
+	const n, rho = 4000, 0.7
+	random := seed.New(1, "joint")
+	first := binormalScores(random, n, 1, 1)
+	second := first
+	second.Value = nil
+	for i, x := range first.Value {
+		class := float64(first.Truth[i])
+		y := rho*(x-class) + math.Sqrt(1-rho*rho)*random.NormFloat64()
+		first.Value[i], second.Value = math.Round(2*x), append(second.Value, math.Round((y+1.5*class)/(1-0.4*class)))
+	}
+	curves := [2]*Curve{must(New(first, Options{})), must(New(second, Options{}))}
+	j, start, _, err := newJoint(t.Context(), curves)
+	if err != nil {
+		t.Fatal(err)
+	}
+	x, covariance, err := j.maximise(t.Context(), start)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []float64{1, 1, 1.5, 0.6, math.Atanh(rho), math.Atanh(rho)} {
+		near(t, fmt.Sprint("parameter ", i), x[i], want, 3.5*math.Sqrt(covariance.At(i, i)))
+	}
+	jointly := must(Compare(t.Context(), curves[0], curves[1], Comparison{Method: "binormal"}))
+	apart := must(Compare(t.Context(), must(curves[0].Binormal(t.Context())), must(curves[1].Binormal(t.Context())), Comparison{}))
+	near(t, "ratio of errors", jointly.SE/apart.SE, 1, 0.05)
+	near(t, "p of equal curves", jointly.PCurve, 0, 1e-12)
+}

@@ -29,6 +29,9 @@ const (
 	firstCut         = 6
 )
 
+// errNoJointPeak arises with few cases, or when a correlation runs to 1.
+var errNoJointPeak = errors.New("the joint binormal likelihood has no peak")
+
 func (c *comparer) correlatedBinormal(ctx context.Context) (*Difference, error) {
 	j, start, same, err := newJoint(ctx, c.curves)
 	if err != nil {
@@ -70,11 +73,11 @@ func newJoint(ctx context.Context, curves [2]*Curve) (j *joint, start []float64,
 		group := runs.groups(jointCategories)
 		t := runs.grouped(group)
 		if len(t) < 3 || t.coarse(len(t)).degenerate(false) != nil {
-			return nil, nil, false, errDegenerate
+			return nil, nil, false, errNoJointPeak
 		}
 		f := fitBinormal(ctx, t)
 		start[2*side], start[2*side+1], j.sizes[side], j.totals = f.a, f.b, len(t), t.totals()
-		start = append(start, f.cuts...)
+		start = slices.Concat(start, f.cuts)
 		for _, point := range c.pointOfRows() {
 			category[side] = append(category[side], group[runOf[point]])
 		}
@@ -121,7 +124,7 @@ func (j *joint) maximise(ctx context.Context, x []float64) ([]float64, *mat.SymD
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}
-	return nil, nil, errors.New("the joint binormal fit did not converge; compare(a.Binormal(), b.Binormal()) tests the same areas without it")
+	return nil, nil, errNoJointPeak
 }
 
 // An edge is one side of a category, on a class's own normal scale.
