@@ -1,0 +1,122 @@
+"""`cadxlab lab`, with the quickstart run in headless Chromium."""
+
+import base64
+import itertools
+import json
+import os
+import secrets
+import subprocess
+import time
+import unittest
+import urllib.request
+from pathlib import Path
+
+import websocket
+
+PATIENCE = 120
+NOTEBOOK = "[...window.jupyterapp.shell.widgets('main')].find(widget => widget.context)"
+PLOT = "[...document.querySelectorAll('.jp-OutputArea-output img')].find(i => /ROC|AUC/.test(i.alt))"
+
+
+def wait_for(what, probe):
+    deadline = time.time() + PATIENCE
+    while not (value := probe()):
+        if time.time() > deadline:
+            raise TimeoutError(f"waiting for {what}")
+        time.sleep(0.2)
+    return value
+
+
+def first_text(folder, pattern):
+    return next((path.read_text() for path in folder.glob(pattern)), "")
+
+
+class Page:
+    """A browser's tab, through the DevTools protocol."""
+
+    def __init__(self, port):
+        def tabs():
+            with urllib.request.urlopen(f"http://127.0.0.1:{port}/json") as response:
+                return [tab for tab in json.load(response) if tab["type"] == "page"]
+
+        address = wait_for("a tab", tabs)[0]["webSocketDebuggerUrl"]
+        self.socket = websocket.create_connection(address, timeout=PATIENCE, suppress_origin=True)
+        self.ids = itertools.count()
+
+    def call(self, method, **params):
+        request = next(self.ids)
+        self.socket.send(json.dumps({"id": request, "method": method, "params": params}))
+        while (reply := json.loads(self.socket.recv())).get("id") != request:
+            pass
+        return reply.get("result", {})
+
+    def evaluate(self, expression):
+        reply = self.call("Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True)
+        return reply.get("result", {}).get("value")
+
+    def wait_for(self, expression):
+        return wait_for(expression, lambda: self.evaluate(expression))
+
+    def save(self, path):
+        time.sleep(1)  # for scrolling to end
+        path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
+
+
+class Lab(unittest.TestCase):
+    def start(self, *argv):
+        process = subprocess.Popen(argv, stdin=subprocess.DEVNULL)
+        self.addCleanup(process.wait, PATIENCE)
+        self.addCleanup(process.terminate)
+
+    def start_lab(self):
+        settings = Path.home() / ".jupyter/lab/user-settings/@jupyterlab/apputils-extension"
+        settings.mkdir(parents=True)
+        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+        token = secrets.token_hex()
+        self.start(
+            *(os.environ["CADXLAB"], "lab", "my papers", "--", "--no-browser", "--ip=127.0.0.1", "--port=0"),
+            *("--expose-app-in-browser", f"--IdentityProvider.token={token}", "--log-level=WARN"),
+            # Nothing is fetched from the internet.
+            *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly"),
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            *(["--allow-root"] if os.geteuid() == 0 else []),
+        )
+        runtime = Path.home() / ".local/share/jupyter/runtime"
+        server = json.loads(wait_for("the server", lambda: first_text(runtime, "jpserver-*.json")))
+        return f"{server['url']}?token={token}"
+
+    def start_browser(self):
+        profile = Path.home() / "browser"
+        self.start(
+            *(os.environ["CHROMIUM"], "--headless", "--disable-gpu", "--disable-quic", "--no-first-run"),
+            *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--log-level=3"),
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            *("--remote-debugging-port=0", f"--user-data-dir={profile}", "--window-size=1280,1200", "about:blank"),
+            *(["--no-sandbox"] if os.geteuid() == 0 else []),
+        )
+        page = Page(wait_for("the browser", lambda: first_text(profile, "DevToolsActivePort")).split()[0])
+        self.addCleanup(page.socket.close)
+        if path := os.environ["SCREENSHOT"]:
+            self.addCleanup(page.save, Path(path))
+        return page
+
+    def test_quickstart(self):
+        address = self.start_lab()
+        page = self.start_browser()
+        page.call("Emulation.setFocusEmulationEnabled", enabled=True)
+        wait_for("the first page", lambda: "errorText" not in page.call("Page.navigate", url=address))
+        page.wait_for(f"{NOTEBOOK}?.sessionContext?.kernelDisplayStatus == 'idle'")
+        self.assertEqual(page.evaluate(f"{NOTEBOOK}.context.path"), "0-quickstart.ipynb")
+
+        page.evaluate(f"jupyterapp.shell.activateById({NOTEBOOK}.id)")
+        page.wait_for("jupyterapp.commands.isEnabled('notebook:run-all-cells')")
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        cells = [c for c in page.evaluate(f"{NOTEBOOK}.model.toJSON().cells") if c["cell_type"] == "code"]
+        self.assertEqual([out for c in cells for out in c["outputs"] if out["output_type"] == "error"], [])
+        self.assertEqual([c["execution_count"] for c in cells], list(range(1, len(cells) + 1)))
+
+        # JupyterLab draws only the cells in view.
+        page.evaluate(f"""(async notebook => notebook.scrollToItem(notebook.widgets.findIndex(
+            cell => JSON.stringify(cell.model.toJSON().outputs ?? []).includes('AUC')), 'center')
+        )({NOTEBOOK}.content)""")
+        page.wait_for(f"{PLOT}?.naturalWidth > 100 && {PLOT}.getBoundingClientRect().height > 100")
