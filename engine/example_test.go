@@ -25,7 +25,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	curve, err := roc.New(ctx, scores, roc.Options{})
+	curve, err := roc.New(scores, roc.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -11,28 +11,41 @@ import (
 	"github.com/cadxlab/cadxlab/dsl/internal/check"
 )
 
+// A style is a way of spelling types.
+type style int
+
+const (
+	printed  style = iota // as %T does
+	argument              // as %T does within type arguments, where names are fully qualified
+	unique
+)
+
 // key spells a type so that two keys are equal exactly when the types are identical.
 func (c *Compiler) key(t types.Type) string {
 	if _, ok := c.keys[t]; !ok {
-		c.keys[t] = c.spell(t, true)
+		c.keys[t] = c.spell(t, unique)
 	}
 	return c.keys[t]
 }
 
 // name spells a type as %T does.
-func (c *Compiler) name(t types.Type) string { return c.spell(t, false) }
+func (c *Compiler) name(t types.Type) string { return c.spell(t, printed) }
 
-func (c *Compiler) spell(t types.Type, unique bool) string {
+func (c *Compiler) spell(t types.Type, style style) string {
 	t = types.Unalias(t)
 	var parts []string
+	inner := style
+	if _, named := t.(*types.Named); named {
+		inner = max(style, argument)
+	}
 	for _, part := range check.Parts(t) {
-		parts = append(parts, c.spell(part, unique))
+		parts = append(parts, c.spell(part, inner))
 	}
 	switch t := t.(type) {
 	case *types.Basic:
 		return types.Typ[types.Default(t).(*types.Basic).Kind()].Name()
 	case *types.Named:
-		return c.spellNamed(t, parts, unique)
+		return c.spellNamed(t, parts, style)
 	case *types.Pointer:
 		return "*" + parts[0]
 	case *types.Slice:
@@ -47,41 +60,48 @@ func (c *Compiler) spell(t types.Type, unique bool) string {
 		}
 		return map[types.ChanDir]string{types.SendRecv: "chan ", types.SendOnly: "chan<- ", types.RecvOnly: "<-chan "}[t.Dir()] + parts[0]
 	case *types.Signature:
-		return spellSignature(t, parts, unique)
+		return spellSignature(t, parts, style)
 	case *types.Struct:
 		for i := range parts {
 			if field := t.Field(i); !field.Embedded() {
-				parts[i] = field.Name() + " " + parts[i]
+				parts[i] = style.member(field) + " " + parts[i]
 			}
 			if t.Tag(i) != "" {
 				parts[i] += " " + strconv.Quote(t.Tag(i))
 			}
 		}
-		return braces("struct", parts, unique)
+		return braces("struct", parts, style)
 	case *types.Interface:
 		for i := range parts {
-			parts[i] = t.Method(i).Name() + strings.TrimPrefix(parts[i], "func")
+			parts[i] = style.member(t.Method(i)) + strings.TrimPrefix(parts[i], "func")
 		}
-		return braces("interface", parts, unique)
+		return braces("interface", parts, style)
 	}
 	return "(" + strings.Join(parts, ", ") + ")"
 }
 
-func (c *Compiler) spellNamed(t *types.Named, arguments []string, unique bool) string {
+func (s style) member(object types.Object) string {
+	if s == argument && !object.Exported() {
+		return object.Pkg().Path() + "." + object.Name()
+	}
+	return object.Name()
+}
+
+func (c *Compiler) spellNamed(t *types.Named, arguments []string, style style) string {
 	compiled, ok := c.universe.Compiled(t)
 	switch {
-	case ok && unique && compiled.PkgPath() != "":
+	case ok && style != printed && compiled.PkgPath() != "":
 		return compiled.PkgPath() + "." + compiled.Name()
 	case ok:
 		return compiled.String()
 	}
 	name := t.Obj().Pkg().Name() + "." + t.Obj().Name()
-	if unique {
+	if style == unique {
 		name += "#" + strconv.Itoa(c.identity(t.Obj()))
 	}
-	if !unique && len(arguments) == 0 {
-		for _, argument := range c.enclosing[t.Obj()] {
-			arguments = append(arguments, c.name(argument))
+	if style != unique && len(arguments) == 0 {
+		for _, enclosing := range c.enclosing[t.Obj()] {
+			arguments = append(arguments, c.spell(enclosing, argument))
 		}
 	}
 	if len(arguments) > 0 {
@@ -122,12 +142,12 @@ func (c *Compiler) noteLocalTypes(fn *ssa.Function) {
 	}
 }
 
-func spellSignature(t *types.Signature, parts []string, unique bool) string {
+func spellSignature(t *types.Signature, parts []string, style style) string {
 	params, results := parts[:t.Params().Len()], parts[t.Params().Len():]
 	if t.Variadic() {
 		params[len(params)-1] = "..." + strings.TrimPrefix(params[len(params)-1], "[]")
 	}
-	if unique {
+	if style == unique {
 		return "func(" + strings.Join(params, ",") + ")(" + strings.Join(results, ",") + ")"
 	}
 	tail := strings.Join(results, ", ")
@@ -137,9 +157,9 @@ func spellSignature(t *types.Signature, parts []string, unique bool) string {
 	return strings.TrimSpace("func(" + strings.Join(params, ", ") + ") " + tail)
 }
 
-func braces(keyword string, parts []string, unique bool) string {
+func braces(keyword string, parts []string, style style) string {
 	switch {
-	case unique:
+	case style == unique:
 		return keyword + "{" + strings.Join(parts, ";") + "}"
 	case len(parts) == 0:
 		return keyword + " {}"

@@ -117,6 +117,7 @@ func printing() {
 	fmt.Printf("%v|%+v|%#v\n", r, &r, r)
 	fmt.Printf("%6.2f|%-8v|%q|%x|%d|%s\n", []float64{1, 2}, code(3), []key{"a"}, key("hi"), key("no"), code(2))
 	fmt.Printf("%T %T %T %T %T\n", byName{}, &r, Pair[key, []Reading]{}, struct{ a []int }{}, func(Reading, ...int) (key, error) { return "", nil })
+	fmt.Printf("%T %T\n", Pair[struct{ a, B int }, *json.Decoder]{}, Pair[interface{ m() }, func(any) error]{})
 	fmt.Printf("%[2]T=%[2]v %[1]*[3]d|%5v %5.1v\n", 4, key("k"), 7, money(3), key("xyz"))
 	fmt.Println(money(5), []any{nil, code(1), key("k"), 2.5}, map[key]code{"b": 2, "a": 1}, [2]Pair[int, bool]{{1, true}})
 	fmt.Println(map[Pair[int, key]]int{{2, "a"}: 1, {1, "b"}: 2, {1, "a"}: 3}, (*broken)(nil), &broken{}, broken{})
