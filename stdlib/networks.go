@@ -22,7 +22,7 @@ const mostRelevant = 15
 
 //cadxlab:show
 func showNetwork(_ context.Context, n *bann.Network) (view.Page, error) {
-	if n == nil || n.Names() == nil {
+	if n.Names() == nil {
 		return nil, data.ErrUntrained
 	}
 	figures := view.Figures{
@@ -74,7 +74,7 @@ func byRelevance(n *bann.Network) (names []string, relevances []float64) {
 
 //cadxlab:plot
 func plotNetwork(ctx context.Context, n *bann.Network) (*figure.Chart, error) {
-	if n == nil || n.Names() == nil {
+	if n.Names() == nil {
 		return nil, data.ErrUntrained
 	}
 	if len(n.Names()) <= 2 {
@@ -99,7 +99,7 @@ func saveNetwork(_ context.Context, path string, n *bann.Network) error {
 
 //cadxlab:show
 func showLinear(_ context.Context, l *classify.Linear) (view.Page, error) {
-	if l == nil || l.Names() == nil {
+	if l.Names() == nil {
 		return nil, data.ErrUntrained
 	}
 	table, classes := view.Table{Header: []string{"term"}, Rows: [][]string{{"intercept"}}}, l.Classes()
@@ -121,7 +121,7 @@ func showLinear(_ context.Context, l *classify.Linear) (view.Page, error) {
 
 //cadxlab:show
 func showPerceptron(_ context.Context, p *classify.Perceptron) (view.Page, error) {
-	if p == nil || p.Names() == nil {
+	if p.Names() == nil {
 		return nil, data.ErrUntrained
 	}
 	steps := fmt.Sprintf("%d, to a minimum", p.Iterations)

@@ -61,18 +61,11 @@ func (n *Network) maximiseEvidence(ctx context.Context, d *data.Dataset, options
 		return f, f.cycle(ctx, [3]float64{decay, decay, weakDecay}, task)
 	}
 	f, err := fit(firstDecay(d))
+	if err == nil && f.effective < 2 { // a strong first decay can flatten a faint signal for good
+		f, err = fit(weakDecay)
+	}
 	if err != nil {
 		return err
-	}
-	// A strong first decay can flatten a faint signal for good.
-	if f.effective < 2 {
-		second, err := fit(weakDecay)
-		if err != nil {
-			return err
-		}
-		if second.logEvidence() > f.logEvidence() {
-			f = second
-		}
 	}
 	n.Decay, n.EffectiveParameters, n.LogEvidence, n.Converged = f.decay[:], f.effective, f.logEvidence(), f.converged
 	n.shape, n.draws = s, [][]float32{mlp.Narrow(make([]float32, len(f.W)), f.W)}

@@ -5,6 +5,9 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/engine/simulate"
 )
 
 // The reference is the published network written out in float64: its gradient must
@@ -66,5 +69,14 @@ func TestEvidenceFiguresFollowFromTheWeights(t *testing.T) {
 	}
 	if math.Abs(effective-n.EffectiveParameters) > 1e-2 || math.Abs(evidence-n.LogEvidence) > 1e-2 {
 		t.Errorf("got %v parameters and evidence %v, want %v and %v", n.EffectiveParameters, n.LogEvidence, effective, evidence)
+	}
+}
+
+// The strong first decay alone leaves a constant network here.
+func TestFaintSignalSurvivesTheFirstDecay(t *testing.T) {
+	model := simulate.XOR{Offset: 0.5}
+	n, test := must(Train(t.Context(), sample(t, model, 1000, 1), Options{Method: Evidence})), sample(t, model, 4000, 1)
+	if area := must(roc.New(must(n.Score(t.Context(), test)), roc.Options{})).AUC; area < 0.56 {
+		t.Errorf("the area is %v, and the ideal observer's 0.61", area)
 	}
 }

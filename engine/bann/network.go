@@ -40,12 +40,17 @@ type Network struct {
 }
 
 // Names returns the features' names.
-func (n *Network) Names() []string { return slices.Clone(n.inputs.Names) }
+func (n *Network) Names() []string {
+	if n == nil {
+		return nil
+	}
+	return slices.Clone(n.inputs.Names)
+}
 
 // Range returns where a feature's training values lay, roughly, and at most
 // three and a half standard deviations from their mean.
 func (n *Network) Range(feature string) (low, high float64, err error) {
-	j, err := data.Find("feature", feature, n.inputs.Names)
+	j, err := data.Find("feature", feature, n.Names())
 	if err != nil {
 		return 0, 0, err
 	}
@@ -57,7 +62,12 @@ func (n *Network) Range(feature string) (low, high float64, err error) {
 }
 
 // Classes returns the classes' names, the reference first.
-func (n *Network) Classes() []string { return slices.Clone(n.labels.Classes) }
+func (n *Network) Classes() []string {
+	if n == nil {
+		return nil
+	}
+	return slices.Clone(n.labels.Classes)
+}
 
 // Score returns each row's probability of class 1, at the training data's class
 // shares. It matches features by name.

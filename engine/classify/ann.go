@@ -100,7 +100,12 @@ func (p *Perceptron) LogLR(ctx context.Context, d *data.Dataset) ([][]float64, e
 }
 
 // Names returns the features' names.
-func (p *Perceptron) Names() []string { return slices.Clone(p.inputs.Names) }
+func (p *Perceptron) Names() []string {
+	if p == nil {
+		return nil
+	}
+	return slices.Clone(p.inputs.Names)
+}
 
 func (p *Perceptron) model() data.LogitModel {
 	if p == nil || p.weights == nil {

@@ -46,10 +46,20 @@ func (l *Linear) LogLR(ctx context.Context, d *data.Dataset) ([][]float64, error
 }
 
 // Names returns the features' names.
-func (l *Linear) Names() []string { return slices.Clone(l.inputs.Names) }
+func (l *Linear) Names() []string {
+	if l == nil {
+		return nil
+	}
+	return slices.Clone(l.inputs.Names)
+}
 
 // Classes returns the classes' names, the reference first.
-func (l *Linear) Classes() []string { return slices.Clone(l.labels.Classes) }
+func (l *Linear) Classes() []string {
+	if l == nil {
+		return nil
+	}
+	return slices.Clone(l.labels.Classes)
+}
 
 // Coefficients returns the log-odds of a class against class 0, in the features'
 // own units: the intercept, then one coefficient for each of Names.

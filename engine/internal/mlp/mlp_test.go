@@ -106,16 +106,16 @@ func raggedShape(i int) Shape {
 func TestGradientMatchesFiniteDifferencesAtRaggedSizes(t *testing.T) {
 	for i, rows := range []int{1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 47, 63, 64, 65, 100, 160, 255, 256, 257, 300, 513} {
 		p := newProblem(t, raggedShape(i), rows)
-		want := make([]float64, len(p.w))
-		for j := range want {
-			want[j] = (p.loss(moved(p.w, j, 1e-5)) - p.loss(moved(p.w, j, -1e-5))) / 2e-5
+		var want []float64
+		for j := range p.w {
+			want = append(want, (p.loss(moved(p.w, j, 1e-5))-p.loss(moved(p.w, j, -1e-5)))/2e-5)
 		}
 		want = append(want, p.loss(p.w))
 		var results [][]float64
 		for _, path := range simd.Paths() {
 			got := make([]float64, len(p.w))
 			loss, _ := NewLoss(p.Shape, p.batches, path).Gradient(t.Context(), got, p.w)
-			results = append(results, append(got, loss))
+			results = append(results, slices.Concat(got, []float64{loss}))
 			for j, x := range results[path] {
 				if !(math.Abs(x-want[j]) < 1e-6*float64(rows+2)) {
 					t.Fatalf("%v, %+v, %d rows: entry %d is %v, want %v", path, p.Shape, rows, j, x, want[j])
