@@ -13,5 +13,7 @@ func workloads() []Workload {
 		studyWorkloads(),
 		networkWorkloads(),
 		rocWorkloads(),
+		fileWorkloads(),
+		frocWorkloads(),
 	)
 }

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/engine/imagefile"
+	"github.com/cadxlab/cadxlab/engine/simulate"
+	"github.com/cadxlab/cadxlab/engine/table"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+func fileWorkloads() []Workload {
+	tenfold := loadWorkload("tenfold", "big.csv", 10_000_000, 6, 0)
+	tenfold.Long, tenfold.Cell, tenfold.Peers = true, "", nil
+	workloads := []Workload{
+		loadWorkload("small", "small.csv", 500, 6, 0), loadWorkload("million", "big.csv", 1_000_000, 6, 0),
+		loadWorkload("digits", "digits.csv", 100_000, -1, 0), loadWorkload("text", "text.csv", 100_000, 3, 10),
+		loadWorkload("gzip", "packed.csv.gz", 50_000, 6, 0), loadWorkload("xlsx", "book.xlsx", 5000, 6, 0), tenfold,
+	}
+	for _, name := range []string{"grey.pgm", "grey.png", "plain.tif", "lzw.tif", "lossy.jpg", "plain.dcm", "rle.dcm", "lossless.dcm"} {
+		workloads = append(workloads, imageWorkload(name))
+	}
+	return workloads
+}
+
+const tableColumns = 40
+
+// loadWorkload loads numbers with so many decimals, or all their digits for -1, and some columns of text.
+func loadWorkload(name, path string, rows, decimals, texts int) Workload {
+	return Workload{
+		Name: "load/" + name, About: fmt.Sprintf("%s: %d rows of %d columns, %d of them text", path, rows, tableColumns, texts),
+		Files: func(b *B) {
+			if strings.HasSuffix(path, ".xlsx") {
+				writeLabelled(b, path, must(simulate.Sample(b.Ctx, simulate.Features{Total: tableColumns - 1}, rows, 1)))
+				return
+			}
+			writeCSV(path, rows, decimals, texts)
+		},
+		Go:    func(b *B) { b.Time(func() { must(table.Load(b.Ctx, path, table.Options{Truth: "truth"})) }) },
+		Cell:  fmt.Sprintf(`load(%q, Table{Truth: "truth"}).Len()`, path),
+		Peers: []Peer{Python("files.py", "table", "path="+path)},
+	}
+}
+
+func writeCSV(path string, rows, decimals, texts int) {
+	file := must(os.Create(path))
+	defer func() { check(file.Close()) }()
+	var sink io.Writer = file
+	if strings.HasSuffix(path, ".gz") {
+		packed := gzip.NewWriter(file)
+		defer func() { check(packed.Close()) }()
+		sink = packed
+	}
+	w, random := bufio.NewWriterSize(sink, 1<<20), seed.New(1, "table")
+	var line []byte
+	for j := range tableColumns - 1 {
+		line = fmt.Appendf(line, "f%d,", j)
+	}
+	must(w.Write(append(line, "truth\n"...)))
+	for i := range rows {
+		line = line[:0]
+		for j := range tableColumns - 1 {
+			if j < texts {
+				line = append(line, []string{"round", "oval", "irregular"}[random.IntN(3)]...)
+			} else {
+				line = strconv.AppendFloat(line, random.NormFloat64(), 'f', decimals, 64)
+			}
+			line = append(line, ',')
+		}
+		must(w.Write(append(line, byte('0'+i%2), '\n')))
+	}
+	check(w.Flush())
+}
+
+func imageWorkload(path string) Workload {
+	return Workload{
+		Name: "decode/" + path, About: "a 1914 by 2294 image to float32",
+		Files: func(b *B) {
+			output(b.run.command(filepath.Join(peersFolder(), "py/bin/python"), "-B", b.Path("bench/peers/files.py"), "write", "path="+path))
+		},
+		Go: func(b *B) {
+			var pixels []float32
+			b.Time(func() {
+				var err error
+				_, pixels, err = imagefile.Decode(b.Ctx, path, pixels)
+				check(err)
+			})
+			sum := 0.0
+			for _, p := range pixels {
+				sum += float64(p)
+			}
+			b.Report("mean", sum/float64(len(pixels)))
+		},
+		Peers: []Peer{Python("files.py", "image", "path="+path)},
+	}
+}
