@@ -9,10 +9,6 @@ import (
 	"net"
 	"os"
 	"strconv"
-
-	"github.com/go-zeromq/zmq4"
-
-	"github.com/cadxlab/cadxlab/kernel/internal/socket"
 )
 
 // A Connection is the file in which Jupyter tells a kernel where to listen.
@@ -26,6 +22,8 @@ type Connection struct {
 	Heartbeat int    `json:"hb_port"`
 	Scheme    string `json:"signature_scheme"`
 	Key       string `json:"key"` // empty turns signatures off
+
+	Bound map[int]uintptr `json:"-"` // descriptors that already listen on 127.0.0.1, by port
 }
 
 // ReadConnection reads a connection file.
@@ -51,23 +49,28 @@ func ReadConnection(path string) (Connection, error) {
 	return file.Connection, nil
 }
 
-func (c Connection) listen(kind zmq4.SocketType, port int) (*socket.Socket, error) {
+func (c Connection) listen(port int) (net.Listener, error) {
 	if port <= 0 {
 		return nil, errors.New("the connection file gives no port")
 	}
 	switch c.Transport {
 	case "tcp", "":
 		host := cmp.Or(c.IP, "127.0.0.1")
+		if fd, ok := c.Bound[port]; ok && host == "127.0.0.1" {
+			file := os.NewFile(fd, "socket")
+			listener, err := net.FileListener(file)
+			return listener, errors.Join(err, file.Close())
+		}
 		if host == "*" {
 			host = "0.0.0.0"
 		}
-		return socket.Listen(kind, "tcp", net.JoinHostPort(host, strconv.Itoa(port)))
+		return net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port)))
 	case "ipc":
 		path := fmt.Sprintf("%s-%d", c.IP, port)
 		if info, err := os.Lstat(path); err == nil && info.Mode().Type() == fs.ModeSocket {
 			_ = os.Remove(path) // left by a kernel that was killed; Listen reports it if it stays
 		}
-		return socket.Listen(kind, "unix", path)
+		return net.Listen("unix", path)
 	}
 	return nil, fmt.Errorf("the transport is %q, not tcp or ipc", c.Transport)
 }

@@ -85,9 +85,11 @@ func Listen(c Connection, logger *log.Logger) (*Kernel, error) {
 		{"control", &k.control, zmq4.Router, c.Control},
 		{"heartbeat", &k.heartbeat, zmq4.Rep, c.Heartbeat},
 	} {
-		if *channel.socket, err = c.listen(channel.kind, channel.port); err != nil {
+		listener, err := c.listen(channel.port)
+		if err != nil {
 			return nil, errors.Join(fmt.Errorf("cannot open the %s channel: %w", channel.name, err), k.close())
 		}
+		*channel.socket = socket.New(channel.kind, listener)
 	}
 	return k, nil
 }

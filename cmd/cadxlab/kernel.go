@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cadxlab/cadxlab/kernel"
+	"github.com/cadxlab/cadxlab/kernel/earlybind"
 	"github.com/cadxlab/cadxlab/stdlib"
 )
 
@@ -28,6 +29,7 @@ func runKernel(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	connection.Bound = earlybind.Sockets()
 	k, err := kernel.Listen(connection, log.New(command.ErrOrStderr(), "cadxlab kernel: ", 0))
 	if err != nil {
 		return err

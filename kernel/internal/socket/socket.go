@@ -25,13 +25,9 @@ type Socket struct {
 	closed bool
 }
 
-// Listen binds a "tcp" or "unix" address. Peers wait until Serve is called.
-func Listen(kind zmq4.SocketType, network, address string) (*Socket, error) {
-	listener, err := net.Listen(network, address)
-	if err != nil {
-		return nil, err
-	}
-	return &Socket{listener: listener, kind: kind}, nil
+// New returns a socket of a kind. Peers wait until Serve is called.
+func New(kind zmq4.SocketType, listener net.Listener) *Socket {
+	return &Socket{listener: listener, kind: kind}
 }
 
 // Serve passes each peer's messages to receive, in order and on that peer's own
