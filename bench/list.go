@@ -8,6 +8,7 @@ func workloads() []Workload {
 		interpreterWorkloads(),
 		paretoWorkloads(),
 		plotWorkloads(),
+		scriptWorkloads(),
 		selectionWorkloads(),
 		kernelWorkloads(),
 		studyWorkloads(),

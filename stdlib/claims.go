@@ -66,15 +66,15 @@ func claimsTable(claims ...Claim) (*frame.Frame, error) {
 }
 
 func (c Claim) judge() (rule, verdict string, err error) {
-	paper, paperErr := frame.CellOf(c.Paper)
-	computed, computedErr := frame.CellOf(c.Computed)
+	paper, paperErr := frame.CellOf(underlying(c.Paper))
+	computed, computedErr := frame.CellOf(underlying(c.Computed))
 	numbers := paperErr == nil && computedErr == nil && paper.Kind == frame.NumberKind && computed.Kind == frame.NumberKind
 	agrees := c.Agrees
 	switch {
 	case c.Untested:
 		return "", "not tested", nil
 	case c.Within == 0 && c.Bound == "":
-		agrees = agrees || paperErr == nil && paper == computed
+		agrees = agrees || paperErr == nil && computedErr == nil && paper.Kind != frame.TextKind && paper == computed
 	case !numbers:
 		return "", "", errors.New("Within and Bound compare two numbers; for text, set Agrees")
 	case c.Agrees:

@@ -83,7 +83,11 @@ func (r *report) cell(c *Cell, failed bool) error {
 		return nil
 	case c.Type == Markdown:
 		return r.prose.write(r, c.Source, c.attachments)
-	case c.Type == Raw: // meant for other tools, such as a YAML header
+	case c.Type == Raw:
+		forOtherTools := c.metadata["format"] != nil || c.metadata["raw_mimetype"] != nil || strings.HasPrefix(c.Source, "---\n")
+		if !forOtherTools {
+			r.preformatted("raw", c.Source)
+		}
 		return nil
 	}
 	if !removed("input") {

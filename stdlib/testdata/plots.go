@@ -154,7 +154,7 @@ claims(
 	Claim{What: "d", Paper: 62, Computed: 50.0, Bound: "at least", Within: 5},
 	Claim{What: "e", Paper: 1, Computed: math.NaN(), Bound: "at most"},
 	Claim{What: "f", Paper: "rises", Computed: 2, Agrees: true},
-	Claim{What: "g", Paper: "rises", Computed: 2},
+	Claim{What: "g", Paper: "rises", Computed: "rises", Agrees: false},
 	Claim{What: "h", Paper: 0.9, Untested: true},
 ).Text("agrees")
 // out: [yes no yes no no yes no not tested]
