@@ -47,10 +47,11 @@ func TestPDFHoldsNonASCIITextAtItsWidth(t *testing.T) {
 	gonum := plot.New()
 	gonum.Title.Text = nonASCII
 	for _, chart := range []*Chart{rocChart(0.2, nonASCII, 10), must(FromPlot(gonum))} {
+		chart.X.Label = "x∈ℝ"
 		command := exec.Command("pdftotext", "-enc", "UTF-8", "-", "-")
 		pdf := must(PDF(must(chart.With(Figure{WidthMM: 127}))))
 		command.Stdin = bytes.NewReader(pdf)
-		if text := must(command.Output()); !bytes.Contains(text, []byte(nonASCII)) {
+		if text := must(command.Output()); !bytes.Contains(text, []byte(nonASCII)) || !bytes.Contains(text, []byte("x∈ℝ")) {
 			t.Errorf("the PDF reads %q", text)
 		}
 		if !bytes.Contains(pdf, []byte("/MediaBox [0 0 360.00 ")) { // five inches
@@ -61,7 +62,7 @@ func TestPDFHoldsNonASCIITextAtItsWidth(t *testing.T) {
 
 func TestMissingGlyphIsRefused(t *testing.T) {
 	for _, encode := range []func(*Chart) ([]byte, error){PNG, PDF} {
-		for _, label := range []string{"乳房", "🙂"} {
+		for _, label := range []string{"乳房", "🙂", "שד"} {
 			if _, err := encode(rocChart(0.2, label, 10)); err == nil || !strings.Contains(err.Error(), "save as SVG") {
 				t.Errorf("%s: got %v", label, err)
 			}

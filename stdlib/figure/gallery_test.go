@@ -90,7 +90,7 @@ func gallery() map[string]*Chart {
 	))
 	return map[string]*Chart{
 		"roc":    must(roc.With(Figure{Title: nonASCII, WidthMM: 85})),
-		"layers": must(layers.With(Figure{Title: "Every layer"})),
+		"layers": must(layers.With(Figure{Title: "Every layer, x ∈ ℝ in mm⁻¹"})),
 	}
 }
 

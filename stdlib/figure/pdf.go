@@ -97,7 +97,14 @@ func (d *pdfDevice) path(segments []segment, p paint) {
 }
 
 func (d *pdfDevice) text(f font.Face, at vg.Point, angle float64, text string, p paint) {
-	d.doc.SetError(checkGlyphs(f, text))
+	runs, err := textRuns(f, at, angle, text)
+	d.doc.SetError(err)
+	for _, run := range runs {
+		d.textRun(run.face, run.at, angle, run.text, p)
+	}
+}
+
+func (d *pdfDevice) textRun(f font.Face, at vg.Point, angle float64, text string, p paint) {
 	if !d.fonts[f.Name()] {
 		d.fonts[f.Name()] = true
 		var source bytes.Buffer

@@ -136,17 +136,22 @@ func (d *pngDevice) polylines(segments []segment) (lines [][]vg.Point) {
 	return lines
 }
 
-// text fills the glyphs' outlines, which stay sharp at any angle.
 func (d *pngDevice) text(f font.Face, at vg.Point, angle float64, text string, p paint) {
-	if d.err = cmp.Or(d.err, checkGlyphs(f, text)); d.err != nil {
-		return
+	runs, err := textRuns(f, at, angle, text)
+	d.err = cmp.Or(d.err, err)
+	for _, run := range runs {
+		d.textRun(run.face, run.at, angle, run.text, p)
 	}
+}
+
+// textRun fills the glyphs' outlines, which stay sharp at any angle.
+func (d *pngDevice) textRun(f font.Face, at vg.Point, angle float64, text string, p paint) {
 	em := fixed.I(int(f.Face.UnitsPerEm()))
 	unit := f.Font.Size / vg.Length(em)
 	right, down := direction(angle).Scale(unit), direction(angle-math.Pi/2).Scale(unit)
 	var segments []segment
 	for _, r := range text {
-		// checkGlyphs has found each glyph in a font that is known to be sound.
+		// textRuns has found each glyph in a font that is known to be sound.
 		glyph, _ := f.Face.GlyphIndex(&d.glyphs, r)
 		advance, _ := f.Face.GlyphAdvance(&d.glyphs, glyph, em, stdfont.HintingNone)
 		outline, _ := f.Face.LoadGlyph(&d.glyphs, glyph, em, nil)

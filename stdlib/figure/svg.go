@@ -138,7 +138,7 @@ func (d *svgDevice) text(f font.Face, at vg.Point, angle float64, text string, p
 		d.WriteByte(')')
 	}
 	d.number(`" font-size="`, f.Font.Size)
-	if len(text) > 3 && checkGlyphs(f, text) == nil { // a wider font must not run into its neighbours
+	if len(text) > 3 && !lacksGlyphs(f, text) { // a wider font must not run into its neighbours
 		d.number(`" lengthAdjust="spacingAndGlyphs" textLength="`, f.Width(text))
 	}
 	d.WriteByte('"')
