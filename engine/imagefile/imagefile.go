@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
 	"github.com/cadxlab/cadxlab/internal/inputs"
 	"github.com/cadxlab/cadxlab/internal/memory"
 )
@@ -122,13 +123,11 @@ func pixelsOf[P Pixel](ctx context.Context, image encoded, buffer []P) ([]P, err
 }
 
 func convert[P Pixel](row []P, samples []uint16, offset, scale float64) {
-	row = row[:len(samples)]
-	if offset == 0 && scale == 1 {
-		for x, sample := range samples {
-			row[x] = P(sample)
-		}
+	if narrow, ok := any(row).([]float32); ok {
+		simd.Best().Values(narrow, samples, offset, scale)
 		return
 	}
+	row = row[:len(samples)]
 	for x, sample := range samples {
 		row[x] = P(offset + float64(scale*float64(sample)))
 	}

@@ -1,6 +1,10 @@
 package imagefile
 
-import "io"
+import (
+	"io"
+
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
+)
 
 // A layout is how uncompressed samples are stored.
 type layout struct {
@@ -10,26 +14,16 @@ type layout struct {
 
 // unpack fills samples from the start of stored.
 func (l layout) unpack(samples []uint16, stored []byte) {
-	stored = stored[:len(samples)*l.bytes]
-	switch {
-	case l.bytes == 1:
-		for x, b := range stored {
-			samples[x] = uint16(b)
-		}
-	case l.bigEndian:
-		for x := range samples {
-			samples[x] = uint16(stored[2*x])<<8 | uint16(stored[2*x+1])
-		}
-	default:
-		for x := range samples {
-			samples[x] = uint16(stored[2*x+1])<<8 | uint16(stored[2*x])
-		}
+	if l.bytes == 1 {
+		simd.Best().Widen8(samples, stored)
+	} else {
+		simd.Best().Widen16(samples, stored, l.bigEndian)
 	}
 }
 
 // stream emits the rows that r holds one after another.
 func (l layout) stream(r io.Reader, width, height int, emit rowFunc) error {
-	const blockBytes = 64 << 10
+	const blockBytes = 128 << 10
 	rowBytes := width * l.bytes
 	block, samples := make([]byte, max(1, blockBytes/rowBytes)*rowBytes), make([]uint16, width)
 	for left := height * rowBytes; left > 0; left -= len(block) {

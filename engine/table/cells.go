@@ -3,6 +3,7 @@ package table
 import (
 	"context"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -44,10 +45,31 @@ func (c cutter) cell(text string, at int) (cell string, end int) {
 			return strings.ReplaceAll(text[at+1:closing], `""`, `"`), end
 		}
 	}
-	for end = at; end < len(text) && !c.ends(text[end]); {
-		end++
-	}
+	end = c.findEnd(text, at)
 	return text[at:end], end
+}
+
+// findEnd returns the position of the next separator or line end, looking at eight bytes at a time.
+func (c cutter) findEnd(text string, at int) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for ; at+8 <= len(text) && c != ' '; at += 8 {
+		word := eightBytes(text[at:])
+		separators, lineEnds := word^(ones*uint64(c)), word^(ones*'\n') // a byte is 0 where it matches
+		if found := ((separators-ones)&^separators | (lineEnds-ones)&^lineEnds) & tops; found != 0 {
+			return at + bits.TrailingZeros64(found)>>3
+		}
+	}
+	for at < len(text) && !c.ends(text[at]) {
+		at++
+	}
+	return at
+}
+
+// eightBytes compiles to one load.
+func eightBytes(b string) uint64 {
+	_ = b[7]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
 // closingQuote returns the position of the quote that closes one at a position, or 0.

@@ -120,7 +120,7 @@ func (s *Sheet) cellAt(row, column int) string {
 	case isWord:
 	case math.IsNaN(value):
 		return ""
-	case c.forms == bare && math.Abs(value) < 100:
+	case c.isPlain(value):
 		return strconv.Itoa(int(value))
 	default:
 		at = s.rows[row].start
@@ -132,6 +132,9 @@ func (s *Sheet) cellAt(row, column int) string {
 	cell, _ := s.cut.cell(s.text, at)
 	return tidy(cell)
 }
+
+// isPlain reports whether one of the column's numbers must have been written as strconv writes it.
+func (c *column) isPlain(value float64) bool { return c.forms == bare && math.Abs(value) < 1e9 }
 
 // Text returns a column's cells as they were written, leading zeros included,
 // with "" for a missing one.
@@ -169,19 +172,31 @@ func (l levels) firstRow(level int) int { return slices.Index(l.codes, int32(lev
 
 func (s *Sheet) spellings(column int) (levels, error) {
 	l, known := levels{codes: make([]int32, len(s.rows))}, map[string]int32{"": -1}
-	for row := range s.rows {
-		cell := s.cellAt(row, column)
-		code, seen := known[cell]
-		if !seen {
-			if !utf8.ValidString(cell) {
-				return levels{}, s.CellError(row, column, "%s", notUTF8)
+	c := &s.columns[column]
+	var recent [256]struct {
+		bits  uint64
+		code  int32
+		valid bool
+	}
+	for row, value := range c.values {
+		bits := math.Float64bits(value)
+		r := &recent[bits*0x9e3779b97f4a7c15>>56]
+		if !r.valid || r.bits != bits {
+			cell := s.cellAt(row, column)
+			code, seen := known[cell]
+			if !seen {
+				if !utf8.ValidString(cell) {
+					return levels{}, s.CellError(row, column, "%s", notUTF8)
+				}
+				code = int32(len(l.names))
+				known[cell] = code
+				l.names, l.counts = append(l.names, strings.Clone(cell)), append(l.counts, 0) // a copy lets the text go
 			}
-			code = int32(len(l.names))
-			known[cell] = code
-			l.names, l.counts = append(l.names, strings.Clone(cell)), append(l.counts, 0) // a copy lets the text go
+			// One value may be written as 7 and as 007, and long IDs may round to one.
+			r.bits, r.code, r.valid = bits, code, math.IsNaN(value) || c.isPlain(value)
 		}
-		if l.codes[row] = code; code >= 0 {
-			l.counts[code]++
+		if l.codes[row] = r.code; r.code >= 0 {
+			l.counts[r.code]++
 		}
 	}
 	return l, nil

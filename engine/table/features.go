@@ -134,15 +134,15 @@ func (l *loader) addIndicators(parts *data.Parts, j int, found levels) error {
 	if len(order) < 2 {
 		return nil
 	}
+	reads := make([]float64, 1+len(order)) // what a missing value and each level read as
+	reads[0] = math.NaN()
 	for _, level := range order[1:] {
+		reads[level+1] = 1
 		values := make([]float64, l.Len())
 		for i, code := range found.codes {
-			if code == level {
-				values[i] = 1
-			} else if code < 0 {
-				values[i] = math.NaN()
-			}
+			values[i] = reads[code+1]
 		}
+		reads[level+1] = 0
 		parts.Names, parts.Features = append(parts.Names, name+"="+found.names[level]), append(parts.Features, values)
 	}
 	l.note("Column %q became %s, against %q.", name, counted(len(order)-1, "indicator"), found.names[order[0]])

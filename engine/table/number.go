@@ -11,7 +11,7 @@ import (
 )
 
 // A form is a set of facts on how numbers were written.
-type form uint8
+type form uint16
 
 const (
 	bare        form = 1 << iota // no decimal mark
@@ -22,6 +22,7 @@ const (
 	sureComma
 	unsureComma
 	infinite
+	exponential // like 1e3
 )
 
 // A notation says which bytes may be the decimal mark.
@@ -61,8 +62,8 @@ func (n notation) scan(text string, at int) (value float64, end int, f form) {
 		mark := end
 		mantissa, end = appendDigits(mantissa, text, end+1)
 		decimals, f = end-mark-1, surePoint
-		if decimals == 3 && whole >= 1 && whole <= 3 && text[start] != '0' {
-			f = unsurePoint
+		if decimals == 3 && whole >= 1 && whole <= 3 {
+			f += surePoint * form((text[start]-'0'+15)>>4) // unsure unless it starts with 0, without a branch
 		}
 		if text[mark] == ',' {
 			f *= sureComma / surePoint
@@ -76,6 +77,7 @@ func (n notation) scan(text string, at int) (value float64, end int, f form) {
 	}
 	if end < len(text) && text[end]|0x20 == 'e' {
 		exponent, end = scanExponent(text, end)
+		f |= exponential
 	}
 	if digits > maxDigits {
 		digits -= leadingZeros(text[start:end])
@@ -100,10 +102,7 @@ func (n notation) scan(text string, at int) (value float64, end int, f form) {
 // appendDigits extends a number by the digits at a position, eight at a time.
 func appendDigits(number uint64, text string, at int) (uint64, int) {
 	for at+8 <= len(text) {
-		b := text[at : at+8]
-		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		word ^= 0x3030303030303030
+		word := eightBytes(text[at:at+8]) ^ 0x3030303030303030
 		if others := (word + 0x7676767676767676 | word) & 0x8080808080808080; others != 0 {
 			count := bits.TrailingZeros64(others) >> 3 & 7
 			return number*powersOfTen[count] + eightDigits(word<<8<<(56-8*count)), at + count

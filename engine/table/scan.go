@@ -91,6 +91,7 @@ func (s *Sheet) scanRows(from, to int) ([]tally, error) {
 	if cut == ' ' || !plainNumbers {
 		plainEnd = -1
 	}
+	recent := make([]reading, slots)
 	for i := from; i < to; i++ {
 		at, more := s.rows[i].start, true
 		for j := range s.columns {
@@ -109,7 +110,7 @@ func (s *Sheet) scanRows(from, to int) ([]tally, error) {
 				t.forms |= f
 				continue
 			}
-			if f == 0 {
+			if f == 0 && at < len(text) && cut.pads(text[at]) {
 				value, end, f = quick.scan(text, cut.skip(text, at))
 			}
 			if f == 0 || end == len(text) || !cut.ends(text[end]) || !plainNumbers {
@@ -117,7 +118,14 @@ func (s *Sheet) scanRows(from, to int) ([]tally, error) {
 				if cell, end = cut.cell(text, at); len(cell) > MaxCellBytes {
 					return nil, s.CellError(i, j, "is too long: %v", errLongCell)
 				}
-				value, f = s.classify(tidy(cell), at, t)
+				r := &recent[slot(cell)]
+				if r.cell != cell || cell == "" {
+					r.cell = cell
+					r.value, r.form = s.classify(tidy(cell), at)
+				}
+				if value, f = r.value, r.form; f == 0 {
+					t.count(value)
+				}
 			}
 			s.columns[j].values[i] = value
 			t.forms |= f
@@ -130,19 +138,44 @@ func (s *Sheet) scanRows(from, to int) ([]tally, error) {
 	return tallies, nil
 }
 
+// A reading is remembered because words repeat. Their copies then share one value.
+type reading struct {
+	cell  string
+	value float64
+	form  form
+}
+
+const slots = 1 << 10
+
+// slot spreads cells over the slots by their length and a few of their bytes.
+func slot(cell string) uint32 {
+	n := len(cell)
+	if n == 0 {
+		return 0
+	}
+	key := uint32(cell[0]) | uint32(cell[n/2])<<8 | uint32(cell[n-1])<<16 | uint32(cell[max(0, n-2)])<<24
+	return (key + uint32(n)<<5) * 0x9e3779b1 >> 22
+}
+
+func (t *tally) count(nan float64) {
+	if _, isWord := positionOf(nan); isWord {
+		t.words++
+	} else {
+		t.missing++
+	}
+}
+
 // classify returns the value of a cell that is not plainly a number.
-func (s *Sheet) classify(cell string, at int, t *tally) (float64, form) {
+func (s *Sheet) classify(cell string, at int) (float64, form) {
 	value, f := s.layout.notation().parse(cell)
 	isCode := func(missing string) bool { // -999 may be written -999.0
 		code, written := notation{true, true}.parse(missing)
 		return written != 0 && code == value
 	}
 	if s.layout.isMissing(cell) || f != 0 && slices.ContainsFunc(s.layout.MissingValues, isCode) {
-		t.missing++
 		return math.NaN(), 0
 	}
 	if f == 0 {
-		t.words++
 		return wordAt(at), 0
 	}
 	return value, f

@@ -7,7 +7,7 @@ import (
 
 // The reader works a table's layout out from this much of its start.
 const (
-	sampleRows  = 200
+	sampleRows  = 100
 	sampleBytes = 1 << 20
 )
 
@@ -20,8 +20,11 @@ func chooseCutter(text, given string) cutter {
 	if first, _, _ := strings.Cut(text, "\n"); len(first) == len("sep=;") && strings.HasPrefix(first, "sep=") {
 		return cutter(first[len(first)-1])
 	}
-	best, most := cutter('\t'), 0
+	best, most, start := cutter('\t'), 0, text[:min(len(text), 4*sampleBytes)]
 	for _, c := range []cutter{'\t', ';', '|', ',', ' '} { // a tie goes to the one that is rarer inside cells
+		if strings.IndexByte(start, byte(c)) < 0 {
+			continue
+		}
 		if agreeing := c.agreement(text); agreeing > most {
 			best, most = c, agreeing
 		}
