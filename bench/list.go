@@ -6,6 +6,7 @@ import "slices"
 func workloads() []Workload {
 	return slices.Concat(
 		interpreterWorkloads(),
+		detectWorkloads(),
 		paretoWorkloads(),
 		plotWorkloads(),
 		scriptWorkloads(),

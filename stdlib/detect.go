@@ -31,7 +31,7 @@ func squareMM(area float64) string { return fmt.Sprintf("%.0f mm²", area) }
 func plotBreast(ctx context.Context, b *detect.Breast) (*figure.Chart, error) {
 	layers := []figure.Layer{outlineLayer(b.Outline, figure.Style{Color: "yellow", Width: 0.7})}
 	if b.Muscle != nil {
-		layers = append(layers, outlineLayer(b.Muscle, figure.Style{Color: "red", Width: 0.7}))
+		layers = append(layers, outlineLayer(b.Muscle, figure.Style{Color: "blue", Width: 0.7}))
 	}
 	return imageChart(ctx, b.Image, layers...)
 }
@@ -43,7 +43,7 @@ func showBreast(ctx context.Context, b *detect.Breast) (view.Page, error) {
 		muscle = squareMM(b.MuscleMM2)
 	}
 	chart, err := plotBreast(ctx, b)
-	return chartAndFigures(chart, err, view.Figures{{"Breast (yellow)", squareMM(b.AreaMM2)}, {"Pectoral muscle (red)", muscle}, {"Chest wall", b.ChestWall}})
+	return chartAndFigures(chart, err, view.Figures{{"Breast (yellow)", squareMM(b.AreaMM2)}, {"Pectoral muscle (blue)", muscle}, {"Chest wall", b.ChestWall}})
 }
 
 //cadxlab:plot
@@ -71,7 +71,7 @@ func showFiltered(ctx context.Context, f *detect.Filtered) (view.Page, error) {
 	chart, err := plotFiltered(ctx, f)
 	return chartAndFigures(chart, err, view.Figures{
 		{"Shades", "black at 0 and white at 1"}, {"Grid", view.Number(f.StepMM) + " mm"},
-		{"Threshold", view.Number(f.Threshold)}, {"Candidates (orange)", strconv.Itoa(len(f.Marks))},
+		{"Threshold", view.Number(f.Threshold)}, {"Candidates (red)", strconv.Itoa(len(f.Marks))},
 	})
 }
 
@@ -107,7 +107,7 @@ func plotSegment(_ context.Context, s *detect.Segment) (*figure.Chart, error) {
 			draw(lesion.Outline(), "green")
 		}
 	}
-	draw(s.Outline, "orange")
+	draw(s.Outline, "red")
 	return chart, nil
 }
 
@@ -117,7 +117,7 @@ func showSegment(ctx context.Context, s *detect.Segment) (view.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	figures := view.Figures{{"Area (orange)", squareMM(s.AreaMM2)}, {"Radial gradient index", view.Number(s.RGI)}}
+	figures := view.Figures{{"Area (red)", squareMM(s.AreaMM2)}, {"Radial gradient index", view.Number(s.RGI)}}
 	for _, lesion := range s.Image.Lesions {
 		if overlap := s.Overlap(lesion); overlap > 0 {
 			figures = append(figures, [2]string{"Overlap with the truth (green)", view.Number(overlap)})

@@ -39,11 +39,11 @@ func truthLayers(film mammogram.Film) (layers []figure.Layer) {
 	return layers
 }
 
-// markLayers outlines marks in orange, with the scores of the highest.
+// markLayers outlines marks in red, with the scores of the highest.
 func markLayers(film mammogram.Film, marks []mammogram.Mark) (layers []figure.Layer) {
-	const scored, plainRadiusMM = 5, 4
+	const scored, plainRadiusMM = 3, 4
 	for k, m := range marks {
-		style, outline := figure.Style{Color: "orange", Width: 0.7}, m.Outline
+		style, outline := figure.Style{Color: "red", Width: 0.7}, m.Outline
 		if len(outline) == 0 {
 			outline = mammogram.Lesion{X: m.X, Y: m.Y, Radius: plainRadiusMM / film.PixelMM}.Outline()
 		}
@@ -228,7 +228,7 @@ func showMarks(ctx context.Context, m *mammogram.Marks) (view.Page, error) {
 		highest.Rows = append(highest.Rows, cells)
 	}
 	count := fmt.Sprintf("%d, or %.3g an image", m.Len(), float64(m.Len())/float64(m.Films.Len()))
-	legend := "Marks are orange, true masses green and other findings blue. "
+	legend := "Marks are red, true masses green and other findings blue. "
 	if m.Films.Len() > filmsShown {
 		legend += "These images have the highest scores; Select shows others. "
 	}

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"errors"
 	"image"
 	"slices"
@@ -19,8 +20,8 @@ type anatomy struct {
 	tissue    float64 // the median grey level well inside the breast
 }
 
-// findBreast takes the bright region that holds the widest disc, which no label
-// or bar does, and grows it downhill to the skin. Whatever is bright but lies
+// findBreast takes the bulkiest bright region, since labels are short and bars
+// narrow, and grows it downhill to the skin. Whatever is bright but lies
 // beyond a valley stays out.
 func findBreast(p plane.Plane, mm float64) (anatomy, error) {
 	const (
@@ -41,7 +42,8 @@ func findBreast(p plane.Plane, mm float64) (anatomy, error) {
 	if float64(widest)*mm < leastRadiusMM {
 		return a, errNoBreast
 	}
-	centre, radius := slices.Index(depth.V, widest), min(coreRadiusMM/mm, float64(widest)/2)
+	radius := min(coreRadiusMM/mm, float64(widest)/2)
+	centre := bulkiest(depth, radius)
 	core := depth.Above(radius).Around(centre)
 	a.tissue = p.Quantiles(core, 0.5)[0]
 	span := min(a.tissue, levels[1]) - a.air
@@ -51,6 +53,22 @@ func findBreast(p plane.Plane, mm float64) (anatomy, error) {
 	grown := growDownhill(p, core, float32(a.air+skinLevel*span), float32(climb*span))
 	a.breast = a.smoothed(grown.Filled(), min(smoothingMM/mm, radius-1)).Around(centre)
 	return a, nil
+}
+
+// bulkiest returns the deepest pixel of the region, deeper than radius, whose
+// depths add up to the most.
+func bulkiest(depth plane.Plane, radius float64) (centre int) {
+	var most float32
+	for _, region := range depth.Above(radius).Regions() {
+		var bulk float32
+		for _, i := range region {
+			bulk += depth.V[i]
+		}
+		if bulk > most {
+			most, centre = bulk, int(slices.MaxFunc(region, func(i, j int32) int { return cmp.Compare(depth.V[i], depth.V[j]) }))
+		}
+	}
+	return centre
 }
 
 // unpadded strips the outer rows and columns that hold little but the darkest level.

@@ -72,6 +72,18 @@ func TestBreastWithoutLabelsAndWithItsMuscle(t *testing.T) {
 	}
 }
 
+func TestANarrowBreastBeatsAWideLabel(t *testing.T) {
+	pixels := make([]float64, 150*200)
+	for k := range pixels {
+		if x, y := k%150, k/150; x < 24 && y < 150 || x >= 100 && x < 132 && y >= 10 && y < 42 {
+			pixels[k] = 100
+		}
+	}
+	if b := must(SegmentBreast(t.Context(), must(mammogram.NewImage(150, 1, pixels)))); !b.Contains(10, 80) || b.Contains(115, 25) {
+		t.Errorf("the breast is %v", b.Outline)
+	}
+}
+
 func TestEveryMethodFindsAPlainMassAtAnyPixelSize(t *testing.T) {
 	mass := mammogram.Lesion{X: 35, Y: 110, Radius: 7} // clear of the rim, with which the paper's region would merge
 	for _, mm := range []float64{0.17, 0.4, 0.8} {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"sync"
+
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 // A Source hands an image's rows to visit, from the top. visit must not keep or
@@ -40,6 +42,9 @@ func (f *Films) At(ctx context.Context, i int) (*Image, error) {
 		return nil, err
 	}
 	image := &Image{Film: f.entries[i].describe()}
+	if err := memory.Reserve(8 * float64(image.Width*image.Height)); err != nil {
+		return nil, fmt.Errorf("%s: %w", image.Name, err)
+	}
 	image.Pixels = make([]float64, 0, image.Width*image.Height)
 	err := Rows(ctx, f, i, func(row []float32) {
 		for _, v := range row {

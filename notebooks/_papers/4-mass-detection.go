@@ -18,6 +18,7 @@ full := false  // the paper's sizes: 864 images, and features selected with the 
 folder := ""   // your images, in place of phantoms
 truth := ""    // their Info.txt, table of circles or boxes, or folder of masks
 pixelMM := 0.0 // their pixel size, if neither DICOM headers nor the truth give it
+paired := true // whether they come in left and right pairs
 
 // %%
 count, judge := 112, "lda"
@@ -46,11 +47,13 @@ films
 // %%
 withMasses := films.WithMasses()
 image := withMasses.At(0)
-panels(plot(segmentBreast(image)), plot(rgiFilter(image, Detection{Method: "paper"})), plot(rgiFilter(image))).With(Figure{Columns: 3})
+paper := Detection{Method: "paper"}
+stages := panels(segmentBreast(image), rgiFilter(image, paper), rgiFilter(image))
+stages.With(Figure{Columns: 3})
 
 // %% [markdown]
 // A is the breast and its muscle, B the paper's filter, and C our band filter, which comes
-// back at the end. True masses are green, and candidates orange.
+// back at the end. True masses are green, and candidates red.
 //
 // Lowering the threshold first adds candidates, then merges them, so the curve of Fig. 5
 // turns back. Dropping the smallest regions should remove false marks at little cost.
@@ -60,9 +63,11 @@ some, _ := films.Split(0.2, 1)
 cuts := sweepThreshold(some, linspace(0.5, 0.98, 25), []float64{0, 4, 10})
 turn := func(area float64) *Chart {
 	rows := cuts.Where("min_mm2", area)
-	return line(rows.Column("false_marks"), rows.Column("sensitivity"), Series{Label: fmt.Sprint("at least ", area, " mm²"), Markers: true})
+	style := Series{Label: fmt.Sprint("at least ", area, " mm²"), Markers: true}
+	return line(rows.Column("false_marks"), rows.Column("sensitivity"), style)
 }
-plot(turn(0), turn(4), turn(10)).With(Figure{XLabel: "False candidates an image", YLabel: "Sensitivity", YRange: []float64{0, 1}})
+axes := Figure{XLabel: "False candidates an image", YLabel: "Sensitivity", YRange: []float64{0, 1}}
+plot(turn(0), turn(4), turn(10)).With(axes)
 
 // %% [markdown]
 // ## Outlining a lesion
@@ -76,12 +81,14 @@ mass := image.Lesions[0]
 var outlines []*Chart
 var overlaps []Row
 for _, method := range []string{"growing", "rgi", "probabilistic"} {
-	outlines = append(outlines, plot(segmentLesion(image, mass.X, mass.Y, Segmentation{Method: method})))
-	all := segmentLesions(films, Segmentation{Method: method})
-	overlaps = append(overlaps, Row{"method": method, "mean overlap": all.Mean("overlap"), "share above 0.3": float64(all.Between("overlap", 0.3, 1).Len()) / float64(all.Len())})
+	how := Segmentation{Method: method}
+	outlines = append(outlines, plot(segmentLesion(image, mass.X, mass.Y, how)))
+	all := segmentLesions(films, how)
+	good := float64(all.Between("overlap", 0.3, 1).Len()) / float64(all.Len())
+	overlaps = append(overlaps, Row{"method": method, "mean": all.Mean("overlap"), "above 0.3": good})
 }
 show(panels(outlines[0], outlines[1], outlines[2]).With(Figure{Columns: 3}))
-tabulate(overlaps...).Select("method", "mean overlap", "share above 0.3")
+tabulate(overlaps...).Select("method", "mean", "above 0.3").Titled("Overlap")
 
 // %% [markdown]
 // ## The candidates and their features (Fig. 3)
@@ -90,12 +97,12 @@ tabulate(overlaps...).Select("method", "mean overlap", "share above 0.3")
 // gathered on the margin, in the region, in its box and around it, as histograms of direction:
 // radial (RGWH) or Cartesian (CGWH). The paper does not list all 40, so `elongation` and the
 // choice of measures in each neighbourhood are ours. A candidate is true if it overlaps a mass
-// by more than 0.2.
+// by more than 0.2. The histograms show two false candidates for each true one.
 
 // %%
-found := candidates(films, Detection{Method: "paper"})
-rows := found.Dataset()
-fmt.Printf("%d false and %d true candidates, for %d masses\n", rows.Counts()[0], rows.Counts()[1], films.Masses())
+found := candidates(films, paper)
+counts, rows := found.Dataset().Counts(), found.Sample(2, 1)
+fmt.Printf("%d false and %d true candidates, for %d masses\n", counts[0], counts[1], films.Masses())
 sizes := histogram(rows.Scores("area")).With(Figure{XLabel: "Area (mm²)"})
 panels(sizes, histogram(rows.Scores("contrast")).With(Figure{XLabel: "Contrast"}))
 
@@ -104,28 +111,41 @@ panels(sizes, histogram(rows.Scores("contrast")).With(Figure{XLabel: "Contrast"}
 //
 // Half of the patients train, with two false candidates drawn for each true one. The other half
 // validate. One set of features is the authors' own choice. Two more come from forward and
-// genetic search, which judge a set by a linear discriminant unless `full` is set.
+// genetic search, which judge a set by a linear discriminant unless `full` is set. The paper
+// trained on 121 true candidates; with far fewer, the training curves are close to perfect.
 
 // %%
 fit, held := found.Split(0.5, 1)
 train, test := fit.Sample(2, 1), held.Dataset()
 pickFive := func(d *Dataset, method string) []string {
-	return selectFeatures(d, Selection{Method: method, Count: 5, Classifier: judge, Validation: "training", SkipEstimate: true}).Features
+	return selectFeatures(d, Selection{
+		Method: method, Count: 5, Classifier: judge, Validation: "training", SkipEstimate: true,
+	}).Features
 }
 network := func(d *Dataset, features []string) Classifier {
 	return trainBANN(d.Select(features...), BANN{Hidden: 10, Method: "evidence"})
 }
 byHand := []string{"rgi", "contrast", "margin_strength", "margin_rgwh_fwhm", "margin_rgwh_height"}
-sets, names := [][]string{byHand, pickFive(train, "forward"), pickFive(train, "ga")}, []string{"hand-picked", "forward", "genetic"}
+sets := [][]string{byHand, pickFive(train, "forward"), pickFive(train, "ga")}
+names := []string{"hand-picked", "forward", "genetic"}
+
+// %%
 var trained, validated []*Curve
 var chosen []Row
 for k, features := range sets {
 	net := network(train, features)
-	trained, validated = append(trained, roc(net.Score(train)).Named(names[k])), append(validated, roc(net.Score(test)).Named(names[k]))
-	chosen = append(chosen, Row{"set": names[k], "features": strings.Join(features, ", "), "training": trained[k].AUC, "validation": validated[k].AUC})
+	trained = append(trained, roc(net.Score(train)).Named(names[k]))
+	validated = append(validated, roc(net.Score(test)).Named(names[k]))
+	chosen = append(chosen, Row{
+		"set": names[k], "features": strings.Join(features, ", "),
+		"training": trained[k].AUC, "validation": validated[k].AUC,
+	})
 }
 show(tabulate(chosen...).Select("set", "training", "validation", "features"))
-panels(plot(trained[0], trained[1], trained[2]).With(Figure{Title: "Training"}), plot(validated[0], validated[1], validated[2]).With(Figure{Title: "Validation"}))
+panels(
+	plot(trained[0], trained[1], trained[2]).With(Figure{Title: "Training"}),
+	plot(validated[0], validated[1], validated[2]).With(Figure{Title: "Validation"}),
+)
 
 // %%
 gain := compare(validated[1], validated[0])
@@ -155,9 +175,11 @@ repeats := sweep(Grid{}, 10, func(t Trial) Row {
 	d, other := a.Sample(2, t.Seed), b.Dataset()
 	features := pickFive(d, "forward")
 	net, rules := network(d, features), npga(d.Select(eight...), Rules{})
+	curve, tested := roc(net.Score(other)), rules.Test(other)
 	return Row{
-		"features": strings.Join(features, " "), "network training": roc(net.Score(d)).AUC, "network validation": roc(net.Score(other)).AUC,
-		"rules training": rules.Area, "rules validation": rules.Test(other).Area, "network": roc(net.Score(other)), "rules": roc(rules.Score(other)),
+		"features": strings.Join(features, " "), "network": curve, "rules": roc(rules.Score(other)),
+		"network training": roc(net.Score(d)).AUC, "network validation": curve.AUC,
+		"rules training": rules.Area, "rules validation": tested.Area,
 	}
 })
 var areas []Row
@@ -165,7 +187,10 @@ for _, column := range []string{"network training", "network validation", "rules
 	areas = append(areas, Row{"area": column, "mean": repeats.Mean(column), "sd": repeats.SD(column)})
 }
 show(tabulate(areas...))
-plot(average(repeats.Curves("network")...).Named("Bayesian network"), average(repeats.Curves("rules")...).Named("rules"))
+plot(
+	average(repeats.Curves("network")...).Named("Bayesian network"),
+	average(repeats.Curves("rules")...).Named("vote of the rules"),
+)
 
 // %%
 times := map[string]int{}
@@ -206,12 +231,12 @@ plot(froc(marks.Named("paper")), froc(ours.Named("band")))
 // The authors' earlier first stage subtracted the other breast. It needs pairs.
 
 // %%
-filterGain, hasPairs := 0.0, films.Patients() < films.Len()
+filterGain, hasPairs := 0.0, paired && films.Patients() < films.Len()
 if hasPairs {
-	pairs := some.Paired()
+	pairs := heldFilms.Paired()
 	subtraction := froc(candidates(pairs, Detection{Method: "bilateral"}))
 	filter := froc(found.AllMarks().Select(pairs.Names()...))
-	filterGain = filter.Sensitivity(16) - subtraction.Sensitivity(16)
+	filterGain = filter.Sensitivity(2) - subtraction.Sensitivity(2)
 	show(plot(subtraction, filter))
 }
 
@@ -226,15 +251,26 @@ networkArea, rulesArea := repeats.Mean("network validation"), repeats.Mean("rule
 rulesDrop := repeats.Mean("rules training") - rulesArea
 const otherData = "other images"
 claims(
-	Claim{What: "Candidates' sensitivity at 16 false ones an image", Paper: 0.93, Computed: froc(found).Sensitivity(16), Untested: true, Note: otherData},
-	Claim{What: "Validation area, hand-picked features", Paper: 0.83, Computed: validated[0].AUC, Untested: true, Note: otherData},
-	Claim{What: "Validation area, forward features", Paper: 0.88, Computed: validated[1].AUC, Untested: true, Note: otherData},
-	Claim{What: "Validation area, genetic features", Paper: 0.89, Computed: validated[2].AUC, Untested: true, Note: otherData},
-	Claim{What: "Validation area, rules", Paper: 0.80, Computed: front.Test(test).Area, Untested: true, Note: otherData},
-	Claim{What: "Sensitivity by case at 2 false marks an image", Paper: 0.75, Computed: overall.Sensitivity(2), Untested: true, Note: otherData},
-	Claim{What: "Forward features beat the hand-picked", Paper: "+0.05, p < 0.01", Computed: fmt.Sprintf("%+.2f, p = %.2g", gain.Difference, gain.P), Agrees: gain.Difference > 0 && gain.P < 0.01},
-	Claim{What: "The network beats the rules over ten partitions", Paper: "0.87 against 0.81", Computed: fmt.Sprintf("%.2f against %.2f", networkArea, rulesArea), Agrees: networkArea > rulesArea},
-	Claim{What: "The rules lose area from training to validation", Paper: 0.06, Computed: rulesDrop, Agrees: rulesDrop > 0},
-	Claim{What: "Other partitions select other features", Paper: "yes", Computed: fmt.Sprint(len(times), " features in all"), Agrees: len(times) > 5},
-	Claim{What: "The filter beats bilateral subtraction", Paper: "yes", Computed: fmt.Sprintf("%+.2f in sensitivity", filterGain), Agrees: filterGain > 0, Untested: !hasPairs},
+	Claim{What: "Candidates' sensitivity at 16 false ones an image", Paper: 0.93,
+		Computed: froc(found).Sensitivity(16), Untested: true, Note: otherData},
+	Claim{What: "Validation area, hand-picked features", Paper: 0.83,
+		Computed: validated[0].AUC, Untested: true, Note: otherData},
+	Claim{What: "Validation area, forward features", Paper: 0.88,
+		Computed: validated[1].AUC, Untested: true, Note: otherData},
+	Claim{What: "Validation area, genetic features", Paper: 0.89,
+		Computed: validated[2].AUC, Untested: true, Note: otherData},
+	Claim{What: "Validation area, rules", Paper: 0.80,
+		Computed: front.Test(test).Area, Untested: true, Note: otherData},
+	Claim{What: "Sensitivity by case at 2 false marks an image", Paper: 0.75,
+		Computed: overall.Sensitivity(2), Untested: true, Note: otherData},
+	Claim{What: "Forward features beat the hand-picked", Paper: "+0.05, p < 0.01",
+		Computed: fmt.Sprintf("%+.2f, p = %.2g", gain.Difference, gain.P), Agrees: gain.Difference > 0 && gain.P < 0.01},
+	Claim{What: "The network beats the rules over ten partitions", Paper: "0.87 against 0.81",
+		Computed: fmt.Sprintf("%.2f against %.2f", networkArea, rulesArea), Agrees: networkArea > rulesArea},
+	Claim{What: "The rules lose area from training to validation", Paper: 0.06,
+		Computed: rulesDrop, Agrees: rulesDrop > 0},
+	Claim{What: "Other partitions select other features", Paper: "yes",
+		Computed: fmt.Sprint(len(times), " features in all"), Agrees: len(times) > 5},
+	Claim{What: "The filter beats subtraction at 2 false marks", Paper: "yes",
+		Computed: fmt.Sprintf("%+.2f in sensitivity", filterGain), Agrees: filterGain > 0, Untested: !hasPairs},
 )
