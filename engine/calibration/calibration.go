@@ -13,6 +13,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/classify"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
+	"github.com/cadxlab/cadxlab/engine/internal/radix"
 )
 
 // least stands in for a probability of 0, whose logarithm is infinite.
@@ -88,7 +89,7 @@ func Assess(ctx context.Context, s data.Scores, options Options) (*Report, error
 			forecasts[i]++
 		}
 	}
-	slices.Sort(forecasts)
+	radix.Sort(forecasts, make([]forecast, len(forecasts)))
 	r.bin(forecasts, cmp.Or(options.Bins, min(max(len(rows)/10, 1), 10)))
 	if s.Case != nil && len(data.GroupCases(s.Case, s.Truth).Class) < len(rows) {
 		r.Notes = append(r.Notes, "The intervals treat rows as independent, but some cases have several, so they are too narrow.")

@@ -38,7 +38,8 @@ func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) 
 	out.Band = band
 	if variance := varianceOf(values[0]); variance > noVariance && c.SE*c.SE > noVariance {
 		out.SE = math.Sqrt(variance * c.sample.inflation())
-		out.Low, out.High = c.accelerated(values[0])
+		low, high := c.accelerated(values[0])
+		out.Low, out.High = c.allowForUnseen(low, high)
 		out.Method = fmt.Sprintf("BCa bootstrap, %d resamples of cases%s", count, c.sample.trainingRemark())
 	}
 	return out, nil
@@ -117,8 +118,9 @@ type Estimate struct {
 	Level     float64
 }
 
-// estimate makes a percentile interval. A sensitivity or specificity is never
-// surer than Wilson's interval at a known threshold, so it gets at least that.
+// estimate makes a logit interval for a partial area, and otherwise a percentile
+// one. A sensitivity or specificity is never surer than Wilson's interval at a
+// known threshold, so it gets at least that.
 func (c *Curve) estimate(m measure, sorted []float64) *Estimate {
 	e := &Estimate{Measure: m.name, Value: m.read(c.shape()), Level: c.Level}
 	e.SE = math.Sqrt(varianceOf(sorted) * c.sample.inflation())
@@ -130,6 +132,8 @@ func (c *Curve) estimate(m measure, sorted []float64) *Estimate {
 		trials = float64(min(cases[0], cases[1]))
 	case m.class != noClass && c.Kind == KindEmpirical:
 		trials = float64(c.sample.count[m.class])
+	case m.class == noClass && share > slack && share < 1-slack:
+		low, high, _ = c.sample.freedom().onLogitScale(share, e.SE/m.most, c.Level)
 	}
 	if trials > 0 {
 		from, to := wilson(share, trials, c.Level)

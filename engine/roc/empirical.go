@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/radix"
 	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -193,8 +194,8 @@ func (s *sample) sortedKeys(keys, scratch []uint64) (low, high []uint64) {
 	}
 	low, high = keys[:n+1], keys[n+1:]
 	low[n], high[m] = math.MaxUint64, math.MaxUint64
-	sortKeys(low[:n], scratch)
-	sortKeys(high[:m], scratch)
+	radix.Sort(low[:n], scratch)
+	radix.Sort(high[:m], scratch)
 	return low, high
 }
 

@@ -193,3 +193,15 @@ func TestVolumeCountsTriples(t *testing.T) {
 	s.Value, s.Truth, s.Posterior = slices.Repeat(s.Value, 20), slices.Repeat(s.Truth, 20), slices.Repeat(s.Posterior, 20)
 	near(t, "volume from sampled triples", must(Volume(t.Context(), s, Options{})).Volume, byOrder.Volume, 1e-3)
 }
+
+func TestIntervalsCoverNearOne(t *testing.T) {
+	const runs, area = 4000, 0.98
+	for _, b := range []float64{1, 0.5} {
+		random, covered := seed.New(1, "cover"), 0
+		for range runs {
+			c := must(New(binormalScores(random, 100, dist.NormalQuantile(area)*math.Hypot(1, b), b), Options{}))
+			covered += one(c.Low <= area && area <= c.High)
+		}
+		near(t, fmt.Sprint("coverage at b = ", b), float64(covered)/runs, 0.95, 0.02)
+	}
+}

@@ -38,9 +38,41 @@ func (c *Curve) setInterval(variance float64) {
 		c.Method += ", Wald"
 	} else {
 		c.Low, c.High, c.P = f.onLogitScale(c.AUC, c.SE, c.Level)
+		c.P = c.sharpened(c.P)
+		c.Low, c.High = c.allowForUnseen(c.Low, c.High)
 		c.Method += ", logit"
 	}
 	c.Method += s.trainingRemark()
+}
+
+// allowForUnseen keeps an empirical area's limit towards chance at least 3z²/8
+// cases' worth away, which is 1.44 at 95%. Near 1, a sample that lacks the rare
+// badly ranked case has both too high an area and too small a variance.
+func (c *Curve) allowForUnseen(low, high float64) (float64, float64) {
+	if c.Kind != KindEmpirical {
+		return low, high
+	}
+	area, z, cases := c.AUC, dist.NormalQuantile((1+c.Level)/2), c.sample.cases()
+	gap := 3 * z * z / 8 / float64(min(cases[0], cases[1]))
+	if math.Abs(area-0.5) <= gap { // so few cases that the interval is wide anyway
+		return low, high
+	}
+	if area > 0.5 {
+		return min(low, area-gap), high
+	}
+	return low, max(high, area+gap)
+}
+
+// sharpened lowers a p-value that is small already, since the logit test loses
+// its power near an area of 1. At an area of 0.5, the variance cannot exceed a
+// quarter over the smaller class's size.
+func (c *Curve) sharpened(p float64) float64 {
+	const small = 0.001
+	if c.sample == nil || p > small {
+		return p
+	}
+	cases := c.sample.cases()
+	return min(p, c.sample.freedom().p((c.AUC-0.5)*math.Sqrt(4*float64(min(cases[0], cases[1]))/c.sample.inflation())))
 }
 
 // onLogitScale returns a fraction's interval, and its p-value against one half.

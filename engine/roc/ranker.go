@@ -3,6 +3,8 @@ package roc
 import (
 	"math"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/internal/radix"
 )
 
 // A Ranker computes bare areas in inner loops. Its zero value is ready, it
@@ -107,8 +109,8 @@ func (r *Ranker) countSorted(negatives, positives []float64) (halves int64) {
 	for i, x := range positives {
 		high[i] = keyOf(x)
 	}
-	sortKeys(low, scratch)
-	sortKeys(high, scratch)
+	radix.Sort(low, scratch)
+	radix.Sort(high, scratch)
 	above, notBelow := 0, 0
 	for _, key := range low {
 		for above < m && high[above] < key {

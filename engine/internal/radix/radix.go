@@ -1,22 +1,10 @@
-package roc
+// Package radix sorts integers, such as the bits of scores, in linear time.
+package radix
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 )
-
-// keyOf maps a score to an integer that falls as the score rises. Both zeros
-// share a key.
-func keyOf(x float64) uint64 {
-	b := math.Float64bits(x + 0)
-	return b ^ (^uint64(int64(b)>>63) >> 1)
-}
-
-// scoreOf undoes keyOf.
-func scoreOf(key uint64) float64 {
-	return math.Float64frombits(key ^ (^uint64(int64(key)>>63) >> 1))
-}
 
 const (
 	digitBits  = 11
@@ -24,9 +12,9 @@ const (
 	radixAbove = 256 // shorter slices sort faster by comparison
 )
 
-// sortKeys sorts keys, using scratch of at least the same length. Three radix
+// Sort sorts fewer than 2³² keys, using scratch of at least the same length. Three radix
 // passes order the leading 33 bits of the keys' range, which leaves few ties.
-func sortKeys(keys, scratch []uint64) {
+func Sort[K ~uint64](keys, scratch []K) {
 	if len(keys) <= radixAbove {
 		slices.Sort(keys)
 		return
@@ -35,7 +23,7 @@ func sortKeys(keys, scratch []uint64) {
 	if least == most {
 		return
 	}
-	shift := uint(max(bits.Len64(most-least)-3*digitBits, 0))
+	shift := uint(max(bits.Len64(uint64(most-least))-3*digitBits, 0))
 	scratch = scratch[:len(keys)]
 	var counts [3][digits]uint32
 	for i, key := range keys {
@@ -59,12 +47,12 @@ func sortKeys(keys, scratch []uint64) {
 		for i+1 < len(keys) && (keys[i+1]-least)>>shift == lead {
 			i++
 		}
-		sortKeys(keys[from:i+1], scratch)
+		Sort(keys[from:i+1], scratch)
 	}
 }
 
 // scatter is one stable pass of a radix sort.
-func scatter(to, from []uint64, counts *[digits]uint32, least uint64, shift uint) {
+func scatter[K ~uint64](to, from []K, counts *[digits]uint32, least K, shift uint) {
 	var start uint32
 	for digit, count := range counts {
 		counts[digit], start = start, start+count
