@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/cadxlab/cadxlab/engine/internal/plane"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
 	"github.com/cadxlab/cadxlab/internal/parallel"
@@ -181,6 +183,10 @@ func (c search) find(ctx context.Context, films *mammogram.Films, i int, all boo
 	})
 }
 
+// pixelsInFlight limits the images at work at once, since some formats are held
+// whole while they are decoded.
+const pixelsInFlight = 200_000_000
+
 // eachImage runs work on every image. It goes on past one that fails, so that
 // its error names them all.
 func eachImage[T any](ctx context.Context, films *mammogram.Films, label string, work func(ctx context.Context, i int) (T, error)) ([]T, error) {
@@ -190,7 +196,14 @@ func eachImage[T any](ctx context.Context, films *mammogram.Films, label string,
 	task := parallel.Begin(ctx, label, films.Len())
 	defer task.End()
 	results, faults := make([]T, films.Len()), make([]error, films.Len())
+	inFlight := semaphore.NewWeighted(pixelsInFlight)
 	err := parallel.For(ctx, films.Len(), func(ctx context.Context, i int) error {
+		film := mammogram.FilmAt(films, i)
+		pixels := min(int64(film.Width*film.Height), pixelsInFlight)
+		if err := inFlight.Acquire(ctx, pixels); err != nil {
+			return err
+		}
+		defer inFlight.Release(pixels)
 		results[i], faults[i] = work(ctx, i)
 		task.Advance(1)
 		return ctx.Err()

@@ -211,7 +211,7 @@ func SegmentLesions(ctx context.Context, films *mammogram.Films, options Segment
 		for _, lesion := range film.Lesions {
 			s := p.segment(mammogram.Point{X: lesion.X, Y: lesion.Y}, options)
 			rows = append(rows, frame.Row{
-				"image": film.Name, "kind": lesion.Kind, "true_mm2": math.Pi * math.Pow(lesion.Radius*film.PixelMM, 2),
+				"image": film.Name, "kind": lesion.Kind, "true_mm2": float64(lesion.Region().Area()) * film.PixelMM * film.PixelMM,
 				"area_mm2": s.AreaMM2, "rgi": s.RGI, "overlap": s.Overlap(lesion),
 			})
 		}

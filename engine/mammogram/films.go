@@ -1,7 +1,6 @@
 package mammogram
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,7 +22,6 @@ type Films struct {
 
 type entry struct {
 	Film
-	path   string
 	source Source
 	memo   *memo // nil unless Remembering made the films
 }
@@ -215,7 +213,12 @@ func Opposite(f *Films, i int) (j int, found bool) {
 }
 
 // OriginOf identifies image i among all films: its file's path, or else its name.
-func OriginOf(f *Films, i int) string { return cmp.Or(f.entries[i].path, f.entries[i].Name) }
+func OriginOf(f *Films, i int) string {
+	if file, ok := f.entries[i].source.(onDisk); ok {
+		return file.path
+	}
+	return f.entries[i].Name
+}
 
 // FilmAt describes image i, which must exist. Its slices are read-only.
 func FilmAt(f *Films, i int) Film { return f.entries[i].Film }

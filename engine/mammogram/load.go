@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/cadxlab/cadxlab/engine/imagefile"
 	"github.com/cadxlab/cadxlab/engine/table"
 	"github.com/cadxlab/cadxlab/internal/inputs"
@@ -135,7 +133,6 @@ func (l *loader) readTruth(ctx context.Context) error {
 func (l *loader) finish() (*Films, error) {
 	films := &Films{hasTruth: l.Truth != ""}
 	dicomPatients, curve := map[imagefile.Patient]string{}, l.Curve.clone()
-	inFlight := semaphore.NewWeighted(pixelsInFlight)
 	var alone, overridden []string
 	for _, f := range l.files {
 		if f.leftOut != "" {
@@ -157,7 +154,7 @@ func (l *loader) finish() (*Films, error) {
 		if f.Patient == "" {
 			f.Patient, alone = f.Name, append(alone, f.Name)
 		}
-		films.entries = append(films.entries, entry{Film: f.Film, path: f.path, source: fileSource(f.path, f.Width, f.Height, curve, inFlight)})
+		films.entries = append(films.entries, entry{Film: f.Film, source: onDisk{f.path, f.Width, f.Height, curve}})
 	}
 	if len(films.entries) == 0 {
 		return nil, fmt.Errorf("every image is left out, such as %s: %s", films.leftOut[0].Name, films.leftOut[0].Reason)
@@ -187,40 +184,36 @@ func (l *loader) namePatient(f *file, numbered map[imagefile.Patient]string) err
 	return nil
 }
 
-// pixelsInFlight limits the images being decoded at once, since some formats are
-// held whole meanwhile.
-const pixelsInFlight = 200_000_000
-
 var errBlank = errors.New("the image is blank: all its pixels are equal; remove it, or name it in Images{Exclude}")
 
-func fileSource(path string, width, height int, curve Curve, inFlight *semaphore.Weighted) Source {
+// onDisk is the source of pixels that are in a file.
+type onDisk struct {
+	path          string
+	width, height int
+	curve         Curve
+}
+
+func (d onDisk) Rows(ctx context.Context, visit func([]float32)) error {
 	unchanged := func(h imagefile.Header) error {
-		if h.Width != width || h.Height != height {
+		if h.Width != d.width || h.Height != d.height {
 			return errors.New("its size has changed since it was loaded; load the images again")
 		}
 		return nil
 	}
-	return func(ctx context.Context, visit func([]float32)) error {
-		pixels := min(int64(width*height), pixelsInFlight)
-		if err := inFlight.Acquire(ctx, pixels); err != nil {
-			return err
+	var first float32
+	started, varied := false, false
+	err := imagefile.Scan(ctx, d.path, unchanged, func(row []float32) {
+		if !started {
+			first, started = row[0], true
 		}
-		defer inFlight.Release(pixels)
-		var first float32
-		started, varied := false, false
-		err := imagefile.Scan(ctx, path, unchanged, func(row []float32) {
-			if !started {
-				first, started = row[0], true
-			}
-			varied = varied || slices.ContainsFunc(row, func(v float32) bool { return v != first })
-			curve.apply(row)
-			visit(row)
-		})
-		if err == nil && !varied {
-			return fmt.Errorf("%s: %w", path, errBlank)
-		}
-		return err
+		varied = varied || slices.ContainsFunc(row, func(v float32) bool { return v != first })
+		d.curve.apply(row)
+		visit(row)
+	})
+	if err == nil && !varied {
+		return fmt.Errorf("%s: %w", d.path, errBlank)
 	}
+	return err
 }
 
 // some lists the first few names, and counts the rest.

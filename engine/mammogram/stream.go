@@ -9,9 +9,12 @@ import (
 	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
-// A Source hands an image's rows to visit, from the top. visit must not keep or
-// change a row.
-type Source func(ctx context.Context, visit func(row []float32)) error
+// A Source is where an image's pixels come from. It must be plain data, with no
+// closure or lock, so that a study's journal can tell films apart by content.
+type Source interface {
+	// Rows hands each row to visit, from the top. visit must not keep or change it.
+	Rows(ctx context.Context, visit func(row []float32)) error
+}
 
 // Generate returns films whose pixels come from one source each.
 func Generate(films []Film, sources []Source) *Films {
@@ -30,7 +33,7 @@ func Rows(ctx context.Context, f *Films, i int, visit func(row []float32)) error
 	if f.entries[i].source == nil {
 		return fmt.Errorf("%s is only described: it has no pixels", f.entries[i].Name)
 	}
-	return f.entries[i].source(ctx, visit)
+	return f.entries[i].source.Rows(ctx, visit)
 }
 
 // At reads image i, counted from 0.
@@ -100,20 +103,23 @@ func FilmsOf(images ...*Image) (*Films, error) {
 			return nil, fmt.Errorf("two images are named %q; give each its own Name", image.Name)
 		}
 		names[image.Name] = true
-		films[i], sources[i] = entry{Film: image.Film}.describe(), Held(image.Width, pixels)
+		films[i], sources[i] = entry{Film: image.Film}.describe(), held{image.Width, pixels}
 	}
 	f := Generate(films, sources)
 	return f, CheckFilms(f)
 }
 
-// Held returns the source of pixels that are in memory.
-func Held(width int, pixels []float32) Source {
-	return func(ctx context.Context, visit func([]float32)) error {
-		for start := 0; start < len(pixels) && ctx.Err() == nil; start += width {
-			visit(pixels[start : start+width])
-		}
-		return ctx.Err()
+// held is the source of pixels that are in memory.
+type held struct {
+	width  int
+	pixels []float32
+}
+
+func (h held) Rows(ctx context.Context, visit func([]float32)) error {
+	for start := 0; start < len(h.pixels) && ctx.Err() == nil; start += h.width {
+		visit(h.pixels[start : start+h.width])
 	}
+	return ctx.Err()
 }
 
 func checkedPixels(image *Image) ([]float32, error) {

@@ -47,7 +47,7 @@ func New(count, seedValue int, options Options) (*mammogram.Films, error) {
 		for k := range v.masses {
 			v.masses[k].contrast *= contrast
 		}
-		films[i], sources[i] = v.describe(), v.render
+		films[i], sources[i] = v.describe(), v
 	}
 	return mammogram.Generate(films, sources), nil
 }
@@ -114,7 +114,8 @@ func (v view) describe() mammogram.Film {
 	return film
 }
 
-func (v view) render(ctx context.Context, visit func([]float32)) error {
+// Rows draws the image.
+func (v view) Rows(ctx context.Context, visit func([]float32)) error {
 	random := seed.New(v.seed, "phantom pixels", v.index)
 	p := v.breast.tissue(random, seed.New(v.seed, "phantom gland", v.index/2), v.width, v.height, v.mm)
 	if err := ctx.Err(); err != nil {

@@ -49,3 +49,12 @@ froc(detect(loadImages("study/images", Images{PixelMM: 0.4})))
 // %%
 crossDetect(films, func(f *Films) *Detector { return detector }, CV{Folds: 4})
 // error: train it only on the films
+
+// %%
+// Films of every kind can stand in a study that keeps a journal.
+inMemory := filmsOf(image)
+widths := sweep(Grid{}, 1, func(t Trial) Row {
+	return Row{"w": films.At(0).Width + copies.At(0).Width + inMemory.At(0).Width, "marks": marks.Cap}
+}, Study{Journal: "journal"})
+fmt.Println(widths.Column("w"))
+// out: [1200]
