@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -25,8 +26,9 @@ func plotFROC(_ context.Context, c *froc.Curve) (*figure.Chart, error) {
 	if c.Band != nil {
 		chart.Layers = append(chart.Layers, figure.Band{X: c.Band.NLF, Low: c.Band.Low, High: c.Band.High, Style: figure.Style{Series: 1}})
 	}
+	label := cmp.Or(c.Name, fmt.Sprintf("%d of %d lesions found", c.Found, c.Lesions))
 	const fewPoints = 12 // ratings, whose points matter singly
-	chart.Layers = append(chart.Layers, figure.Line{X: c.NLF, Y: c.LLF, Markers: len(c.NLF) <= fewPoints, Style: figure.Style{Series: 1, Label: c.Name}})
+	chart.Layers = append(chart.Layers, figure.Line{X: c.NLF, Y: c.LLF, Markers: len(c.NLF) <= fewPoints, Style: figure.Style{Series: 1, Label: label}})
 	return chart, nil
 }
 

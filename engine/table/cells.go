@@ -132,7 +132,7 @@ func (s *Sheet) findRows(ctx context.Context) error {
 			r.end = s.cut.rowEnd(text, start)
 			line += strings.Count(text[start+len(row):r.end], "\n")
 		}
-		if _, skipped := slices.BinarySearch(skip, r.line); !skipped && !s.cut.isBlank(row) && !strings.HasPrefix(row, "```") {
+		if _, skipped := slices.BinarySearch(skip, r.line); !skipped && !s.cut.isBlank(text[start:r.end]) && !strings.HasPrefix(row, "```") {
 			s.rows = append(s.rows, r)
 		}
 		if start = r.end + 1; line%(1<<14) == 0 && ctx.Err() != nil {

@@ -119,6 +119,13 @@ func (l *loader) classes(j int, found levels) (names []string, rows []int, err e
 			names[class[k]] = label
 		}
 	}
+	if positive := tidy(l.options.Positive); l.options.Classes == nil && positive != "" && !isNumber(positive) {
+		// The script's spelling holds, so that a file's letter case changes nothing.
+		if pair := plainPair(names...); pair >= 0 && positive == plainPairs[pair][1] {
+			names[0] = plainPairs[pair][0]
+		}
+		names[1] = positive
+	}
 	rows = make([]int, len(found.codes))
 	for i, code := range found.codes {
 		rows[i] = class[code]

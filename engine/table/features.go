@@ -82,7 +82,7 @@ func (l *loader) whyNoFeature(j, numbers int) (string, error) {
 		return "holds dates", nil
 	case c.words == 0:
 		return l.whyNotMeasurement(j)
-	case numbers >= c.words:
+	case numbers >= c.words, c.forms&fractional != 0:
 		return "", nil
 	}
 	return l.whyNotCategory(j, numbers)

@@ -257,7 +257,7 @@ func (l *loader) add(parts *data.Parts, j int) error {
 		return err
 	}
 	if found.merged[0] != "" && c.words > 0 {
-		l.note("In column %q, read %q as %q.", c.name, found.merged[0], found.merged[1])
+		l.note("In column %q, took %q and %q as one value.", c.name, found.merged[0], found.merged[1])
 	}
 	readable := data.Column{Name: c.name, Text: found.text()}
 	if c.words == 0 && l.checkMarks(j) == nil {

@@ -84,6 +84,13 @@ func TestOptions(t *testing.T) {
 	}
 }
 
+func TestClassesAreSpeltAsPositiveIs(t *testing.T) {
+	path := written(t, strings.ToUpper(clean))
+	if got := fmt.Sprint(must(Load(t.Context(), path, Options{Positive: "malignant"})).Classes(), must(Load(t.Context(), path, Options{})).Classes()); got != "[benign malignant] [BENIGN MALIGNANT]" {
+		t.Errorf("the classes are %s", got)
+	}
+}
+
 func TestIdentifiers(t *testing.T) {
 	const feature, aside, isCase, refused, noted = "feature", "aside", "case", "refused", "noted"
 	for _, c := range []struct {
