@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -56,8 +57,11 @@ func runDocument(command *cobra.Command, path string, options runOptions) error 
 	if err != nil {
 		return err
 	}
-	for _, output := range options.outputs {
+	for i, output := range options.outputs {
 		if err := d.CheckOutput(output); err != nil {
+			return err
+		}
+		if options.outputs[i], err = filepath.Abs(output); err != nil { // a cell may change folder
 			return err
 		}
 	}

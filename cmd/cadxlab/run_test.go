@@ -111,6 +111,13 @@ func TestRunKeepsAFileThatACellRead(t *testing.T) {
 	}
 }
 
+func TestRunWritesWhereItStarted(t *testing.T) {
+	inFolder(t, map[string]string{"a.go": `os.Mkdir("inner", 0o777); os.Chdir("inner")`})
+	if _, err := runInProcess("", "a.go", "-o", "a.html"); err != nil || fileText("../a.html") == "" {
+		t.Errorf("there is no report beside the script (%v)", err)
+	}
+}
+
 func TestRunFollowsTagsAndPapermillsValues(t *testing.T) {
 	inFolder(t, map[string]string{"a.ipynb": `{"nbformat": 4, "cells": [
 		{"cell_type": "code", "source": "a, b := 1, 1", "metadata": {"tags": ["parameters"]}},

@@ -38,7 +38,8 @@ const (
 type Document struct {
 	Cells []*Cell
 
-	path     string
+	path     string            // as it was given
+	location string            // the same, whatever folder a cell moves to
 	hash     [sha256.Size]byte // of the file as it was read
 	metadata metadata
 	minor    int // of nbformat 4
@@ -92,6 +93,7 @@ func Read(path string) (*Document, error) {
 // Parse is Read for content in memory. The ending of path gives its format.
 func Parse(path string, content []byte) (*Document, error) {
 	d := &Document{path: path, hash: sha256.Sum256(content), metadata: metadata{}, minor: minorWithIDs, inputs: new(inputs.Ledger)}
+	d.location, _ = filepath.Abs(path) // without a working folder, the file was not read
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	switch {
 	case !slices.Contains([]string{".go", ".ipynb"}, extension(path)):
@@ -120,11 +122,19 @@ func (d *Document) CheckOutput(path string) error {
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
 	}
+	// A folder that takes no files must be found before a long run, not after it.
+	probe, err := os.CreateTemp(filepath.Dir(path), ".*.tmp")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	}
+	if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil {
+		return err
+	}
 	target, err := os.Stat(path)
 	if err != nil {
 		return nil
 	}
-	switch source, err := os.Stat(d.path); {
+	switch source, err := os.Stat(d.location); {
 	case !target.Mode().IsRegular():
 		return fmt.Errorf("cannot write %s: it is a folder or a device", path)
 	case err == nil && os.SameFile(source, target):

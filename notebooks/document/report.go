@@ -54,7 +54,7 @@ type report struct {
 // failure it ends at the cell that failed.
 func (d *Document) Report() ([]byte, error) {
 	r := &report{
-		prose:  newProse(filepath.Dir(d.path)),
+		prose:  newProse(filepath.Dir(d.location)),
 		colors: regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]"),
 	}
 	if d.stopped != nil {

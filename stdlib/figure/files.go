@@ -21,4 +21,3 @@ func Encoder(path string) func(*Chart) ([]byte, error) {
 	}
 	return nil
 }
-
