@@ -60,7 +60,7 @@ func TestEveryNotebookRuns(t *testing.T) {
 			if name != "0-quickstart" {
 				check(t, d.SetParameters(stdlib.NewSession(stdlib.Settings{}), []string{"full=true"}))
 			}
-			if name != "0-quickstart" && name != "7-reader-study" && !strings.Contains(string(report), "Claims that agree") {
+			if name != "0-quickstart" && !strings.Contains(string(report), "Claims that agree") {
 				t.Error("it has no table of claims")
 			}
 		})
