@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/cadxlab/cadxlab/internal/parallel"
@@ -73,6 +74,13 @@ func (s stream) Write(text []byte) (int, error) {
 		return s.front.Stdout().Write(text)
 	}
 	return s.front.Stderr().Write(text)
+}
+
+// WriteString copies a piece at a time, so that a huge string is not held twice.
+func (s stream) WriteString(text string) (int, error) {
+	const piece = 64 << 10
+	written, err := io.CopyBuffer(struct{ io.Writer }{s}, io.LimitReader(strings.NewReader(text), int64(len(text))), make([]byte, min(len(text)+1, piece)))
+	return int(written), err
 }
 
 // stdin is a cell's os.Stdin. It asks the front end for a line at a time.

@@ -608,6 +608,7 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Validation.Names", Name: "data.Validation.Names", Topic: "", Signature: "Names []string", Text: "of the folds\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Validation.Data", Name: "data.Validation.Data", Topic: "", Signature: "Data *Dataset", Text: "what was cross-validated\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Validation.Trainer", Name: "data.Validation.Trainer", Topic: "", Signature: "Trainer Trainer", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/engine/data.Validation.Recipe", Name: "data.Validation.Recipe", Topic: "", Signature: "Recipe any", Text: "Recipe is the options that a verb made Trainer from, by which a journal knows it.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Dataset", Name: "Dataset", Topic: "", Signature: "type Dataset struct", Text: "A Dataset is a table of features with one class a row. Class 0 is the\nreference. It never changes once made.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Dataset.Column", Name: "Dataset.Column", Topic: "", Signature: "Column(name string) []float64", Text: "Column returns the numbers in a feature or a kept column.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/data.Dataset.Text", Name: "Dataset.Text", Topic: "", Signature: "Text(name string) []string", Text: "Text returns a feature or a kept column as text.\n"},

@@ -39,7 +39,7 @@ func (in Inputs) Match(d *Dataset) ([][]float64, error) {
 	for j, name := range in.Names {
 		if position, err := Find("feature", name, d.parts.Names); err == nil {
 			features[j] = d.parts.Features[position]
-		} else {
+		} else if features[j] = Indicator(d, name); features[j] == nil {
 			lacking = append(lacking, name)
 		}
 	}

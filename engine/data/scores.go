@@ -42,7 +42,9 @@ type Validation struct {
 	Fold    []int    // the fold in which each score was held out, from 0
 	Names   []string // of the folds
 	Data    *Dataset // what was cross-validated
-	Trainer Trainer
+	Trainer Trainer  `fingerprint:"described"`
+	// Recipe is the options that a verb made Trainer from, by which a journal knows it.
+	Recipe any
 }
 
 // NewScores copies one value and one class number a row into Scores. A label

@@ -101,6 +101,7 @@ func Select(ctx context.Context, d *data.Dataset, options Options) (*Result, err
 	options.SkipEstimate = true
 	r.Scores.Validation.Data = d
 	r.Scores.Validation.Trainer = func(ctx context.Context, d *data.Dataset) (data.Classifier, error) { return Select(ctx, d, options) }
+	r.Scores.Validation.Recipe = options
 	return r, nil
 }
 

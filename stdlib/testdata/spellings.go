@@ -98,3 +98,6 @@ fmt.Println(results.Len(), len(results.Column("mse")), len(results.Curves("curve
 x := linspace(0, 1, 5)
 show(histogram(x), scatter(x, x), line(x, x), mean(x), sd(x), quantile(x, 0.5))
 results.Plot("n", "mse", "hidden")
+// %% A journalled trial may use any result, and is known by what that result holds.
+sweep(Grid{}, 1, func(t Trial) Row { return Row{"n": films.Len(), "area": pick.AUC + front.Area + c.AUC} }, Study{Journal: "journal"}).Len()
+// out: 1

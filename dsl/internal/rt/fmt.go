@@ -144,6 +144,30 @@ func (r *Runtime) sprintf(format string, args ...any) string {
 	return fmt.Sprintf(format, args...)
 }
 
+func (r *Runtime) fprintf(w io.Writer, format string, args ...any) (int, error) {
+	format, args = r.directives(format, args)
+	return fmt.Fprintf(w, format, args...)
+}
+
+// fprint is Fprint or Fprintln. It passes a huge string to the cell's output without copying it.
+func (r *Runtime) fprint(w io.Writer, line bool, args []any) (written int, err error) {
+	const huge = 1 << 20
+	if len(args) == 1 && (w == r.Stdout || w == r.Stderr) {
+		if text, ok := args[0].(string); ok && len(text) > huge {
+			if written, err = io.WriteString(w, text); err != nil {
+				return written, err
+			}
+			args = nil
+		}
+	}
+	print := fmt.Fprint
+	if line {
+		print = fmt.Fprintln
+	}
+	n, err := print(w, r.operands(args)...)
+	return written + n, err
+}
+
 func (r *Runtime) errorf(format string, args ...any) error {
 	format, args = r.directives(format, args)
 	return fmt.Errorf(format, args...)
@@ -168,8 +192,8 @@ func (r *Runtime) printing(replace map[string]any) {
 	}
 	for suffix, text := range map[string]func(...any) string{"": sprint, "ln": sprintln} {
 		replace["fmt.Sprint"+suffix] = text
-		replace["fmt.Print"+suffix] = func(args ...any) (int, error) { return io.WriteString(r.Stdout, text(args...)) }
-		replace["fmt.Fprint"+suffix] = func(w io.Writer, args ...any) (int, error) { return w.Write([]byte(text(args...))) }
+		replace["fmt.Print"+suffix] = func(args ...any) (int, error) { return r.fprint(r.Stdout, suffix == "ln", args) }
+		replace["fmt.Fprint"+suffix] = func(w io.Writer, args ...any) (int, error) { return r.fprint(w, suffix == "ln", args) }
 		replace["fmt.Append"+suffix] = func(b []byte, args ...any) []byte { return append(b, text(args...)...) }
 		for level, emit := range levels {
 			replace["log."+level+suffix] = func(args ...any) { emit(standard, text(args...)) }
@@ -177,8 +201,8 @@ func (r *Runtime) printing(replace map[string]any) {
 		}
 	}
 	replace["fmt.Sprintf"] = r.sprintf
-	replace["fmt.Printf"] = func(f string, args ...any) (int, error) { return io.WriteString(r.Stdout, r.sprintf(f, args...)) }
-	replace["fmt.Fprintf"] = func(w io.Writer, f string, args ...any) (int, error) { return w.Write([]byte(r.sprintf(f, args...))) }
+	replace["fmt.Printf"] = func(f string, args ...any) (int, error) { return r.fprintf(r.Stdout, f, args...) }
+	replace["fmt.Fprintf"] = r.fprintf
 	replace["fmt.Appendf"] = func(b []byte, f string, args ...any) []byte { return append(b, r.sprintf(f, args...)...) }
 	replace["fmt.Errorf"] = r.errorf
 	for level, emit := range levels {

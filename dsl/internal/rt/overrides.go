@@ -66,6 +66,9 @@ func (r *Runtime) replacements() map[string]any {
 	} {
 		replace["os."+name] = r.withContext(reflect.ValueOf(function))
 	}
+	for name, function := range map[string]any{"Glob": inputs.Glob, "Walk": inputs.Walk, "WalkDir": inputs.WalkDir} {
+		replace["path/filepath."+name] = r.withContext(reflect.ValueOf(function))
+	}
 	r.printing(replace)
 	r.scanning(replace)
 	r.waiting(replace)

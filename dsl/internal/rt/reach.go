@@ -208,9 +208,17 @@ func (h *hasher) firstTime(v view) bool {
 }
 
 func (h *hasher) composite(v view) {
-	if v.Kind() != reflect.Map {
-		for part := range v.parts() {
-			h.value(part)
+	if v.Kind() == reflect.Pointer {
+		h.value(v.element(v.Elem()))
+		return
+	}
+	if v.Kind() == reflect.Struct {
+		v.Value = addressable(v.Value)
+		for i := range v.NumField() {
+			// The tag promises that other fields say what a compiled closure there holds.
+			if value, field := v.field(i); field.Tag.Get("fingerprint") != "described" || v.t != nil || closureOf(value.Value) != nil {
+				h.value(value)
+			}
 		}
 		return
 	}
