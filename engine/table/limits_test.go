@@ -50,6 +50,7 @@ func TestLimitsAreRefusedUnderCaps(t *testing.T) {
 		{"a zip bomb", written(t, bomb), "200 times its size", 2},
 		{"a zip bomb that lies", written(t, understated(bomb)), "damaged", 2},
 		{"deep XML", written(t, withSheet(start+strings.Repeat("<a>", 1<<20))), "nests deeper", 2},
+		{"a sheet that stops short", written(t, withSheet(start+"<row><c><v>1</v></c></row>")), "cut short", 2},
 		{"a far corner", written(t, withSheet(start+strings.Repeat("<row><c><v>1</v></c></row>", 4000)+`<row><c r="XFD4001"><v>1</v></c></row></sheetData></worksheet>`)), "50 million cells", 40},
 		{"a gzip bomb of 10 GB", written(t, strings.Repeat(gzipped(strings.Repeat("1,0\n", 1<<20)), 2500)), "200 times its size", 300},
 		{"a huge file", sparse(MaxBytes + 1), "8 GB", 2},

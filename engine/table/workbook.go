@@ -91,9 +91,13 @@ func checkNesting(part *zip.File) error {
 	if !strings.HasSuffix(part.Name, ".xml") && !strings.HasSuffix(part.Name, ".rels") {
 		return nil
 	}
+	var gauge depthGauge
 	r, err := part.Open()
 	if err == nil {
-		_, err = io.Copy(new(depthGauge), r)
+		_, err = io.Copy(&gauge, r)
+	}
+	if err == nil && gauge.depth > 0 && strings.Contains(part.Name, "worksheets/") {
+		err = io.ErrUnexpectedEOF // excelize would give the rows so far, and no error
 	}
 	if err != nil && !errors.Is(err, errTooDeep) {
 		return damaged(err)
