@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
@@ -162,12 +163,7 @@ func (s *sample) variances(ctx context.Context, count, userSeed, stream, figures
 		random, times := seed.New(userSeed, "froc", stream, b), make(counts, len(s.patients))
 		values, sums := make([]float64, figures), make([]moments, figures)
 		for i := b * block; i < min(count, (b+1)*block) && ctx.Err() == nil; i++ {
-			clear(times)
-			for _, stratum := range s.strata {
-				for range stratum {
-					times[stratum[random.IntN(len(stratum))]]++
-				}
-			}
+			s.resample(times, random)
 			read(values, times)
 			for k, value := range values {
 				if gap := value - centre[k]; !math.IsNaN(gap) { // an area, if no normal image was drawn
@@ -195,6 +191,20 @@ func (s *sample) variances(ctx context.Context, count, userSeed, stream, figures
 		}
 	}
 	return variances, nil
+}
+
+// resample draws each stratum's patients with replacement, two from a random word.
+func (s *sample) resample(times counts, random *rand.Rand) {
+	clear(times)
+	for _, stratum := range s.strata {
+		n := uint64(len(stratum))
+		for left := n; left > 0; left -= min(left, 2) {
+			word := random.Uint64()
+			if times[stratum[(word>>32)*n>>32]]++; left > 1 {
+				times[stratum[(word&math.MaxUint32)*n>>32]]++
+			}
+		}
+	}
 }
 
 type moments struct{ count, sum, squares float64 }
