@@ -17,7 +17,7 @@ delong <- function(n) {
 
 bootstrap <- function(n) {
   curve <- drawn(n)
-  measure("pROC", function() ci.auc(curve(), method = "bootstrap", boot.n = 2000), function(ci) c(width = ci[3] - ci[1]))
+  measure("pROC", function() ci.auc(curve(), method = "bootstrap", boot.n = 2000), function(ci) c(width = ci[[3]] - ci[[1]]))
 }
 
 paired <- function(n) {

@@ -205,3 +205,22 @@ func TestIntervalsCoverNearOne(t *testing.T) {
 		near(t, fmt.Sprint("coverage at b = ", b), float64(covered)/runs, 0.95, 0.02)
 	}
 }
+
+// One positive ranked below every negative is the worst case for a logit test.
+func TestPIsTinyNearOneAndAgreesWithTheInterval(t *testing.T) {
+	previous := 1.0
+	for _, n := range []int{20, 50, 200} {
+		c := rated([]int{0, n, 0}, []int{1, 0, n - 1})
+		if !(c.P < previous/1000) {
+			t.Errorf("%d cases a class give p %v", n, c.P)
+		}
+		previous = c.P
+	}
+	random := seed.New(1, "agree")
+	for range 2000 {
+		c := must(New(binormalScores(random, 3+random.IntN(20), 2*random.NormFloat64(), 1), Options{}))
+		if (c.P < 0.05) != (c.Low > 0.5 || c.High < 0.5) {
+			t.Fatalf("%v has p %v", c, c.P)
+		}
+	}
+}

@@ -53,7 +53,8 @@ func (c *Curve) allowForUnseen(low, high float64) (float64, float64) {
 		return low, high
 	}
 	area, z, cases := c.AUC, dist.NormalQuantile((1+c.Level)/2), c.sample.cases()
-	gap := 3 * z * z / 8 / float64(min(cases[0], cases[1]))
+	// Where cases have several rows, the effective number lies between the two counts.
+	gap := 3 * z * z / 8 / math.Sqrt(min(float64(cases[0])*float64(c.Negatives), float64(cases[1])*float64(c.Positives)))
 	if math.Abs(area-0.5) <= gap { // so few cases that the interval is wide anyway
 		return low, high
 	}
@@ -63,12 +64,11 @@ func (c *Curve) allowForUnseen(low, high float64) (float64, float64) {
 	return low, max(high, area+gap)
 }
 
-// sharpened lowers a p-value that is small already, since the logit test loses
-// its power near an area of 1. At an area of 0.5, the variance cannot exceed a
-// quarter over the smaller class's size.
+// sharpened caps a significant p-value by that of a score test, since the logit
+// test loses its power near an area of 1. At an area of 0.5, the variance cannot
+// exceed a quarter over the smaller class's size.
 func (c *Curve) sharpened(p float64) float64 {
-	const small = 0.001
-	if c.sample == nil || p > small {
+	if c.sample == nil || p >= 1-c.Level {
 		return p
 	}
 	cases := c.sample.cases()
