@@ -84,3 +84,13 @@ sweep(Grid{"options": {Options{2}}}, 1, square)
 // %%
 sweep(Grid{"a": {linspace(0, 1, 10000)}, "b": {linspace(0, 1, 10000)}}, 1, square)
 // error: 100000000 trials, and the limit is 20000000
+
+// %%
+import "path/filepath"
+
+counting := func(t Trial) Row { found, _ := filepath.Glob("*.dat"); return Row{"files": len(found)} }
+fmt.Println(sweep(Grid{}, 1, counting, Study{Journal: "trials"}).Column("files"))
+os.WriteFile("new.dat", nil, 0o600)
+fmt.Println(sweep(Grid{}, 1, counting, Study{Journal: "trials"}).Column("files"))
+// out: [0]
+// out: [1]
