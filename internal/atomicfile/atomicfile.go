@@ -51,7 +51,7 @@ func fill(file *os.File, replaces string, write func(io.Writer) error) error {
 			return err
 		}
 	}
-	buffer := bufio.NewWriter(file)
+	buffer := bufio.NewWriterSize(file, 1<<16)
 	if err := write(buffer); err != nil {
 		return err
 	}
