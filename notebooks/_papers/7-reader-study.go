@@ -144,5 +144,6 @@ claims(
 	Claim{What: "Fixing the readers gives too many", Paper: "over 0.05", Computed: rate("readers"), Agrees: rate("readers") > 0.05+within(0.05)},
 	Claim{What: "Fixing the cases gives too many", Paper: "over 0.05", Computed: rate("cases"), Agrees: rate("cases") > 0.05+within(0.05)},
 	Claim{What: "The 95% interval covers the true gain", Paper: 0.95, Computed: outcomes.Mean("covered"), Within: within(0.95)},
-	Claim{What: "The planned power is reached", Paper: plan.Power, Computed: outcomes.Mean("found"), Within: within(plan.Power)},
+	Claim{What: "The power is as planned", Paper: plan.Power, Computed: outcomes.Mean("found"), Within: within(plan.Power),
+		Note: "the plan is approximate, and its pilot has errors of its own"},
 )
