@@ -51,6 +51,9 @@ func compareCurves(ctx context.Context, first, second any, options roc.Compariso
 
 //cadxlab:show
 func showDifference(_ context.Context, d *roc.Difference) (view.Page, error) {
+	if d.Level == 0 {
+		return nil, errUnmade("compare")
+	}
 	var l figureList
 	l.number(cmp.Or(d.Names[0], "First"), d.First, 0)
 	l.number(cmp.Or(d.Names[1], "Second"), d.Second, 0)
@@ -97,6 +100,9 @@ func differenceTable(differences ...*roc.Difference) (*frame.Frame, error) {
 
 //cadxlab:save
 func saveDifference(ctx context.Context, path string, d *roc.Difference) error {
+	if d.Level == 0 {
+		return errUnmade("compare")
+	}
 	table, err := differenceTable(d)
 	if err != nil {
 		return err

@@ -18,6 +18,9 @@ import (
 //
 //cadxlab:plot
 func plotReaderStudy(_ context.Context, s *mrmc.Study) (*figure.Chart, error) {
+	if s.Cases == 0 {
+		return nil, errUnmade("mrmc")
+	}
 	var readers, means []figure.Layer
 	for i, t := range s.Treatments {
 		average, err := roc.AverageTPF(t.Curves...)
@@ -95,6 +98,9 @@ func readerTable(s *mrmc.Study) view.Table {
 //
 //cadxlab:save
 func saveReaderStudy(ctx context.Context, path string, s *mrmc.Study) error {
+	if s.Cases == 0 {
+		return errUnmade("mrmc")
+	}
 	var treatments, readers []string
 	var values []float64
 	for _, t := range s.Treatments {
@@ -111,6 +117,9 @@ func saveReaderStudy(ctx context.Context, path string, s *mrmc.Study) error {
 
 //cadxlab:show
 func showPlan(_ context.Context, p *power.Plan) (view.Page, error) {
+	if p.Cases == 0 {
+		return nil, errUnmade("sampleSize or power")
+	}
 	var l figureList
 	l.text("Cases", fmt.Sprintf("%d (%d positive, %d negative)", p.Cases, p.Positives, p.Negatives))
 	if p.Readers > 0 {

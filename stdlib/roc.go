@@ -73,6 +73,9 @@ func areaText(value, low, high float64) string {
 	return fmt.Sprintf("%.*f (%.*f–%.*f)", decimals, value, decimals, low, decimals, high)
 }
 
+// errUnmade refuses a result that a cell wrote as an empty struct.
+func errUnmade(maker string) error { return fmt.Errorf("the result is empty; make one with %s", maker) }
+
 func intervalName(level float64) string { return fmt.Sprintf("%.4g%% interval", 100*level) }
 
 func notesOf(notes []string) (page view.Page) {
@@ -206,6 +209,9 @@ func curveSummary(curves ...*roc.Curve) (*frame.Frame, error) {
 
 //cadxlab:show
 func showEstimate(_ context.Context, e *roc.Estimate) (view.Page, error) {
+	if e.Level == 0 {
+		return nil, errUnmade("SensitivityInterval or its like")
+	}
 	var l figureList
 	l.number(e.Measure, e.Value, e.SE)
 	l.interval(e.Level, e.Low, e.High)
@@ -214,6 +220,9 @@ func showEstimate(_ context.Context, e *roc.Estimate) (view.Page, error) {
 
 //cadxlab:show
 func showOperatingPoint(_ context.Context, p *roc.OperatingPoint) (view.Page, error) {
+	if p.Cases == 0 {
+		return nil, errUnmade("At")
+	}
 	row := func(name string, right, wrong int, value, low, high float64) []string {
 		return []string{name, fmt.Sprintf("%d of %d", right, right+wrong), view.Number(value), view.Interval(low, high)}
 	}
@@ -231,6 +240,9 @@ func showOperatingPoint(_ context.Context, p *roc.OperatingPoint) (view.Page, er
 
 //cadxlab:plot
 func plotOperatingPoint(_ context.Context, p *roc.OperatingPoint) (*figure.Chart, error) {
+	if p.Cases == 0 {
+		return nil, errUnmade("At")
+	}
 	fpf, tpf, series := []float64{1 - p.Specificity}, []float64{p.Sensitivity}, figure.Style{Series: 1}
 	return rocChart(
 		figure.ErrorBars{X: fpf, Low: []float64{p.SensitivityLow}, High: []float64{p.SensitivityHigh}, Style: series},
@@ -241,6 +253,9 @@ func plotOperatingPoint(_ context.Context, p *roc.OperatingPoint) (*figure.Chart
 
 //cadxlab:plot
 func plotPrecisionRecall(_ context.Context, p *roc.PrecisionRecall) (*figure.Chart, error) {
+	if p.Rows == 0 {
+		return nil, errUnmade("PrecisionRecall")
+	}
 	label := strings.TrimPrefix(fmt.Sprintf("%s: AP %.3f", p.Name, p.AveragePrecision), ": ")
 	// Each precision holds from the recall before it, as the average counts it.
 	x, y := append([]float64{0}, p.Recall...), append(slices.Clone(p.Precision), p.Prevalence)

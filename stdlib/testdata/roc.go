@@ -43,3 +43,7 @@ fmt.Println(mrmc(ratings, Readers{Score: "rating", Reader: "reader", Treatment: 
 // %%
 mrmc(ratings, Readers{Score: "ratng"})
 // error: mrmc: .*did you mean "rating"
+
+// %%
+show(Difference{})
+// error: make one with compare
