@@ -39,6 +39,7 @@ func TestJupyter(t *testing.T) {
 		{"client", []string{"jupyter_client"}, nil},
 		{"install", []string{"jupyter_client"}, nil},
 		{"batch", []string{"nbclient", "papermill"}, nil},
+		{"documents", []string{"jupytext", "nbformat"}, nil},
 		{"console", []string{"jupyter_console", "pexpect"}, nil},
 		{"lab", []string{"jupyterlab", "websocket"}, []string{"chromium"}},
 	} {
