@@ -3,6 +3,7 @@ package stdlib
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/froc"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
 	"github.com/cadxlab/cadxlab/stdlib/view"
@@ -162,13 +164,41 @@ func saveCurve(ctx context.Context, path string, c *roc.Curve) error {
 
 // Summary returns a journal's table of curves: for each, its rows and cases,
 // its area with standard error and interval, its sensitivity at 90% specificity
-// and the reverse, and the method. Save it as CSV or XLSX.
+// and the reverse, and the method. For FROC curves it has the counts, the
+// sensitivities at 0.5, 1, 2 and 4 false marks an image with their intervals, and
+// the weighted AFROC area. Save it as CSV or XLSX.
 //
 //	d := example("wdbc")
 //	summary(roc(d.Scores(d.Names()[0])).Named("Radius"), roc(d.Scores(d.Names()[1])).Named("Texture"))
 //
 //cadxlab:verb summary
-func curveSummary(curves ...*roc.Curve) (*frame.Frame, error) {
+func curveSummary(ctx context.Context, curves ...any) (*frame.Frame, error) {
+	var rocs []*roc.Curve
+	var frocs []*froc.Curve
+	for _, given := range curves {
+		switch c := given.(type) {
+		case *roc.Curve:
+			rocs = append(rocs, c)
+		case []*roc.Curve:
+			rocs = append(rocs, c...)
+		case *froc.Curve:
+			frocs = append(frocs, c)
+		case []*froc.Curve:
+			frocs = append(frocs, c...)
+		default:
+			return nil, fmt.Errorf("it got %s; pass curves from roc, or curves from froc", kindOf(given))
+		}
+	}
+	switch {
+	case frocs == nil:
+		return rocSummary(rocs)
+	case rocs == nil:
+		return froc.Tabulate(ctx, frocs)
+	}
+	return nil, errors.New("ROC and FROC curves have different measures; summarise each kind apart")
+}
+
+func rocSummary(curves []*roc.Curve) (*frame.Frame, error) {
 	if err := roc.CheckAll(curves); err != nil {
 		return nil, err
 	}

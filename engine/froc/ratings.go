@@ -11,6 +11,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/table"
+	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
 // A RatingTable describes tables of rated marks and of lesions. A column need not
@@ -125,10 +126,10 @@ func readPlaces(ctx context.Context, path string, layout table.Layout, o RatingT
 	}
 	lesions, err := r.Text(r.lesionColumn)
 	for row, lesion := range lesions {
-		if lesion = table.Fold(lesion); lesion == "0" {
+		if lesion = spelling.Fold(lesion); lesion == "0" {
 			lesion = ""
 		}
-		r.places = append(r.places, place{table.Fold(cases[row]), lesion})
+		r.places = append(r.places, place{spelling.Fold(cases[row]), lesion})
 	}
 	return r, err
 }

@@ -44,6 +44,15 @@ fmt.Println(a.WeightedAFROC, a.NLF, compare(a, b, Comparison{At: 0.25}).Second =
 // out: 0.8125 [0 0 0 0.25] true
 
 // %%
+both := summary(a.Named("A"), b)
+fmt.Printf("%v %v %.3f %v\n", both.Text("curve"), both.Column("found"), both.Column("sensitivity at 0.5"), both.Column("low at 2")[1] == b.At(2).Low)
+// out: [A reader B] [2 1] [0.667 0.333] true
+
+// %%
+summary(a, roc(example("wdbc").Scores("mean radius")))
+// error: summarise each kind apart
+
+// %%
 films := phantoms(4, 1)
 table := "file,x,y,p\n"
 for _, film := range films.List() {

@@ -1,0 +1,51 @@
+package froc
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/cadxlab/cadxlab/engine/frame"
+)
+
+// Tabulate returns a row for each curve: its counts, its sensitivities with their
+// intervals at the usual rates of false marks, and its weighted AFROC area.
+func Tabulate(ctx context.Context, curves []*Curve) (*frame.Frame, error) {
+	rates, names := []float64{0.5, 1, 2, 4}, []string{"images", "cases", "lesions", "found", "false marks"}
+	for _, rate := range rates {
+		names = append(names, fmt.Sprint("sensitivity at ", rate), fmt.Sprint("low at ", rate), fmt.Sprint("high at ", rate))
+	}
+	names = append(names, weightedArea)
+	numbers := make([][]float64, len(names))
+	var labels, methods, notes []string
+	for i, c := range curves {
+		if err := Check(c); err != nil {
+			return nil, err
+		}
+		estimates, err := c.estimate(ctx, rates, false)
+		if err != nil {
+			return nil, err
+		}
+		row := []float64{float64(c.Images), float64(c.Cases), float64(c.Lesions), float64(c.Found), float64(c.FalseMarks)}
+		for _, e := range estimates {
+			row = append(row, e.Value, e.Low, e.High)
+		}
+		for j, x := range append(row, c.WeightedAFROC) {
+			numbers[j] = append(numbers[j], x)
+		}
+		labels = append(labels, cmp.Or(c.Name, fmt.Sprint("curve ", i+1)))
+		methods = append(methods, fmt.Sprintf("by %s; %.4g%% intervals; a hit: %s", c.By, 100*c.Level, c.Hit))
+		for _, note := range c.Notes {
+			notes = append(notes, labels[i]+": "+note)
+		}
+	}
+	columns := []frame.Column{frame.Text("curve", labels)}
+	for j, name := range names {
+		columns = append(columns, frame.Numbers(name, numbers[j]))
+	}
+	table, err := frame.New(append(columns, frame.Text("method", methods))...)
+	if err != nil {
+		return nil, err
+	}
+	return table.Noted(notes...), nil
+}
