@@ -50,7 +50,7 @@ func (n *Network) Names() []string {
 // Range returns where a feature's training values lay, roughly, and at most
 // three and a half standard deviations from their mean.
 func (n *Network) Range(feature string) (low, high float64, err error) {
-	j, err := data.Find("feature", feature, n.Names())
+	j, err := data.FindName("feature", feature, n.Names())
 	if err != nil {
 		return 0, 0, err
 	}

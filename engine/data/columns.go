@@ -3,10 +3,11 @@ package data
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/cadxlab/cadxlab/internal/spelling"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -19,15 +20,23 @@ func (d *Dataset) Column(name string) ([]float64, error) {
 	return slices.Clone(c.Numbers), err
 }
 
-// Text returns a feature or a kept column as text.
+// Text returns a feature or a kept column as text. A missing value is "".
 func (d *Dataset) Text(name string) ([]string, error) {
+	text, err := d.labels(name)
+	return slices.Clone(text), err
+}
+
+// labels is Text without the copy.
+func (d *Dataset) labels(name string) ([]string, error) {
 	c, err := d.column(name)
 	if err != nil || c.Text != nil {
-		return slices.Clone(c.Text), err
+		return c.Text, err
 	}
 	text := make([]string, len(c.Numbers))
 	for i, x := range c.Numbers {
-		text[i] = strconv.FormatFloat(x, 'f', -1, 64)
+		if !math.IsNaN(x) {
+			text[i] = strconv.FormatFloat(x, 'f', -1, 64)
+		}
 	}
 	return text, nil
 }
@@ -39,7 +48,7 @@ func (d *Dataset) Select(names ...string) (*Dataset, error) {
 	}
 	var features []int
 	for _, name := range names {
-		j, err := Find("feature", name, d.parts.Names)
+		j, err := FindName("feature", name, d.parts.Names)
 		if err != nil {
 			return nil, err
 		}
@@ -108,18 +117,29 @@ func Subset(d *Dataset, rows []int) *Dataset {
 	return &Dataset{p}
 }
 
-// Find returns a name's position: an exact match, or else the only one that
-// differs in letter case or surrounding spaces. The error calls the name a kind.
-func Find(kind, name string, known []string) (int, error) {
+// Find returns a label's position: an exact match, or else the only other spelling
+// of it, as in another letter case. The error calls the label a kind.
+func Find(kind, label string, known []string) (int, error) {
+	return find(kind, label, known, spelling.Fold)
+}
+
+// FindName is Find for a column's name, which also matches whatever stands between its words.
+func FindName(kind, name string, known []string) (int, error) {
+	return find(kind, name, known, spelling.Fold, spelling.FoldName)
+}
+
+func find(kind, name string, known []string, folds ...func(string) string) (int, error) {
 	if i := slices.Index(known, name); i >= 0 {
 		return i, nil
 	}
-	alike := func(k string) bool { return strings.EqualFold(strings.TrimSpace(k), strings.TrimSpace(name)) }
-	i := slices.IndexFunc(known, alike)
-	if i < 0 || slices.ContainsFunc(known[i+1:], alike) {
-		return 0, suggest.Unknown(kind, name, known)
+	for _, fold := range folds {
+		key := fold(name)
+		alike := func(k string) bool { return fold(k) == key }
+		if i := slices.IndexFunc(known, alike); i >= 0 && !slices.ContainsFunc(known[i+1:], alike) {
+			return i, nil
+		}
 	}
-	return i, nil
+	return 0, suggest.Unknown(kind, name, known)
 }
 
 func (d *Dataset) column(name string) (Column, error) {
@@ -128,7 +148,7 @@ func (d *Dataset) column(name string) (Column, error) {
 	for j, c := range columns {
 		names[j] = c.Name
 	}
-	j, err := Find("column", name, names)
+	j, err := FindName("column", name, names)
 	if err != nil {
 		return Column{}, err
 	}

@@ -13,11 +13,17 @@ type Inputs struct {
 	Names []string  `json:"names"`
 	Mean  []float64 `json:"mean"` // also stands in for a missing value
 	SD    []float64 `json:"sd"`   // 0 for a constant feature, which then always reads as 0
+
+	Categories []Category `json:"categories,omitempty"`
+	Table      string     `json:"table,omitempty"` // the training rows' Source, if there are categories
 }
 
 // LearnInputs measures each feature over the rows where it is present.
 func LearnInputs(d *Dataset) Inputs {
-	in := Inputs{Names: d.Names()}
+	in := Inputs{Names: d.Names(), Categories: learnCategories(d)}
+	if in.Categories != nil {
+		in.Table = d.parts.Source
+	}
 	for _, feature := range d.parts.Features {
 		mean, sd := MeanAndSD(feature)
 		in.Mean, in.SD = append(in.Mean, mean), append(in.SD, sd)
@@ -25,28 +31,43 @@ func LearnInputs(d *Dataset) Inputs {
 	return in
 }
 
-// Match returns d's features in the order of Names, without copying them, and
-// names any that d lacks.
+// Match returns d's features in the order of Names, without copying them. It names
+// any that d lacks, and any text value that training never saw.
 func (in Inputs) Match(d *Dataset) ([][]float64, error) {
+	narrow, err := Narrow(d, in.Names)
+	if err != nil {
+		return nil, err
+	}
+	features := slices.Clone(narrow.parts.Features)
+	return features, in.checkCategories(d, features)
+}
+
+// Narrow returns d with just the features that a classifier was trained on.
+// Unlike Select, it makes the indicators of values that d does not have.
+func Narrow(d *Dataset, names []string) (*Dataset, error) {
 	if d == nil {
 		return nil, errors.New("the dataset is nil")
 	}
-	if slices.Equal(in.Names, d.parts.Names) {
-		return d.parts.Features, nil
+	if slices.Equal(names, d.parts.Names) {
+		return d, nil
 	}
-	features := make([][]float64, len(in.Names))
+	p := d.parts
+	p.Names, p.Features = names, make([][]float64, len(names))
 	var lacking []string
-	for j, name := range in.Names {
-		if position, err := Find("feature", name, d.parts.Names); err == nil {
-			features[j] = d.parts.Features[position]
-		} else if features[j] = Indicator(d, name); features[j] == nil {
+	for j, name := range names {
+		position, err := FindName("feature", name, d.parts.Names)
+		if err == nil && (d.parts.Names[position] == name || !slices.Contains(names, d.parts.Names[position])) {
+			p.Features[j] = d.parts.Features[position]
+		} else if p.Features[j], err = d.indicator(name); err != nil {
+			return nil, err
+		} else if p.Features[j] == nil {
 			lacking = append(lacking, name)
 		}
 	}
 	if lacking != nil {
 		return nil, fmt.Errorf("the data lacks features that the classifier was trained on: %q", lacking)
 	}
-	return features, nil
+	return &Dataset{p}, nil
 }
 
 // Standard returns a value of feature j in standard units. A missing one is 0.

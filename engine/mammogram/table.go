@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/table"
+	"github.com/cadxlab/cadxlab/internal/spelling"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -149,7 +150,7 @@ func (l *loader) applyRow(t *truthTable, row int, f *file) error {
 	if err != nil {
 		return err
 	}
-	ignore, err := suggest.Choose("value of ignore", table.Fold(t.cell("ignore", row)), "no", "false", "0", "yes", "true", "1")
+	ignore, err := suggest.Choose("value of ignore", spelling.Fold(t.cell("ignore", row)), "no", "false", "0", "yes", "true", "1")
 	if err != nil {
 		return err
 	}
@@ -165,7 +166,7 @@ func (l *loader) describeFrom(t *truthTable, row int, f *file) error {
 		}
 		f.Patient = patient
 	}
-	if written := table.Fold(t.cell("side", row)); written != "" {
+	if written := spelling.Fold(t.cell("side", row)); written != "" {
 		side, err := suggest.Choose("side", written, "L", "R", "Left", "Right")
 		if err != nil {
 			return err

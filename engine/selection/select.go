@@ -131,10 +131,7 @@ func (r *Result) Score(ctx context.Context, d *data.Dataset) (data.Scores, error
 	if r == nil || r.Classifier == nil {
 		return data.Scores{}, errEmpty
 	}
-	if _, err := (data.Inputs{Names: r.Features}).Match(d); err != nil {
-		return data.Scores{}, err
-	}
-	chosen, err := d.Select(r.Features...)
+	chosen, err := data.Narrow(d, r.Features)
 	if err != nil {
 		return data.Scores{}, err
 	}

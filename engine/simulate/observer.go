@@ -71,7 +71,7 @@ func (o *Observer) Likelihood(ctx context.Context, d *data.Dataset) ([][]float64
 // Range returns the values of a feature that lie within three standard deviations
 // of some class's mean.
 func (o *Observer) Range(feature string) (low, high float64, err error) {
-	j, err := data.Find("feature", feature, o.Names())
+	j, err := data.FindName("feature", feature, o.Names())
 	if err != nil {
 		return 0, 0, err
 	}

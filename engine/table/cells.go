@@ -6,10 +6,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
 var errLongCell = fmt.Errorf("a cell is over the limit of %d MB; is this a table?", MaxCellBytes>>20)
@@ -107,7 +105,7 @@ func (c cutter) split(text string, at int) (cells []string, end int) {
 	for more := true; more && len(cells) <= MaxColumns; {
 		var cell string
 		cell, at = c.cell(text, at)
-		cells = append(cells, tidy(cell))
+		cells = append(cells, spelling.Tidy(cell))
 		at, more = c.next(text, at)
 	}
 	return cells, at
@@ -144,52 +142,11 @@ func (s *Sheet) findRows(ctx context.Context) error {
 
 func (c cutter) isBlank(row string) bool {
 	for _, r := range row {
-		if r != rune(c) && r != '"' && !isGap(r) {
+		if r != rune(c) && r != '"' && !spelling.IsGap(r) {
 			return false
 		}
 	}
 	return true
-}
-
-func isGap(r rune) bool { return r <= ' ' || r == '\u200b' || r == '\ufeff' || unicode.IsSpace(r) }
-
-// tidy drops spaces and single quotes around a cell, makes each run of spaces or
-// control characters inside it one space, and composes accents.
-func tidy(cell string) string {
-	for i := range len(cell) {
-		if b := cell[i]; b >= utf8.RuneSelf || b < ' ' || b == ' ' && (i == 0 || i == len(cell)-1 || cell[i-1] == ' ') {
-			cell = norm.NFC.String(strings.Join(strings.FieldsFunc(cell, isGap), " "))
-			break
-		}
-	}
-	if n := len(cell); n >= 2 && cell[0] == '\'' && cell[n-1] == '\'' {
-		return strings.TrimSpace(cell[1 : n-1])
-	}
-	return cell
-}
-
-// Fold returns what all spellings of a label share: it ignores letter case,
-// spaces and quotes around it, full-width letters, a final period and a final ".0".
-func Fold(label string) string {
-	label = strings.ToLower(norm.NFKC.String(tidy(label)))
-	if whole, fraction, _ := strings.Cut(label, "."); strings.Trim(fraction, "0") == "" && isDigits(strings.TrimLeft(whole, "+-")) {
-		label = strings.TrimPrefix(whole, "+")
-	}
-	return strings.TrimSuffix(label, ".")
-}
-
-// foldName also ignores what stands between a name's words.
-func foldName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(" _-.", r) {
-			return -1
-		}
-		return r
-	}, Fold(name))
-}
-
-func isDigits(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // isMissing reports whether a tidied cell stands for no value.

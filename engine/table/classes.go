@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
 // plainPairs are the labels whose order needs no telling, the reference first.
@@ -29,9 +31,9 @@ func indexOfLabel(labels []string, label string) int {
 	return slices.IndexFunc(labels, func(other string) bool { return classKey(other) == key })
 }
 
-// classKey is Fold, with one spelling for each number.
+// classKey is spelling.Fold, with one spelling for each number.
 func classKey(label string) string {
-	label = Fold(label)
+	label = spelling.Fold(label)
 	if value, f := (notation{true, true}).parse(label); f != 0 {
 		return strconv.FormatFloat(value+0, 'f', -1, 64)
 	}
@@ -119,7 +121,7 @@ func (l *loader) classes(j int, found levels) (names []string, rows []int, err e
 			names[class[k]] = label
 		}
 	}
-	if positive := tidy(l.options.Positive); l.options.Classes == nil && positive != "" && !isNumber(positive) {
+	if positive := spelling.Tidy(l.options.Positive); l.options.Classes == nil && positive != "" && !isNumber(positive) {
 		// The script's spelling holds, so that a file's letter case changes nothing.
 		if pair := plainPair(names...); pair >= 0 && positive == plainPairs[pair][1] {
 			names[0] = plainPairs[pair][0]

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/cadxlab/cadxlab/internal/spelling"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -34,7 +35,7 @@ func (s *Sheet) Find(name string, usual ...string) (int, error) {
 
 // matching returns the columns that have a name exactly, or else loosely.
 func (s *Sheet) matching(name string, usual ...string) (found []int) {
-	wanted, keys := []string{name}, []func(string) string{tidy, Fold, foldName}
+	wanted, keys := []string{name}, []func(string) string{spelling.Tidy, spelling.Fold, spelling.FoldName}
 	if name == "" {
 		wanted, keys = usual, keys[2:]
 	}
@@ -130,7 +131,7 @@ func (s *Sheet) cellAt(row, column int) string {
 		}
 	}
 	cell, _ := s.cut.cell(s.text, at)
-	return tidy(cell)
+	return spelling.Tidy(cell)
 }
 
 // isPlain reports whether one of the column's numbers must have been written as strconv writes it.
@@ -207,7 +208,7 @@ func (s *Sheet) levels(column int) (levels, error) {
 	if c := &s.columns[column]; err != nil || c.words == 0 && c.forms&^zeroPadded == bare {
 		return l, err
 	}
-	return l.merge(Fold), nil
+	return l.merge(spelling.Fold), nil
 }
 
 // merge joins the levels that have one key.

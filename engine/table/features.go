@@ -11,6 +11,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/internal/memory"
+	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
 // maxLevels is the most values that a text column may have and still become
@@ -76,12 +77,14 @@ func (l *loader) whyNoFeature(j, numbers int) (string, error) {
 		return "holds row names", nil
 	case c.unnamed && l.headerRow > 0:
 		return "has no name", nil
-	case c.forms&fractional == 0 && (isIDName(c.name) || foldName(c.name) == "case" && l.fewLabels(j, 2) == nil):
+	case c.forms&fractional == 0 && (isIDName(c.name) || spelling.FoldName(c.name) == "case" && l.fewLabels(j, 2) == nil):
 		return looksLikeID, l.checkRepeats(j, maxLevels)
 	case c.words == 0 && c.forms&fractional == 0 && isDateName(c.name):
 		return "holds dates", nil
 	case c.words == 0:
 		return l.whyNotMeasurement(j)
+	case slices.Contains([]string{"note", "comment", "remark"}, strings.TrimSuffix(spelling.FoldName(c.name), "s")):
+		return "holds free text", nil
 	case numbers >= c.words, c.forms&fractional != 0:
 		return "", nil
 	}
@@ -157,5 +160,5 @@ func compareLabels(a, b string) int {
 		}
 		return math.Inf(1)
 	}
-	return cmp.Or(cmp.Compare(value(a), value(b)), strings.Compare(Fold(a), Fold(b)))
+	return cmp.Or(cmp.Compare(value(a), value(b)), strings.Compare(spelling.Fold(a), spelling.Fold(b)))
 }

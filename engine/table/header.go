@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
 var (
@@ -184,14 +186,14 @@ func (s *Sheet) guessHeader(top *sample, expected []string) (int, error) {
 func (top *sample) rowWithMost(names []string) int {
 	wanted := map[string]bool{}
 	for _, name := range names {
-		wanted[foldName(name)] = true
+		wanted[spelling.FoldName(name)] = true
 	}
 	delete(wanted, "")
 	best, most := -1, 0
 	for i := 0; i < len(top.rows) && len(wanted) > 0; i++ {
 		row, count := top.rows[i], 0
 		for _, cell := range row.cells {
-			if wanted[foldName(cell)] {
+			if wanted[spelling.FoldName(cell)] {
 				count++
 			}
 		}
@@ -252,7 +254,7 @@ func (top *sample) countsColumns(i int) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(top.rows[i+1].cells[start:start+3], isDigits)
+	return !slices.ContainsFunc(top.rows[i+1].cells[start:start+3], spelling.IsDigits)
 }
 
 func (s *Sheet) nameByPosition(top *sample) {
@@ -340,7 +342,7 @@ func (s *Sheet) dropTotals() {
 	isTotal := func(r record) bool {
 		cells, _ := s.cut.split(s.text[:r.end], r.start)
 		at := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
-		switch strings.TrimSuffix(foldName(cells[max(at, 0)]), ":") {
+		switch strings.TrimSuffix(spelling.FoldName(cells[max(at, 0)]), ":") {
 		case "total", "totals", "grandtotal":
 			return true
 		case "sum", "mean", "average":

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
 const looksLikeID = "looks like an ID (to use it, name it in Features)"
@@ -134,7 +136,7 @@ func isCode(text string) bool {
 // "12.5 mm", "45%", "$3" or "1,234.5", but not a grade like "4a" or a range like "40-49".
 func isQuantity(text string) bool {
 	if isNumber(text) {
-		return !isDigits(text)
+		return !spelling.IsDigits(text)
 	}
 	inner := strings.TrimLeft(text, "($€£ ")
 	_, end, f := notation{true, true}.scan(inner, 0)
@@ -154,7 +156,7 @@ func isDate(text string) bool {
 	isMonth := func(field string) bool {
 		return len(field) >= 3 && strings.Contains(" jan feb mar apr may jun jul aug sep oct nov dec ", " "+field[:3]+" ")
 	}
-	isPart := func(field string) bool { return isDigits(field) && len(field) <= 4 && len(field) != 3 }
+	isPart := func(field string) bool { return spelling.IsDigits(field) && len(field) <= 4 && len(field) != 3 }
 	switch {
 	case len(fields) < 2:
 		return false

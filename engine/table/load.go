@@ -180,7 +180,7 @@ func (l *loader) levelsOf(j int) (levels, error) {
 func (l *loader) handleMissing() error {
 	var places []string
 	var drop []bool
-	count := 0
+	count, sparse := 0, ""
 	for j, r := range l.roles {
 		c := &l.columns[j]
 		if c.missing == 0 || r == kept || r == ignored || l.options.Missing == "impute" && (r == feature || r == category) {
@@ -196,6 +196,9 @@ func (l *loader) handleMissing() error {
 			}
 		}
 		count += c.missing
+		if 2*c.missing > l.Len() && (r == feature || r == category) {
+			sparse = fmt.Sprintf(", or Ignore %q, which is mostly empty", c.name)
+		}
 		places = append(places, fmt.Sprintf("%d in column %q (row%s %s)", c.missing, c.name, strings.Repeat("s", min(1, c.missing-1)), listed(lines)))
 	}
 	if count == 0 {
@@ -209,7 +212,7 @@ func (l *loader) handleMissing() error {
 	summary := fmt.Sprintf("%s in %d of %d rows: %s", counted(count, "missing value"), l.Len()-left, l.Len(), strings.Join(places, ", "))
 	switch {
 	case l.options.Missing == "error":
-		return fmt.Errorf(`%s; set Missing: "drop" or "impute"`, summary)
+		return fmt.Errorf(`%s; set Missing: "drop" or "impute"%s`, summary, sparse)
 	case left == 0:
 		return fmt.Errorf(`no row is complete, with %s; Ignore the sparsest columns, or set Missing: "impute"`, summary)
 	}

@@ -171,7 +171,10 @@ func TestATableOfManyBlocks(t *testing.T) {
 
 func TestAnIndicatorCanBeMadeForAnotherTable(t *testing.T) {
 	d := must(Load(t.Context(), written(t, clean), Options{}))
-	if got := fmt.Sprint(data.Indicator(d, "Site=north"), data.Indicator(d, "site=West"), data.Indicator(d, "ward=A")); got != "[1 0 1 0] [0 0 0 0] []" {
+	if got := fmt.Sprint(data.PartsOf(must(data.Narrow(d, []string{"Site=north.", "site=West"}))).Features); got != "[[1 0 1 0] [0 0 0 0]]" {
 		t.Errorf("the indicators are %s", got)
+	}
+	if _, err := data.Narrow(d, []string{"ward=A"}); err == nil {
+		t.Error("an indicator was made without its column")
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
+	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
 // A column holds one value a row: a number, NaN for a missing cell, or for a word
@@ -121,7 +122,7 @@ func (s *Sheet) scanRows(from, to int) ([]tally, error) {
 				r := &recent[slot(cell)]
 				if r.cell != cell || cell == "" {
 					r.cell = cell
-					r.value, r.form = s.classify(tidy(cell), at)
+					r.value, r.form = s.classify(spelling.Tidy(cell), at)
 				}
 				if value, f = r.value, r.form; f == 0 {
 					t.count(value)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/internal/memory"
+	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
 // The limits on a workbook, which takes far more memory than text does.
@@ -188,7 +189,7 @@ func sheetText(ctx context.Context, book *excelize.File, name string, most int) 
 		}
 		for j, cell := range cells {
 			if strings.ContainsAny(cell, "\t\n\r\"") {
-				cells[j] = `"` + strings.ReplaceAll(tidy(cell), `"`, `""`) + `"`
+				cells[j] = `"` + strings.ReplaceAll(spelling.Tidy(cell), `"`, `""`) + `"`
 			}
 		}
 		lines = append(lines, strings.Join(cells, "\t"))
@@ -242,5 +243,5 @@ func eachRow(book *excelize.File, name string, most int, visit func(cells []stri
 }
 
 func isMoreThanNumber(shown string) bool {
-	return shown == "TRUE" || shown == "FALSE" || isDate(shown) || len(shown) > 1 && shown[0] == '0' && isDigits(shown)
+	return shown == "TRUE" || shown == "FALSE" || isDate(shown) || len(shown) > 1 && shown[0] == '0' && spelling.IsDigits(shown)
 }
