@@ -80,7 +80,7 @@ func matchObjects(objects []types.Object) (list []Match) {
 				kind = "field"
 			}
 		}
-		if object.Name() != check.Result {
+		if object.Name() != check.Result && object.Name() != check.Spread {
 			list = append(list, Match{check.Reveal(object.Name()), kind})
 		}
 	}

@@ -54,7 +54,7 @@ type Cell struct {
 // NewSession returns an empty session.
 func NewSession(library Library) *Session {
 	s := &Session{library: library}
-	verbs := map[string]any{check.Result: s.showResult}
+	verbs := map[string]any{check.Result: s.showResult, check.Spread: rt.Elements}
 	maps.Copy(verbs, library.Verbs)
 	conventions := host.Conventions{Plain: library.Plain, Options: library.Options}
 	s.universe = host.NewUniverse(conventions, library.Packages, verbs, library.Types)

@@ -136,6 +136,7 @@ func (j *job) correct(problems []problem) (changed bool) {
 		if slices.ContainsFunc(problems, func(p problem) bool { return strings.HasPrefix(p.message, "implicit assignment to unexported field") }) {
 			changed = j.nameFields(f) || changed
 		}
+		changed = len(problems) > 0 && j.spread(f, problems) || changed
 		for _, u := range f.uses {
 			if !u.settled && j.correctUse(f, u, problems) {
 				u.settled, changed = true, true

@@ -28,6 +28,19 @@ func canonical(value any) any {
 // Underlying returns the value without its type's name and methods.
 func (b Box) Underlying() any { return b.value }
 
+// Elements puts each element of a slice in an interface.
+func Elements(slice any) []any {
+	v := viewOf(slice)
+	elements := make([]any, v.Len())
+	for i := range elements {
+		element := v.element(v.Index(i))
+		if elements[i] = canonical(element.Interface()); element.t != nil && element.Kind() != reflect.Interface {
+			elements[i] = Box{element.t, elements[i]}
+		}
+	}
+	return elements
+}
+
 // call runs a method from compiled code.
 func (b Box) call(method *Function, args ...reflect.Value) []reflect.Value {
 	return b.t.Runtime.enter(method.Call, append([]reflect.Value{{}, reflect.ValueOf(b.value)}, args...))
