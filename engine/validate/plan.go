@@ -83,11 +83,13 @@ func (p *plan) dealByColumn() error {
 }
 
 // setQuota finds the most rows of each class that every training set can have.
-// It sets none for folds by a column, or if a training set would lose more than
-// one row and more than a fifth of a class.
+// It sets none for folds by a column, or if a training set would lose more of a
+// class than both an average case's rows and a fiftieth.
 func (p *plan) setQuota() error {
 	parts := data.PartsOf(p.data)
 	quota, affordable := p.data.Counts(), p.options.By == "" && !p.options.TrainAll
+	cases := len(data.GroupCases(parts.Case, parts.Truth).Class)
+	rowsPerCase := (len(parts.Truth) + cases - 1) / cases
 	held := make([][]int, len(quota))
 	for class := range held {
 		held[class] = make([]int, len(p.names))
@@ -101,7 +103,7 @@ func (p *plan) setQuota() error {
 				parts.Classes[class], p.names[fold])
 		}
 		most, fewest := total-slices.Min(held[class]), total-slices.Max(held[class])
-		quota[class], affordable = fewest, affordable && most-fewest <= max(1, most/5)
+		quota[class], affordable = fewest, affordable && most-fewest <= max(rowsPerCase, most/50)
 	}
 	if affordable {
 		p.quota = quota

@@ -26,10 +26,10 @@ type CV struct {
 // case. Folds are stratified by case and run in parallel.
 //
 // A classifier must not be able to tell the held-out class from what its
-// training set lacks. So every training set gets the same number of rows of each
-// class, which costs it at most one row a class unless cases have several, and
-// probabilities are rescaled to the whole set's prevalence. The scores carry
-// their folds, and roc widens its interval to match.
+// training set lacks. So probabilities are rescaled to the whole set's prevalence,
+// and every training set gets the same number of rows of each class, if that
+// costs it at most one case's rows or 2% a class. The scores carry their folds,
+// and roc widens its interval to match.
 //
 //	s := crossValidate(example("wdbc"), func(d *Dataset) Classifier { return trainLDA(d) }, CV{Folds: 5})
 //	roc(s)
