@@ -44,6 +44,8 @@ func TestPairingFollowsIdentity(t *testing.T) {
 		}
 		return s
 	}
+	alternating := second
+	alternating.Truth = slices.Repeat([]int{0, 1}, 40)
 	flipped := second
 	flipped.Truth = append([]int{1}, second.Truth[1:]...)
 	for name, test := range map[string]struct {
@@ -54,6 +56,8 @@ func TestPairingFollowsIdentity(t *testing.T) {
 		"cases of one file":       {with(first, "f", 0, true), with(shuffled, "f", 80, true), "", "same"},
 		"disjoint rows":           {data.SubsetScores(first, every(2, 0)), data.SubsetScores(second, every(2, 1)), "", "unpaired"},
 		"equal length, two files": {first, with(second, "other", 0, false), "", "unpaired"},
+		"two files, same truths":  {with(shuffled, "f", 0, false), with(shuffled, "g", 0, false), "", "agree row for row"},
+		"two files, alternating":  {with(alternating, "f", 0, false), with(alternating, "g", 0, false), "", "unpaired"},
 		"two files, same names":   {with(first, "f", 0, true), with(shuffled, "g", 0, true), "", "share Case names"},
 		"two files, told":         {with(first, "f", 0, true), with(shuffled, "g", 0, true), "paired", "same"},
 		"overlap":                 {first, data.SubsetScores(second, every(2, 0)), "", "overlap in part"},

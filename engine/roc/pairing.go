@@ -68,6 +68,8 @@ func pairByIdentity(a, b *sample) (*pairing, error) {
 		return nil, errors.New("the scores do not say which rows they are, so the curves may or may not be of the same cases" + settle)
 	case !oneFile && byCase != nil && byCase.disagreement(a, b) == nil:
 		return nil, errors.New("the curves come from different files that share Case names, which may or may not be the same cases" + settle)
+	case !oneFile && (a.ids == nil || b.ids == nil) && sameIrregularTruth(a, b):
+		return nil, errors.New("the curves come from different files whose truths agree row for row, so they may be of the same cases" + settle)
 	case !oneFile || byRow == nil && byCase == nil:
 		return nil, nil
 	case byCase.covers(a, b) && a.clusters == nil && b.clusters == nil:
@@ -78,6 +80,22 @@ func pairByIdentity(a, b *sample) (*pairing, error) {
 	shared := cmp.Or(byCase, byRow)
 	return nil, fmt.Errorf("the curves overlap in part: %d of the first's %d rows are of cases that the second has too%s",
 		len(shared.rows[0]), len(a.value), settle)
+}
+
+// sameIrregularTruth reports truths that agree row for row beyond coincidence.
+// Those that are sorted by class, or that repeat a pattern, agree by design.
+func sameIrregularTruth(a, b *sample) bool {
+	const fewestRows, longestPattern = 20, 10
+	truth := a.class
+	if len(truth) < fewestRows || !slices.Equal(truth, b.class) {
+		return false
+	}
+	for period := 2; period <= longestPattern; period++ {
+		if slices.Equal(truth[period:], truth[:len(truth)-period]) {
+			return false
+		}
+	}
+	return len(slices.Compact(slices.Clone(truth))) > 2
 }
 
 func inOrder(n int, note string) *pairing {
