@@ -40,6 +40,7 @@ func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) 
 		out.SE = math.Sqrt(variance * c.sample.inflation())
 		low, high := c.accelerated(values[0])
 		out.Low, out.High = c.allowForUnseen(low, high)
+		out.allowForReversal()
 		out.Method = fmt.Sprintf("BCa bootstrap, %d resamples of cases%s", count, c.sample.trainingRemark())
 	}
 	return out, nil

@@ -3,6 +3,7 @@ package roc
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 )
@@ -26,6 +27,7 @@ func ConfidenceLevel(level float64) (float64, error) {
 // setInterval sets the standard error, interval and p-value from the area's
 // variance for a fixed classifier.
 func (c *Curve) setInterval(variance float64) {
+	defer c.allowForReversal()
 	s := c.sample
 	c.SE = math.Sqrt(max(variance, 0) * s.inflation())
 	if !(variance > noVariance) || c.AUC <= 0 || c.AUC >= 1 {
@@ -43,6 +45,24 @@ func (c *Curve) setInterval(variance float64) {
 		c.Method += ", logit"
 	}
 	c.Method += s.trainingRemark()
+}
+
+// mostStableFolds is the most folds with which, on noise, a pooled area is
+// significantly below 0.5 no more often than its level says.
+const mostStableFolds = 10
+
+const reversalNote = "With so many folds, noise too gives areas far below 0.5, since leaving a case out turns the classifier against it. " +
+	"So the interval reaches 0.5, and there is no p-value. Use 10 folds to test for an area below 0.5."
+
+// allowForReversal withholds the verdict "worse than chance" from many small folds.
+func (c *Curve) allowForReversal() {
+	if c.sample == nil || c.sample.folds <= mostStableFolds || !(c.High < 0.5) {
+		return
+	}
+	c.High, c.P = 0.5, math.NaN()
+	if !slices.Contains(c.Notes, reversalNote) {
+		c.Notes = append(c.Notes, reversalNote)
+	}
 }
 
 // allowForUnseen keeps an empirical area's limit towards chance at least 3z²/8

@@ -102,6 +102,45 @@ func TestIntervalsHoldOnNoise(t *testing.T) {
 	}
 }
 
+// With one feature whose class means are nearly equal, leaving a case out
+// reverses the discriminant against that very case.
+func TestLeaveOneOutDoesNotCallNoiseWorseThanChance(t *testing.T) {
+	const runs = 100
+	excluded, reversed := 0, 0
+	for run := range runs {
+		c := must(roc.New(must(CrossValidate(t.Context(), must(data.New(drawn(run, 60, 30, 1, 0))), discriminant, CV{Folds: 60})), roc.Options{}))
+		if c.Low > 0.5 || c.High < 0.5 || c.P < 0.05 {
+			excluded++
+		}
+		if c.AUC < 0.2 {
+			reversed++
+			if high := must(c.Bootstrap(t.Context(), 100, run)).High; high < 0.5 || len(c.Notes) == 0 {
+				t.Errorf("area %v: the bootstrap's upper limit is %v, with notes %q", c.AUC, high, c.Notes)
+			}
+		}
+	}
+	if excluded > runs*7/100 || reversed == 0 {
+		t.Errorf("%d of %d intervals exclude 0.5, and %d areas are below 0.2", excluded, runs, reversed)
+	}
+}
+
+func TestUnevenCasesCostLittleTrainingData(t *testing.T) {
+	p := drawn(1, 200, 80, 1, 0)
+	for i := range p.Truth {
+		p.Case = append(p.Case, strconv.Itoa(max(i, 13)/2)) // the first case has 14 rows, the others 2
+	}
+	d := must(data.New(p))
+	for _, folds := range []int{5, 10, 94} {
+		plan := must(newPlan(d, CV{Folds: folds}))
+		for fold := range folds {
+			outside, _ := data.Partition(plan.fold, fold)
+			if all, kept := len(outside), len(plan.trim(outside, fold)); all-kept > 6 {
+				t.Fatalf("fold %d of %d trains on %d of its %d rows", fold, folds, kept, all)
+			}
+		}
+	}
+}
+
 func TestACaseIsNeverOnBothSides(t *testing.T) {
 	p := drawn(1, 90, 30, 1, 0)
 	for i := range p.Truth {
