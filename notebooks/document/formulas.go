@@ -25,6 +25,7 @@ func (formulas) Extend(m goldmark.Markdown) {
 	m.Parser().AddOptions(
 		parser.WithInlineParsers(util.Prioritized(inlineFormulas{}, early)),
 		parser.WithBlockParsers(util.Prioritized(blockFormulas{}, early)),
+		parser.WithParagraphTransformers(util.Prioritized(tableFormulas{}, early)),
 	)
 	m.Renderer().AddOptions(renderer.WithNodeRenderers(util.Prioritized(formulas{}, early)))
 }
@@ -47,6 +48,7 @@ func (formulas) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 
 // typeset converts a formula with its delimiters, or shows it as typed.
 func typeset(typed string) string {
+	typed = unmaskBars(typed)
 	tex, display := strings.TrimSpace(typed), true
 	switch {
 	case len(tex) >= 4 && strings.HasPrefix(tex, "$$") && strings.HasSuffix(tex, "$$"):
@@ -62,6 +64,42 @@ func typeset(typed string) string {
 		return `<span class="formula">` + markup + "</span>"
 	}
 	return markup
+}
+
+// maskedBar stands in for a formula's | while a table is cut into cells.
+const maskedBar = "\x01"
+
+func unmaskBars(text string) string { return strings.ReplaceAll(text, maskedBar, "|") }
+
+// tableFormulas keeps a formula such as $P(a|b)$ in one cell. It touches only
+// rows that would have too many cells, so that "| $ | $ |" stays two.
+type tableFormulas struct{}
+
+func (tableFormulas) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
+	lines := paragraph.Lines()
+	row := func(i int) []byte { return bytes.Trim(reader.Source()[lines.At(i).Start:lines.At(i).Stop], " \t\r\n|") }
+	bar := []byte("|")
+	for rule := 1; rule < lines.Len(); rule++ {
+		if len(bytes.Trim(row(rule), " \t|:-")) > 0 {
+			continue
+		}
+		for i := rule - 1; i < lines.Len(); i++ {
+			if bytes.Count(row(i), bar) > bytes.Count(row(rule), bar) {
+				maskBars(row(i))
+			}
+		}
+		return
+	}
+}
+
+func maskBars(row []byte) {
+	for i := 0; i < len(row); i++ {
+		if row[i] == '$' {
+			formula := row[i : i+formulaLength(row[i:])]
+			copy(formula, bytes.ReplaceAll(formula, []byte("|"), []byte(maskedBar)))
+			i += max(len(formula)-1, 0)
+		}
+	}
 }
 
 type inlineFormulas struct{}

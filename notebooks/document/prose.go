@@ -53,7 +53,7 @@ func (p *prose) write(w io.Writer, source string, attachments json.RawMessage) e
 		return err
 	}
 	root := element(atom.Div, "class", "prose")
-	nodes, err := html.ParseFragment(&converted, root)
+	nodes, err := html.ParseFragment(quoteForeignTags(unmaskBars(converted.String())), root)
 	if err != nil {
 		return err
 	}
@@ -65,6 +65,23 @@ func (p *prose) write(w io.Writer, source string, attachments json.RawMessage) e
 	p.clean(root, attached)
 	return html.Render(w, root)
 }
+
+// quoteForeignTags turns the tags of elements that are not kept into text, before
+// the parser can change their case or swallow them.
+func quoteForeignTags(markup string) io.Reader {
+	var out bytes.Buffer
+	for tokens := html.NewTokenizer(strings.NewReader(markup)); tokens.Next() != html.ErrorToken; {
+		typed := string(tokens.Raw())
+		if name, _ := tokens.TagName(); name != nil && !kept(string(name)) {
+			typed = html.EscapeString(typed)
+			tokens.NextIsNotRawText()
+		}
+		out.WriteString(typed)
+	}
+	return &out
+}
+
+func kept(element string) bool { return strings.Contains(keptElements, " "+element+" ") }
 
 func element(name atom.Atom, attribute, value string) *html.Node {
 	return &html.Node{Type: html.ElementNode, DataAtom: name, Data: name.String(), Attr: []html.Attribute{{Key: attribute, Val: value}}}
@@ -86,9 +103,7 @@ func (p *prose) clean(parent *html.Node, attached map[string]map[string]multilin
 			continue
 		}
 		p.clean(n, attached)
-		if !strings.Contains(keptElements, " "+n.Data+" ") {
-			tag := html.Token{Type: html.StartTagToken, Data: n.Data, Attr: n.Attr}
-			n.InsertBefore(&html.Node{Type: html.TextNode, Data: tag.String()}, n.FirstChild)
+		if !kept(n.Data) { // one that the parser made up, or read otherwise than the tokenizer
 			n.Data, n.DataAtom, n.Namespace, n.Attr = "span", atom.Span, "", nil
 		}
 		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool {
@@ -129,10 +144,7 @@ func (p *prose) embed(image *html.Node, attached map[string]map[string]multiline
 	if strings.HasPrefix(source.Val, "data:image/") {
 		return
 	}
-	name, err := url.PathUnescape(source.Val)
-	if err != nil {
-		name = source.Val
-	}
+	name := unescaped(source.Val)
 	if embedded := p.findImage(name, attached); embedded != "" {
 		source.Val = embedded
 		return
@@ -147,9 +159,21 @@ func (p *prose) embed(image *html.Node, attached map[string]map[string]multiline
 	image.Parent.RemoveChild(image)
 }
 
+func unescaped(address string) string {
+	if name, err := url.PathUnescape(address); err == nil {
+		return name
+	}
+	return address
+}
+
 // findImage returns the data URL of an attachment or a file, or "" if it is no image.
 func (p *prose) findImage(name string, attached map[string]map[string]multiline) string {
 	if key, ok := strings.CutPrefix(name, "attachment:"); ok {
+		for stored := range attached { // Jupyter stores a name with spaces as it stands in the link
+			if attached[key] == nil && unescaped(stored) == key {
+				key = stored
+			}
+		}
 		for _, kind := range slices.Sorted(maps.Keys(attached[key])) {
 			if content, err := base64.StdEncoding.DecodeString(string(attached[key][kind])); err == nil && strings.HasPrefix(kind, "image/") {
 				return dataURL(kind, content)

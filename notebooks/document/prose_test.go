@@ -35,6 +35,7 @@ func TestFormulasAreFoundWhereJupyterFindsThem(t *testing.T) {
 		"\\begin{align}\na &amp; b \\\\\n+ c\n\\end{align}\nx": "\\begin{align}\na &amp; b \\\\\n+ c\n\\end{align}",
 		"\\begin{matrix}a\\end{matrix}\n$b$":                   "\\begin{matrix}a\\end{matrix}|b",
 		"| $a$ | $b$ |\n|---|---|\n| $c$ | 1 |":                "a|b|c",
+		"| $P(a|b)$ | n |\n|---|---|\n| $c$ | $|d|$ |":         "P(a|b)|c||d|",
 		"$$ never closed\n\n$a$":                               "a",
 	} {
 		var found []string
@@ -56,20 +57,23 @@ func TestMarkdown(t *testing.T) {
 		}
 	}
 	for source, want := range map[string]string{
-		`$\unknown{x} < 1$`:                   `<code>$\unknown{x} &lt; 1$</code>`,
-		"$$\na\n$$ after":                     "after",
-		"\\begin{matrix}a\\end{matrix} after": "after",
-		"![a](my%20plot.png)":                 `<img src="data:image/png;base64,YWJj" alt="a"/>`,
-		`<img src="my plot.png" width="9">`:   `<img src="data:image/png;base64,YWJj" width="9"/>`,
-		"![a](attachment:b.png)":              `<img src="data:image/png;base64,ZGVm" alt="a"/>`,
-		"![a](notes.txt)":                     "[image not found: notes.txt]",
-		"![a](https://example.org/a.png)":     `<a href="https://example.org/a.png">[image: a]</a>`,
-		"H<sub>2</sub>O and List<T>":          "H<sub>2</sub>O and List<span>&lt;t&gt;</span>",
-		"<script>run()</script>":              "&lt;script&gt;run()",
-		`<b onclick="run()">x</b>`:            "<b>x</b>",
-		"[x](javascript:run())":               "<a>x</a>",
+		`$\unknown{x} < 1$`:                            `<code>$\unknown{x} &lt; 1$</code>`,
+		"$$\na\n$$ after":                              "after",
+		"\\begin{matrix}a\\end{matrix} after":          "after",
+		"![a](my%20plot.png)":                          `<img src="data:image/png;base64,YWJj" alt="a"/>`,
+		`<img src="my plot.png" width="9">`:            `<img src="data:image/png;base64,YWJj" width="9"/>`,
+		"![a](attachment:b.png)":                       `<img src="data:image/png;base64,ZGVm" alt="a"/>`,
+		"![a](notes.txt)":                              "[image not found: notes.txt]",
+		"![a](https://example.org/a.png)":              `<a href="https://example.org/a.png">[image: a]</a>`,
+		"H<sub>2</sub>O and List<T>":                   "H<sub>2</sub>O and List&lt;T&gt;",
+		"<script>run()</script>":                       "&lt;script&gt;run()&lt;/script&gt;",
+		"![a](attachment:c%20d.png)":                   `<img src="data:image/png;base64,Z2hp" alt="a"/>`,
+		"| $P(a|b)$ | n |\n|---|---|\n| $|x|$ | 17 |":  "<td>17</td>",
+		"| cost ($) | fee ($) |\n|---|---|\n| 1 | 2 |": "<th>fee ($)</th>",
+		`<b onclick="run()">x</b>`:                     "<b>x</b>",
+		"[x](javascript:run())":                        "<a>x</a>",
 	} {
-		if page := convert(t, folder, source, `{"b.png": {"image/png": "ZGVm"}}`); !strings.Contains(page, want) {
+		if page := convert(t, folder, source, `{"b.png": {"image/png": "ZGVm"}, "c%20d.png": {"image/png": "Z2hp"}}`); !strings.Contains(page, want) {
 			t.Errorf("%s gave\n%s\nwithout %s", source, page, want)
 		}
 	}
