@@ -146,9 +146,12 @@ func withImage(ctx context.Context, path string, use func(encoded) error) error 
 	if info.IsDir() {
 		return fmt.Errorf("%s is a folder: %w", path, ErrNotImage)
 	}
-	image, err := open(io.NewSectionReader(file, 0, info.Size()))
+	image, err := open(io.NewSectionReader(interruptible{ctx, file}, 0, info.Size()))
 	if err == nil {
 		err = use(image)
+	}
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errTruncated
@@ -157,6 +160,19 @@ func withImage(ctx context.Context, path string, use func(encoded) error) error 
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
+}
+
+// An interruptible file stops a library that decodes a whole image in one call.
+type interruptible struct {
+	ctx  context.Context
+	file io.ReaderAt
+}
+
+func (f interruptible) ReadAt(p []byte, offset int64) (int, error) {
+	if err := f.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return f.file.ReadAt(p, offset)
 }
 
 // open reads the header of whichever format the file's first bytes announce.

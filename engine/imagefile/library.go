@@ -31,6 +31,9 @@ func openTIFF(file *io.SectionReader, order binary.ByteOrder) (encoded, error) {
 	if second, err := tiff.DecodeConfig(io.NewSectionReader(secondPage{file, order}, 0, file.Size())); err == nil && second.Width >= image.Width {
 		return encoded{}, errors.New("the TIFF file has several pages, but only single images are read; save one page a file")
 	}
+	if s, ok := openStrips(file, order, image.Header); ok {
+		image.rows = s.stream
+	}
 	return image, nil
 }
 

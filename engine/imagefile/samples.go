@@ -23,20 +23,27 @@ func (l layout) unpack(samples []uint16, stored []byte) {
 
 // stream emits the rows that r holds one after another.
 func (l layout) stream(r io.Reader, width, height int, emit rowFunc) error {
+	return l.streamer(width)(r, height, emit)
+}
+
+// streamer is stream for an image in several parts, which share its buffers.
+func (l layout) streamer(width int) func(r io.Reader, height int, emit rowFunc) error {
 	const blockBytes = 128 << 10
 	rowBytes := width * l.bytes
-	block, samples := make([]byte, max(1, blockBytes/rowBytes)*rowBytes), make([]uint16, width)
-	for left := height * rowBytes; left > 0; left -= len(block) {
-		block = block[:min(len(block), left)]
-		if _, err := io.ReadFull(r, block); err != nil {
-			return err
-		}
-		for rows := block; len(rows) > 0; rows = rows[rowBytes:] {
-			l.unpack(samples, rows)
-			if err := emit(samples); err != nil {
+	buffer, samples := make([]byte, max(1, blockBytes/rowBytes)*rowBytes), make([]uint16, width)
+	return func(r io.Reader, height int, emit rowFunc) error {
+		for left := height * rowBytes; left > 0; left -= len(buffer) {
+			block := buffer[:min(len(buffer), left)]
+			if _, err := io.ReadFull(r, block); err != nil {
 				return err
 			}
+			for rows := block; len(rows) > 0; rows = rows[rowBytes:] {
+				l.unpack(samples, rows)
+				if err := emit(samples); err != nil {
+					return err
+				}
+			}
 		}
+		return nil
 	}
-	return nil
 }

@@ -135,6 +135,9 @@ def write_others() -> None:
     tifffile.imwrite(HERE / "big-16.tif", stored(16), byteorder=">", rowsperstrip=5)
     tifffile.imwrite(HERE / "tiled-16.tif", stored(16), tile=(16, 16), compression="zlib", predictor=True)
     tifffile.imwrite(HERE / "white-16.tif", 65535 - stored(16), photometric="miniswhite")
+    tifffile.imwrite(HERE / "zip-16.tif", stored(16), byteorder=">", compression="zlib", predictor=2, rowsperstrip=4)
+    tifffile.imwrite(HERE / "white-8.tif", 255 - stored(8), photometric="miniswhite", compression="zlib", predictor=2)
+    grey.save(HERE / "lzw-8.tif", compression="tiff_lzw", tiffinfo={278: 3, 317: 2})
     tifffile.imwrite(HERE / "refused-pages.tif", np.stack([stored(8)] * 2), photometric="minisblack")
     tifffile.imwrite(HERE / "refused-signed.tif", stored(16).astype(np.int16))
 

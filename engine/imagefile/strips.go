@@ -1,0 +1,148 @@
+package imagefile
+
+import (
+	"bufio"
+	"encoding/binary"
+	"io"
+
+	"github.com/klauspost/compress/zlib"
+	"golang.org/x/image/tiff/lzw"
+)
+
+// TIFF's numbers for tags and for their values.
+const (
+	tiffBits, tiffCompression, tiffPhotometric, tiffFillOrder  = 258, 259, 262, 266
+	tiffOffsets, tiffSamples, tiffStripRows, tiffByteCounts    = 273, 277, 278, 279
+	tiffPredictor, tiffTileWidth                               = 317, 322
+	tiffPlain, tiffLZW, tiffDeflate, tiffWhiteIsZero, tiffGrey = 1, 5, 8, 0, 1
+	tiffDifferences                                            = 2
+)
+
+// strips are the rows of a grey TIFF image, which is what scanners write. They
+// stream, where the library would hold the image and set one pixel at a time.
+type strips struct {
+	file                *io.SectionReader
+	layout              layout
+	width, height, rows int // rows is of one strip
+	offsets, sizes      []uint32
+	compression         uint32
+	inverted, predicted bool
+}
+
+// openStrips reports false for any other kind of TIFF, which is left to the library.
+func openStrips(file *io.SectionReader, order binary.ByteOrder, header Header) (strips, bool) {
+	tags := readTags(file, order)
+	first := func(tag uint16, otherwise uint32) uint32 { return append(tags[tag], otherwise)[0] }
+	bits, photometric, predictor := first(tiffBits, 1), first(tiffPhotometric, tiffGrey+1), first(tiffPredictor, 1)
+	s := strips{
+		file: file, layout: layout{int(bits / 8), order == binary.BigEndian}, width: header.Width, height: header.Height,
+		rows:    int(min(first(tiffStripRows, MaxSide), MaxSide)),
+		offsets: tags[tiffOffsets], sizes: tags[tiffByteCounts], compression: first(tiffCompression, tiffPlain),
+		inverted: photometric == tiffWhiteIsZero, predicted: predictor == tiffDifferences,
+	}
+	grey := (bits == 8 || bits == 16) && photometric <= tiffGrey && first(tiffSamples, 1) == 1
+	known := (s.compression == tiffPlain || s.compression == tiffLZW || s.compression == tiffDeflate) && predictor <= tiffDifferences && first(tiffFillOrder, 1) == 1
+	return s, grey && known && tags[tiffTileWidth] == nil && min(len(s.offsets), len(s.sizes))*s.rows >= s.height
+}
+
+// readTags returns the first directory's whole numbers, for the tags that strips
+// need, or nil if any of those cannot be read.
+func readTags(file *io.SectionReader, order binary.ByteOrder) map[uint16][]uint32 {
+	const short, long = 3, 4
+	var start [2]uint32
+	var count uint16
+	if binary.Read(io.NewSectionReader(file, 0, 8), order, &start) != nil {
+		return nil
+	}
+	directory := bufio.NewReader(io.NewSectionReader(file, int64(start[1]), file.Size()))
+	if binary.Read(directory, order, &count) != nil {
+		return nil
+	}
+	tags := map[uint16][]uint32{}
+	for range count {
+		var entry [12]byte
+		if _, err := io.ReadFull(directory, entry[:]); err != nil {
+			return nil
+		}
+		tag, kind, n, stored := order.Uint16(entry[:]), order.Uint16(entry[2:]), order.Uint32(entry[4:]), entry[8:]
+		switch tag {
+		case tiffBits, tiffCompression, tiffPhotometric, tiffFillOrder, tiffOffsets, tiffSamples, tiffStripRows, tiffByteCounts, tiffPredictor, tiffTileWidth:
+		default:
+			continue
+		}
+		if kind != short && kind != long || n == 0 || n > MaxSide || tags[tag] != nil {
+			return nil
+		}
+		size := 2 * uint32(kind-short+1)
+		if n*size > 4 {
+			stored = make([]byte, n*size)
+			if _, err := file.ReadAt(stored, int64(order.Uint32(entry[8:]))); err != nil {
+				return nil
+			}
+		}
+		for i := range n {
+			value := uint32(order.Uint16(stored[i*size:]))
+			if kind == long {
+				value = order.Uint32(stored[i*size:])
+			}
+			tags[tag] = append(tags[tag], value)
+		}
+	}
+	return tags
+}
+
+func (s strips) stream(emit rowFunc) error {
+	stream, buffered := s.layout.streamer(s.width), bufio.NewReaderSize(nil, 64<<10)
+	var stopped error
+	row := func(samples []uint16) error {
+		s.restore(samples)
+		stopped = emit(samples)
+		return stopped
+	}
+	for k := 0; k*s.rows < s.height; k++ {
+		rows := min(s.rows, s.height-k*s.rows)
+		stored, err := s.unpacked(k, buffered)
+		if err == nil {
+			err = stream(stored, rows, row)
+		}
+		if err == nil && s.compression == tiffDeflate { // its checksum comes last
+			_, err = io.Copy(io.Discard, io.LimitReader(stored, int64(s.rows*s.width*s.layout.bytes)))
+		}
+		if stopped != nil {
+			return stopped
+		}
+		if err != nil {
+			return explain("TIFF", err)
+		}
+	}
+	return nil
+}
+
+func (s strips) unpacked(k int, buffered *bufio.Reader) (io.Reader, error) {
+	stored := io.NewSectionReader(s.file, int64(s.offsets[k]), int64(s.sizes[k]))
+	buffered.Reset(stored)
+	switch s.compression {
+	case tiffLZW:
+		return lzw.NewReader(buffered, lzw.MSB, 8), nil
+	case tiffDeflate:
+		return zlib.NewReader(buffered)
+	}
+	return stored, nil
+}
+
+// restore undoes the predictor, and makes black zero.
+func (s strips) restore(samples []uint16) {
+	high := uint16(1<<(8*s.layout.bytes) - 1)
+	if s.predicted {
+		var sum uint16
+		for x, difference := range samples {
+			sum += difference
+			samples[x] = sum & high
+		}
+	}
+	if s.inverted {
+		for x := range samples {
+			samples[x] ^= high
+		}
+	}
+}
