@@ -42,22 +42,47 @@ func (d *Dataset) labels(name string) ([]string, error) {
 }
 
 // Select returns the same rows with only the named features, in that order.
+// The name of a text column stands for all its indicators.
 func (d *Dataset) Select(names ...string) (*Dataset, error) {
 	if len(names) == 0 {
 		return nil, errors.New("name at least one feature")
 	}
 	var features []int
 	for _, name := range names {
-		j, err := FindName("feature", name, d.parts.Names)
+		named, err := d.featuresNamed(name)
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(features, j) {
-			return nil, fmt.Errorf("feature %q is named twice", name)
+		for _, j := range named {
+			if slices.Contains(features, j) {
+				return nil, fmt.Errorf("feature %q is named twice", d.parts.Names[j])
+			}
+			features = append(features, j)
 		}
-		features = append(features, j)
 	}
 	return WithFeatures(d, features), nil
+}
+
+// featuresNamed returns the position of a feature, or of a text column's indicators.
+func (d *Dataset) featuresNamed(name string) ([]int, error) {
+	j, unknown := FindName("feature", name, d.parts.Names)
+	if unknown == nil {
+		return []int{j}, nil
+	}
+	c, err := d.column(name)
+	if err != nil {
+		return nil, unknown
+	}
+	var indicators []int
+	for j, feature := range d.parts.Names {
+		if (Category{Column: c.Name}).owns(feature) {
+			indicators = append(indicators, j)
+		}
+	}
+	if indicators == nil {
+		return nil, fmt.Errorf("column %q is readable but not a feature; to use it, load the table with it in Features and not in Keep", c.Name)
+	}
+	return indicators, nil
 }
 
 // WithFeatures is Select by position. It copies no values.

@@ -14,6 +14,14 @@ fmt.Println(train.Names(), train.Scores("birads").Value[:3])
 // out: [size site=North site=South BI-RADS=3 BI-RADS=4] [2 3 4]
 
 // %%
+fmt.Println(train.Select("Site", "size").Names())
+// out: [site=North site=South size]
+
+// %%
+train.Select("notes")
+// error: column "Notes" is readable but not a feature
+
+// %%
 save("net.json", trainBANN(train))
 net := loadBANN("net.json")
 
