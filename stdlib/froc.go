@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
@@ -26,7 +27,11 @@ func plotFROC(_ context.Context, c *froc.Curve) (*figure.Chart, error) {
 	if c.Band != nil {
 		chart.Layers = append(chart.Layers, figure.Band{X: c.Band.NLF, Low: c.Band.Low, High: c.Band.High, Style: figure.Style{Series: 1}})
 	}
-	label := cmp.Or(c.Name, fmt.Sprintf("%d of %d lesions found", c.Found, c.Lesions))
+	found, all := c.Found, c.Lesions
+	if c.By == "case" {
+		found, all = int(math.Round(c.LLF[len(c.LLF)-1]*float64(c.PositiveCases))), c.PositiveCases
+	}
+	label := cmp.Or(c.Name, fmt.Sprintf("%d of %d %ss found", found, all, c.By))
 	const fewPoints = 12 // ratings, whose points matter singly
 	chart.Layers = append(chart.Layers, figure.Line{X: c.NLF, Y: c.LLF, Markers: len(c.NLF) <= fewPoints, Style: figure.Style{Series: 1, Label: label}})
 	return chart, nil

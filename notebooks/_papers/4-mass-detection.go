@@ -162,7 +162,7 @@ gain
 eight := append([]string{"circularity", "pixel_variation", "margin_cgwh_height"}, byHand...)
 front := npga(train.Select(eight...), Rules{})
 show(front.At(0.9))
-plot(front.Named("training"), front.Test(test).Named("validation"))
+plot(front.Named("Rules"), front.Test(test).Named("Rules"))
 
 // %% [markdown]
 // ## Ten other partitions (Table IV, Figs. 10 and 12)
