@@ -49,7 +49,7 @@ fmt.Printf("%v %v %.3f %v\n", both.Text("curve"), both.Column("found"), both.Col
 // out: [A reader B] [2 1] [0.667 0.333] true
 
 // %%
-save("cases.svg", plot(froc(study.Where("reader", "B"), FROC{By: "case"})))
+save("cases.svg", plot(froc(study.Where("reader", "B"), FROC{By: "case"}).Named("")))
 drawn, _ := os.ReadFile("cases.svg")
 fmt.Println(strings.Contains(string(drawn), "1 of 2 cases found"))
 // out: true
