@@ -217,6 +217,9 @@ func rocSummary(curves []*roc.Curve) (*frame.Frame, error) {
 			numbers[j] = append(numbers[j], x)
 		}
 		labels = append(labels, cmp.Or(c.Name, fmt.Sprint("curve ", i+1)))
+		if c.Name != "" && slices.ContainsFunc(curves, func(other *roc.Curve) bool { return other.Name == c.Name && other.Kind != c.Kind }) {
+			labels[i] += ", " + c.Kind // a fit keeps its curve's name
+		}
 		method := c.Kind
 		if c.Method != "" {
 			method = fmt.Sprintf("%s; %s, %s", c.Kind, intervalName(c.Level), c.Method)

@@ -25,7 +25,7 @@ cases := 60 // of each class
 // where $t_k$ is 1 for a diseased case and every other term is normal. Treatment 1 is reading
 // with the aid, and 2 without. Ratings are rounded to a scale of seven.
 //
-// Your own study is a table with the same columns: `load("study.csv", Table{Truth: "truth", Case: "case"})`.
+// Your own study is a table with the same columns: `load("study.csv", Table{Truth: "truth", Case: "case", Keep: []string{"reader", "treatment"}})`.
 
 // %%
 model := RoeMetz{AUC: []float64{0.90, 0.84}, Readers: readers, Negatives: cases, Positives: cases, Ratings: 7}

@@ -36,6 +36,10 @@ fmt.Println(table.Len(), table.Column("cases"))
 // out: 3 [569 569 NaN]
 
 // %%
+fmt.Printf("%q\n", summary(single.Named("A"), single.Named("A").Binormal(), validated.Named("B")).Text("curve"))
+// out: ["A, empirical" "A, binormal" "B"]
+
+// %%
 ratings := simulateReaders(RoeMetz{Readers: 3}, 1)
 fmt.Println(mrmc(ratings, Readers{Score: "rating", Reader: "reader", Treatment: "treatment", Fixed: "cases"}).DF2)
 // out: 2

@@ -116,7 +116,7 @@ func (out *output) row(tag string, cells []string, right []bool) {
 		if right[j] {
 			side = "right"
 		}
-		if len(cell) > 24 { // on a narrow screen, the table scrolls rather than set one word a line
+		if len(cell) > 24 && tag == "td" { // on a narrow screen, the table scrolls rather than set one word a line
 			wrapping = ";min-width:11em"
 		} else if len(cell) < 20 && strings.Contains(cell, " ") && tag == "td" {
 			wrapping = ";white-space:nowrap"
