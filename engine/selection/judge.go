@@ -232,7 +232,8 @@ func (j *judge) fitAndScore(ctx context.Context, subset []int, scores []float64)
 	})
 }
 
-// scoreWith checks that a classifier gives each row a number.
+// scoreWith checks that a classifier gives each row a number, and adds the rows'
+// identity if it gave only numbers.
 func scoreWith(ctx context.Context, c data.Classifier, d *data.Dataset) (data.Scores, error) {
 	s, err := c.Score(ctx, d)
 	switch {
@@ -241,6 +242,10 @@ func scoreWith(ctx context.Context, c data.Classifier, d *data.Dataset) (data.Sc
 		err = fmt.Errorf("the classifier gave %d scores for %d rows", len(s.Value), d.Len())
 	case slices.ContainsFunc(s.Value, math.IsNaN):
 		err = fmt.Errorf("the classifier gave a score of NaN with the features %q", d.Names())
+	case s.Truth == nil:
+		given := s
+		s = data.ScoresOf(d, given.Value)
+		s.Posterior, s.Prior = given.Posterior, given.Prior
 	}
 	return s, err
 }

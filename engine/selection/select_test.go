@@ -281,6 +281,18 @@ func TestBayesianNetworkFindsAChangeOfSpread(t *testing.T) {
 	}
 }
 
+func TestBareScoresGetTheRowsIdentity(t *testing.T) {
+	d := inCases(draw(mixed, 60, 1))
+	r := must(Select(t.Context(), d, Options{Count: 1, Trainer: func(context.Context, *data.Dataset) (data.Classifier, error) {
+		return scorer(func(_ context.Context, d *data.Dataset) (data.Scores, error) {
+			return data.Scores{Value: data.PartsOf(d).Features[0]}, nil
+		}), nil
+	}}))
+	if got, want := must(r.Score(t.Context(), d)), must(d.Scores(r.Features[0])); !reflect.DeepEqual(got, want) {
+		t.Errorf("the scores are %+v, want %+v", got, want)
+	}
+}
+
 func TestInterruptStopsEverySearch(t *testing.T) {
 	for _, method := range methods {
 		ctx, cancel := context.WithCancel(parallel.WithWorkers(t.Context(), 1))

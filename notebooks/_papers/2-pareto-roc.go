@@ -237,8 +237,8 @@ areaAt := func(size int) float64 { return pressure.Where("TDom", size).Mean("tra
 longer := npga(train, network, NPGA{Method: "paper", Generations: 200})
 radii := sharing.GroupBy("SigmaShare").Mean("training area").Column("training area")
 claims(
-	Claim{What: "Most of the linear front lies on the edge of the exhaustive region", Paper: 0.5,
-		Computed: onEdge / float64(len(lines.Points)), Bound: "at least",
+	Claim{What: "Most of the linear front lies on the edge of the exhaustive region", Paper: "most",
+		Computed: onEdge / float64(len(lines.Points)), Agrees: 2*onEdge > float64(len(lines.Points)),
 		Note: "the share within one row of it"},
 	Claim{What: "The linear front beats logistic regression on test rows", Paper: "yes",
 		Computed: fmt.Sprintf("%.3f against %.3f", turning, sliding), Agrees: turning > sliding},
