@@ -15,7 +15,7 @@ import (
 
 // blockRows is how many rows are in standard units at a time. A power of two
 // would crowd the cache.
-const blockRows = 248
+const blockRows = 504
 
 // A Linear classifier has log-odds that are linear in the features.
 //

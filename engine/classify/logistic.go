@@ -64,7 +64,7 @@ func checkDecay(decay float64) error {
 }
 
 // manyBlocks is the size from which short cuts pay.
-const manyBlocks = 100
+const manyBlocks = 50
 
 // A regression is the training rows, ready for Newton's method.
 type regression struct {
