@@ -138,11 +138,8 @@ func (l Labels) Scores(d *Dataset, posterior [][]float64) (Scores, error) {
 }
 
 func (l Labels) attach(d *Dataset, values []float64) (Scores, error) {
-	for k, name := range d.parts.Classes {
-		if trained := slices.Index(l.Classes, name); trained >= 0 && trained != k {
-			return Scores{}, fmt.Errorf("the data's classes are %q, but the classifier's are %q; load both tables with the same Positive or Classes",
-				d.parts.Classes, l.Classes)
-		}
+	if err := CheckClassOrder(l.Classes, d); err != nil {
+		return Scores{}, err
 	}
 	s := ScoresOf(d, values)
 	s.Prior = slices.Clone(l.Prior)
@@ -150,6 +147,17 @@ func (l Labels) attach(d *Dataset, values []float64) (Scores, error) {
 		s.Classes = append(s.Classes, l.Classes[len(s.Classes):]...)
 	}
 	return s, nil
+}
+
+// CheckClassOrder refuses data that gives one of the trained classes, in any
+// spelling, another number.
+func CheckClassOrder(trained []string, d *Dataset) error {
+	for k, name := range d.parts.Classes {
+		if number, err := Find("class", name, trained); err == nil && number != k {
+			return fmt.Errorf("the data's classes are %q, but the classifier's are %q; load both tables with the same Positive or Classes", d.parts.Classes, trained)
+		}
+	}
+	return nil
 }
 
 // softmax turns one row's logits, in place, into probabilities.

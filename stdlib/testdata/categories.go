@@ -64,3 +64,12 @@ fmt.Println(len(crossValidate(train, func(d *Dataset) Classifier { return trainL
 os.WriteFile("sparse.csv", []byte("size,grade,truth\n1.5,,0\n2.5,,1\n3.5,2,1\n"), 0o644)
 load("sparse.csv")
 // error: or Ignore "grade", which is mostly empty
+
+// %%
+os.WriteFile("first.csv", []byte("x,truth\n1.5,benign\n2.5,benign\n2.2,malignant\n3.5,malignant\n"), 0o644)
+os.WriteFile("second.csv", []byte("x,truth\n1.5,Benign\n3.5,Malignant\n"), 0o644)
+first, turned := load("first.csv"), load("second.csv", Table{Positive: "Benign"})
+
+// %%
+trainLDA(first).Score(turned)
+// error: load both tables with the same Positive
