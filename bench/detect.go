@@ -27,7 +27,7 @@ func detectWorkloads() []Workload {
 		filmWorkload("detect/whole", "all of detect", 0.2, 10, "detect(films).Len()", whole),
 		filmWorkload("detect/large", "all of detect", 0.05, 0, "detect(films).Len()", whole),
 		{Name: "detect/phantoms", About: "sensitivity on 200 phantoms", Long: true, Go: func(b *B) {
-			sensitivityStudy(b, must(phantom.New(200, 1, phantom.Options{})))
+			sensitivityStudy(b, must(phantom.New(b.Ctx, 200, 1, phantom.Options{})))
 		}},
 		{Name: "detect/mias", About: "sensitivity on the mini-MIAS images in $MIAS, beside the numba filter", Long: true, Go: miasStudy},
 	}
@@ -38,7 +38,7 @@ func detectWorkloads() []Workload {
 func filmWorkload(name, about string, pixelMM, target float64, cell string, job func(*B, *mammogram.Films)) Workload {
 	w := Workload{
 		Name: name, About: fmt.Sprintf("%s, one image of %v mm pixels", about, pixelMM), Target: target,
-		Files: func(b *B) { check(must(phantom.New(1, 4, phantom.Options{PixelMM: pixelMM})).Export(b.Ctx, "study")) },
+		Files: func(b *B) { check(must(phantom.New(b.Ctx, 1, 4, phantom.Options{PixelMM: pixelMM})).Export(b.Ctx, "study")) },
 		Go: func(b *B) {
 			films := must(mammogram.Load(b.Ctx, "study/images", mammogram.Options{Truth: "study/truth.csv"}))
 			b.Time(func() { job(b, films) })

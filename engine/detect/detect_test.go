@@ -17,7 +17,9 @@ import (
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
-var testFilms = sync.OnceValue(func() *mammogram.Films { return mammogram.Remembering(must(phantom.New(16, 3, phantom.Options{}))) })
+var testFilms = sync.OnceValue(func() *mammogram.Films {
+	return mammogram.Remembering(must(phantom.New(context.Background(), 16, 3, phantom.Options{})))
+})
 
 func wantError(t *testing.T, err error, parts ...string) {
 	t.Helper()

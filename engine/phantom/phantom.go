@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/mammogram"
+	"github.com/cadxlab/cadxlab/internal/parallel"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
@@ -31,7 +32,7 @@ const mostImages = 100_000
 //	phantoms(4, 1)
 //
 //cadxlab:verb phantoms
-func New(count, seedValue int, options Options) (*mammogram.Films, error) {
+func New(ctx context.Context, count, seedValue int, options Options) (*mammogram.Films, error) {
 	mm, contrast := cmp.Or(options.PixelMM, 0.4), cmp.Or(options.Contrast, 1)
 	switch {
 	case count < 1 || count > mostImages:
@@ -42,12 +43,16 @@ func New(count, seedValue int, options Options) (*mammogram.Films, error) {
 		return nil, fmt.Errorf("the Contrast is %v, but must be above 0 and at most 10", contrast)
 	}
 	films, sources := make([]mammogram.Film, count), make([]mammogram.Source, count)
-	for i := range count {
+	err := parallel.For(ctx, count, func(_ context.Context, i int) error {
 		v := planView(seedValue, i, mm)
 		for k := range v.masses {
 			v.masses[k].contrast *= contrast
 		}
 		films[i], sources[i] = v.describe(), v
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return mammogram.Generate(films, sources), nil
 }

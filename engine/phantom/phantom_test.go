@@ -1,6 +1,8 @@
 package phantom
 
 import (
+	"context"
+	"errors"
 	"math"
 	"math/cmplx"
 	"slices"
@@ -15,7 +17,7 @@ import (
 
 func imageOf(t *testing.T, count, seed, i int, options Options) *mammogram.Image {
 	t.Helper()
-	films, err := New(count, seed, options)
+	films, err := New(t.Context(), count, seed, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,8 +81,16 @@ func TestTextureFollowsAPowerLaw(t *testing.T) {
 
 func TestBadOptionsAreRefused(t *testing.T) {
 	for count, options := range map[int]Options{0: {}, 1: {PixelMM: 200}, 2: {Contrast: -1}, 3: {PixelMM: math.NaN()}, 1 << 40: {}} {
-		if _, err := New(count, 1, options); err == nil {
+		if _, err := New(t.Context(), count, 1, options); err == nil {
 			t.Errorf("%d images with %+v were accepted", count, options)
 		}
+	}
+}
+
+func TestAnInterruptStopsThePlanning(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := New(ctx, mostImages, 1, Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("the error is %v", err)
 	}
 }

@@ -25,7 +25,7 @@ func main() {
 }
 
 func train(ctx context.Context, method string, images int) error {
-	films, err := phantom.New(images, phantomSeed, phantom.Options{})
+	films, err := phantom.New(context.Background(), images, phantomSeed, phantom.Options{})
 	if err != nil {
 		return err
 	}
