@@ -162,6 +162,7 @@ func (e *emitter) builtin(call *ssa.Call) {
 		} else if isNil(args[1]) {
 			e.compute(call, e.value(args[0]))
 		} else {
+			e.reserveJoin(args[0], args[1], e.erase(call.Type()).Elem().Size())
 			define("append(" + e.value(args[0]) + ", " + e.varying(args[1]) + "...)")
 		}
 		clear(e.checked)

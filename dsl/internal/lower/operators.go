@@ -40,6 +40,10 @@ func (e *emitter) binary(op *ssa.BinOp) {
 	}
 	zero := func() string { return e.constant(reflect.Zero(e.erase(op.Y.Type()))) }
 	switch op.Op {
+	case token.ADD:
+		if has(op.Type(), types.IsString) && !known && !isConstant(left) {
+			e.reserveJoin(op.X, op.Y, 1)
+		}
 	case token.QUO, token.REM:
 		if has(op.Y.Type(), types.IsInteger) && (!known || divisor.Int64() == 0) {
 			right = e.varying(op.Y)

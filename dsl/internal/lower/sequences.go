@@ -113,3 +113,14 @@ func (e *emitter) slice(s *ssa.Slice) {
 	e.require(failing, rt.SliceFailure(word, e.pos), bounds...)
 	e.compute(s, sequence+"["+strings.Join(texts, ":")+"]")
 }
+
+// reserveJoin checks that there is room before a large sequence is joined to
+// another. Doubling outruns the watch that the runtime keeps on memory.
+func (e *emitter) reserveJoin(head, tail ssa.Value, size uintptr) {
+	const large = 16 << 20
+	if _, isConstant := tail.(*ssa.Const); !isConstant && size > 0 {
+		e.linef("if len(%s) > %s {", e.value(tail), e.integer(int(large/size)))
+		e.callHelper(nil, nil, rt.Reserve(size, e.pos), e.operands(head, tail)...)
+		e.linef("}")
+	}
+}

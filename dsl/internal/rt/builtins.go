@@ -20,6 +20,16 @@ func reserve(count int, size uintptr, pos token.Pos) {
 	}
 }
 
+// Reserve fails unless there is room to join two strings or slices, with elements of this size.
+func Reserve(size uintptr, pos token.Pos) Op {
+	return func(in []reflect.Value) []reflect.Value {
+		if total := in[0].Len() + in[1].Len(); in[0].Kind() == reflect.String || total > in[0].Cap() {
+			reserve(total, size, pos)
+		}
+		return nil
+	}
+}
+
 // Make is the built-in make. Its Op takes a slice's length and capacity, a
 // channel's size, or nothing for a map.
 func Make(t reflect.Type, pos token.Pos) Op {
