@@ -154,7 +154,7 @@ func (l Labels) attach(d *Dataset, values []float64) (Scores, error) {
 func CheckClassOrder(trained []string, d *Dataset) error {
 	for k, name := range d.parts.Classes {
 		if number, err := Find("class", name, trained); err == nil && number != k {
-			return fmt.Errorf("the data's classes are %q, but the classifier's are %q; load both tables with the same Positive or Classes", d.parts.Classes, trained)
+			return fmt.Errorf("the data's classes are %q, but the classifier's are %q; load both tables with the same Positive, or Classes in the same order", d.parts.Classes, trained)
 		}
 	}
 	return nil

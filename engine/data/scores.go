@@ -128,5 +128,8 @@ func (d *Dataset) Scores(column string) (Scores, error) {
 	if err != nil {
 		return Scores{}, err
 	}
+	if slices.ContainsFunc(values, math.IsNaN) {
+		return Scores{}, fmt.Errorf(`column %q has missing values; leave those rows out of every curve that you compare, with data = data.Except(%[1]q, "")`, column)
+	}
 	return ScoresOf(d, values), nil
 }

@@ -145,7 +145,11 @@ func (m *Member) read(d *data.Dataset) (rows, error) {
 	if err := m.check(); err != nil {
 		return rows{}, err
 	}
-	return readRows(m.inputs, d)
+	r, err := readRows(m.inputs, d)
+	if err != nil {
+		return r, err
+	}
+	return r, data.CheckClassOrder(m.classes, d)
 }
 
 // readLabelled is read for data whose truth will be compared with the calls.
@@ -155,11 +159,7 @@ func (m *Member) readLabelled(d *data.Dataset) (rows, error) {
 		return r, err
 	}
 	classes := d.Classes()
-	moved := false
-	for k, name := range classes {
-		moved = moved || slices.Contains(m.classes, name) && slices.Index(m.classes, name) != k
-	}
-	if moved || len(classes) != len(m.classes) {
+	if len(classes) != len(m.classes) {
 		return r, fmt.Errorf("the data has the classes %q, but training had %q; load both with the same classes in the same order", classes, m.classes)
 	}
 	if absent := slices.Index(d.Counts(), 0); absent >= 0 {

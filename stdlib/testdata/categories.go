@@ -69,7 +69,25 @@ load("sparse.csv")
 os.WriteFile("first.csv", []byte("x,truth\n1.5,benign\n2.5,benign\n2.2,malignant\n3.5,malignant\n"), 0o644)
 os.WriteFile("second.csv", []byte("x,truth\n1.5,Benign\n3.5,Malignant\n"), 0o644)
 first, turned := load("first.csv"), load("second.csv", Table{Positive: "Benign"})
+front := npga(first, Linear{}, NPGA{Population: 20, Generations: 2})
 
 // %%
 trainLDA(first).Score(turned)
 // error: load both tables with the same Positive
+
+// %%
+front.At(0.9).Score(turned)
+// error: load both tables with the same Positive
+
+// %%
+front.Score(turned)
+// error: load both tables with the same Positive
+
+// %%
+rated := load("sparse.csv", Table{Keep: []string{"grade"}})
+fmt.Println(rated.Except("grade", "").Scores("grade").Value)
+// out: [2]
+
+// %%
+rated.Scores("grade")
+// error: column "grade" has missing values.*Except\("grade", ""\)
