@@ -38,7 +38,9 @@ func detectWorkloads() []Workload {
 func filmWorkload(name, about string, pixelMM, target float64, cell string, job func(*B, *mammogram.Films)) Workload {
 	w := Workload{
 		Name: name, About: fmt.Sprintf("%s, one image of %v mm pixels", about, pixelMM), Target: target,
-		Files: func(b *B) { check(must(phantom.New(b.Ctx, 1, 4, phantom.Options{PixelMM: pixelMM})).Export(b.Ctx, "study")) },
+		Files: func(b *B) {
+			check(must(phantom.New(b.Ctx, 1, 4, phantom.Options{PixelMM: pixelMM})).Export(b.Ctx, "study"))
+		},
 		Go: func(b *B) {
 			films := must(mammogram.Load(b.Ctx, "study/images", mammogram.Options{Truth: "study/truth.csv"}))
 			b.Time(func() { job(b, films) })

@@ -40,7 +40,9 @@ func interpreterWorkloads() (list []Workload) {
 	} {
 		list = append(list, Workload{
 			Name: "interpreter/" + job.name, About: job.about, Setup: job.declarations, Cell: job.statements,
-			Go:      func(b *B) { b.Peer("bare yaegi", bareYaegi(job.declarations+"\nfunc Job() {"+job.statements+"; _ = s }")) },
+			Go: func(b *B) {
+				b.Peer("bare yaegi", bareYaegi(job.declarations+"\nfunc Job() {"+job.statements+"; _ = s }"))
+			},
 			Peers:   []Peer{Python("interpreter.py", job.name)},
 			Targets: map[string]float64{"bare yaegi": 1},
 		})

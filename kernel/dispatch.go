@@ -37,6 +37,15 @@ func (k *Kernel) handle(ctx context.Context, r request, answer answerer) {
 			r.socket.SendTo(r.peer.Identity, frames) // it may have reconnected
 		}
 	}
+	if r.kind == "interrupt_request" {
+		// jupyter console takes any idle status for the cell's, and would miss its error.
+		go func() {
+			k.answering.Lock()
+			defer k.answering.Unlock()
+			k.iopub.status(r.message, "idle")
+		}()
+		return
+	}
 	k.iopub.status(r.message, "idle")
 	if r.kind == "shutdown_request" && err == nil {
 		k.stop()

@@ -50,6 +50,7 @@ type Kernel struct {
 
 	mu         sync.Mutex
 	cancelCell context.CancelFunc
+	answering  sync.Mutex // held while the shell handles a request
 }
 
 // A request is a message with the way back to its sender.
@@ -170,7 +171,9 @@ func (k *Kernel) serveShell(ctx context.Context) {
 		select {
 		case r := <-k.shellQueue:
 			requestCtx, release := k.interruptible(ctx)
+			k.answering.Lock()
 			k.handle(requestCtx, r, k.answerShell)
+			k.answering.Unlock()
 			release()
 		case <-ctx.Done():
 		}

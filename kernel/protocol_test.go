@@ -123,9 +123,14 @@ func TestInterrupt(t *testing.T) {
 		r.control.send("interrupt_request", object{})
 		equal(t, r.control.receive().content, object{"status": "ok"})
 	}
-	r.shell.send("execute_request", object{"code": "loop"})
+	cell := r.shell.send("execute_request", object{"code": "loop"})
 	r.iopub.next("execute_input")
 	interrupt()
+	for m := r.iopub.receive(); m.parent != cell || m.content["execution_state"] != "idle"; m = r.iopub.receive() {
+		if m.content["execution_state"] == "idle" {
+			t.Error("the interrupt's idle status came before the cell's")
+		}
+	}
 	equal(t, r.shell.receive().content["ename"], "Interrupted")
 	interrupt()
 	reply, _ := r.execute("check")
