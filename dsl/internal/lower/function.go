@@ -25,15 +25,16 @@ type emitter struct {
 	caller *emitter // set if the function is written out in place of a call
 	end    string   // the label after it, then
 
-	params  []operand
-	results []string
-	values  map[ssa.Value]string
-	places  map[ssa.Value]string // addresses that are spelt as what they point to
-	tuples  map[ssa.Value][]string
-	inputs  map[*ssa.Phi]string
-	skipped map[ssa.Instruction]bool
-	checked map[string]bool // tests that have passed since the last assignment
-	prefix  string          // of its blocks' labels
+	params    []operand
+	results   []string
+	values    map[ssa.Value]string
+	places    map[ssa.Value]string // addresses that are spelt as what they point to
+	tuples    map[ssa.Value][]string
+	inputs    map[*ssa.Phi]string
+	skipped   map[ssa.Instruction]bool
+	checked   map[string]bool   // tests that have passed since the last assignment
+	loopTests map[*block]string // of the blocks that hold only a test
+	prefix    string            // of its blocks' labels
 
 	current location
 	pos     token.Pos
@@ -51,7 +52,7 @@ func (u *unit) newEmitter(fn *ssa.Function, f *frame) *emitter {
 		unit: u, frame: f, fn: fn, code: new(rt.Code), pos: fn.Pos(), prefix: u.fresh("L") + "_",
 		plan:   newPlan(fn, func(change *ssa.ChangeType) bool { return u.erase(change.Type()) == u.erase(change.X.Type()) }),
 		values: map[ssa.Value]string{}, places: map[ssa.Value]string{}, tuples: map[ssa.Value][]string{}, inputs: map[*ssa.Phi]string{},
-		skipped: map[ssa.Instruction]bool{},
+		skipped: map[ssa.Instruction]bool{}, loopTests: map[*block]string{},
 	}
 }
 
@@ -225,6 +226,11 @@ func (e *emitter) jump(to *ssa.BasicBlock) {
 	target := e.blockOf[to]
 	e.labels[e.label(target)] = true
 	if target.position <= e.current.block.position {
+		if test := e.loopTests[target]; test != "" { // repeating the head's test here saves two jumps
+			body := e.label(e.blocks[target.position+1])
+			e.labels[body] = true
+			e.linef("if %s { if Running { goto %s } }", test, body)
+		}
 		e.linef("if Running { goto %s }", e.label(target))
 		e.callHelper(nil, nil, e.runtime.Poll(e.pos))
 	}
@@ -235,6 +241,9 @@ func (e *emitter) branch(test *ssa.If) {
 	e.passInputs()
 	yes, no := test.Block().Succs[0], test.Block().Succs[1]
 	condition, opposite := e.condition(test.Cond)
+	if e.follows(yes) && e.lines[len(e.lines)-1].label == e.label(e.current.block) {
+		e.loopTests[e.current.block] = condition
+	}
 	switch {
 	case e.follows(yes) && opposite != "":
 		e.linef("if %s {", opposite)

@@ -144,11 +144,15 @@ func (e *emitter) assignedFirst(alloc *ssa.Alloc) bool {
 	return false
 }
 
+// onlyUsedHere reports whether a value is in a temporary that only the current instruction reads.
+func (e *emitter) onlyUsedHere(v ssa.Value) bool {
+	_, computed := v.(ssa.Instruction)
+	return computed && !e.inline[v] && len(referrers(v)) == 1 && e.lastUse[v] == e.current.index
+}
+
 func (e *emitter) store(store *ssa.Store) {
 	value, place := e.value(store.Val), e.place(store.Addr)
-	_, computed := store.Val.(ssa.Instruction)
-	onlyHere := computed && !e.inline[store.Val] && len(referrers(store.Val)) == 1 && e.lastUse[store.Val] == e.current.index
-	if !onlyHere || !e.redirect(value, place) {
+	if !e.onlyUsedHere(store.Val) || !e.redirect(value, place) {
 		e.assign(place, value)
 	}
 	if base := baseOf(store.Addr); isLocal(base) && e.places[base] != "" {

@@ -55,8 +55,14 @@ func (e *emitter) binary(op *ssa.BinOp) {
 			e.require(right+" < "+zero(), rt.Fail(e.pos, "negative shift amount"))
 		}
 	}
+	text := left + " " + op.Op.String() + " " + right
+	// In a loop, s += a * b is quicker in one piece.
+	if last := e.lines[len(e.lines)-1]; e.loops && op.Op == token.ADD && last.op == token.MUL && last.target == right && e.onlyUsedHere(op.Y) {
+		e.lines, right, text = e.lines[:len(e.lines)-1], last.text, left+" + "+last.text
+		e.uses[last.target]--
+	}
 	e.release(e.current.index)
-	e.lines = append(e.lines, line{target: e.target(op), text: left + " " + op.Op.String() + " " + right, left: left, op: op.Op, right: right})
+	e.lines = append(e.lines, line{target: e.target(op), text: text, left: left, op: op.Op, right: right})
 }
 
 func isNil(v ssa.Value) bool {
