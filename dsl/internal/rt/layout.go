@@ -8,9 +8,8 @@ import (
 
 // This file holds all that rt assumes about Go's memory layout.
 
-type funcWords = [16]unsafe.Pointer
-
-func wordsOf(f Op) *funcWords { return *(**funcWords)(unsafe.Pointer(&f)) }
+// wordsOf returns what a func value points to: its code, then what it captures.
+func wordsOf(f Op) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&f)) }
 
 // madeLayout describes a function made by reflect.MakeFunc: the code that all
 // of them share, and the word that holds the Op. Probing finds both.
@@ -19,7 +18,7 @@ var madeLayout = sync.OnceValues(func() (code unsafe.Pointer, word int) {
 	made := reflect.MakeFunc(reflect.TypeFor[func()](), op).Interface().(func())
 	words := *(*unsafe.Pointer)(unsafe.Pointer(&made))
 	for word := 0; ; word++ {
-		if *(*uintptr)(unsafe.Add(words, word*8)) == uintptr(unsafe.Pointer(wordsOf(op))) {
+		if *(*uintptr)(unsafe.Add(words, word*8)) == uintptr(wordsOf(op)) {
 			return *(*unsafe.Pointer)(words), word
 		}
 	}
@@ -47,11 +46,10 @@ func closureOf(function reflect.Value) *Closure {
 		return nil
 	}
 	// A method value is its code, then its receiver.
-	value, sample := (*[2]unsafe.Pointer)(unsafe.Pointer(wordsOf(op))), (*Closure)(nil).enter
-	if value[0] != *(*unsafe.Pointer)(unsafe.Pointer(wordsOf(sample))) {
+	if *(*unsafe.Pointer)(wordsOf(op)) != *(*unsafe.Pointer)(wordsOf((*Closure)(nil).enter)) {
 		return nil
 	}
-	return (*Closure)(value[1])
+	return *(**Closure)(unsafe.Add(wordsOf(op), 8))
 }
 
 // reinterpret views a value as another type of the same layout.

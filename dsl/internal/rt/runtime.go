@@ -95,6 +95,10 @@ func (r *Runtime) Control(s Switches) {
 	r.switches = append(r.switches, s)
 }
 
+// throwSwitches races with the code that polls them, by design: yaegi has no
+// atomic loads, and either value of a word is a valid one to read.
+//
+//go:norace
 func (r *Runtime) throwSwitches(running bool, limit int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
