@@ -102,6 +102,7 @@ func (c cutter) next(text string, end int) (at int, more bool) {
 // split returns the tidied cells of the row that starts at a position, stopping
 // one past the limit on columns, and where it stopped.
 func (c cutter) split(text string, at int) (cells []string, end int) {
+	cells = make([]string, 0, 64)
 	for more := true; more && len(cells) <= MaxColumns; {
 		var cell string
 		cell, at = c.cell(text, at)

@@ -114,9 +114,13 @@ func (s *Sheet) sample() (*sample, error) {
 	lower := len(top.rows) / 2 // titles are in the upper half
 	top.width, top.full = commonest(widths[lower:]), commonest(fills[lower:])
 	votes := make([]int, slices.Max(widths))
-	for _, row := range top.rows[lower:] {
+	ballots := make([][]int8, len(top.rows))
+	for i, row := range top.rows {
+		ballots[i] = make([]int8, len(row.cells))
 		for j, cell := range row.cells {
-			votes[j] += s.vote(cell)
+			if ballots[i][j] = s.vote(cell); i >= lower {
+				votes[j] += int(ballots[i][j])
+			}
 		}
 	}
 	for _, vote := range votes {
@@ -124,10 +128,9 @@ func (s *Sheet) sample() (*sample, error) {
 	}
 	for i := range top.rows {
 		row := &top.rows[i]
-		for j, cell := range row.cells {
+		for j, vote := range ballots[i] {
 			if top.numeric[j] {
-				vote := s.vote(cell)
-				row.numbers, row.words = row.numbers+max(vote, 0), row.words+max(-vote, 0)
+				row.numbers, row.words = row.numbers+int(max(vote, 0)), row.words+int(max(-vote, 0))
 			}
 		}
 	}
@@ -135,7 +138,7 @@ func (s *Sheet) sample() (*sample, error) {
 }
 
 // vote is 1 for a number, -1 for a word and 0 for a missing value.
-func (s *Sheet) vote(cell string) int {
+func (s *Sheet) vote(cell string) int8 {
 	switch {
 	case s.layout.isMissing(cell):
 		return 0

@@ -59,15 +59,19 @@ func Load(ctx context.Context, path string, options Options) (*data.Dataset, err
 	if options.Truth == "" {
 		expected = append(expected, truthNames[:]...)
 	}
-	sheet, err := Read(ctx, path, Layout{
+	layout := Layout{
 		Sheet: options.Sheet, Separator: options.Separator, Decimal: options.Decimal, Encoding: options.Encoding,
 		HeaderRow: options.HeaderRow, NoHeader: options.NoHeader, Names: options.Names, Skip: options.Skip,
 		MissingValues: options.MissingValues, ShortRows: options.ShortRows,
-	}, expected...)
-	if err != nil {
-		return nil, err
 	}
-	dataset, err := newLoader(sheet, options).load(ctx)
+	var dataset *data.Dataset
+	err = withMapping(func(m *mapping) (err error) {
+		sheet := &Sheet{path: path, layout: layout, mapping: m}
+		if err = sheet.read(ctx, expected); err == nil {
+			dataset, err = newLoader(sheet, options).load(ctx)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, inFile(path, err)
 	}

@@ -4,13 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"unsafe"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/htmlindex"
@@ -35,6 +36,7 @@ const (
 	zipMagic   = "PK\x03\x04"
 	oleMagic   = "\xd0\xcf\x11\xe0"
 	chunkBytes = 64 << 10
+	breaks     = "\n\r,;\t| " // what may end a cell
 )
 
 var (
@@ -80,8 +82,27 @@ func (s *Sheet) open(ctx context.Context) (sheetName string, err error) {
 	case s.layout.Sheet != "":
 		return "", fmt.Errorf("it is text, not a workbook, so it has no Sheet %q", s.layout.Sheet)
 	}
-	s.text, err = readText(ctx, r, s.layout.Encoding, int(info.Size()))
+	if s.layout.Encoding == "" {
+		if s.text = s.mapping.borrow(ctx, file, info); s.text != "" {
+			return "", nil
+		}
+	}
+	s.text, err = readText(ctx, r, s.layout.Encoding, expectedSize(file, info.Size()))
 	return "", err
+}
+
+// expectedSize is a file's size or, within reason, what a gzipped one says that it unpacks to.
+func expectedSize(file io.ReaderAt, size int64) int {
+	const usualRatio = 30
+	var magic [len(gzipMagic)]byte
+	var trailer [4]byte
+	if _, err := file.ReadAt(magic[:], 0); err != nil || string(magic[:]) != gzipMagic {
+		return int(size)
+	}
+	if _, err := file.ReadAt(trailer[:], size-int64(len(trailer))); err != nil {
+		return int(size)
+	}
+	return int(max(size, min(int64(binary.LittleEndian.Uint32(trailer[:])), usualRatio*size)))
 }
 
 func explainAbsence(path string, err error) error {
@@ -154,31 +175,33 @@ func readText(ctx context.Context, r io.Reader, encodingName string, sizeHint in
 	}
 	r = transform.NewReader(r, unicode.BOMOverride(decoder))
 
-	var text lineWriter
+	text := lineWriter{written: make([]byte, 0, min(sizeHint, MaxCellBytes+chunkBytes))}
 	buffer, unbroken := make([]byte, chunkBytes), 0
 	for {
 		n, err := io.ReadFull(r, buffer)
 		chunk := buffer[:n]
-		if unbroken += n; bytes.ContainsAny(chunk, "\n\r,;\t| ") {
+		if unbroken += n; bytes.ContainsAny(chunk, breaks) {
 			unbroken = 0
 		}
-		switch {
-		case text.Len() == 0 && bytes.Count(chunk, []byte{0}) > max(2, n/500) && !onlyPadding(chunk):
+		switch size, room := len(text.written), cap(text.written); {
+		case size == 0 && bytes.Count(chunk, []byte{0}) > max(2, n/500) && !onlyPadding(chunk):
 			return "", errors.New("it is not a text table or an XLSX workbook; save it as CSV in UTF-8")
 		case unbroken > MaxCellBytes:
 			return "", errLongCell
-		case text.Len() > MaxBytes:
+		case size > MaxBytes:
 			return "", errTooLarge
-		case text.Len() > MaxCellBytes && text.Cap() < max(sizeHint, text.Len()+n): // by now the file looks like a table
-			more := max(n, sizeHint-text.Len())
-			if err := memory.Reserve(float64(2*text.Cap() + more)); err != nil {
+		case size > MaxCellBytes && room < max(sizeHint, size+n): // by now the file looks like a table
+			if room = sizeHint; room < size+n {
+				room = 2*size + n
+			}
+			if err := memory.Reserve(float64(room)); err != nil {
 				return "", err
 			}
-			text.Grow(more)
+			text.written = append(make([]byte, 0, room), text.written...)
 		}
 		text.add(chunk)
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return text.String(), nil
+			return unsafe.String(unsafe.SliceData(text.written), len(text.written)), nil // nothing writes to it again
 		}
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return "", err
@@ -196,7 +219,7 @@ func onlyPadding(chunk []byte) bool {
 
 // A lineWriter turns "\r\n" and "\r" into "\n".
 type lineWriter struct {
-	strings.Builder
+	written     []byte
 	afterReturn bool
 }
 
@@ -207,9 +230,9 @@ func (w *lineWriter) add(chunk []byte) {
 		}
 		var line []byte
 		line, chunk, w.afterReturn = bytes.Cut(chunk, []byte("\r"))
-		w.Write(line)
+		w.written = append(w.written, line...)
 		if w.afterReturn {
-			w.WriteByte('\n')
+			w.written = append(w.written, '\n')
 		}
 	}
 }

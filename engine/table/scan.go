@@ -72,6 +72,7 @@ func (s *Sheet) scan(ctx context.Context) error {
 	defer task.End()
 	tallies, err := parallel.Map(ctx, (len(s.rows)+blockRows-1)/blockRows, func(_ context.Context, block int) ([]tally, error) {
 		defer task.Advance(blockRows)
+		defer surviveFaults()()
 		return s.scanRows(block*blockRows, min(len(s.rows), (block+1)*blockRows))
 	})
 	for _, block := range tallies {

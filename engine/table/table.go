@@ -50,6 +50,7 @@ type Sheet struct {
 	path      string
 	layout    Layout
 	text      string
+	mapping   *mapping // if set, it may lend the text
 	cut       cutter
 	workbook  bool
 	headerRow int // 0 without a header
@@ -120,6 +121,7 @@ func (l Layout) check() error {
 func identify(ctx context.Context, text, sheetName string) (string, error) {
 	const block = 4 << 20
 	digests, err := parallel.Map(ctx, (len(text)+block-1)/block, func(_ context.Context, i int) ([]byte, error) {
+		defer surviveFaults()()
 		first, second := crc32.NewIEEE(), crc32.New(crc32.MakeTable(crc32.Castagnoli))
 		part := text[i*block : min(len(text), (i+1)*block)]
 		_, err := io.Copy(io.MultiWriter(first, second), io.LimitReader(strings.NewReader(part), int64(len(part)))) // the limit makes Copy use a small buffer

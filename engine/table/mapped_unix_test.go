@@ -1,0 +1,60 @@
+//go:build unix
+
+package table
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/parallel"
+)
+
+func largeTable(t *testing.T, start, lineEnd string) string {
+	t.Helper()
+	text := fmt.Appendf(nil, "%spatient,size,shape,note,truth%s", start, lineEnd)
+	for i := range 120_000 {
+		text = fmt.Appendf(text, "P%06d,%d.25,%s,seen %d,%s%s", i/2, i%97, []string{"round", "Round", "oval"}[i%3], i, []string{"benign", "malignant"}[i%2], lineEnd)
+	}
+	path := filepath.Join(t.TempDir(), "large.csv")
+	if err := os.WriteFile(path, text, 0o600); err != nil || len(text) < leastMapped {
+		t.Fatal(len(text), err)
+	}
+	return path
+}
+
+// A string that still pointed into the mapping would crash the comparison.
+func TestAMappedFileLoadsAsACopiedOneDoes(t *testing.T) {
+	mapped := data.PartsOf(must(Load(t.Context(), largeTable(t, "", "\n"), Options{})))
+	for _, path := range []string{largeTable(t, "", "\r\n"), largeTable(t, "\ufeff", "\n")} {
+		if copied := data.PartsOf(must(Load(t.Context(), path, Options{}))); !reflect.DeepEqual(mapped, copied) {
+			t.Errorf("mapped: %v %v; copied: %v %v", mapped.Names, mapped.Notes, copied.Names, copied.Notes)
+		}
+	}
+}
+
+func TestAFileThatChangesWhileMappedIsAnError(t *testing.T) {
+	ctx := parallel.WithWorkers(t.Context(), 3)
+	for name, step := range map[string]func(*Sheet) error{
+		"nothing":  func(*Sheet) error { return nil },
+		"rows":     func(s *Sheet) error { return s.findRows(ctx) },
+		"cells":    func(s *Sheet) error { return s.scan(ctx) },
+		"identity": func(s *Sheet) error { _, err := identify(ctx, s.text, ""); return err },
+	} {
+		path := largeTable(t, "", "\n")
+		err := withMapping(func(m *mapping) error {
+			s := &Sheet{path: path, mapping: m}
+			if err := errors.Join(s.read(ctx, nil), os.Truncate(path, 0)); err != nil {
+				return err
+			}
+			return step(s)
+		})
+		if !errors.Is(err, errChanged) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
