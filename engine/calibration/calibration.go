@@ -61,37 +61,31 @@ func Assess(ctx context.Context, s data.Scores, options Options) (*Report, error
 	if err := data.CheckScores(s); err != nil {
 		return nil, err
 	}
-	rows, err := data.Probabilities(s)
+	rows := len(s.Value)
+	classes, err := data.CheckProbabilities(s)
 	if err != nil {
 		return nil, err
 	}
-	if slices.Max(s.Truth) >= len(rows[0]) {
-		return nil, fmt.Errorf("the rows have %d classes, but the scores give probabilities of %d", slices.Max(s.Truth)+1, len(rows[0]))
+	if slices.Max(s.Truth) >= classes {
+		return nil, fmt.Errorf("the rows have %d classes, but the scores give probabilities of %d", slices.Max(s.Truth)+1, classes)
 	}
-	if options.Bins < 0 || options.Bins > len(rows) {
-		return nil, fmt.Errorf("Bins is %d, but must be between 1 and the number of rows, %d", options.Bins, len(rows))
+	if options.Bins < 0 || options.Bins > rows {
+		return nil, fmt.Errorf("Bins is %d, but must be between 1 and the number of rows, %d", options.Bins, rows)
 	}
 	names, class := slices.Clone(s.Classes), 1
-	for len(names) < len(rows[0]) {
+	for len(names) < classes {
 		names = append(names, strconv.Itoa(len(names)))
 	}
 	if options.Class != "" {
-		if class, err = data.Find("class", options.Class, names[:len(rows[0])]); err != nil {
+		if class, err = data.Find("class", options.Class, names[:classes]); err != nil {
 			return nil, err
 		}
 	}
-	r := &Report{Class: names[class], Rows: len(rows)}
-	r.score(rows, s.Truth)
-	forecasts := make([]forecast, len(rows))
-	for i, row := range rows {
-		forecasts[i] = forecast(math.Float64bits(row[class]) << 1)
-		if s.Truth[i] == class {
-			forecasts[i]++
-		}
-	}
+	r := &Report{Class: names[class], Rows: rows}
+	forecasts := r.score(s, class)
 	radix.Sort(forecasts, make([]forecast, len(forecasts)))
-	r.bin(forecasts, cmp.Or(options.Bins, min(max(len(rows)/10, 1), 10)))
-	if s.Case != nil && len(data.GroupCases(s.Case, s.Truth).Class) < len(rows) {
+	r.bin(forecasts, cmp.Or(options.Bins, min(max(rows/10, 1), 10)))
+	if s.Case != nil && len(data.GroupCases(s.Case, s.Truth).Class) < rows {
 		r.Notes = append(r.Notes, "The intervals treat rows as independent, but some cases have several, so they are too narrow.")
 	}
 	if err := r.regress(ctx, forecasts); err != nil {
@@ -106,26 +100,43 @@ type forecast uint64
 func (f forecast) chance() float64 { return math.Float64frombits(uint64(f >> 1)) }
 func (f forecast) outcome() int    { return int(f & 1) }
 
-func (r *Report) score(rows [][]float64, truth []int) {
-	impossible := 0
-	for i, row := range rows {
-		for k, p := range row {
-			if k == truth[i] {
-				p--
-			}
-			if k > 0 || len(row) > 2 {
-				r.Brier += p * p
+// score sets Brier and LogLoss, and returns each row's forecast of a class.
+func (r *Report) score(s data.Scores, class int) []forecast {
+	forecasts, impossible := make([]forecast, r.Rows), 0
+	var brier, loss float64
+	for i, truth := range s.Truth {
+		row := []float64{1 - s.Value[i], s.Value[i]}
+		if s.Posterior != nil {
+			row = s.Posterior[i]
+		}
+		if len(row) == 2 {
+			miss := row[1] - float64(truth)
+			brier += miss * miss
+		} else {
+			for k, p := range row {
+				miss := p - float64(matches(k, truth))
+				brier += miss * miss
 			}
 		}
-		if row[truth[i]] < least {
-			impossible++
+		chance := row[truth]
+		if chance < least {
+			chance, impossible = least, impossible+1
 		}
-		r.LogLoss -= math.Log(max(row[truth[i]], least))
+		loss -= math.Log(chance)
+		forecasts[i] = forecast(math.Float64bits(row[class])<<1 | matches(class, truth))
 	}
-	r.Brier, r.LogLoss = r.Brier/float64(len(rows)), r.LogLoss/float64(len(rows))
+	r.Brier, r.LogLoss = brier/float64(r.Rows), loss/float64(r.Rows)
 	if impossible > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("Rows whose true class has a probability under 2e-16: %d. The log loss counts each at that value.", impossible))
 	}
+	return forecasts
+}
+
+func matches(class, truth int) uint64 {
+	if class == truth {
+		return 1
+	}
+	return 0
 }
 
 // bin takes forecasts in rising order.
@@ -159,10 +170,12 @@ func (r *Report) bin(forecasts []forecast, bins int) {
 func (r *Report) regress(ctx context.Context, forecasts []forecast) error {
 	r.Intercept, r.Slope = math.NaN(), math.NaN()
 	odds, outcomes := make([]float64, len(forecasts)), make([]int, len(forecasts))
+	events := 0
 	for i, f := range forecasts {
-		odds[i], outcomes[i] = dist.Logit(min(max(f.chance(), least), 1-least)), f.outcome()
+		outcomes[i], events = f.outcome(), events+f.outcome()
+		odds[i] = dist.Logit(min(max(f.chance(), least), 1-least))
 	}
-	if slices.Min(outcomes) == slices.Max(outcomes) || odds[0] == odds[len(odds)-1] {
+	if events == 0 || events == len(outcomes) || odds[0] == odds[len(odds)-1] {
 		return nil
 	}
 	d, err := data.New(data.Parts{Features: [][]float64{odds}, Truth: outcomes, Source: "calibration"})

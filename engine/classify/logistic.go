@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
 	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
@@ -43,7 +44,7 @@ func TrainLogistic(ctx context.Context, d *data.Dataset, options Logistic) (*Lin
 	if err := memory.Reserve(8 * float64(d.Len()) * float64(1+len(l.inputs.Names))); err != nil {
 		return nil, err
 	}
-	r := newRegression(l.inputs, d)
+	r := newRegression(l.inputs, l.labels.Prior, d)
 	weights, err := r.fit(ctx, l.Decay)
 	if errors.Is(err, errSeparated) && l.Decay == 0 {
 		l.Decay, l.Note = 1, "a plane separates the classes, so the likelihood has no maximum; Decay 1 is used"
@@ -74,9 +75,9 @@ type regression struct {
 	size, outputs int // weights for each class but 0, and those classes
 }
 
-func newRegression(in data.Inputs, d *data.Dataset) regression {
+func newRegression(in data.Inputs, prior []float64, d *data.Dataset) regression {
 	p := data.PartsOf(d)
-	r := regression{truth: p.Truth, prior: data.LearnLabels(d).Prior, size: 1 + len(in.Names), outputs: len(p.Classes) - 1}
+	r := regression{truth: p.Truth, prior: prior, size: 1 + len(in.Names), outputs: len(p.Classes) - 1}
 	buffer := make([]float64, r.size*d.Len())
 	for first := 0; first < d.Len(); first += blockRows {
 		r.blocks = append(r.blocks, newBlock(buffer[r.size*first:], in, p.Features, first))
@@ -175,29 +176,23 @@ func (r regression) evaluate(ctx context.Context, weights []float64, decay float
 	if withHessian {
 		s.hessian = make([]float64, n*n)
 	}
-	shares, factors, scaled := make([]float64, r.outputs*blockRows), make([]float64, blockRows), make([]float64, blockRows)
+	shares, factors, scaled := make([]float64, r.outputs*blockRows), make([]float64, blockRows), make([]float64, cachedLines*blockRows)
 	for _, b := range r.blocks {
-		truth, factors, scaled := r.truth[b.first:][:b.rows], factors[:b.rows], scaled[:b.rows]
+		truth, factors := r.truth[b.first:][:b.rows], factors[:b.rows]
 		for k := range r.outputs {
 			b.combine(shares[k*blockRows:], weights[k*r.size:][:r.size])
 		}
 		s.loss += crossEntropy(shares, truth)
 		for k := range r.outputs {
-			for i, class := range truth {
-				factors[i] = shares[k*blockRows+i] - indicator(class == k+1)
-			}
+			own := shares[k*blockRows:][:b.rows]
+			residuals(factors, own, truth, k+1)
 			b.addProducts(s.gradient[k*r.size:][:r.size], factors, 0)
 			for m := k; m < r.outputs && withHessian; m++ {
 				if err := ctx.Err(); err != nil {
 					return s, err
 				}
-				for i := range factors {
-					factors[i] = shares[k*blockRows+i] * (indicator(k == m) - shares[m*blockRows+i])
-				}
-				for j := range r.size {
-					row, first := s.hessian[(k*r.size+j)*n+m*r.size:][:r.size], j*int(indicator(k == m))
-					b.addProducts(row[first:], floats.MulTo(scaled, factors, b.line(j)), first)
-				}
+				curvatures(factors, own, shares[m*blockRows:], indicator(k == m))
+				b.addCrossProducts(s.hessian[k*r.size*n+m*r.size:], n, factors, scaled, k == m)
 			}
 		}
 	}
@@ -212,9 +207,46 @@ func (r regression) evaluate(ctx context.Context, weights []float64, decay float
 	return s, ctx.Err()
 }
 
+// cachedLines is how many of a block's lines stay in the fastest cache while the others pass by.
+const cachedLines = 4
+
+// addCrossProducts adds the weighted dot product of each pair of lines to a matrix
+// whose rows lie stride apart, or only to its upper triangle.
+func (b block) addCrossProducts(matrix []float64, stride int, weights, buffer []float64, upper bool) {
+	path, lines := simd.Best(), len(b.values)/b.rows
+	for from := 0; from < lines; from += cachedLines {
+		to, scaled := min(from+cachedLines, lines), block{rows: b.rows, values: buffer}
+		for j := from; j < to; j++ {
+			floats.MulTo(scaled.line(j-from), weights, b.line(j))
+		}
+		for m := range lines {
+			for j := from; j < to && (j <= m || !upper); j++ {
+				matrix[j*stride+m] += path.Dot(scaled.line(j-from), b.line(m))
+			}
+		}
+	}
+}
+
+// residuals sets dst to the derivative of each row's loss in one class's logit.
+func residuals(dst, shares []float64, truth []int, class int) {
+	for i, share := range shares {
+		dst[i] = share - indicator(truth[i] == class)
+	}
+}
+
+// curvatures sets dst to the second derivative in two classes' logits; same is 1 if they are one class.
+func curvatures(dst, shares, others []float64, same float64) {
+	for i, share := range shares {
+		dst[i] = share * (same - others[i])
+	}
+}
+
 // crossEntropy returns a block's loss, and replaces its logits against class 0,
 // which lie blockRows apart, by probabilities.
 func crossEntropy(logits []float64, truth []int) (loss float64) {
+	if len(logits) == blockRows {
+		return binaryEntropy(logits[:len(truth)], truth)
+	}
 	product := 1.0 // one logarithm serves many rows
 	for i, class := range truth {
 		top, sum := 0.0, 1.0
@@ -244,6 +276,19 @@ func crossEntropy(logits []float64, truth []int) (loss float64) {
 	return loss + math.Log(product)
 }
 
+// binaryEntropy is crossEntropy for two classes, with no branch on a row's values.
+func binaryEntropy(logits []float64, truth []int) (loss float64) {
+	var odds [blockRows]float64
+	simd.Best().LesserOdds(odds[:], logits)
+	product := 1.0 // under 2 to the power of blockRows
+	for i, logit := range logits {
+		positive, sum := indicator(logit > 0), 1+odds[i]
+		loss += logit * (positive - float64(truth[i]))
+		logits[i], product = (positive+(1-positive)*odds[i])/sum, product*sum
+	}
+	return loss + math.Log(product)
+}
+
 // factorise replaces the Hessian by its Cholesky factor.
 func (s state) factorise() (blas64.Triangular, error) {
 	n := len(s.weights)
@@ -258,8 +303,9 @@ func (s state) factorise() (blas64.Triangular, error) {
 }
 
 func indicator(b bool) float64 {
+	n := 0 // an integer is chosen without a branch
 	if b {
-		return 1
+		n = 1
 	}
-	return 0
+	return float64(n)
 }

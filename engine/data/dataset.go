@@ -117,6 +117,13 @@ func (d *Dataset) Truth() []int { return slices.Clone(d.parts.Truth) }
 // Counts returns the number of rows in each class.
 func (d *Dataset) Counts() []int {
 	counts := make([]int, len(d.parts.Classes))
+	if len(counts) == 2 { // a sum need not wait on memory
+		ones := 0
+		for _, class := range d.parts.Truth {
+			ones += class
+		}
+		return []int{d.Len() - ones, ones}
+	}
 	for _, class := range d.parts.Truth {
 		counts[class]++
 	}

@@ -54,27 +54,40 @@ func (s Scores) Rescale(prior ...float64) (Scores, error) {
 // Probabilities returns a copy of the scores as one probability a class for each
 // row, or an error if they cannot be probabilities.
 func Probabilities(s Scores) ([][]float64, error) {
-	classes := max(len(s.Prior), 2)
-	if len(s.Posterior) > 0 && s.Prior == nil {
-		classes = max(len(s.Posterior[0]), 2)
-	}
-	if (classes > 2 || s.Posterior != nil) && len(s.Posterior) != len(s.Value) {
-		return nil, fmt.Errorf("the scores have %d values but %d rows in Posterior", len(s.Value), len(s.Posterior))
+	classes, err := CheckProbabilities(s)
+	if err != nil {
+		return nil, err
 	}
 	flat := make([]float64, 0, classes*len(s.Value))
 	for i, p := range s.Value {
-		switch {
-		case !(p >= 0 && p <= 1):
-			return nil, fmt.Errorf("the score of row %d is %v, but a probability lies between 0 and 1", i+1, p)
-		case s.Posterior == nil:
+		if s.Posterior == nil {
 			flat = append(flat, 1-p, p)
-		case len(s.Posterior[i]) != classes:
-			return nil, fmt.Errorf("row %d of Posterior has %d values for %d classes", i+1, len(s.Posterior[i]), classes)
-		default:
+		} else {
 			flat = append(flat, s.Posterior[i]...)
 		}
 	}
 	return slices.AppendSeq(make([][]float64, 0, len(s.Value)), slices.Chunk(flat, classes)), nil
+}
+
+// CheckProbabilities returns the number of classes that the scores give
+// probabilities of, or an error if they cannot be probabilities.
+func CheckProbabilities(s Scores) (classes int, err error) {
+	classes = max(len(s.Prior), 2)
+	if len(s.Posterior) > 0 && s.Prior == nil {
+		classes = max(len(s.Posterior[0]), 2)
+	}
+	if (classes > 2 || s.Posterior != nil) && len(s.Posterior) != len(s.Value) {
+		return 0, fmt.Errorf("the scores have %d values but %d rows in Posterior", len(s.Value), len(s.Posterior))
+	}
+	for i, p := range s.Value {
+		switch {
+		case !(p >= 0 && p <= 1):
+			return 0, fmt.Errorf("the score of row %d is %v, but a probability lies between 0 and 1", i+1, p)
+		case s.Posterior != nil && len(s.Posterior[i]) != classes:
+			return 0, fmt.Errorf("row %d of Posterior has %d values for %d classes", i+1, len(s.Posterior[i]), classes)
+		}
+	}
+	return classes, nil
 }
 
 // Shares checks that there is one positive share a class and that they add up
