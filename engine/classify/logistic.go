@@ -207,8 +207,8 @@ func (r regression) evaluate(ctx context.Context, weights []float64, decay float
 	return s, ctx.Err()
 }
 
-// cachedLines is how many of a block's lines stay in the fastest cache while the others pass by.
-const cachedLines = 4
+// cachedLines is how many of a block's lines meet each of the others at once, in ThreeDots.
+const cachedLines = 3
 
 // addCrossProducts adds the weighted dot product of each pair of lines to a matrix
 // whose rows lie stride apart, or only to its upper triangle.
@@ -219,9 +219,11 @@ func (b block) addCrossProducts(matrix []float64, stride int, weights, buffer []
 		for j := from; j < to; j++ {
 			floats.MulTo(scaled.line(j-from), weights, b.line(j))
 		}
-		for m := range lines {
+		for m := from * int(indicator(upper)); m < lines; m++ {
+			var dots [cachedLines]float64
+			dots[0], dots[1], dots[2] = path.ThreeDots(scaled.line(0), scaled.line(1), scaled.line(2), b.line(m))
 			for j := from; j < to && (j <= m || !upper); j++ {
-				matrix[j*stride+m] += path.Dot(scaled.line(j-from), b.line(m))
+				matrix[j*stride+m] += dots[j-from]
 			}
 		}
 	}

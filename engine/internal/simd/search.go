@@ -79,6 +79,15 @@ func (p Path) Dot(x, y []float64) (sum float64) {
 	return sum
 }
 
+// ThreeDots gives the bits of Dot for each of a, b and c with y, in less time.
+func (p Path) ThreeDots(a, b, c, y []float64) (ay, by, cy float64) {
+	a, b, c = a[:len(y)], b[:len(y)], c[:len(y)]
+	if p != Plain && len(y) >= shortest {
+		return p.threeDots(a, b, c, y)
+	}
+	return p.Dot(a, y), p.Dot(b, y), p.Dot(c, y)
+}
+
 // shortest is the least length that is worth a call to a vector routine.
 const shortest = 4
 

@@ -14,6 +14,10 @@ func (Path) countPositive(counts *[MemberLanes]int32, a, b []Members) {
 
 func (Path) dot(x, y []float64) float64 { return dotAVX2(&x[0], &y[0], len(x)) }
 
+func (Path) threeDots(a, b, c, y []float64) (ay, by, cy float64) {
+	return threeDotsAVX2(&a[0], &b[0], &c[0], &y[0], len(y))
+}
+
 func (Path) addScaled(dst []float64, scale float64, x []float64) {
 	addScaledAVX2(&dst[0], &x[0], scale, len(x))
 }

@@ -21,6 +21,9 @@ func countPositiveAVX2(counts *int32, a *float32, b *float32, n int)
 func dotAVX2(x *float64, y *float64, n int) float64
 
 //go:noescape
+func threeDotsAVX2(a *float64, b *float64, c *float64, y *float64, n int) (ay float64, by float64, cy float64)
+
+//go:noescape
 func addScaledAVX2(dst *float64, x *float64, scale float64, n int)
 
 //go:noescape

@@ -58,13 +58,13 @@ TEXT ·networkMarginsAVX2(SB), NOSPLIT, $0-56
 	XORL R9, R9
 
 rows:
-	MOVQ    AX, R10
-	MOVQ    CX, R11
-	VMOVUPS lanes00000000<>+0(SB), Y0
-	VMOVUPS lanes00000000<>+0(SB), Y1
-	VMOVUPS lanes00000000<>+0(SB), Y2
-	VMOVUPS lanes00000000<>+0(SB), Y3
-	XORL    R12, R12
+	MOVQ         AX, R10
+	MOVQ         CX, R11
+	VBROADCASTSS lanes00000000<>+0(SB), Y0
+	VBROADCASTSS lanes00000000<>+0(SB), Y1
+	VBROADCASTSS lanes00000000<>+0(SB), Y2
+	VBROADCASTSS lanes00000000<>+0(SB), Y3
+	XORL         R12, R12
 
 units:
 	IMUL3Q  $0x00000080, R8, R13
@@ -88,11 +88,11 @@ inputs:
 	ADDQ         $0x00000080, R10
 	VMAXPS       lanesc2200000<>+0(SB), Y4, Y4
 	VMINPS       lanes42200000<>+0(SB), Y4, Y4
-	VMOVUPS      lanes4b400000<>+0(SB), Y8
+	VBROADCASTSS lanes4b400000<>+0(SB), Y8
 	VFMADD231PS  lanesbfb8aa3b<>+0(SB), Y4, Y8
 	VSUBPS       lanes4b400000<>+0(SB), Y8, Y9
 	VFMSUB231PS  lanesbfb8aa3b<>+0(SB), Y4, Y9
-	VMOVUPS      lanes39218489<>+0(SB), Y4
+	VBROADCASTSS lanes39218489<>+0(SB), Y4
 	VFMADD213PS  lanes3aaec3ff<>+0(SB), Y9, Y4
 	VFMADD213PS  lanes3c1d955b<>+0(SB), Y9, Y4
 	VFMADD213PS  lanes3d635847<>+0(SB), Y9, Y4
@@ -107,11 +107,11 @@ inputs:
 	VADDPS       Y4, Y0, Y0
 	VMAXPS       lanesc2200000<>+0(SB), Y5, Y4
 	VMINPS       lanes42200000<>+0(SB), Y4, Y4
-	VMOVUPS      lanes4b400000<>+0(SB), Y5
+	VBROADCASTSS lanes4b400000<>+0(SB), Y5
 	VFMADD231PS  lanesbfb8aa3b<>+0(SB), Y4, Y5
 	VSUBPS       lanes4b400000<>+0(SB), Y5, Y8
 	VFMSUB231PS  lanesbfb8aa3b<>+0(SB), Y4, Y8
-	VMOVUPS      lanes39218489<>+0(SB), Y4
+	VBROADCASTSS lanes39218489<>+0(SB), Y4
 	VFMADD213PS  lanes3aaec3ff<>+0(SB), Y8, Y4
 	VFMADD213PS  lanes3c1d955b<>+0(SB), Y8, Y4
 	VFMADD213PS  lanes3d635847<>+0(SB), Y8, Y4
@@ -126,11 +126,11 @@ inputs:
 	VADDPS       Y4, Y1, Y1
 	VMAXPS       lanesc2200000<>+0(SB), Y6, Y4
 	VMINPS       lanes42200000<>+0(SB), Y4, Y4
-	VMOVUPS      lanes4b400000<>+0(SB), Y5
+	VBROADCASTSS lanes4b400000<>+0(SB), Y5
 	VFMADD231PS  lanesbfb8aa3b<>+0(SB), Y4, Y5
 	VSUBPS       lanes4b400000<>+0(SB), Y5, Y6
 	VFMSUB231PS  lanesbfb8aa3b<>+0(SB), Y4, Y6
-	VMOVUPS      lanes39218489<>+0(SB), Y4
+	VBROADCASTSS lanes39218489<>+0(SB), Y4
 	VFMADD213PS  lanes3aaec3ff<>+0(SB), Y6, Y4
 	VFMADD213PS  lanes3c1d955b<>+0(SB), Y6, Y4
 	VFMADD213PS  lanes3d635847<>+0(SB), Y6, Y4
@@ -145,11 +145,11 @@ inputs:
 	VADDPS       Y4, Y2, Y2
 	VMAXPS       lanesc2200000<>+0(SB), Y7, Y4
 	VMINPS       lanes42200000<>+0(SB), Y4, Y4
-	VMOVUPS      lanes4b400000<>+0(SB), Y5
+	VBROADCASTSS lanes4b400000<>+0(SB), Y5
 	VFMADD231PS  lanesbfb8aa3b<>+0(SB), Y4, Y5
 	VSUBPS       lanes4b400000<>+0(SB), Y5, Y6
 	VFMSUB231PS  lanesbfb8aa3b<>+0(SB), Y4, Y6
-	VMOVUPS      lanes39218489<>+0(SB), Y4
+	VBROADCASTSS lanes39218489<>+0(SB), Y4
 	VFMADD213PS  lanes3aaec3ff<>+0(SB), Y6, Y4
 	VFMADD213PS  lanes3c1d955b<>+0(SB), Y6, Y4
 	VFMADD213PS  lanes3d635847<>+0(SB), Y6, Y4
@@ -352,11 +352,11 @@ TEXT ·networkMarginsAVX512(SB), NOSPLIT, $0-56
 	XORL R9, R9
 
 rows:
-	MOVQ    AX, R10
-	MOVQ    CX, R11
-	VMOVUPS lanes00000000<>+0(SB), Z0
-	VMOVUPS lanes00000000<>+0(SB), Z1
-	XORL    R12, R12
+	MOVQ         AX, R10
+	MOVQ         CX, R11
+	VBROADCASTSS lanes00000000<>+0(SB), Z0
+	VBROADCASTSS lanes00000000<>+0(SB), Z1
+	XORL         R12, R12
 
 units:
 	IMUL3Q  $0x00000080, R8, R13
@@ -374,38 +374,60 @@ inputs:
 	CMPQ         R13, R8
 	JLT          inputs
 	ADDQ         $0x00000080, R10
-	VMAXPS       lanesc2200000<>+0(SB), Z2, Z2
-	VMINPS       lanes42200000<>+0(SB), Z2, Z2
-	VMOVUPS      lanes4b400000<>+0(SB), Z4
-	VFMADD231PS  lanesbfb8aa3b<>+0(SB), Z2, Z4
-	VSUBPS       lanes4b400000<>+0(SB), Z4, Z5
-	VFMSUB231PS  lanesbfb8aa3b<>+0(SB), Z2, Z5
-	VMOVUPS      lanes39218489<>+0(SB), Z2
-	VFMADD213PS  lanes3aaec3ff<>+0(SB), Z5, Z2
-	VFMADD213PS  lanes3c1d955b<>+0(SB), Z5, Z2
-	VFMADD213PS  lanes3d635847<>+0(SB), Z5, Z2
-	VFMADD213PS  lanes3e75fdf0<>+0(SB), Z5, Z2
-	VFMADD213PS  lanes3f317218<>+0(SB), Z5, Z2
-	VFMADD213PS  lanes3f800000<>+0(SB), Z5, Z2
+	VBROADCASTSS lanesc2200000<>+0(SB), Z4
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS lanes42200000<>+0(SB), Z4
+	VMINPS       Z4, Z2, Z2
+	VBROADCASTSS lanes4b400000<>+0(SB), Z4
+	VBROADCASTSS lanesbfb8aa3b<>+0(SB), Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS lanes4b400000<>+0(SB), Z5
+	VSUBPS       Z5, Z4, Z5
+	VBROADCASTSS lanesbfb8aa3b<>+0(SB), Z6
+	VFMSUB231PS  Z6, Z2, Z5
+	VBROADCASTSS lanes39218489<>+0(SB), Z2
+	VBROADCASTSS lanes3aaec3ff<>+0(SB), Z6
+	VFMADD213PS  Z6, Z5, Z2
+	VBROADCASTSS lanes3c1d955b<>+0(SB), Z6
+	VFMADD213PS  Z6, Z5, Z2
+	VBROADCASTSS lanes3d635847<>+0(SB), Z6
+	VFMADD213PS  Z6, Z5, Z2
+	VBROADCASTSS lanes3e75fdf0<>+0(SB), Z6
+	VFMADD213PS  Z6, Z5, Z2
+	VBROADCASTSS lanes3f317218<>+0(SB), Z6
+	VFMADD213PS  Z6, Z5, Z2
+	VBROADCASTSS lanes3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z5, Z2
 	VPSLLD       $0x17, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 	VMOVUPS      (R11), Z4
 	VADDPS       lanes3f800000<>+0(SB), Z2, Z2
 	VDIVPS       Z2, Z4, Z2
 	VADDPS       Z2, Z0, Z0
-	VMAXPS       lanesc2200000<>+0(SB), Z3, Z2
-	VMINPS       lanes42200000<>+0(SB), Z2, Z2
-	VMOVUPS      lanes4b400000<>+0(SB), Z3
-	VFMADD231PS  lanesbfb8aa3b<>+0(SB), Z2, Z3
-	VSUBPS       lanes4b400000<>+0(SB), Z3, Z4
-	VFMSUB231PS  lanesbfb8aa3b<>+0(SB), Z2, Z4
-	VMOVUPS      lanes39218489<>+0(SB), Z2
-	VFMADD213PS  lanes3aaec3ff<>+0(SB), Z4, Z2
-	VFMADD213PS  lanes3c1d955b<>+0(SB), Z4, Z2
-	VFMADD213PS  lanes3d635847<>+0(SB), Z4, Z2
-	VFMADD213PS  lanes3e75fdf0<>+0(SB), Z4, Z2
-	VFMADD213PS  lanes3f317218<>+0(SB), Z4, Z2
-	VFMADD213PS  lanes3f800000<>+0(SB), Z4, Z2
+	VBROADCASTSS lanesc2200000<>+0(SB), Z2
+	VMAXPS       Z2, Z3, Z2
+	VBROADCASTSS lanes42200000<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS lanes4b400000<>+0(SB), Z3
+	VBROADCASTSS lanesbfb8aa3b<>+0(SB), Z4
+	VFMADD231PS  Z4, Z2, Z3
+	VBROADCASTSS lanes4b400000<>+0(SB), Z4
+	VSUBPS       Z4, Z3, Z4
+	VBROADCASTSS lanesbfb8aa3b<>+0(SB), Z5
+	VFMSUB231PS  Z5, Z2, Z4
+	VBROADCASTSS lanes39218489<>+0(SB), Z2
+	VBROADCASTSS lanes3aaec3ff<>+0(SB), Z5
+	VFMADD213PS  Z5, Z4, Z2
+	VBROADCASTSS lanes3c1d955b<>+0(SB), Z5
+	VFMADD213PS  Z5, Z4, Z2
+	VBROADCASTSS lanes3d635847<>+0(SB), Z5
+	VFMADD213PS  Z5, Z4, Z2
+	VBROADCASTSS lanes3e75fdf0<>+0(SB), Z5
+	VFMADD213PS  Z5, Z4, Z2
+	VBROADCASTSS lanes3f317218<>+0(SB), Z5
+	VFMADD213PS  Z5, Z4, Z2
+	VBROADCASTSS lanes3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z4, Z2
 	VPSLLD       $0x17, Z3, Z3
 	VPADDD       Z3, Z2, Z2
 	VMOVUPS      64(R11), Z3
@@ -431,16 +453,16 @@ inputs:
 // func countPositiveAVX2(counts *int32, a *float32, b *float32, n int)
 // Requires: AVX, AVX2
 TEXT ·countPositiveAVX2(SB), NOSPLIT, $0-32
-	MOVQ    counts+0(FP), AX
-	MOVQ    a+8(FP), CX
-	MOVQ    b+16(FP), DX
-	MOVQ    n+24(FP), BX
-	VMOVUPS lanes00000000<>+0(SB), Y0
-	VMOVUPS (AX), Y1
-	VMOVUPS 32(AX), Y2
-	VMOVUPS 64(AX), Y3
-	VMOVUPS 96(AX), Y4
-	XORL    SI, SI
+	MOVQ         counts+0(FP), AX
+	MOVQ         a+8(FP), CX
+	MOVQ         b+16(FP), DX
+	MOVQ         n+24(FP), BX
+	VBROADCASTSS lanes00000000<>+0(SB), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      32(AX), Y2
+	VMOVUPS      64(AX), Y3
+	VMOVUPS      96(AX), Y4
+	XORL         SI, SI
 
 rows:
 	VMOVUPS (CX)(SI*4), Y5
@@ -472,27 +494,27 @@ rows:
 // func dotAVX2(x *float64, y *float64, n int) float64
 // Requires: AVX, FMA3, SSE2
 TEXT ·dotAVX2(SB), NOSPLIT, $0-32
-	MOVQ    x+0(FP), AX
-	MOVQ    y+8(FP), CX
-	MOVQ    n+16(FP), DX
-	XORL    BX, BX
-	VMOVUPS lanes00000000<>+0(SB), Y0
-	VMOVUPS lanes00000000<>+0(SB), Y1
-	VMOVUPS lanes00000000<>+0(SB), Y2
-	VMOVUPS lanes00000000<>+0(SB), Y3
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         n+16(FP), DX
+	XORL         BX, BX
+	VBROADCASTSS lanes00000000<>+0(SB), Y0
+	VBROADCASTSS lanes00000000<>+0(SB), Y1
+	VBROADCASTSS lanes00000000<>+0(SB), Y2
+	VBROADCASTSS lanes00000000<>+0(SB), Y3
 
 sixteens:
 	LEAQ        16(BX), SI
 	CMPQ        SI, DX
 	JGT         sixteensDone
-	VMOVUPS     (AX)(BX*8), Y4
-	VFMADD231PD (CX)(BX*8), Y4, Y0
-	VMOVUPS     32(AX)(BX*8), Y4
-	VFMADD231PD 32(CX)(BX*8), Y4, Y1
-	VMOVUPS     64(AX)(BX*8), Y4
-	VFMADD231PD 64(CX)(BX*8), Y4, Y2
-	VMOVUPS     96(AX)(BX*8), Y4
-	VFMADD231PD 96(CX)(BX*8), Y4, Y3
+	VMOVUPS     (CX)(BX*8), Y4
+	VFMADD231PD (AX)(BX*8), Y4, Y0
+	VMOVUPS     32(CX)(BX*8), Y4
+	VFMADD231PD 32(AX)(BX*8), Y4, Y1
+	VMOVUPS     64(CX)(BX*8), Y4
+	VFMADD231PD 64(AX)(BX*8), Y4, Y2
+	VMOVUPS     96(CX)(BX*8), Y4
+	VFMADD231PD 96(AX)(BX*8), Y4, Y3
 	MOVQ        SI, BX
 	JMP         sixteens
 
@@ -501,8 +523,8 @@ fours:
 	LEAQ        4(BX), SI
 	CMPQ        SI, DX
 	JGT         foursDone
-	VMOVUPS     (AX)(BX*8), Y4
-	VFMADD231PD (CX)(BX*8), Y4, Y0
+	VMOVUPS     (CX)(BX*8), Y4
+	VFMADD231PD (AX)(BX*8), Y4, Y0
 	MOVQ        SI, BX
 	JMP         fours
 
@@ -518,14 +540,109 @@ ones:
 	LEAQ        1(BX), SI
 	CMPQ        SI, DX
 	JGT         onesDone
-	VMOVSD      (AX)(BX*8), X0
-	VFMADD231SD (CX)(BX*8), X0, X1
+	VMOVSD      (CX)(BX*8), X0
+	VFMADD231SD (AX)(BX*8), X0, X1
 	MOVQ        SI, BX
 	JMP         ones
 
 onesDone:
 	VZEROUPPER
 	MOVSD X1, ret+24(FP)
+	RET
+
+// func threeDotsAVX2(a *float64, b *float64, c *float64, y *float64, n int) (ay float64, by float64, cy float64)
+// Requires: AVX, FMA3, SSE2
+TEXT ·threeDotsAVX2(SB), NOSPLIT, $0-64
+	MOVQ         a+0(FP), AX
+	MOVQ         b+8(FP), CX
+	MOVQ         c+16(FP), DX
+	MOVQ         y+24(FP), BX
+	MOVQ         n+32(FP), SI
+	XORL         DI, DI
+	VBROADCASTSS lanes00000000<>+0(SB), Y0
+	VBROADCASTSS lanes00000000<>+0(SB), Y1
+	VBROADCASTSS lanes00000000<>+0(SB), Y2
+	VBROADCASTSS lanes00000000<>+0(SB), Y3
+	VBROADCASTSS lanes00000000<>+0(SB), Y4
+	VBROADCASTSS lanes00000000<>+0(SB), Y5
+	VBROADCASTSS lanes00000000<>+0(SB), Y6
+	VBROADCASTSS lanes00000000<>+0(SB), Y7
+	VBROADCASTSS lanes00000000<>+0(SB), Y8
+	VBROADCASTSS lanes00000000<>+0(SB), Y9
+	VBROADCASTSS lanes00000000<>+0(SB), Y10
+	VBROADCASTSS lanes00000000<>+0(SB), Y11
+
+sixteens:
+	LEAQ        16(DI), R8
+	CMPQ        R8, SI
+	JGT         sixteensDone
+	VMOVUPS     (BX)(DI*8), Y12
+	VFMADD231PD (AX)(DI*8), Y12, Y0
+	VFMADD231PD (CX)(DI*8), Y12, Y4
+	VFMADD231PD (DX)(DI*8), Y12, Y8
+	VMOVUPS     32(BX)(DI*8), Y12
+	VFMADD231PD 32(AX)(DI*8), Y12, Y1
+	VFMADD231PD 32(CX)(DI*8), Y12, Y5
+	VFMADD231PD 32(DX)(DI*8), Y12, Y9
+	VMOVUPS     64(BX)(DI*8), Y12
+	VFMADD231PD 64(AX)(DI*8), Y12, Y2
+	VFMADD231PD 64(CX)(DI*8), Y12, Y6
+	VFMADD231PD 64(DX)(DI*8), Y12, Y10
+	VMOVUPS     96(BX)(DI*8), Y12
+	VFMADD231PD 96(AX)(DI*8), Y12, Y3
+	VFMADD231PD 96(CX)(DI*8), Y12, Y7
+	VFMADD231PD 96(DX)(DI*8), Y12, Y11
+	MOVQ        R8, DI
+	JMP         sixteens
+
+sixteensDone:
+fours:
+	LEAQ        4(DI), R8
+	CMPQ        R8, SI
+	JGT         foursDone
+	VMOVUPS     (BX)(DI*8), Y12
+	VFMADD231PD (AX)(DI*8), Y12, Y0
+	VFMADD231PD (CX)(DI*8), Y12, Y4
+	VFMADD231PD (DX)(DI*8), Y12, Y8
+	MOVQ        R8, DI
+	JMP         fours
+
+foursDone:
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	VADDPD       Y5, Y4, Y0
+	VADDPD       Y7, Y6, Y2
+	VADDPD       Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VADDPD       X0, X2, X2
+	VHADDPD      X2, X2, X2
+	VADDPD       Y9, Y8, Y0
+	VADDPD       Y11, Y10, Y3
+	VADDPD       Y3, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X3
+	VADDPD       X0, X3, X3
+	VHADDPD      X3, X3, X3
+
+ones:
+	LEAQ        1(DI), R8
+	CMPQ        R8, SI
+	JGT         onesDone
+	VMOVSD      (BX)(DI*8), X0
+	VFMADD231SD (AX)(DI*8), X0, X1
+	VFMADD231SD (CX)(DI*8), X0, X2
+	VFMADD231SD (DX)(DI*8), X0, X3
+	MOVQ        R8, DI
+	JMP         ones
+
+onesDone:
+	VZEROUPPER
+	MOVSD X1, ay+40(FP)
+	MOVSD X2, by+48(FP)
+	MOVSD X3, cy+56(FP)
 	RET
 
 // func addScaledAVX2(dst *float64, x *float64, scale float64, n int)
@@ -586,15 +703,15 @@ onesDone:
 // func countPairsAVX2(low *float64, high *float64, lows int, highs int) int
 // Requires: AVX, AVX2
 TEXT ·countPairsAVX2(SB), NOSPLIT, $0-40
-	MOVQ    low+0(FP), AX
-	MOVQ    high+8(FP), CX
-	MOVQ    lows+16(FP), DX
-	MOVQ    highs+24(FP), BX
-	VMOVUPS lanes00000000<>+0(SB), Y0
-	VMOVUPS lanes00000000<>+0(SB), Y1
-	VMOVUPS lanes00000000<>+0(SB), Y2
-	VMOVUPS lanes00000000<>+0(SB), Y3
-	XORL    SI, SI
+	MOVQ         low+0(FP), AX
+	MOVQ         high+8(FP), CX
+	MOVQ         lows+16(FP), DX
+	MOVQ         highs+24(FP), BX
+	VBROADCASTSS lanes00000000<>+0(SB), Y0
+	VBROADCASTSS lanes00000000<>+0(SB), Y1
+	VBROADCASTSS lanes00000000<>+0(SB), Y2
+	VBROADCASTSS lanes00000000<>+0(SB), Y3
+	XORL         SI, SI
 
 lows:
 	VMOVUPS (AX)(SI*8), Y4

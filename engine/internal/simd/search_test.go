@@ -84,3 +84,19 @@ func TestDoubleRoutinesAgreeOnEveryPath(t *testing.T) {
 		}
 	}
 }
+
+func TestThreeDotsAreThreeCallsOfDot(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for n := range 70 {
+		values := make([]float64, 4*n)
+		for i := range values {
+			values[i] = r.NormFloat64()
+		}
+		a, b, c, y := values[:n], values[n:2*n], values[2*n:3*n], values[3*n:]
+		for _, p := range Paths() {
+			if ay, by, cy := p.ThreeDots(a, b, c, y); ay != p.Dot(a, y) || by != p.Dot(b, y) || cy != p.Dot(c, y) {
+				t.Errorf("%v differs at length %d", p, n)
+			}
+		}
+	}
+}

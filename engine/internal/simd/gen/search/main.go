@@ -25,6 +25,7 @@ func main() {
 	avx2 := vec.ISAs()[0]
 	countPositive(avx2)
 	dot(avx2)
+	threeDots(avx2)
 	addScaled(avx2)
 	countPairs(avx2)
 	Generate()
@@ -151,28 +152,52 @@ func counter() reg.Register {
 
 func dot(v vec.ISA) {
 	v.Func("dot", "func(x, y *float64, n int) float64")
-	x, y, n, i := vec.Arg("x"), vec.Arg("y"), vec.Arg("n"), counter()
-	sums := []reg.VecVirtual{v.Zero(), v.Zero(), v.Zero(), v.Zero()}
-	multiply := func(sums []reg.VecVirtual) func() {
+	dots(v, vec.Arg("x"))
+}
+
+func threeDots(v vec.ISA) {
+	v.Func("threeDots", "func(a, b, c, y *float64, n int) (ay, by, cy float64)")
+	dots(v, vec.Arg("a"), vec.Arg("b"), vec.Arg("c"))
+}
+
+// dots returns the dot product of each x with the argument y.
+func dots(v vec.ISA, xs ...reg.Register) {
+	y, n, i := vec.Arg("y"), vec.Arg("n"), counter()
+	var sums [][]reg.VecVirtual
+	for range xs {
+		sums = append(sums, []reg.VecVirtual{v.Zero(), v.Zero(), v.Zero(), v.Zero()})
+	}
+	multiply := func(vectors int) func() {
 		return func() {
-			for k, sum := range sums {
-				VFMADD231PD(double(y, i, 4*k), v.Load(double(x, i, 4*k)), sum)
+			for k := range vectors {
+				shared := v.Load(double(y, i, 4*k))
+				for j, x := range xs {
+					VFMADD231PD(double(x, i, 4*k), shared, sums[j][k])
+				}
 			}
 		}
 	}
-	whileLeft("sixteens", i, n, 16, multiply(sums))
-	whileLeft("fours", i, n, 4, multiply(sums[:1]))
-	all, total := v.Apply(VADDPD, v.Apply(VADDPD, sums[0], sums[1]), v.Apply(VADDPD, sums[2], sums[3])), XMM()
-	VEXTRACTF128(operand.U8(1), all, total)
-	VADDPD(all.AsX(), total, total)
-	VHADDPD(total, total, total)
+	whileLeft("sixteens", i, n, 16, multiply(4))
+	whileLeft("fours", i, n, 4, multiply(1))
+	var totals []reg.VecVirtual
+	for _, s := range sums {
+		all, total := v.Apply(VADDPD, v.Apply(VADDPD, s[0], s[1]), v.Apply(VADDPD, s[2], s[3])), XMM()
+		VEXTRACTF128(operand.U8(1), all, total)
+		VADDPD(all.AsX(), total, total)
+		VHADDPD(total, total, total)
+		totals = append(totals, total)
+	}
 	whileLeft("ones", i, n, 1, func() {
 		one := XMM()
-		VMOVSD(double(x, i, 0), one)
-		VFMADD231SD(double(y, i, 0), one, total)
+		VMOVSD(double(y, i, 0), one)
+		for j, x := range xs {
+			VFMADD231SD(double(x, i, 0), one, totals[j])
+		}
 	})
 	VZEROUPPER()
-	Store(total, ReturnIndex(0))
+	for j, total := range totals {
+		Store(total, ReturnIndex(j))
+	}
 	RET()
 }
 
