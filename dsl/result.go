@@ -18,7 +18,7 @@ func (s *Session) showResult(ctx context.Context, values ...any) error {
 	var displays []Display
 	plain := false
 	for _, value := range values {
-		display, rendered, err := s.Render(ctx, value)
+		display, rendered, err := s.render(ctx, value)
 		switch {
 		case err != nil:
 			return err
@@ -41,8 +41,8 @@ func (s *Session) showResult(ctx context.Context, values ...any) error {
 	return nil
 }
 
-// Render returns the library's display of a value, or else the value as fmt prints it.
-func (s *Session) Render(ctx context.Context, value any) (display Display, byLibrary bool, err error) {
+// render returns the library's display of a value, or else the value as fmt prints it.
+func (s *Session) render(ctx context.Context, value any) (display Display, byLibrary bool, err error) {
 	if s.library.Render != nil {
 		if display, byLibrary, err = s.library.Render(ctx, value); byLibrary || err != nil {
 			return display, byLibrary, err

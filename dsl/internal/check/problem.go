@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ast/astutil"
 
@@ -67,14 +68,17 @@ func BrokenMessage(name, why string) string {
 	return name + " no longer compiles after a later cell's change (" + why + "); declare it again"
 }
 
+var hiddenPatterns = sync.OnceValues(func() (qualifier, suffix *regexp.Regexp) {
+	return regexp.MustCompile(`(^|[^\pL\d_])(?:` + host.Hidden + `|"[^"]*")\.`), regexp.MustCompile(host.Hidden + `\d*`)
+})
+
 // Reveal removes what makes generated names unique.
 func Reveal(text string) string {
 	if !strings.Contains(text, host.Hidden) {
 		return text
 	}
-	qualifier := `(^|[^\pL\d_])(?:` + host.Hidden + `|"[^"]*")\.`
-	text = regexp.MustCompile(qualifier).ReplaceAllString(text, "$1")
-	return regexp.MustCompile(host.Hidden+`\d*`).ReplaceAllString(text, "")
+	qualifier, suffix := hiddenPatterns()
+	return suffix.ReplaceAllString(qualifier.ReplaceAllString(text, "$1"), "")
 }
 
 func (j *job) describe(p problem) *source.Error {

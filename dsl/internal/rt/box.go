@@ -1,7 +1,6 @@
 package rt
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 )
@@ -114,7 +113,7 @@ func (r *Runtime) adapter(t *Type, iface reflect.Type) func(Box) any {
 		}
 	}
 	if best == nil {
-		panic(refusal("%s", AdapterRefusal(t.Name, iface)))
+		panic(refusal("%s is a type of the cell's own, and cannot be used as the compiled interface %s", t.Name, iface))
 	}
 	set.adapters.Store(iface, best)
 	return best
@@ -133,9 +132,4 @@ func (r *Runtime) hasMethodsOf(t *Type, iface reflect.Type) bool {
 func (r *Runtime) CanAdapt(iface reflect.Type) bool {
 	return iface.NumMethod() == 0 || iface == reflect.TypeFor[error]() ||
 		slices.ContainsFunc(r.Adapters, func(a Adapter) bool { return a.Interface.Implements(iface) })
-}
-
-// AdapterRefusal is the message for an interface that fails CanAdapt.
-func AdapterRefusal(typeName string, iface reflect.Type) string {
-	return fmt.Sprintf("%s is a type of the cell's own, and cannot be used as the compiled interface %s", typeName, iface)
 }
