@@ -4,8 +4,6 @@ package main
 
 import (
 	"errors"
-	"math"
-	"os"
 	"time"
 )
 
@@ -13,5 +11,3 @@ func cpuTime() time.Duration {
 	check(errors.New("-cpu works on Unix only"))
 	return 0
 }
-
-func peakMegabytes(*os.ProcessState) float64 { return math.NaN() }

@@ -3,8 +3,6 @@
 package main
 
 import (
-	"os"
-	"runtime"
 	"syscall"
 	"time"
 )
@@ -17,13 +15,4 @@ func cpuTime() (total time.Duration) {
 		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	return total
-}
-
-// peakMegabytes is the most memory that a finished process held.
-func peakMegabytes(process *os.ProcessState) float64 {
-	size := float64(process.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS != "darwin" { // which alone counts in bytes
-		size *= 1024
-	}
-	return size / 1e6
 }

@@ -38,17 +38,15 @@ func detectWorkloads() []Workload {
 func filmWorkload(name, about string, pixelMM, target float64, cell string, job func(*B, *mammogram.Films)) Workload {
 	w := Workload{
 		Name: name, About: fmt.Sprintf("%s, one image of %v mm pixels", about, pixelMM), Target: target,
-		Files: func(b *B) {
-			check(must(phantom.New(b.Ctx, 1, 4, phantom.Options{PixelMM: pixelMM})).Export(b.Ctx, "study"))
-		},
+		Files: func(b *B) { exportStudy(b, 1, pixelMM) },
 		Go: func(b *B) {
-			films := must(mammogram.Load(b.Ctx, "study/images", mammogram.Options{Truth: "study/truth.csv"}))
+			films := readStudy(b)
 			b.Time(func() { job(b, films) })
 		},
-		Setup: `films := loadImages("study/images", Images{Truth: "study/truth.csv"})`, Cell: cell,
+		Setup: "films := " + loadStudy, Cell: cell,
 	}
 	if target > 0 {
-		w.Peers = []Peer{Python("detect.py", "rgi", "folder=study/images")}
+		w.Peers = []Peer{Python("detect.py", "rgi", "n=5")}
 	}
 	return w
 }

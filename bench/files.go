@@ -17,12 +17,10 @@ import (
 )
 
 func fileWorkloads() []Workload {
-	tenfold := loadWorkload("tenfold", "big.csv", 10_000_000, 6, 0)
-	tenfold.Long, tenfold.Cell, tenfold.Peers = true, "", nil
 	workloads := []Workload{
-		loadWorkload("small", "small.csv", 500, 6, 0), loadWorkload("million", "big.csv", 1_000_000, 6, 0),
+		loadWorkload("small", "small.csv", 500, 6, 0), usual(1_000_000, func(n int) Workload { return loadWorkload("million", "big.csv", n, 6, 0) }),
 		loadWorkload("digits", "digits.csv", 100_000, -1, 0), loadWorkload("text", "text.csv", 100_000, 3, 10),
-		loadWorkload("gzip", "packed.csv.gz", 50_000, 6, 0), loadWorkload("xlsx", "book.xlsx", 5000, 6, 0), tenfold,
+		loadWorkload("gzip", "packed.csv.gz", 50_000, 6, 0), usual(5000, func(n int) Workload { return loadWorkload("xlsx", "book.xlsx", n, 6, 0) }),
 	}
 	for _, name := range []string{"grey.pgm", "grey.png", "plain.tif", "lzw.tif", "lossy.jpg", "plain.dcm", "rle.dcm", "lossless.dcm"} {
 		workloads = append(workloads, imageWorkload(name))

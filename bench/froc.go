@@ -15,7 +15,7 @@ import (
 
 func frocWorkloads() []Workload {
 	return []Workload{
-		frocWorkload("small", 100), frocWorkload("large", 2000),
+		frocWorkload("small", 100), usual(2000, func(n int) Workload { return frocWorkload("large", n) }),
 		{Name: "froc/coverage", About: "how often intervals cover, and tests reject equal detectors", Long: true, Go: frocCoverage},
 	}
 }

@@ -9,5 +9,6 @@ func kernelWorkloads() []Workload {
 		job("first-cell", "from launching the kernel to the result of its first cell", "first_cell"),
 		job("cell", "the round trip of a new one-line cell", "cell", "earlier=0"),
 		job("cell-after-500", "the same, after 500 cells of variables and functions", "cell", "earlier=500"),
+		{Name: "kernel/help", About: "list the verbs, and describe one", Cell: "help()\nhelp(roc)"},
 	}
 }

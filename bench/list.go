@@ -17,5 +17,14 @@ func workloads() []Workload {
 		rocWorkloads(),
 		fileWorkloads(),
 		frocWorkloads(),
+		simulationWorkloads(),
+		datasetWorkloads(),
+		curveWorkloads(),
+		designWorkloads(),
+		modelWorkloads(),
+		imageStageWorkloads(),
+		filmStageWorkloads(),
+		chartWorkloads(),
+		[]Workload{tenfoldStudy()},
 	)
 }

@@ -36,21 +36,21 @@ func networkWorkloads() []Workload {
 		return must(classify.TrainLogistic(b.Ctx, d, classify.Logistic{}))
 	}}
 	// Sampling is held against the other Bayesian network; the rest against every peer.
-	strict := fitWorkload("bann/evidence", evidence, 1000, 5, 8, "mackay", "mlp")
+	strict := usual(1000, func(n int) Workload { return fitWorkload("bann/evidence", evidence, n, 5, 8, "mackay", "mlp") })
 	strict.Targets = map[string]float64{"numpy MacKay": 28.6}
 	ann := fitWorkload("bann/ann", plain, 1000, 5, 8, "mlp")
 	ann.Peers = append(ann.Peers, R("bann.R", "network", "n=1000", "fits=8"))
 	return append([]Workload{
 		{Name: "bann/gradient", About: "one gradient over 1,024 rows, 5 inputs and 10 hidden units", Go: gradientPaths},
-		fitWorkload("bann/default", sampling, 1000, 5, 8, "mackay"),
+		usual(1000, func(n int) Workload { return fitWorkload("bann/default", sampling, n, 5, 8, "mackay") }),
 		fitWorkload("bann/default-small", sampling, 160, 5, 6, "mackay"),
 		strict,
 		fitWorkload("bann/evidence-small", evidence, 160, 5, 6, "mackay", "mlp"),
 		ann,
-		fitWorkload("bann/ann-large", plain, 10_000, 20, 1, "mlp"),
-		linearWorkload("lda", lda, 500), linearWorkload("lda", lda, 100_000),
-		linearWorkload("logistic", logistic, 500), linearWorkload("logistic", logistic, 100_000),
-		calibrationWorkload(1_000_000),
+		usual(10_000, func(n int) Workload { return fitWorkload("bann/ann-large", plain, n, 20, 1, "mlp") }),
+		linearWorkload("lda", lda, 500), usual(100_000, func(n int) Workload { return linearWorkload("lda", lda, n) }),
+		linearWorkload("logistic", logistic, 500), usual(100_000, func(n int) Workload { return linearWorkload("logistic", logistic, n) }),
+		calibrationWorkload(1000), usual(1_000_000, calibrationWorkload),
 	}, networkStudies()...)
 }
 
@@ -112,7 +112,7 @@ func linearWorkload(method string, l learner, rows int) Workload {
 
 func calibrationWorkload(rows int) Workload {
 	return Workload{
-		Name: "bann/calibration", About: fmt.Sprintf("reliability, Brier score and log loss of %d scores", rows),
+		Name: fmt.Sprint("bann/calibration-", rows), About: fmt.Sprintf("reliability, Brier score and log loss of %d scores", rows),
 		Go: func(b *B) {
 			s := must(must(simulate.Ideal(paperModel(1))).Score(b.Ctx, must(simulate.Sample(b.Ctx, paperModel(1), rows, 1))))
 			b.Time(func() { must(calibration.Assess(b.Ctx, s, calibration.Options{})) })

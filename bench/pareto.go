@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/cadxlab/cadxlab/engine/classify"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/npga"
@@ -17,11 +18,12 @@ import (
 )
 
 func paretoWorkloads() []Workload {
-	network := frontWorkload("pareto/network", "2-2-1 network, 200 rows, 3,000 members for 100 generations", simulate.XOR{}, 200, npga.Network{}, 3000, 100, "network")
+	network := usual(3000, func(n int) Workload {
+		return frontWorkload("pareto/network", "2-2-1 network, 200 rows, 3,000 members for 100 generations", simulate.XOR{}, 200, npga.Network{}, n, 100, "network")
+	})
 	network.Target = 50
-	return []Workload{
+	return append(rivalWorkloads(), []Workload{
 		network,
-		frontWorkload("pareto/crowd", "the same with 30,000 members", simulate.XOR{}, 200, npga.Network{}, 30000, 100, ""),
 		frontWorkload("pareto/linear", "linear, 200 rows, 500 members for 100 generations", simulate.XOR{}, 200, npga.Linear{}, 500, 100, "linear"),
 		frontWorkload("pareto/rules", "rules on 8 features, 20,000 rows, 300 members for 30 generations",
 			simulate.Features{Total: 8, Good: 4, AzGood: 0.75, AzRest: 0.6}, 20000, npga.Rules{}, 300, 30, "rules"),
@@ -39,7 +41,29 @@ call := func(w, x []float64) bool { return (x[0]-w[0])*(x[1]-w[1]) < w[2] }`,
 		}},
 		areasStudy(),
 		{Name: "pareto/held-out", About: "both methods on new rows, and the linear front beside the exhaustive one", Long: true, Go: heldOutStudy},
-	}
+	}...)
+}
+
+// rivalWorkloads time what a front is held against.
+func rivalWorkloads() []Workload {
+	xor := func(b *B, n int) *data.Dataset { return must(simulate.Sample(b.Ctx, simulate.XOR{}, n, 1)) }
+	return sized(job{
+		name: "pareto/region", about: "every straight line through %d rows", sizes: []int{100, 400},
+		prepare: func(b *B, n int) func() {
+			d := xor(b, n)
+			return func() { must(npga.LinearRegion(b.Ctx, d)) }
+		},
+		setup: "train := simulate(XOR{}, n, 1)", cell: "linearRegion(train).Area",
+	}, job{
+		name: "pareto/restarts", about: "20 starts of a 2-2-1 network on %d rows", sizes: []int{200, 5000},
+		prepare: func(b *B, n int) func() {
+			d := xor(b, n)
+			return func() { must(npga.RestartANN(b.Ctx, d, 20, classify.ANN{Hidden: 2})) }
+		},
+		setup: "train := simulate(XOR{}, n, 1)", cell: "restartANN(train, 20, ANN{Hidden: 2}).Trapped",
+		files: func(b *B, n int) { writeLabelled(b, "train.csv", xor(b, n)) },
+		peers: []Peer{Python("bann.py", "restarts"), R("bann.R", "restarts")},
+	})
 }
 
 func frontWorkload(name, about string, model simulate.Model, rows int, family npga.Family, population, generations int, peer string) Workload {

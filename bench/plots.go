@@ -17,10 +17,11 @@ func plotWorkloads() []Workload {
 		plotWorkload("line", 200, "svg"),
 		plotWorkload("line", 200, "pdf"),
 		plotWorkload("line", 200, "png"),
-		plotWorkload("line", 1_000_000, "svg"),
+		usual(1_000_000, func(n int) Workload { return plotWorkload("line", n, "svg") }),
 		plotWorkload("scatter", 2000, "png"),
-		plotWorkload("scatter", 1_000_000, "png"),
-		plotWorkload("histogram", 1_000_000, "svg"),
+		usual(1_000_000, func(n int) Workload { return plotWorkload("scatter", n, "png") }),
+		plotWorkload("histogram", 200, "svg"),
+		usual(1_000_000, func(n int) Workload { return plotWorkload("histogram", n, "svg") }),
 	}
 }
 

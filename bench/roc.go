@@ -3,10 +3,8 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
-	"github.com/cadxlab/cadxlab/engine/mrmc"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/engine/simulate"
 	"github.com/cadxlab/cadxlab/engine/validate"
@@ -14,11 +12,13 @@ import (
 )
 
 func rocWorkloads() []Workload {
-	million, bootstrap := areaWorkload("roc/million", 1_000_000), bootstrapWorkload("roc/bootstrap", 10_000)
+	million := usual(1_000_000, func(n int) Workload { return areaWorkload("roc/million", n) })
+	bootstrap := usual(10_000, func(n int) Workload { return bootstrapWorkload("roc/bootstrap", n) })
 	million.Targets, bootstrap.Target = map[string]float64{"scikit-learn": 4}, 50
 	return append([]Workload{
 		million, areaWorkload("roc/small", 200), bootstrap, bootstrapWorkload("roc/bootstrap-small", 200),
-		compareWorkload("roc/compare", 200_000), curveFitWorkload(), readersWorkload(), permutationWorkload(),
+		compareWorkload("roc/compare-small", 200), usual(200_000, func(n int) Workload { return compareWorkload("roc/compare", n) }),
+		permutationWorkload("roc/permutation-small", 400), usual(4000, func(n int) Workload { return permutationWorkload("roc/permutation", n) }),
 	}, rocStudies()...)
 }
 
@@ -78,43 +78,17 @@ func compareWorkload(name string, n int) Workload {
 	}
 }
 
-func curveFitWorkload() Workload {
-	const n = 100_000
+func permutationWorkload(name string, n int) Workload {
 	return Workload{
-		Name: "roc/fit", About: "curve and binormal fit of 100,000 continuous scores",
+		Name: name, About: fmt.Sprintf("50 permutations of a 10-fold linear discriminant, %d cases and 10 features", n),
 		Go: func(b *B) {
-			s := shiftedScores(seed.New(1, "bench"), n, 1)
-			b.Time(func() { slices.Sort(slices.Clone(s.Value)) })
-			sorting := b.seconds
-			b.Time(func() { must(must(roc.New(s, roc.Options{})).Binormal(b.Ctx)) })
-			b.Report("times slices.Sort", b.seconds/sorting)
-		},
-		Setup: scoresCell(n), Cell: `roc(s).Binormal().A`,
-	}
-}
-
-func readersWorkload() Workload {
-	return Workload{
-		Name: "roc/mrmc", About: "20 readers, 2 treatments and 2,000 cases, with the jackknife",
-		Go: func(b *B) {
-			d := must(mrmc.Simulate(b.Ctx, mrmc.RoeMetz{Readers: 20, Negatives: 1000, Positives: 1000}, 1))
-			b.Time(func() { must(mrmc.Analyse(b.Ctx, d, mrmc.Readers{})) })
-		},
-		Setup: `d := simulateReaders(RoeMetz{Readers: 20, Negatives: 1000, Positives: 1000}, 1)`, Cell: `mrmc(d).P`,
-	}
-}
-
-func permutationWorkload() Workload {
-	return Workload{
-		Name: "roc/permutation", About: "50 permutations of a 10-fold linear discriminant, 400 cases and 10 features",
-		Go: func(b *B) {
-			d := must(simulate.Sample(b.Ctx, simulate.Binormal{D: 10, A: 0.3, B: 1}, 400, 1))
+			d := must(simulate.Sample(b.Ctx, simulate.Binormal{D: 10, A: 0.3, B: 1}, n, 1))
 			b.Time(func() {
 				b.Report("p", must(validate.PermutationTest(b.Ctx, d, discriminant, validate.Permutation{Count: 50})).P)
 			})
 		},
-		Setup: `d := simulate(Binormal{D: 10, A: 0.3, B: 1}, 400, 1)`,
+		Setup: fmt.Sprintf(`d := simulate(Binormal{D: 10, A: 0.3, B: 1}, %d, 1)`, n),
 		Cell:  `permutationTest(d, func(d *Dataset) Classifier { return trainLDA(d) }, Permutation{Count: 50}).P`,
-		Peers: []Peer{Python("roc.py", "permutation", "n=400", "features=10", "count=50")},
+		Peers: []Peer{Python("roc.py", "permutation", fmt.Sprint("n=", n), "features=10", "count=50")},
 	}
 }

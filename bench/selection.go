@@ -5,6 +5,7 @@ import (
 	"math"
 	"runtime"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/cadxlab/cadxlab/engine/data"
@@ -14,9 +15,9 @@ import (
 )
 
 func selectionWorkloads() []Workload {
-	forward := forwardWorkload("selection/forward", "lda", 71, 414, 9, true)
+	forward := usual(414, func(n int) Workload { return forwardWorkload("selection/forward", "lda", 71, n, 9, true) })
 	forward.Target = 50
-	return []Workload{
+	return append(chanceWorkloads(), []Workload{
 		forward,
 		forwardWorkload("selection/logistic", "logistic", 20, 414, 4, true),
 		forwardWorkload("selection/wide", "lda", 1000, 10000, 9, false),
@@ -26,7 +27,39 @@ func selectionWorkloads() []Workload {
 		}},
 		{Name: "selection/honesty", About: "the estimate beside the truth, on noise and on signal", Long: true, Go: honestyStudy},
 		{Name: "selection/probability", About: "Eq. 3 beside simulated cases", Long: true, Go: probabilityStudy},
+	}...)
+}
+
+func chanceWorkloads() []Workload {
+	model := func(total int) simulate.Features {
+		return simulate.Features{Total: total, Good: 4, AzGood: 0.7, AzRest: 0.6}
 	}
+	const modelSetup = "model := Features{Total: n, Good: 4, AzGood: 0.7, AzRest: 0.6}"
+	return sized(job{
+		name: "selection/optimal", about: "the chance of choosing the best 4 of %d features", sizes: []int{30, 1000},
+		prepare: func(b *B, n int) func() {
+			return func() { b.Report("p", must(selection.OptimalProbability(b.Ctx, model(n), 4, 200))) }
+		},
+		setup: modelSetup, cell: "optimalSubsetProbability(model, 4, 200)", peers: []Peer{Python("selection.py", "chance", "alike=true")},
+	}, job{
+		name: "selection/subset", about: "the same, for 4 and %d features that all differ", sizes: []int{30, 1000},
+		prepare: func(b *B, n int) func() {
+			chosen, others := floats.Span(make([]float64, 4), 0.7, 0.8), floats.Span(make([]float64, n), 0.5, 0.6)
+			return func() { b.Report("p", must(selection.Probability(b.Ctx, chosen, others, 100, 100))) }
+		},
+		setup: "chosen, others := linspace(0.7, 0.8, 4), linspace(0.5, 0.6, n)", cell: "subsetProbability(chosen, others, 100, 100)",
+		peers: []Peer{Python("selection.py", "chance", "alike=false")},
+	}, job{
+		name: "selection/bias", about: "100 trials of choosing 4 of %d features", sizes: []int{30, 300},
+		prepare: func(b *B, n int) func() {
+			return func() { must(selection.MeasureBias(b.Ctx, model(n), 4, 80, selection.Experiment{})) }
+		},
+		setup: modelSetup, cell: "bias := selectionBias(model, 4, 80)", peers: []Peer{Python("selection.py", "bias")},
+	}, job{
+		name: "selection/area-sd", about: "Hanley and McNeil's formula",
+		prepare: func(*B, int) func() { return func() { must(selection.AreaSD(0.7, 100, 100)) } },
+		cell:    "areaSD(0.7, 100, 100)",
+	})
 }
 
 func selectionModel(total int) simulate.Features {

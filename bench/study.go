@@ -14,11 +14,11 @@ import (
 )
 
 func studyWorkloads() []Workload {
-	return []Workload{
+	return append(rowWorkloads(), []Workload{
 		sampleSizeWorkload("study/sample-size", 2, 1, false),
 		sampleSizeWorkload("study/sample-size-full", 20, 2, true),
 		overheadWorkload("study/overhead-small", 100),
-		overheadWorkload("study/overhead", 50_000),
+		usual(50_000, func(n int) Workload { return overheadWorkload("study/overhead", n) }),
 		resumeWorkload(),
 		tableWorkload("summary", "mean, error and quartiles of 1,000,000 rows in 100 groups", 1_000_000, ""),
 		tableWorkload("summary-small", "the same of 1,000 rows", 1000, ""),
@@ -26,7 +26,35 @@ func studyWorkloads() []Workload {
 		tableWorkload("json", "save 200,000 rows of 4 columns as JSON", 200_000, "table.json"),
 		tableWorkload("xlsx", "save 20,000 rows of 4 columns as XLSX", 20_000, "table.xlsx"),
 		{Name: "study/scaling", About: "two cores against one, and a million trials", Long: true, Go: scaling},
-	}
+	}...)
+}
+
+func rowWorkloads() []Workload {
+	return sized(job{
+		name: "study/tabulate", about: "a table of %d rows", sizes: []int{10, 20_000}, peers: []Peer{Python("study.py", "tabulate")},
+		prepare: func(_ *B, n int) func() {
+			rows := make([]frame.Row, n)
+			for i := range rows {
+				rows[i] = frame.Row{"method": "LDA", "run": i, "auc": float64(i) / float64(n)}
+			}
+			return func() { must(frame.FromRows(rows...)) }
+		},
+		setup: `var rows []Row
+			for i := range n { rows = append(rows, Row{"method": "LDA", "run": i, "auc": float64(i) / n}) }`,
+		cell: "tabulate(rows...).Len()",
+	}, job{
+		name: "study/load", about: "read a journal of %d trials (pandas: from JSON)", sizes: []int{100, 100_000}, peers: []Peer{Python("study.py", "load")},
+		files: func(b *B, n int) {
+			check(os.RemoveAll("trials"))
+			must(study.Run(b.Ctx, emptyPlan(n, "trials")))
+			check(frame.Save(b.Ctx, "trials.json", must(study.Load(b.Ctx, "trials"))))
+		},
+		prepare: func(b *B, _ int) func() { return func() { must(study.Load(b.Ctx, "trials")) } },
+		cell:    `loadJournal("trials").Len()`,
+	}, job{
+		name: "study/claims", about: "a table of 3 claims",
+		cell: `claims(Claim{What: "a", Paper: 1, Computed: 1.1, Within: 0.2}, Claim{What: "b", Paper: 1, Computed: 2, Bound: "at most"}, Claim{What: "c", Agrees: true}).Len()`,
+	})
 }
 
 const sampleSizeCell = `results := sweep(Grid{"n": {50, 100, 200, 500, 1000}, "hidden": {2, 4, 6}}, %d, func(t Trial) Row {

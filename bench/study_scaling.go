@@ -3,24 +3,13 @@ package main
 import (
 	"fmt"
 	"math"
-	"os"
-	"time"
 )
 
-// scaling times whole commands by the wall clock, so it needs a quiet machine with two cores.
+// scaling times by the wall clock, so it needs a quiet machine with two cores.
 func scaling(b *B) {
-	run := func(script string, threads int) (seconds, megabytes float64) {
-		check(os.WriteFile("script.go", []byte(script), 0o600))
-		cmd := b.run.command(b.Binary(), "run", "script.go")
-		cmd.Env = append(cmd.Env, fmt.Sprint("GOMAXPROCS=", threads))
-		start := time.Now()
-		output(cmd)
-		return time.Since(start).Seconds(), peakMegabytes(cmd.ProcessState)
-	}
-
 	study, best := sampleSizeSetup+"\n"+fmt.Sprintf(sampleSizeCell, 40), [2]float64{math.Inf(1), math.Inf(1)}
 	for i := range 6 {
-		seconds, _ := run(study, 1+i%2)
+		seconds, _ := runOnce(b, Workload{Cell: study}, fmt.Sprint("GOMAXPROCS=", 1+i%2))
 		best[i%2] = min(best[i%2], seconds)
 	}
 	b.Printf("600 fits take %s on one core and %s on two: %.2f times as fast (target 1.8).\n", duration(best[0]), duration(best[1]), best[0]/best[1])
@@ -32,7 +21,7 @@ func scaling(b *B) {
 		{"resumed", emptyCell(1e6, "trials")},
 		{"read by loadJournal", `results := loadJournal("trials")`},
 	} {
-		seconds, megabytes := run(c[1], 1)
+		seconds, megabytes := runOnce(b, Workload{Cell: c[1]})
 		b.Printf("| %s | %s | %.0f MB |", c[0], duration(seconds), megabytes)
 	}
 }

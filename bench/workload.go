@@ -26,6 +26,8 @@ type Workload struct {
 	Threads int                // 1 by default
 	Long    bool               // a study that runs only when its full name is given
 	Kernel  bool               // the peer script also times cadxlab, which it finds in $CADXLAB
+
+	tenfold func() Workload // the same job at ten times the size; usual sets it
 }
 
 func (w *Workload) target(peer string) float64 {

@@ -9,4 +9,10 @@ network <- function(n, fits) {
   measure("nnet", function() lapply(sets, fit), units = fits)
 }
 
+restarts <- function(n) {
+  rows <- as.matrix(read.csv("train.csv"))
+  fit <- function(run) nnet::nnet(scale(rows[, 1:2]), rows[, 3], size = 2, entropy = TRUE, trace = FALSE)
+  measure("nnet", function() lapply(1:20, fit))
+}
+
 main()

@@ -111,6 +111,30 @@ def calibration(n: int) -> None:
     )
 
 
+def restarts(n: int) -> None:
+    from sklearn.neural_network import MLPClassifier
+
+    rows = np.loadtxt("train.csv", delimiter=",", skiprows=1, max_rows=n)
+    nets = [MLPClassifier((2,), "tanh", solver="lbfgs", alpha=0, random_state=seed) for seed in range(20)]
+    measure("scikit-learn", lambda: [net.fit(rows[:, :2], rows[:, 2]) for net in nets])
+
+
+def score(n: int) -> None:
+    rng = np.random.default_rng(1)
+    (x, y, _), (test, _, _) = binormal(rng, 200, 10), binormal(rng, n, 10)
+    predict = perceptron(1.0)(x, y, 10, rng)
+    measure("scikit-learn", lambda: predict(test))
+
+
+def load() -> None:
+    import joblib
+    from sklearn.neural_network import MLPClassifier
+
+    x, y, _ = binormal(np.random.default_rng(1), 200, 10)
+    joblib.dump(MLPClassifier((10,), solver="lbfgs").fit(x, y), "net.joblib")
+    measure("joblib", lambda: joblib.load("net.joblib"))
+
+
 def held_out() -> None:
     """Mean log loss on each problem's files NAME.SPLIT.train.csv and .test.csv, whose last column is the class."""
     from sklearn.linear_model import LogisticRegressionCV
@@ -139,4 +163,4 @@ def held_out() -> None:
 
 
 if __name__ == "__main__":
-    main(networks, linear, calibration, held_out)
+    main(networks, linear, calibration, restarts, score, load, held_out)

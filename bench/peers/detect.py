@@ -48,12 +48,16 @@ def best_index(image: Raster, gy: Raster, gx: Raster, row: int, col: int, constr
     return best
 
 
-def rgi_filter(pixels: Raster) -> Raster:
-    """Takes grey levels from 0 to 255."""
-    height, width = (n // SHRINK for n in pixels.shape)
-    image = ndimage.gaussian_filter(pixels.reshape(height, SHRINK, width, SHRINK).mean((1, 3)), 2.0)
+def find_breast(pixels: Raster, shrink: int) -> tuple[Raster, NDArray[np.bool_]]:
+    """Takes grey levels from 0 to 255. Returns the smoothed image and its largest bright part."""
+    height, width = (n // shrink for n in pixels.shape)
+    image = ndimage.gaussian_filter(pixels.reshape(height, shrink, width, shrink).mean((1, 3)), 2.0)
     labels, _ = ndimage.label(ndimage.binary_opening(image > 25, iterations=3))
-    breast = ndimage.binary_erosion(labels == 1 + np.bincount(labels.ravel())[1:].argmax(), iterations=6)
+    return image, ndimage.binary_erosion(labels == 1 + np.bincount(labels.ravel())[1:].argmax(), iterations=6)
+
+
+def rgi_filter(pixels: Raster, shrink: int = SHRINK) -> Raster:
+    image, breast = find_breast(pixels, shrink)
     reach = int(REACH_MM / MM)
     padded = np.pad(image, reach, "edge")
     gy, gx = ndimage.sobel(padded, 0), ndimage.sobel(padded, 1)
@@ -67,11 +71,20 @@ def rgi_filter(pixels: Raster) -> Raster:
     return index
 
 
-def rgi(folder: str) -> None:
-    """Times the filter on the first of a folder's 12-bit images, without reading or compiling."""
-    pixels = imread(min(Path(folder).glob("*.png"))) / 16
+def first_image() -> Raster:
+    return imread(min(Path("study/images").glob("*.png"))) / 16
+
+
+def rgi(n: int) -> None:
+    """Times the filter on a 12-bit image of n pixels a millimetre, without reading or compiling."""
+    pixels = first_image()
     rgi_filter(np.pad(np.full((64, 64), 99.0), 8))
-    measure("numba RGI filter", lambda: rgi_filter(pixels))
+    measure("numba RGI filter", lambda: rgi_filter(pixels, round(n * MM)))
+
+
+def outline(n: int) -> None:
+    pixels = first_image()
+    measure("scipy", lambda: find_breast(pixels, round(n * MM)))
 
 
 def marks(folder: str, names: str, out: str) -> None:
@@ -86,4 +99,4 @@ def marks(folder: str, names: str, out: str) -> None:
 
 
 if __name__ == "__main__":
-    main(rgi, marks)
+    main(rgi, outline, marks)

@@ -18,6 +18,23 @@ def table(path: str) -> None:
     measure("pandas", lambda: pd.read_excel(path) if path.endswith(".xlsx") else pd.read_csv(path))
 
 
+def headers(n: int) -> None:
+    import pandas as pd
+    from PIL import Image
+
+    def job() -> object:
+        paths = sorted(Path("study/images").iterdir())[:n]
+        return pd.read_csv("study/truth.csv"), [Image.open(path).size for path in paths]
+
+    measure("Pillow and pandas", job, warm=True)
+
+
+def marks(n: int) -> None:
+    import pandas as pd
+
+    measure("pandas", lambda: pd.read_csv("marks.csv", nrows=n).sort_values(["image", "score"]))
+
+
 def write(path: str) -> None:
     """Writes a noisy 12-bit half ellipse on a black ground."""
     from PIL import Image
@@ -92,4 +109,4 @@ def froc() -> None:
 
 
 if __name__ == "__main__":
-    main(table, write, image, froc)
+    main(table, headers, marks, write, image, froc)

@@ -64,6 +64,19 @@ def cached(trials: int) -> None:
     measure("joblib.Memory", job, units=trials)
 
 
+def tabulate(n: int) -> None:
+    import pandas as pd
+
+    rows = [{"method": "LDA", "run": i, "auc": i / n} for i in range(n)]
+    measure("pandas", lambda: pd.DataFrame(rows))
+
+
+def load(n: int) -> None:
+    import pandas as pd
+
+    measure("pandas", lambda: pd.read_json("trials.json").head(n))
+
+
 def table(rows: int, file: str) -> None:
     """Saves a table to the file or, with no file, summarises it. Like ours, it comes from one call a trial."""
     import pandas as pd
@@ -84,4 +97,4 @@ def table(rows: int, file: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sample_size, overhead, cached, table)
+    main(sample_size, overhead, cached, tabulate, load, table)
