@@ -66,8 +66,8 @@ func claimsTable(claims ...Claim) (*frame.Frame, error) {
 }
 
 func (c Claim) judge() (rule, verdict string, err error) {
-	paper, paperErr := frame.CellOf(underlying(c.Paper))
-	computed, computedErr := frame.CellOf(underlying(c.Computed))
+	paper, paperErr := frame.CellOf(c.Paper)
+	computed, computedErr := frame.CellOf(c.Computed)
 	numbers := paperErr == nil && computedErr == nil && paper.Kind == frame.NumberKind && computed.Kind == frame.NumberKind
 	agrees := c.Agrees
 	switch {

@@ -17,7 +17,7 @@ func numbersOf(values any) ([]float64, error) {
 	if numbers, ok := values.([]float64); ok {
 		return numbers, nil
 	}
-	list := reflect.ValueOf(underlying(values))
+	list := reflect.ValueOf(frame.Underlying(values))
 	if list.Kind() != reflect.Slice && list.Kind() != reflect.Array {
 		return nil, fmt.Errorf("%s is not a slice of numbers, such as a []float64 or an []int", kindOf(values))
 	}
@@ -46,31 +46,28 @@ func numbersOf(values any) ([]float64, error) {
 	return numbers, nil
 }
 
-// underlying strips the name from a value of a type that a cell declared.
-func underlying(value any) any {
-	if named, ok := value.(interface{ Underlying() any }); ok {
-		return named.Underlying()
-	}
-	return value
-}
-
-const sampleColumn = "value"
-
-// sampleOf puts values in a table, whose statistics the verbs share.
-func sampleOf(values any, least int) (*frame.Frame, error) {
+// summarise puts values in a table, whose statistics the verbs share.
+func summarise(values any, least int, statistic func(sample *frame.Frame, column string) (float64, error)) (float64, error) {
 	numbers, err := numbersOf(values)
 	switch {
 	case err != nil:
-		return nil, err
+		return 0, err
 	case len(numbers) == 0:
-		return nil, errors.New("there are no values")
+		return 0, errors.New("there are no values")
 	case len(numbers) < least:
-		return nil, fmt.Errorf("it takes at least %d values, but there is only %d", least, len(numbers))
+		return 0, fmt.Errorf("it takes at least %d values, but there is only %d", least, len(numbers))
 	}
-	if i := slices.IndexFunc(numbers, math.IsNaN); i >= 0 {
-		return nil, fmt.Errorf("the value at index %d is NaN; leave such values out", i)
+	sample, err := frame.New(frame.Numbers("value", numbers))
+	if err != nil {
+		return 0, err
 	}
-	return frame.New(frame.Numbers(sampleColumn, numbers))
+	result, err := statistic(sample, "value")
+	if math.IsNaN(result) {
+		if i := slices.IndexFunc(numbers, math.IsNaN); i >= 0 {
+			return 0, fmt.Errorf("the value at index %d is NaN; leave such values out", i)
+		}
+	}
+	return result, err
 }
 
 // Mean returns the mean of a slice of numbers, or the share of a []bool that is
@@ -79,26 +76,14 @@ func sampleOf(values any, least int) (*frame.Frame, error) {
 //	mean([]float64{1, 2, 6})
 //
 //cadxlab:verb mean
-func meanOf(values any) (float64, error) {
-	sample, err := sampleOf(values, 1)
-	if err != nil {
-		return 0, err
-	}
-	return sample.Mean(sampleColumn)
-}
+func meanOf(values any) (float64, error) { return summarise(values, 1, (*frame.Frame).Mean) }
 
 // Sd returns the sample standard deviation of a slice of numbers, with n-1 in the denominator.
 //
 //	sd([]float64{1, 2, 6})
 //
 //cadxlab:verb sd
-func deviationOf(values any) (float64, error) {
-	sample, err := sampleOf(values, 2)
-	if err != nil {
-		return 0, err
-	}
-	return sample.SD(sampleColumn)
-}
+func deviationOf(values any) (float64, error) { return summarise(values, 2, (*frame.Frame).SD) }
 
 // Quantile returns the value below which a fraction p of a slice of numbers lies,
 // interpolating between neighbours as R and numpy do.
@@ -107,11 +92,7 @@ func deviationOf(values any) (float64, error) {
 //
 //cadxlab:verb quantile
 func quantileOf(values any, p float64) (float64, error) {
-	sample, err := sampleOf(values, 1)
-	if err != nil {
-		return 0, err
-	}
-	return sample.Quantile(sampleColumn, p)
+	return summarise(values, 1, func(sample *frame.Frame, column string) (float64, error) { return sample.Quantile(column, p) })
 }
 
 // Linspace returns n evenly spaced numbers that start at first and end at last.
@@ -130,9 +111,9 @@ func linspace(first, last float64, n int) ([]float64, error) {
 	if largest := span * float64(n); largest-largest != 0 {
 		return nil, fmt.Errorf("the range from %g to %g is not finite, or too wide", first, last)
 	}
-	values := make([]float64, n)
+	values, steps := make([]float64, n), float64(max(n-1, 1))
 	for i := range values {
-		values[i] = first + span*float64(i)/float64(max(n-1, 1)) // dividing last keeps whole steps exact
+		values[i] = first + span*float64(i)/steps // dividing last keeps whole steps exact
 	}
 	if n > 1 {
 		values[n-1] = last

@@ -91,7 +91,7 @@ func writeValue(ctx context.Context, path string, value any) error {
 	if err != nil {
 		return fmt.Errorf("%s has no file format for %q; plots, tables, slices of numbers and trained models can be saved", kindOf(value), path)
 	}
-	table, err := frame.New(frame.Numbers(sampleColumn, numbers))
+	table, err := frame.New(frame.Numbers("value", numbers))
 	if err != nil {
 		return err
 	}

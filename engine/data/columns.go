@@ -32,13 +32,30 @@ func (d *Dataset) labels(name string) ([]string, error) {
 	if err != nil || c.Text != nil {
 		return c.Text, err
 	}
-	text := make([]string, len(c.Numbers))
+	numbers, levels := c.levels()
+	return gather(levels, numbers), nil
+}
+
+// levels returns a column's distinct values as text, and each row's position among them.
+func (c Column) levels() (numbers []int, levels []string) {
+	if c.Text != nil {
+		return number(c.Text)
+	}
+	keys := make([]uint64, len(c.Numbers))
 	for i, x := range c.Numbers {
-		if !math.IsNaN(x) {
-			text[i] = strconv.FormatFloat(x, 'f', -1, 64)
+		if math.IsNaN(x) {
+			x = math.NaN() // there are many
+		}
+		keys[i] = math.Float64bits(x + 0) // and -0 is 0
+	}
+	numbers, distinct := number(keys)
+	levels = make([]string, len(distinct))
+	for k, key := range distinct {
+		if x := math.Float64frombits(key); !math.IsNaN(x) {
+			levels[k] = strconv.FormatFloat(x, 'f', -1, 64)
 		}
 	}
-	return text, nil
+	return numbers, levels
 }
 
 // Select returns the same rows with only the named features, in that order.
@@ -103,26 +120,26 @@ func (d *Dataset) Except(column string, values ...string) (*Dataset, error) {
 }
 
 func (d *Dataset) filter(column string, values []string, keep bool) (*Dataset, error) {
-	text, err := d.Text(column)
+	c, err := d.column(column)
 	if err != nil {
 		return nil, err
 	}
-	levels := slices.Compact(slices.Sorted(slices.Values(text)))
-	named := map[string]bool{}
+	numbers, levels := c.levels()
+	named := make([]bool, len(levels))
 	for _, value := range values {
 		level, err := Find("value of "+column, value, levels)
 		if err != nil {
 			return nil, err
 		}
-		named[levels[level]] = true
+		named[level] = true
 	}
-	var rows []int
-	for i, value := range text {
-		if named[value] == keep {
+	rows := numbers[:0]
+	for i, level := range numbers {
+		if named[level] == keep {
 			rows = append(rows, i)
 		}
 	}
-	if rows == nil {
+	if len(rows) == 0 {
 		return nil, fmt.Errorf("no row is left after choosing by %s", column)
 	}
 	return Subset(d, rows), nil

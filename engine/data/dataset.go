@@ -11,6 +11,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
 // A Dataset is a table of features with one class a row. Class 0 is the
@@ -61,7 +63,7 @@ func New(p Parts) (*Dataset, error) {
 		p.Row = sequence(len(p.Truth))
 	}
 	if p.Source == "" {
-		p.Source = p.hash()
+		p.Source = SourceOf(p.Truth, p.Features)
 	}
 	return &Dataset{p}, nil
 }
@@ -204,6 +206,9 @@ func (p *Parts) fillClasses() error {
 
 func (p *Parts) checkValues() error {
 	for j, feature := range p.Features {
+		if simd.Best().FirstNonFinite(feature) < 0 {
+			continue
+		}
 		for i, x := range feature {
 			if x-x != 0 && (!p.Impute || math.IsInf(x, 0)) {
 				return fmt.Errorf("row %d of column %q is %v; features must be finite numbers", i+1, p.Names[j], x)
@@ -213,14 +218,15 @@ func (p *Parts) checkValues() error {
 	return nil
 }
 
-func (p *Parts) hash() string {
+// SourceOf names rows by the numbers that they were built from.
+func SourceOf(truth []int, features [][]float64) string {
 	h := sha256.New()
-	buffer := make([]byte, 0, 8*len(p.Truth))
-	for _, class := range p.Truth {
+	buffer := make([]byte, 0, 8*len(truth))
+	for _, class := range truth {
 		buffer = binary.LittleEndian.AppendUint64(buffer, uint64(class))
 	}
 	h.Write(buffer)
-	for _, feature := range p.Features {
+	for _, feature := range features {
 		buffer = buffer[:0]
 		for _, x := range feature {
 			buffer = binary.LittleEndian.AppendUint64(buffer, math.Float64bits(x))

@@ -102,3 +102,25 @@ func TestFoldsAndSplitsKeepCasesTogetherAndClassesEven(t *testing.T) {
 		}
 	})
 }
+
+func TestWhereAgreesWithAPlainLoop(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		levels := rapid.SampledFrom([]float64{0, math.Copysign(0, -1), 1, 2.5, math.NaN(), -math.NaN()})
+		site := rapid.SliceOfN(levels, 1, 30).Draw(t, "site")
+		d, err := New(Parts{Truth: make([]int, len(site)), Kept: []Column{{Name: "site", Numbers: site}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		chosen := rapid.SampledFrom(site).Draw(t, "chosen")
+		var want []int
+		for i, x := range site {
+			if x == chosen || math.IsNaN(x) && math.IsNaN(chosen) {
+				want = append(want, i)
+			}
+		}
+		got, err := d.Where("site", map[float64]string{0: "0", 1: "1", 2.5: "2.5"}[chosen])
+		if err != nil || !slices.Equal(got.parts.Row, want) {
+			t.Fatalf("got %v and the error %v; want rows %v", got, err, want)
+		}
+	})
+}

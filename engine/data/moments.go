@@ -3,6 +3,8 @@ package data
 import (
 	"math"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
 // MeanAndSD measures values as LearnInputs measures a feature: NaN is skipped, the
@@ -30,22 +32,8 @@ func moments(values []float64) (mean, sd float64) {
 	}
 	// Working from one of the values keeps a constant exactly constant.
 	n := float64(len(values))
-	sum, _ := deviations(values, values[0])
+	sum, _ := simd.Best().Deviations(values, values[0])
 	mean = values[0] + sum/n
-	_, squares := deviations(values, mean)
+	_, squares := simd.Best().Deviations(values, mean)
 	return mean, math.Sqrt(squares / n)
-}
-
-// deviations sums them and their squares, in two lanes so that additions overlap.
-func deviations(values []float64, from float64) (sum, squares float64) {
-	var oddSum, oddSquares float64
-	for ; len(values) > 1; values = values[2:] {
-		even, odd := values[0]-from, values[1]-from
-		sum, squares = sum+even, squares+float64(even*even)
-		oddSum, oddSquares = oddSum+odd, oddSquares+float64(odd*odd)
-	}
-	for _, x := range values {
-		sum, squares = sum+(x-from), squares+float64((x-from)*(x-from))
-	}
-	return sum + oddSum, squares + oddSquares
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
 // Labels are what a probabilistic classifier learns about its classes from the
@@ -58,10 +60,8 @@ func (m LogitModel) finiteLogits(ctx context.Context, d *Dataset) ([]float64, er
 	if err != nil {
 		return nil, err
 	}
-	for i, logit := range logits {
-		if logit-logit != 0 {
-			return nil, fmt.Errorf("row %d has a missing or enormous value, which this classifier cannot score", 1+i/len(m.Labels.Classes))
-		}
+	if i := simd.Best().FirstNonFinite(logits); i >= 0 {
+		return nil, fmt.Errorf("row %d has a missing or enormous value, which this classifier cannot score", 1+i/len(m.Labels.Classes))
 	}
 	return logits, nil
 }
@@ -81,7 +81,12 @@ func (m LogitModel) Score(ctx context.Context, d *Dataset) (Scores, error) {
 	}
 	values := make([]float64, d.Len())
 	for i := range values {
-		values[i] = 1 / (1 + math.Exp(logits[2*i]-logits[2*i+1]))
+		logits[i] = logits[2*i+1] - logits[2*i]
+	}
+	simd.Best().LesserOdds(values, logits[:len(values)])
+	for i, odds := range values {
+		// The numerator is 1 or the odds, by the logit's sign, which a branch could not predict.
+		values[i] = max(odds, math.Copysign(1, logits[i])) / (1 + odds)
 	}
 	return m.Labels.attach(d, values)
 }

@@ -26,32 +26,41 @@ func (s Scores) ByCase(rule string) (Scores, error) {
 		return Scores{}, errors.New("the scores have more than two classes; choose two with Versus first")
 	}
 	cases := GroupCases(s.Case, s.Truth)
-	first, values := make([]int, len(cases.Class)), make([][]float64, len(cases.Class))
-	for row, number := range cases.Of {
-		if values[number] == nil {
-			first[number] = row
-		}
-		values[number] = append(values[number], s.Value[row])
+	first, starts := make([]int, len(cases.Class)), make([]int, len(cases.Class)+1)
+	for _, number := range cases.Of {
+		starts[number]++
+	}
+	for number := range first {
+		starts[number+1] += starts[number]
+	}
+	values := make([]float64, s.Len())
+	for row, number := range slices.Backward(cases.Of) {
+		starts[number]--
+		first[number], values[starts[number]] = row, s.Value[row]
 	}
 	merged := SubsetScores(s, first)
 	merged.Truth, merged.Posterior = cases.Class, nil
 	if len(first) < s.Len() {
 		merged.Prior = nil
 	}
-	for number, v := range values {
-		merged.Value[number] = merge(rule, v)
+	for number := range first {
+		merged.Value[number] = merge(rule, values[starts[number]:starts[number+1]])
 	}
 	return merged, nil
 }
 
 func merge(rule string, values []float64) float64 {
-	slices.Sort(values)
+	switch rule {
+	case "max":
+		return slices.Max(values)
+	case "min":
+		return slices.Min(values)
+	}
+	slices.Sort(values) // so that a mean does not depend on the rows' order
 	n := len(values)
 	switch {
-	case rule == "min" || values[0] == values[n-1]:
+	case values[0] == values[n-1]:
 		return values[0]
-	case rule == "max":
-		return values[n-1]
 	case rule == "median":
 		return values[(n-1)/2]/2 + values[n/2]/2
 	}

@@ -18,18 +18,34 @@ func GroupCases(ids []string, truth []int) Cases {
 	if ids == nil {
 		return Cases{Of: sequence(len(truth)), Class: truth}
 	}
-	c := Cases{Of: make([]int, len(ids))}
-	numbers := map[string]int{}
-	for i, id := range ids {
-		number, ok := numbers[id]
-		if !ok {
-			number = len(c.Class)
-			numbers[id] = number
-			c.Class = append(c.Class, 0)
-		}
-		c.Of[i], c.Class[number] = number, max(c.Class[number], truth[i])
+	numbers, distinct := number(ids)
+	c := Cases{Of: numbers, Class: make([]int, len(distinct))}
+	for i, number := range numbers {
+		c.Class[number] = max(c.Class[number], truth[i])
 	}
 	return c
+}
+
+// number lists the distinct values by first appearance, and gives each row the
+// position of its own. Most tables repeat the last row's value or go on to the
+// next one, which saves a lookup.
+func number[T comparable](values []T) (numbers []int, distinct []T) {
+	numbers = make([]int, len(values))
+	known, last := map[T]int{}, -1
+	for i, value := range values {
+		switch {
+		case last >= 0 && distinct[last] == value:
+		case last+1 < len(distinct) && distinct[last+1] == value:
+			last++
+		default:
+			var seen bool
+			if last, seen = known[value]; !seen {
+				last, known[value], distinct = len(distinct), len(distinct), append(distinct, value)
+			}
+		}
+		numbers[i] = last
+	}
+	return numbers, distinct
 }
 
 // Cases returns the number of cases.

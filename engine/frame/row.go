@@ -159,19 +159,26 @@ func (b *Builder) Column() (Column, error) {
 // alphabetical order. A row that lacks a name has a missing value there.
 func FromRows(rows ...Row) (*Frame, error) {
 	builders := map[string]*Builder{}
+	var shape []*Builder // the last row's columns, which the next one most often has too
 	for i, row := range rows {
-		for _, name := range slices.Sorted(maps.Keys(row)) {
-			if builders[name] == nil {
-				builders[name] = NewBuilder(name, len(rows))
+		lacks := func(b *Builder) bool { _, has := row[b.column.Name]; return !has }
+		if len(row) != len(shape) || slices.ContainsFunc(shape, lacks) {
+			shape = shape[:0]
+			for _, name := range slices.Sorted(maps.Keys(row)) {
+				if builders[name] == nil {
+					builders[name] = NewBuilder(name, len(rows))
+				}
+				shape = append(shape, builders[name])
 			}
-			if row[name] == nil {
-				continue
+		}
+		for _, b := range shape {
+			if value := row[b.column.Name]; value != nil {
+				cell, err := CellOf(value)
+				if err != nil {
+					return nil, fmt.Errorf("row %d, column %q: %w", i+1, b.column.Name, err)
+				}
+				b.Set(i, cell)
 			}
-			cell, err := CellOf(row[name])
-			if err != nil {
-				return nil, fmt.Errorf("row %d, column %q: %w", i+1, name, err)
-			}
-			builders[name].Set(i, cell)
 		}
 	}
 	columns, err := Finish(builders)

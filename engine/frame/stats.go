@@ -5,10 +5,12 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
 // A statistic reduces values to a number. It is NaN if any value is missing or
-// if there are too few. It may reorder the values. Their seeds are nil unless rows can share one.
+// if there are too few. Only a quantile reorders the values. Their seeds are nil unless rows can share one.
 type statistic func(values, seeds []float64) float64
 
 // Mean returns a column's mean. Like every summary, it is NaN if a value is
@@ -28,7 +30,7 @@ func (f *Frame) Quantile(column string, p float64) (float64, error) {
 	if err := checkFraction(p); err != nil {
 		return 0, err
 	}
-	return f.reduce(column, quantile(p))
+	return f.reduce(column, func(values, _ []float64) float64 { return quantile(p)(slices.Clone(values), nil) })
 }
 
 func (f *Frame) reduce(column string, s statistic) (float64, error) {
@@ -36,7 +38,7 @@ func (f *Frame) reduce(column string, s statistic) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return s(slices.Clone(c.Numbers), f.seeds), nil
+	return s(c.Numbers, f.seeds), nil
 }
 
 func checkFraction(p float64) error {
@@ -48,18 +50,13 @@ func checkFraction(p float64) error {
 
 // mean corrects a first estimate by the mean of its residuals.
 func mean(values, _ []float64) float64 {
-	var sum, residual float64
-	for _, x := range values {
-		sum += x
-	}
+	sum, _ := simd.Best().Deviations(values, 0)
 	n := float64(len(values))
 	first := sum / n
 	if math.IsInf(first, 0) {
 		return first
 	}
-	for _, x := range values {
-		residual += x - first
-	}
+	residual, _ := simd.Best().Deviations(values, first)
 	return first + residual/n
 }
 
@@ -67,10 +64,7 @@ func deviation(values, _ []float64) float64 {
 	if len(values) < 2 {
 		return math.NaN()
 	}
-	centre, squares := mean(values, nil), 0.0
-	for _, x := range values {
-		squares += float64((x - centre) * (x - centre)) // the conversion forbids fusing, which varies by processor
-	}
+	_, squares := simd.Best().Deviations(values, mean(values, nil))
 	return math.Sqrt(squares / float64(len(values)-1))
 }
 

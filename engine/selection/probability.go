@@ -6,11 +6,11 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/integrate/quad"
 	"gonum.org/v1/gonum/stat/combin"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/dist"
 	"github.com/cadxlab/cadxlab/engine/simulate"
 )
 
@@ -105,35 +105,61 @@ type group struct {
 // times the chance that lower stays below it. It runs over the whole line, not from
 // 0 to 1, so that the probabilities of all subsets add up to 1.
 func allAbove(ctx context.Context, logWays float64, upper, lower []group) (float64, error) {
-	const reach, panels, nodes = 9, 400, 12 // reach is in standard deviations
+	const reach = 9 // standard deviations
 	from, to := math.Inf(1), math.Inf(1)
 	for _, g := range upper {
 		from, to = min(from, g.area.Mu-reach*g.area.Sigma), min(to, g.area.Mu+reach*g.area.Sigma)
 	}
+	lower = slices.DeleteFunc(lower, func(g group) bool { return g.size == 0 })
 	for _, g := range lower {
-		if g.size > 0 {
-			from = max(from, g.area.Mu-reach*g.area.Sigma)
-		}
+		from = max(from, g.area.Mu-reach*g.area.Sigma)
 	}
 	integrand := func(x float64) float64 {
-		logChance, hazard := logWays, 0.0
-		for _, g := range upper {
-			above := g.area.CDF(2*g.area.Mu - x)
-			logChance, hazard = logChance+float64(g.size)*math.Log(above), hazard+float64(g.size)*g.area.Prob(x)/above
-		}
-		for _, g := range lower {
-			if g.size > 0 {
-				logChance += float64(g.size) * math.Log(g.area.CDF(x))
+		logChance, chance, hazard := logWays, 1.0, 0.0
+		include := func(p float64, size int) {
+			if size > 1 {
+				logChance += float64(size) * math.Log(p)
+			} else {
+				chance *= p
 			}
 		}
-		return hazard * math.Exp(logChance)
-	}
-	total, width := 0.0, (to-from)/panels
-	for panel := 0.0; panel < panels && from+panel*width < from+(panel+1)*width; panel++ {
-		if err := ctx.Err(); err != nil {
-			return 0, err
+		for _, g := range upper {
+			z := (x - g.area.Mu) / g.area.Sigma
+			above := dist.Normal(-z)
+			include(above, g.size)
+			hazard += float64(g.size) * dist.Density(z) / (g.area.Sigma * above)
 		}
-		total += quad.Fixed(integrand, from+panel*width, from+(panel+1)*width, nodes, quad.Legendre{}, 0)
+		for _, g := range slices.Backward(lower) { // the highest first, since they settle it
+			if z := (x - g.area.Mu) / g.area.Sigma; z < reach && chance > 0 {
+				include(dist.Normal(z), g.size)
+			}
+		}
+		return hazard * math.Exp(logChance+math.Log(chance))
 	}
-	return min(total, 1), nil
+	total, err := integrateBump(ctx, integrand, from, to)
+	return min(total, 1), err
+}
+
+// integrateBump integrates a smooth function that fades at both ends. For such a
+// one, halving the step of the trapezoid rule doubles its correct digits.
+func integrateBump(ctx context.Context, f func(float64) float64, from, to float64) (float64, error) {
+	const fewest, most, agreement = 32, 1 << 20, 1e-7
+	if !(from < to) {
+		return 0, nil
+	}
+	total := (to - from) * (f(from) + f(to)) / 2
+	for steps := 1; steps < most; steps *= 2 {
+		width, middles := (to-from)/float64(steps), 0.0
+		for i := range steps {
+			if i%64 == 0 && ctx.Err() != nil {
+				return 0, ctx.Err()
+			}
+			middles += width * f(from+(float64(i)+0.5)*width)
+		}
+		settled := steps >= fewest && math.Abs(middles-total) <= agreement*total+1e-18
+		if total = (total + middles) / 2; settled {
+			break
+		}
+	}
+	return total, nil
 }

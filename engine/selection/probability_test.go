@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/cadxlab/cadxlab/engine/simulate"
+	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
 // The values are the paper's Eq. 2 and 3, integrated from 0 to 1 by scipy's quad.
@@ -64,5 +65,29 @@ func TestBiasExperiment(t *testing.T) {
 	}
 	if total := sum(b.Frequency); math.Abs(total-4) > 1e-9 || slices.Min(b.Frequency[:4]) < 5*slices.Max(b.Frequency[4:]) {
 		t.Errorf("the frequencies are %v", b.Frequency)
+	}
+}
+
+// Some pair of features is the best, however unlike their spreads are.
+func TestTheProbabilitiesOfAllSubsetsAddUpToOne(t *testing.T) {
+	random := seed.New(1, "subsets")
+	for range 40 {
+		areas := make([]float64, 5)
+		for j := range areas {
+			areas[j] = 1 - math.Pow(10, -0.3-5*math.Pow(random.Float64(), 3))
+		}
+		normal, abnormal, total := 2+random.IntN(300), 2+random.IntN(30), 0.0
+		for j := range areas {
+			for i := range j {
+				p, err := Probability(t.Context(), []float64{areas[i], areas[j]}, slices.Concat(areas[:i], areas[i+1:j], areas[j+1:]), normal, abnormal)
+				if err != nil {
+					t.Fatal(err)
+				}
+				total += p
+			}
+		}
+		if math.Abs(total-1) > 1e-9 {
+			t.Errorf("areas %v on %d and %d cases: the probabilities add up to %v", areas, normal, abnormal, total)
+		}
 	}
 }

@@ -31,12 +31,19 @@ func NamedLattice(names []string, axes [][]float64) (*data.Dataset, error) {
 	}
 	rows := int(size)
 	p, run := data.Parts{Names: names, Truth: make([]int, rows), Classes: []string{"unlabelled"}}, 1
+	var lengths []int
 	for _, axis := range axes {
 		feature := make([]float64, rows)
-		for i := range feature {
-			feature[i] = axis[i/run%len(axis)]
+		for start := 0; start < rows; {
+			for _, x := range axis {
+				for i := range run {
+					feature[start+i] = x
+				}
+				start += run
+			}
 		}
-		p.Features, run = append(p.Features, feature), run*len(axis)
+		p.Features, lengths, run = append(p.Features, feature), append(lengths, len(axis)), run*len(axis)
 	}
+	p.Source = data.SourceOf(lengths, axes)
 	return data.New(p)
 }

@@ -116,41 +116,43 @@ func (o *Observer) model() data.LogitModel {
 }
 
 func (o *Observer) logits(ctx context.Context, features [][]float64) ([]float64, error) {
-	logits, x := make([]float64, 0, len(features[0])*len(o.classes)), make([]float64, len(features))
-	offsets := make([]float64, len(o.classes))
-	for k, c := range o.classes {
-		offsets[k] = math.Log(o.labels.Prior[k]) + c.logScale()
-	}
-	for i := range len(features[0]) {
-		if i%1024 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		for j, feature := range features {
-			x[j] = feature[i]
-		}
-		for k := range o.classes {
-			logits = append(logits, offsets[k]+o.classes[k].logShape(x))
+	const block = 1024
+	rows, classes := len(features[0]), len(o.classes)
+	logits, densities := make([]float64, rows*classes), make([]float64, block)
+	for start := 0; start < rows && ctx.Err() == nil; start += block {
+		densities = densities[:min(block, rows-start)]
+		for k, c := range o.classes {
+			c.logDensities(densities, features, start)
+			prior := math.Log(o.labels.Prior[k])
+			for i, density := range densities {
+				logits[(start+i)*classes+k] = prior + density
+			}
 		}
 	}
-	return logits, nil
+	return logits, ctx.Err()
 }
 
-// logScale and logShape add up to the logarithm of the class's density at x.
-func (c *class) logScale() float64 {
-	return -float64(len(c.mean)) * math.Log(c.sd*math.Sqrt(2*math.Pi))
-}
-
-func (c *class) logShape(x []float64) float64 {
-	var squares, along float64
+// logDensities fills dst with the logarithm of the class's density at the rows from start on.
+func (c *class) logDensities(dst []float64, features [][]float64, start int) {
+	clear(dst)
+	unit := 1 / c.sd
 	for j, mean := range c.mean {
-		z := (x[j] - mean) / c.sd
-		squares, along = squares+z*z, along+x[j]*mean
+		for i, x := range features[j][start:][:len(dst)] {
+			z := (x - mean) * unit
+			dst[i] += z * z
+		}
 	}
-	if !c.mirrored {
-		return -squares / 2
+	scale := -float64(len(c.mean)) * math.Log(c.sd*math.Sqrt(2*math.Pi))
+	for i, squares := range dst {
+		dst[i] = scale - squares/2
+		if c.mirrored {
+			along := 0.0
+			for j, mean := range c.mean {
+				along += features[j][start+i] * unit * mean * unit
+			}
+			dst[i] += logCosh(along) - along
+		}
 	}
-	along /= c.sd * c.sd
-	return -squares/2 - along + logCosh(along)
 }
 
 func logCosh(x float64) float64 {
