@@ -3,6 +3,8 @@ package simd
 import (
 	"math"
 	"unsafe"
+
+	"github.com/cadxlab/cadxlab/engine/internal/simd/tanh"
 )
 
 //go:generate go run -tags avo ./gen/network -out network_gen_amd64.s -stubs network_gen_amd64.go -pkg simd
@@ -55,24 +57,21 @@ func (p Path) Combine(dst Tile, mode Mode, w []float32, step int, src Tile, n in
 		p.combine(dst, mode, w, step, src, n)
 		return
 	}
-	var sums [Cases]float32
 	for o := range outs {
-		clear(sums[:n])
-		for i := range ins {
-			weight := w[i*step+o]
-			for c, x := range src.Line(i)[:n] {
-				sums[c] += weight * x
+		for c := 0; c < n; c += 8 { // eight sums stay in registers
+			var s0, s1, s2, s3, s4, s5, s6, s7 float32
+			for i := range ins {
+				weight, x := w[i*step+o], (*[8]float32)(src[i*Stride+c:])
+				s0, s1, s2, s3 = s0+weight*x[0], s1+weight*x[1], s2+weight*x[2], s3+weight*x[3]
+				s4, s5, s6, s7 = s4+weight*x[4], s5+weight*x[5], s6+weight*x[6], s7+weight*x[7]
 			}
-		}
-		line := dst.Line(o)[:n]
-		for c, sum := range sums[:n] {
-			switch mode {
+			switch d := (*[8]float32)(dst[o*Stride+c:]); mode {
 			case Set:
-				line[c] = sum
+				d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = s0, s1, s2, s3, s4, s5, s6, s7
 			case Add:
-				line[c] += sum
+				d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = d[0]+s0, d[1]+s1, d[2]+s2, d[3]+s3, d[4]+s4, d[5]+s5, d[6]+s6, d[7]+s7
 			case Scale:
-				line[c] *= sum
+				d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = d[0]*s0, d[1]*s1, d[2]*s2, d[3]*s3, d[4]*s4, d[5]*s5, d[6]*s6, d[7]*s7
 			}
 		}
 	}
@@ -91,8 +90,10 @@ func (p Path) Products(dst []float64, step int, a, b Tile, n int) {
 	for i := range a.Lines() {
 		for j := range b.Lines() {
 			var s0, s1, s2, s3 float32
-			for x, y := a.Line(i)[:n], b.Line(j)[:n]; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
+			for first, second, c := a.Line(i), b.Line(j), 0; c < n; c += 8 {
+				x, y := (*[8]float32)(first[c:]), (*[8]float32)(second[c:])
 				s0, s1, s2, s3 = s0+x[0]*y[0], s1+x[1]*y[1], s2+x[2]*y[2], s3+x[3]*y[3]
+				s0, s1, s2, s3 = s0+x[4]*y[4], s1+x[5]*y[5], s2+x[6]*y[6], s3+x[7]*y[7]
 			}
 			dst[i*step+j] += float64((s0 + s1) + (s2 + s3))
 		}
@@ -121,9 +122,14 @@ func (p Path) Tanh(a, slopes Tile, n int) {
 		return
 	}
 	for line := 0; line < len(a); line += Stride {
-		for c := line; c < line+n; c++ {
-			z := 1 - 2/(1+math.Exp(2*float64(a[c])))
-			a[c], slopes[c] = float32(z), float32(1-z*z)
+		values, derivatives := a[line:][:n], slopes[line:][:n]
+		for c, x := range values {
+			if x*x > tanh.Limit*tanh.Limit {
+				x = float32(math.Copysign(tanh.Limit, float64(x)))
+			}
+			s := x * x
+			z := x * (1 + s*(tanh.P1+s*(tanh.P2+s*(tanh.P3+s*tanh.P4)))) / (1 + s*(tanh.Q1+s*(tanh.Q2+s*(tanh.Q3+s*tanh.Q4))))
+			values[c], derivatives[c] = z, 1-z*z
 		}
 	}
 }

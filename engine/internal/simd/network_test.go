@@ -98,6 +98,22 @@ func TestVectorPathsMatchPlainGoAndEachOther(t *testing.T) {
 	}
 }
 
+func TestTanhIsThatOfPackageMath(t *testing.T) {
+	for _, p := range Paths() {
+		for _, scale := range []float64{0.01, 1, 4, 1e30} {
+			z, slopes := randomTile(rand.New(rand.NewPCG(1, 2)), 50, scale), NewTile(50)
+			before := widen(z)
+			p.Tanh(z, slopes, Cases)
+			for i, x := range before {
+				want := math.Tanh(x)
+				if i%Stride < Cases && !(math.Abs(float64(z[i])-want) < 5e-7 && math.Abs(float64(slopes[i])-(1-want*want)) < 1e-6) {
+					t.Fatalf("%v: tanh(%v) is %v with a slope of %v; want %v", p, x, z[i], slopes[i], want)
+				}
+			}
+		}
+	}
+}
+
 // avo hands out registers 16 to 31 without a word, and only AVX-512 has them.
 func TestAVX2RoutinesUseOnlyAVX2Registers(t *testing.T) {
 	files, err := filepath.Glob("*.s")

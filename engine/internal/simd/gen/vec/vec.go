@@ -12,6 +12,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/cadxlab/cadxlab/engine/internal/simd/tanh"
 )
 
 // An ISA emits float32 arithmetic at one vector width. Each method returns a
@@ -174,12 +176,12 @@ func (v ISA) Sigmoid(x operand.Op) reg.VecVirtual {
 	return v.Div(v.Fill(1), v.Add(v.Exp(v.Clamp(x, 80), -1), v.Number(1)))
 }
 
-// Tanh returns tanh(x) within 5e-7, by the minimax rational function on [-8, 8].
+// Tanh returns tanh(x) within 5e-7.
 func (v ISA) Tanh(x operand.Op) reg.VecVirtual {
-	x = v.Clamp(x, 8)
+	x = v.Clamp(x, tanh.Limit)
 	square := v.Mul(x, x)
-	above := v.Polynomial(square, 1, 0.134437349, 0.00357068852, 2.18795384e-05, 1.52089342e-08)
-	below := v.Polynomial(square, 1, 0.467770628, 0.0261609907, 0.00034097988, 8.51378202e-07)
+	above := v.Polynomial(square, 1, tanh.P1, tanh.P2, tanh.P3, tanh.P4)
+	below := v.Polynomial(square, 1, tanh.Q1, tanh.Q2, tanh.Q3, tanh.Q4)
 	return v.Div(v.Mul(above, x), below)
 }
 
