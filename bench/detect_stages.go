@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/detect"
 	"github.com/cadxlab/cadxlab/engine/froc"
@@ -40,13 +41,16 @@ func onFilms(name, about, cell string, use func(*B, *mammogram.Films)) job {
 func onImages(name, about, cell string, use func(b *B, image, other *mammogram.Image), peers ...Peer) (list []Workload) {
 	j := job{
 		name: name, about: about + ", %d pixels a millimetre", sizes: []int{5, 20}, cell: cell, peers: peers,
-		setup: "films := " + loadStudy + "\nimage, other := films.At(0), films.At(1)",
+		setup: "films := " + loadStudy + "\nimage := films.At(0)",
 		files: func(b *B, n int) { exportStudy(b, 2, 1/float64(n)) },
 		prepare: func(b *B, _ int) func() {
 			films := readStudy(b)
 			image, other := must(films.At(b.Ctx, 0)), must(films.At(b.Ctx, 1))
 			return func() { use(b, image, other) }
 		},
+	}
+	if strings.Contains(cell, "other") {
+		j.setup += "\nother := films.At(1)"
 	}
 	list = sized(j)
 	list[1].tenfold = nil // no detector has pixels that small

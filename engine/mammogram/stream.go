@@ -3,7 +3,6 @@ package mammogram
 import (
 	"context"
 	"fmt"
-	"math"
 	"sync"
 
 	"github.com/cadxlab/cadxlab/internal/memory"
@@ -134,7 +133,7 @@ func checkedPixels(image *Image) ([]float32, error) {
 	}
 	pixels := make([]float32, len(image.Pixels))
 	for i, v := range image.Pixels {
-		if !(math.Abs(v) < 1e15) {
+		if !(v*v < 1e30) {
 			return nil, fmt.Errorf("pixel %d of %s is %v; pixels must be finite and below 1e15", i, image.Name, v)
 		}
 		pixels[i] = float32(v)

@@ -85,8 +85,8 @@ func findEditions(ctx context.Context, folder string) ([]*edition, error) {
 		var editions []*edition
 		for _, segment := range segments {
 			inputs.From(ctx).Note(segment.Path)
-			files, err := filesOf(ctx, segment)
-			if err != nil {
+			files, err := filesOf(segment)
+			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return nil, err
 			}
 			i := slices.IndexFunc(editions, func(e *edition) bool { return e.agrees(files) })
@@ -107,11 +107,10 @@ func findEditions(ctx context.Context, folder string) ([]*edition, error) {
 }
 
 // filesOf returns the hashes of what a segment read; several, if a file changed meanwhile.
-func filesOf(ctx context.Context, segment journal.Segment) (map[string]string, error) {
+func filesOf(segment journal.Segment) (map[string]string, error) {
 	files := map[string]string{}
 	return files, segment.Read(journal.Visitor{
-		File:  func(f journal.File) bool { files[fileName(f)] += f.Hash; return true },
-		Trial: func(*journal.Trial) error { return ctx.Err() },
+		File: func(f journal.File) bool { files[fileName(f)] += f.Hash; return true },
 	})
 }
 
@@ -174,9 +173,15 @@ func tableOf(ctx context.Context, editions []*edition, rows int) (*frame.Frame, 
 	repeats, seeds, filled := make([]float64, rows), make([]float64, rows), make([]bool, rows)
 	var keys, notes []string
 	for i, e := range editions {
+		at := 0
 		err := e.read(ctx, true, func(t *journal.Trial, entry []byte) error {
-			row, found := slices.BinarySearch(e.entries, string(entry))
-			if row += e.first; !found || filled[row] { // it is a duplicate, or newer than the index
+			at++ // most trials were written in order
+			found := at < len(e.entries) && e.entries[at] == string(entry)
+			if !found {
+				at, found = slices.BinarySearch(e.entries, string(entry))
+			}
+			row := e.first + at
+			if !found || filled[row] { // it is a duplicate, or newer than the index
 				return nil
 			}
 			filled[row], repeats[row], seeds[row] = true, float64(t.Repeat), float64(t.Seed)

@@ -88,7 +88,11 @@ func isolines(x, y []float64, z [][]float64, level float64) []Line {
 	next, entered := map[edge]edge{}, map[edge]bool{}
 	var order []edge
 	for j := range len(y) - 1 {
+		lower, upper := z[j], z[j+1]
 		for i := range len(x) - 1 {
+			if below := lower[i] < level; below == (lower[i+1] < level) && below == (upper[i] < level) && below == (upper[i+1] < level) {
+				continue
+			}
 			ring := [4]node{{i, j}, {i + 1, j}, {i + 1, j + 1}, {i, j + 1}}
 			values := [4]float64{z[j][i], z[j][i+1], z[j+1][i+1], z[j+1][i]}
 			mean := (values[0] + values[1] + values[2] + values[3]) / 4

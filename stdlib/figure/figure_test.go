@@ -102,6 +102,30 @@ func TestPNGPutsDataWhereTheAxesSay(t *testing.T) {
 	}
 }
 
+// A large heat map is one picture, of which Poppler must find the top left quarter blank.
+func TestPDFHeatMapKeepsItsColoursAndBlanks(t *testing.T) {
+	if _, err := exec.LookPath("pdftoppm"); err != nil {
+		sharedtest.Missing(t, "pdftoppm")
+	}
+	halves := func(left, right float64) [][]float64 {
+		return slices.Repeat([][]float64{slices.Concat(slices.Repeat([]float64{left}, 20), slices.Repeat([]float64{right}, 20))}, 20)
+	}
+	marker := Line{X: []float64{0, 39}, Y: []float64{30, 30}, Style: Style{Color: "#ff0000", Width: 4}}
+	command := exec.Command("pdftoppm", "-png")
+	command.Stdin = bytes.NewReader(must(PDF(&Chart{Layers: []Layer{marker, HeatMap{Z: slices.Concat(halves(0, 1), halves(math.NaN(), 1))}}})))
+	picture := must(png.Decode(bytes.NewReader(must(command.Output()))))
+	line := inked(picture, 0xff0000)
+	hex := func(x, y int) uint32 {
+		r, g, b, _ := picture.At(x, y).RGBA()
+		return r>>8<<16 | g>>8<<8 | b>>8
+	}
+	const lowest, highest = 0x440154, 0xfde725 // the ends of viridis
+	left, right, upper, lower := line.Min.X+10, line.Max.X-10, line.Min.Y-10, line.Max.Y+picture.Bounds().Dy()/3
+	if got := [...]uint32{hex(left, upper), hex(right, upper), hex(left, lower)}; got != [...]uint32{0xffffff, highest, lowest} {
+		t.Errorf("around the marker at %v, the quarters are %06x", line, got)
+	}
+}
+
 func TestMarksLandOnTheirPixels(t *testing.T) {
 	pixels := make([]uint8, 200*100)
 	for y := 10; y < 20; y++ {

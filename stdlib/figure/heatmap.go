@@ -136,14 +136,23 @@ func (h HeatMap) drawPicture(a area, xs, ys []float64, low, high float64) {
 	for x := range columns {
 		columns[x] = sort.SearchFloat64s(xs, a.x.value((float64(x)+0.5)/float64(width))) - 1
 	}
+	above := -1
 	for y := range height {
 		j := sort.SearchFloat64s(ys, a.y.value(1-(float64(y)+0.5)/float64(height))) - 1
 		if j < 0 || j >= len(h.Z) {
 			continue
 		}
+		row := picture.Pix[y*width:][:width]
+		if j == above {
+			copy(row, picture.Pix[(y-1)*width:])
+			continue
+		}
+		above = j
 		for x, i := range columns {
-			if i >= 0 && i < len(h.Z[j]) && !math.IsNaN(h.Z[j][i]) {
-				picture.Pix[y*width+x] = uint8(1.5 + 254*min(max((h.Z[j][i]-low)/(high-low), 0), 1))
+			if x > 0 && i == columns[x-1] {
+				row[x] = row[x-1]
+			} else if i >= 0 && i < len(h.Z[j]) && !math.IsNaN(h.Z[j][i]) {
+				row[x] = uint8(1.5 + 254*min(max((h.Z[j][i]-low)/(high-low), 0), 1))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"image/draw"
 	"math"
 	"time"
 
@@ -127,11 +128,28 @@ func (d *pdfDevice) textRun(f font.Face, at vg.Point, angle float64, text string
 	d.doc.Text(x, y, text)
 }
 
-func (d *pdfDevice) picture(box vg.Rectangle, picture image.Image) {
-	switch picture.(type) {
+// embeddable says whether fpdf reads a picture's PNG whole. It reads neither 16
+// bits nor a palette's opacities, but for one clear colour.
+func embeddable(picture image.Image) bool {
+	switch p := picture.(type) {
 	case *image.Gray, *image.RGBA, *image.NRGBA:
-	default: // fpdf reads neither 16 bits nor a palette's opacities
-		picture = shrink(picture, picture.Bounds(), math.MaxInt, math.MaxInt)
+		return true
+	case *image.Paletted:
+		for i, c := range p.Palette {
+			if _, _, _, alpha := c.RGBA(); alpha != math.MaxUint16 && (i > 0 || alpha > 0) {
+				return false
+			}
+		}
+		return true
+	}
+	return false
+}
+
+func (d *pdfDevice) picture(box vg.Rectangle, picture image.Image) {
+	if !embeddable(picture) {
+		plain := image.NewNRGBA(picture.Bounds())
+		draw.Draw(plain, plain.Rect, picture, plain.Rect.Min, draw.Src)
+		picture = plain
 	}
 	encoded, err := EncodePNG(picture)
 	d.doc.SetError(err)

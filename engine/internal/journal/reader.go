@@ -84,7 +84,7 @@ func Segments(journal, key string) ([]Segment, error) {
 // A Visitor receives a segment's records in order.
 type Visitor struct {
 	File   func(File) bool    // whether to go on; every later trial may have read the file
-	Trial  func(*Trial) error // the trial is valid only during the call
+	Trial  func(*Trial) error // may be nil; the trial is valid only during the call
 	Curves bool               // whether trials need their curves
 }
 
@@ -93,14 +93,14 @@ type Visitor struct {
 func (s *Segment) Read(v Visitor) error {
 	d, filesSeen := &decoder{strings: map[string]string{}, curves: v.Curves}, 0
 	return scan(s.Path, func(kind byte, body []byte) error {
-		switch kind {
-		case fileRecord:
+		switch {
+		case kind == fileRecord:
 			filesSeen++
 			d.rest = body
 			if f := (File{Path: d.text(), Hash: d.text()}); d.err == nil && !v.File(f) {
 				return errStop
 			}
-		case trialRecord:
+		case kind == trialRecord && v.Trial != nil:
 			if files, t, err := d.decode(body); err == nil && files == filesSeen {
 				return v.Trial(t)
 			}

@@ -3,6 +3,7 @@ package plane
 import (
 	"image"
 	"math"
+	"slices"
 )
 
 // A Mask is a set of pixels.
@@ -65,9 +66,8 @@ func (m Mask) Bounds() image.Rectangle {
 	return b
 }
 
-// Distance returns each pixel's Euclidean distance to the nearest pixel of the
-// mask (Meijster, Roerdink and Hesselink, 2000). It is at least W+H if there is none.
-func (m Mask) Distance() Plane {
+// columnDistance returns how far up or down each pixel is from the mask: at least W+H if its column has none.
+func (m Mask) columnDistance() Plane {
 	out, far := New(m.W, m.H), float32(m.W+m.H)
 	for i, in := range m.V {
 		switch {
@@ -83,6 +83,13 @@ func (m Mask) Distance() Plane {
 			out.V[i] = below
 		}
 	}
+	return out
+}
+
+// Distance returns each pixel's Euclidean distance to the nearest pixel of the
+// mask (Meijster, Roerdink and Hesselink, 2000). It is at least W+H if there is none.
+func (m Mask) Distance() Plane {
+	out := m.columnDistance()
 	// Each row is the lower envelope of one parabola a column.
 	height, apex, from := make([]float64, m.W), make([]int, m.W), make([]float64, m.W)
 	for y := range m.H {
@@ -110,10 +117,34 @@ func (m Mask) Distance() Plane {
 
 // Erode keeps the pixels that are further than radius from every pixel outside
 // the mask. The raster's edge does not erode it.
-func (m Mask) Erode(radius float64) Mask { return m.Not().Distance().Above(radius) }
+func (m Mask) Erode(radius float64) Mask { return m.Not().Dilate(radius).Not() }
 
 // Dilate adds the pixels within radius of the mask.
-func (m Mask) Dilate(radius float64) Mask { return m.Distance().Above(radius).Not() }
+func (m Mask) Dilate(radius float64) Mask {
+	var widths []int // by distance in a column: how many pixels the disc covers to one side, with its middle
+	for width := min(int(radius)+2, m.W); width > 0 && len(widths) < m.H; {
+		// Rounding as Distance does keeps a radius of 0.6/0.2 at three pixels.
+		if dx, dy := width-1, len(widths); float32(math.Sqrt(float64(dx*dx+dy*dy))) > float32(radius) {
+			width--
+		} else {
+			widths = append(widths, width)
+		}
+	}
+	widths = append(widths, 0)
+	vertical, out := m.columnDistance(), NewMask(m.W, m.H)
+	for y := range m.H {
+		row, covered, right, left := vertical.Row(y), out.V[y*m.W:][:m.W], 0, m.W
+		for x, d := range row {
+			right = max(right, x+widths[min(int(d), len(widths)-1)])
+			covered[x] = x < right
+		}
+		for x, d := range slices.Backward(row) {
+			left = min(left, x-widths[min(int(d), len(widths)-1)])
+			covered[x] = covered[x] || x > left
+		}
+	}
+	return out
+}
 
 // take removes the region that holds start, and appends its pixels to region.
 func (m Mask) take(start int, diagonals bool, region []int32) []int32 {

@@ -22,10 +22,12 @@ func near(t *testing.T, what string, got, want, within float64) {
 	}
 }
 
-func TestDistanceMatchesExhaustiveSearch(t *testing.T) {
+func TestDistanceAndDilationMatchExhaustiveSearch(t *testing.T) {
 	for trial := range 30 {
 		random := seed.New(trial, "mask")
 		m := MaskOf(1+random.IntN(20), 1+random.IntN(20), func(i int) bool { return i == 0 || random.IntN(trial+2) == 0 })
+		radius := float64(trial) / 4
+		dilated := m.Dilate(radius)
 		for i, got := range m.Distance().V {
 			want := math.Inf(1)
 			for k, in := range m.V {
@@ -34,6 +36,9 @@ func TestDistanceMatchesExhaustiveSearch(t *testing.T) {
 				}
 			}
 			near(t, "the distance", float64(got), want, 1e-5)
+			if dilated.V[i] != (want <= radius+1e-9) {
+				t.Errorf("at a distance of %v, dilating by %v gives %v", want, radius, dilated.V[i])
+			}
 		}
 	}
 }

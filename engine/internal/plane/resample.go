@@ -1,6 +1,10 @@
 package plane
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/blas/gonum"
+)
 
 // A Resampler changes the pixel size of an image that arrives row by row, so
 // that a large image is never held whole. It averages over areas when it
@@ -46,9 +50,7 @@ func (r *Resampler) Add(row []float32) {
 			r.open = append(r.open, r.blank(len(row)))
 		}
 		sum, weight := r.open[y-r.done][:len(row)], r.rows[y].weights[r.seen-r.rows[y].first]
-		for x, v := range row {
-			sum[x] += weight * v
-		}
+		gonum.Implementation{}.Saxpy(len(row), weight, row, 1, sum, 1)
 	}
 	r.seen++
 	for len(r.open) > 0 && r.rows[r.done].first+len(r.rows[r.done].weights) == r.seen {
