@@ -145,6 +145,10 @@ func TestRatedMarks(t *testing.T) {
 		_, err := load(marks)
 		refused(t, err, want)
 	}
+	spelt := must(LoadRatings(t.Context(), written(t, "case,lesion,rating\n1,none,2\n"), written(t, "case,lesion\n1,None\n2,-\n3,1\n"), RatingTable{}))
+	if got := spelt.String(); got != "1 rated marks on 3 cases with 1 lesions" {
+		t.Errorf("words for no lesion give %s", got)
+	}
 	for _, rows := range []string{"1,0\n1,1\n", "1,1\n1,0\n", "1,1\n1,1\n"} {
 		_, err := LoadRatings(t.Context(), truth, written(t, "case,lesion\n"+rows), RatingTable{})
 		refused(t, err, `row 3, column "lesion" repeats`)

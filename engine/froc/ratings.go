@@ -20,7 +20,7 @@ import (
 //cadxlab:options RatingTable
 type RatingTable struct {
 	Case   string // in both tables: the image or examination
-	Lesion string // in both: a lesion within its case; 0 or empty for a false mark, or a normal case
+	Lesion string // in both: a lesion within its case; 0, empty, "-", "none" or "normal" for a false mark, or a normal case
 
 	Rating    string // of the marks; higher is more suspicious
 	Reader    string // of the marks, optional
@@ -125,8 +125,9 @@ func readPlaces(ctx context.Context, path string, layout table.Layout, o RatingT
 		return nil, r.err
 	}
 	lesions, err := r.Text(r.lesionColumn)
+	r.places = make([]place, 0, len(lesions))
 	for row, lesion := range lesions {
-		if lesion = spelling.Fold(lesion); lesion == "0" {
+		if lesion = spelling.Fold(lesion); slices.Contains([]string{"0", "-", "none", "normal"}, lesion) {
 			lesion = ""
 		}
 		r.places = append(r.places, place{spelling.Fold(cases[row]), lesion})

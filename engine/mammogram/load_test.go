@@ -94,6 +94,9 @@ func TestTablesOfCirclesAndBoxes(t *testing.T) {
 		{"filename,xmin,ymin,xmax,ymax,width,height\na.pgm,16,8,24,12,50,40\n", Options{}, box},
 		{"image,x0,y0,x1,y1\na,16,27,24,31\n", Options{Origin: "bottom-left"}, box},
 		{"image,x,y,width,height\na,16,8,9,5\n", Options{Box: "corner"}, box},
+		{"\"\",image,xmin,ymin,xmax,ymax\n\"1\",a,16,8,24,12\n", Options{}, box},
+		{"X,Image,path,x,y,r\n1,a,scans,20,10,4\n", Options{}, circle},
+		{"IMAGE,X0,Y0,X1,Y1\na,16,8,24,12\n", Options{}, box},
 		{"image,x,y,w,h\na,20,10,9,5\n", Options{Box: "centre"}, box},
 	} {
 		inFolder(t, map[string]string{"a.pgm": ramp(50, 40), "b.pgm": ramp(50, 40), "truth.csv": c.table})
@@ -109,6 +112,7 @@ func TestTablesOfCirclesAndBoxes(t *testing.T) {
 func TestDoubtfulTruthIsRefused(t *testing.T) {
 	for table, want := range map[string]string{
 		"image,x,y,radius\nscam1,20,10,4\n":                `did you mean "scan1"`,
+		"image,x,y,radius\n,20,10,4\n":                     `column "image" is missing`,
 		"image,x,y,radius\nscan1,20,,4\n":                  "needs all of",
 		"image,x,y,radius\nscan1,200,10,4\n":               "outside scan1",
 		"image,x,y,radius\nscan1,20,10,0\n":                "must be positive",

@@ -60,7 +60,8 @@ func readTruthTable(ctx context.Context, path string, layout table.Layout) (*tru
 	}
 	t := &truthTable{Sheet: sheet, position: map[string]int{}, numbers: map[string][]float64{}, text: map[string][]string{}}
 	names := sheet.Names()
-	if slices.Contains(names, "x0") && slices.Contains(names, "x1") {
+	x0, _ := sheet.Find("", "x0")
+	if x1, _ := sheet.Find("", "x1"); x0 >= 0 && x1 >= 0 {
 		usual["left"], usual["top"], usual["right"], usual["bottom"] = []string{"x0"}, []string{"y0"}, []string{"x1"}, []string{"y1"}
 	}
 	for _, name := range slices.Sorted(maps.Keys(usual)) {
@@ -104,9 +105,12 @@ func (l *loader) readTable(ctx context.Context) error {
 	l.notes = append(l.notes, t.Notes...)
 	find, listed := l.finder(), map[int]bool{}
 	for row := range t.Len() {
+		if t.cell("image", row) == "" {
+			return t.CellError(row, t.position["image"], "is missing; fill it in, or delete the row")
+		}
 		i, err := find(t.cell("image", row))
 		if err != nil && !errors.Is(err, ErrAmbiguous) {
-			if l.Subset && t.cell("image", row) != "" {
+			if l.Subset {
 				continue
 			}
 			err = fmt.Errorf("%w (set Subset to pass over rows for absent images)", err)

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"context"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -15,12 +14,11 @@ var errLongCell = fmt.Errorf("a cell is over the limit of %d MB; is this a table
 // A cutter parts a row at its separator. A space stands for any run of spaces and tabs.
 type cutter byte
 
-// A record is where one row lies in the text, without its line end.
-type record struct{ start, end, line int }
-
 func (c cutter) pads(b byte) bool { return b == ' ' || b == '\t' && c != '\t' }
 
-func (c cutter) ends(b byte) bool { return b == byte(c) || b == '\n' || b == '\t' && c == ' ' }
+func (c cutter) ends(b byte) bool { return b == byte(c) || endsLine(b) || b == '\t' && c == ' ' }
+
+func endsLine(b byte) bool { return b == '\n' || b == '\r' }
 
 // skip returns the position of the first byte from at on that is not padding.
 func (c cutter) skip(text string, at int) int {
@@ -34,17 +32,77 @@ func (c cutter) skip(text string, at int) int {
 // position of the separator or line end after it. A quote that does not enclose
 // the whole cell is part of its text.
 func (c cutter) cell(text string, at int) (cell string, end int) {
-	at = c.skip(text, at)
-	if closing := closingQuote(text, at); closing > 0 {
-		if end = closing + 1; c != ' ' {
-			end = c.skip(text, end)
-		}
-		if end == len(text) || c.ends(text[end]) {
-			return strings.ReplaceAll(text[at+1:closing], `""`, `"`), end
+	if at = c.skip(text, at); at < len(text) && text[at] == '"' {
+		if cell, end = c.enclosed(text, at); end > 0 {
+			return unescaped(cell), end
 		}
 	}
 	end = c.findEnd(text, at)
 	return text[at:end], end
+}
+
+// startsCell reports whether only padding lies between a position and the start of its cell.
+func (c cutter) startsCell(text string, at int) bool {
+	for c != ' ' && at > 0 && c.pads(text[at-1]) {
+		at--
+	}
+	return at == 0 || c.ends(text[at-1])
+}
+
+// enclosed returns what a quote at a position encloses and where its cell ends, or else 0.
+func (c cutter) enclosed(text string, at int) (inside string, end int) {
+	first := at + 1 + strings.IndexByte(text[at+1:], '"')
+	for _, backslashes := range [...]bool{true, false} { // R's write.table escapes with them
+		if first == at || backslashes && text[first-1] != '\\' {
+			continue
+		}
+		closing := closingQuote(text, first, backslashes)
+		if end = closing + 1; c != ' ' {
+			end = c.skip(text, end)
+		}
+		if closing > 0 && (end == len(text) || c.ends(text[end])) && (!backslashes || !strings.ContainsAny(text[at:end], "\n\r")) {
+			return text[at+1 : closing], end
+		}
+	}
+	return "", 0
+}
+
+// closingQuote returns the first quote, from one at a position on, that is not escaped, or 0.
+func closingQuote(text string, at int, backslashes bool) int {
+	for {
+		switch {
+		case backslashes && text[at-1] == '\\':
+			at++
+		case !backslashes && at+1 < len(text) && text[at+1] == '"':
+			at += 2
+		default:
+			return at
+		}
+		next := strings.IndexByte(text[at:], '"')
+		if next < 0 {
+			return 0
+		}
+		at += next
+	}
+}
+
+func unescaped(inside string) string {
+	quotes := strings.Count(inside, `"`)
+	switch quotes {
+	case 0:
+		return inside
+	case strings.Count(inside, `\"`):
+		return strings.ReplaceAll(inside, `\"`, `"`)
+	}
+	return strings.ReplaceAll(inside, `""`, `"`)
+}
+
+// tidy also unwraps ="007", which exports write so that a spreadsheet keeps the zeros.
+func tidy(cell string) string {
+	if n := len(cell); n >= len(`=""`) && cell[:2] == `="` && cell[n-1] == '"' {
+		cell = cell[2 : n-1]
+	}
+	return spelling.Tidy(cell)
 }
 
 // findEnd returns the position of the next separator or line end, looking at eight bytes at a time.
@@ -52,8 +110,8 @@ func (c cutter) findEnd(text string, at int) int {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	for ; at+8 <= len(text) && c != ' '; at += 8 {
 		word := eightBytes(text[at:])
-		separators, lineEnds := word^(ones*uint64(c)), word^(ones*'\n') // a byte is 0 where it matches
-		if found := ((separators-ones)&^separators | (lineEnds-ones)&^lineEnds) & tops; found != 0 {
+		separators, feeds, returns := word^(ones*uint64(c)), word^(ones*'\n'), word^(ones*'\r') // a byte is 0 where it matches
+		if found := ((separators-ones)&^separators | (feeds-ones)&^feeds | (returns-ones)&^returns) & tops; found != 0 {
 			return at + bits.TrailingZeros64(found)>>3
 		}
 	}
@@ -70,28 +128,12 @@ func eightBytes(b string) uint64 {
 		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
-// closingQuote returns the position of the quote that closes one at a position, or 0.
-func closingQuote(text string, at int) int {
-	if at >= len(text) || text[at] != '"' {
-		return 0
-	}
-	for at++; ; at += 2 {
-		next := strings.IndexByte(text[at:], '"')
-		if next < 0 {
-			return 0
-		}
-		if at += next; at+1 == len(text) || text[at+1] != '"' {
-			return at
-		}
-	}
-}
-
 // next returns where the cell after one that ends at a position starts, and
 // whether the row has one.
 func (c cutter) next(text string, end int) (at int, more bool) {
 	if c == ' ' {
 		at = c.skip(text, end)
-		return at, at < len(text) && text[at] != '\n'
+		return at, at < len(text) && !endsLine(text[at])
 	}
 	if end < len(text) && text[end] == byte(c) {
 		return end + 1, true
@@ -106,39 +148,10 @@ func (c cutter) split(text string, at int) (cells []string, end int) {
 	for more := true; more && len(cells) <= MaxColumns; {
 		var cell string
 		cell, at = c.cell(text, at)
-		cells = append(cells, spelling.Tidy(cell))
+		cells = append(cells, tidy(cell))
 		at, more = c.next(text, at)
 	}
 	return cells, at
-}
-
-// rowEnd returns the end of the row that starts at a position.
-func (c cutter) rowEnd(text string, at int) int {
-	for more := true; more; at, more = c.next(text, at) {
-		_, at = c.cell(text, at)
-	}
-	return at
-}
-
-// findRows lists the rows that are not blank, fences of Markdown or skipped.
-func (s *Sheet) findRows(ctx context.Context) error {
-	text, skip := s.text, slices.Sorted(slices.Values(s.layout.Skip))
-	s.rows = make([]record, 0, min(strings.Count(text, "\n")+1, len(text)/16+1))
-	for start, line := 0, 1; start < len(text); line++ {
-		row, _, _ := strings.Cut(text[start:], "\n")
-		r := record{start, start + len(row), line}
-		if strings.IndexByte(row, '"') >= 0 {
-			r.end = s.cut.rowEnd(text, start)
-			line += strings.Count(text[start+len(row):r.end], "\n")
-		}
-		if _, skipped := slices.BinarySearch(skip, r.line); !skipped && !s.cut.isBlank(text[start:r.end]) && !strings.HasPrefix(row, "```") {
-			s.rows = append(s.rows, r)
-		}
-		if start = r.end + 1; line%(1<<14) == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-	}
-	return nil
 }
 
 func (c cutter) isBlank(row string) bool {

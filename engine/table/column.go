@@ -12,13 +12,21 @@ import (
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
-const notUTF8 = `is not UTF-8 text; save the file as "CSV UTF-8", or name its Encoding, such as "windows-1252"`
+const (
+	notUTF8  = `is not UTF-8 text; save the file as "CSV UTF-8", or name its Encoding, such as "windows-1252"`
+	noResult = "holds a formula with no saved result; recalculate the workbook in a spreadsheet and save it, or Ignore the column"
+)
 
 // Find returns the column with a name, ignoring letter case and what stands
-// between words. If the name is empty, it looks for the usual names instead, and
-// returns -1 if none is there. It is an error if two columns fit.
+// between words. If the name is empty, it looks for the usual names instead, of
+// which the first prevails, and returns -1 if none is there. It is an error if two columns fit.
 func (s *Sheet) Find(name string, usual ...string) (int, error) {
 	found := s.matching(name, usual...)
+	if len(found) > 1 && name == "" {
+		if first := s.matching(usual[0]); len(first) == 1 {
+			found = first
+		}
+	}
 	switch {
 	case len(found) == 1:
 		return found[0], nil
@@ -45,7 +53,7 @@ func (s *Sheet) matching(name string, usual ...string) (found []int) {
 			targets[keys[k](w)] = true
 		}
 		for j := range s.columns {
-			if targets[keys[k](s.columns[j].name)] {
+			if c := &s.columns[j]; targets[keys[k](c.name)] && (name != "" || !c.unnamed) {
 				found = append(found, j)
 			}
 		}
@@ -63,16 +71,24 @@ func (s *Sheet) Numbers(column int) ([]float64, error) {
 	return c.values, s.checkMarks(column)
 }
 
+func (c *column) firstWord() int {
+	return slices.IndexFunc(c.values, func(v float64) bool { _, isWord := positionOf(v); return isWord })
+}
+
 // strayWord describes the first word in a column that should hold numbers.
 func (s *Sheet) strayWord(column int, otherRemedy string) error {
 	c := &s.columns[column]
-	row := slices.IndexFunc(c.values, func(v float64) bool { _, isWord := positionOf(v); return isWord })
+	row := c.firstWord()
 	word, others := s.cellAt(row, column), ""
 	if c.words > 1 {
 		others = fmt.Sprintf(" (as with %s)", counted(c.words-1, "more cell"))
 	}
 	remedy := fmt.Sprintf("correct it, or list it in MissingValues%s", otherRemedy)
 	switch {
+	case word == uncalculated:
+		return s.CellError(row, column, "%s", noResult)
+	case word == c.name:
+		remedy = fmt.Sprintf("if the row repeats the header, set Skip: []int{%d}", s.Line(row))
 	case isNumber(word):
 		remedy = `say which mark is decimal with Decimal: "." or ","`
 	case row == 0 && c.words == 1 && s.layout.HeaderRow == 0:
@@ -88,10 +104,8 @@ func (s *Sheet) checkMarks(column int) error {
 		return nil
 	}
 	evidence := own
-	for j := 0; j < len(s.columns) && own&(surePoint|sureComma) == 0; j++ {
-		if s.columns[j].words == 0 {
-			evidence |= s.columns[j].forms & (surePoint | sureComma)
-		}
+	if own&(surePoint|sureComma) == 0 {
+		evidence |= s.marks
 	}
 	// Semicolons go with decimal commas. Points between thousands would leave smaller numbers bare.
 	commasFit := evidence&(surePoint|unsurePoint) == 0 && (evidence&sureComma != 0 || s.cut == ';')
@@ -131,7 +145,7 @@ func (s *Sheet) cellAt(row, column int) string {
 		}
 	}
 	cell, _ := s.cut.cell(s.text, at)
-	return spelling.Tidy(cell)
+	return tidy(cell)
 }
 
 // isPlain reports whether one of the column's numbers must have been written as strconv writes it.
@@ -188,6 +202,9 @@ func (s *Sheet) spellings(column int) (levels, error) {
 			if !seen {
 				if !utf8.ValidString(cell) {
 					return levels{}, s.CellError(row, column, "%s", notUTF8)
+				}
+				if cell == uncalculated {
+					return levels{}, s.CellError(row, column, "%s", noResult)
 				}
 				code = int32(len(l.names))
 				known[cell] = code

@@ -57,14 +57,21 @@ func (s *Sheet) findHeader(expected []string) error {
 			return err
 		}
 	}
-	first := header + 1
+	var first int // row of data
 	if header < 0 {
 		first = max(0, slices.IndexFunc(top.rows, func(r sampled) bool { return !top.isTitle(r) }))
 		s.nameByPosition(top)
 		s.noteRows("Left out above the table", s.rows[:first])
 	} else {
-		s.headerRow = s.rows[header].line
-		s.noteRows("Left out above the header", s.rows[:header])
+		upper := header
+		if s.layout.HeaderRow == 0 {
+			upper, header = top.joinHeader(header)
+		}
+		s.headerRow, first = s.rows[header].line, header+1
+		s.noteRows("Left out above the header", s.rows[:upper])
+		if upper < header {
+			s.noteRows("Read as one header", s.rows[upper:first])
+		}
 		if err := s.nameByHeader(top, header); err != nil {
 			return err
 		}
@@ -74,7 +81,9 @@ func (s *Sheet) findHeader(expected []string) error {
 		}
 	}
 	s.rows = s.rows[first:]
-	s.dropComments()
+	if s.commented {
+		s.dropComments()
+	}
 	return s.rename()
 }
 
@@ -200,7 +209,8 @@ func (top *sample) rowWithMost(names []string) int {
 				count++
 			}
 		}
-		if count > most && !top.isTitle(row) && (!top.recurs(i) || row.words > 0) {
+		fuller := best >= 0 && count == most && row.numbers == 0 && row.words > top.rows[best].words && row.filled > top.rows[best].filled
+		if (count > most || fuller) && !top.isTitle(row) && (!top.recurs(i) || row.words > 0) {
 			best, most = i, count
 		}
 		if row.numbers > row.words && row.filled > 2 && !top.isTitle(row) {
@@ -208,6 +218,32 @@ func (top *sample) rowWithMost(names []string) int {
 		}
 	}
 	return best
+}
+
+// joinHeader completes a header that merged cells spread over two rows, where some
+// names stand alone in the upper row and some in the lower. It returns those rows.
+func (top *sample) joinHeader(header int) (upper, lower int) {
+	for lower = max(header, 1); lower <= header+1 && lower+1 < len(top.rows); lower++ {
+		above, below := top.rows[lower-1], &top.rows[lower]
+		if above.numbers+below.numbers > 0 || below.words == 0 || len(above.cells) != len(below.cells) {
+			continue
+		}
+		names, raised, lowered := slices.Clone(below.cells), 0, 0
+		for j, name := range names {
+			holds := func(row sampled) bool { return j < row.reach && row.cells[j] != "" }
+			switch {
+			case name == "" && holds(above) && slices.ContainsFunc(top.rows[lower+1:], holds):
+				names[j], raised = above.cells[j], raised+1
+			case name != "" && !holds(above) && top.numeric[j]:
+				lowered++
+			}
+		}
+		if lowered > 0 && (raised > 1 || raised == 1 && lower > header) { // one cell above may be a title over row names
+			below.cells, below.reach = names, max(above.reach, below.reach)
+			return lower - 1, lower
+		}
+	}
+	return header, header
 }
 
 // isTitle reports whether a row is too sparse to be a header or the first of data.
@@ -323,43 +359,4 @@ func (s *Sheet) rename() error {
 		s.columns[j].name, s.columns[j].unnamed = name, false
 	}
 	return nil
-}
-
-// dropComments drops the rows that start with "# " or hold nothing but "#" and text.
-func (s *Sheet) dropComments() {
-	var comments []record
-	s.rows = slices.DeleteFunc(s.rows, func(r record) bool {
-		row := s.text[r.start:r.end]
-		if row[0] != '#' || !strings.HasPrefix(row, "# ") && (len(s.columns) == 1 || strings.IndexByte(row, byte(s.cut)) >= 0) {
-			return false
-		}
-		comments = append(comments, r)
-		return true
-	})
-	s.noteRows("Left out as comments", comments)
-}
-
-// dropTotals drops the last rows if they start with "Total" or the like.
-func (s *Sheet) dropTotals() {
-	const most = 5
-	isTotal := func(r record) bool {
-		cells, _ := s.cut.split(s.text[:r.end], r.start)
-		at := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
-		switch strings.TrimSuffix(spelling.FoldName(cells[max(at, 0)]), ":") {
-		case "total", "totals", "grandtotal":
-			return true
-		case "sum", "mean", "average":
-			return slices.Contains(cells, "")
-		}
-		return false
-	}
-	end := len(s.rows)
-	for end > 1 && end > len(s.rows)-most && isTotal(s.rows[end-1]) {
-		end--
-	}
-	// The word may be a value, such as a density of "average", if other rows start with it.
-	if end < len(s.rows) && !slices.ContainsFunc(s.rows[:min(end, 10*sampleRows)], isTotal) {
-		s.noteRows("Left out as totals", s.rows[end:])
-		s.rows = s.rows[:end]
-	}
 }

@@ -14,7 +14,7 @@ import (
 
 // withSheet returns a workbook whose one sheet has other XML.
 func withSheet(xml string) string {
-	source := workbook()
+	source := notedBook()
 	var packed bytes.Buffer
 	w := zip.NewWriter(&packed)
 	for _, part := range must(zip.NewReader(strings.NewReader(source), int64(len(source)))).File {

@@ -2,13 +2,11 @@ package table
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"runtime/debug"
-	"slices"
-	"unsafe"
+	"strings"
 )
 
 // leastMapped is the size from which reading a file in place beats copying it.
@@ -52,26 +50,26 @@ func surviveFaults() (restore func()) {
 	return func() { debug.SetPanicOnFault(before) }
 }
 
-// borrow returns a large file's text if readText would pass it unchanged, or else "".
-func (m *mapping) borrow(ctx context.Context, file *os.File, info fs.FileInfo) string {
+// borrow returns a large file's text if it needs no decoding, or else "".
+func (m *mapping) borrow(file *os.File, info fs.FileInfo) string {
 	if m == nil || info.Size() < leastMapped || !info.Mode().IsRegular() {
 		return ""
 	}
 	*m = mapping{file.Name(), info, mapFile(file, int(info.Size()))}
-	if m.bytes != nil && !isClean(ctx, m.bytes) {
+	if m.bytes != nil && !isPlainText(m.bytes) {
 		unmapFile(m.bytes)
 		m.bytes = nil
 	}
-	return unsafe.String(unsafe.SliceData(m.bytes), len(m.bytes))
+	return strings.TrimPrefix(view(m.bytes), "\ufeff")
 }
 
-func isClean(ctx context.Context, text []byte) bool {
-	const leastMark = 0xef // every byte-order mark starts with this or more
-	if text[0] >= leastMark || bytes.HasPrefix(text, []byte(gzipMagic)) || bytes.IndexByte(text[:chunkBytes], 0) >= 0 {
+func isPlainText(text []byte) bool {
+	const leastWideMark = 0xfe // of UTF-16
+	if text[0] >= leastWideMark || bytes.HasPrefix(text, []byte(gzipMagic)) || bytes.IndexByte(text[:chunkBytes], 0) >= 0 {
 		return false
 	}
-	for chunk := range slices.Chunk(text, chunkBytes) {
-		if bytes.IndexByte(chunk, '\r') >= 0 || len(chunk) == chunkBytes && !bytes.ContainsAny(chunk, breaks) || ctx.Err() != nil {
+	for ; len(text) >= MaxCellBytes/2; text = text[MaxCellBytes/2:] {
+		if !bytes.ContainsAny(text[:MaxCellBytes/2], breaks) {
 			return false
 		}
 	}

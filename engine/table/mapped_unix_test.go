@@ -40,10 +40,9 @@ func TestAMappedFileLoadsAsACopiedOneDoes(t *testing.T) {
 func TestAFileThatChangesWhileMappedIsAnError(t *testing.T) {
 	ctx := parallel.WithWorkers(t.Context(), 3)
 	for name, step := range map[string]func(*Sheet) error{
-		"nothing":  func(*Sheet) error { return nil },
-		"rows":     func(s *Sheet) error { return s.findRows(ctx) },
-		"cells":    func(s *Sheet) error { return s.scan(ctx) },
-		"identity": func(s *Sheet) error { _, err := identify(ctx, s.text, ""); return err },
+		"nothing": func(*Sheet) error { return nil },
+		"rows":    func(s *Sheet) error { return s.findRows(ctx) },
+		"cells":   func(s *Sheet) error { return s.scan(ctx) },
 	} {
 		path := largeTable(t, "", "\n")
 		err := withMapping(func(m *mapping) error {

@@ -23,6 +23,7 @@ const (
 	unsureComma
 	infinite
 	exponential // like 1e3
+	dressed     // like 1 234 or 12%
 )
 
 // A notation says which bytes may be the decimal mark.
@@ -170,7 +171,7 @@ func (n notation) parse(cell string) (float64, form) {
 	if first := cell[0] | 0x20; first >= 'a' && first <= 'z' && first != 'i' {
 		return 0, 0
 	}
-	cell = strings.Replace(cell, "\u2212", "-", 1)
+	cell = strings.ReplaceAll(strings.Replace(cell, "\u2212", "-", 1), "’", "'")
 	if !strings.ContainsFunc(cell, func(r rune) bool { return r > '~' && (r < '\uff0b' || r > '\uff19') }) {
 		cell = norm.NFKC.String(cell) // full-width digits, but never "10³"
 	}
@@ -182,8 +183,8 @@ func (n notation) parse(cell string) (float64, form) {
 	if n.point != n.comma {
 		cell = n.ungrouped(cell)
 	}
-	if value, end, f := n.scan(cell, 0); end == len(cell) {
-		return value, f
+	if value, end, f := n.scan(cell, 0); end == len(cell) && f != 0 {
+		return value, f | dressed
 	}
 	return 0, 0
 }

@@ -11,7 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"unsafe"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/htmlindex"
@@ -47,48 +47,48 @@ var (
 // ReadText returns a text file, gzipped or not, as UTF-8 with "\n" line ends.
 func ReadText(ctx context.Context, path string) (string, error) {
 	s := &Sheet{path: path}
-	if _, err := s.open(ctx); err != nil {
+	if err := s.open(ctx); err != nil {
 		return "", inFile(path, err)
 	}
-	return s.text, nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(s.text), nil
 }
 
-// open sets the sheet's text, and returns its name if it comes from a workbook.
-func (s *Sheet) open(ctx context.Context) (sheetName string, err error) {
+// open sets the sheet's text.
+func (s *Sheet) open(ctx context.Context) error {
 	file, err := inputs.Open(ctx, s.path)
 	if err != nil {
-		return "", explainAbsence(s.path, err)
+		return explainAbsence(s.path, err)
 	}
 	defer file.Close() //nolint:errcheck // it was only read
 	info, err := file.Stat()
 	switch {
 	case err != nil:
-		return "", err
+		return err
 	case info.IsDir():
-		return "", errors.New("it is a folder; name one file in it")
+		return errors.New("it is a folder; name one file in it")
 	case info.Size() > MaxBytes:
-		return "", errTooLarge
+		return errTooLarge
 	}
 	r, err := unpacked(file)
 	switch {
 	case err != nil:
-		return "", err
+		return err
 	case startsWith(r, gzipMagic):
-		return "", errors.New("the file is gzipped twice, and the limit is once; unpack it")
+		return errors.New("the file is gzipped twice, and the limit is once; unpack it")
 	case startsWith(r, oleMagic):
-		return "", errors.New("it is an old .xls workbook, or one with a password; save it as a plain .xlsx or as CSV")
+		return errors.New("it is an old .xls workbook, or one with a password; save it as a plain .xlsx or as CSV")
 	case startsWith(r, zipMagic):
 		return s.openWorkbook(ctx, r)
 	case s.layout.Sheet != "":
-		return "", fmt.Errorf("it is text, not a workbook, so it has no Sheet %q", s.layout.Sheet)
+		return fmt.Errorf("it is text, not a workbook, so it has no Sheet %q", s.layout.Sheet)
 	}
 	if s.layout.Encoding == "" {
-		if s.text = s.mapping.borrow(ctx, file, info); s.text != "" {
-			return "", nil
+		if s.text = s.mapping.borrow(file, info); s.text != "" {
+			return nil
 		}
 	}
 	s.text, err = readText(ctx, r, s.layout.Encoding, expectedSize(file, info.Size()))
-	return "", err
+	return err
 }
 
 // expectedSize is a file's size or, within reason, what a gzipped one says that it unpacks to.
@@ -163,7 +163,7 @@ func damaged(err error) error {
 	return fmt.Errorf("the file is damaged or cut short (%v); copy it again", err) //nolint:errorlint // a wrapped EOF would pass for the end
 }
 
-// readText decodes r, whose size is about the hint, and ends every line in "\n".
+// readText decodes r, whose size is about the hint.
 func readText(ctx context.Context, r io.Reader, encodingName string, sizeHint int) (string, error) {
 	var decoder transform.Transformer = transform.Nop
 	if encodingName != "" {
@@ -175,33 +175,34 @@ func readText(ctx context.Context, r io.Reader, encodingName string, sizeHint in
 	}
 	r = transform.NewReader(r, unicode.BOMOverride(decoder))
 
-	text := lineWriter{written: make([]byte, 0, min(sizeHint, MaxCellBytes+chunkBytes))}
-	buffer, unbroken := make([]byte, chunkBytes), 0
+	text, unbroken := make([]byte, 0, min(sizeHint, MaxCellBytes)+chunkBytes), 0
 	for {
-		n, err := io.ReadFull(r, buffer)
-		chunk := buffer[:n]
-		if unbroken += n; bytes.ContainsAny(chunk, breaks) {
-			unbroken = 0
-		}
-		switch size, room := len(text.written), cap(text.written); {
-		case size == 0 && bytes.Count(chunk, []byte{0}) > max(2, n/500) && !onlyPadding(chunk):
-			return "", errors.New("it is not a text table or an XLSX workbook; save it as CSV in UTF-8")
-		case unbroken > MaxCellBytes:
-			return "", errLongCell
-		case size > MaxBytes:
-			return "", errTooLarge
-		case size > MaxCellBytes && room < max(sizeHint, size+n): // by now the file looks like a table
-			if room = sizeHint; room < size+n {
-				room = 2*size + n
+		size := len(text)
+		if size == cap(text) { // by now the file looks like a table
+			room := sizeHint + chunkBytes
+			if room <= size {
+				room = 2 * size
 			}
 			if err := memory.Reserve(float64(room)); err != nil {
 				return "", err
 			}
-			text.written = append(make([]byte, 0, room), text.written...)
+			text = append(large[byte](room)[:0], text...)
 		}
-		text.add(chunk)
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return unsafe.String(unsafe.SliceData(text.written), len(text.written)), nil // nothing writes to it again
+		n, err := io.ReadFull(r, text[size:min(cap(text), size+chunkBytes)])
+		text = text[:size+n]
+		chunk := text[size:]
+		if unbroken += n; bytes.ContainsAny(chunk, breaks) {
+			unbroken = 0
+		}
+		switch {
+		case size == 0 && bytes.Count(chunk, []byte{0}) > max(2, n/500) && !onlyPadding(chunk):
+			return "", errors.New(`it is not a text table or an XLSX workbook; save it as CSV in UTF-8, or name its Encoding, such as "utf-16le"`)
+		case unbroken > MaxCellBytes:
+			return "", errLongCell
+		case len(text) > MaxBytes:
+			return "", errTooLarge
+		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+			return view(text), nil
 		}
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return "", err
@@ -215,24 +216,4 @@ func onlyPadding(chunk []byte) bool {
 	isControl := func(r rune) bool { return r > 0 && r < '\t' }
 	return bytes.ContainsAny(chunk, "\n\r") && !bytes.ContainsFunc(chunk, isControl) &&
 		!bytes.Contains(chunk, []byte("\n\x00")) && !bytes.Contains(chunk, []byte("\r\x00"))
-}
-
-// A lineWriter turns "\r\n" and "\r" into "\n".
-type lineWriter struct {
-	written     []byte
-	afterReturn bool
-}
-
-func (w *lineWriter) add(chunk []byte) {
-	for len(chunk) > 0 {
-		if w.afterReturn {
-			chunk = bytes.TrimPrefix(chunk, []byte("\n"))
-		}
-		var line []byte
-		line, chunk, w.afterReturn = bytes.Cut(chunk, []byte("\r"))
-		w.written = append(w.written, line...)
-		if w.afterReturn {
-			w.written = append(w.written, '\n')
-		}
-	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
-	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
 // A column holds one value a row: a number, NaN for a missing cell, or for a word
@@ -61,7 +60,7 @@ func (s *Sheet) scan(ctx context.Context) error {
 	err := parallel.For(ctx, len(s.columns), func(_ context.Context, j int) error {
 		// Long columns all start on a page, so a row's cells would share one set of the cache.
 		stagger := min(len(s.rows)/64, j%64*8)
-		s.columns[j].values = make([]float64, stagger+len(s.rows))[stagger:]
+		s.columns[j].values = large[float64](stagger + len(s.rows))[stagger:]
 		return nil
 	})
 	if err != nil {
@@ -112,8 +111,8 @@ func (s *Sheet) scanRows(from, to int) ([]tally, error) {
 				t.forms |= f
 				continue
 			}
-			if f == 0 && at < len(text) && cut.pads(text[at]) {
-				value, end, f = quick.scan(text, cut.skip(text, at))
+			if f == 0 && at < len(text) && (cut.pads(text[at]) || text[at] == '"') {
+				value, end, f = s.scanWrapped(quick, at)
 			}
 			if f == 0 || end == len(text) || !cut.ends(text[end]) || !plainNumbers {
 				var cell string
@@ -123,7 +122,7 @@ func (s *Sheet) scanRows(from, to int) ([]tally, error) {
 				r := &recent[slot(cell)]
 				if r.cell != cell || cell == "" {
 					r.cell = cell
-					r.value, r.form = s.classify(spelling.Tidy(cell), at)
+					r.value, r.form = s.classify(tidy(cell), at)
 				}
 				if value, f = r.value, r.form; f == 0 {
 					t.count(value)
@@ -138,6 +137,18 @@ func (s *Sheet) scanRows(from, to int) ([]tally, error) {
 		}
 	}
 	return tallies, nil
+}
+
+// scanWrapped is scan for a number after padding or in quotes.
+func (s *Sheet) scanWrapped(unquoted notation, at int) (value float64, end int, f form) {
+	text := s.text
+	if at = s.cut.skip(text, at); at == len(text) || text[at] != '"' {
+		return unquoted.scan(text, at)
+	}
+	if value, end, f = s.layout.notation().scan(text, at+1); end == len(text) || text[end] != '"' {
+		return 0, at, 0
+	}
+	return value, end + 1, f
 }
 
 // A reading is remembered because words repeat. Their copies then share one value.

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -17,8 +18,8 @@ func chooseCutter(text, given string) cutter {
 	if given != "" {
 		return cutter(given[0])
 	}
-	if first, _, _ := strings.Cut(text, "\n"); len(first) == len("sep=;") && strings.HasPrefix(first, "sep=") {
-		return cutter(first[len(first)-1])
+	if n := len("sep=;"); len(text) > n && strings.HasPrefix(text, "sep=") && endsLine(text[n]) {
+		return cutter(text[n-1])
 	}
 	best, most, start := cutter('\t'), 0, text[:min(len(text), 4*sampleBytes)]
 	for _, c := range []cutter{'\t', ';', '|', ',', ' '} { // a tie goes to the one that is rarer inside cells
@@ -34,7 +35,7 @@ func chooseCutter(text, given string) cutter {
 
 // agreement counts the sampled rows that have the commonest width above one.
 func (c cutter) agreement(text string) int {
-	counts, most := map[int]int{}, 0
+	counts, most, top := map[int]int{}, 0, 0
 	for at, rows := 0, 0; at < len(text) && rows < sampleRows && (at < sampleBytes || rows < 4); at++ {
 		start := at
 		var cells []string
@@ -50,7 +51,11 @@ func (c cutter) agreement(text string) int {
 		if rows++; len(cells) < 2 || c == ' ' && !strings.Contains(text[start:at], `"`) && slices.ContainsFunc(cells, holdsSeparator) {
 			continue
 		}
+		if len(counts) == 1 && counts[top] == 1 && len(cells) == top+1 { // R names no column for its row names
+			counts[len(cells)]++
+		}
 		counts[len(cells)]++
+		top = cmp.Or(top, len(cells))
 		most = max(most, counts[len(cells)])
 	}
 	return most

@@ -5,16 +5,10 @@ package table
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"io"
 	"slices"
 	"strings"
-
-	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
 // The limits on a table.
@@ -52,9 +46,11 @@ type Sheet struct {
 	text      string
 	mapping   *mapping // if set, it may lend the text
 	cut       cutter
-	workbook  bool
-	headerRow int // 0 without a header
-	required  int // the cells that a row must have
+	sheetName string // "" unless the file is a workbook
+	headerRow int    // 0 without a header
+	required  int    // the cells that a row must have
+	marks     form   // the sure decimal marks of its numeric columns
+	commented bool   // some row starts with "#"
 	rows      []record
 	columns   []column
 }
@@ -73,14 +69,10 @@ func (s *Sheet) read(ctx context.Context, expected []string) error {
 	if err := s.layout.check(); err != nil {
 		return err
 	}
-	sheetName, err := s.open(ctx)
-	if err != nil {
+	if err := s.open(ctx); err != nil {
 		return err
 	}
-	if s.Source, err = identify(ctx, s.text, sheetName); err != nil {
-		return err
-	}
-	if !s.workbook {
+	if s.sheetName == "" {
 		s.cut = chooseCutter(s.text, s.layout.Separator)
 	}
 	return s.parse(ctx, expected)
@@ -94,11 +86,21 @@ func (s *Sheet) parse(ctx context.Context, expected []string) error {
 	if err := s.findHeader(expected); err != nil {
 		return err
 	}
-	s.dropTotals()
+	s.dropFooter()
 	if err := s.scan(ctx); err != nil {
 		return err
 	}
 	s.columns = slices.DeleteFunc(s.columns, func(c column) bool { return c.unnamed && c.missing == len(s.rows) })
+	for _, c := range s.columns {
+		if c.words == 0 {
+			s.marks |= c.forms & (surePoint | sureComma)
+		}
+	}
+	for j := range s.columns {
+		if s.columns[j].words > 0 {
+			s.renumber(j)
+		}
+	}
 	return nil
 }
 
@@ -114,21 +116,6 @@ func (l Layout) check() error {
 		return errors.New("set HeaderRow or NoHeader, not both")
 	}
 	return nil
-}
-
-// identify hashes the text. Two checksums of each block tell files apart as well
-// as SHA-256 of it all would, in a tenth of the time.
-func identify(ctx context.Context, text, sheetName string) (string, error) {
-	const block = 4 << 20
-	digests, err := parallel.Map(ctx, (len(text)+block-1)/block, func(_ context.Context, i int) ([]byte, error) {
-		defer surviveFaults()()
-		first, second := crc32.NewIEEE(), crc32.New(crc32.MakeTable(crc32.Castagnoli))
-		part := text[i*block : min(len(text), (i+1)*block)]
-		_, err := io.Copy(io.MultiWriter(first, second), io.LimitReader(strings.NewReader(part), int64(len(part)))) // the limit makes Copy use a small buffer
-		return second.Sum(first.Sum(nil)), err
-	})
-	digest := sha256.Sum256(append(slices.Concat(digests...), sheetName...))
-	return "file:" + hex.EncodeToString(digest[:16]), err
 }
 
 // Len returns the number of rows of data.

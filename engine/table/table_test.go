@@ -11,9 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
@@ -99,7 +97,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"quoted labels": replaced("benign", "'benign'", "malignant", `"malignant"`),
 		"all quoted":    eachLine(func(_ int, line string) string { return `"` + strings.ReplaceAll(line, ",", `","`) + `"` }),
 		"R's write.csv": numbered(`"",`, ","), "R's write.table": numbered("", " "), "pandas twice": numbered("Unnamed: 0,", ","), "R twice": numbered("X,", ","),
-		"typography": replaced("-0.125", "\u22120.125", "54", "５４", "1500", "1.5E+03", "61", "61.0"),
+		"footnotes":     clean + "Total (n=4),,1520.625,232,\nSD,,746,9.8,\n\n* in mm,,,,\nSource: PACS\nChecked by the site, twice\n",
+		"merged header": replaced("patient,site,size,age,pathology", "patient,site,measured,,pathology\n,,size,age,"),
+		"thousands":     replaced("1500", `"1,500.0"`), "French thousands": replaced(",", ";", ".", ",", "1500", "1\u202f500"), "Swiss thousands": replaced("1500", "1’500"),
+		"percentages":           replaced("12.5", "1250%", "8.25", "825 %", "-0.125", "-12.5%", "1500", "150000%"),
+		"IDs guarded for Excel": replaced("007", `="007"`, "012", `"=""012"""`),
+		"typography":            replaced("-0.125", "\u22120.125", "54", "５４", "1500", "1.5E+03", "61", "61.0"),
 	} {
 		for _, options := range []Options{{Truth: "pathology", Positive: "malignant", Case: "patient"}, {}} {
 			if got := loaded(t, content, options); got != cleanResult {
@@ -116,8 +119,9 @@ func TestAmbiguityNamesItsPlaceAndRemedy(t *testing.T) {
 	}{
 		{replaced("1500", `"1,500"`), `row 5, column "size" holds "1,500"`, "Decimal", Options{Decimal: "."}},
 		{strings.Replace(replaced(",", ";", ".", ","), "1500", "1.500", 1), `row 5, column "size" holds "1.500"`, "Decimal", Options{Decimal: ","}},
-		{replaced("1500", `"1,500.0"`), `row 5, column "size"`, "Decimal", Options{Decimal: "."}},
-		{clean + "checked by the site\n", "row 6 has 1 cell,", "Skip: []int{6}", Options{Skip: []int{6}}},
+		{replaced("12.5", "12.500", "8.25", "8.250", "-0.125", "-0.125", "1500", `"1,500"`), `row 5, column "size"`, "Decimal", Options{Decimal: "."}},
+		{clean + "patient,site,size,age,pathology\n", `row 6, column "size"`, "Skip: []int{6}", Options{Skip: []int{6}}},
+		{clean + "checked\n", "row 6 has 1 cell,", "Skip: []int{6}", Options{Skip: []int{6}}},
 		{clean + "121,South,1,5,70,benign\n", "row 6 has 6 cells", "quote", Options{Skip: []int{6}}},
 		{clean + "121,South,big,70,benign\n", `row 6, column "size" holds "big"`, "MissingValues", Options{MissingValues: []string{"BIG"}, Missing: "drop"}},
 		{clean + "121,South,?,NA,benign\n122,,1,2,benign\n", `3 missing values in 2 of 6 rows: 1 in column "site" (row 7), 1 in column "size" (row 6)`, "Missing", Options{Missing: "drop"}},
@@ -136,76 +140,46 @@ func TestAmbiguityNamesItsPlaceAndRemedy(t *testing.T) {
 
 func TestSmallTables(t *testing.T) {
 	for content, want := range map[string]string{
-		"1.5,0\n2.5,1\n":                                 "[x1] [[1.5 2.5]] [0 1] [0 1] []",
-		"1,5;0\n2,5;1\n":                                 "[x1] [[1.5 2.5]] [0 1] [0 1] []",
-		"a;y\n1,234;0\n2,500;1\n":                        "[a] [[1.234 2.5]] [0 1] [0 1] []",
-		"a;y\n1.234;0\n999;1\n":                          `row 2, column "a" holds "1.234", whose mark`,
-		"Lesions\n1.5 2.5 no\n3 4 yes\n":                 "[x1 x2] [[1.5 3] [2.5 4]] [no yes] [0 1] []",
-		"0,1,2,3\n.5,.5,.5,0\n.1,.2,.3,1\n":              "[0 1 2] [[0.5 0.1] [0.5 0.2] [0.5 0.3]] [0 1] [0 1] []",
-		"2019,2020,label\n.5,.5,0\n.1,.2,1\n":            "[2019 2020] [[0.5 0.1] [0.5 0.2]] [0 1] [0 1] []",
-		"shape,class\nround,B\noval,M\n":                 "[shape=round] [[1 0]] [b m] [0 1] []",
-		"round,B\noval,M\nround,M\nflat,B\n":             "[x1=oval x1=round] [[0 1 0 0] [1 0 1 0]] [b m] [0 1 1 0] []",
-		"a,y\n1,1.0\n2,0\n3,+1\n4,1e0\n":                 "[a] [[1 2 3 4]] [0 1] [1 0 1 1] []",
-		"a,class\n1,benign\n":                            "[a] [[1]] [benign malignant] [0] []",
-		"a,n,class\n1,\"x\n\"\"y\",0\n2,z,1\n":           "[a n=z] [[1 2] [0 1]] [0 1] [0 1] []",
-		"P1,,,,0\nP2,1,2,3,1\nP3,1,2,3,0\n":              "3 missing values",
-		"a,b,class\n1,2,0\n3\n":                          "row 3 has 1 cell, but the header in row 1 has 3",
-		"a,a,class\n1,2,0\n3,4,1\n":                      `columns 1 and 2 are both named "a"`,
-		"a,class\n1,0\nInf,1\n":                          `row 3, column "a" is infinite`,
-		"a,class\n12 mm,0\n9 mm,1\n":                     `row 2, column "a" holds "12 mm"`,
-		"a,class\n4a,0\n4b,1\n3,1\n":                     "Categories",
-		"a,class\nnone,0\nfew,1\n2.5,0\nlow,1\nhigh,0\n": `row 2, column "a" holds "none"`,
-		"n,a,class\n\"\nx\",1,0\ny,2,1\nx,3,1\n":         "[n=y a] [[0 1 0] [1 2 3]]",
-		"a,class\n10³,0\n9,1\n":                          `holds "10³"`,
-		"smoker,a,result\n0,1,Good\n1,2,Poor\n":          "say which column",
-		"a,class\n":                                      "it has no rows",
-		"":                                               "it has no rows",
-		"\x89PNG\r\n\x1a\n\x00\x00\x00\x0d\x01":          "not a text table",
-		gzipped(clean)[:60]:                              "cut short",
-		gzipped(gzipped(clean)):                          "gzipped twice",
+		"1.5,0\n2.5,1\n":                                   "[x1] [[1.5 2.5]] [0 1] [0 1] []",
+		"1,5;0\n2,5;1\n":                                   "[x1] [[1.5 2.5]] [0 1] [0 1] []",
+		"a;y\n1,234;0\n2,500;1\n":                          "[a] [[1.234 2.5]] [0 1] [0 1] []",
+		"a;y\n1.234;0\n999;1\n":                            `row 2, column "a" holds "1.234", whose mark`,
+		"Lesions\n1.5 2.5 no\n3 4 yes\n":                   "[x1 x2] [[1.5 3] [2.5 4]] [no yes] [0 1] []",
+		"0,1,2,3\n.5,.5,.5,0\n.1,.2,.3,1\n":                "[0 1 2] [[0.5 0.1] [0.5 0.2] [0.5 0.3]] [0 1] [0 1] []",
+		"2019,2020,label\n.5,.5,0\n.1,.2,1\n":              "[2019 2020] [[0.5 0.1] [0.5 0.2]] [0 1] [0 1] []",
+		"shape,class\nround,B\noval,M\n":                   "[shape=round] [[1 0]] [b m] [0 1] []",
+		"round,B\noval,M\nround,M\nflat,B\n":               "[x1=oval x1=round] [[0 1 0 0] [1 0 1 0]] [b m] [0 1 1 0] []",
+		"a,y\n1,1.0\n2,0\n3,+1\n4,1e0\n":                   "[a] [[1 2 3 4]] [0 1] [1 0 1 1] []",
+		"a,class\n1,benign\n":                              "[a] [[1]] [benign malignant] [0] []",
+		"a,n,class\n1,\"x\n\"\"y\",0\n2,z,1\n":             "[a n=z] [[1 2] [0 1]] [0 1] [0 1] []",
+		"P1,,,,0\nP2,1,2,3,1\nP3,1,2,3,0\n":                "3 missing values",
+		"a,b,class\n1,2,0\n3\n":                            "row 3 has 1 cell, but the header in row 1 has 3",
+		"a,a,class\n1,2,0\n3,4,1\n":                        `columns 1 and 2 are both named "a"`,
+		"a,class\n1,0\nInf,1\n":                            `row 3, column "a" is infinite`,
+		"a,class\n12 mm,0\n9 mm,1\n":                       `row 2, column "a" holds "12 mm"`,
+		"a,class\n4a,0\n4b,1\n3,1\n":                       "Categories",
+		"a,class\nnone,0\nfew,1\n2.5,0\nlow,1\nhigh,0\n":   `row 2, column "a" holds "none"`,
+		"n,a,class\n\"\nx\",1,0\ny,2,1\nx,3,1\n":           "[n=y a] [[0 1 0] [1 2 3]]",
+		"n a class\n\"5\\\" x\" 1 0\n\"\\\"y\\\"\" 2 1\n":  `[n=5" x a] [[1 0] [1 2]]`,
+		"n,m,class\n\"c:\\\",\"x\",0\n\"d:\\\",\"y\",1\n":  `[n=d:\ m=y] [[0 1] [0 1]]`,
+		"cut,a,class\npart,1,B\npart,2,M\ntotal,3,M\n":     "[[0 0 1] [1 2 3]]",
+		"cut,a,class\npart,1,0\ntotal,2,0\ntotal,3,1\n":    "[[0 1 1] [1 2 3]]",
+		"n,a,class\nthe first one,1,0\nthe second one,,\n": "2 missing values",
+		"Study,Mammo,\n,a,class\n7,1,0\n3,2,1\n":           "[a] [[1 2]]",
+		"a class\n1 1,5 0\n2 2,5 1\n":                      "[a] [[1.5 2.5]]",
+		"a,class\n5%,0\n7,1\n":                             `holds "5%"`,
+		"a,b,class\n1.234,0.5,0\n1.234.567,1,1\n":          `holds "1.234.567"`,
+		"a,class\n10³,0\n9,1\n":                            `holds "10³"`,
+		"smoker,a,result\n0,1,Good\n1,2,Poor\n":            "say which column",
+		"a,class\n":                                        "it has no rows",
+		"":                                                 "it has no rows",
+		"\x89PNG\r\n\x1a\n\x00\x00\x00\x0d\x01":            "not a text table",
+		gzipped(clean)[:60]:                                "cut short",
+		gzipped(gzipped(clean)):                            "gzipped twice",
 	} {
 		if got := loaded(t, content, Options{}); !strings.Contains(got, want) {
 			t.Errorf("%q gives %s; want %s", content, got, want)
 		}
-	}
-}
-
-// workbook has a sheet of notes, and then clean with IDs padded by a format,
-// sizes rounded for show, dates and truth values.
-func workbook(sheets ...string) string {
-	book := excelize.NewFile()
-	must(0, book.SetCellValue("Sheet1", "A1", "Notes on the study"))
-	padded, rounded := must(book.NewStyle(&excelize.Style{CustomNumFmt: new("000")})), must(book.NewStyle(&excelize.Style{NumFmt: 1}))
-	day := time.Date(2024, 1, 31, 0, 0, 0, 0, time.UTC)
-	for _, name := range sheets {
-		must(book.NewSheet(name))
-		for i, row := range [][]any{
-			{"Lesions"}, {}, {"patient", "site", "size", "age", "seen", "pathology"},
-			{7, "North", 12.5, 54, day, "benign"}, {7, "South\n", 8.25, "61", day, "malignant"}, {},
-			{12, "North", -0.125, 47, day, "benign"}, {120, "South", 1500, 70, day, "malignant"},
-		} {
-			must(0, book.SetSheetRow(name, "B"+strconv.Itoa(i+1), &row))
-		}
-		must(0, book.SetCellStyle(name, "B4", "B8", padded))
-		must(0, book.SetCellStyle(name, "D4", "D8", rounded))
-	}
-	return must(book.WriteToBuffer()).String()
-}
-
-func TestWorkbooks(t *testing.T) {
-	two := workbook("Train", "Test")
-	for _, c := range [][3]string{
-		{workbook("Data"), "", cleanResult}, {gzipped(workbook("Data")), "", cleanResult}, {two, "test", cleanResult},
-		{two, "", `"Train", "Test" all hold tables; choose one with Sheet`}, {two, "Trian", `did you mean "Train"?`}, {two[:len(two)/2], "", "cut short"},
-	} {
-		if got := loaded(t, c[0], Options{Sheet: c[1]}); !strings.Contains(got, c[2]) {
-			t.Errorf("the Sheet %q gives %s; want %s", c[1], got, c[2])
-		}
-	}
-	path := written(t, two)
-	train, test := data.PartsOf(must(Load(t.Context(), path, Options{Sheet: "Train"}))), data.PartsOf(must(Load(t.Context(), path, Options{Sheet: "Test"})))
-	if train.Source == test.Source || !slices.Equal(train.Row, []int{4, 5, 7, 8}) {
-		t.Errorf("the sources are %s and %s, and the rows %v", train.Source, test.Source, train.Row)
 	}
 }
 
