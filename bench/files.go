@@ -79,7 +79,7 @@ func writeCSV(path string, rows, decimals, texts int) {
 
 func imageWorkload(path string) Workload {
 	return Workload{
-		Name: "decode/" + path, About: "a 1914 by 2294 image to float32",
+		Name: "decode/" + path, About: "a 1914 by 2294 image to float32 (in a cell: float64)",
 		Files: func(b *B) {
 			output(b.run.command(filepath.Join(peersFolder(), "py/bin/python"), "-B", b.Path("bench/peers/files.py"), "write", "path="+path))
 		},
@@ -96,6 +96,7 @@ func imageWorkload(path string) Workload {
 			}
 			b.Report("mean", sum/float64(len(pixels)))
 		},
+		Cell:  fmt.Sprintf("loadImages(%q, Images{PixelMM: 0.1}).At(0).Width", path),
 		Peers: []Peer{Python("files.py", "image", "path="+path)},
 	}
 }

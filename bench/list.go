@@ -25,6 +25,5 @@ func workloads() []Workload {
 		imageStageWorkloads(),
 		filmStageWorkloads(),
 		chartWorkloads(),
-		[]Workload{tenfoldStudy()},
 	)
 }

@@ -1,6 +1,6 @@
 // Bench times cadxlab beside its peers, and prints the ratios as Markdown.
 //
-//	go run ./bench [-cpu] [-via go,cell,command,peers] [-list] [workload...]
+//	go run ./bench [-cpu] [-via go,cell,command,peers] [-tenfold] [-list] [workload...]
 package main
 
 import (
@@ -47,6 +47,7 @@ func bench() error {
 	})
 	via := flag.String("via", strings.Join(ways, ","), "the `ways` to run each workload")
 	list := flag.Bool("list", false, "list the workloads")
+	tenfold := flag.Bool("tenfold", false, "measure time and memory at ten times each workload's size")
 	flag.Parse()
 	h.ways = strings.Split(*via, ",")
 	for _, way := range h.ways {
@@ -61,6 +62,9 @@ func bench() error {
 	chosen, err := choose(workloads(), flag.Args())
 	if err != nil {
 		return err
+	}
+	if *tenfold {
+		chosen = []Workload{tenfoldStudy(chosen)}
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

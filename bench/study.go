@@ -20,11 +20,15 @@ func studyWorkloads() []Workload {
 		overheadWorkload("study/overhead-small", 100),
 		usual(50_000, func(n int) Workload { return overheadWorkload("study/overhead", n) }),
 		resumeWorkload(),
-		tableWorkload("summary", "mean, error and quartiles of 1,000,000 rows in 100 groups", 1_000_000, ""),
+		usual(1_000_000, func(n int) Workload {
+			return tableWorkload("summary", "mean, error and quartiles of 1,000,000 rows in 100 groups", n, "")
+		}),
 		tableWorkload("summary-small", "the same of 1,000 rows", 1000, ""),
 		tableWorkload("csv", "save 200,000 rows of 4 columns as CSV", 200_000, "table.csv"),
 		tableWorkload("json", "save 200,000 rows of 4 columns as JSON", 200_000, "table.json"),
-		tableWorkload("xlsx", "save 20,000 rows of 4 columns as XLSX", 20_000, "table.xlsx"),
+		usual(20_000, func(n int) Workload {
+			return tableWorkload("xlsx", "save 20,000 rows of 4 columns as XLSX", n, "table.xlsx")
+		}),
 		{Name: "study/scaling", About: "two cores against one, and a million trials", Long: true, Go: scaling},
 	}...)
 }

@@ -8,17 +8,20 @@ import (
 	"strings"
 )
 
-func tenfoldStudy() Workload {
-	return Workload{Name: "scale/tenfold", About: "time and peak memory at ten times the usual size", Long: true, Go: func(b *B) {
+// tenfoldStudy is a table of time and memory for those workloads that have a usual size.
+func tenfoldStudy(chosen []Workload) Workload {
+	return Workload{Name: "tenfold", About: "time and peak memory at ten times the usual size", Go: func(b *B) {
 		b.Printf("| workload | time | memory | tenfold time | tenfold memory | growth in time |\n|---|---|---|---|---|---|")
-		for _, w := range workloads() {
-			if w.tenfold == nil || !strings.HasPrefix(w.Name, os.Getenv("ONLY")) {
+		for _, w := range chosen {
+			if w.tenfold == nil {
 				continue
 			}
-			fmt.Fprintln(os.Stderr, " ", w.Name)
-			seconds, megabytes := runOnce(b, w)
-			more, larger := runOnce(b, w.tenfold())
-			b.Printf("| %s | %s | %.0f MB | %s | %.0f MB | %.1f× |", w.Name, duration(seconds), megabytes, duration(more), larger, more/seconds)
+			fmt.Fprintln(os.Stderr, w.Name)
+			b.run.attempt(w.Name, func() {
+				seconds, megabytes := runOnce(b, w)
+				more, larger := runOnce(b, w.tenfold())
+				b.Printf("| %s | %s | %.0f MB | %s | %.0f MB | %.1f× |", w.Name, duration(seconds), megabytes, duration(more), larger, more/seconds)
+			})
 		}
 	}}
 }
