@@ -49,12 +49,30 @@ for local := range 1 {
 	crossValidate(data, func(d *Dataset) Classifier { func() { local++ }(); return byFirst{1} })
 }
 // error: cannot change local
+// %% Nor through gonum, or the values of a map.
+import ("gonum.org/v1/gonum/floats"; "gonum.org/v1/gonum/mat")
+total, matrix, lists := []float64{0}, mat.NewDense(1, 1, nil), map[int][]int{0: {0}}
+// %%
+crossValidate(data, func(d *Dataset) Classifier { floats.Add(total, []float64{1}); return byFirst{1} })
+// error: cannot change total
+// %%
+crossValidate(data, func(d *Dataset) Classifier { floats.Scale(2, total); return byFirst{1} })
+// error: cannot change total
+// %%
+crossValidate(data, func(d *Dataset) Classifier { matrix.Add(matrix, matrix); return byFirst{1} })
+// error: cannot change matrix
+// %%
+crossValidate(data, func(d *Dataset) Classifier { for _, list := range lists { list[0]++ }; return byFirst{1} })
+// error: cannot change lists
 // %% Its own variables, and copies, it may.
 s := crossValidate(data, func(d *Dataset) Classifier {
 	mine, row, n := counter, slices.Clone(seen), 0
 	mine.add()
 	func() { n++ }()
 	row[0] = n
+	var sum mat.Dense
+	sum.Add(matrix, matrix)
+	floats.Add(sum.RawRowView(0), total)
 	return byFirst{float64(mine.n * row[0])}
 }, CV{Folds: 2})
 fmt.Println(roc(s).AUC, count, seen[0])

@@ -2,8 +2,11 @@ package lower
 
 import (
 	"go/token"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -62,10 +65,21 @@ func (c *Compiler) changesArgument(call *ssa.CallCommon, index int) bool {
 		_, changes := c.writesOf(callee)[callee.Params[index]]
 		return changes
 	}
-	return index == 0 && (slices.Contains(strings.Fields("sort.Float64s sort.Ints sort.Strings sort.Slice sort.SliceStable sort.Sort sort.Stable"), compiled.Name) ||
-		slices.ContainsFunc([]string{"(*rand.Rand).", "(*strings.Builder).Write", "(*bytes.Buffer).Write", "(*mat.Dense).Set", "(*mat.VecDense).Set"},
-			func(prefix string) bool { return strings.HasPrefix(compiled.Name, prefix) }))
+	name := path.Base(compiled.Name)
+	return index == 0 && inPlace().MatchString(name) ||
+		index == 1 && slices.Contains([]string{"floats.AddConst", "floats.Scale", "json.Unmarshal"}, name)
 }
+
+// inPlace matches the compiled functions that change their receiver or first argument.
+var inPlace = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(` + strings.Join([]string{
+		`sort\.(Float64s|Ints|Strings|Slice|SliceStable|Sort|Stable)`,
+		`\(\*rand\.Rand\)\..*`,
+		`\(\*(strings\.Builder|bytes\.Buffer|bufio\.Writer|csv\.Writer)\)\.(Write.*|Reset)`,
+		`floats\.(Add|AddScaled|Argsort.*|CumProd|CumSum|Div|LogSpan|Mul|Reverse|Span|Sub|.*To)`,
+		`\(\*mat\.(Vec|Sym)?Dense\)\.(Add|Apply|Clone|Copy|Div|Inverse|Mul|Outer|RankOne|Reset|Scale|Set|Solve|Sub|SymRank|Zero)\w*`,
+	}, "|") + `)$`)
+})
 
 // originOf returns the global, captured variable or parameter that a reference
 // certainly comes from, or nil.
@@ -80,7 +94,8 @@ func originOf(v ssa.Value, visiting map[*ssa.Alloc]bool) ssa.Value {
 		if v.Op == token.MUL {
 			return originOf(v.X, visiting)
 		}
-	case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.Lookup, *ssa.Slice, *ssa.ChangeType, *ssa.MakeInterface, *ssa.TypeAssert, *ssa.Extract:
+	case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.Lookup, *ssa.Slice, *ssa.ChangeType, *ssa.MakeInterface, *ssa.TypeAssert,
+		*ssa.Extract, *ssa.Next, *ssa.Range:
 		return originOf(*v.(ssa.Instruction).Operands(nil)[0], visiting)
 	}
 	return nil
