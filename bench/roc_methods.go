@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/calibration"
 	"github.com/cadxlab/cadxlab/engine/mrmc"
@@ -49,8 +50,6 @@ func curveWorkloads() []Workload {
 			func(_ *B, c *roc.Curve) { must(c.Partial(0, 0.1)) }, Python("roc.py", "partial"), R("roc.R", "partial")),
 		onCurve("roc/cutoff", "a threshold and its operating point, of %d scores", "c := roc(s)\nc.At(c.Cutoff(Cutoff{Specificity: 0.9})).PPV",
 			func(_ *B, c *roc.Curve) { must(c.At(must(c.Cutoff(roc.Cutoff{Specificity: 0.9})))) }, R("roc.R", "cutoff")),
-		onCurve("roc/fit", "a binormal fit of %d continuous scores", "roc(s).Binormal().A",
-			func(b *B, c *roc.Curve) { must(c.Binormal(b.Ctx)) }),
 		onCurve("roc/proper", "a proper fit of %d continuous scores", "roc(s).Proper().Da",
 			func(b *B, c *roc.Curve) { must(c.Proper(b.Ctx)) }),
 		onCurves("roc/average", "fit and average %d curves of 200 scores", "average(curves...).AUC",
@@ -59,6 +58,15 @@ func curveWorkloads() []Workload {
 			func(_ *B, curves []*roc.Curve) { must(roc.AverageTPF(curves...)) }, Python("roc.py", "average")),
 		summary,
 		job{
+			name: "roc/fit", about: "a binormal fit of %d continuous scores", sizes: []int{200, 100_000},
+			prepare: func(b *B, n int) func() {
+				s := shiftedScores(seed.New(1, "bench"), n, 1)
+				fit := func() { must(must(roc.New(s, roc.Options{})).Binormal(b.Ctx)) }
+				b.Report("times slices.Sort", b.run.best(fit)/b.run.best(func() { slices.Sort(slices.Clone(s.Value)) }))
+				return fit
+			},
+			setup: drawnScores, cell: "roc(s).Binormal().A",
+		}, job{
 			name: "roc/ratings", about: "a binormal fit of %d ratings in 5 categories", sizes: []int{200, 100_000},
 			prepare: func(b *B, n int) func() {
 				s := shiftedScores(seed.New(1, "bench"), n, 1)
