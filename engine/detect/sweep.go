@@ -3,6 +3,7 @@ package detect
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
@@ -20,6 +21,10 @@ import (
 func SweepThreshold(ctx context.Context, films *mammogram.Films, thresholds, minAreasMM2 []float64) (*frame.Frame, error) {
 	if err := checkTrainable(films); err != nil {
 		return nil, err
+	}
+	const mostCuts = 10_000
+	if len(thresholds)*len(minAreasMM2) > mostCuts {
+		return nil, fmt.Errorf("%d thresholds by %d areas are over the limit of %d cuts; use a coarser grid", len(thresholds), len(minAreasMM2), mostCuts)
 	}
 	var cuts, areas []float64
 	for _, area := range minAreasMM2 {

@@ -58,3 +58,6 @@ widths := sweep(Grid{}, 1, func(t Trial) Row {
 }, Study{Journal: "journal"})
 fmt.Println(widths.Column("w"))
 // out: [1200]
+// %%
+sweepThreshold(phantoms(2, 1), linspace(0.1, 0.9, 100000), linspace(0, 9, 100000))
+// error: over the limit of 10000 cuts
