@@ -158,17 +158,31 @@ func TestAwkwardDataGivesSensibleScores(t *testing.T) {
 	from := func(model simulate.Model) func(int, int) *data.Dataset {
 		return func(rows, seed int) *data.Dataset { return sample(t, model, rows, seed) }
 	}
+	// Only the training set, of seed 1, has the far values. The feature alone has an area of 0.92.
+	outlying := func(far float64, count int) func(int, int) *data.Dataset {
+		return func(rows, seed int) *data.Dataset {
+			p := data.PartsOf(sample(t, simulate.Binormal{A: 2}, rows, seed))
+			for i := 0; i < count && seed == 1; i++ {
+				p.Features[0][1+i*(rows/count)] = far
+			}
+			return must(data.New(p))
+		}
+	}
 	for name, c := range map[string]struct {
 		make func(rows, seed int) *data.Dataset
 		rows int
 	}{
-		"separable":  {from(simulate.Binormal{D: 2, A: 10}), 100},
-		"four rows":  {from(simulate.Binormal{D: 2, A: 10}), 4},
-		"duplicated": {change(func(x []float64) []float64 { return slices.Repeat(x, 4) }), 300},
-		"scaled":     {change(func(x []float64) []float64 { return []float64{1e9 * x[0], 1e9 + 1e-3*x[1]} }), 300},
-		"constant":   {change(func(x []float64) []float64 { return append(x, 3) }), 300},
-		"wide":       {from(simulate.Features{Total: 60, Good: 60, AzGood: 0.7}), 20},
-		"rare":       {from(simulate.Binormal{D: 2, A: 2, Prior: []float64{0.997, 0.003}}), 1000},
+		"separable":          {from(simulate.Binormal{D: 2, A: 10}), 100},
+		"four rows":          {from(simulate.Binormal{D: 2, A: 10}), 4},
+		"duplicated":         {change(func(x []float64) []float64 { return slices.Repeat(x, 4) }), 300},
+		"scaled":             {change(func(x []float64) []float64 { return []float64{1e9 * x[0], 1e9 + 1e-3*x[1]} }), 300},
+		"constant":           {change(func(x []float64) []float64 { return append(x, 3) }), 300},
+		"outlier":            {outlying(1e6, 1), 300},
+		"fill value":         {outlying(9.97e36, 1), 300},
+		"outlier among many": {outlying(1e6, 1), 3000},
+		"codes":              {outlying(-999, 30), 300},
+		"wide":               {from(simulate.Features{Total: 60, Good: 60, AzGood: 0.7}), 20},
+		"rare":               {from(simulate.Binormal{D: 2, A: 2, Prior: []float64{0.997, 0.003}}), 1000},
 		"missing": {func(rows, seed int) *data.Dataset {
 			p := data.PartsOf(base(rows, seed))
 			for i := 0; i < rows; i += 7 {

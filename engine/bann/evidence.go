@@ -48,6 +48,7 @@ func (n *Network) maximiseEvidence(ctx context.Context, d *data.Dataset, options
 	if err := mlp.Reserve(s, d.Len(), 1, 0); err != nil {
 		return err
 	}
+	n.shape = s
 	parts := data.PartsOf(d)
 	batches, err := mlp.NewBatches(ctx, s, n.filler(parts.Features), parts.Truth)
 	if err != nil {
@@ -68,7 +69,7 @@ func (n *Network) maximiseEvidence(ctx context.Context, d *data.Dataset, options
 		return err
 	}
 	n.Decay, n.EffectiveParameters, n.LogEvidence, n.Converged = f.decay[:], f.effective, f.logEvidence(), f.converged
-	n.shape, n.draws = s, [][]float32{mlp.Narrow(make([]float32, len(f.W)), f.W)}
+	n.draws = [][]float32{mlp.Narrow(make([]float32, len(f.W)), f.W)}
 	return nil
 }
 

@@ -91,6 +91,9 @@ func (n *Network) checkParts() error {
 		return err
 	}
 	want := mlp.Shape{Inputs: features, Direct: directLines(n.terms), Tanh: s.Tanh, Hyperbola: s.Hyperbola}.WithClasses(classes, s.Softmax)
+	if n.Method == Evidence {
+		want.Direct = 1
+	}
 	switch {
 	case features == 0 || len(n.inputs.Mean) != features || len(n.inputs.SD) != features || len(n.Relevance) != features || n.terms != nil && len(n.terms) != features:
 		return errors.New("its lists of features differ in length")

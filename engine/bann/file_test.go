@@ -16,7 +16,7 @@ import (
 )
 
 func TestSavedNetworksComeBackIdentical(t *testing.T) {
-	d := altered(sample(t, threeClasses(0.25), 200, 1), func(x []float64) []float64 { return []float64{x[0], math.Exp(x[0])} })
+	d := altered(sample(t, threeClasses(0.25), 200, 1), func(x []float64) []float64 { return []float64{x[0], math.Exp(x[0]), math.Exp(5 * x[0])} })
 	for _, options := range []Options{{}, {Method: Evidence}, {Outputs: Independent}} {
 		n, path := must(Train(t.Context(), d, options)), filepath.Join(t.TempDir(), "net.json")
 		if err := Save(path, n); err != nil {

@@ -14,7 +14,7 @@ import (
 // takes the root mean square change in their log-odds, over √2. For a linear
 // effect that is the size of the coefficient in standard units.
 func (n *Network) measureRelevance(ctx context.Context, d *data.Dataset) error {
-	probe := data.Subset(d, spreadRows(d, simd.Cases))
+	probe := data.Subset(d, mlp.SpreadRows(d, simd.Cases))
 	rows, features, classes := probe.Len(), n.shape.Inputs, n.shape.Classes()
 	intact, order := simd.NewTile(n.shape.Lines()), seed.New(0, "relevance").Perm(rows)
 	n.filler(data.PartsOf(probe).Features)(intact, 0, rows)
@@ -63,6 +63,9 @@ func (n *Network) featureLines() [][]int {
 	lines, next := make([][]int, n.shape.Inputs), 1+2*n.shape.Inputs
 	for j := range lines {
 		lines[j] = []int{1 + j}
+	}
+	if n.shape.Direct == 1 {
+		return lines
 	}
 	for j, t := range n.terms {
 		lines[j] = append(lines[j], 1+len(lines)+j)

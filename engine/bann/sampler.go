@@ -33,14 +33,11 @@ func samplingShape(terms []term, d *data.Dataset, hidden int) mlp.Shape {
 }
 
 // sample draws the network's weights from their posterior.
-func (n *Network) sample(ctx context.Context, d *data.Dataset, options Options) (err error) {
+func (n *Network) sample(ctx context.Context, d *data.Dataset, options Options) error {
 	const growth, extensions = 1.5, 3
 	plan := newPlan(cmp.Or(options.Effort, 1), d.Len())
 	task := parallel.Begin(ctx, "trainBANN", chains*plan.iterations)
 	defer task.End()
-	if n.terms, err = learnTerms(ctx, n.inputs, d); err != nil {
-		return err
-	}
 	n.shape = samplingShape(n.terms, d, options.Hidden)
 	if err := mlp.Reserve(n.shape, d.Len(), chains, 6*chains*plan.draws); err != nil {
 		return err
@@ -50,7 +47,7 @@ func (n *Network) sample(ctx context.Context, d *data.Dataset, options Options) 
 	if err != nil {
 		return err
 	}
-	p, probe := newPrior(n.shape, n.terms), data.Subset(d, spreadRows(d, simd.Cases))
+	p, probe := newPrior(n.shape, n.terms), data.Subset(d, mlp.SpreadRows(d, simd.Cases))
 	all := make([]*chain, chains)
 	for i := range all {
 		all[i] = newChain(p, mlp.NewLoss(n.shape, batches, simd.Best()), seed.New(options.Seed, "trainBANN", i))
@@ -139,7 +136,7 @@ func evenly(draws [][]float32, count int) [][]float32 {
 func (n *Network) agreement(ctx context.Context, probe *data.Dataset, kept [][][]float32) (rHat, noise float64, err error) {
 	classes, length := n.shape.Classes(), len(kept[0])/2
 	err = mlp.Predict(ctx, n.shape, n.filler(data.PartsOf(probe).Features), probe.Len(), func(v *mlp.View) error {
-		shares, means := v.Scratch, make([]moments, classes*simd.Stride)
+		shares, means := v.Scratch, make([]mlp.Moments, classes*simd.Stride)
 		sums, within := make([]float64, len(shares)), 0.0
 		for half := range 2 * len(kept) {
 			clear(sums)
@@ -154,13 +151,13 @@ func (n *Network) agreement(ctx context.Context, probe *data.Dataset, kept [][][
 				}
 			}
 			for i, sum := range sums {
-				means[i].add(sum / float64(length))
+				means[i].Add(sum / float64(length))
 				within -= sum * sum / float64(length)
 			}
 		}
 		halves, between := float64(2*len(kept)), 0.0
 		for _, m := range means {
-			between += m.scatter / (halves - 1)
+			between += m.Scatter / (halves - 1)
 		}
 		within = max(within/(halves*float64(length-1)), 1e-12)
 		rHat, noise = math.Sqrt(1-1/float64(length)+between/within), math.Sqrt(between/halves/float64(classes*v.Rows))

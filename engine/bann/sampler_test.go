@@ -18,26 +18,26 @@ func TestChainReproducesThePrior(t *testing.T) {
 	shape := mlp.Shape{Inputs: 2, Direct: 6, Tanh: 2, Hyperbola: 2, Outputs: 1}
 	batches := must(mlp.NewBatches(t.Context(), shape, func(simd.Tile, int, int) {}, []int{0}))
 	clear(batches[0].Lines)
-	p := newPrior(shape, []term{{}, {Width: 1}})
+	p := newPrior(shape, []term{{}, {Reshape: mlp.Reshape{Width: 1}}})
 	c := newChain(p, mlp.NewLoss(shape, batches, simd.Best()), seed.New(1, "test"))
 	if err := c.start(t.Context(), 0); err != nil {
 		t.Fatal(err)
 	}
 	c.step = 0.4
-	standard := make([]moments, len(c.log)+2)
+	standard := make([]mlp.Moments, len(c.log)+2)
 	for range 30000 {
 		if err := c.iterate(t.Context(), 4, 0); err != nil {
 			t.Fatal(err)
 		}
 		for scale, x := range c.log {
-			standard[scale].add((x - c.beliefIn(scale).mean) / c.beliefIn(scale).sd)
+			standard[scale].Add((x - c.beliefIn(scale).mean) / c.beliefIn(scale).sd)
 		}
-		standard[len(c.log)].add((c.logSpread - spreadBelief().mean) / spreadBelief().sd)
-		standard[len(c.log)+1].add(c.now.w[5] / math.Sqrt(c.variance(c.cells[c.cellOf[5]])))
+		standard[len(c.log)].Add((c.logSpread - spreadBelief().mean) / spreadBelief().sd)
+		standard[len(c.log)+1].Add(c.now.w[5] / math.Sqrt(c.variance(c.cells[c.cellOf[5]])))
 	}
 	for i, m := range standard {
-		if sd := math.Sqrt(m.scatter / m.count); math.Abs(m.mean) > 0.1 || math.Abs(sd-1) > 0.07 {
-			t.Errorf("variable %d has mean %.3f and deviation %.3f in units of its prior", i, m.mean, sd)
+		if sd := math.Sqrt(m.Scatter / m.Count); math.Abs(m.Mean) > 0.1 || math.Abs(sd-1) > 0.07 {
+			t.Errorf("variable %d has mean %.3f and deviation %.3f in units of its prior", i, m.Mean, sd)
 		}
 	}
 }

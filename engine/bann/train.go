@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/mlp"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -53,7 +55,16 @@ func Train(ctx context.Context, d *data.Dataset, options Options) (*Network, err
 	if err := errors.Join(data.CheckTrainable(d), options.resolve()); err != nil {
 		return nil, err
 	}
-	n := &Network{Method: options.Method, Outputs: options.Outputs, Rows: d.Len(), inputs: data.LearnInputs(d), labels: data.LearnLabels(d)}
+	inputs, reshapes, err := mlp.LearnInputs(ctx, d, options.Method == Sampling)
+	if err != nil {
+		return nil, err
+	}
+	n := &Network{Method: options.Method, Outputs: options.Outputs, Rows: d.Len(), inputs: inputs, labels: data.LearnLabels(d)}
+	if options.Method == Sampling || slices.ContainsFunc(reshapes, func(r mlp.Reshape) bool { return r.Width != 0 }) {
+		if n.terms, err = learnTerms(ctx, inputs, reshapes, d); err != nil {
+			return nil, err
+		}
+	}
 	fit := n.sample
 	if options.Method == Evidence {
 		fit = n.maximiseEvidence

@@ -33,14 +33,15 @@ type Perceptron struct {
 	Iterations int     // steps taken
 	Converged  bool    // whether it reached a minimum within the steps allowed
 
-	inputs  data.Inputs
-	labels  data.Labels
-	shape   mlp.Shape
-	weights []float32
+	inputs   data.Inputs
+	reshapes []mlp.Reshape
+	labels   data.Labels
+	shape    mlp.Shape
+	weights  []float32
 }
 
 // TrainANN trains a conventional network of one hidden layer on standardised
-// features. It descends the cross-entropy from one random start, along quasi-Newton
+// features, with any far outliers drawn in. It descends the cross-entropy from one random start, along quasi-Newton
 // directions built from backpropagated gradients. It can overtrain or stop in a
 // local minimum; trainBANN guards against both.
 //
@@ -58,13 +59,17 @@ func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, e
 	if options.Iterations < 0 {
 		return nil, fmt.Errorf("Iterations is %d, but must be positive", options.Iterations)
 	}
-	p := &Perceptron{Hidden: cmp.Or(options.Hidden, 5), inputs: data.LearnInputs(d), labels: data.LearnLabels(d)}
+	inputs, reshapes, err := mlp.LearnInputs(ctx, d, false)
+	if err != nil {
+		return nil, err
+	}
+	p := &Perceptron{Hidden: cmp.Or(options.Hidden, 5), inputs: inputs, reshapes: reshapes, labels: data.LearnLabels(d)}
 	p.shape = mlp.Shape{Inputs: len(p.inputs.Names), Direct: 1, Tanh: p.Hidden}.WithClasses(len(p.labels.Classes), true)
 	if err := mlp.Reserve(p.shape, d.Len(), 1, 0); err != nil {
 		return nil, err
 	}
 	parts := data.PartsOf(d)
-	batches, err := mlp.NewBatches(ctx, p.shape, mlp.Standardised(p.inputs, parts.Features), parts.Truth)
+	batches, err := mlp.NewBatches(ctx, p.shape, mlp.Standardised(p.inputs, p.reshapes, parts.Features), parts.Truth)
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +117,6 @@ func (p *Perceptron) model() data.LogitModel {
 		return data.LogitModel{}
 	}
 	return data.LogitModel{Inputs: p.inputs, Labels: p.labels, Logits: func(ctx context.Context, features [][]float64) ([]float64, error) {
-		return mlp.Average(ctx, p.shape, [][]float32{p.weights}, false, mlp.Standardised(p.inputs, features), len(features[0]))
+		return mlp.Average(ctx, p.shape, [][]float32{p.weights}, false, mlp.Standardised(p.inputs, p.reshapes, features), len(features[0]))
 	}}
 }

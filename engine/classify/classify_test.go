@@ -95,6 +95,32 @@ func TestSeparationFallsBackToDecay(t *testing.T) {
 	}
 }
 
+// withOutlier puts a far value in a positive row.
+func withOutlier(far float64) *data.Dataset {
+	rows, labels := make([][]float64, 60), make([]int, 60)
+	for i := range rows {
+		rows[i], labels[i] = []float64{math.Sin(float64(i+1)) + float64((i+1)%2)}, int(indicator((i%2 == 0) != (i%7 == 6)))
+	}
+	rows[0][0] = far
+	return must(data.FromRows(rows, labels))
+}
+
+func TestAnOutlierDoesNotHideTheOtherRows(t *testing.T) {
+	ctx := t.Context()
+	fit := must(TrainLogistic(ctx, withOutlier(1e8), Logistic{}))
+	near(t, "against R's glm, the coefficients", must(fit.Coefficients(1)), []float64{-0.5836954891, 1.0722498305}, 1e-7)
+	if _, err := TrainLogistic(ctx, withOutlier(1e20), Logistic{}); err == nil || !strings.Contains(must(TrainLDA(ctx, withOutlier(1e4))).Note, `"x1"`) {
+		t.Error("a linear fit did not name its outlier")
+	}
+	model := simulate.Binormal{A: 2} // its area is 0.92
+	for _, far := range []float64{1e6, 1e20} {
+		p := data.PartsOf(must(simulate.Sample(ctx, model, 1000, 1)))
+		p.Features[0][1] = far
+		s := must(must(TrainANN(ctx, must(data.New(p)), ANN{})).Score(ctx, must(simulate.Sample(ctx, model, 4000, 2))))
+		near(t, "the network's area", []float64{must(roc.New(s, roc.Options{})).AUC}, []float64{0.92}, 0.02)
+	}
+}
+
 func TestHeldOutAreas(t *testing.T) {
 	ctx := t.Context()
 	area := func(c data.Classifier, model simulate.Model) float64 {

@@ -29,7 +29,8 @@ func TrainLDA(ctx context.Context, d *data.Dataset) (*Linear, error) {
 	if err := data.CheckTrainable(d); err != nil {
 		return nil, err
 	}
-	l := &Linear{Method: "lda", inputs: data.LearnInputs(d), labels: data.LearnLabels(d)}
+	inputs, far := learnInputs(d)
+	l := &Linear{Method: "lda", inputs: inputs, labels: data.LearnLabels(d)}
 	width := len(l.inputs.Names)
 	if width > maxUnknowns {
 		return nil, fmt.Errorf("there are %d features, and the limit is %d; select some first", width, maxUnknowns)
@@ -57,6 +58,7 @@ func TrainLDA(ctx context.Context, d *data.Dataset) (*Linear, error) {
 		w[0] = math.Log(l.labels.Prior[k]/l.labels.Prior[0]) - (mat.Dot(slope, means[k])+mat.Dot(slope, means[0]))/2
 		l.weights = append(l.weights, w)
 	}
+	l.Note = far.added(l.Note)
 	return l, nil
 }
 

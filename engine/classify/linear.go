@@ -23,7 +23,7 @@ const blockRows = 504
 type Linear struct {
 	Method string  // "lda" or "logistic"
 	Decay  float64 // the weight decay that logistic regression used
-	Note   string  // says so if the data did not allow the textbook fit
+	Note   string  // says so if the data did not allow the textbook fit, or outliers rule it
 
 	inputs  data.Inputs
 	labels  data.Labels

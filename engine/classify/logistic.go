@@ -37,7 +37,8 @@ func TrainLogistic(ctx context.Context, d *data.Dataset, options Logistic) (*Lin
 	if err := errors.Join(data.CheckTrainable(d), checkDecay(options.Decay)); err != nil {
 		return nil, err
 	}
-	l := &Linear{Method: "logistic", Decay: options.Decay, inputs: data.LearnInputs(d), labels: data.LearnLabels(d)}
+	inputs, far := learnInputs(d)
+	l := &Linear{Method: "logistic", Decay: options.Decay, inputs: inputs, labels: data.LearnLabels(d)}
 	if unknowns := (len(l.labels.Classes) - 1) * len(l.inputs.Names); unknowns > maxUnknowns {
 		return nil, fmt.Errorf("the fit has %d weights, and the limit is %d; select some features first", unknowns, maxUnknowns)
 	}
@@ -47,6 +48,9 @@ func TrainLogistic(ctx context.Context, d *data.Dataset, options Logistic) (*Lin
 	r := newRegression(l.inputs, l.labels.Prior, d)
 	weights, err := r.fit(ctx, l.Decay)
 	if errors.Is(err, errSeparated) && l.Decay == 0 {
+		if err := far.checkResolvable(); err != nil {
+			return nil, err
+		}
 		l.Decay, l.Note = 1, "a plane separates the classes, so the likelihood has no maximum; Decay 1 is used"
 		weights, err = r.fit(ctx, l.Decay)
 	}
@@ -54,6 +58,7 @@ func TrainLogistic(ctx context.Context, d *data.Dataset, options Logistic) (*Lin
 		return nil, err
 	}
 	l.weights = slices.Collect(slices.Chunk(weights, r.size))
+	l.Note = far.added(l.Note)
 	return l, nil
 }
 
@@ -295,7 +300,7 @@ func binaryEntropy(logits []float64, truth []int) (loss float64) {
 func (s state) factorise() (blas64.Triangular, error) {
 	n := len(s.weights)
 	for j := range n {
-		s.hessian[j*n+j] = s.hessian[j*n+j]*(1+ridge) + ridge
+		s.hessian[j*n+j] = s.hessian[j*n+j]*(1+ridge) + 1e-30 // a constant feature has no curvature
 	}
 	factor, ok := lapack64.Potrf(blas64.Symmetric{N: n, Stride: n, Data: s.hessian, Uplo: blas.Upper})
 	if !ok {

@@ -2,6 +2,7 @@ package mlp
 
 import (
 	"context"
+	"math"
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
@@ -11,14 +12,15 @@ import (
 // A Filler writes the rows from first on into every line of a tile but line 0.
 type Filler func(tile simd.Tile, first, rows int)
 
-// Standardised fills tiles with features in standard units.
-func Standardised(in data.Inputs, features [][]float64) Filler {
-	const limit = 1e9 // keeps float32 finite on a wild value in new data
+// Standardised fills tiles with features in standard units, reshaped. A missing value reads 0.
+func Standardised(in data.Inputs, reshapes []Reshape, features [][]float64) Filler {
 	return func(tile simd.Tile, first, rows int) {
 		for j, feature := range features {
-			line := tile.Line(j + 1)
+			line, r := tile.Line(j+1), &reshapes[j]
 			for i, x := range feature[first : first+rows] {
-				line[i] = float32(min(max(in.Standard(j, x), -limit), limit))
+				if line[i] = float32(r.Input(in.Standard(j, x))); math.IsNaN(x) {
+					line[i] = 0
+				}
 			}
 		}
 	}
@@ -71,3 +73,25 @@ func NewBatches(ctx context.Context, s Shape, fill Filler, truth []int) ([]Batch
 }
 
 func tiles(rows int) int { return (rows + simd.Cases - 1) / simd.Cases }
+
+// SpreadRows returns all rows or, of more, at most limit: evenly spaced within
+// each class, and as evenly shared among the classes as their sizes allow.
+func SpreadRows(d *data.Dataset, limit int) []int {
+	counts, quotas := d.Counts(), make([]int, len(d.Counts()))
+	for left := min(limit, d.Len()); left > 0; {
+		for k := range quotas {
+			if left > 0 && quotas[k] < counts[k] {
+				quotas[k], left = quotas[k]+1, left-1
+			}
+		}
+	}
+	var rows []int
+	credit := make([]int, len(counts))
+	for i, k := range data.PartsOf(d).Truth {
+		if credit[k] += quotas[k]; credit[k] >= counts[k] {
+			credit[k] -= counts[k]
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}
