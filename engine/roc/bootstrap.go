@@ -23,7 +23,7 @@ func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) 
 	for i := range steps {
 		fpf := float64(i) / steps
 		band.FPF = append(band.FPF, fpf)
-		measures = append(measures, measure{read: func(s shape) float64 { return s.height(fpf) }, most: 1, class: 1})
+		measures = append(measures, measure{read: func(s shape) float64 { return s.height(fpf) }, most: 1, class: 1, right: [2]float64{1 - fpf, 0}})
 	}
 	values, err := c.resample(ctx, count, seed, measures)
 	if err != nil {
@@ -39,7 +39,7 @@ func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) 
 	if variance := varianceOf(values[0]); variance > noVariance && c.SE*c.SE > noVariance {
 		out.SE = math.Sqrt(variance * c.sample.inflation())
 		low, high := c.accelerated(values[0])
-		out.Low, out.High = c.allowForUnseen(low, high)
+		out.Low, out.High = c.allowForUnseen(low, high, c.leastP())
 		out.allowForReversal()
 		out.Method = fmt.Sprintf("BCa bootstrap, %d resamples of cases%s", count, c.sample.trainingRemark())
 	}
@@ -128,9 +128,9 @@ func (c *Curve) estimate(m measure, sorted []float64) *Estimate {
 	share := min(e.Value/m.most, 1)
 	low, high := c.widen(share, quantile(sorted, (1-c.Level)/2)/m.most), c.widen(share, quantile(sorted, (1+c.Level)/2)/m.most)
 	trials := math.NaN()
-	switch cases := c.sample.cases(); {
-	case high-low < slack:
-		trials = float64(min(cases[0], cases[1]))
+	switch fewest := c.sample.fewest(); {
+	case high-low < slack || fewest == 1:
+		trials = float64(fewest)
 	case m.class != noClass && c.Kind == KindEmpirical:
 		trials = float64(c.sample.count[m.class])
 	case m.class == noClass && share > slack && share < 1-slack:
@@ -140,8 +140,22 @@ func (c *Curve) estimate(m measure, sorted []float64) *Estimate {
 		from, to := wilson(share, trials, c.Level)
 		low, high = min(low, from), max(high, to)
 	}
+	if c.Kind == KindEmpirical && m.beyondTheData(c.sample.count) {
+		low = 0
+	}
 	e.Low, e.High = low*m.most, high*m.most
 	return e
+}
+
+// beyondTheData reports a measure that leaves at most two rows of a class wrong.
+// Its true threshold may well lie past them all, where no resample can go.
+func (m measure) beyondTheData(rows [2]int) bool {
+	for class, share := range m.right {
+		if share > 0 && (1-share)*float64(rows[class]) < 2+1e-9 {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Curve) interval(ctx context.Context, m measure, err error, options Resampling) (*Estimate, error) {

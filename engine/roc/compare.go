@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/cadxlab/cadxlab/engine/internal/dist"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -168,11 +169,32 @@ func (c *comparer) testEach(ctx context.Context) (*Difference, error) {
 			}
 		}
 	}
+	raised := c.raise(&variances)
 	d, err := Test(values[0], values[1], math.Sqrt(max(variances[0]+variances[1], 0)), c.freedom(variances), c.options)
-	if err == nil {
-		d.Method = method
+	if err != nil {
+		return nil, err
 	}
-	return d, err
+	if d.Method = method; raised {
+		d.Notes = append(d.Notes, "A curve has too few cases, or too few that are badly ranked, to show its variance, so the standard error was raised.")
+	}
+	return d, nil
+}
+
+// raise lifts each variance until a 95% interval reaches as far as Unseen, and
+// reports whether it had to. Paired curves may truly differ by little, so it lifts
+// theirs only if one of them has no variance of its own.
+func (c *comparer) raise(variances *[2]float64) (raised bool) {
+	for side, curve := range c.curves {
+		variance := &variances[side*one(!c.paired)]
+		switch {
+		case curve.sample.fewest() < 2:
+			*variance = math.NaN()
+		case !c.paired || *variance > noVariance && curve.SE*curve.SE <= noVariance:
+			least := math.Pow(c.measure.most*Unseen(curve, defaultLevel)/dist.NormalQuantile((1+defaultLevel)/2), 2)
+			*variance, raised = max(*variance, least), raised || least > *variance
+		}
+	}
+	return raised
 }
 
 var errDegenerate = errors.New("a fit is degenerate and has no variance; compare the empirical curves")
@@ -183,7 +205,8 @@ func (c *comparer) inflation() float64 {
 
 // freedom is Welch's for unpaired curves.
 func (c *comparer) freedom(variances [2]float64) float64 {
-	a, b := c.curves[0].sample.freedom().high, c.curves[1].sample.freedom().high
+	first, second := c.curves[0].sample, c.curves[1].sample
+	a, b := min(first.freedom().high, first.smallFreedom()), min(second.freedom().high, second.smallFreedom())
 	if c.paired {
 		return min(a, b)
 	}

@@ -183,6 +183,7 @@ func TestVolumeCountsTriples(t *testing.T) {
 	}
 	byOrder := must(Volume(t.Context(), s, Options{}))
 	near(t, "volume", byOrder.Volume, sum/triples, 1e-14)
+	near(t, "Wald's limit", must(Volume(t.Context(), s, Options{Interval: "wald"})).Low, byOrder.Volume-1.959964*byOrder.SE, 1e-6)
 	// For normals of one spread, the likeliest assignment is the order.
 	for _, x := range s.Value {
 		s.Posterior = append(s.Posterior, []float64{dist.Density(x), dist.Density(x - 1), dist.Density(x - 2)})

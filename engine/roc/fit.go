@@ -24,8 +24,8 @@ func (c *Curve) Proper(ctx context.Context) (*Curve, error) { return c.fitted(ct
 
 // FitPoints fits a binormal curve to bare operating points, given the numbers of
 // negative and positive rows on which they were measured. It makes up the
-// ratings that would give those points, and fits them. Where TPF does not rise
-// with FPF, each is put in order on its own.
+// ratings that would give those points, and fits them. Where TPF does not always
+// rise with FPF, each is put in order on its own; where it falls throughout, that is an error.
 //
 //	fitPoints([]float64{0.05, 0.2, 0.5}, []float64{0.5, 0.75, 0.9}, 200, 100)
 //
@@ -38,15 +38,30 @@ func FitPoints(ctx context.Context, fpf, tpf []float64, negatives, positives int
 	if negatives < 1 || positives < 1 {
 		return nil, fmt.Errorf("there are %d negative and %d positive rows; the fit needs some of each", negatives, positives)
 	}
+	if fallThroughout(fpf, tpf) {
+		return nil, errors.New("the TPFs fall as the FPFs rise; if those are specificities, pass 1 minus each")
+	}
 	points := blank(KindEmpirical)
 	points.FPF, points.TPF, points.Negatives, points.Positives = line.x, line.y, negatives, positives
-	points.Rows, points.Cases = negatives+positives, negatives+positives
+	points.Rows, points.Cases, points.AUC = negatives+positives, negatives+positives, line.area(0, 1)
 	c, _, err := points.fit(ctx, KindBinormal)
 	if err != nil {
 		return nil, err
 	}
 	c.note("The fit is to mock ratings; its interval assumes independent rows and a single classifier.")
 	return c, nil
+}
+
+// fallThroughout reports three or more points, of which each further right is lower.
+func fallThroughout(x, y []float64) bool {
+	for i := range x {
+		for j := range i {
+			if (x[i]-x[j])*(y[i]-y[j]) >= 0 {
+				return false
+			}
+		}
+	}
+	return len(x) > 2
 }
 
 func (c *Curve) fitted(ctx context.Context, kind string) (*Curve, error) {

@@ -40,8 +40,9 @@ func (c *Curve) setInterval(variance float64) {
 		c.Method += ", Wald"
 	} else {
 		c.Low, c.High, c.P = f.onLogitScale(c.AUC, c.SE, c.Level)
-		c.P = c.sharpened(c.P)
-		c.Low, c.High = c.allowForUnseen(c.Low, c.High)
+		least := c.leastP()
+		c.P = max(c.sharpened(c.P), least)
+		c.Low, c.High = c.allowForUnseen(c.Low, c.High, least)
 		c.Method += ", logit"
 	}
 	c.Method += s.trainingRemark()
@@ -65,23 +66,23 @@ func (c *Curve) allowForReversal() {
 	}
 }
 
-// allowForUnseen keeps an empirical area's limit towards chance at least 3z²/8
-// cases' worth away, which is 1.44 at 95%. Near 1, a sample that lacks the rare
-// badly ranked case has both too high an area and too small a variance.
-func (c *Curve) allowForUnseen(low, high float64) (float64, float64) {
-	if c.Kind != KindEmpirical {
+// allowForUnseen keeps an empirical area's limit towards chance at least Unseen
+// away. Where the rank-sum test finds nothing, any interval reaches 0.5.
+func (c *Curve) allowForUnseen(low, high, leastP float64) (float64, float64) {
+	if leastP >= 1-c.Level {
+		low, high = min(low, 0.5), max(high, 0.5)
+	}
+	gap := Unseen(c, c.Level)
+	if c.Kind != KindEmpirical || math.Abs(c.AUC-0.5) <= gap && c.P < 1-c.Level {
 		return low, high
 	}
-	area, z, cases := c.AUC, dist.NormalQuantile((1+c.Level)/2), c.sample.cases()
-	// Where cases have several rows, the effective number lies between the two counts.
-	gap := 3 * z * z / 8 / math.Sqrt(min(float64(cases[0])*float64(c.Negatives), float64(cases[1])*float64(c.Positives)))
-	if math.Abs(area-0.5) <= gap { // so few cases that the interval is wide anyway
-		return low, high
+	if c.AUC >= 0.5 {
+		low = min(low, max(c.AUC-gap, 0))
 	}
-	if area > 0.5 {
-		return min(low, area-gap), high
+	if c.AUC <= 0.5 {
+		high = max(high, min(c.AUC+gap, 1))
 	}
-	return low, max(high, area+gap)
+	return low, high
 }
 
 // sharpened caps a significant p-value by that of a score test, since the logit
@@ -91,8 +92,7 @@ func (c *Curve) sharpened(p float64) float64 {
 	if c.sample == nil || p >= 1-c.Level {
 		return p
 	}
-	cases := c.sample.cases()
-	return min(p, c.sample.freedom().p((c.AUC-0.5)*math.Sqrt(4*float64(min(cases[0], cases[1]))/c.sample.inflation())))
+	return min(p, c.sample.freedom().p((c.AUC-0.5)*math.Sqrt(4*float64(c.sample.fewest())/c.sample.inflation())))
 }
 
 // onLogitScale returns a fraction's interval, and its p-value against one half.
@@ -110,21 +110,35 @@ func (s *sample) trainingRemark() string {
 }
 
 // setScoreInterval serves where the data show no variance, as at an area of 1.
-// It keeps each area whose own variance by Hanley and McNeil's formula puts the
-// estimate within reach (Newcombe, Statistics in Medicine 25:559, 2006).
+// A degenerate fit is no surer than the points that it was made from.
 func (c *Curve) setScoreInterval() {
-	cases := [2]int{c.Negatives, c.Positives}
-	if c.sample != nil {
-		cases = c.sample.cases()
+	c.Low, c.High, c.P = c.scoreInterval(c.AUC)
+	if points := c.empirical; points != nil {
+		low, high, p := c.scoreInterval(points.AUC)
+		c.Low, c.High, c.P = min(c.Low, low), max(c.High, high), max(c.P, p)
 	}
+	if c.P = max(c.P, c.leastP()); c.P >= 1-c.Level {
+		c.Low, c.High = min(c.Low, 0.5), max(c.High, 0.5)
+	}
+	c.Method = "Newcombe's score interval" + c.sample.trainingRemark()
+	c.note("The data give no estimate of the area's variance, so its interval rests on the numbers of cases alone.")
+}
+
+// scoreInterval keeps each area whose own variance by Hanley and McNeil's formula
+// puts the estimate within reach (Newcombe, Statistics in Medicine 25:559, 2006).
+// For a few separated cases, it is at least as wide as the exact interval.
+func (c *Curve) scoreInterval(area float64) (low, high, p float64) {
+	cases := c.cases()
 	n, m := float64(cases[0]), float64(cases[1])
 	distance := func(a float64) float64 {
 		variance := a * (1 - a) * (1 + ((n+m)/2-1)*((1-a)/(2-a)+a/(1+a))) / (n * m)
-		return (a - c.AUC) / math.Sqrt(variance*c.sample.inflation())
+		return (a - area) / math.Sqrt(variance*c.sample.inflation())
 	}
 	reach := dist.NormalQuantile((1 + c.Level) / 2)
-	c.Low, c.High = dist.Solve(distance, -reach, 0, c.AUC), dist.Solve(distance, reach, c.AUC, 1)
-	c.P = 2 * dist.Normal(-math.Abs(distance(0.5)))
-	c.Method = "Newcombe's score interval" + c.sample.trainingRemark()
-	c.note("The data give no estimate of the area's variance, so its interval rests on the numbers of cases alone.")
+	low, high = dist.Solve(distance, -reach, 0, area), dist.Solve(distance, reach, area, 1)
+	if max(n, m) < veryFewCases && (area == 0 || area == 1) {
+		limit := separationLimit(cases, (1-c.Level)/2)
+		low, high = min(low, limit), max(high, 1-limit)
+	}
+	return low, high, 2 * dist.Normal(-math.Abs(distance(0.5)))
 }

@@ -21,7 +21,7 @@ func LeaveCasesOut(ctx context.Context, c *Curve, options Comparison) (*Jackknif
 	if err = errors.Join(err, c.check()); err != nil {
 		return nil, err
 	}
-	if c.sample == nil || min(c.sample.cases()[0], c.sample.cases()[1]) < 2 {
+	if c.sample == nil || c.sample.fewest() < 2 {
 		return nil, errors.New("the jackknife needs the scores of at least two cases of each class")
 	}
 	s := c.sample

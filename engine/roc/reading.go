@@ -8,12 +8,14 @@ type measure struct {
 	read  func(shape) float64
 	most  float64 // its value on a perfect curve
 	class int     // of the rows that it is a fraction of, or noClass for an area
+	// right is the share of each class that is called rightly wherever it is read.
+	right [2]float64
 }
 
 const noClass = -1
 
 func wholeArea() measure {
-	return measure{"AUC", func(s shape) float64 { return s.area(0, 1) }, 1, noClass}
+	return measure{"AUC", func(s shape) float64 { return s.area(0, 1) }, 1, noClass, [2]float64{}}
 }
 
 func checkRange(axis string, from, to float64) error {
@@ -32,22 +34,22 @@ func checkFraction(name string, x float64) error {
 
 func partialArea(from, to float64) (measure, error) {
 	name := fmt.Sprintf("partial AUC, FPF %v to %v", from, to)
-	return measure{name, func(s shape) float64 { return s.area(from, to) }, to - from, noClass}, checkRange("FPF", from, to)
+	return measure{name, func(s shape) float64 { return s.area(from, to) }, to - from, noClass, [2]float64{1 - to, 0}}, checkRange("FPF", from, to)
 }
 
 func partialAreaTPF(from, to float64) (measure, error) {
 	name := fmt.Sprintf("partial AUC, TPF %v to %v", from, to)
-	return measure{name, func(s shape) float64 { return s.areaRight(from, to) }, to - from, noClass}, checkRange("TPF", from, to)
+	return measure{name, func(s shape) float64 { return s.areaRight(from, to) }, to - from, noClass, [2]float64{0, from}}, checkRange("TPF", from, to)
 }
 
 func sensitivityAt(specificity float64) (measure, error) {
 	name := fmt.Sprintf("sensitivity at specificity %v", specificity)
-	return measure{name, func(s shape) float64 { return s.height(1 - specificity) }, 1, 1}, checkFraction("specificity", specificity)
+	return measure{name, func(s shape) float64 { return s.height(1 - specificity) }, 1, 1, [2]float64{specificity, 0}}, checkFraction("specificity", specificity)
 }
 
 func specificityAt(sensitivity float64) (measure, error) {
 	name := fmt.Sprintf("specificity at sensitivity %v", sensitivity)
-	return measure{name, func(s shape) float64 { return 1 - s.reach(sensitivity) }, 1, 0}, checkFraction("sensitivity", sensitivity)
+	return measure{name, func(s shape) float64 { return 1 - s.reach(sensitivity) }, 1, 0, [2]float64{0, sensitivity}}, checkFraction("sensitivity", sensitivity)
 }
 
 // read takes a measure with the error from making it.

@@ -122,3 +122,20 @@ func TestProperAgreesWithPROPROC(t *testing.T) {
 		}
 	}
 }
+
+// The values are from a separate fit in R: nlminb on cell probabilities by
+// integrate, with the expected information from numDeriv's Jacobian.
+func TestMetzsTestAgreesWithR(t *testing.T) {
+	var first, second, truth []float64
+	for class, table := range [][]int{{30, 9, 3, 1, 8, 14, 6, 1, 2, 5, 9, 3, 1, 1, 3, 4}, {3, 2, 1, 0, 3, 5, 3, 1, 2, 6, 10, 4, 1, 4, 11, 24}} {
+		for cell, count := range table {
+			for range count {
+				first, second, truth = append(first, float64(cell/4)), append(second, float64(cell%4)), append(truth, float64(class))
+			}
+		}
+	}
+	d := must(Compare(t.Context(), curveOf(first, truth), curveOf(second, truth), Comparison{Method: "binormal"}))
+	for i, want := range []float64{0.8248276903, 0.7573056294, 0.0320899702, 0.0353655000, 0.1048958517} {
+		near(t, "figure", []float64{d.First, d.Second, d.SE, d.P, d.PCurve}[i], want, 1e-5)
+	}
+}

@@ -114,7 +114,7 @@ type freedom struct{ low, high float64 }
 func (s *sample) freedom() freedom {
 	f := math.Inf(1)
 	if s != nil && s.clusters != nil {
-		f = float64(max(len(s.clusters.class)-1, 1))
+		f = min(float64(max(len(s.clusters.class)-1, 1)), s.smallFreedom())
 	}
 	if s != nil && s.fold != nil {
 		return freedom{f, min(f, crossValidatedFreedom)}

@@ -179,10 +179,14 @@ func (v *Surface) estimate(s data.Scores, members [3][]int, success []float64) {
 	}
 	pair := v.Pairs[0].sample
 	v.Cases, v.SE = len(pull), math.Sqrt(variance*pair.inflation())
-	if variance > noVariance {
-		v.Low, v.High, _ = pair.freedom().onLogitScale(v.Volume, v.SE, v.Level)
-	} else {
+	switch {
+	case !(variance > noVariance):
 		v.Low, v.High = wilson(v.Volume, float64(fewest), v.Level)
+	case pair.wald:
+		down, up := pair.freedom().reach(v.Level)
+		v.Low, v.High = max(v.Volume-down*v.SE, 0), min(v.Volume+up*v.SE, 1)
+	default:
+		v.Low, v.High, _ = pair.freedom().onLogitScale(v.Volume, v.SE, v.Level)
 	}
 	v.Method += pair.trainingRemark()
 }
