@@ -7,8 +7,8 @@ import (
 	"github.com/cadxlab/cadxlab/engine/roc"
 )
 
-// noVariance is the variance below which only rounding is left.
-const noVariance = 1e-24
+// noVariance is the error term below which only rounding is left.
+func (s *Study) noVariance() float64 { return 1e-24 + 1e-12*s.Var }
 
 // analyse follows Hillis, Statistics in Medicine 26:596, 2007. The table has a
 // row for each treatment and a column for each reader.
@@ -17,14 +17,14 @@ func (s *Study) analyse(table [][]reading, options Readers) error {
 	s.setMeanSquares()
 	s.Var, s.Cov1, s.Cov2, s.Cov3 = covariances(table)
 	for i := range s.Treatments {
-		s.Treatments[i].estimate(table[i], s)
+		s.Treatments[i].estimate(table[i], s, options)
 	}
 	if len(table) == 1 {
 		return nil
 	}
 	denominator, freedom := errorTerm(s.Fixed, s.MSTR, (t-1)*(r-1), s.Var-s.Cov1, s.Cov2-s.Cov3, r)
 	s.DF1 = t - 1
-	if denominator > noVariance {
+	if denominator > s.noVariance() {
 		s.F, s.DF2 = s.MST/denominator, freedom
 		s.P = dist.FTail(s.F, s.DF1, s.DF2)
 		if s.Fixed == FixedReaders {
@@ -115,7 +115,7 @@ func covariances(table [][]reading) (variance, cov1, cov2, cov3 float64) {
 }
 
 // estimate gives a treatment's mean its interval, from that treatment's data alone.
-func (t *Treatment) estimate(row []reading, s *Study) {
+func (t *Treatment) estimate(row []reading, s *Study, options Readers) {
 	r, meanSquare := float64(len(row)), 0.0
 	for _, x := range t.ByReader {
 		meanSquare += square(x-t.Mean) / (r - 1)
@@ -123,9 +123,22 @@ func (t *Treatment) estimate(row []reading, s *Study) {
 	variance, _, cov2, _ := covariances([][]reading{row})
 	term, freedom := errorTerm(s.Fixed, meanSquare, r-1, variance, cov2, r)
 	t.SE, t.DF, t.Low, t.High = math.Sqrt(term/r), freedom, math.NaN(), math.NaN()
-	if term > noVariance {
-		reach := t.SE * dist.TQuantile((1+s.Level)/2, freedom)
-		t.Low, t.High = max(t.Mean-reach, 0), min(t.Mean+reach, 1)
+	var down, up float64
+	if term > s.noVariance() {
+		down = t.SE * dist.TQuantile((1+s.Level)/2, freedom)
+		up = down
+	}
+	if s.Fixed != FixedCases && options.Partial == nil && options.Specificity == 0 {
+		unseen := roc.Unseen(row[0].curve, s.Level)
+		if t.Mean >= 0.5 {
+			down = max(down, unseen)
+		}
+		if t.Mean <= 0.5 {
+			up = max(up, unseen)
+		}
+	}
+	if down+up > 0 {
+		t.Low, t.High = max(t.Mean-down, 0), min(t.Mean+up, 1)
 	}
 }
 

@@ -30,6 +30,7 @@ const panel = "readers"
 type columns struct {
 	scores            data.Scores
 	reader, treatment []string
+	region            []string // nil unless named
 }
 
 func readColumns(d *data.Dataset, o Readers) (c columns, err error) {
@@ -53,11 +54,36 @@ func readColumns(d *data.Dataset, o Readers) (c columns, err error) {
 			return c, fmt.Errorf("the ratings must say which case they are of; load them with Table{Case: ...}, or set Case: %w", err)
 		}
 	}
-	if i := slices.IndexFunc(c.scores.Value, math.IsNaN); i >= 0 {
-		return c, fmt.Errorf("the design is incomplete: reader %s has no rating of case %s under treatment %s (row %d)",
-			c.reader[i], c.scores.Case[i], c.treatment[i], i+1)
+	if i := slices.Index(c.scores.Case, ""); i >= 0 {
+		return c, fmt.Errorf("rating %d names no case; fill that in", i+1)
+	}
+	if o.Region != "" {
+		if c.region, err = d.Text(o.Region); err != nil {
+			return c, fmt.Errorf("Region: %w", err)
+		}
 	}
 	return c, nil
+}
+
+// checkFactors refuses a column that the options do not name, under each of whose
+// values the readers rate the same cases again. Its values would be pooled.
+func (c columns) checkFactors(d *data.Dataset) error {
+	ids := make([]string, d.Len())
+	for i := range ids {
+		if ids[i] = c.reader[i] + "\x00" + c.treatment[i] + "\x00" + c.scores.Case[i]; c.region != nil {
+			ids[i] += "\x00" + c.region[i]
+		}
+	}
+	names := data.CrossedColumns(d, data.GroupCases(ids, c.scores.Truth))
+	if names == nil {
+		return nil
+	}
+	name := slices.MinFunc(names, func(a, b string) int { return len(a) - len(b) }) // a text column, before its indicators
+	remedy := fmt.Sprintf("set Treatment: %q", name)
+	if c.treatment[0] != panel {
+		remedy = "keep one with Where, or join the two columns into one"
+	}
+	return fmt.Errorf("the readers rate each case once for each value of column %q; if those are treatments, %s; if they are regions of a case, set Region: %[1]q", name, remedy)
 }
 
 func newDesign(table *data.Dataset, options Readers) (*design, error) {
@@ -109,7 +135,10 @@ func newDesign(table *data.Dataset, options Readers) (*design, error) {
 		d.treatments = slices.Insert(d.treatments, 0, algorithm)
 		rows = append(slices.Repeat([][]int{machine}, len(d.readers)), rows...)
 	}
-	return d, d.fill(c.scores, rows)
+	if err = d.fill(c.scores, rows); err != nil || d.clustered {
+		err = cmp.Or(c.checkFactors(table), err)
+	}
+	return d, err
 }
 
 // levels lists the different values in order, numbers by their size.

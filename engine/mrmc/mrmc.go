@@ -23,6 +23,7 @@ type Readers struct {
 	Reader    string // the column of readers; "reader" by default
 	Treatment string // the column of treatments; by default "treatment", if there is one
 	Case      string // the column of cases; by default the dataset's Case, or else "case"
+	Region    string // the column that tells a case's lesions or views apart, where it could pass for a treatment
 
 	Algorithm  string // a value of Reader that is an algorithm, to be set against all the others
 	Fixed      string // "readers" or "cases"; by default both are random
@@ -194,7 +195,7 @@ func (d *design) study(readings []reading, options Readers) *Study {
 	}
 	s.Notes = slices.Compact(s.Notes)
 	if d.clustered {
-		s.Notes = append(s.Notes, fmt.Sprintf("Each reading has %d rows for %d cases. If a case's rows are different treatments, name their column in Treatment.",
+		s.Notes = append(s.Notes, fmt.Sprintf("Each reading has %d rows for %d cases. A case's rows count as its regions, and the jackknife leaves out whole cases.",
 			readings[0].curve.Rows, s.Cases))
 	}
 	return s

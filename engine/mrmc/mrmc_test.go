@@ -7,7 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/property"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/engine/table"
 	"github.com/cadxlab/cadxlab/internal/seed"
@@ -85,6 +88,56 @@ func TestRepeatedRowsOfACaseAddNothing(t *testing.T) {
 	want := must(Analyse(t.Context(), d, Readers{}))
 	got := must(Analyse(t.Context(), data.Subset(d, slices.Repeat(data.PartsOf(d).Row, 2)), Readers{}))
 	printed(t, fmt.Sprintf("%.9f %.9f", want.F, want.DF2), got.F, got.DF2)
+}
+
+func TestAnUnnamedFactorIsNotPooled(t *testing.T) {
+	d := must(Simulate(t.Context(), RoeMetz{Negatives: 10, Positives: 10}, 3))
+	p := data.PartsOf(d)
+	p.Kept = []data.Column{p.Kept[0], {Name: "modality", Numbers: p.Kept[1].Numbers}}
+	renamed := must(data.New(p))
+	p.Kept = append(p.Kept, data.Column{Name: "treatment", Text: slices.Repeat([]string{"aided"}, d.Len())})
+	withoutSomeCases := data.Subset(renamed, slices.DeleteFunc(slices.Clone(p.Row), func(row int) bool { return row >= 100 && row%20 < 3 }))
+	for _, d := range []*data.Dataset{renamed, data.Subset(renamed, p.Row[1:]), withoutSomeCases, must(data.New(p))} {
+		if _, err := Analyse(t.Context(), d, Readers{}); !strings.Contains(fmt.Sprint(err), `Region: "modality"`) {
+			t.Errorf("got %v", err)
+		}
+	}
+	if s := must(Analyse(t.Context(), renamed, Readers{Region: "modality"})); s.Cases != 20 || s.Treatments[0].Curves[0].Rows != 40 {
+		t.Errorf("%+v", s)
+	}
+	// Regions whose truths differ cannot be treatments, so they need no option.
+	p.Truth = slices.Clone(p.Truth)
+	for row := 119; row < d.Len(); row += 20 {
+		p.Truth[row] = 0
+	}
+	must(Analyse(t.Context(), must(data.New(p)), Readers{}))
+}
+
+func TestPerfectReadersHaveAnInterval(t *testing.T) {
+	s := must(Analyse(t.Context(), must(Simulate(t.Context(), RoeMetz{AUC: []float64{1 - 1e-12}, Negatives: 10, Positives: 10}, 1)), Readers{}))
+	if got := s.Treatments[0]; got.Mean != 1 || !(got.Low < 0.9) || got.High != 1 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestAStudyIgnoresTheOrderOfRowsAndTheScaleOfRatings(t *testing.T) {
+	ctx := t.Context()
+	property.Check(t, func(t *rapid.T) {
+		size := rapid.IntRange(2, 8)
+		model := RoeMetz{Readers: size.Draw(t, "readers"), Negatives: size.Draw(t, "negatives"), Positives: size.Draw(t, "positives"), Ratings: size.Draw(t, "ratings")}
+		d := must(Simulate(ctx, model, rapid.Int().Draw(t, "seed")))
+		p := data.PartsOf(data.Subset(d, rapid.Permutation(data.PartsOf(d).Row).Draw(t, "order")))
+		for i, rating := range p.Features[0] {
+			p.Features[0][i] = math.Exp(rating) * p.Kept[0].Numbers[i]
+		}
+		options := Readers{Fixed: rapid.SampledFrom([]string{FixedNone, FixedReaders, FixedCases}).Draw(t, "fixed")}
+		figures := func(s *Study) []float64 { return []float64{s.Difference, s.P, s.Differences[0].P, s.Treatments[0].Low} }
+		got, want := figures(must(Analyse(ctx, must(data.New(p)), options))), figures(must(Analyse(ctx, d, options)))
+		same := func(a, b float64) bool { return math.Abs(a-b) < 1e-7 || math.IsNaN(a) && math.IsNaN(b) }
+		if !slices.EqualFunc(got, want, same) || !same(got[1], got[2]) {
+			t.Fatalf("got %v, want %v, with the F test's p equal to the t test's", got, want)
+		}
+	})
 }
 
 func TestFaultyDesignsAreNamed(t *testing.T) {
