@@ -27,28 +27,44 @@ func (p *planner) forCurves(d Design) error {
 	if err != nil {
 		return err
 	}
-	variance, reach := obuchowskiVariance, dist.NormalQuantile(1-p.tail())
-	p.Method = "normal approximation, Obuchowski's variance"
-	if formula == "delong" {
-		variance, p.Method = rankVariance, "normal approximation, variance of the empirical area"
+	reach := dist.NormalQuantile(1 - p.tail())
+	// variances returns those of the estimate as expected, and under the null hypothesis.
+	variances := func(of func(area, n, m float64) float64, n, m float64) (expected, null float64) {
+		first := of(d.AUC, n, m)
+		if d.Second == 0 {
+			return first, of(other-d.Margin, n, m)
+		}
+		second := of(other, n, m)
+		expected = first + second - 2*d.Correlation*math.Sqrt(first*second)
+		return expected, max(2*max(first, second)*(1-d.Correlation), expected)
 	}
+	asTested := func(n, m float64) float64 { // roc and compare estimate the variance from the data
+		expected, _ := variances(rankVariance, n, m)
+		if d.Second == 0 {
+			logOdds := math.Abs(dist.Logit(d.AUC) - dist.Logit(other-d.Margin))
+			return dist.Normal(logOdds*d.AUC*(1-d.AUC)/math.Sqrt(expected) - reach)
+		}
+		return dist.Normal(gap/math.Sqrt(expected) - reach)
+	}
+	if formula == "delong" {
+		p.power, p.Method = asTested, "normal approximation, variance of the empirical area"
+		return nil
+	}
+	p.Method = "normal approximation, Obuchowski's variance"
 	p.power = func(n, m float64) float64 {
-		expected, null := variance(d.AUC, n, m), variance(other-d.Margin, n, m)
-		if d.Second != 0 {
-			second := variance(other, n, m)
-			expected, null = expected+second-2*d.Correlation*math.Sqrt(expected*second), 2*second*(1-d.Correlation)
+		expected, null := variances(obuchowskiVariance, n, m)
+		power := dist.Normal((gap - reach*math.Sqrt(null)) / math.Sqrt(expected))
+		if min(n, m) < fewCases {
+			return min(power, asTested(n, m))
 		}
-		if formula == "delong" { // roc and compare estimate the variance from the data
-			null = expected
-			if d.Second == 0 {
-				logOdds := math.Abs(dist.Logit(d.AUC) - dist.Logit(other-d.Margin))
-				return dist.Normal(logOdds*d.AUC*(1-d.AUC)/math.Sqrt(expected) - reach)
-			}
-		}
-		return dist.Normal((gap - reach*math.Sqrt(null)) / math.Sqrt(expected))
+		return power
 	}
 	return nil
 }
+
+// fewCases is the size of a class below which Obuchowski's formula promises too
+// much: 87% for three cases a class, which can never be significant.
+const fewCases = 10
 
 // obuchowskiVariance is that of a binormal area with b = 1 (Investigative Radiology 29:238, 1994).
 func obuchowskiVariance(area, negatives, positives float64) float64 {

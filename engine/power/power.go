@@ -57,7 +57,7 @@ type planner struct {
 	power func(negatives, positives float64) float64
 }
 
-const mostPositives = 100_000_000
+const largestSize = 100_000_000
 
 // Of returns the power of a study with Cases cases.
 //
@@ -69,7 +69,7 @@ func Of(design Design) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	positives := int(math.Round(float64(design.Cases) / (1 + p.ratio)))
+	positives := p.positivesOf(design.Cases)
 	if min(positives, design.Cases-positives) < 2 {
 		return nil, fmt.Errorf("Cases is %d; set it to give at least two of each class, or call sampleSize", design.Cases)
 	}
@@ -96,15 +96,23 @@ func SampleSize(design Design) (*Plan, error) {
 	with := func(positives int) *Plan {
 		return p.at(max(int(math.Ceil(p.ratio*float64(positives)-1e-9)), 2), positives)
 	}
+	if design.Pilot != nil { // its formula reads only the total, so that grows a case at a time
+		with = func(cases int) *Plan {
+			positives := max(p.positivesOf(cases), 2)
+			return p.at(max(cases-positives, 2), positives)
+		}
+	}
 	// Power can fall again in a huge reader study, so grow to the first size that is enough.
 	low, high, best := 2, 2, 0.0
 	for ; with(high).Power < target; low, high = high+1, high+high/4+1 {
-		if best = max(best, with(high).Power); high > mostPositives {
+		if best = max(best, with(high).Power); high > largestSize {
 			return nil, fmt.Errorf("no number of cases gives a power above %.3f; the study needs a larger effect or, if it has readers, more Readers", best)
 		}
 	}
 	return with(low + sort.Search(high-low, func(i int) bool { return with(low+i).Power >= target })), nil
 }
+
+func (p *planner) positivesOf(cases int) int { return int(math.Round(float64(cases) / (1 + p.ratio))) }
 
 func (p *planner) at(negatives, positives int) *Plan {
 	plan := p.Plan

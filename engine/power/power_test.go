@@ -1,6 +1,7 @@
 package power
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -30,43 +31,100 @@ func TestOneCurveAgreesWithPROC(t *testing.T) {
 	}
 }
 
-func TestPlannedPowerIsReached(t *testing.T) {
-	const runs = 1000
-	for _, d := range []Design{{AUC: 0.7, Variance: "delong"}, {AUC: 0.85, Second: 0.75, Variance: "delong", Ratio: 2}} {
-		plan, random, rejected := must(SampleSize(d)), seed.New(1, "power"), 0.0
-		draw := func(area float64) *roc.Curve {
-			var s data.Scores
-			for i := range plan.Cases {
-				class := min(i/plan.Negatives, 1)
-				s.Value, s.Truth = append(s.Value, random.NormFloat64()+float64(class)*math.Sqrt2*dist.NormalQuantile(area)), append(s.Truth, class)
+// pROC 1.19.1 gives these positives for uncorrelated binormal curves, the lower one
+// first. Its variance is 0.5% larger, since it does not round Obuchowski's 0.0099.
+func TestTwoCurvesAgreeWithPROCInEitherOrder(t *testing.T) {
+	for want, d := range map[float64]Design{203.5892: {AUC: 0.75, Second: 0.85}, 76.92972: {AUC: 0.8, Second: 0.95, Ratio: 2, Power: 0.9}} {
+		for range 2 {
+			if p := must(SampleSize(d)); p.Positives != int(math.Ceil(want/1.005)) {
+				t.Errorf("%+v gave %+v, want %v positives", d, p, want)
 			}
-			return must(roc.New(s, roc.Options{}))
-		}
-		for range runs {
-			c := draw(d.AUC)
-			p := c.P
-			if d.Second != 0 {
-				p = must(roc.Compare(t.Context(), c, draw(d.Second), roc.Comparison{Pairing: "unpaired"})).P
-			}
-			if p < 0.05 {
-				rejected++
-			}
-		}
-		if math.Abs(rejected/runs-plan.Power) > 3*math.Sqrt(0.8*0.2/runs) {
-			t.Errorf("%+v rejected in %v of runs", plan, rejected/runs)
+			d.AUC, d.Second = d.Second, d.AUC
 		}
 	}
 }
 
-// The pilot is Van Dyke's study. The power is Hillis's formula through R's noncentral pf.
-func TestReaderStudyPower(t *testing.T) {
+// achieved is the share of simulated studies of a planned size that find their effect.
+// Paired scores are correlated by rho.
+func achieved(t *testing.T, d Design, plan *Plan, rho float64) (share float64) {
+	random := seed.New(1, "power")
+	for range runs {
+		first, second := data.Scores{}, data.Scores{}
+		for i := range plan.Cases {
+			class, x := min(i/plan.Negatives, 1), random.NormFloat64()
+			shift := func(area float64) float64 { return float64(class) * math.Sqrt2 * dist.NormalQuantile(area) }
+			first.Value, first.Truth = append(first.Value, x+shift(d.AUC)), append(first.Truth, class)
+			second.Value = append(second.Value, rho*x+math.Sqrt(1-rho*rho)*random.NormFloat64()+shift(cmp.Or(d.Second, 0.5)))
+		}
+		c := must(roc.New(first, roc.Options{}))
+		p := c.P
+		if second.Truth = first.Truth; d.Second != 0 {
+			options := roc.Comparison{Pairing: map[bool]string{true: "paired", false: "unpaired"}[rho > 0], Margin: d.Margin}
+			p = must(roc.Compare(t.Context(), c, must(roc.New(second, roc.Options{})), options)).P
+		}
+		if p < 0.05 {
+			share += 1.0 / runs
+		}
+	}
+	return share
+}
+
+const runs = 1000
+
+// slack is three standard errors of a simulated power.
+func slack() float64 { return 3 * math.Sqrt(0.8*0.2/runs) }
+
+func TestPlannedPowerIsReached(t *testing.T) {
+	for _, d := range []Design{{AUC: 0.7}, {AUC: 0.85, Second: 0.75, Ratio: 2}, {AUC: 0.9, Second: 0.9, Margin: 0.1}} {
+		d.Variance = "delong"
+		if plan := must(SampleSize(d)); math.Abs(achieved(t, d, plan, 0)-plan.Power) > slack() {
+			t.Errorf("%+v rejected in %v of runs", plan, achieved(t, d, plan, 0))
+		}
+	}
+}
+
+// Areas are a little less correlated than their scores.
+func TestDefaultPlansAreLargeEnough(t *testing.T) {
+	for _, d := range []Design{
+		{AUC: 0.9}, {AUC: 0.95}, {AUC: 0.99}, {AUC: 0.7, Second: 0.95}, {AUC: 0.8, Second: 0.95}, {AUC: 0.8, Second: 0.9, Correlation: 0.5},
+	} {
+		plan := must(SampleSize(d))
+		if got := achieved(t, d, plan, 1.2*d.Correlation); got < 0.8-slack() {
+			t.Errorf("%+v: %+v rejected in %v of runs", d, plan, got)
+		}
+	}
+}
+
+// The pilot is Van Dyke's study, and the figures are from RJafroc's chapter on sample sizes.
+func TestReaderStudiesAgreeWithRJafroc(t *testing.T) {
 	pilot := &mrmc.Study{
 		Var: .0008022883, Cov1: .0003466137, Cov2: .0003440748, Cov3: .0002390284, MSTR: .00055103062, Difference: -.04380032,
 		Cases: 114, Negatives: 69, Positives: 45, Readers: make([]string, 5), Treatments: make([]mrmc.Treatment, 2),
 	}
-	if p := must(Of(Design{Pilot: pilot, Readers: 10, Cases: 163})); math.Abs(p.Power-0.80156260) > 1e-6 {
+	for readers, want := range map[int]int{4: 1089, 5: 344, 6: 251, 8: 188, 10: 163, 20: 126, 50: 109, 100: 103} {
+		if p := must(SampleSize(Design{Pilot: pilot, Readers: readers})); p.Cases != want {
+			t.Errorf("%+v, want %d cases", p, want)
+		}
+	}
+	fixedCases := *pilot
+	fixedCases.Fixed = mrmc.FixedCases
+	for want, p := range map[float64]*Plan{
+		0.5555789: must(Of(Design{Pilot: pilot, Readers: 6, Cases: 112})),
+		0.8015625: must(Of(Design{Pilot: pilot, Readers: 10, Cases: 163})),
+		0.9003501: must(SampleSize(Design{Pilot: pilot, Readers: 10, Power: 0.9})),
+		0.8049666: must(SampleSize(Design{Pilot: &fixedCases, Readers: 10})),
+	} {
+		if math.Abs(p.Power-want) > 1e-6 {
+			t.Errorf("%+v, want the power %v", p, want)
+		}
+	}
+	// With fixed readers it has 0.8011167 at 133 cases, by an F test on 132 degrees of
+	// freedom. Our test is chi-squared, for which R gives this power at the same noncentrality.
+	pilot.Fixed = mrmc.FixedReaders
+	if p := must(Of(Design{Pilot: pilot, Readers: 10, Cases: 133})); math.Abs(p.Power-0.8068194) > 1e-6 {
 		t.Errorf("%+v", p)
 	}
+	pilot.Fixed = mrmc.FixedNone
 	if _, err := SampleSize(Design{Pilot: pilot, Readers: 2, Difference: 0.01}); !strings.Contains(fmt.Sprint(err), "more Readers") {
 		t.Error(err)
 	}
