@@ -59,6 +59,9 @@ func (p *plan) dealByColumn() error {
 	if err != nil {
 		return err
 	}
+	if i := slices.Index(values, ""); i >= 0 {
+		return fmt.Errorf(`column %q is empty in row %d, so that row has no fold; fill it in, or leave such rows out with Except(%[1]q, "")`, by, i+1)
+	}
 	p.names = slices.Compact(slices.Sorted(slices.Values(values)))
 	if len(p.names) < 2 {
 		return fmt.Errorf("column %q has only the value %q; By needs at least two", by, p.names[0])

@@ -182,11 +182,14 @@ func TestFailuresNameTheirCause(t *testing.T) {
 	d := must(data.New(drawn(1, 20, 8, 1, 0)))
 	failing := func(context.Context, *data.Dataset) (data.Classifier, error) { return nil, errors.New("no luck") }
 	empty := func(context.Context, *data.Dataset) (data.Classifier, error) { return nil, nil }
+	unplaced := drawn(1, 20, 8, 1, 0)
+	unplaced.Kept = []data.Column{{Name: "site", Text: slices.Repeat([]string{"A", "B", "", "A"}, 5)}}
 	for want, test := range map[string]struct {
 		d       *data.Dataset
 		trainer data.Trainer
 		options CV
 	}{
+		"has no fold":    {must(data.New(unplaced)), discriminant, CV{By: "site"}},
 		"only one class": {must(data.New(drawn(1, 20, 0, 1, 0))), discriminant, CV{}},
 		"more cases":     {must(data.New(drawn(1, 20, 1, 1, 0))), discriminant, CV{}},
 		"empty":          {nil, discriminant, CV{}},
