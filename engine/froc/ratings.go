@@ -11,7 +11,6 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/table"
-	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
 // A RatingTable describes tables of rated marks and of lesions. A column need not
@@ -93,11 +92,13 @@ func LoadRatings(ctx context.Context, marksPath, truthPath string, options Ratin
 	if marks.err != nil {
 		return nil, marks.err
 	}
+	ratings.marks = make([]rated, 0, len(marks.places))
 	for row, p := range marks.places {
 		mark, isKnown := known[p]
-		if _, hasCase := known[place{image: p.image}]; !hasCase {
-			return nil, marks.CellError(row, marks.caseColumn, "holds %q, which is not a case in %s; list every case there, a normal one with lesion 0", p.image, truthPath)
-		} else if !isKnown {
+		if !isKnown {
+			if _, hasCase := known[place{image: p.image}]; !hasCase {
+				return nil, marks.CellError(row, marks.caseColumn, "holds %q, which is not a case in %s; list every case there, a normal one with lesion 0", p.image, truthPath)
+			}
 			return nil, marks.CellError(row, marks.lesionColumn, "holds %q, but case %q has no such lesion in %s", p.lesion, p.image, truthPath)
 		}
 		mark.row, mark.score = row, scores[row]
@@ -120,17 +121,17 @@ func readPlaces(ctx context.Context, path string, layout table.Layout, o RatingT
 	}
 	r := &placeRows{reader: reader{Sheet: sheet, path: path}}
 	r.caseColumn, r.lesionColumn = r.find("Case", o.Case, "case", "caseid"), r.find("Lesion", o.Lesion, "lesion", "lesionid")
-	cases := r.text(r.caseColumn, r.Text)
+	cases := r.text(r.caseColumn, r.Keys)
 	if r.err != nil {
 		return nil, r.err
 	}
-	lesions, err := r.Text(r.lesionColumn)
+	lesions, err := r.Keys(r.lesionColumn)
 	r.places = make([]place, 0, len(lesions))
 	for row, lesion := range lesions {
-		if lesion = spelling.Fold(lesion); slices.Contains([]string{"0", "-", "none", "normal"}, lesion) {
+		if slices.Contains([]string{"0", "-", "none", "normal"}, lesion) {
 			lesion = ""
 		}
-		r.places = append(r.places, place{spelling.Fold(cases[row]), lesion})
+		r.places = append(r.places, place{cases[row], lesion})
 	}
 	return r, err
 }
@@ -142,7 +143,8 @@ func (r *Ratings) readTruth(truth *placeRows, o RatingTable) (map[place]rated, e
 	if truth.err != nil {
 		return nil, truth.err
 	}
-	known := map[place]rated{}
+	known := make(map[place]rated, 2*len(truth.places))
+	r.cases = make([]image, 0, len(truth.places))
 	for row, p := range truth.places {
 		patient, weight := p.image, 0.0
 		if patients != nil {

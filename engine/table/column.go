@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/cadxlab/cadxlab/internal/spelling"
 	"github.com/cadxlab/cadxlab/internal/suggest"
@@ -158,104 +156,17 @@ func (s *Sheet) Text(column int) ([]string, error) {
 	return l.text(), err
 }
 
+// Keys is Text with each cell as spelling.Fold has it, for matching another table's.
+func (s *Sheet) Keys(column int) ([]string, error) {
+	l, err := s.spellings(column)
+	for k, name := range l.names {
+		l.names[k] = spelling.Fold(name)
+	}
+	return l.text(), err
+}
+
 // Labels is Text with one spelling, the commonest, for all cells that Fold alike.
 func (s *Sheet) Labels(column int) ([]string, error) {
 	l, err := s.levels(column)
 	return l.text(), err
-}
-
-// levels are the distinct values of a column, in order of appearance.
-type levels struct {
-	names  []string
-	counts []int
-	codes  []int32   // a row; -1 for a missing value
-	merged [2]string // the first spelling that was replaced, and by what
-}
-
-func (l levels) text() []string {
-	text := make([]string, len(l.codes))
-	for i, code := range l.codes {
-		if code >= 0 {
-			text[i] = l.names[code]
-		}
-	}
-	return text
-}
-
-// firstRow returns the first row that has a level.
-func (l levels) firstRow(level int) int { return slices.Index(l.codes, int32(level)) }
-
-func (s *Sheet) spellings(column int) (levels, error) {
-	l, known := levels{codes: make([]int32, len(s.rows))}, map[string]int32{"": -1}
-	c := &s.columns[column]
-	var recent [256]struct {
-		bits  uint64
-		code  int32
-		valid bool
-	}
-	for row, value := range c.values {
-		bits := math.Float64bits(value)
-		r := &recent[bits*0x9e3779b97f4a7c15>>56]
-		if !r.valid || r.bits != bits {
-			cell := s.cellAt(row, column)
-			code, seen := known[cell]
-			if !seen {
-				if !utf8.ValidString(cell) {
-					return levels{}, s.CellError(row, column, "%s", notUTF8)
-				}
-				if cell == uncalculated {
-					return levels{}, s.CellError(row, column, "%s", noResult)
-				}
-				code = int32(len(l.names))
-				known[cell] = code
-				l.names, l.counts = append(l.names, strings.Clone(cell)), append(l.counts, 0) // a copy lets the text go
-			}
-			// One value may be written as 7 and as 007, and long IDs may round to one.
-			r.bits, r.code, r.valid = bits, code, math.IsNaN(value) || c.isPlain(value)
-		}
-		if l.codes[row] = r.code; r.code >= 0 {
-			l.counts[r.code]++
-		}
-	}
-	return l, nil
-}
-
-func (s *Sheet) levels(column int) (levels, error) {
-	l, err := s.spellings(column)
-	if c := &s.columns[column]; err != nil || c.words == 0 && c.forms&^zeroPadded == bare {
-		return l, err
-	}
-	return l.merge(spelling.Fold), nil
-}
-
-// merge joins the levels that have one key.
-func (l levels) merge(key func(string) string) levels {
-	m := levels{codes: l.codes, merged: l.merged}
-	known, target := make(map[string]int32, len(l.names)), make([]int32, len(l.names))
-	var best []int
-	for k, name := range l.names {
-		folded := key(name)
-		code, seen := known[folded]
-		if !seen {
-			code = int32(len(m.names))
-			known[folded] = code
-			m.names, m.counts, best = append(m.names, name), append(m.counts, 0), append(best, 0)
-		}
-		if l.counts[k] > best[code] || l.counts[k] == best[code] && len(name) < len(m.names[code]) {
-			m.names[code], best[code] = name, l.counts[k]
-		}
-		target[k] = code
-		m.counts[code] += l.counts[k]
-	}
-	for k, name := range l.names {
-		if m.merged[0] == "" && name != m.names[target[k]] {
-			m.merged = [2]string{name, m.names[target[k]]}
-		}
-	}
-	for row, code := range m.codes {
-		if code >= 0 {
-			m.codes[row] = target[code]
-		}
-	}
-	return m
 }

@@ -7,9 +7,12 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // withSheet returns a workbook whose one sheet has other XML.
@@ -26,6 +29,15 @@ func withSheet(xml string) string {
 	}
 	must(0, w.Close())
 	return packed.String()
+}
+
+// sharing returns a workbook whose rows all refer to one text.
+func sharing(text string, rows int) string {
+	book := excelize.NewFile()
+	for i := range rows {
+		must(0, book.SetCellStr("Sheet1", "A"+strconv.Itoa(i+1), text))
+	}
+	return must(book.WriteToBuffer()).String()
 }
 
 // understated makes a workbook's directory claim that its sheet is small.
@@ -52,6 +64,7 @@ func TestLimitsAreRefusedUnderCaps(t *testing.T) {
 		{"deep XML", written(t, withSheet(start+strings.Repeat("<a>", 1<<20))), "nests deeper", 2},
 		{"a sheet that stops short", written(t, withSheet(start+"<row><c><v>1</v></c></row>")), "cut short", 2},
 		{"a far corner", written(t, withSheet(start+strings.Repeat("<row><c><v>1</v></c></row>", 4000)+`<row><c r="XFD4001"><v>1</v></c></row></sheetData></worksheet>`)), "50 million cells", 40},
+		{"one long text, shared", written(t, sharing(strings.Repeat("x", 30_000), 3000)), "200 times its size", 100},
 		{"a gzip bomb of 10 GB", written(t, strings.Repeat(gzipped(strings.Repeat("1,0\n", 1<<20)), 2500)), "200 times its size", 300},
 		{"a huge file", sparse(MaxBytes + 1), "8 GB", 2},
 		{"a large file of zeros", sparse(MaxBytes / 2), "not a text table", 2},

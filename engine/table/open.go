@@ -186,7 +186,7 @@ func readText(ctx context.Context, r io.Reader, encodingName string, sizeHint in
 			if err := memory.Reserve(float64(room)); err != nil {
 				return "", err
 			}
-			text = append(large[byte](room)[:0], text...)
+			text = append(make([]byte, 0, room), text...)
 		}
 		n, err := io.ReadFull(r, text[size:min(cap(text), size+chunkBytes)])
 		text = text[:size+n]

@@ -58,9 +58,7 @@ func (s *Sheet) scan(ctx context.Context) error {
 		return err
 	}
 	err := parallel.For(ctx, len(s.columns), func(_ context.Context, j int) error {
-		// Long columns all start on a page, so a row's cells would share one set of the cache.
-		stagger := min(len(s.rows)/64, j%64*8)
-		s.columns[j].values = large[float64](stagger + len(s.rows))[stagger:]
+		s.columns[j].values = make([]float64, len(s.rows))
 		return nil
 	})
 	if err != nil {
@@ -83,91 +81,27 @@ func (s *Sheet) scan(ctx context.Context) error {
 	return err
 }
 
+// scanRows fills the columns from a few rows at a time, which stay in the cache meanwhile.
 func (s *Sheet) scanRows(from, to int) ([]tally, error) {
-	text, cut, tallies := s.text, s.cut, make([]tally, len(s.columns))
-	quick := s.layout.notation()
-	quick.comma = quick.comma && cut != ','
-	plainNumbers := len(s.layout.MissingValues) == 0 // else -999 needs a look
-	plainEnd := int(cut)                             // the byte after a number at which the next cell simply starts
-	if cut == ' ' || !plainNumbers {
-		plainEnd = -1
-	}
-	recent := make([]reading, slots)
-	for i := from; i < to; i++ {
-		at, more := s.rows[i].start, true
+	const tileCells = 1 << 12
+	width, r := len(s.columns), s.newRowReader()
+	tileRows := max(8, tileCells/width&^7)
+	tile := make([]float64, min(tileRows, to-from)*width)
+	for ; from < to; from += tileRows {
+		rows := min(tileRows, to-from)
+		for k := range rows {
+			if err := r.read(tile[k*width:][:width], from+k); err != nil {
+				return nil, err
+			}
+		}
 		for j := range s.columns {
-			t := &tallies[j]
-			if !more {
-				if j < s.required {
-					return nil, s.ragged(i)
-				}
-				s.columns[j].values[i] = math.NaN()
-				t.missing++
-				continue
+			values := s.columns[j].values[from:][:rows]
+			for k := range values {
+				values[k] = tile[k*width+j]
 			}
-			value, end, f := quick.scan(text, at)
-			if f != 0 && end < len(text) && int(text[end]) == plainEnd {
-				s.columns[j].values[i], at = value, end+1
-				t.forms |= f
-				continue
-			}
-			if f == 0 && at < len(text) && (cut.pads(text[at]) || text[at] == '"') {
-				value, end, f = s.scanWrapped(quick, at)
-			}
-			if f == 0 || end == len(text) || !cut.ends(text[end]) || !plainNumbers {
-				var cell string
-				if cell, end = cut.cell(text, at); len(cell) > MaxCellBytes {
-					return nil, s.CellError(i, j, "is too long: %v", errLongCell)
-				}
-				r := &recent[slot(cell)]
-				if r.cell != cell || cell == "" {
-					r.cell = cell
-					r.value, r.form = s.classify(tidy(cell), at)
-				}
-				if value, f = r.value, r.form; f == 0 {
-					t.count(value)
-				}
-			}
-			s.columns[j].values[i] = value
-			t.forms |= f
-			at, more = cut.next(text, end)
-		}
-		if more && !cut.isBlank(text[at:s.rows[i].end]) {
-			return nil, s.ragged(i)
 		}
 	}
-	return tallies, nil
-}
-
-// scanWrapped is scan for a number after padding or in quotes.
-func (s *Sheet) scanWrapped(unquoted notation, at int) (value float64, end int, f form) {
-	text := s.text
-	if at = s.cut.skip(text, at); at == len(text) || text[at] != '"' {
-		return unquoted.scan(text, at)
-	}
-	if value, end, f = s.layout.notation().scan(text, at+1); end == len(text) || text[end] != '"' {
-		return 0, at, 0
-	}
-	return value, end + 1, f
-}
-
-// A reading is remembered because words repeat. Their copies then share one value.
-type reading struct {
-	cell  string
-	value float64
-	form  form
-}
-
-const slots = 1 << 10
-
-// slot spreads cells over the slots by their length and a few of their bytes.
-func slot(cell string) uint32 {
-	n := len(cell)
-	if n == 0 {
-		return 0
-	}
-	key := uint32(cell[0]) | uint32(cell[n/2])<<8 | uint32(cell[n-1])<<16 | uint32(cell[max(0, n-2)])<<24
-	return (key + uint32(n)<<5) * 0x9e3779b1 >> 22
+	return r.tallies, nil
 }
 
 func (t *tally) count(nan float64) {

@@ -223,6 +223,27 @@ func TestAnyTableReadsBack(t *testing.T) {
 	})
 }
 
+// Long rows of short numbers take the vector routine, and MissingValues turns it off.
+func TestRunsOfNumbersReadAsSingleOnesDo(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		separator := rapid.SampledFrom([]string{",", ";", "\t", " "}).Draw(r, "separator")
+		cell := rapid.StringMatching(rapid.SampledFrom([]string{`-?[0-9]{1,4}(\.[0-9]{0,4})?`, `-?[0-9]{1,9}([.,][0-9]{3})?`, `[-0-9.,e?]{1,3}`}).Draw(r, "cells"))
+		var text string
+		for range 20 {
+			text += strings.Join(rapid.SliceOfN(cell, 6, 6).Draw(r, "row"), separator) + "\r\n"
+		}
+		layout := Layout{NoHeader: true, Decimal: rapid.SampledFrom([]string{"", ".", ","}).Draw(r, "decimal")}
+		read := func() string {
+			s := &Sheet{text: text, cut: cutter(separator[0]), layout: layout}
+			return fmt.Sprint(s.parse(t.Context(), nil), s.columns)
+		}
+		got := read()
+		if layout.MissingValues = []string{"absent"}; got != read() {
+			r.Fatalf("%s; want %s", got, read())
+		}
+	})
+}
+
 func FuzzLoad(f *testing.F) {
 	for _, content := range []string{clean, replaced(",", ";", ".", ","), "t\n\"a\" b\n1 \"x\ny\" 0\n2 ? 1\nTotal 3\n", "# a,b\n'1',1e3,\n"} {
 		f.Add(content, false)
