@@ -67,16 +67,15 @@ func AverageTPF(curves ...*Curve) (*Curve, error) {
 	c.FPF, c.TPF, c.AUC = make([]float64, steps+2), make([]float64, steps+2), 0
 	for _, curve := range curves {
 		c.AUC += curve.AUC
-		line := polyline{curve.FPF, curve.TPF}
-		for i := range steps + 1 {
-			c.FPF[i+1] = float64(i) / steps
-			c.TPF[i+1] += line.height(c.FPF[i+1])
-		}
+		polyline{curve.FPF, curve.TPF}.addRises(c.TPF[1:])
 	}
 	c.AUC /= count
-	for i := range c.TPF {
-		c.TPF[i] /= count
+	sum := 0.0
+	for i, rise := range c.TPF[1:] {
+		sum += rise
+		c.FPF[i+1], c.TPF[i+1] = float64(i)/steps, min(sum/count, 1)
 	}
+	c.TPF[steps+1] = 1
 	c.setSpread(curves, "TPF")
 	return c, nil
 }

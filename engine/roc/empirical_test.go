@@ -191,7 +191,7 @@ func TestVolumeCountsTriples(t *testing.T) {
 	byLikelihood := must(Volume(t.Context(), s, Options{}))
 	near(t, "volume from posteriors", byLikelihood.Volume, byOrder.Volume, 1e-14)
 	near(t, "its error", byLikelihood.SE, byOrder.SE, 1e-14)
-	s.Value, s.Truth, s.Posterior = slices.Repeat(s.Value, 20), slices.Repeat(s.Truth, 20), slices.Repeat(s.Posterior, 20)
+	s.Value, s.Truth, s.Posterior = slices.Repeat(s.Value, 100), slices.Repeat(s.Truth, 100), slices.Repeat(s.Posterior, 100)
 	near(t, "volume from sampled triples", must(Volume(t.Context(), s, Options{})).Volume, byOrder.Volume, 1e-3)
 }
 

@@ -1,6 +1,9 @@
 package roc
 
-import "sort"
+import (
+	"math"
+	"sort"
+)
 
 // A polyline joins points that rise from (0, 0) to (1, 1).
 type polyline struct {
@@ -38,6 +41,19 @@ func (p polyline) along(i int, x float64) float64 {
 		return p.y[i-1]
 	}
 	return p.y[i-1] + (p.y[i]-p.y[i-1])*(x-p.x[i-1])/(p.x[i]-p.x[i-1])
+}
+
+// addRises adds how far the height rises up to each of evenly spaced x, from the one before.
+func (p polyline) addRises(rises []float64) {
+	steps, next, height := float64(len(rises)-1), 0, 0.0
+	for k := 1; k < len(p.x); k++ {
+		reached := min(max(int(math.Ceil((p.x[k]-slack)*steps)), 0), len(rises)-1)
+		for ; next < reached && p.y[k] > p.y[k-1]; next++ {
+			y := p.along(k, float64(next)/steps)
+			rises[next], height = rises[next]+(y-height), y
+		}
+		rises[reached], height, next = rises[reached]+(p.y[k]-height), p.y[k], reached
+	}
 }
 
 // area returns the integral of y over a range of x.

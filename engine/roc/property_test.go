@@ -130,3 +130,46 @@ func TestTheSixOrdersOfThreeClassesShareTheVolume(t *testing.T) {
 		alike(t, "sum", []float64{sum}, []float64{1})
 	})
 }
+
+func TestTheVolumeOfProbabilitiesCountsEveryTriple(t *testing.T) {
+	ctx := t.Context()
+	property.Check(t, func(t *rapid.T) {
+		s, most := anyScores(t, 3), rapid.SampledFrom([]int{2, 4, 1000}).Draw(t, "levels")
+		var members [3][]int
+		for i, class := range s.Truth {
+			weight := func() float64 { return float64(rapid.IntRange(1, most).Draw(t, "weight")) }
+			s.Posterior, members[class] = append(s.Posterior, []float64{weight(), weight(), weight()}), append(members[class], i)
+		}
+		success := make([]float64, s.Len())
+		for _, i := range members[0] {
+			for _, j := range members[1] {
+				for _, k := range members[2] {
+					x, y, z := s.Posterior[i], s.Posterior[j], s.Posterior[k]
+					products := []float64{x[0] * y[1] * z[2], x[0] * y[2] * z[1], x[1] * y[0] * z[2], x[2] * y[1] * z[0], x[1] * y[2] * z[0], x[2] * y[0] * z[1]}
+					best, ties := slices.Max(products), 0
+					for _, p := range products {
+						ties += one(p == best)
+					}
+					for class, row := range []int{i, j, k} {
+						success[row] += float64(one(products[0] == best)) / float64(ties*len(members[(class+1)%3])*len(members[(class+2)%3]))
+					}
+				}
+			}
+		}
+		got := make([]float64, s.Len())
+		if err := new(Surface).likeliestTriples(ctx, s, members, got); err != nil {
+			t.Fatal(err)
+		}
+		alike(t, "each row's share", got, success)
+	})
+}
+
+func TestAverageTPFIsTheMeanSensitivity(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		a, b := must(New(anyScores(t, 2), Options{})), must(New(anyScores(t, 2), Options{}))
+		mean := must(AverageTPF(a, b))
+		for i, fpf := range mean.FPF[1:] {
+			alike(t, "TPF", mean.TPF[i+1:i+2], []float64{(must(a.Sensitivity(1-fpf)) + must(b.Sensitivity(1-fpf))) / 2})
+		}
+	})
+}

@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
-	"github.com/cadxlab/cadxlab/internal/parallel"
-	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
 // A Surface is the ROC analysis of three classes.
@@ -25,10 +23,6 @@ type Surface struct {
 
 	Rows, Cases int
 }
-
-// mostTriples is how many triples of probabilities are tried. If there are more,
-// a fixed sample of this size stands for them.
-const mostTriples = 1 << 23
 
 // Volume returns the volume under the ROC surface of three classes, and the
 // curve of each pair. Scores with a Posterior sort a triple by the assignment of
@@ -96,66 +90,6 @@ func orderedTriples(s data.Scores, members [3][]int, success []float64) {
 	for i, class := range s.Truth {
 		success[i] = mean[level[i]][class]
 	}
-}
-
-// likeliestTriples goes through the triples in rounds. In each, the rows of the
-// largest class meet the others' at a pair of offsets.
-func (v *Surface) likeliestTriples(ctx context.Context, s data.Scores, members [3][]int, success []float64) error {
-	logs := make([][3]float64, s.Len())
-	for i, posterior := range s.Posterior {
-		for class, p := range posterior {
-			logs[i][class] = math.Log(max(p, math.SmallestNonzeroFloat64))
-		}
-	}
-	order := []int{0, 1, 2}
-	slices.SortStableFunc(order, func(a, b int) int { return len(members[b]) - len(members[a]) })
-	large, middle, small := members[order[0]], members[order[1]], members[order[2]]
-	rounds, random := len(middle)*len(small), seed.New(0, "volume")
-	v.Method = "all triples, each by its likeliest assignment"
-	sampled := rounds > mostTriples/len(large)
-	if sampled {
-		rounds = max(mostTriples/len(large), 16)
-		v.Method = fmt.Sprintf("%d sampled triples, each by its likeliest assignment", rounds*len(large))
-	}
-	task := parallel.Begin(ctx, "volume", rounds)
-	defer task.End()
-	tried := make([]float64, s.Len())
-	for round := range rounds {
-		j, k := round/len(small), round%len(small)
-		if sampled {
-			random.Shuffle(len(middle), func(a, b int) { middle[a], middle[b] = middle[b], middle[a] })
-			random.Shuffle(len(small), func(a, b int) { small[a], small[b] = small[b], small[a] })
-			j, k = 0, 0
-		}
-		for _, row := range large {
-			var rows [3]int
-			rows[order[0]], rows[order[1]], rows[order[2]] = row, middle[j], small[k]
-			credit := sortedCorrectly(&logs[rows[0]], &logs[rows[1]], &logs[rows[2]])
-			for _, i := range rows {
-				success[i], tried[i] = success[i]+credit, tried[i]+1
-			}
-			j, k = (j+1)*one(j+1 < len(middle)), (k+1)*one(k+1 < len(small))
-		}
-		if task.Advance(1); ctx.Err() != nil {
-			return ctx.Err()
-		}
-	}
-	for i := range success {
-		success[i] /= tried[i]
-	}
-	return nil
-}
-
-// sortedCorrectly returns the chance that the likeliest assignment of three rows is the true one.
-func sortedCorrectly(x, y, z *[3]float64) float64 {
-	truth, ties := x[0]+y[1]+z[2], 1
-	for _, other := range [...]float64{x[0] + y[2] + z[1], x[1] + y[0] + z[2], x[2] + y[1] + z[0], x[1] + y[2] + z[0], x[2] + y[0] + z[1]} {
-		if other > truth+slack {
-			return 0
-		}
-		ties += one(other >= truth-slack)
-	}
-	return 1 / float64(ties)
 }
 
 // estimate extends DeLong's variance to three classes, and sums it by case.
