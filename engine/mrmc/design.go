@@ -103,10 +103,13 @@ func newDesign(table *data.Dataset, options Readers) (*design, error) {
 	}
 	rowsOf := map[[2]string][]int{}
 	var machine []int
-	for i, reader := range c.reader {
-		if !d.algorithm || reader != algorithm {
-			key := [2]string{c.treatment[i], reader}
-			rowsOf[key] = append(rowsOf[key], i)
+	for i := 0; i < len(c.reader); i++ {
+		if key := [2]string{c.treatment[i], c.reader[i]}; !d.algorithm || key[1] != algorithm {
+			rows := append(rowsOf[key], i)
+			for ; i+1 < len(c.reader) && key == [2]string{c.treatment[i+1], c.reader[i+1]}; i++ { // a reading's rows are often together
+				rows = append(rows, i+1)
+			}
+			rowsOf[key] = rows
 		} else if machine = append(machine, i); c.treatment[i] != c.treatment[machine[0]] {
 			return nil, fmt.Errorf("the algorithm has ratings under treatments %s and %s; keep one with Where", c.treatment[machine[0]], c.treatment[i])
 		}
@@ -186,12 +189,13 @@ func (d *design) fill(s data.Scores, rows [][]int) error {
 	first := count(rows[0])
 	for reading, r := range rows {
 		for number, counts := range count(r) {
-			if err := d.checkAlike(reading, names[number], counts, first[number]); err != nil {
-				return err
+			if counts != first[number] {
+				return d.unlike(reading, names[number], counts, first[number])
 			}
 		}
-		r = slices.Clone(r)
-		slices.SortStableFunc(r, func(i, j int) int { return cases.Of[i] - cases.Of[j] })
+		if byCase := func(i, j int) int { return cases.Of[i] - cases.Of[j] }; !slices.IsSortedFunc(r, byCase) {
+			r = slices.SortedStableFunc(slices.Values(r), byCase)
+		}
 		d.readings = append(d.readings, data.SubsetScores(s, r))
 	}
 	for _, class := range cases.Class {
@@ -225,14 +229,12 @@ func (d *design) checkComplete(rows [][]int, names []string, count func([]int) [
 		abridge(slices.Compact(gaps), listed, "; "))
 }
 
-func (d *design) checkAlike(reading int, name string, counts, first [2]int) error {
-	switch rows, firstRows := counts[0]+counts[1], first[0]+first[1]; {
-	case rows != firstRows:
+// unlike says how a case's rows differ between a reading and the first.
+func (d *design) unlike(reading int, name string, counts, first [2]int) error {
+	if rows, firstRows := counts[0]+counts[1], first[0]+first[1]; rows != firstRows {
 		return fmt.Errorf("case %s is rated %d times by %s but %d by %s; remove the repeated rows", name, rows, d.describe(reading), firstRows, d.describe(0))
-	case counts != first:
-		return fmt.Errorf("the truth of case %s differs between %s and %s", name, d.describe(0), d.describe(reading))
 	}
-	return nil
+	return fmt.Errorf("the truth of case %s differs between %s and %s", name, d.describe(0), d.describe(reading))
 }
 
 func abridge(items []string, most int, separator string) string {

@@ -106,7 +106,7 @@ func Analyse(ctx context.Context, d *data.Dataset, options Readers) (*Study, err
 	defer task.End()
 	readings, err := parallel.Map(ctx, len(layout.readings), func(ctx context.Context, i int) (reading, error) {
 		defer task.Advance(1)
-		r, err := measure(ctx, layout.readings[i], options)
+		r, err := layout.measure(ctx, layout.readings[i], options)
 		if err != nil {
 			return r, fmt.Errorf("%s: %w", layout.describe(i), err)
 		}
@@ -143,8 +143,12 @@ type reading struct {
 	errors  []float64 // one a case; the covariance of two readings is the dot product of these
 }
 
-func measure(ctx context.Context, s data.Scores, options Readers) (reading, error) {
-	c, err := roc.New(s, roc.Options{Level: options.Level})
+func (d *design) measure(ctx context.Context, s data.Scores, options Readers) (reading, error) {
+	trace := roc.NewUnclustered
+	if d.clustered {
+		trace = roc.New
+	}
+	c, err := trace(s, roc.Options{Level: options.Level})
 	switch {
 	case err != nil:
 	case options.Curve == roc.KindBinormal:

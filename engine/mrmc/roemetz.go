@@ -52,26 +52,21 @@ func Simulate(ctx context.Context, model RoeMetz, seedValue int) (*data.Dataset,
 		}
 		return values
 	}
-	names := make([]string, cases)
+	names, truth := make([]string, cases), make([]int, cases)
 	for k := range names {
-		names[k] = strconv.Itoa(k + 1)
+		names[k], truth[k] = strconv.Itoa(k+1), min(k/m.Negatives, 1)
 	}
-	p := data.Parts{
-		Names: []string{"rating"}, Kept: []data.Column{{Name: "reader"}, {Name: "treatment"}},
-		Source: fmt.Sprintf("simulateReaders(%+v, %d)", m, seedValue),
-	}
-	var ratings []float64
+	readings := len(m.AUC) * m.Readers
+	ratings, readers, treatments := make([]float64, readings*cases), make([]float64, readings*cases), make([]float64, readings*cases)
 	byReader, byCase, byBoth := effects(2*m.Readers, m.VarR), effects(cases, m.VarC), effects(m.Readers*cases, m.VarRC)
 	for t, area := range m.AUC {
 		separation, treatmentByCase := m.separation(area), effects(cases, m.VarTC)
 		for r := 0; r < m.Readers && ctx.Err() == nil; r++ {
-			treatmentByReader := effects(2, m.VarTR)
-			for k, rest := range effects(cases, m.VarE) {
-				class := min(k/m.Negatives, 1)
-				rating := float64(class)*separation + byReader[2*r+class] + treatmentByReader[class] +
-					byCase[k] + treatmentByCase[k] + byBoth[r*cases+k] + rest
-				ratings, p.Truth, p.Case = append(ratings, rating), append(p.Truth, class), append(p.Case, names[k])
-				p.Kept[0].Numbers, p.Kept[1].Numbers = append(p.Kept[0].Numbers, float64(r+1)), append(p.Kept[1].Numbers, float64(t+1))
+			treatmentByReader, first, spread := effects(2, m.VarTR), (t*m.Readers+r)*cases, math.Sqrt(m.VarE)
+			for k, class := range truth {
+				ratings[first+k] = float64(class)*separation + byReader[2*r+class] + treatmentByReader[class] +
+					byCase[k] + treatmentByCase[k] + byBoth[r*cases+k] + float64(spread*random.NormFloat64())
+				readers[first+k], treatments[first+k] = float64(r+1), float64(t+1)
 			}
 		}
 	}
@@ -79,8 +74,11 @@ func Simulate(ctx context.Context, model RoeMetz, seedValue int) (*data.Dataset,
 		return nil, err
 	}
 	m.round(ratings)
-	p.Features = [][]float64{ratings}
-	return data.New(p)
+	return data.New(data.Parts{
+		Names: []string{"rating"}, Features: [][]float64{ratings}, Truth: slices.Repeat(truth, readings), Case: slices.Repeat(names, readings),
+		Kept:   []data.Column{{Name: "reader", Numbers: readers}, {Name: "treatment", Numbers: treatments}},
+		Source: fmt.Sprintf("simulateReaders(%+v, %d)", m, seedValue),
+	})
 }
 
 func (m RoeMetz) settled() (RoeMetz, error) {

@@ -46,6 +46,18 @@ func New(s data.Scores, options Options) (*Curve, error) {
 	return rows.curve(level), nil
 }
 
+// NewUnclustered is New for scores whose cases are known to have one row each,
+// which saves grouping them.
+func NewUnclustered(s data.Scores, options Options) (*Curve, error) {
+	ids := s.Case
+	s.Case = nil
+	c, err := New(s, options)
+	if err == nil {
+		c.sample.ids = ids
+	}
+	return c, err
+}
+
 // A sample is a curve's own copy of its scores.
 type sample struct {
 	value    []float64

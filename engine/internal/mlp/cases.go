@@ -16,10 +16,15 @@ type Filler func(tile simd.Tile, first, rows int)
 func Standardised(in data.Inputs, reshapes []Reshape, features [][]float64) Filler {
 	return func(tile simd.Tile, first, rows int) {
 		for j, feature := range features {
-			line, r := tile.Line(j+1), &reshapes[j]
+			line, r, mean, sd := tile.Line(j + 1)[:rows], &reshapes[j], in.Mean[j], in.SD[j]
 			for i, x := range feature[first : first+rows] {
-				if line[i] = float32(r.Input(in.Standard(j, x))); math.IsNaN(x) {
+				switch z := (x - mean) / sd; {
+				case r.Width == 0 && math.Abs(z) < inputLimit: // the usual row
+					line[i] = float32(z)
+				case math.IsNaN(x):
 					line[i] = 0
+				default:
+					line[i] = float32(r.Input(in.Standard(j, x)))
 				}
 			}
 		}

@@ -18,10 +18,12 @@ type Reshape struct {
 	SD     float64 `json:"sd"`
 }
 
+// inputLimit keeps float32 finite on a wild value in new data.
+const inputLimit = 1e9
+
 // Input returns what a network reads of z.
 func (r *Reshape) Input(z float64) float64 {
-	const limit = 1e9 // keeps float32 finite on a wild value in new data
-	z = min(max(z, -limit), limit)
+	z = min(max(z, -inputLimit), inputLimit)
 	if r.Width == 0 {
 		return z
 	}
