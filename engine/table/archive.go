@@ -34,11 +34,12 @@ func checkArchive(ctx context.Context, packed []byte) error {
 	isBomb := func(packed, unpacked uint64) bool {
 		return unpacked > max(freeWorkbook, maxRatio*min(packed, MaxBytes))
 	}
-	var total uint64
+	var total, held uint64
 	for _, part := range archive.File {
 		if total += part.UncompressedSize64; isBomb(part.CompressedSize64, part.UncompressedSize64) || isBomb(uint64(len(packed)), total) {
 			return errBomb
 		}
+		held += part.UncompressedSize64 * bytesInMemory(part.Name)
 	}
 	if total > MaxWorkbookBytes {
 		return errLargeWorkbook
@@ -46,8 +47,7 @@ func checkArchive(ctx context.Context, packed []byte) error {
 	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(strings.ToLower(part.Name), "workbook.xml") }) {
 		return errors.New("it is a zip archive but no XLSX workbook; unpack it, or save the table as .xlsx or CSV")
 	}
-	const bytesInMemory = 4 // for each of XML
-	if err := memory.Reserve(bytesInMemory * float64(total)); err != nil {
+	if err := memory.Reserve(float64(held)); err != nil {
 		return err
 	}
 	for _, part := range archive.File {
@@ -56,6 +56,17 @@ func checkArchive(ctx context.Context, packed []byte) error {
 		}
 	}
 	return nil
+}
+
+// bytesInMemory is what each byte of a part may cost: far more if excelize turns it into structs.
+func bytesInMemory(part string) uint64 {
+	if slices.ContainsFunc([]string{"styles", "theme", "workbook", "calcChain", ".rels"}, func(name string) bool { return strings.Contains(part, name) }) {
+		return 50
+	}
+	if strings.Contains(part, "sharedStrings") {
+		return 8
+	}
+	return 4
 }
 
 // checkNesting bounds the depth of a part's XML, for which a parser keeps a stack.

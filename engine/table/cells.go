@@ -99,6 +99,9 @@ func unescaped(inside string) string {
 
 // tidy also unwraps ="007", which exports write so that a spreadsheet keeps the zeros.
 func tidy(cell string) string {
+	if len(cell) > MaxCellBytes { // and about to be refused
+		return cell
+	}
 	if n := len(cell); n >= len(`=""`) && cell[:2] == `="` && cell[n-1] == '"' {
 		cell = cell[2 : n-1]
 	}

@@ -114,6 +114,9 @@ func (s *Sheet) sample() (*sample, error) {
 		}
 		row := sampled{cells: cells}
 		for j, cell := range cells {
+			if len(cell) > MaxCellBytes {
+				return nil, fmt.Errorf("row %d, column %d is too long: %w", r.line, j+1, errLongCell)
+			}
 			if cell != "" {
 				row.filled, row.reach = row.filled+1, j+1
 			}

@@ -69,7 +69,8 @@ func TestLimitsAreRefusedUnderCaps(t *testing.T) {
 		{"a huge file", sparse(MaxBytes + 1), "8 GB", 2},
 		{"a large file of zeros", sparse(MaxBytes / 2), "not a text table", 2},
 		{"an endless cell", written(t, strings.Repeat("x", 20<<20)), "over the limit of 1 MB", 10},
-		{"a long quoted cell", written(t, "a,y\n1,0\n\""+strings.Repeat("x ", 1<<20)+"\",1\n2,1\n"), `row 3, column "a" is too long`, 300},
+		{"a long quoted cell", written(t, "a,y\n1,0\n\""+strings.Repeat("x ", 1<<20)+"\",1\n2,1\n"), `row 3, column 1 is too long`, 10},
+		{"a long cell further down", written(t, "a,y\n"+strings.Repeat("1,0\n", 200)+"\""+strings.Repeat("x ", 1<<20)+"\",1\n2,1\n"), `row 202, column "a" is too long`, 10},
 		{"too many columns", written(t, strings.Repeat(strings.Repeat("1,", 2*MaxColumns)+"1\n", 3)), "100000 columns", 100},
 		{"too many cells", written(t, strings.Repeat("a,", 9999)+"y\n"+strings.Repeat("1\n", 60_000)), "500 million cells", 40},
 	} {

@@ -19,7 +19,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/cadxlab/cadxlab/internal/inputs"
-	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -178,15 +177,9 @@ func readText(ctx context.Context, r io.Reader, encodingName string, sizeHint in
 	text, unbroken := make([]byte, 0, min(sizeHint, MaxCellBytes)+chunkBytes), 0
 	for {
 		size := len(text)
-		if size == cap(text) { // by now the file looks like a table
-			room := sizeHint + chunkBytes
-			if room <= size {
-				room = 2 * size
-			}
-			if err := memory.Reserve(float64(room)); err != nil {
-				return "", err
-			}
-			text = append(make([]byte, 0, room), text...)
+		var err error
+		if text, err = withRoom(text, sizeHint+chunkBytes); err != nil { // by now the file looks like a table
+			return "", err
 		}
 		n, err := io.ReadFull(r, text[size:min(cap(text), size+chunkBytes)])
 		text = text[:size+n]

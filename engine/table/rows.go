@@ -7,8 +7,11 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 // A record is where one row lies in the text, without its line end.
@@ -30,12 +33,24 @@ func (s *seeker) first(text string, from, to int) int {
 	return min(s.at, to)
 }
 
+// withRoom returns a list that can take one more item, if memory allows. A full one doubles, or grows to the likely length.
+func withRoom[T any](list []T, likely int) ([]T, error) {
+	if len(list) < cap(list) {
+		return list, nil
+	}
+	room := max(2*len(list), likely, 16)
+	if err := memory.Reserve(float64(room) * float64(unsafe.Sizeof(list[0]))); err != nil {
+		return nil, err
+	}
+	return append(make([]T, 0, room), list...), nil
+}
+
 // findRows lists the rows that are not blank, fences of Markdown or skipped.
 // Unless the Source is set, it becomes a hash of the lines, whatever ends them.
-func (s *Sheet) findRows(ctx context.Context) error {
+func (s *Sheet) findRows(ctx context.Context) (err error) {
 	text, skip := s.text, slices.Sorted(slices.Values(s.layout.Skip))
 	top := text[:min(len(text), sampleBytes)]
-	s.rows = make([]record, 0, min(len(text)/16, (strings.Count(top, "\n")+1)*len(text)/(len(top)+1)*9/8)+1)
+	likely := min(len(text)/64, strings.Count(top, "\n")*len(text)/(len(top)+1)*9/8)
 	feeds, returns, quotes := seeker{wanted: '\n'}, seeker{wanted: '\r'}, seeker{wanted: '"'}
 	var r record
 	digest, quotedTo := xxhash.Sum64String(s.sheetName), 0
@@ -54,6 +69,9 @@ func (s *Sheet) findRows(ctx context.Context) error {
 		r.end = end
 		if row := text[r.start:end]; quotedTo <= end && !s.cut.isBlank(row) && !strings.HasPrefix(row, "```") {
 			if _, skipped := slices.BinarySearch(skip, r.line); !skipped {
+				if s.rows, err = withRoom(s.rows, likely); err != nil {
+					return err
+				}
 				s.rows, s.commented = append(s.rows, r), s.commented || row[0] == '#'
 			}
 		}

@@ -54,7 +54,8 @@ func (s *Sheet) scan(ctx context.Context) error {
 			return s.ragged(i)
 		}
 	}
-	if err := memory.Reserve(8 * float64(len(s.rows)*len(s.columns))); err != nil {
+	const rowBytes = 64 // for its number, class and labels
+	if err := memory.Reserve(float64(len(s.rows) * (rowBytes + 8*len(s.columns)))); err != nil {
 		return err
 	}
 	err := parallel.For(ctx, len(s.columns), func(_ context.Context, j int) error {

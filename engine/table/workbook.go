@@ -89,11 +89,12 @@ func (b *workbook) readCommonParts(ctx context.Context) error {
 		return err
 	}
 	var text []byte
-	return eachElement(ctx, b.part(sharedPart), func(e, parent *element) error {
+	return eachElement(ctx, b.part(sharedPart), func(e, parent *element) (err error) {
 		if text = e.appendRun(text, parent); e.name == "si" {
+			b.shared, err = withRoom(b.shared, 0)
 			b.shared, text = append(b.shared, cellText(text)), text[:0]
 		}
-		return nil
+		return err
 	})
 }
 
