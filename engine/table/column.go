@@ -105,9 +105,9 @@ func (s *Sheet) checkMarks(column int) error {
 	if own&(surePoint|sureComma) == 0 {
 		evidence |= s.marks
 	}
-	// Semicolons go with decimal commas. Points between thousands would leave smaller numbers bare.
+	// Semicolons go with decimal commas, and so with points between thousands.
 	commasFit := evidence&(surePoint|unsurePoint) == 0 && (evidence&sureComma != 0 || s.cut == ';')
-	pointsFit := evidence&sureComma == 0 && (evidence&surePoint != 0 || s.cut != ';' || own&bare == 0)
+	pointsFit := evidence&sureComma == 0 && (evidence&surePoint != 0 || s.cut != ';')
 	var doubt form
 	switch {
 	case own&unsurePoint != 0 && !pointsFit:

@@ -104,7 +104,7 @@ func newLoader(sheet *Sheet, options Options) *loader {
 }
 
 func (l *loader) load(ctx context.Context) (*data.Dataset, error) {
-	if l.Len() == 0 {
+	if l.Len() == 0 || len(l.columns) == 0 {
 		return nil, errNoRows
 	}
 	for _, step := range []func() error{l.assignNamed, l.findTruth, l.findCase} {
