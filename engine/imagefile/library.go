@@ -19,6 +19,9 @@ func openPNG(file *io.SectionReader) (encoded, error) {
 	if err != nil {
 		return encoded{}, err
 	}
+	if rows := pngRows(file, image.Header); rows != nil {
+		image.rows = rows
+	}
 	return image, checkSize(file, image, 8*maxDeflateRatio)
 }
 
@@ -105,9 +108,9 @@ func emitImage(decoded image.Image, high int, emit rowFunc) error {
 		case *image.YCbCr:
 			layout{bytes: 1}.unpack(samples, m.Y[y*m.YStride:])
 		case *image.RGBA:
-			lumaOfBytes(samples, m.Pix[y*m.Stride:])
+			lumaOfBytes(samples, m.Pix[y*m.Stride:], 4)
 		case *image.NRGBA:
-			lumaOfBytes(samples, m.Pix[y*m.Stride:])
+			lumaOfBytes(samples, m.Pix[y*m.Stride:], 4)
 		default:
 			for x := range samples {
 				samples[x] = lumaOfColour(m.At(bounds.Min.X+x, bounds.Min.Y+y), high)
@@ -123,9 +126,10 @@ func emitImage(decoded image.Image, high int, emit rowFunc) error {
 // luma has the weights of ITU-R BT.601.
 func luma(r, g, b uint32) uint16 { return uint16((19595*r + 38470*g + 7471*b + 1<<15) >> 16) }
 
-func lumaOfBytes(samples []uint16, rgba []byte) {
+func lumaOfBytes(samples []uint16, rgb []byte, step int) {
 	for x := range samples {
-		samples[x] = luma(uint32(rgba[4*x]), uint32(rgba[4*x+1]), uint32(rgba[4*x+2]))
+		pixel := rgb[step*x:][:3]
+		samples[x] = luma(uint32(pixel[0]), uint32(pixel[1]), uint32(pixel[2]))
 	}
 }
 

@@ -2,11 +2,11 @@ package imagefile
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"io"
 
 	"github.com/klauspost/compress/zlib"
-	"golang.org/x/image/tiff/lzw"
 )
 
 // TIFF's numbers for tags and for their values.
@@ -92,7 +92,7 @@ func readTags(file *io.SectionReader, order binary.ByteOrder) map[uint16][]uint3
 }
 
 func (s strips) stream(emit rowFunc) error {
-	stream, buffered := s.layout.streamer(s.width), bufio.NewReaderSize(nil, 64<<10)
+	stream, unpacked := s.layout.streamer(s.width), s.unpacker()
 	var stopped error
 	row := func(samples []uint16) error {
 		s.restore(samples)
@@ -101,7 +101,7 @@ func (s strips) stream(emit rowFunc) error {
 	}
 	for k := 0; k*s.rows < s.height; k++ {
 		rows := min(s.rows, s.height-k*s.rows)
-		stored, err := s.unpacked(k, buffered)
+		stored, err := unpacked(io.NewSectionReader(s.file, int64(s.offsets[k]), int64(s.sizes[k])))
 		if err == nil {
 			err = stream(stored, rows, row)
 		}
@@ -118,16 +118,26 @@ func (s strips) stream(emit rowFunc) error {
 	return nil
 }
 
-func (s strips) unpacked(k int, buffered *bufio.Reader) (io.Reader, error) {
-	stored := io.NewSectionReader(s.file, int64(s.offsets[k]), int64(s.sizes[k]))
-	buffered.Reset(stored)
+// unpacker returns what decompresses one strip after another.
+func (s strips) unpacker() func(stored *io.SectionReader) (io.Reader, error) {
 	switch s.compression {
 	case tiffLZW:
-		return lzw.NewReader(buffered, lzw.MSB, 8), nil
+		codes, coded := newLZWReader(), new(bytes.Buffer)
+		return func(stored *io.SectionReader) (io.Reader, error) {
+			const worstRatio = 3 // if a clearing follows every code
+			coded.Reset()
+			_, err := coded.ReadFrom(io.LimitReader(stored, worstRatio*int64(1+s.rows*s.width*s.layout.bytes)))
+			codes.reset(coded.Bytes())
+			return codes, err
+		}
 	case tiffDeflate:
-		return zlib.NewReader(buffered)
+		buffered := bufio.NewReaderSize(nil, 64<<10)
+		return func(stored *io.SectionReader) (io.Reader, error) {
+			buffered.Reset(stored)
+			return zlib.NewReader(buffered)
+		}
 	}
-	return stored, nil
+	return func(stored *io.SectionReader) (io.Reader, error) { return stored, nil }
 }
 
 // restore undoes the predictor, and makes black zero.

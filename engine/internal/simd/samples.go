@@ -52,7 +52,9 @@ func (p Path) Field(samples []uint16, shift, mask, flip uint16) {
 func (p Path) Values(dst []float32, samples []uint16, offset, scale float64) {
 	dst = dst[:len(samples)]
 	x := p.vectorSamples(len(samples))
-	if x > 0 {
+	if x > 0 && offset == float64(float32(int32(offset))) && scale == float64(int8(scale)) { // either way rounds once
+		wholeValuesAVX2(&dst[0], &samples[0], float32(offset), float32(scale), x)
+	} else if x > 0 {
 		valuesAVX2(&dst[0], &samples[0], &[2]float64{offset, scale}, x)
 	}
 	for ; x < len(samples); x++ {

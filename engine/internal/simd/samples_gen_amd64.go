@@ -18,3 +18,6 @@ func fieldAVX2(samples *uint16, shift uint64, mask uint64, flip uint64, n int)
 
 //go:noescape
 func valuesAVX2(dst *float32, samples *uint16, line *[2]float64, n int)
+
+//go:noescape
+func wholeValuesAVX2(dst *float32, samples *uint16, offset float32, scale float32, n int)

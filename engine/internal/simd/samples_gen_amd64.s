@@ -126,3 +126,30 @@ step:
 	JLT        step
 	VZEROUPPER
 	RET
+
+// func wholeValuesAVX2(dst *float32, samples *uint16, offset float32, scale float32, n int)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·wholeValuesAVX2(SB), NOSPLIT, $0-32
+	MOVQ         dst+0(FP), AX
+	MOVQ         samples+8(FP), CX
+	MOVSS        offset+16(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVSS        scale+20(FP), X1
+	VBROADCASTSS X1, Y1
+	MOVQ         n+24(FP), BX
+	XORQ         DX, DX
+
+step:
+	VPMOVZXWD   (CX)(DX*2), Y2
+	VCVTDQ2PS   Y2, Y2
+	VFMADD213PS Y0, Y1, Y2
+	VMOVUPS     Y2, (AX)(DX*4)
+	VPMOVZXWD   16(CX)(DX*2), Y2
+	VCVTDQ2PS   Y2, Y2
+	VFMADD213PS Y0, Y1, Y2
+	VMOVUPS     Y2, 32(AX)(DX*4)
+	ADDQ        $0x10, DX
+	CMPQ        DX, BX
+	JLT         step
+	VZEROUPPER
+	RET

@@ -24,6 +24,8 @@ func TestSamplesAgreeWithPlainGo(t *testing.T) {
 				p.Widen16(samples, stored, bigEndian)
 				p.Values(values[1:], samples, -1024.3, 0.7)
 				results += fmt.Sprint(guarded, values)
+				p.Values(values[1:], samples, 1<<25, -3)
+				results += fmt.Sprint(values)
 			}
 			p.Field(samples, 2, 0xfff, 0x800)
 			return results + fmt.Sprint(guarded)

@@ -22,6 +22,7 @@ func main() {
 	})
 	field()
 	values()
+	wholeValues()
 	Generate()
 }
 
@@ -64,6 +65,23 @@ func field() {
 		VPAND(mask, v, v)
 		VPXOR(flip, v, v)
 		VMOVDQU(v, at)
+	})
+}
+
+func wholeValues() {
+	TEXT("wholeValuesAVX2", NOSPLIT, "func(dst *float32, samples *uint16, offset, scale float32, n int)")
+	Pragma("noescape")
+	dst, samples, offset, scale := Load(Param("dst"), GP64()), Load(Param("samples"), GP64()), YMM(), YMM()
+	VBROADCASTSS(Load(Param("offset"), XMM()), offset)
+	VBROADCASTSS(Load(Param("scale"), XMM()), scale)
+	each(16, func(i reg.Register) {
+		for k := range 2 {
+			v := YMM()
+			VPMOVZXWD(Mem{Base: samples, Index: i, Scale: 2, Disp: 16 * k}, v)
+			VCVTDQ2PS(v, v)
+			VFMADD213PS(offset, scale, v)
+			VMOVUPS(v, Mem{Base: dst, Index: i, Scale: 4, Disp: 32 * k})
+		}
 	})
 }
 
