@@ -125,7 +125,11 @@ func (l Labels) LogLR(rows [][]float64) [][]float64 {
 // Rows cuts one value a class for each row into rows, without copying.
 func (l Labels) Rows(values []float64) [][]float64 {
 	classes := len(l.Classes)
-	return slices.AppendSeq(make([][]float64, 0, len(values)/classes), slices.Chunk(values, classes))
+	rows := make([][]float64, len(values)/classes)
+	for i := range rows {
+		rows[i] = values[i*classes:][:classes:classes]
+	}
+	return rows
 }
 
 // Scores attaches d's truth and identity to its rows' class probabilities. It

@@ -192,7 +192,7 @@ for s, name := range names {
 			Computed: outcome(netGain[i+1], netP[i+1]), Agrees: netGain[i+1] > 0},
 		Claim{What: name + ", network: genetic is ahead of forward", Paper: "+0.01, p = 0.15",
 			Computed: outcome(netGain[i+2], netP[i+2]), Agrees: netGain[i+2] > 0,
-			Note: fmt.Sprint(netGenerations, " generations; full runs 700")})
+			Note: fmt.Sprint(netGenerations, " generations; the paper ran 700")})
 }
 claims(append(found, Claim{What: "Areas on the paper's mammograms", Paper: "0.92 to 0.98",
 	Untested: true, Note: "its data are not public"})...)

@@ -16,19 +16,29 @@ type Filler func(tile simd.Tile, first, rows int)
 func Standardised(in data.Inputs, reshapes []Reshape, features [][]float64) Filler {
 	return func(tile simd.Tile, first, rows int) {
 		for j, feature := range features {
-			line, r, mean, sd := tile.Line(j + 1)[:rows], &reshapes[j], in.Mean[j], in.SD[j]
-			for i, x := range feature[first : first+rows] {
-				switch z := (x - mean) / sd; {
-				case r.Width == 0 && math.Abs(z) < inputLimit: // the usual row
-					line[i] = float32(z)
-				case math.IsNaN(x):
-					line[i] = 0
-				default:
-					line[i] = float32(r.Input(in.Standard(j, x)))
+			line, values := tile.Line(j + 1)[:rows], feature[first:][:rows]
+			if reshapes[j].Width == 0 && scale(line, values, in.Mean[j], in.SD[j]) {
+				continue
+			}
+			for i, x := range values {
+				if line[i] = 0; !math.IsNaN(x) {
+					line[i] = float32(reshapes[j].Input(in.Standard(j, x)))
 				}
 			}
 		}
 	}
+}
+
+// scale is the quick way to standard units. It reports false at a missing or enormous value.
+func scale(line []float32, values []float64, mean, sd float64) bool {
+	for i, x := range values {
+		z := (x - mean) / sd
+		if !(z*z < inputLimit*inputLimit) {
+			return false
+		}
+		line[i] = float32(z)
+	}
+	return true
 }
 
 // fill readies a tile, and returns its number of cases, padding included. Line 0
