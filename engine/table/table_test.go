@@ -168,7 +168,7 @@ func TestSmallTables(t *testing.T) {
 		"Study,Mammo,\n,a,class\n7,1,0\n3,2,1\n":           "[a] [[1 2]]",
 		"a class\n1 1,5 0\n2 2,5 1\n":                      "[a] [[1.5 2.5]]",
 		"?\n?\n":                                           "it has no rows",
-		"a;y\n250.000;0\n310.000;1\n":                      `holds "250.000", whose mark`,
+		"a;class\n250.000;0\n310.000;1\n":                  `holds "250.000", whose mark`,
 		"a,class\n5%,0\n7,1\n":                             `holds "5%"`,
 		"a,b,class\n1.234,0.5,0\n1.234.567,1,1\n":          `holds "1.234.567"`,
 		"a,class\n10³,0\n9,1\n":                            `holds "10³"`,
