@@ -172,6 +172,13 @@ func TestLoadMarks(t *testing.T) {
 			t.Errorf("%q gives %v", rows, marks.ByImage)
 		}
 	}
+	var order []float64
+	for _, mark := range must(load("a,6,5,-2\na,4,5,-0\na,2,5,1\na,5,5,0\na,3,5,1\na,1,5,1.000000001\n", top)).ByImage[0] {
+		order = append(order, mark.X)
+	}
+	if !slices.Equal(order, []float64{1, 2, 3, 4, 5, 6}) {
+		t.Errorf("by score and then by row, the marks are %v", order)
+	}
 	for rows, want := range map[string]string{
 		"z,5,5,1\n": `row 2, column "file" is not one of the films`, "a,5,150,1\n": "outside a", "a,5,5,1\na,5,5,NaN\n": `row 3, column "p" is missing`,
 		"a,0.5,0.25,1\n": "give them in pixels", "a,5,5,1\na,5,5,1\na,5,five,1\n": `row 4, column "y" holds "five"`,

@@ -1,6 +1,7 @@
 package froc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cadxlab/cadxlab/engine/internal/radix"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
 	"github.com/cadxlab/cadxlab/engine/table"
 	"github.com/cadxlab/cadxlab/internal/suggest"
@@ -55,7 +57,7 @@ func LoadMarks(ctx context.Context, path string, films *mammogram.Films, options
 		return nil, err
 	}
 	list, find := films.List(), newFinder(films)
-	byImage := make([][]mammogram.Mark, len(list))
+	all, rowsOf := make([]mammogram.Mark, len(rows.names)), make([][]int, len(list))
 	for row, name := range rows.names {
 		at, err := find(name)
 		if err != nil && (!options.SkipOthers || errors.Is(err, mammogram.ErrAmbiguous)) {
@@ -64,11 +66,15 @@ func LoadMarks(ctx context.Context, path string, films *mammogram.Films, options
 		if err != nil || at >= len(list) || rows.isBlank(row) {
 			continue
 		}
-		mark, err := rows.mark(row, list[at], options)
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		all[row], err = rows.mark(row, &list[at], &options)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		byImage[at] = append(byImage[at], mark)
+		rowsOf[at] = append(rowsOf[at], row)
+	}
+	byImage := make([][]mammogram.Mark, len(list))
+	for i := range byImage {
+		byImage[i] = roughlySorted(all, rowsOf[i])
 	}
 	if len(rows.names) > 0 && options.SkipOthers && !slices.ContainsFunc(byImage, func(m []mammogram.Mark) bool { return m != nil }) {
 		return nil, fmt.Errorf("%s: no mark is on any of the films; the table has %q where they have names like %q", path, rows.names[0], list[0].Name)
@@ -78,6 +84,26 @@ func LoadMarks(ctx context.Context, path string, films *mammogram.Films, options
 		return nil, err
 	}
 	return marks.Named(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), nil
+}
+
+// roughlySorted returns some rows' marks by the leading bits of their scores, highest
+// first and then by row, which leaves NewMarks's slower sort little to do.
+func roughlySorted(all []mammogram.Mark, rows []int) (marks []mammogram.Mark) {
+	keys := make([]uint64, 2*len(rows))
+	keys, scratch := keys[:len(rows)], keys[len(rows):]
+	for k, row := range rows {
+		bits := math.Float32bits(float32(all[row].Score) + 0) // -0 ties with 0
+		if bits>>31 == 0 {
+			bits ^= math.MaxInt32
+		}
+		keys[k] = uint64(bits)<<32 | uint64(row)
+	}
+	radix.Sort(keys, scratch)
+	marks = slices.Grow(marks, len(rows))
+	for _, key := range keys {
+		marks = append(marks, all[uint32(key)])
+	}
+	return marks
 }
 
 // newFinder matches a name to a film or, past the films, to an image that was left out.
@@ -147,7 +173,7 @@ func (r *markRows) isBlank(row int) bool {
 	return !slices.ContainsFunc(r.values, func(values []float64) bool { return !math.IsNaN(values[row]) })
 }
 
-func (r *markRows) mark(row int, film mammogram.Film, o MarkTable) (mammogram.Mark, error) {
+func (r *markRows) mark(row int, film *mammogram.Film, o *MarkTable) (mammogram.Mark, error) {
 	for k, values := range r.values {
 		if value := values[row]; math.IsNaN(value) || math.IsInf(value, 0) {
 			return mammogram.Mark{}, r.CellError(row, r.columns[k], "is missing or infinite; a mark needs a number there")

@@ -1,6 +1,7 @@
 package imagefile
 
 import (
+	"bufio"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -14,12 +15,13 @@ import (
 	"golang.org/x/image/tiff"
 )
 
-func openPNG(file *io.SectionReader) (encoded, error) {
-	image, err := openByLibrary(file, "PNG", png.DecodeConfig, png.Decode)
+func openPNG(file *io.SectionReader, start []byte) (encoded, error) {
+	configure := func(r io.Reader) (image.Config, error) { return png.DecodeConfig(bufio.NewReader(r)) }
+	image, err := openByLibrary(file, "PNG", configure, png.Decode)
 	if err != nil {
 		return encoded{}, err
 	}
-	if rows := pngRows(file, image.Header); rows != nil {
+	if rows := pngRows(file, start, image.Header); rows != nil {
 		image.rows = rows
 	}
 	return image, checkSize(file, image, 8*maxDeflateRatio)

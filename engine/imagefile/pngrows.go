@@ -19,12 +19,12 @@ const (
 
 // pngRows streams a PNG image that is grey or in 8-bit colour, where the library
 // would hold it, inflate slowly and set one pixel at a time. It returns nil for any other kind.
-func pngRows(file *io.SectionReader, header Header) func(rowFunc) error {
-	depth, colour := byteAt(file, pngDepth), byteAt(file, pngColour)
+func pngRows(file *io.SectionReader, start []byte, header Header) func(rowFunc) error {
+	depth, colour := start[pngDepth], start[pngColour]
 	grey := layout{bytes: int(depth) / 8, bigEndian: true}
 	step, unpack := grey.bytes, grey.unpack
 	switch {
-	case byteAt(file, pngInterlace) != 0 || depth < 8:
+	case string(start[pngFirstChunk+4:][:4]) != "IHDR" || start[pngInterlace] != 0 || depth < 8:
 		return nil
 	case depth == 8 && (colour == pngRGB || colour == pngRGBA):
 		step = 3 + int(colour/pngRGBA)

@@ -88,7 +88,7 @@ func TestPNGStreamsAsTheLibraryDecodes(t *testing.T) {
 		file := io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
 		whole, _ := openByLibrary(file, "PNG", png.DecodeConfig, png.Decode)
 		want, _ := pixelsOf[float32](t.Context(), whole, nil)
-		if err != nil || pngRows(file, header) == nil || !slices.Equal(got, want) {
+		if err != nil || pngRows(file, content, header) == nil || !slices.Equal(got, want) {
 			t.Errorf("depth and colour %v give other pixels, or %v", kind, err)
 		}
 		for at := 8; at < len(content)-12; at += 7 { // up to IEND

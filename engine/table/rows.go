@@ -50,7 +50,7 @@ func withRoom[T any](list []T, likely int) ([]T, error) {
 func (s *Sheet) findRows(ctx context.Context) (err error) {
 	text, skip := s.text, slices.Sorted(slices.Values(s.layout.Skip))
 	top := text[:min(len(text), sampleBytes)]
-	likely := min(len(text)/64, strings.Count(top, "\n")*len(text)/(len(top)+1)*9/8)
+	likely := min(len(text)/16, strings.Count(top, "\n")*len(text)/(len(top)+1)*9/8)
 	feeds, returns, quotes := seeker{wanted: '\n'}, seeker{wanted: '\r'}, seeker{wanted: '"'}
 	var r record
 	digest, quotedTo := xxhash.Sum64String(s.sheetName), 0
