@@ -20,6 +20,7 @@ func fileWorkloads() []Workload {
 	workloads := []Workload{
 		loadWorkload("small", "small.csv", 500, 6, 0), usual(1_000_000, func(n int) Workload { return loadWorkload("million", "big.csv", n, 6, 0) }),
 		loadWorkload("digits", "digits.csv", 100_000, -1, 0), loadWorkload("text", "text.csv", 100_000, 3, 10),
+		asExcelSavesIt(loadWorkload("semicolons", "excel.csv", 1_000_000, 6, 0)),
 		loadWorkload("gzip", "packed.csv.gz", 50_000, 6, 0), usual(5000, func(n int) Workload { return loadWorkload("xlsx", "book.xlsx", n, 6, 0) }),
 	}
 	for _, name := range []string{"grey.pgm", "grey.png", "plain.tif", "lzw.tif", "lossy.jpg", "plain.dcm", "rle.dcm", "lossless.dcm"} {
@@ -45,6 +46,18 @@ func loadWorkload(name, path string, rows, decimals, texts int) Workload {
 		Cell:  fmt.Sprintf(`load(%q, Table{Truth: "truth"}).Len()`, path),
 		Peers: []Peer{Python("files.py", "table", "path="+path)},
 	}
+}
+
+// asExcelSavesIt gives a table a byte-order mark, semicolons, decimal commas and CRLF.
+func asExcelSavesIt(w Workload) Workload {
+	write := w.Files
+	w.About += ", with a byte-order mark, semicolons, decimal commas and CRLF"
+	w.Files = func(b *B) {
+		write(b)
+		text := strings.NewReplacer(",", ";", ".", ",", "\n", "\r\n").Replace(string(must(os.ReadFile("excel.csv"))))
+		check(os.WriteFile("excel.csv", []byte("\uFEFF"+text), 0o600))
+	}
+	return w
 }
 
 func writeCSV(path string, rows, decimals, texts int) {

@@ -15,7 +15,8 @@ TOOLS = Path(sys.executable).parent
 def table(path: str) -> None:
     import pandas as pd
 
-    measure("pandas", lambda: pd.read_excel(path) if path.endswith(".xlsx") else pd.read_csv(path))
+    layout = {"sep": ";", "decimal": ",", "encoding": "utf-8-sig"} if path.startswith("excel") else {}
+    measure("pandas", lambda: pd.read_excel(path) if path.endswith(".xlsx") else pd.read_csv(path, **layout))
 
 
 def headers(n: int) -> None:

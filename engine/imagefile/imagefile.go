@@ -191,7 +191,7 @@ func open(file *io.SectionReader) (encoded, error) {
 	case isPGM(start):
 		return openPGM(file)
 	case begins("\x89PNG"):
-		return openPNG(file, start)
+		return openPNG(file)
 	case begins("II*\x00"):
 		return openTIFF(file, binary.LittleEndian)
 	case begins("MM\x00*"):

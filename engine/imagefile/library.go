@@ -15,14 +15,11 @@ import (
 	"golang.org/x/image/tiff"
 )
 
-func openPNG(file *io.SectionReader, start []byte) (encoded, error) {
+func openPNG(file *io.SectionReader) (encoded, error) {
 	configure := func(r io.Reader) (image.Config, error) { return png.DecodeConfig(bufio.NewReader(r)) }
 	image, err := openByLibrary(file, "PNG", configure, png.Decode)
 	if err != nil {
 		return encoded{}, err
-	}
-	if rows := pngRows(file, start, image.Header); rows != nil {
-		image.rows = rows
 	}
 	return image, checkSize(file, image, 8*maxDeflateRatio)
 }
@@ -110,9 +107,9 @@ func emitImage(decoded image.Image, high int, emit rowFunc) error {
 		case *image.YCbCr:
 			layout{bytes: 1}.unpack(samples, m.Y[y*m.YStride:])
 		case *image.RGBA:
-			lumaOfBytes(samples, m.Pix[y*m.Stride:], 4)
+			lumaOfBytes(samples, m.Pix[y*m.Stride:])
 		case *image.NRGBA:
-			lumaOfBytes(samples, m.Pix[y*m.Stride:], 4)
+			lumaOfBytes(samples, m.Pix[y*m.Stride:])
 		default:
 			for x := range samples {
 				samples[x] = lumaOfColour(m.At(bounds.Min.X+x, bounds.Min.Y+y), high)
@@ -128,10 +125,9 @@ func emitImage(decoded image.Image, high int, emit rowFunc) error {
 // luma has the weights of ITU-R BT.601.
 func luma(r, g, b uint32) uint16 { return uint16((19595*r + 38470*g + 7471*b + 1<<15) >> 16) }
 
-func lumaOfBytes(samples []uint16, rgb []byte, step int) {
+func lumaOfBytes(samples []uint16, rgba []byte) {
 	for x := range samples {
-		pixel := rgb[step*x:][:3]
-		samples[x] = luma(uint32(pixel[0]), uint32(pixel[1]), uint32(pixel[2]))
+		samples[x] = luma(uint32(rgba[4*x]), uint32(rgba[4*x+1]), uint32(rgba[4*x+2]))
 	}
 }
 

@@ -2,10 +2,10 @@ package imagefile
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/binary"
 	"io"
 
+	"github.com/klauspost/compress/lzw"
 	"github.com/klauspost/compress/zlib"
 )
 
@@ -92,7 +92,7 @@ func readTags(file *io.SectionReader, order binary.ByteOrder) map[uint16][]uint3
 }
 
 func (s strips) stream(emit rowFunc) error {
-	stream, unpacked := s.layout.streamer(s.width), s.unpacker()
+	stream, buffered := s.layout.streamer(s.width), bufio.NewReaderSize(nil, 64<<10)
 	var stopped error
 	row := func(samples []uint16) error {
 		s.restore(samples)
@@ -101,7 +101,7 @@ func (s strips) stream(emit rowFunc) error {
 	}
 	for k := 0; k*s.rows < s.height; k++ {
 		rows := min(s.rows, s.height-k*s.rows)
-		stored, err := unpacked(io.NewSectionReader(s.file, int64(s.offsets[k]), int64(s.sizes[k])))
+		stored, err := s.unpacked(k, buffered)
 		if err == nil {
 			err = stream(stored, rows, row)
 		}
@@ -118,26 +118,19 @@ func (s strips) stream(emit rowFunc) error {
 	return nil
 }
 
-// unpacker returns what decompresses one strip after another.
-func (s strips) unpacker() func(stored *io.SectionReader) (io.Reader, error) {
+func (s strips) unpacked(k int, buffered *bufio.Reader) (io.Reader, error) {
+	stored := io.NewSectionReader(s.file, int64(s.offsets[k]), int64(s.sizes[k]))
+	buffered.Reset(stored)
 	switch s.compression {
 	case tiffLZW:
-		codes, coded := newLZWReader(), new(bytes.Buffer)
-		return func(stored *io.SectionReader) (io.Reader, error) {
-			const worstRatio = 3 // if a clearing follows every code
-			coded.Reset()
-			_, err := coded.ReadFrom(io.LimitReader(stored, worstRatio*int64(1+s.rows*s.width*s.layout.bytes)))
-			codes.reset(coded.Bytes())
-			return codes, err
-		}
+		codes := new(lzw.Reader)
+		codes.Reset(buffered, lzw.MSB, 8)
+		codes.SetAldusCompatible(true)
+		return codes, nil
 	case tiffDeflate:
-		buffered := bufio.NewReaderSize(nil, 64<<10)
-		return func(stored *io.SectionReader) (io.Reader, error) {
-			buffered.Reset(stored)
-			return zlib.NewReader(buffered)
-		}
+		return zlib.NewReader(buffered)
 	}
-	return func(stored *io.SectionReader) (io.Reader, error) { return stored, nil }
+	return stored, nil
 }
 
 // restore undoes the predictor, and makes black zero.

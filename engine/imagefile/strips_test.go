@@ -30,7 +30,7 @@ func TestGreyStripsStream(t *testing.T) {
 func TestAnInterruptStopsALibrarysDecoder(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err := Scan(ctx, "testdata/la-8.png", func(Header) error { cancel(); return nil }, func([]float32) { t.Error("the image was decoded") })
+	err := Scan(ctx, "testdata/grey-16.png", func(Header) error { cancel(); return nil }, func([]float32) { t.Error("the image was decoded") })
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
 	}

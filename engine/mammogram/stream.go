@@ -3,6 +3,7 @@ package mammogram
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/cadxlab/cadxlab/internal/memory"
@@ -49,8 +50,11 @@ func (f *Films) At(ctx context.Context, i int) (*Image, error) {
 	}
 	image.Pixels = make([]float64, 0, image.Width*image.Height)
 	err := Rows(ctx, f, i, func(row []float32) {
-		for _, v := range row {
-			image.Pixels = append(image.Pixels, float64(v))
+		start := len(image.Pixels)
+		image.Pixels = slices.Grow(image.Pixels, len(row))[:start+len(row)]
+		pixels := image.Pixels[start:][:len(row)]
+		for x, v := range row {
+			pixels[x] = float64(v)
 		}
 	})
 	if err != nil {
