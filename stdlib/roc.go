@@ -204,40 +204,24 @@ func rocSummary(curves []*roc.Curve) (*frame.Frame, error) {
 	}
 	const at = 0.9
 	names := []string{"rows", "cases", "positives", "negatives", "AUC", "SE", "low", "high", "sensitivity at 90% specificity", "specificity at 90% sensitivity"}
-	numbers := make([][]float64, len(names))
-	var labels, methods, notes []string
+	summaries := make([]frame.CurveSummary, len(curves))
 	for i, c := range curves {
 		sensitivity, _ := c.Sensitivity(at) // the curves are checked
 		specificity, _ := c.Specificity(at)
 		row := []float64{float64(c.Rows), float64(c.Cases), float64(c.Positives), float64(c.Negatives), c.AUC, c.SE, c.Low, c.High, sensitivity, specificity}
-		for j, x := range row {
-			if j < 4 && c.Rows == 0 {
-				x = math.NaN()
-			}
-			numbers[j] = append(numbers[j], x)
+		if c.Rows == 0 { // an exact curve has no counts
+			copy(row, slices.Repeat([]float64{math.NaN()}, 4))
 		}
-		labels = append(labels, cmp.Or(c.Name, fmt.Sprint("curve ", i+1)))
+		s := frame.CurveSummary{Name: c.Name, Method: c.Kind, Figures: row, Notes: c.Notes}
 		if c.Name != "" && slices.ContainsFunc(curves, func(other *roc.Curve) bool { return other.Name == c.Name && other.Kind != c.Kind }) {
-			labels[i] += ", " + c.Kind // a fit keeps its curve's name
+			s.Name += ", " + c.Kind // a fit keeps its curve's name
 		}
-		method := c.Kind
 		if c.Method != "" {
-			method = fmt.Sprintf("%s; %s, %s", c.Kind, intervalName(c.Level), c.Method)
+			s.Method = fmt.Sprintf("%s; %s, %s", c.Kind, intervalName(c.Level), c.Method)
 		}
-		methods = append(methods, method)
-		for _, note := range c.Notes {
-			notes = append(notes, labels[i]+": "+note)
-		}
+		summaries[i] = s
 	}
-	columns := []frame.Column{frame.Text("curve", labels)}
-	for j, name := range names {
-		columns = append(columns, frame.Numbers(name, numbers[j]))
-	}
-	table, err := frame.New(append(columns, frame.Text("method", methods))...)
-	if err != nil {
-		return nil, err
-	}
-	return table.Noted(notes...), nil
+	return frame.OfCurves(names, summaries)
 }
 
 //cadxlab:show

@@ -1,7 +1,6 @@
 package froc
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -16,8 +15,7 @@ func Tabulate(ctx context.Context, curves []*Curve) (*frame.Frame, error) {
 		names = append(names, fmt.Sprint("sensitivity at ", rate), fmt.Sprint("low at ", rate), fmt.Sprint("high at ", rate))
 	}
 	names = append(names, weightedArea)
-	numbers := make([][]float64, len(names))
-	var labels, methods, notes []string
+	summaries := make([]frame.CurveSummary, len(curves))
 	for i, c := range curves {
 		if err := Check(c); err != nil {
 			return nil, err
@@ -30,22 +28,10 @@ func Tabulate(ctx context.Context, curves []*Curve) (*frame.Frame, error) {
 		for _, e := range estimates {
 			row = append(row, e.Value, e.Low, e.High)
 		}
-		for j, x := range append(row, c.WeightedAFROC) {
-			numbers[j] = append(numbers[j], x)
-		}
-		labels = append(labels, cmp.Or(c.Name, fmt.Sprint("curve ", i+1)))
-		methods = append(methods, fmt.Sprintf("by %s; %.4g%% intervals; a hit: %s", c.By, 100*c.Level, c.Hit))
-		for _, note := range c.Notes {
-			notes = append(notes, labels[i]+": "+note)
+		summaries[i] = frame.CurveSummary{
+			Name: c.Name, Figures: append(row, c.WeightedAFROC), Notes: c.Notes,
+			Method: fmt.Sprintf("by %s; %.4g%% intervals; a hit: %s", c.By, 100*c.Level, c.Hit),
 		}
 	}
-	columns := []frame.Column{frame.Text("curve", labels)}
-	for j, name := range names {
-		columns = append(columns, frame.Numbers(name, numbers[j]))
-	}
-	table, err := frame.New(append(columns, frame.Text("method", methods))...)
-	if err != nil {
-		return nil, err
-	}
-	return table.Noted(notes...), nil
+	return frame.OfCurves(names, summaries)
 }
