@@ -6,7 +6,6 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/bann"
 	"github.com/cadxlab/cadxlab/engine/npga"
-	"github.com/cadxlab/cadxlab/engine/simulate"
 )
 
 // modelWorkloads use trained models: they score with them, and read them from files.
@@ -34,7 +33,7 @@ func modelWorkloads() []Workload {
 		}
 	}
 	front := func(b *B, _ int) {
-		f := must(npga.Train(b.Ctx, must(simulate.Sample(b.Ctx, simulate.XOR{}, 200, 1)), npga.Network{}, npga.Options{}))
+		f := must(npga.Train(b.Ctx, drawXOR(b, 200, 1), npga.Network{}, npga.Options{}))
 		check(os.WriteFile("front.json", must(json.Marshal(f)), 0o600))
 		check(os.WriteFile("member.json", must(json.Marshal(must(f.At(0.9)))), 0o600))
 	}

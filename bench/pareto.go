@@ -32,11 +32,11 @@ func paretoWorkloads() []Workload {
 			Setup: `train := simulate(XOR{}, 200, 1)
 call := func(w, x []float64) bool { return (x[0]-w[0])*(x[1]-w[1]) < w[2] }`,
 			Cell:  `npga(train, Custom{Low: []float64{-3, -3, -3}, High: []float64{3, 3, 3}, Call: call}).Area`,
-			Files: func(b *B) { writeLabelled(b, "train.csv", must(simulate.Sample(b.Ctx, simulate.XOR{}, 200, 1))) },
+			Files: func(b *B) { writeLabelled(b, "train.csv", drawXOR(b, 200, 1)) },
 			Peers: []Peer{Pymoo("pareto.py", "front", "family=custom", "population=60", "generations=40")},
 		},
 		{Name: "pareto/cores", About: "speed-up of the network on two cores", Threads: 2, Go: func(b *B) {
-			d := must(simulate.Sample(b.Ctx, simulate.XOR{}, 200, 1))
+			d := drawXOR(b, 200, 1)
 			timeOnTwoCores(b, func(b *B) { must(npga.Train(b.Ctx, d, npga.Network{}, npga.Options{})) })
 		}},
 		areasStudy(),
@@ -44,24 +44,27 @@ call := func(w, x []float64) bool { return (x[0]-w[0])*(x[1]-w[1]) < w[2] }`,
 	}...)
 }
 
+func drawXOR(b *B, rows, seed int) *data.Dataset {
+	return must(simulate.Sample(b.Ctx, simulate.XOR{}, rows, seed))
+}
+
 // rivalWorkloads time what a front is held against.
 func rivalWorkloads() []Workload {
-	xor := func(b *B, n int) *data.Dataset { return must(simulate.Sample(b.Ctx, simulate.XOR{}, n, 1)) }
 	return sized(job{
 		name: "pareto/region", about: "every straight line through %d rows", sizes: []int{100, 400},
 		prepare: func(b *B, n int) func() {
-			d := xor(b, n)
+			d := drawXOR(b, n, 1)
 			return func() { must(npga.LinearRegion(b.Ctx, d)) }
 		},
 		setup: "train := simulate(XOR{}, n, 1)", cell: "linearRegion(train).Area",
 	}, job{
 		name: "pareto/restarts", about: "20 starts of a 2-2-1 network on %d rows", sizes: []int{200, 5000},
 		prepare: func(b *B, n int) func() {
-			d := xor(b, n)
+			d := drawXOR(b, n, 1)
 			return func() { must(npga.RestartANN(b.Ctx, d, 20, classify.ANN{Hidden: 2})) }
 		},
 		setup: "train := simulate(XOR{}, n, 1)", cell: "restartANN(train, 20, ANN{Hidden: 2}).Trapped",
-		files: func(b *B, n int) { writeLabelled(b, "train.csv", xor(b, n)) },
+		files: func(b *B, n int) { writeLabelled(b, "train.csv", drawXOR(b, n, 1)) },
 		peers: []Peer{Python("bann.py", "restarts"), R("bann.R", "restarts")},
 	})
 }
@@ -120,19 +123,18 @@ func timeOnTwoCores(b *B, job func(b *B)) {
 
 func areasStudy() Workload {
 	const seeds = 10
-	xor := func(b *B, seed int) *data.Dataset { return must(simulate.Sample(b.Ctx, simulate.XOR{}, 200, seed)) }
 	return Workload{
 		Name: "pareto/areas", About: "the network's training area on 10 sets of rows", Long: true, Units: seeds, Target: 50,
 		Files: func(b *B) {
 			for seed := 1; seed <= seeds; seed++ {
-				writeLabelled(b, fmt.Sprintf("train%d.csv", seed), xor(b, seed))
+				writeLabelled(b, fmt.Sprintf("train%d.csv", seed), drawXOR(b, 200, seed))
 			}
 		},
 		Go: func(b *B) {
 			areas := make([]float64, seeds)
 			b.Time(func() {
 				for i := range areas {
-					areas[i] = must(npga.Train(b.Ctx, xor(b, i+1), npga.Network{}, npga.Options{Seed: i + 1})).Area
+					areas[i] = must(npga.Train(b.Ctx, drawXOR(b, 200, i+1), npga.Network{}, npga.Options{Seed: i + 1})).Area
 				}
 			})
 			for i, area := range areas {
@@ -173,7 +175,7 @@ func heldOutStudy(b *B) {
 	for _, method := range []string{"paper", "archive"} {
 		gaps := make([]float64, runs)
 		for seed := range gaps {
-			d := must(simulate.Sample(b.Ctx, simulate.XOR{}, 200, seed))
+			d := drawXOR(b, 200, seed)
 			gaps[seed] = must(npga.LinearRegion(b.Ctx, d)).Area - must(npga.Train(b.Ctx, d, npga.Linear{}, npga.Options{Method: method, Seed: seed})).Area
 		}
 		b.Printf("\nMethod %q: the linear front is %.4f below the exhaustive one on average, and %.4f at worst.", method, stat.Mean(gaps, nil), slices.Max(gaps))

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/cadxlab/cadxlab/engine/internal/property"
 )
 
 func TestBadTablesNameTheirFault(t *testing.T) {
@@ -72,7 +74,7 @@ func TestMeanAndSDAtAnyScale(t *testing.T) {
 }
 
 func TestFoldsAndSplitsKeepCasesTogetherAndClassesEven(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		truth := rapid.SliceOfN(rapid.IntRange(0, 2), 8, 80).Draw(t, "truth")
 		ids := make([]string, len(truth))
 		for i := range ids {
@@ -104,7 +106,7 @@ func TestFoldsAndSplitsKeepCasesTogetherAndClassesEven(t *testing.T) {
 }
 
 func TestWhereAgreesWithAPlainLoop(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		levels := rapid.SampledFrom([]float64{0, math.Copysign(0, -1), 1, 2.5, math.NaN(), -math.NaN()})
 		site := rapid.SliceOfN(levels, 1, 30).Draw(t, "site")
 		d, err := New(Parts{Truth: make([]int, len(site)), Kept: []Column{{Name: "site", Numbers: site}}})

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cadxlab/cadxlab/engine/internal/property"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
@@ -146,7 +147,7 @@ func TestQuantilesAgreeWithSorting(t *testing.T) {
 }
 
 func TestGroupsAreTheRowsWithEqualKeys(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		numbers := rapid.SliceOf(rapid.SampledFrom([]float64{0, 1, 2, math.NaN()})).Draw(t, "numbers")
 		text := rapid.SliceOfN(rapid.SampledFrom([]string{"", "a"}), len(numbers), len(numbers)).Draw(t, "text")
 		want, position := [][]int{}, map[string]int{}

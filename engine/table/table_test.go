@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/property"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
@@ -209,7 +210,7 @@ func TestNumbersAreCorrectlyRounded(t *testing.T) {
 
 func TestAnyTableReadsBack(t *testing.T) {
 	path := written(t, "")
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		separator, ending := rapid.SampledFrom([]string{",", ";", "\t", "|", " "}).Draw(r, "separator"), rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(r, "ending")
 		numbers := rapid.SliceOfN(rapid.Float64(), 2, 20).Draw(r, "numbers")
 		texts := rapid.SliceOfN(rapid.StringMatching(`[b-d][a-cé,;|"']{0,6}`), len(numbers), len(numbers)).Draw(r, "texts")
@@ -227,7 +228,7 @@ func TestAnyTableReadsBack(t *testing.T) {
 
 // Long rows of short numbers take the vector routine, and MissingValues turns it off.
 func TestRunsOfNumbersReadAsSingleOnesDo(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		separator := rapid.SampledFrom([]string{",", ";", "\t", " "}).Draw(r, "separator")
 		cell := rapid.StringMatching(rapid.SampledFrom([]string{`-?[0-9]{1,4}(\.[0-9]{0,4})?`, `-?[0-9]{1,9}([.,][0-9]{3})?`, `[-0-9.,e?]{1,3}`}).Draw(r, "cells"))
 		var text string

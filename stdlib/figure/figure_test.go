@@ -70,11 +70,16 @@ func TestMissingGlyphIsRefused(t *testing.T) {
 	}
 }
 
+func hexAt(picture image.Image, x, y int) uint32 {
+	r, g, b, _ := picture.At(x, y).RGBA()
+	return r>>8<<16 | g>>8<<8 | b>>8
+}
+
 // inked returns the box around the pixels of one colour.
 func inked(picture image.Image, hex uint32) (box image.Rectangle) {
 	for y := range picture.Bounds().Dy() {
 		for x := range picture.Bounds().Dx() {
-			if r, g, b, _ := picture.At(x, y).RGBA(); r>>8<<16|g>>8<<8|b>>8 == hex {
+			if hexAt(picture, x, y) == hex {
 				box = box.Union(image.Rect(x, y, x+1, y+1))
 			}
 		}
@@ -115,13 +120,9 @@ func TestPDFHeatMapKeepsItsColoursAndBlanks(t *testing.T) {
 	command.Stdin = bytes.NewReader(must(PDF(&Chart{Layers: []Layer{marker, HeatMap{Z: slices.Concat(halves(0, 1), halves(math.NaN(), 1))}}})))
 	picture := must(png.Decode(bytes.NewReader(must(command.Output()))))
 	line := inked(picture, 0xff0000)
-	hex := func(x, y int) uint32 {
-		r, g, b, _ := picture.At(x, y).RGBA()
-		return r>>8<<16 | g>>8<<8 | b>>8
-	}
 	const lowest, highest = 0x440154, 0xfde725 // the ends of viridis
 	left, right, upper, lower := line.Min.X+10, line.Max.X-10, line.Min.Y-10, line.Max.Y+picture.Bounds().Dy()/3
-	if got := [...]uint32{hex(left, upper), hex(right, upper), hex(left, lower)}; got != [...]uint32{0xffffff, highest, lowest} {
+	if got := [...]uint32{hexAt(picture, left, upper), hexAt(picture, right, upper), hexAt(picture, left, lower)}; got != [...]uint32{0xffffff, highest, lowest} {
 		t.Errorf("around the marker at %v, the quarters are %06x", line, got)
 	}
 }

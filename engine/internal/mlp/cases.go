@@ -92,7 +92,8 @@ func tiles(rows int) int { return (rows + simd.Cases - 1) / simd.Cases }
 // SpreadRows returns all rows or, of more, at most limit: evenly spaced within
 // each class, and as evenly shared among the classes as their sizes allow.
 func SpreadRows(d *data.Dataset, limit int) []int {
-	counts, quotas := d.Counts(), make([]int, len(d.Counts()))
+	counts := d.Counts()
+	quotas := make([]int, len(counts))
 	for left := min(limit, d.Len()); left > 0; {
 		for k := range quotas {
 			if left > 0 && quotas[k] < counts[k] {
