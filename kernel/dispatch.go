@@ -31,6 +31,9 @@ func (k *Kernel) handle(ctx context.Context, r request, answer answerer) {
 	if err != nil {
 		content = failedReply{status{"error"}, describe(err)}
 	}
+	if r.kind == "execute_request" {
+		k.iopub.flush()
+	}
 	if name, isRequest := strings.CutSuffix(r.kind, "_request"); isRequest {
 		frames := k.wire.encode(r.route, r.message, name+"_reply", content)
 		if !r.peer.Send(frames) {

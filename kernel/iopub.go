@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/cadxlab/cadxlab/kernel/internal/socket"
 )
@@ -12,6 +13,7 @@ import (
 const (
 	maxEarly  = 16 << 20 // bytes kept for the first subscriber
 	maxTopics = 64       // that one peer may subscribe to
+	flushTime = 20 * time.Millisecond
 )
 
 // A publisher broadcasts on the iopub channel. A client's shell connection
@@ -58,6 +60,15 @@ func (p *publisher) status(parent message, state string) {
 func (p *publisher) catchUp(ctx context.Context) {
 	for _, peer := range p.socket.Peers() {
 		peer.CatchUp(ctx)
+	}
+}
+
+// flush lets what was published go out ahead of a message on another channel.
+// Otherwise jupyter console can draw its next prompt without the cell's result.
+func (p *publisher) flush() {
+	deadline := time.Now().Add(flushTime)
+	for _, peer := range p.socket.Peers() {
+		peer.Flush(deadline)
 	}
 }
 

@@ -20,6 +20,7 @@ func (o *output) Input(ctx context.Context, prompt string) (string, error) {
 	o.asking.Lock()
 	defer o.asking.Unlock()
 	o.sendText()
+	o.kernel.iopub.flush()
 	if err := o.kernel.ask(ctx, o.request, prompt); err != nil {
 		return "", err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"runtime"
 	"sync"
 	"time"
 
@@ -76,6 +77,13 @@ func (p *Peer) Send(frames [][]byte) bool {
 func (p *Peer) CatchUp(ctx context.Context) {
 	for p.backlog() > busyBacklog && !p.link.stalled() && ctx.Err() == nil {
 		time.Sleep(time.Millisecond)
+	}
+}
+
+// Flush waits until what is queued has been written, but not past the deadline.
+func (p *Peer) Flush(deadline time.Time) {
+	for p.backlog() > 0 && !p.link.stalled() && time.Now().Before(deadline) {
+		runtime.Gosched() // a write takes microseconds, and the shortest sleep a millisecond
 	}
 }
 
