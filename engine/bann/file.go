@@ -9,9 +9,6 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
 	"github.com/cadxlab/cadxlab/internal/atomicfile"
@@ -141,15 +138,12 @@ func Save(path string, n *Network) error {
 //
 //cadxlab:verb loadBANN
 func Load(ctx context.Context, path string) (*Network, error) {
-	text, err := inputs.ReadFile(ctx, path)
+	text, err := inputs.ReadText(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	n := new(Network)
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err == nil {
-		err = n.UnmarshalJSON(text)
-	}
-	if err != nil {
+	if err := n.UnmarshalJSON(text); err != nil {
 		return nil, fmt.Errorf("cannot load %s: %w", path, err)
 	}
 	return n, nil

@@ -112,7 +112,7 @@ func Save(path string, d *Detector) error {
 //
 //cadxlab:verb loadDetector
 func Load(ctx context.Context, path string) (*Detector, error) {
-	text, err := inputs.ReadFile(ctx, path)
+	text, err := inputs.ReadText(ctx, path)
 	if err != nil {
 		return nil, err
 	}

@@ -183,7 +183,7 @@ func LoadMember(ctx context.Context, path string) (*Member, error) {
 }
 
 func load[T any](ctx context.Context, path, what string) (*T, error) {
-	text, err := inputs.ReadFile(ctx, path)
+	text, err := inputs.ReadText(ctx, path)
 	if err != nil {
 		return nil, err
 	}

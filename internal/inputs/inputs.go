@@ -11,6 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // A Ledger lists the files that were read. Its zero value is empty, and it is
@@ -52,6 +55,15 @@ func Open(ctx context.Context, path string) (*os.File, error) { return read(ctx,
 
 // ReadFile is os.ReadFile, noted in the context's ledger.
 func ReadFile(ctx context.Context, path string) ([]byte, error) { return read(ctx, path, os.ReadFile) }
+
+// ReadText is ReadFile for text, to which an editor may have added a byte-order mark.
+func ReadText(ctx context.Context, path string) ([]byte, error) {
+	text, err := ReadFile(ctx, path)
+	if err == nil {
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	}
+	return text, err
+}
 
 func read[T any](ctx context.Context, path string, open func(string) (T, error)) (T, error) {
 	l := From(ctx)

@@ -61,3 +61,14 @@ fmt.Println(widths.Column("w"))
 // %%
 sweepThreshold(phantoms(2, 1), linspace(0.1, 0.9, 100000), linspace(0, 9, 100000))
 // error: over the limit of 10000 cuts
+// %% Saved models open after an editor has added a byte-order mark.
+resaved := func(path string, value any) string {
+	save(path, value)
+	text, _ := os.ReadFile(path)
+	os.WriteFile(path, append([]byte("\uFEFF"), text...), 0o644)
+	return path
+}
+markedFront, markedDetector := npga(simulate(XOR{}, 50, 1), Rules{}), trainDetector(phantoms(6, 1))
+fmt.Println(loadFront(resaved("marked-front.json", markedFront)).Area == markedFront.Area,
+	loadDetector(resaved("marked-detector.json", markedDetector)).Counts() == markedDetector.Counts())
+// out: true true
