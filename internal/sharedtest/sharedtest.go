@@ -5,16 +5,26 @@ package sharedtest
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
+
+// checkout is the nearest folder with a go.mod, at or above the one where the test starts.
+var checkout = func() string {
+	folder, _ := os.Getwd()
+	for folder != filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}()
 
 // Path returns the path of a reference file, such as "data/roc/asah.csv". If the
 // file is absent it skips the test, or fails it when CI is set.
 func Path(t testing.TB, name string) string {
 	t.Helper()
-	_, source, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(source), "..", "..", "..", "shared", name)
+	path := filepath.Join(checkout, "..", "shared", name)
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, "the reference file "+path)
 	}
