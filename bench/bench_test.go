@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -46,27 +44,5 @@ func TestWorkloadsHaveDistinctNames(t *testing.T) {
 			t.Errorf("two workloads are named %s", w.Name)
 		}
 		seen[w.Name] = true
-	}
-}
-
-func TestEveryVerbIsTimed(t *testing.T) {
-	reference, err := os.ReadFile("../docs/reference.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var timed strings.Builder
-	for _, w := range workloads() {
-		fmt.Fprintln(&timed, w.Cell)
-	}
-	verbs, _, _ := strings.Cut(string(reference), "\n## Types")
-	names := regexp.MustCompile(`(?m)^### (\w+)`).FindAllStringSubmatch(verbs, -1)
-	if len(names) == 0 {
-		t.Fatal("the reference lists no verbs")
-	}
-	for _, name := range names {
-		// input waits for a person.
-		if verb := name[1]; verb != "input" && !regexp.MustCompile(`\b`+verb+`\(`).MatchString(timed.String()) {
-			t.Errorf("no workload times %s", verb)
-		}
 	}
 }

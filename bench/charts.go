@@ -68,3 +68,5 @@ func chartWorkloads() []Workload {
 		},
 	)
 }
+
+func init() { register(chartWorkloads) }

@@ -74,3 +74,5 @@ func statistic(name, cell string, of func(*frame.Frame) (float64, error)) job {
 		peers: []Peer{Python("datasets.py", "statistic", "name="+name)},
 	}
 }
+
+func init() { register(datasetWorkloads) }

@@ -108,3 +108,5 @@ func miasStudy(b *B) {
 		b.Printf("| %s | %v | %.0f%% | %.0f%% | %.0f (%.0f to %.0f) |", c.name, c.at, 100*must(ours.Sensitivity(c.at)), 100*must(theirs.Sensitivity(c.at)), 100*gain.Difference, 100*gain.Low, 100*gain.High)
 	}
 }
+
+func init() { register(detectWorkloads) }

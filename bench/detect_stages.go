@@ -138,3 +138,5 @@ func writeMarks(b *B, n int) {
 	}
 	check(os.WriteFile("marks.csv", table, 0o600))
 }
+
+func init() { register(imageStageWorkloads, filmStageWorkloads) }

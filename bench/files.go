@@ -113,3 +113,5 @@ func imageWorkload(path string) Workload {
 		Peers: []Peer{Python("files.py", "image", "path="+path)},
 	}
 }
+
+func init() { register(fileWorkloads) }

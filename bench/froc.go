@@ -106,3 +106,5 @@ func frocCoverage(b *B) {
 		}
 	}
 }
+
+func init() { register(frocWorkloads) }

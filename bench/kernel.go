@@ -12,3 +12,5 @@ func kernelWorkloads() []Workload {
 		{Name: "kernel/help", About: "list the verbs, and describe one", Cell: "help()\nhelp(roc)"},
 	}
 }
+
+func init() { register(kernelWorkloads) }

@@ -1,29 +1,15 @@
 package main
 
-import "slices"
+// subjects make the workloads, in the order of their files' names.
+var subjects []func() []Workload
 
-// workloads lists every subject's workloads, one line a subject.
-func workloads() []Workload {
-	return slices.Concat(
-		interpreterWorkloads(),
-		detectWorkloads(),
-		paretoWorkloads(),
-		plotWorkloads(),
-		scriptWorkloads(),
-		selectionWorkloads(),
-		kernelWorkloads(),
-		studyWorkloads(),
-		networkWorkloads(),
-		rocWorkloads(),
-		fileWorkloads(),
-		frocWorkloads(),
-		simulationWorkloads(),
-		datasetWorkloads(),
-		curveWorkloads(),
-		designWorkloads(),
-		modelWorkloads(),
-		imageStageWorkloads(),
-		filmStageWorkloads(),
-		chartWorkloads(),
-	)
+// register adds a file's workloads. The file calls it from init.
+func register(more ...func() []Workload) { subjects = append(subjects, more...) }
+
+// workloads lists every subject's workloads.
+func workloads() (all []Workload) {
+	for _, subject := range subjects {
+		all = append(all, subject()...)
+	}
+	return all
 }

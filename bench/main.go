@@ -10,9 +10,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -37,8 +37,11 @@ func main() {
 }
 
 func bench() error {
-	_, source, _, _ := runtime.Caller(0)
-	h := &harness{root: filepath.Dir(filepath.Dir(source)), started: time.Now()}
+	module, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		return fmt.Errorf("finding the checkout: %w", err)
+	}
+	h := &harness{root: filepath.Dir(string(module)), started: time.Now()}
 	ways := []string{viaGo, viaCell, viaCommand, viaPeers}
 	flag.BoolVar(&h.cpu, "cpu", false, "measure processor time, not wall time, for a busy machine")
 	flag.Func("binary", "time this cadxlab `command` instead of building one", func(path string) (err error) {

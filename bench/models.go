@@ -52,3 +52,5 @@ func modelWorkloads() []Workload {
 		},
 	)
 }
+
+func init() { register(modelWorkloads) }

@@ -136,3 +136,5 @@ func gradientPaths(b *B) {
 		b.Printf("- gradient, %s: %.1f µs, %.1f times plain Go (target 6 for a vector path)", match[1], 1e6*b.seconds, plain/b.seconds)
 	}
 }
+
+func init() { register(networkWorkloads) }

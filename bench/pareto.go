@@ -181,3 +181,5 @@ func heldOutStudy(b *B) {
 		b.Printf("\nMethod %q: the linear front is %.4f below the exhaustive one on average, and %.4f at worst.", method, stat.Mean(gaps, nil), slices.Max(gaps))
 	}
 }
+
+func init() { register(paretoWorkloads) }

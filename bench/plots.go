@@ -70,3 +70,5 @@ func plotLayer(kind string, x, y []float64) figure.Layer {
 	histogram.Style = style
 	return histogram
 }
+
+func init() { register(plotWorkloads) }

@@ -92,3 +92,5 @@ func permutationWorkload(name string, n int) Workload {
 		Peers: []Peer{Python("roc.py", "permutation", fmt.Sprint("n=", n), "features=10", "count=50")},
 	}
 }
+
+func init() { register(rocWorkloads) }

@@ -135,3 +135,5 @@ func designWorkloads() []Workload {
 		peers: []Peer{Python("roc.py", "folds")},
 	})
 }
+
+func init() { register(curveWorkloads, designWorkloads) }

@@ -49,3 +49,5 @@ func scriptWorkload(name string, cells int, plots bool, format string) Workload 
 		Peers:  []Peer{Python("scripts.py", "notebook", fmt.Sprint("cells=", cells), fmt.Sprint("plots=", plots))},
 	}
 }
+
+func init() { register(scriptWorkloads) }

@@ -136,3 +136,5 @@ func probabilityStudy(b *B) {
 		}
 	}
 }
+
+func init() { register(selectionWorkloads) }

@@ -58,3 +58,5 @@ const ratingsCall = "simulateReaders(RoeMetz{Readers: 10, Negatives: n / 2, Posi
 func drawRatings(b *B, cases int) *data.Dataset {
 	return must(mrmc.Simulate(b.Ctx, mrmc.RoeMetz{Readers: 10, Negatives: cases / 2, Positives: cases / 2}, 1))
 }
+
+func init() { register(simulationWorkloads) }

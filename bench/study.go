@@ -164,3 +164,5 @@ func tableWorkload(name, about string, rows int, file string) Workload {
 	}
 	return w
 }
+
+func init() { register(studyWorkloads) }
