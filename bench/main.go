@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
