@@ -77,7 +77,7 @@ func (d *Dataset) Select(names ...string) (*Dataset, error) {
 			features = append(features, j)
 		}
 	}
-	return WithFeatures(d, features), nil
+	return NarrowedBy(d, WithFeatures(d, features), names), nil
 }
 
 // featuresNamed returns the position of a feature, or of a text column's indicators.
@@ -149,6 +149,7 @@ func (d *Dataset) filter(column string, values []string, keep bool) (*Dataset, e
 func Subset(d *Dataset, rows []int) *Dataset {
 	p := d.parts
 	p.Truth, p.Case, p.Row = gather(p.Truth, rows), gather(p.Case, rows), gather(p.Row, rows)
+	p.Sources = gather(p.Sources, rows)
 	p.Features, p.Kept = slices.Clone(p.Features), slices.Clone(p.Kept)
 	for j, feature := range p.Features {
 		p.Features[j] = gather(feature, rows)

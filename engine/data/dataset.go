@@ -34,8 +34,10 @@ type Parts struct {
 	Kept     []Column    // readable, but never features
 	Impute   bool        // missing values are allowed, and classifiers fill them in
 	Source   string      // names the origin, such as a file's hash; by default a hash of the contents
+	Sources  []string    // each row's origin, where the rows come from several; otherwise nil
 	Row      []int       // each row's number in its origin; by default 0, 1 and so on
 	Notes    []string    // what a reader decided, shown with the dataset
+	Lineage  Lineage     // for the checks on leakage; New starts one
 }
 
 // A Column holds numbers, text, or both readings of the same cells.
@@ -65,6 +67,7 @@ func New(p Parts) (*Dataset, error) {
 	if p.Source == "" {
 		p.Source = SourceOf(p.Truth, p.Features)
 	}
+	p.begin()
 	return &Dataset{p}, nil
 }
 
@@ -167,8 +170,11 @@ func (p *Parts) checkShape() error {
 	if len(p.Names) != len(p.Features) {
 		return fmt.Errorf("there are %d features but %d names", len(p.Features), len(p.Names))
 	}
-	if p.Case != nil && len(p.Case) != n || p.Row != nil && len(p.Row) != n {
-		return fmt.Errorf("cases and row numbers need one entry for each of the %d rows", n)
+	if p.Case != nil && len(p.Case) != n || p.Row != nil && len(p.Row) != n || p.Sources != nil && len(p.Sources) != n {
+		return fmt.Errorf("cases, sources and row numbers need one entry for each of the %d rows", n)
+	}
+	if p.Row != nil && (slices.Min(p.Row) < 0 || slices.Max(p.Row) > math.MaxInt32) {
+		return fmt.Errorf("row numbers must be from 0 to %d", math.MaxInt32)
 	}
 	seen := map[string]bool{}
 	for _, c := range p.columns() {

@@ -11,15 +11,17 @@ import (
 )
 
 // Labels are what a probabilistic classifier learns about its classes from the
-// training rows: their names and shares.
+// training rows, and what it passes on with its scores.
 type Labels struct {
 	Classes []string  `json:"classes"`
 	Prior   []float64 `json:"prior"`
+	Seen    *Seen     `json:"seen,omitempty"`
+	Notes   []string  `json:"notes,omitempty"` // on the fit, such as a failure to converge
 }
 
 // LearnLabels counts the rows of each class.
 func LearnLabels(d *Dataset) Labels {
-	l := Labels{Classes: d.Classes()}
+	l := Labels{Classes: d.Classes(), Seen: SeenIn(d)}
 	for _, count := range d.Counts() {
 		l.Prior = append(l.Prior, float64(count)/float64(d.Len()))
 	}
@@ -79,16 +81,16 @@ func (m LogitModel) Score(ctx context.Context, d *Dataset) (Scores, error) {
 	if err != nil {
 		return Scores{}, err
 	}
-	values := make([]float64, d.Len())
-	for i := range values {
-		logits[i] = logits[2*i+1] - logits[2*i]
+	logOdds := make([]float64, d.Len())
+	for i := range logOdds {
+		logOdds[i] = logits[2*i+1] - logits[2*i]
 	}
-	simd.Best().LesserOdds(values, logits[:len(values)])
-	for i, odds := range values {
-		// The numerator is 1 or the odds, by the logit's sign, which a branch could not predict.
-		values[i] = max(odds, math.Copysign(1, logits[i])) / (1 + odds)
+	s, err := m.Labels.attach(d, nil)
+	if err != nil {
+		return Scores{}, err
 	}
-	return m.Labels.attach(d, values)
+	SetLogOdds(&s, logOdds)
+	return s, nil
 }
 
 // Posterior returns each row's probability of each class.
@@ -136,22 +138,33 @@ func (l Labels) Rows(values []float64) [][]float64 {
 // refuses data that numbers the classes otherwise than the training data did.
 func (l Labels) Scores(d *Dataset, posterior [][]float64) (Scores, error) {
 	values := make([]float64, len(posterior))
-	for i, row := range posterior {
-		values[i] = row[1]
-	}
 	s, err := l.attach(d, values)
-	if len(l.Classes) > 2 {
-		s.Posterior = posterior
+	if err != nil {
+		return Scores{}, err
 	}
-	return s, err
+	if len(l.Classes) > 2 {
+		for i, row := range posterior {
+			values[i] = row[1]
+		}
+		s.Posterior = posterior
+		return s, nil
+	}
+	for i, row := range posterior {
+		values[i] = math.Log(row[1]) - math.Log(row[0])
+	}
+	SetLogOdds(&s, values)
+	return s, nil
 }
 
 func (l Labels) attach(d *Dataset, values []float64) (Scores, error) {
 	if err := CheckClassOrder(l.Classes, d); err != nil {
 		return Scores{}, err
 	}
-	s := ScoresOf(d, values)
-	s.Prior = slices.Clone(l.Prior)
+	s, err := l.Seen.Scores(d, values)
+	if err != nil {
+		return Scores{}, err
+	}
+	s.Prior, s.Notes = slices.Clone(l.Prior), slices.Clone(l.Notes)
 	if len(s.Classes) < len(l.Classes) {
 		s.Classes = append(s.Classes, l.Classes[len(s.Classes):]...)
 	}
@@ -175,7 +188,7 @@ func softmax(logits []float64) {
 	for k, a := range logits {
 		logits[k] = 1
 		if a != top {
-			logits[k] = math.Exp(a - top)
+			logits[k] = lesserOdds(a - top)
 		}
 		sum += logits[k]
 	}

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -26,27 +27,52 @@ func (s Scores) ByCase(rule string) (Scores, error) {
 		return Scores{}, errors.New("the scores have more than two classes; choose two with Versus first")
 	}
 	cases := GroupCases(s.Case, s.Truth)
-	first, starts := make([]int, len(cases.Class)), make([]int, len(cases.Class)+1)
-	for _, number := range cases.Of {
-		starts[number]++
+	rowsOf := groupRows(cases.Of)
+	first := make([]int, len(rowsOf))
+	for number, rows := range rowsOf {
+		first[number] = rows[0]
 	}
-	for number := range first {
-		starts[number+1] += starts[number]
+	table := caseColumns(RowsOf(s), cases.Of, first)
+	return Derive(s, func(s Scores) (Scores, []int, error) {
+		merged := WithRows(s.subset(first), table)
+		merged.Truth, merged.Posterior = slices.Clone(cases.Class), nil
+		if len(first) < s.Len() {
+			merged.Prior, merged.LogOdds = nil, nil
+			merged.Prevalence = 0
+		}
+		var values []float64
+		for number, rows := range rowsOf {
+			values = values[:0]
+			for _, i := range rows {
+				values = append(values, s.Value[i])
+				if s.Seen != nil && s.Seen[i] {
+					merged.Seen[number] = true
+				}
+			}
+			merged.Value[number] = merge(rule, values)
+		}
+		return merged, first, nil
+	})
+}
+
+// caseColumns returns the first row of each case, with the columns that are the same in all of a case's rows.
+func caseColumns(d *Dataset, caseOf, first []int) *Dataset {
+	if d == nil {
+		return nil
 	}
-	values := make([]float64, s.Len())
-	for row, number := range slices.Backward(cases.Of) {
-		starts[number]--
-		first[number], values[starts[number]] = row, s.Value[row]
+	varies := func(c Column) bool {
+		for i, number := range caseOf {
+			j := first[number]
+			if c.Text != nil && c.Text[i] != c.Text[j] || c.Numbers != nil && cmp.Compare(c.Numbers[i], c.Numbers[j]) != 0 {
+				return true
+			}
+		}
+		return false
 	}
-	merged := SubsetScores(s, first)
-	merged.Truth, merged.Posterior = cases.Class, nil
-	if len(first) < s.Len() {
-		merged.Prior = nil
-	}
-	for number := range first {
-		merged.Value[number] = merge(rule, values[starts[number]:starts[number+1]])
-	}
-	return merged, nil
+	p := d.parts
+	p.Kept = slices.DeleteFunc(p.columns(), varies)
+	p.Names, p.Features = nil, nil
+	return Subset(&Dataset{p}, first)
 }
 
 func merge(rule string, values []float64) float64 {
@@ -99,33 +125,61 @@ func (s Scores) Versus(positive, negative string) (Scores, error) {
 			rows = append(rows, i)
 		}
 	}
-	two := SubsetScores(s, rows)
-	two.Classes, two.Posterior, two.Prior = []string{p.Classes[low], p.Classes[high]}, nil, nil
-	if len(s.Prior) == len(p.Classes) {
-		share := shareOf(s.Prior[high], s.Prior[low])
-		two.Prior = []float64{1 - share, share}
-	}
-	for i, row := range rows {
-		two.Truth[i] = 0
-		if s.Truth[row] == high {
-			two.Truth[i] = 1
-		}
-		switch {
-		case s.Posterior != nil && len(s.Posterior[row]) != len(p.Classes):
-			return Scores{}, fmt.Errorf("row %d has %d probabilities for %d classes", row+1, len(s.Posterior[row]), len(p.Classes))
-		case s.Posterior != nil:
-			two.Value[i] = shareOf(s.Posterior[row][high], s.Posterior[row][low])
-		case len(s.Prior) == 2 && high == 0:
-			two.Value[i] = 1 - s.Value[row]
+	for i, row := range s.Posterior {
+		if len(row) != len(p.Classes) {
+			return Scores{}, fmt.Errorf("row %d has %d probabilities for %d classes", i+1, len(row), len(p.Classes))
 		}
 	}
-	return two, nil
+	classes := slices.Clone(p.Classes)
+	two, err := Derive(s, func(s Scores) (Scores, []int, error) {
+		return s.subset(rows).ofTwo(classes, high, low), rows, nil
+	})
+	if v := two.Validation; v != nil {
+		v.priors = slices.Clone(v.priors)
+		for fold, prior := range v.priors {
+			v.priors[fold] = priorOfTwo(prior, len(classes), high, low)
+		}
+	}
+	return two, err
 }
 
-// shareOf returns a/(a+b), and one half when neither has any weight.
-func shareOf(a, b float64) float64 {
-	if share := a / (a + b); !math.IsNaN(share) || a != 0 {
-		return share
+// ofTwo renumbers, in place, scores whose rows are all of two of the classes.
+func (s Scores) ofTwo(classes []string, high, low int) Scores {
+	for i, class := range s.Truth {
+		s.Truth[i] = 0
+		if class == high {
+			s.Truth[i] = 1
+		}
 	}
-	return 0.5
+	switch {
+	case s.Posterior != nil:
+		logOdds := make([]float64, s.Len())
+		for i, row := range s.Posterior {
+			if row[high] != row[low] { // both may be 0
+				logOdds[i] = math.Log(row[high]) - math.Log(row[low])
+			}
+		}
+		SetLogOdds(&s, logOdds)
+	case len(s.Prior) == 2 && high == 0:
+		logOdds := LogOddsOf(s)
+		for i, x := range logOdds {
+			logOdds[i] = -x
+		}
+		SetLogOdds(&s, logOdds)
+	}
+	s.Classes, s.Posterior = []string{classes[low], classes[high]}, nil
+	s.Prior = priorOfTwo(s.Prior, len(classes), high, low)
+	if s.Prevalence != 0 && s.Prior != nil {
+		s.Prevalence = s.Prior[1]
+	}
+	return s
+}
+
+// priorOfTwo returns the shares of two classes among themselves, or nil if the prior lacks a class.
+func priorOfTwo(prior []float64, classes, high, low int) []float64 {
+	if len(prior) != classes {
+		return nil
+	}
+	share := prior[high] / (prior[high] + prior[low])
+	return []float64{1 - share, share}
 }

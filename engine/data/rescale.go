@@ -25,17 +25,47 @@ func (s Scores) Rescale(prior ...float64) (Scores, error) {
 	if err != nil {
 		return Scores{}, err
 	}
-	old, err := Shares(s.Prior, len(s.Prior))
-	if err != nil {
+	if _, err := Shares(s.Prior, len(s.Prior)); err != nil {
 		return Scores{}, fmt.Errorf("the scores' Prior: %w", err)
 	}
-	rows, err := Probabilities(s)
-	if err != nil {
+	if _, err := CheckProbabilities(s); err != nil {
 		return Scores{}, err
 	}
-	s.Value, s.Prior = make([]float64, len(rows)), prior
-	for i, row := range rows {
-		sum := 0.0
+	// Each site has the probabilities of its own classifier, which assume that one's training shares.
+	var fold []int
+	priors := VariantsOf(s).Priors
+	if priors != nil {
+		fold = slices.Clone(s.Validation.Fold)
+	}
+	rescaled, err := Derive(s, func(s Scores) (Scores, []int, error) {
+		shifted := s.clone()
+		shifted.Prevalence = prior[1]
+		Reweight(&shifted, prior, func(row int) []float64 {
+			if priors != nil {
+				return priors[fold[row]]
+			}
+			return s.Prior
+		})
+		return shifted, nil, nil
+	})
+	if rescaled.Validation != nil {
+		rescaled.Validation.priors = nil
+	}
+	return rescaled, err
+}
+
+// Reweight moves probabilities, in place, by Bayes' rule from the class shares that each row's assume to others.
+func Reweight(s *Scores, prior []float64, assumed func(row int) []float64) {
+	if s.Posterior == nil {
+		logOdds, wanted := LogOddsOf(*s), prior[1]/prior[0]
+		for i := range logOdds {
+			old := assumed(i)
+			logOdds[i] += math.Log(wanted / (old[1] / old[0]))
+		}
+		SetLogOdds(s, logOdds)
+	}
+	for i, row := range s.Posterior {
+		old, sum := assumed(i), 0.0
 		for k := range row {
 			row[k] *= prior[k] / old[k]
 			sum += row[k]
@@ -45,10 +75,7 @@ func (s Scores) Rescale(prior ...float64) (Scores, error) {
 		}
 		s.Value[i] = row[1]
 	}
-	if s.Posterior != nil {
-		s.Posterior = rows
-	}
-	return s, nil
+	s.Prior = slices.Clone(prior)
 }
 
 // Probabilities returns a copy of the scores as one probability a class for each

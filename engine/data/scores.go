@@ -28,23 +28,20 @@ type Scores struct {
 	Truth     []int       // class numbers
 	Case      []string    // nil when every row is its own case
 	Classes   []string    // the classes' names
-	Posterior [][]float64 // with more than two classes: one probability a class for each row
+	Posterior [][]float64 // with more than two classes: one probability per class for each row
+	LogOdds   []float64   // with two classes: those of Value, which stay exact where it nears 0 or 1
 	Source    string      // the rows' origin, or "" if it is unknown
-	Row       []int       // each row's number in Source
+	Sources   []string    // each row's origin, where the rows come from several; otherwise nil
+	Row       []int       // each row's number in its origin
 	Prior     []float64   // the class shares that the probabilities assume; nil if Value is no probability
+	Seen      []bool      // whether the classifier has seen the row's case; nil if it has seen none
+	Notes     []string    // from the classifier or its folds, such as a failure to converge
 
+	Prevalence float64     // the share of class 1 that Rescale stated; 0 if the rows' own holds
 	Validation *Validation // how cross-validated scores were made; nil for any others
-}
 
-// A Validation records a cross-validation, so that intervals and p-values can
-// allow for the training sets that its folds share.
-type Validation struct {
-	Fold    []int    // the fold in which each score was held out, from 0
-	Names   []string // of the folds
-	Data    *Dataset // what was cross-validated
-	Trainer Trainer  `fingerprint:"described"`
-	// Recipe is the options that a verb made Trainer from, by which a journal knows it.
-	Recipe any
+	table     *Dataset // that was scored
+	positions []int    // of the rows in table; nil if they are all of it
 }
 
 // NewScores copies one value and one class number a row into Scores. A label
@@ -82,9 +79,10 @@ func CheckScores(s Scores) error {
 	if n == 0 {
 		return errors.New("there are no scores")
 	}
-	if s.Case != nil && len(s.Case) != n || s.Row != nil && len(s.Row) != n ||
-		s.Posterior != nil && len(s.Posterior) != n || s.Validation != nil && len(s.Validation.Fold) != n {
-		return fmt.Errorf("Case, Row, Posterior and folds must each be nil or have one entry for each of the %d scores", n)
+	lengths := []int{len(s.Case), len(s.Sources), len(s.Row), len(s.Posterior), len(s.Seen)}
+	uneven := slices.ContainsFunc(lengths, func(length int) bool { return length != 0 && length != n })
+	if uneven || s.Validation != nil && len(s.Validation.Fold) != n {
+		return fmt.Errorf("Case, Row, Posterior, Seen and folds must each be nil or have an entry for each of the %d scores", n)
 	}
 	limit := maxClasses
 	if s.Classes != nil {
@@ -101,25 +99,85 @@ func CheckScores(s Scores) error {
 	return nil
 }
 
-// SubsetScores returns the given rows, which keep their identity and folds.
+// SubsetScores returns the given rows, which keep their identity and their cross-validation.
 func SubsetScores(s Scores, rows []int) Scores {
-	s.Value, s.Truth, s.Case = gather(s.Value, rows), gather(s.Truth, rows), gather(s.Case, rows)
-	s.Posterior, s.Row = gather(s.Posterior, rows), gather(s.Row, rows)
-	if s.Validation != nil {
-		v := *s.Validation
-		v.Fold = gather(v.Fold, rows)
-		s.Validation = &v
+	rows = append([]int{}, rows...)
+	subset, _ := Derive(s, func(s Scores) (Scores, []int, error) { return s.subset(rows), rows, nil })
+	return subset
+}
+
+// subset copies the given rows of scores that have no Validation.
+func (s Scores) subset(rows []int) Scores {
+	if len(s.LogOdds) != s.Len() {
+		s.LogOdds = nil
 	}
+	switch {
+	case !s.hasTable():
+		s.table, s.positions = nil, nil
+	case s.positions == nil:
+		s.positions = rows
+	default:
+		s.positions = gather(s.positions, rows)
+	}
+	s.Value = gather(s.Value, rows)
+	s.LogOdds = gather(s.LogOdds, rows)
+	s.Truth = gather(s.Truth, rows)
+	s.Case = gather(s.Case, rows)
+	s.Sources = gather(s.Sources, rows)
+	s.Row = gather(s.Row, rows)
+	s.Seen = gather(s.Seen, rows)
+	s.Posterior = gather(s.Posterior, rows)
+	for i, row := range s.Posterior {
+		s.Posterior[i] = slices.Clone(row)
+	}
+	s.Classes = slices.Clone(s.Classes)
+	s.Prior = slices.Clone(s.Prior)
+	s.Notes = slices.Clone(s.Notes)
 	return s
 }
 
-// ScoresOf attaches a dataset's truth and identity to one value a row.
+// clone copies scores that have no Validation.
+func (s Scores) clone() Scores { return s.subset(sequence(s.Len())) }
+
+// CloneScores returns scores that share nothing changeable with s.
+func CloneScores(s Scores) Scores { return SubsetScores(s, sequence(s.Len())) }
+
+// ScoresOf attaches a dataset's truth and identity to one value per row.
+// Whatever learns uses Seen.Scores instead.
 func ScoresOf(d *Dataset, values []float64) Scores {
 	p := &d.parts
 	return Scores{
-		Value: values, Truth: slices.Clone(p.Truth), Case: slices.Clone(p.Case),
-		Classes: slices.Clone(p.Classes), Source: p.Source, Row: slices.Clone(p.Row),
+		Value:   values,
+		Truth:   slices.Clone(p.Truth),
+		Case:    slices.Clone(p.Case),
+		Classes: slices.Clone(p.Classes),
+		Source:  p.Source,
+		Sources: slices.Clone(p.Sources),
+		Row:     slices.Clone(p.Row),
+		table:   d,
 	}
+}
+
+func (s Scores) hasTable() bool {
+	return s.table != nil && (s.positions == nil && s.table.Len() == s.Len() || len(s.positions) == s.Len())
+}
+
+// RowsOf returns the rows that were scored, with all their columns, or nil if the
+// scores came from bare numbers. Their truth is the dataset's, even after Versus.
+func RowsOf(s Scores) *Dataset {
+	switch {
+	case !s.hasTable():
+		return nil
+	case s.positions == nil:
+		return s.table
+	}
+	return Subset(s.table, s.positions)
+}
+
+// WithRows returns s with the dataset that RowsOf gives, which has a row per score, or with none.
+func WithRows(s Scores, d *Dataset) Scores {
+	s.table, s.positions = d, nil
+	return s
 }
 
 // Scores takes a column, such as a reader's rating, as the rows' scores.
@@ -131,5 +189,9 @@ func (d *Dataset) Scores(column string) (Scores, error) {
 	if slices.ContainsFunc(values, math.IsNaN) {
 		return Scores{}, fmt.Errorf(`column %q has missing values; leave those rows out of every curve that you compare, with data = data.Except(%[1]q, "")`, column)
 	}
-	return ScoresOf(d, values), nil
+	s := ScoresOf(d, values)
+	for _, selection := range handedOut([]string{column}) {
+		s.Seen = selection.Rows(d)
+	}
+	return s, nil
 }

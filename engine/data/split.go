@@ -48,6 +48,23 @@ func number[T comparable](values []T) (numbers []int, distinct []T) {
 	return numbers, distinct
 }
 
+// groupRows lists the rows of each group, in order of first appearance.
+func groupRows(group []int) [][]int {
+	numbers, distinct := number(group)
+	sizes := make([]int, len(distinct))
+	for _, k := range numbers {
+		sizes[k]++
+	}
+	rows, room := make([][]int, len(distinct)), make([]int, len(group))
+	for k, size := range sizes {
+		rows[k], room = room[:0:size], room[size:]
+	}
+	for i, k := range numbers {
+		rows[k] = append(rows[k], i)
+	}
+	return rows
+}
+
 // Cases returns the number of cases.
 func (d *Dataset) Cases() int { return len(GroupCases(d.parts.Case, d.parts.Truth).Class) }
 

@@ -50,6 +50,7 @@ type Difference struct {
 	Method        string
 	Alternative   string // "two-sided", "greater" or "less"
 	Margin        float64
+	Apparent      bool // a classifier has seen the cases
 	Notes         []string
 }
 

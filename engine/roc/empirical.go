@@ -70,6 +70,10 @@ type sample struct {
 	folds    int
 	clusters *clusters // nil when every row is its own case
 	wald     bool
+
+	apparent   bool    // the classifier has seen every case
+	prevalence float64 // as Rescale stated it, or 0
+	notes      []string
 }
 
 // bytesPerScore is what a curve holds: a score, its class and a point.
@@ -85,9 +89,14 @@ func newSample(s data.Scores) (*sample, error) {
 	if err := memory.Reserve(bytesPerScore * float64(len(s.Value))); err != nil {
 		return nil, err
 	}
+	apparent, err := data.Apparent(s)
+	if err != nil {
+		return nil, err
+	}
 	rows := &sample{
 		value: slices.Clone(s.Value), class: make([]uint8, len(s.Value)),
-		ids: s.Case, source: s.Source, row: s.Row,
+		ids: slices.Clone(s.Case), source: s.Source, row: slices.Clone(s.Row),
+		apparent: apparent, prevalence: s.Prevalence, notes: slices.Clone(s.Notes),
 	}
 	for i, class := range s.Truth {
 		if class > 1 {
@@ -252,6 +261,10 @@ func (s *sample) scores() data.Scores {
 	scores := data.Scores{Value: s.value, Truth: make([]int, len(s.class)), Case: s.ids, Source: s.source, Row: s.row}
 	for i, class := range s.class {
 		scores.Truth[i] = int(class)
+	}
+	scores.Prevalence, scores.Notes = s.prevalence, s.notes
+	if s.apparent {
+		scores.Seen = slices.Repeat([]bool{true}, len(s.value))
 	}
 	if s.fold != nil {
 		scores.Validation = &data.Validation{Fold: s.fold, Names: make([]string, s.folds)}
