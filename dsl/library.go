@@ -27,6 +27,18 @@ type Library struct {
 	Render func(ctx context.Context, value any) (display Display, ok bool, err error)
 }
 
+func (l Library) fieldHelp(owner reflect.Type, field string) string {
+	if l.Docs == nil {
+		return ""
+	}
+	for _, doc := range l.Docs() {
+		if doc.Key == owner.PkgPath()+"."+owner.Name()+"."+field {
+			return doc.Text
+		}
+	}
+	return ""
+}
+
 // A Doc is the help for one name.
 type Doc struct {
 	Key       string // a verb's name, or a type's import path and name, then any field or method

@@ -72,6 +72,7 @@ func NewSession(library Library) *Session {
 			}
 			return known.(map[string]string)
 		},
+		FieldHelp: library.fieldHelp,
 		Orphaned: func(p *rt.Panic) {
 			_, _ = fmt.Fprintln(s.gate.Stderr(), "A goroutine of an earlier cell failed:", s.failure(p, token.NoPos)) // nowhere else to report it
 		},

@@ -39,6 +39,7 @@ type Universe struct {
 	vars      map[types.Object]reflect.Value
 	concrete  []reflect.Type
 	sealed    []sealedMethod
+	results   map[reflect.Type]bool // see isResult
 }
 
 type importable struct {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/cadxlab/cadxlab/dsl/internal/host"
 	"github.com/cadxlab/cadxlab/dsl/internal/rt"
 )
 
@@ -40,7 +41,7 @@ func (e *emitter) instruction(instruction ssa.Instruction) {
 		}
 		e.address(i, primary(base)+"."+e.erase(i.X.Type().Underlying().(*types.Pointer).Elem()).Field(i.Field).Name)
 	case *ssa.Field:
-		e.compute(i, primary(e.value(i.X))+"."+e.erase(i.X.Type()).Field(i.Field).Name)
+		e.read(i, primary(e.value(i.X))+"."+e.erase(i.X.Type()).Field(i.Field).Name, e.optionField(i.X.Type(), i.Field))
 	case *ssa.IndexAddr:
 		if e.appendsOne(i.X) {
 			e.places[i] = e.values[i.X]
@@ -151,9 +152,13 @@ func (e *emitter) onlyUsedHere(v ssa.Value) bool {
 }
 
 func (e *emitter) store(store *ssa.Store) {
-	value, place := e.value(store.Val), e.place(store.Addr)
-	if !e.onlyUsedHere(store.Val) || !e.redirect(value, place) {
-		e.assign(place, value)
+	if field := e.optionAt(store.Addr); field.rule != host.ZeroStored {
+		e.storeOption(store, field)
+	} else {
+		value, place := e.value(store.Val), e.place(store.Addr)
+		if !e.onlyUsedHere(store.Val) || !e.redirect(value, place) {
+			e.assign(place, value)
+		}
 	}
 	if base := baseOf(store.Addr); isLocal(base) && e.places[base] != "" {
 		e.forget(e.places[base])

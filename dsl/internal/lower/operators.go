@@ -19,7 +19,7 @@ func has(t types.Type, property types.BasicInfo) bool {
 func (e *emitter) unary(op *ssa.UnOp) {
 	switch op.Op {
 	case token.MUL:
-		e.compute(op, e.place(op.X))
+		e.read(op, e.place(op.X), e.optionAt(op.X))
 	case token.ARROW:
 		e.help(op, e.runtime.Receive(op.CommaOk, e.pos), e.operand(op.X))
 		clear(e.checked)

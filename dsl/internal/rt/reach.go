@@ -215,8 +215,10 @@ func (h *hasher) composite(v view) {
 	if v.Kind() == reflect.Struct {
 		v.Value = addressable(v.Value)
 		for i := range v.NumField() {
-			// The tag promises that other fields say what a compiled closure there holds.
-			if value, field := v.field(i); field.Tag.Get("fingerprint") != "described" || v.t != nil || closureOf(value.Value) != nil {
+			value, field := v.field(i)
+			tag := field.Tag.Get("fingerprint")
+			// "described" promises that other fields say what a compiled closure there holds.
+			if v.t != nil || tag == "" || tag == "described" && closureOf(value.Value) != nil {
 				h.value(value)
 			}
 		}

@@ -37,6 +37,8 @@ type Config struct {
 	Stdout, Stderr io.Writer
 	// Signatures returns a compiled type's methods, in the form of Method.Signature.
 	Signatures func(reflect.Type) map[string]string
+	// FieldHelp returns the comment on a compiled struct's field, or "".
+	FieldHelp func(owner reflect.Type, field string) string
 	// Orphaned reports the failure of a goroutine that has outlived its cell.
 	Orphaned func(*Panic)
 }
