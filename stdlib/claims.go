@@ -18,7 +18,7 @@ type Claim struct {
 	What     string
 	Paper    any     // a number or text
 	Computed any     // a number or text
-	Within   float64 // they agree if they differ by no more than this
+	Within   float64 `zero:"ok"` // they agree if they differ by no more than this
 	Bound    string  // "at most" or "at least": Computed may also be any amount below, or above, Paper
 	Agrees   bool    // the verdict, if neither Within nor Bound is set
 	Untested bool    // no verdict is possible, as when the paper's data are not public

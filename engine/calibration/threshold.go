@@ -9,8 +9,8 @@ import (
 //
 //cadxlab:type Utilities
 type Utilities struct {
-	TruePositive, FalseNegative float64 // of calling a diseased case positive, and negative
-	TrueNegative, FalsePositive float64 // of calling a normal case negative, and positive
+	TruePositive, FalseNegative float64 `zero:"ok"` // of calling a diseased case positive, and negative
+	TrueNegative, FalsePositive float64 `zero:"ok"` // of calling a normal case negative, and positive
 }
 
 // Threshold returns the probability above which calling a case positive has the

@@ -19,7 +19,7 @@ import (
 //cadxlab:options ANN
 type ANN struct {
 	Hidden     int     // tanh units; 5 by default
-	Decay      float64 // adds Decay/2 times each squared weight, biases apart, to the loss
+	Decay      float64 `zero:"ok"` // adds Decay/2 times each squared weight, biases apart, to the loss
 	Iterations int     // the most steps; 200 by default
 	Seed       int     // chooses the starting weights
 }

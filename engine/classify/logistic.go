@@ -21,7 +21,7 @@ import (
 //
 //cadxlab:options Logistic
 type Logistic struct {
-	Decay float64 // adds Decay/2 times each squared weight, in standard units, to the loss
+	Decay float64 `zero:"ok"` // adds Decay/2 times each squared weight, in standard units, to the loss
 }
 
 var errSeparated = errors.New("the fit did not converge; set a larger Decay")

@@ -33,7 +33,7 @@ type Readers struct {
 	Partial     []float64 // analyse the area between these two FPFs
 	Specificity float64   // analyse the sensitivity at this specificity
 
-	Margin float64 // test in each of Differences that the first is not worse by this much or more
+	Margin float64 `zero:"ok"` // test in each of Differences that the first is not worse by this much or more
 	Level  float64 // of confidence; 0.95 by default
 }
 

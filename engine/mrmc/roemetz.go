@@ -26,8 +26,8 @@ type RoeMetz struct {
 	Negatives, Positives int       // cases; 50 each by default
 	Ratings              int       // round to this many categories; continuous by default
 
-	VarR, VarTR              float64 // reader, and treatment by reader
-	VarC, VarTC, VarRC, VarE float64 // case, treatment by case, reader by case, and the rest
+	VarR, VarTR              float64 `zero:"ok"` // reader, and treatment by reader
+	VarC, VarTC, VarRC, VarE float64 `zero:"ok"` // case, treatment by case, reader by case, and the rest
 }
 
 // bytesPerRating allows for the columns and their growth.

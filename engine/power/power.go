@@ -20,7 +20,7 @@ type Design struct {
 	Null float64 // for one curve: the area to beat; 0.5 by default
 
 	Second      float64 // for two curves: the other's area
-	Correlation float64 // of their two estimates: 0 on separate cases, often near 0.5 on the same
+	Correlation float64 `zero:"ok"` // of their two estimates: 0 on separate cases, often near 0.5 on the same
 
 	// Variance is "obuchowski" (the default), which is safe for ratings and for
 	// unequal spreads, or "delong", for continuous scores of equal spread.
@@ -35,7 +35,7 @@ type Design struct {
 	Power    float64 // for sampleSize: 0.8 by default
 	Alpha    float64 // 0.05 by default
 	OneSided bool
-	Margin   float64 // for non-inferiority of the first by this margin, which is one-sided
+	Margin   float64 `zero:"ok"` // for non-inferiority of the first by this margin, which is one-sided
 }
 
 // A Plan is a study's size and power.

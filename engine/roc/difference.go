@@ -24,7 +24,7 @@ type Comparison struct {
 	At          float64   // for FROC curves: compare the sensitivities at this many false marks an image
 
 	Alternative string  // "two-sided", or that the first is "greater" or "less"
-	Margin      float64 // test that the first is not worse than the second by this much or more
+	Margin      float64 `zero:"ok"` // test that the first is not worse than the second by this much or more
 	Level       float64 // of confidence; 0.95 by default
 
 	Count int // of bootstrap samples; 2,000 by default

@@ -26,7 +26,7 @@ type Options struct {
 	Hidden     int          // the hidden units of "ann", by default 2, or of "bann"
 	Trainer    data.Trainer // a classifier of your own, in place of Classifier
 
-	Count   int     // how many features to choose; 0 lets the search decide. "stepwise" may stop short
+	Count   int     `zero:"ok"` // how many features to choose; 0 lets the search decide. "stepwise" may stop short
 	UpTo    bool    // Count is only the most, and the search decides
 	Penalty float64 // when the search decides: the area that a feature must add; by default 0.001
 

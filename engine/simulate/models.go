@@ -41,7 +41,7 @@ type class struct {
 //cadxlab:type Binormal
 type Binormal struct {
 	D     int       // features; 1 by default
-	A     float64   // the intercept of one feature's binormal ROC curve
+	A     float64   `zero:"ok"` // the intercept of one feature's binormal ROC curve
 	B     float64   // its slope; 1 by default
 	Prior []float64 // one share a class; equal by default
 }
@@ -123,8 +123,8 @@ func (m Gaussians) classes() ([]class, error) {
 //cadxlab:type Features
 type Features struct {
 	Total  int
-	Good   int
-	AzGood float64   // needed unless Good is 0
+	Good   int       `zero:"ok"`
+	AzGood float64   `zero:"ok"` // needed unless Good is 0
 	AzRest float64   // 0.5, pure noise, by default
 	Prior  []float64 // one share a class; equal by default
 }

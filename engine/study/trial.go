@@ -16,7 +16,7 @@ import (
 //cadxlab:type Trial
 type Trial struct {
 	Seed   int // from the study's seed, the point less its Common names, and the repeat
-	Repeat int // counted from 0
+	Repeat int `zero:"ok"` // counted from 0
 
 	design *design
 	point  int
