@@ -14,6 +14,7 @@ type verbs struct {
 	settings Settings
 	sweeps   sweeps
 	saved    savedFiles
+	temp     tempFolder
 }
 
 // NewSession returns a session with every verb in scope.
