@@ -5,18 +5,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
-	"github.com/cadxlab/cadxlab/internal/parallel"
-	"github.com/cadxlab/cadxlab/internal/seed"
-)
-
-const (
-	defaultResamples = 2000
-	maxResamples     = 1_000_000
+	"github.com/cadxlab/cadxlab/engine/internal/resample"
 )
 
 // A Band holds pointwise confidence limits on the fraction found, at each NLF.
@@ -30,12 +23,16 @@ type Estimate struct{ Value, SE, Low, High float64 }
 type statistic func(values []float64, times counts)
 
 // Bootstrap returns the curve with a confidence band, from resampling patients.
-// The count, or 2,000 if it is 0, and the seed also serve At and Summary.
+// The count and the seed also serve At and Summary.
 func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) {
-	if err := Check(c); err != nil {
+	if err := cmp.Or(Check(c), resample.CheckCount(count)); err != nil {
 		return nil, err
 	}
 	banded, band := *c, &Band{}
+	banded.NLF = slices.Clone(c.NLF)
+	banded.LLF = slices.Clone(c.LLF)
+	banded.Threshold = slices.Clone(c.Threshold)
+	banded.Notes = slices.Clone(c.Notes)
 	banded.resamples, banded.seed, banded.Band = count, seed, band
 	const steps = 100
 	for k := range steps + 1 { // closer where the curve is steep
@@ -140,39 +137,16 @@ func (c *Curve) interval(p, variance float64) Estimate {
 	if variance > slack && p > 0 && p < 1 {
 		n = p * (1 - p) / variance
 	}
-	z := dist.TQuantile((1+c.Level)/2, math.Inf(1))
-	centre, reach := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
-	return Estimate{
-		Value: p, SE: math.Sqrt(variance),
-		Low: max(0, min(p, (centre-reach)/(1+z*z/n))), High: min(1, max(p, (centre+reach)/(1+z*z/n))),
-	}
+	low, high := dist.Wilson(p, n, dist.NormalQuantile((1+c.Level)/2))
+	return Estimate{Value: p, SE: math.Sqrt(variance), Low: low, High: high}
 }
 
 // variances resamples patients, those with lesions apart from those without, and
 // returns the variance of each of a statistic's figures.
 func (s *sample) variances(ctx context.Context, count, userSeed, stream, figures int, read statistic) ([]float64, error) {
-	if count = cmp.Or(count, defaultResamples); count < 2 || count > maxResamples {
-		return nil, fmt.Errorf("the count of resamples is %d, but must be from 2 to %d", count, maxResamples)
-	}
-	const block = 50
-	centre := make([]float64, figures)
-	read(centre, s.once())
-	task := parallel.Begin(ctx, "resampling", count)
-	defer task.End()
-	blocks, err := parallel.Map(ctx, (count+block-1)/block, func(ctx context.Context, b int) ([]moments, error) {
-		random, times := seed.New(userSeed, "froc", stream, b), make(counts, len(s.patients))
-		values, sums := make([]float64, figures), make([]moments, figures)
-		for i := b * block; i < min(count, (b+1)*block) && ctx.Err() == nil; i++ {
-			s.resample(times, random)
-			read(values, times)
-			for k, value := range values {
-				if gap := value - centre[k]; !math.IsNaN(gap) { // an area, if no normal image was drawn
-					sums[k].add(moments{1, gap, float64(gap * gap)})
-				}
-			}
-			task.Advance(1)
-		}
-		return sums, ctx.Err()
+	plan := resample.Plan{Count: cmp.Or(count, resample.DefaultCount), Seed: userSeed, Stream: stream}
+	values, err := resample.Listed(s.strata[:]...).Run(ctx, plan, figures, func() resample.Statistic {
+		return func(_ context.Context, times []int32, figures []float64) { read(figures, times) }
 	})
 	if err != nil {
 		return nil, err
@@ -181,34 +155,10 @@ func (s *sample) variances(ctx context.Context, count, userSeed, stream, figures
 	n := float64(len(s.strata[1]))
 	variances := make([]float64, figures)
 	for k := range variances {
-		var total moments
-		for _, sums := range blocks {
-			total.add(sums[k])
-		}
-		variances[k] = max(0, total.squares-total.sum*total.sum/total.count) / (total.count - 1) * n / (n - 1)
+		variances[k] = resample.Variance(values[k]) * n / (n - 1) // an area is NaN if no normal image was drawn
 		if n < 2 {
 			variances[k] = math.NaN()
 		}
 	}
 	return variances, nil
-}
-
-// resample draws each stratum's patients with replacement, two from a random word.
-func (s *sample) resample(times counts, random *rand.Rand) {
-	clear(times)
-	for _, stratum := range s.strata {
-		n := uint64(len(stratum))
-		for left := n; left > 0; left -= min(left, 2) {
-			word := random.Uint64()
-			if times[stratum[(word>>32)*n>>32]]++; left > 1 {
-				times[stratum[(word&math.MaxUint32)*n>>32]]++
-			}
-		}
-	}
-}
-
-type moments struct{ count, sum, squares float64 }
-
-func (m *moments) add(other moments) {
-	m.count, m.sum, m.squares = m.count+other.count, m.sum+other.sum, m.squares+other.squares
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cadxlab/cadxlab/engine/internal/resample"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -51,7 +52,7 @@ func Compare(ctx context.Context, a, b *Curve, options roc.Comparison) (*roc.Dif
 		return nil, err
 	}
 	d.Measure, d.Names, d.Paired = measure, [2]string{a.Name, b.Name}, pairing == "paired"
-	d.Method = fmt.Sprintf("bootstrap by case, %d resamples", cmp.Or(options.Count, defaultResamples))
+	d.Method = fmt.Sprintf("bootstrap by case, %d resamples", cmp.Or(options.Count, resample.DefaultCount))
 	for k, c := range []*Curve{a, b} {
 		if end := c.NLF[len(c.NLF)-1]; end < options.At {
 			d.Notes = append(d.Notes, fmt.Sprintf("The %s curve ends at %.3g false marks an image, and is taken as level from there.", [2]string{"first", "second"}[k], end))

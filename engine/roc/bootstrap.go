@@ -9,6 +9,7 @@ import (
 	"sort"
 
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
+	"github.com/cadxlab/cadxlab/engine/internal/resample"
 )
 
 // Bootstrap returns the curve with the area's interval, and a pointwise Band,
@@ -54,9 +55,9 @@ func (c *Curve) resample(ctx context.Context, count, seed int, measures []measur
 	if c.sample == nil {
 		return nil, fmt.Errorf("resampling needs the scores, which this %s curve does not have", c.Kind)
 	}
-	values, err := newResampler(c).run(ctx, count, seed, 0, measures)
+	values, err := newResampler(c).run(ctx, resample.Plan{Count: count, Seed: seed}, measures)
 	for i := 0; i < len(values) && err == nil; i++ {
-		values[i], err = usable(values[i])
+		values[i], err = resample.Usable(values[i])
 		slices.Sort(values[i])
 	}
 	return values, err
@@ -76,7 +77,7 @@ func (c *Curve) accelerated(sorted []float64) (low, high float64) {
 	bias := dist.NormalQuantile(float64(below+notAbove+1) / float64(2*len(sorted)+2))
 	limit := func(p float64) float64 {
 		z := bias + dist.NormalQuantile(p)
-		return c.widen(c.AUC, quantile(sorted, dist.Normal(bias+z/max(1-acceleration*z, 0))))
+		return c.widen(c.AUC, resample.Quantile(sorted, dist.Normal(bias+z/max(1-acceleration*z, 0))))
 	}
 	return limit((1 - c.Level) / 2), limit((1 + c.Level) / 2)
 }
@@ -93,12 +94,6 @@ func (c *Curve) widen(estimate, limit float64) float64 {
 		return dist.Logistic(dist.Logit(estimate) + factor*(dist.Logit(limit)-dist.Logit(estimate)))
 	}
 	return min(max(limit+(factor-1)*(limit-estimate), 0), 1)
-}
-
-func quantile(sorted []float64, p float64) float64 {
-	position := p * float64(len(sorted)-1)
-	i := min(int(position), len(sorted)-2)
-	return sorted[i] + (position-float64(i))*(sorted[i+1]-sorted[i])
 }
 
 // Resampling sets the size and seed of a bootstrap.
@@ -126,7 +121,7 @@ func (c *Curve) estimate(m measure, sorted []float64) *Estimate {
 	e := &Estimate{Measure: m.name, Value: m.read(c.shape()), Level: c.Level}
 	e.SE = math.Sqrt(varianceOf(sorted) * c.sample.inflation())
 	share := min(e.Value/m.most, 1)
-	low, high := c.widen(share, quantile(sorted, (1-c.Level)/2)/m.most), c.widen(share, quantile(sorted, (1+c.Level)/2)/m.most)
+	low, high := c.widen(share, resample.Quantile(sorted, (1-c.Level)/2)/m.most), c.widen(share, resample.Quantile(sorted, (1+c.Level)/2)/m.most)
 	trials := math.NaN()
 	switch fewest := c.sample.fewest(); {
 	case high-low < slack || fewest == 1:

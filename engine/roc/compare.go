@@ -214,29 +214,3 @@ func (c *comparer) freedom(variances [2]float64) float64 {
 	sum := variances[0] + variances[1]
 	return sum * sum / (variances[0]*variances[0]/a + variances[1]*variances[1]/b)
 }
-
-func (c *comparer) resample(ctx context.Context, curves [2]*Curve, count int) (variances [2]float64, err error) {
-	groups := [][]*Curve{curves[:1], curves[1:]}
-	if c.paired {
-		groups = [][]*Curve{curves[:]}
-	}
-	for side, group := range groups {
-		values, err := newResampler(group...).run(ctx, count, c.options.Seed, side, []measure{c.measure})
-		if err != nil {
-			return variances, err
-		}
-		inflation := curves[side].sample.inflation()
-		if c.paired {
-			inflation = c.inflation()
-			for i, second := range values[1] {
-				values[0][i] -= second
-			}
-		}
-		kept, err := usable(values[0])
-		if err != nil {
-			return variances, err
-		}
-		variances[side] = varianceOf(kept) * inflation
-	}
-	return variances, nil
-}

@@ -163,10 +163,7 @@ func effectiveTrials(total [4]int, byCase [][4]int, count func([4]int) (right, w
 
 // wilson returns the score interval of a fraction.
 func wilson(share, trials, level float64) (low, high float64) {
-	z := dist.NormalQuantile((1 + level) / 2)
-	pull := z * z / trials
-	centre, reach := (share+pull/2)/(1+pull), math.Sqrt(pull*share*(1-share)+pull*pull/4)/(1+pull)
-	return min(max(centre-reach, 0), share), max(min(centre+reach, 1), share)
+	return dist.Wilson(share, trials, dist.NormalQuantile((1+level)/2))
 }
 
 // A PrecisionRecall is the positive predictive value at each sensitivity, from

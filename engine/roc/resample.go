@@ -2,22 +2,11 @@ package roc
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"math"
-	"math/rand/v2"
-	"slices"
 
-	"github.com/cadxlab/cadxlab/internal/memory"
-	"github.com/cadxlab/cadxlab/internal/parallel"
-	"github.com/cadxlab/cadxlab/internal/seed"
+	"github.com/cadxlab/cadxlab/engine/internal/resample"
 )
 
-const (
-	defaultResamples = 2000
-	fewestResamples  = 20
-	mostResamples    = 1_000_000
-)
+const defaultResamples = resample.DefaultCount
 
 // A resampler draws cases with replacement, the negative and the positive ones
 // apart, and retraces one or more curves of those same cases.
@@ -77,56 +66,20 @@ func newResampler(curves ...*Curve) *resampler {
 // run returns each measure of each curve in each resample, as
 // values[curve*len(measures)+measure][resample]. One that lacks a class, or
 // whose fit fails, gives NaN.
-func (r *resampler) run(ctx context.Context, count, seedValue, stream int, measures []measure) ([][]float64, error) {
-	if count < fewestResamples || count > mostResamples {
-		return nil, fmt.Errorf("the number of resamples is %d, but must be from %d to %d; %d is usual",
-			count, fewestResamples, mostResamples, defaultResamples)
-	}
-	if err := memory.Reserve(8 * float64(count) * float64(len(r.curves)*len(measures))); err != nil {
-		return nil, err
-	}
-	values := make([][]float64, len(r.curves)*len(measures))
-	for i := range values {
-		values[i] = slices.Repeat([]float64{math.NaN()}, count)
-	}
-	task := parallel.Begin(ctx, "bootstrap", count)
-	defer task.End()
-	// Each resample has its own stream, so how they are shared out changes nothing.
-	shares := min(count, 4*parallel.Workers(ctx))
-	return values, parallel.For(ctx, shares, func(ctx context.Context, share int) error {
-		w := workspace{weights: make([]int32, r.strata[0]+r.strata[1])}
-		for i := share * count / shares; i < (share+1)*count/shares; i++ {
-			state := seed.Mix(seedValue, "bootstrap", stream, i)
-			random := rand.NewPCG(state, ^state)
-			draw(w.weights[:r.strata[0]], random)
-			draw(w.weights[r.strata[0]:], random)
+func (r *resampler) run(ctx context.Context, plan resample.Plan, measures []measure) ([][]float64, error) {
+	return resample.Sized(r.strata[:]...).Run(ctx, plan, len(r.curves)*len(measures), func() resample.Statistic {
+		var w workspace
+		return func(ctx context.Context, times []int32, figures []float64) {
+			w.weights = times
 			for j := range r.curves {
 				if s := w.retrace(ctx, &r.curves[j]); s != nil {
 					for k, m := range measures {
-						values[j*len(measures)+k][i] = m.read(s)
+						figures[j*len(measures)+k] = m.read(s)
 					}
 				}
 			}
-			if task.Advance(1); ctx.Err() != nil {
-				return ctx.Err()
-			}
 		}
-		return nil
 	})
-}
-
-// draw sets how often each case is drawn, taking two draws from each random word.
-func draw(weights []int32, random *rand.PCG) {
-	clear(weights)
-	n := uint64(len(weights))
-	for range n / 2 {
-		word := random.Uint64()
-		weights[(word>>32)*n>>32]++
-		weights[(word&math.MaxUint32)*n>>32]++
-	}
-	if n%2 == 1 {
-		weights[(random.Uint64()>>32)*n>>32]++
-	}
 }
 
 type workspace struct {
@@ -178,21 +131,32 @@ func (w *workspace) refit(ctx context.Context, proper bool) shape {
 	return f.shape()
 }
 
-// usable drops the resamples that gave no value, unless they are many.
-func usable(values []float64) ([]float64, error) {
-	count := len(values)
-	if values = slices.DeleteFunc(values, math.IsNaN); len(values) < count*9/10 {
-		return nil, errors.New("over a tenth of the resamples lack a class or cannot be fitted; there are too few cases to bootstrap")
+// resample returns the bootstrap variance of each curve's measure or, if they are paired, of their difference.
+func (c *comparer) resample(ctx context.Context, curves [2]*Curve, count int) (variances [2]float64, err error) {
+	groups := [][]*Curve{curves[:1], curves[1:]}
+	if c.paired {
+		groups = [][]*Curve{curves[:]}
 	}
-	return values, nil
+	for side, group := range groups {
+		plan := resample.Plan{Count: count, Seed: c.options.Seed, Stream: side}
+		values, err := newResampler(group...).run(ctx, plan, []measure{c.measure})
+		if err != nil {
+			return variances, err
+		}
+		inflation := curves[side].sample.inflation()
+		if c.paired {
+			inflation = c.inflation()
+			for i, second := range values[1] {
+				values[0][i] -= second
+			}
+		}
+		kept, err := resample.Usable(values[0])
+		if err != nil {
+			return variances, err
+		}
+		variances[side] = resample.Variance(kept) * inflation
+	}
+	return variances, nil
 }
 
-func varianceOf(values []float64) float64 {
-	var mean, squares float64
-	for i, x := range values {
-		gap := x - mean
-		mean += gap / float64(i+1)
-		squares += gap * (x - mean)
-	}
-	return squares / float64(len(values)-1)
-}
+func varianceOf(values []float64) float64 { return resample.Variance(values) }
