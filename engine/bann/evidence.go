@@ -39,7 +39,7 @@ type evidenceFit struct {
 }
 
 // maximiseEvidence follows MacKay (1992).
-func (n *Network) maximiseEvidence(ctx context.Context, d *data.Dataset, options Options) error {
+func (n *Network) maximiseEvidence(ctx context.Context, d *data.Dataset, weights []float64, options Options) error {
 	s := mlp.Shape{Inputs: len(n.inputs.Names), Direct: 1, Tanh: cmp.Or(options.Hidden, 10)}.WithClasses(len(n.labels.Classes), options.Outputs == Softmax)
 	if s.Weights() > maxEvidenceWeights {
 		return fmt.Errorf(`this network has %d weights, and Method "evidence" takes at most %d; use fewer hidden units or features, or the default method`,
@@ -49,8 +49,7 @@ func (n *Network) maximiseEvidence(ctx context.Context, d *data.Dataset, options
 		return err
 	}
 	n.shape = s
-	parts := data.PartsOf(d)
-	batches, err := mlp.NewBatches(ctx, s, n.filler(parts.Features), parts.Truth)
+	batches, err := n.batches(ctx, d, weights)
 	if err != nil {
 		return err
 	}
@@ -61,7 +60,7 @@ func (n *Network) maximiseEvidence(ctx context.Context, d *data.Dataset, options
 		f := newEvidenceFit(loss, s.RandomWeights(seed.New(options.Seed, "trainBANN evidence")))
 		return f, f.cycle(ctx, [3]float64{decay, decay, weakDecay}, task)
 	}
-	f, err := fit(firstDecay(d))
+	f, err := fit(firstDecay(d, meanWeight(weights)))
 	if err == nil && f.effective < 2 { // a strong first decay can flatten a faint signal for good
 		f, err = fit(weakDecay)
 	}
@@ -75,8 +74,8 @@ func (n *Network) maximiseEvidence(ctx context.Context, d *data.Dataset, options
 
 // firstDecay is where the hidden layer's decays start. A strong start leads to
 // simpler networks of higher evidence, but only many rows can resist it.
-func firstDecay(d *data.Dataset) float64 {
-	rows := 2 * float64(d.Len()-slices.Max(d.Counts())) // of a balanced set about as telling
+func firstDecay(d *data.Dataset, rowWeight float64) float64 {
+	rows := 2 * rowWeight * float64(d.Len()-slices.Max(d.Counts())) // of a balanced set about as telling
 	return min(max(strongDecay*(rows/1000)*(rows/1000), 0.5), strongDecay)
 }
 

@@ -24,6 +24,11 @@ type Network struct {
 	Relevance []float64 `json:"relevance"` // for each of Names, the standard deviation that it gives the log-odds
 	Converged bool      `json:"converged"` // whether the chains agree, or the last cycle reached its minimum
 
+	// EffectiveRows is how many independent rows the training rows are worth, if
+	// alike rows of one case made that fewer than Rows, and otherwise 0.
+	EffectiveRows float64 `json:"effectiveRows,omitempty"`
+
+	ESS        float64 `json:"ess,omitempty"`        // sampling: effective sample size of the scores, among Draws
 	RHat       float64 `json:"rHat,omitempty"`       // sampling: split R-hat of the scores, near 1 when the chains agree
 	MonteCarlo float64 `json:"monteCarlo,omitempty"` // sampling: the typical error in a score from the run's finite length
 	Gradients  int     `json:"gradients,omitempty"`  // sampling: how many were computed

@@ -13,12 +13,7 @@ import (
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
-const (
-	chains = 4
-	// The run grows until R-hat reaches wantedRHat or the Monte Carlo error is negligible.
-	wantedRHat, usableRHat = 1.05, 1.1
-	negligibleError        = 0.003
-)
+const chains = 4
 
 // samplingShape has both kinds of hidden unit, and direct connections.
 func samplingShape(terms []term, d *data.Dataset, hidden int) mlp.Shape {
@@ -33,7 +28,7 @@ func samplingShape(terms []term, d *data.Dataset, hidden int) mlp.Shape {
 }
 
 // sample draws the network's weights from their posterior.
-func (n *Network) sample(ctx context.Context, d *data.Dataset, options Options) error {
+func (n *Network) sample(ctx context.Context, d *data.Dataset, weights []float64, options Options) error {
 	const growth, extensions = 1.5, 3
 	plan := newPlan(cmp.Or(options.Effort, 1), d.Len())
 	task := parallel.Begin(ctx, "trainBANN", chains*plan.iterations)
@@ -42,8 +37,7 @@ func (n *Network) sample(ctx context.Context, d *data.Dataset, options Options) 
 	if err := mlp.Reserve(n.shape, d.Len(), chains, 6*chains*plan.draws); err != nil {
 		return err
 	}
-	parts := data.PartsOf(d)
-	batches, err := mlp.NewBatches(ctx, n.shape, n.filler(parts.Features), parts.Truth)
+	batches, err := n.batches(ctx, d, weights)
 	if err != nil {
 		return err
 	}
@@ -59,11 +53,15 @@ func (n *Network) sample(ctx context.Context, d *data.Dataset, options Options) 
 		if err != nil {
 			return err
 		}
-		if n.RHat, n.MonteCarlo, err = n.agreement(ctx, probe, kept); err != nil {
+		traces, err := n.monitor(ctx, probe, kept)
+		if err != nil {
 			return err
 		}
-		n.draws, n.Converged = slices.Concat(kept...), n.RHat <= usableRHat || n.MonteCarlo <= negligibleError
-		if n.RHat <= wantedRHat || n.MonteCarlo <= negligibleError {
+		mixing := diagnose(traces)
+		n.RHat, n.ESS = mixing.rHat, mixing.ess
+		n.MonteCarlo, n.Converged = mixing.monteCarlo, mixing.converged()
+		n.draws = slices.Concat(kept...)
+		if mixing.sufficient() {
 			break
 		}
 		plan.iterations = int(growth * float64(plan.iterations))
@@ -128,40 +126,4 @@ func evenly(draws [][]float32, count int) [][]float32 {
 		chosen[i] = draws[i*len(draws)/len(chosen)]
 	}
 	return chosen
-}
-
-// agreement compares the halves of all chains by the probabilities that they give
-// some rows. It returns split R-hat, from the variances summed over rows and
-// classes, and the root mean square Monte Carlo error of a probability.
-func (n *Network) agreement(ctx context.Context, probe *data.Dataset, kept [][][]float32) (rHat, noise float64, err error) {
-	classes, length := n.shape.Classes(), len(kept[0])/2
-	err = mlp.Predict(ctx, n.shape, n.filler(data.PartsOf(probe).Features), probe.Len(), func(v *mlp.View) error {
-		shares, means := v.Scratch, make([]mlp.Moments, classes*simd.Stride)
-		sums, within := make([]float64, len(shares)), 0.0
-		for half := range 2 * len(kept) {
-			clear(sums)
-			for _, w := range kept[half/2][half%2*length:][:length] {
-				v.Logits(shares, w)
-				simd.Best().Softmax(shares, v.Cases)
-				for k := range classes {
-					sum := sums[k*simd.Stride:][:v.Rows]
-					for i, p := range shares.Line(k)[:v.Rows] {
-						sum[i], within = sum[i]+float64(p), within+float64(p)*float64(p)
-					}
-				}
-			}
-			for i, sum := range sums {
-				means[i].Add(sum / float64(length))
-				within -= sum * sum / float64(length)
-			}
-		}
-		halves, between := float64(2*len(kept)), 0.0
-		for _, m := range means {
-			between += m.Scatter / (halves - 1)
-		}
-		within = max(within/(halves*float64(length-1)), 1e-12)
-		rHat, noise = math.Sqrt(1-1/float64(length)+between/within), math.Sqrt(between/halves/float64(classes*v.Rows))
-		return nil
-	})
-	return rHat, noise, err
 }

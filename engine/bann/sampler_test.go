@@ -67,9 +67,9 @@ func TestAgreementSeesChainsThatDiffer(t *testing.T) {
 		w[n.shape.Output(0)]++
 		moved = append(moved, w)
 	}
-	apart, _, err := n.agreement(t.Context(), d, [][][]float32{n.draws[:60], moved})
-	if err != nil || !n.Converged || n.RHat > usableRHat || apart < usableRHat {
-		t.Errorf("R-hat is %v for one posterior and %v for two: %v", n.RHat, apart, err)
+	apart := diagnose(must(n.monitor(t.Context(), d, [][][]float32{n.draws[:60], moved})))
+	if !n.Converged || n.RHat > usableRHat || apart.converged() || apart.ess > n.ESS/4 {
+		t.Errorf("one posterior has R-hat %v and ESS %v, and two have %+v", n.RHat, n.ESS, apart)
 	}
 }
 

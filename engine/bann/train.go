@@ -44,7 +44,8 @@ type Options struct {
 // averages over the draws. It learns how smooth the boundary is and how much each
 // feature matters, and lengthens its run until its chains agree. Method "evidence"
 // is that of Kupinski, Edwards, Giger and Metz: one most probable network, whose
-// three weight decays maximise the evidence.
+// three weight decays maximise the evidence. With either method, alike rows of one
+// Case share their weight.
 //
 //	model := Binormal{D: 2, A: 0.7, B: 0.5}
 //	net := trainBANN(simulate(model, 200, 1))
@@ -55,7 +56,8 @@ func Train(ctx context.Context, d *data.Dataset, options Options) (*Network, err
 	if err := errors.Join(data.CheckTrainable(d), options.resolve()); err != nil {
 		return nil, err
 	}
-	inputs, reshapes, err := mlp.LearnInputs(ctx, d, options.Method == Sampling)
+	weights := data.RowWeights(d)
+	inputs, reshapes, err := mlp.LearnWeightedInputs(ctx, d, meanWeight(weights), options.Method == Sampling)
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +67,14 @@ func Train(ctx context.Context, d *data.Dataset, options Options) (*Network, err
 			return nil, err
 		}
 	}
+	if weights != nil {
+		n.EffectiveRows = meanWeight(weights) * float64(d.Len())
+	}
 	fit := n.sample
 	if options.Method == Evidence {
 		fit = n.maximiseEvidence
 	}
-	if err := fit(ctx, d, options); err != nil {
+	if err := fit(ctx, d, weights, options); err != nil {
 		return nil, err
 	}
 	n.Hidden, n.Weights, n.Draws = n.shape.Hidden(), n.shape.Weights(), len(n.draws)
@@ -77,6 +82,26 @@ func Train(ctx context.Context, d *data.Dataset, options Options) (*Network, err
 		return nil, err
 	}
 	return n, nil
+}
+
+// meanWeight returns the mean of the rows' weights, which are all 1 if nil.
+func meanWeight(weights []float64) float64 {
+	if weights == nil {
+		return 1
+	}
+	mean, _ := data.MeanAndSD(weights)
+	return mean
+}
+
+// batches lays out the training rows, with their weights, for the network's shape.
+func (n *Network) batches(ctx context.Context, d *data.Dataset, weights []float64) ([]mlp.Batch, error) {
+	parts := data.PartsOf(d)
+	batches, err := mlp.NewBatches(ctx, n.shape, n.filler(parts.Features), parts.Truth)
+	if err != nil {
+		return nil, err
+	}
+	mlp.Weigh(batches, weights)
+	return batches, nil
 }
 
 // resolve checks the options and spells out the choices.

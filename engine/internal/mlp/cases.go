@@ -61,6 +61,7 @@ type Batch struct {
 	Rows    int
 	n       int // Rows and the padding
 	targets simd.Tile
+	weights simd.Tile // one line, of each row's weight in the loss; nil if all are 1
 }
 
 // NewBatches lays out training rows for a shape. Batches are read-only.
@@ -85,6 +86,19 @@ func NewBatches(ctx context.Context, s Shape, fill Filler, truth []int) ([]Batch
 		}
 		return b, nil
 	})
+}
+
+// Weigh gives each row a weight in the loss and its curvature. Call it before the
+// batches are shared. Nil weights are all 1.
+func Weigh(batches []Batch, weights []float64) {
+	if weights == nil {
+		return
+	}
+	for t := range batches {
+		b := &batches[t]
+		b.weights = simd.NewTile(1)
+		Narrow(b.weights, weights[t*simd.Cases:][:b.Rows])
+	}
 }
 
 func tiles(rows int) int { return (rows + simd.Cases - 1) / simd.Cases }

@@ -65,6 +65,7 @@ func (c *Curvature) each(ctx context.Context, w []float64, visit func(n int) err
 					return err
 				}
 				c.setErrors(p, k, &b)
+				c.weighErrors(&b)
 				c.setVectors(p, weights, &b)
 				if err := visit(b.n); err != nil {
 					return err
@@ -100,6 +101,19 @@ func (c *Curvature) setErrors(p *pass, k int, b *Batch) {
 				c.errors[at] = -root * max(c.shares[at], negligible)
 			}
 			c.errors.Line(k)[i] += root
+		}
+	}
+}
+
+// weighErrors multiplies each row's errors by the root of its weight.
+func (c *Curvature) weighErrors(b *Batch) {
+	if b.weights == nil {
+		return
+	}
+	for i, weight := range b.weights[:b.Rows] {
+		root := float32(math.Sqrt(float64(weight)))
+		for at := i; at < len(c.errors); at += simd.Stride {
+			c.errors[at] *= root
 		}
 	}
 }

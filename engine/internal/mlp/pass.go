@@ -42,7 +42,12 @@ func (p *pass) addGradient(sums []float64, w []float32, b *Batch) {
 	} else {
 		p.path.LogisticLoss(p.out, b.targets, loss, b.n)
 	}
-	p.path.Products(sums[p.Weights():], 0, b.Lines.Line(0), loss, b.n)
+	counted := b.Lines.Line(0)
+	if b.weights != nil {
+		counted = b.weights
+		p.path.Multiply(p.out, p.out, counted, b.n)
+	}
+	p.path.Products(sums[p.Weights():], 0, counted, loss, b.n)
 	outputs, fanIn := sums[p.Output(0):], p.Direct+p.Hidden()
 	p.path.Products(outputs, fanIn, p.out, b.Lines.Slice(0, p.Direct), b.n)
 	p.path.Products(outputs[p.Direct:], fanIn, p.out, p.hidden, b.n)

@@ -3,6 +3,10 @@ package mlp
 import (
 	"context"
 	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
 	"github.com/cadxlab/cadxlab/internal/parallel"
@@ -49,34 +53,95 @@ func Predict(ctx context.Context, s Shape, fill Filler, rows int, visit func(*Vi
 	})
 }
 
+// LogMean returns, for each row in turn, the logarithm of each class's probability
+// averaged over sets of weights. It stays accurate where a probability underflows.
+func LogMean(ctx context.Context, s Shape, draws [][]float32, fill Filler, rows int) ([]float64, error) {
+	// Softmax raises smaller probabilities to exp(-SoftmaxFloor), which is negligible beside this.
+	const smallest = 20 - simd.SoftmaxFloor
+	classes := s.Classes()
+	logs := make([]float64, rows*classes)
+	return logs, Predict(ctx, s, fill, rows, func(v *View) error {
+		values := logs[v.First*classes:][:v.Rows*classes]
+		if err := v.average(ctx, values, draws, true); err != nil {
+			return err
+		}
+		var extreme []int
+		for i := range v.Rows {
+			row := values[i*classes:][:classes]
+			for k, p := range row {
+				row[k] = math.Log(p)
+			}
+			if slices.Min(row) < smallest {
+				extreme = append(extreme, i)
+			}
+		}
+		return v.logMean(ctx, values, draws, extreme)
+	})
+}
+
+// logMean computes LogMean for some of the view's rows without leaving logarithms.
+func (v *View) logMean(ctx context.Context, dst []float64, draws [][]float32, rows []int) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	logits := make([]float64, v.pass.Classes())
+	for t, w := range draws {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		v.Logits(v.Scratch, w)
+		for _, i := range rows {
+			for k := range logits {
+				logits[k] = float64(v.Scratch.Line(k)[i])
+			}
+			normaliser := floats.LogSumExp(logits) + math.Log(float64(len(draws)))
+			sums := dst[i*len(logits):]
+			for k, logit := range logits {
+				if t == 0 {
+					sums[k] = logit - normaliser
+				} else {
+					sums[k] = floats.LogSumExp([]float64{sums[k], logit - normaliser})
+				}
+			}
+		}
+	}
+	return nil
+}
+
 // Average returns, for each row in turn, one value a class: the mean over sets of
 // weights of the logits, or of their softmax.
 func Average(ctx context.Context, s Shape, draws [][]float32, softmax bool, fill Filler, rows int) ([]float64, error) {
-	classes, path := s.Classes(), simd.Best()
+	classes := s.Classes()
 	means := make([]float64, rows*classes)
 	return means, Predict(ctx, s, fill, rows, func(v *View) error {
-		values, sums, one := v.Scratch, v.sums, []float32{1}
-		clear(sums)
-		for _, w := range draws {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			v.Logits(values, w)
-			if softmax {
-				path.Softmax(values, v.Cases)
-			}
-			for k := range classes {
-				path.Combine(sums.Line(k), simd.Add, one, 1, values.Line(k), v.Cases)
-			}
+		return v.average(ctx, means[v.First*classes:], draws, softmax)
+	})
+}
+
+// average computes Average for the view's rows.
+func (v *View) average(ctx context.Context, dst []float64, draws [][]float32, softmax bool) error {
+	classes, path := v.pass.Classes(), v.pass.path
+	one := []float32{1}
+	clear(v.sums)
+	for _, w := range draws {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		v.Logits(v.Scratch, w)
+		if softmax {
+			path.Softmax(v.Scratch, v.Cases)
 		}
 		for k := range classes {
-			for i, sum := range sums.Line(k)[:v.Rows] {
-				if sum-sum != 0 {
-					return fmt.Errorf("row %d has a value too enormous to score", v.First+i+1)
-				}
-				means[(v.First+i)*classes+k] = float64(sum) / float64(len(draws))
-			}
+			path.Combine(v.sums.Line(k), simd.Add, one, 1, v.Scratch.Line(k), v.Cases)
 		}
-		return nil
-	})
+	}
+	for k := range classes {
+		for i, sum := range v.sums.Line(k)[:v.Rows] {
+			if sum-sum != 0 {
+				return fmt.Errorf("row %d has a value too enormous to score", v.First+i+1)
+			}
+			dst[i*classes+k] = float64(sum) / float64(len(draws))
+		}
+	}
+	return nil
 }

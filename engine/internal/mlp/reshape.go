@@ -64,8 +64,17 @@ func Bulk(feature []float64, rows int) (centre, distance float64) {
 // would squash in standard units. With every, it also reshapes any other whose
 // classes that makes clearly more normal.
 func LearnInputs(ctx context.Context, d *data.Dataset, every bool) (data.Inputs, []Reshape, error) {
+	return LearnWeightedInputs(ctx, d, 1, every)
+}
+
+// LearnWeightedInputs is LearnInputs for rows that are each worth the given share
+// of an independent row, and so give less evidence for a shape.
+func LearnWeightedInputs(
+	ctx context.Context, d *data.Dataset, rowWeight float64, every bool,
+) (data.Inputs, []Reshape, error) {
 	const bulkRows, judged = 128, 1024
 	in, p, sample := data.LearnInputs(d), data.PartsOf(d), SpreadRows(d, judged)
+	sampleWeight := min(rowWeight*float64(d.Len())/float64(len(sample)), 1) // a sparse sample has few alike rows
 	reshapes, err := parallel.Map(ctx, len(p.Features), func(_ context.Context, j int) (Reshape, error) {
 		r, feature := Reshape{SD: 1}, p.Features[j]
 		centre, distance := Bulk(feature, bulkRows)
@@ -81,7 +90,7 @@ func LearnInputs(ctx context.Context, d *data.Dataset, every bool) (data.Inputs,
 		if squashed {
 			f.shapes = append(f.shapes, [2]float64{in.Standard(j, centre), 2 * distance / in.SD[j]})
 		}
-		if r.Centre, r.Width = f.likeliestShape(squashed); r.Width != 0 {
+		if r.Centre, r.Width = f.likeliestShape(squashed, sampleWeight); r.Width != 0 {
 			var m Moments
 			for _, x := range feature {
 				if !math.IsNaN(x) {
@@ -149,11 +158,11 @@ func (f *spread) measure(in data.Inputs, j int, p data.Parts, sample []int, squa
 
 // likeliestShape returns the Centre and Width under which the classes are most likely
 // to be normal. Unless the feature is squashed, they must clearly beat z itself.
-func (f *spread) likeliestShape(squashed bool) (centre, width float64) {
+func (f *spread) likeliestShape(squashed bool, rowWeight float64) (centre, width float64) {
 	const gain, gainPerRow = 6, 0.01
 	best := normality(f.byClass, 0, 0)
 	if !squashed {
-		best += gain
+		best += gain / rowWeight
 		for _, values := range f.byClass {
 			best += gainPerRow * float64(len(values))
 		}
