@@ -30,9 +30,12 @@ func showNetwork(_ context.Context, n *bann.Network) (view.Page, error) {
 		{"Classes", strings.Join(n.Classes(), ", ")},
 		{"Size", fmt.Sprintf("%d features, %d hidden units, %d weights", len(n.Names()), n.Hidden, n.Weights)},
 	}
-	heading, caveat := "Bayesian network, sampled from the posterior", "The chains still disagree, so intervals are rough. A larger Effort, such as BANN{Effort: 4}, runs them longer."
+	if n.EffectiveRows > 0 {
+		figures[0][1] += fmt.Sprintf(", worth %.0f independent rows", n.EffectiveRows)
+	}
+	heading := "Bayesian network, sampled from the posterior"
 	if n.Method == bann.Evidence {
-		heading, caveat = "Bayesian network, by the evidence method", "The last cycle stopped at 1,000 steps, short of its minimum."
+		heading = "Bayesian network, by the evidence method"
 		decays := make([]string, len(n.Decay))
 		for i, decay := range n.Decay {
 			decays[i] = view.Number(decay)
@@ -43,19 +46,18 @@ func showNetwork(_ context.Context, n *bann.Network) (view.Page, error) {
 			{"Decays (weights, biases, output)", strings.Join(decays, ", ")},
 		}...)
 	} else {
-		figures = append(figures, view.Figures{
-			{"Draws", strconv.Itoa(n.Draws)}, {"R-hat", view.Number(n.RHat)}, {"Monte Carlo error of a score", fmt.Sprintf("%.2g", n.MonteCarlo)},
-		}...)
-	}
-	if n.Converged {
-		caveat = ""
+		figures = append(figures, view.Figures{{"Draws", strconv.Itoa(n.Draws)}, {"R-hat", view.Number(n.RHat)}}...)
+		if n.ESS > 0 { // older files lack it
+			figures = append(figures, view.Figures{{"Effective sample size", fmt.Sprintf("%.0f", n.ESS)}}...)
+		}
+		figures = append(figures, view.Figures{{"Monte Carlo error of a score", fmt.Sprintf("%.2g", n.MonteCarlo)}}...)
 	}
 	table := view.Table{Header: []string{"feature", "relevance"}, Total: len(n.Names())}
 	names, relevances := byRelevance(n)
 	for i, name := range names {
 		table.Rows = append(table.Rows, []string{name, strconv.FormatFloat(relevances[i], 'f', 2, 64)})
 	}
-	return view.Page{view.Heading(heading), figures, table, view.Note(caveat)}, nil
+	return view.Page{view.Heading(heading), figures, table, view.Note(strings.Join(n.Notes(), " "))}, nil
 }
 
 // byRelevance returns the most relevant features, the first first.

@@ -77,6 +77,9 @@ func (n *Network) Classes() []string {
 // Score returns each row's probability of class 1, at the training data's class
 // shares. It matches features by name.
 func (n *Network) Score(ctx context.Context, d *data.Dataset) (data.Scores, error) {
+	if !n.independent() {
+		return n.logMeans().Score(ctx, d)
+	}
 	posterior, err := n.Posterior(ctx, d)
 	if err != nil {
 		return data.Scores{}, err
@@ -91,39 +94,35 @@ func (n *Network) Score(ctx context.Context, d *data.Dataset) (data.Scores, erro
 // With independent outputs, that of class 0 is what the others leave, and may be
 // negative.
 func (n *Network) Posterior(ctx context.Context, d *data.Dataset) ([][]float64, error) {
-	rows, err := n.average(ctx, d, !n.independent())
+	if !n.independent() {
+		return n.logMeans().Posterior(ctx, d)
+	}
+	features, err := n.inputs.Match(d)
+	if err != nil {
+		return nil, err
+	}
+	logits, err := mlp.Average(ctx, n.shape, n.draws, false, n.filler(features), d.Len())
+	if err != nil {
+		return nil, err
+	}
+	rows := n.labels.Rows(logits)
 	for _, row := range rows {
-		if n.independent() {
-			row[0] = 1
-			for k := 1; k < len(row); k++ {
-				row[k] = dist.Logistic(row[k])
-				row[0] -= row[k]
-			}
-			continue
-		}
-		sum := 0.0 // in float32, the shares add up to 1 only roughly
-		for _, share := range row {
-			sum += share
-		}
-		for k := range row {
-			row[k] /= sum
+		row[0] = 1
+		for k := 1; k < len(row); k++ {
+			row[k] = dist.Logistic(row[k])
+			row[0] -= row[k]
 		}
 	}
-	return rows, err
+	return rows, nil
 }
 
-// LogLR returns each row's log likelihood ratio of each class against class 0:
-// the difference of their logits, averaged over the draws, less the log-odds of the
-// training shares. Far from the training rows that stays nearer the truth than a
-// ratio of averaged probabilities would. With independent outputs it is the ratio
-// of the outputs, and infinite where they leave class 0 no probability.
+// LogLR returns each row's log likelihood ratio of each class against class 0: the
+// log of the ratio of their Posterior probabilities, less the log-odds of the
+// training shares. It stays finite where a probability rounds to 0 or 1, except
+// where independent outputs leave class 0 no probability.
 func (n *Network) LogLR(ctx context.Context, d *data.Dataset) ([][]float64, error) {
 	if !n.independent() {
-		rows, err := n.average(ctx, d, false)
-		if err != nil {
-			return nil, err
-		}
-		return n.labels.LogLR(rows), nil
+		return n.logMeans().LogLR(ctx, d)
 	}
 	rows, err := n.Posterior(ctx, d)
 	for _, row := range rows {
@@ -136,18 +135,36 @@ func (n *Network) LogLR(ctx context.Context, d *data.Dataset) ([][]float64, erro
 
 func (n *Network) independent() bool { return n != nil && !n.shape.Softmax && n.shape.Outputs > 1 }
 
-// average returns each row's logits, or their softmax, averaged over the draws.
-func (n *Network) average(ctx context.Context, d *data.Dataset, softmax bool) ([][]float64, error) {
+// logMeans returns the model whose logits are the logs of the draws' mean probabilities.
+func (n *Network) logMeans() data.LogitModel {
 	if n == nil || n.draws == nil {
-		return nil, data.ErrUntrained
+		return data.LogitModel{}
 	}
-	features, err := n.inputs.Match(d)
-	if err != nil {
-		return nil, err
+	logits := func(ctx context.Context, features [][]float64) ([]float64, error) {
+		return mlp.LogMean(ctx, n.shape, n.draws, n.filler(features), len(features[0]))
 	}
-	means, err := mlp.Average(ctx, n.shape, n.draws, softmax, n.filler(features), d.Len())
-	if err != nil {
-		return nil, err
+	return data.LogitModel{Inputs: n.inputs, Labels: n.labels, Logits: logits}
+}
+
+// Notes returns what a reader of the network's scores should know of its fit, such
+// as a failure to converge. The scores carry the same notes.
+func (n *Network) Notes() []string {
+	if n == nil {
+		return nil
 	}
-	return n.labels.Rows(means), nil
+	return slices.Clone(n.labels.Notes)
+}
+
+// addNotes records the notes of a finished fit. They hold no figures, so that those
+// of several folds can be counted together.
+func (n *Network) addNotes() {
+	switch {
+	case n.Converged:
+	case n.Method == Evidence:
+		n.labels.Notes = append(n.labels.Notes,
+			"The network did not converge: its last cycle stopped at 1,000 steps, short of its minimum.")
+	default:
+		n.labels.Notes = append(n.labels.Notes, "The network did not converge: its chains still disagree. "+
+			"A larger Effort, such as BANN{Effort: 4}, runs them longer.")
+	}
 }

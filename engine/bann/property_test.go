@@ -25,13 +25,14 @@ func TestAnyFeaturesGiveProbabilitiesThatSurviveSaving(t *testing.T) {
 		if err := loaded.UnmarshalJSON(must(n.MarshalJSON())); err != nil {
 			t.Fatal(err)
 		}
-		again := must(loaded.Score(ctx, d))
+		before, again := must(n.Score(ctx, d)), must(loaded.Score(ctx, d))
 		for i, row := range must(n.Posterior(ctx, d)) {
 			sum := 0.0
 			for _, share := range row {
 				sum += math.Abs(share)
 			}
-			if !(math.Abs(sum-1) < 1e-12) || again.Value[i] != row[1] {
+			if !(math.Abs(sum-1) < 1e-12) || !(math.Abs(before.Value[i]-row[1]) < 1e-12) ||
+				again.Value[i] != before.Value[i] {
 				t.Fatalf("row %d has %v, and %v once loaded", i, row, again.Value[i])
 			}
 		}

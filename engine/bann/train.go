@@ -78,6 +78,7 @@ func Train(ctx context.Context, d *data.Dataset, options Options) (*Network, err
 		return nil, err
 	}
 	n.Hidden, n.Weights, n.Draws = n.shape.Hidden(), n.shape.Weights(), len(n.draws)
+	n.addNotes()
 	if err := n.measureRelevance(ctx, d); err != nil {
 		return nil, err
 	}

@@ -200,3 +200,38 @@ func BenchmarkGradient(b *testing.B) {
 		})
 	}
 }
+
+func TestAWeightOfTwoIsARepeatedRow(t *testing.T) {
+	for i := range 4 {
+		weighted := newProblem(t, raggedShape(i), 300)
+		repeated, weights := weighted, make([]float64, len(weighted.rows))
+		repeated.rows, repeated.truth = nil, nil
+		for r, row := range weighted.rows {
+			weights[r] = float64(r % 3)
+			for range r % 3 {
+				repeated.rows = append(repeated.rows, row)
+				repeated.truth = append(repeated.truth, weighted.truth[r])
+			}
+		}
+		Weigh(weighted.batches, weights)
+		batches, err := NewBatches(t.Context(), repeated.Shape, repeated.fill, repeated.truth)
+		if err != nil {
+			t.Fatal(err)
+		}
+		figures := func(batches []Batch) []float64 {
+			l := NewLoss(weighted.Shape, batches, simd.Best())
+			gradient, diagonal := make([]float64, len(weighted.w)), make([]float64, len(weighted.w))
+			loss, err := l.Gradient(t.Context(), gradient, weighted.w)
+			if err != nil || NewCurvature(l).Diagonal(t.Context(), diagonal, weighted.w) != nil {
+				t.Fatal("the loss failed")
+			}
+			return slices.Concat(gradient, diagonal, []float64{loss})
+		}
+		want := figures(batches)
+		for j, got := range figures(weighted.batches) {
+			if !(math.Abs(got-want[j]) < 1e-3) {
+				t.Fatalf("%+v: figure %d is %v, want %v", weighted.Shape, j, got, want[j])
+			}
+		}
+	}
+}
