@@ -9,7 +9,7 @@
 //
 // Can a Bayesian network estimate them, even when two of the classes are rare?
 //
-// **The method.** The paper's network has a separate output for $P(1 \mid x)$ and for $P(2 \mid x)$. It takes $P(0 \mid x)$ as what they leave, which nothing keeps positive. It trains on 3,000 cases of one normal feature, with 2 or 10 hidden units, and repeats that on 10 training sets. We set `trainBANN`'s default beside it: softmax outputs, whose ratios come straight from the logits.
+// **The method.** The paper's network has a separate output for $P(1 \mid x)$ and for $P(2 \mid x)$. It takes $P(0 \mid x)$ as what they leave, which nothing keeps positive. It trains on 3,000 cases of one normal feature, with 2 or 10 hidden units, and repeats that on 10 training sets. We set `trainBANN`'s default beside it: softmax outputs, averaged over the posterior, whose probabilities are always positive.
 //
 // Our copy of the paper has lost the signs of the class means; we use $-1$ and $1.5$, with 0 for the reference. It has lost the training loss too; we give each output its own cross-entropy. Figures are numbered as in the paper, and `full = true` uses all 10 training sets.
 
@@ -98,7 +98,7 @@ for i, prior := range priors {
 // %% [markdown]
 // ## Likelihood ratios
 //
-// Each line is the median over training sets. It breaks off where most of the networks leave class 0 no probability at all, so that the ratio does not exist. The default's ratio always does. No network can follow the truth far beyond the cases that it has seen.
+// Each line is the median over training sets. It breaks off where most of the networks leave class 0 no probability at all, so that the ratio does not exist. The default's ratio always does. No network can follow the truth far beyond the cases that it has seen. There the default's draws disagree, so their mean probability gives a cautious ratio, nearer to 1 than the truth.
 
 // %%
 ratios := func(prior float64, class int) *Chart {
