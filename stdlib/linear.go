@@ -3,9 +3,12 @@ package stdlib
 import (
 	"context"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/classify"
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/stdlib/figure"
 	"github.com/cadxlab/cadxlab/stdlib/view"
 )
 
@@ -14,9 +17,10 @@ func showLinear(_ context.Context, l *classify.Linear) (view.Page, error) {
 	if l.Names() == nil {
 		return nil, data.ErrUntrained
 	}
-	table, classes := view.Table{Header: []string{"term"}, Rows: [][]string{{"intercept"}}}, l.Classes()
-	for _, name := range l.Names() {
-		table.Rows = append(table.Rows, []string{name})
+	terms := slices.Concat([]string{"intercept"}, l.Names())
+	table, classes := view.Table{Header: []string{"term"}}, l.Classes()
+	for _, term := range terms {
+		table.Rows = append(table.Rows, []string{term})
 	}
 	for class := 1; class < len(classes); class++ {
 		coefficients, err := l.Coefficients(class)
@@ -28,7 +32,88 @@ func showLinear(_ context.Context, l *classify.Linear) (view.Page, error) {
 			table.Rows[j] = append(table.Rows[j], view.Number(c))
 		}
 	}
-	return view.Page{view.Heading(classifierName(l)), table, view.Note(l.Note)}, nil
+	var figures view.Figures
+	if l.Shrinkage > 0 {
+		figures = view.Figures{{"Shrinkage", view.Number(l.Shrinkage)}}
+	} else if l.Penalty != "" {
+		figures = view.Figures{{"Penalty", l.Penalty}, {"Lambda", view.Number(l.Lambda)}}
+	}
+	if used := l.Features(); l.Alpha > 0 {
+		figures = append(figures, [2]string{"Features used", fmt.Sprintf("%d of %d", len(used), len(l.Names()))})
+		unused := func(row []string) bool { return !slices.Contains(used, row[0]) }
+		table.Rows = table.Rows[:1+len(slices.DeleteFunc(table.Rows[1:], unused))]
+	}
+	return view.Page{view.Heading(classifierName(l)), figures, table, view.Note(l.Note)}, nil
+}
+
+// plotLinear draws a penalised fit's path, and any other fit's largest weights.
+//
+//cadxlab:plot
+func plotLinear(ctx context.Context, l *classify.Linear) (*figure.Chart, error) {
+	if path, err := l.Path(); err == nil {
+		return plotPath(ctx, path)
+	}
+	weights, err := l.Standardised(1)
+	if err != nil {
+		return nil, err
+	}
+	return largestBars(l.Names(), weights, "Log-odds of "+l.Classes()[1]+" per standard deviation"), nil
+}
+
+// plotPath draws the weights of class 1 against the penalty, beside the inner folds' loss.
+//
+//cadxlab:plot
+func plotPath(_ context.Context, p *classify.Path) (*figure.Chart, error) {
+	const named, drawn = 6, 100
+	chosen, err := p.At(p.Chosen)
+	if err != nil {
+		return nil, err
+	}
+	names := chosen.Names()
+	traces, sizes := make([][]float64, len(names)), make([]float64, len(names))
+	for step := range p.Lambda {
+		l, err := p.At(step)
+		if err != nil {
+			return nil, err
+		}
+		weights, _ := l.Standardised(1)
+		for j, w := range weights {
+			traces[j] = append(traces[j], w)
+			if sizes[j] += 1e-9 * math.Abs(w); step == p.Chosen { // the other steps only settle ties
+				sizes[j] += math.Abs(w)
+			}
+		}
+	}
+	axis, mark := figure.Axis{Label: "Penalty (lambda)", Log: true}, figure.Vertical(chosen.Lambda, "")
+	weights := &figure.Chart{X: axis, Y: figure.Axis{Label: "Log-odds per standard deviation"}, Legend: "below"}
+	var front []figure.Layer
+	for rank, j := range largest(sizes, drawn) {
+		line := figure.Line{X: p.Lambda, Y: traces[j], Style: figure.Style{Color: "grey", Faint: true}}
+		if rank < named && traces[j][p.Chosen] != 0 {
+			line.Style = figure.Style{Label: shortened(names[j]), Series: rank + 1}
+			front = append(front, line)
+		} else if sizes[j] > 0 {
+			weights.Layers = append(weights.Layers, line)
+		}
+	}
+	weights.Layers = append(append(weights.Layers, front...), mark)
+	if len(p.Loss) != len(p.Lambda) || len(p.SE) != len(p.Loss) || math.IsNaN(p.Loss[0]) {
+		return weights, nil
+	}
+	band := figure.Band{Style: figure.Style{Series: 1}}
+	for step := 0; step < len(p.Loss) && !math.IsNaN(p.Loss[step]); step++ {
+		band.X = append(band.X, p.Lambda[step])
+		band.Low, band.High = append(band.Low, p.Loss[step]-p.SE[step]), append(band.High, p.Loss[step]+p.SE[step])
+	}
+	loss := figure.Line{X: band.X, Y: p.Loss[:len(band.X)], Style: band.Style}
+	return figure.Panels(weights, &figure.Chart{
+		X: axis, Y: figure.Axis{Label: "Log loss in inner folds"}, Layers: []figure.Layer{band, loss, mark},
+	})
+}
+
+//cadxlab:save
+func savePath(ctx context.Context, path string, p *classify.Path) error {
+	return saveTableOf(ctx, path, p.Table)
 }
 
 //cadxlab:show

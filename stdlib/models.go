@@ -1,18 +1,50 @@
 package stdlib
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"path/filepath"
-	"strings"
+	"math"
+	"slices"
 
-	"github.com/cadxlab/cadxlab/engine/bann"
+	"github.com/cadxlab/cadxlab/engine/model"
+	"github.com/cadxlab/cadxlab/engine/modelfile"
+	"github.com/cadxlab/cadxlab/stdlib/figure"
 )
 
 //cadxlab:save
-func saveNetwork(_ context.Context, path string, n *bann.Network) error {
-	if !strings.EqualFold(filepath.Ext(path), ".json") {
-		return errors.New("a network is saved as JSON; end the name in .json")
+func saveAnyModel(_ context.Context, path string, m model.Model) error {
+	return modelfile.Save(path, m)
+}
+
+// mostBars is how many features a bar chart shows.
+const mostBars = 15
+
+// largest returns the positions of the values of greatest size, the greatest first.
+func largest(values []float64, count int) []int {
+	order := make([]int, len(values))
+	for j := range order {
+		order[j] = j
 	}
-	return bann.Save(path, n)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(math.Abs(values[b]), math.Abs(values[a])) })
+	return order[:min(len(order), count)]
+}
+
+// largestBars draws the values of greatest size, from the top down.
+func largestBars(names []string, values []float64, label string) *figure.Chart {
+	chart, bars := &figure.Chart{X: figure.Axis{Label: label}}, figure.Bars{Horizontal: true}
+	for _, j := range slices.Backward(largest(values, mostBars)) {
+		chart.Y.Categories = append(chart.Y.Categories, shortened(names[j]))
+		bars.Values = append(bars.Values, values[j])
+	}
+	chart.Layers = []figure.Layer{bars}
+	return chart
+}
+
+// shortened leaves out the middle of a name that is too long for a chart.
+func shortened(name string) string {
+	const start, end = 16, 28
+	if letters := []rune(name); len(letters) > start+end+1 {
+		return string(letters[:start]) + "…" + string(letters[len(letters)-end:])
+	}
+	return name
 }

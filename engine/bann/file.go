@@ -11,25 +11,17 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
-	"github.com/cadxlab/cadxlab/internal/atomicfile"
-	"github.com/cadxlab/cadxlab/internal/inputs"
+	"github.com/cadxlab/cadxlab/engine/model"
 )
 
-const (
-	format        = "cadxlab-bann"
-	formatVersion = 1
-)
-
-type header struct {
-	Format  string `json:"format"`
-	Version int    `json:"version"`
-}
+// Format is that of a network's file.
+var Format = model.Format{Name: "cadxlab-bann", Version: 1, Noun: "network"}
 
 // summary is a Network without its methods, and so with the default encoding.
 type summary Network
 
 type stored struct {
-	header
+	model.Header
 	Fit    summary     `json:"fit"`
 	Labels data.Labels `json:"labels"`
 	Inputs data.Inputs `json:"inputs"`
@@ -43,7 +35,7 @@ func (n *Network) MarshalJSON() ([]byte, error) {
 	if n == nil || n.draws == nil {
 		return nil, data.ErrUntrained
 	}
-	s := stored{header{format, formatVersion}, summary(*n), n.labels, n.inputs, n.terms, n.shape, nil}
+	s := stored{Format.Header(), summary(*n), n.labels, n.inputs, n.terms, n.shape, nil}
 	for _, w := range n.draws {
 		encoded, err := binary.Append(nil, binary.LittleEndian, w)
 		if err != nil {
@@ -57,46 +49,43 @@ func (n *Network) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and checks a network.
 func (n *Network) UnmarshalJSON(text []byte) error {
 	var s stored
-	err := json.Unmarshal(text, &s) // it fills the header even if other fields have changed type
-	var syntax *json.SyntaxError
-	switch {
-	case errors.As(err, &syntax):
-		return fmt.Errorf("it is not a saved network, or is cut short: %w", err)
-	case s.Format != format:
-		return errors.New("it is not a saved network")
-	case s.Version > formatVersion:
-		return fmt.Errorf("it has format version %d, and this cadxlab reads up to %d; upgrade cadxlab", s.Version, formatVersion)
-	}
-	loaded := Network(s.Fit)
-	loaded.labels, loaded.inputs, loaded.terms, loaded.shape = s.Labels, s.Inputs, s.Terms, s.Shape
-	if err == nil {
-		err = loaded.checkParts()
-	}
-	if err == nil {
+	var loaded Network
+	err := Format.Decode(text, &s, func() (err error) {
+		loaded = Network(s.Fit)
+		loaded.labels, loaded.inputs = s.Labels, s.Inputs
+		loaded.terms, loaded.shape = s.Terms, s.Shape
+		if err := loaded.checkParts(); err != nil {
+			return err
+		}
 		loaded.draws, err = decodeDraws(s.Draws, s.Shape.Weights())
-	}
+		return err
+	})
 	if err != nil {
-		return fmt.Errorf("the network is damaged: %w", err)
+		return err
+	}
+	if len(loaded.labels.Notes) == 0 { // the first files held none
+		loaded.addNotes()
 	}
 	*n = loaded
 	return nil
 }
 
 func (n *Network) checkParts() error {
-	s, features, classes := n.shape, len(n.inputs.Names), len(n.labels.Classes)
-	if _, err := data.Shares(n.labels.Prior, classes); err != nil {
+	if err := model.CheckParts(n.inputs, n.labels); err != nil {
 		return err
 	}
-	want := mlp.Shape{Inputs: features, Direct: directLines(n.terms), Tanh: s.Tanh, Hyperbola: s.Hyperbola}.WithClasses(classes, s.Softmax)
+	s, features := n.shape, len(n.inputs.Names)
+	want := mlp.Shape{Inputs: features, Direct: directLines(n.terms), Tanh: s.Tanh, Hyperbola: s.Hyperbola}
+	want = want.WithClasses(len(n.labels.Classes), s.Softmax)
 	if n.Method == Evidence {
 		want.Direct = 1
 	}
 	switch {
-	case features == 0 || len(n.inputs.Mean) != features || len(n.inputs.SD) != features || len(n.Relevance) != features || n.terms != nil && len(n.terms) != features:
+	case len(n.Relevance) != features || n.terms != nil && len(n.terms) != features:
 		return errors.New("its lists of features differ in length")
-	case classes < 2 || s != want || min(s.Tanh, s.Hyperbola) < 0 || max(s.Tanh, s.Hyperbola) > maxHidden || s.Hidden() == 0:
+	case s != want || min(s.Tanh, s.Hyperbola) < 0 || max(s.Tanh, s.Hyperbola) > maxHidden || s.Hidden() == 0:
 		return errors.New("its shape does not fit its features and classes")
-	case slices.Min(n.inputs.SD) < 0 || slices.ContainsFunc(n.terms, func(t term) bool { return t.SD <= 0 || t.Spread <= 0 || t.Width < 0 }):
+	case slices.ContainsFunc(n.terms, func(t term) bool { return t.SD <= 0 || t.Spread <= 0 || t.Width < 0 }):
 		return errors.New("a feature's spread is not positive")
 	}
 	return nil
@@ -123,28 +112,14 @@ func decodeDraws(encoded [][]byte, weights int) ([][]float32, error) {
 }
 
 // Save writes a network as JSON, whole or not at all.
-func Save(path string, n *Network) error {
-	text, err := n.MarshalJSON()
-	if err != nil {
-		return err
-	}
-	return atomicfile.WriteBytes(path, append(text, '\n'))
-}
+func Save(path string, n *Network) error { return model.Write(path, n) }
 
 // Load reads a network that save wrote. It gives the very same scores.
 //
-//	save("net.json", trainBANN(simulate(XOR{}, 100, 1)))
-//	loadBANN("net.json")
+//	save(tempFile("net.json"), trainBANN(simulate(XOR{}, 100, 1)))
+//	loadBANN(tempFile("net.json"))
 //
 //cadxlab:verb loadBANN
 func Load(ctx context.Context, path string) (*Network, error) {
-	text, err := inputs.ReadText(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	n := new(Network)
-	if err := n.UnmarshalJSON(text); err != nil {
-		return nil, fmt.Errorf("cannot load %s: %w", path, err)
-	}
-	return n, nil
+	return model.Read(ctx, path, model.Unmarshal[Network])
 }

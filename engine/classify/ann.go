@@ -24,14 +24,16 @@ type ANN struct {
 	Seed       int     // chooses the starting weights
 }
 
+const maxHidden = 1000
+
 // A Perceptron is a network with one set of weights, found by backpropagation.
 //
 //cadxlab:type Perceptron
 type Perceptron struct {
-	Hidden     int
-	Loss       float64 // the training cross-entropy, summed over rows, plus the decay term
-	Iterations int     // steps taken
-	Converged  bool    // whether it reached a minimum within the steps allowed
+	Hidden     int     `json:"hidden"`
+	Loss       float64 `json:"loss"`       // the training cross-entropy, summed over rows, plus the decay term
+	Iterations int     `json:"iterations"` // steps taken
+	Converged  bool    `json:"converged"`  // whether it reached a minimum within the steps allowed
 
 	inputs   data.Inputs
 	reshapes []mlp.Reshape
@@ -49,7 +51,7 @@ type Perceptron struct {
 //
 //cadxlab:verb trainANN
 func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, error) {
-	const maxHidden, tolerance = 1000, 1e-7
+	const tolerance = 1e-7
 	if err := errors.Join(data.CheckTrainable(d), checkDecay(options.Decay)); err != nil {
 		return nil, err
 	}
@@ -64,7 +66,7 @@ func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, e
 		return nil, err
 	}
 	p := &Perceptron{Hidden: cmp.Or(options.Hidden, 5), inputs: inputs, reshapes: reshapes, labels: data.LearnLabels(d)}
-	p.shape = mlp.Shape{Inputs: len(p.inputs.Names), Direct: 1, Tanh: p.Hidden}.WithClasses(len(p.labels.Classes), true)
+	p.shape = perceptronShape(p.inputs, p.labels, p.Hidden)
 	if err := mlp.Reserve(p.shape, d.Len(), 1, 0); err != nil {
 		return nil, err
 	}
@@ -73,6 +75,7 @@ func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, e
 	if err != nil {
 		return nil, err
 	}
+	mlp.Weigh(batches, data.RowWeights(d))
 	decay := slices.Repeat([]float64{options.Decay}, p.shape.Weights())
 	clear(decay[:p.Hidden])
 	for k := range p.shape.Outputs {
@@ -85,8 +88,17 @@ func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, e
 	if p.Converged, err = descent.Run(ctx, cmp.Or(options.Iterations, 200), tolerance); err != nil {
 		return nil, err
 	}
-	p.Loss, p.Iterations, p.weights = descent.Value, descent.Steps, mlp.Narrow(make([]float32, len(decay)), descent.W)
+	p.Loss, p.Iterations = descent.Value, descent.Steps
+	p.weights = mlp.Narrow(make([]float32, len(decay)), descent.W)
+	if !p.Converged {
+		p.labels.Notes = append(p.labels.Notes, fmt.Sprintf(
+			"The network did not converge in %d steps. More Iterations, or some Decay, may let it.", p.Iterations))
+	}
 	return p, nil
+}
+
+func perceptronShape(in data.Inputs, labels data.Labels, hidden int) mlp.Shape {
+	return mlp.Shape{Inputs: len(in.Names), Direct: 1, Tanh: hidden}.WithClasses(len(labels.Classes), true)
 }
 
 // Score returns each row's probability of class 1.
@@ -110,6 +122,14 @@ func (p *Perceptron) Names() []string {
 		return nil
 	}
 	return slices.Clone(p.inputs.Names)
+}
+
+// Classes returns the classes' names, the reference first.
+func (p *Perceptron) Classes() []string {
+	if p == nil {
+		return nil
+	}
+	return slices.Clone(p.labels.Classes)
 }
 
 func (p *Perceptron) model() data.LogitModel {

@@ -74,7 +74,7 @@ func TestLargeLogisticFitMatchesTheOddsRatio(t *testing.T) {
 	fit := must(TrainLogistic(t.Context(), must(data.New(data.Parts{Features: [][]float64{x}, Truth: truth})), Logistic{}))
 	near(t, "the coefficients", must(fit.Coefficients(1)), []float64{math.Log(900.0 / 21000), math.Log(1700.0 / 6000 * 21000 / 900)}, 1e-6)
 	apart := must(simulate.Sample(t.Context(), simulate.Binormal{A: 12}, 30000, 1))
-	if fit := must(TrainLogistic(t.Context(), apart, Logistic{})); fit.Decay != 1 {
+	if fit := must(TrainLogistic(t.Context(), apart, Logistic{})); fit.Decay == 0 {
 		t.Error("many separated rows were not noticed")
 	}
 }
@@ -85,7 +85,7 @@ func TestSeparationFallsBackToDecay(t *testing.T) {
 		"partial":  must(data.FromRows([][]float64{{0}, {0}, {0}, {1}, {1}}, []int{0, 1, 0, 1, 1})),
 	} {
 		fit := must(TrainLogistic(t.Context(), d, Logistic{}))
-		if last := slices.Max(must(fit.Score(t.Context(), d)).Value); fit.Decay != 1 || fit.Note == "" || last < 0.6 || last > 0.99 {
+		if last := slices.Max(must(fit.Score(t.Context(), d)).Value); fit.Decay == 0 || fit.Note == "" || last < 0.6 || last > 0.99 {
 			t.Errorf("%s: Decay %v, note %q, top score %v", name, fit.Decay, fit.Note, last)
 		}
 	}
@@ -109,8 +109,8 @@ func TestAnOutlierDoesNotHideTheOtherRows(t *testing.T) {
 	ctx := t.Context()
 	fit := must(TrainLogistic(ctx, withOutlier(1e8), Logistic{}))
 	near(t, "against R's glm, the coefficients", must(fit.Coefficients(1)), []float64{-0.5836954891, 1.0722498305}, 1e-7)
-	if _, err := TrainLogistic(ctx, withOutlier(1e20), Logistic{}); err == nil || !strings.Contains(must(TrainLDA(ctx, withOutlier(1e4))).Note, `"x1"`) {
-		t.Error("a linear fit did not name its outlier")
+	if _, err := TrainLogistic(ctx, withOutlier(1e20), Logistic{KeepWild: true}); err == nil {
+		t.Error("a value that swamps the others was taken for separation")
 	}
 	model := simulate.Binormal{A: 2} // its area is 0.92
 	for _, far := range []float64{1e6, 1e20} {

@@ -2,13 +2,14 @@ package classify
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
 const (
@@ -19,8 +20,9 @@ const (
 )
 
 // TrainLDA fits Fisher's linear discriminant: Gaussian classes that share one
-// covariance matrix, with the training shares as priors. With too few rows to
-// estimate that matrix, it is shrunk toward the identity and Note says so.
+// covariance matrix, with the training shares as priors. With too few cases to
+// estimate that matrix, it is shrunk toward the identity, by an amount that inner
+// folds choose. A row with a wild value is left out. Note reports either.
 //
 //	trainLDA(simulate(Binormal{D: 3, A: 1}, 200, 1))
 //
@@ -29,87 +31,112 @@ func TrainLDA(ctx context.Context, d *data.Dataset) (*Linear, error) {
 	if err := data.CheckTrainable(d); err != nil {
 		return nil, err
 	}
-	inputs, far := learnInputs(d)
-	l := &Linear{Method: "lda", inputs: inputs, labels: data.LearnLabels(d)}
-	width := len(l.inputs.Names)
-	if width > maxUnknowns {
-		return nil, fmt.Errorf("there are %d features, and the limit is %d; select some first", width, maxUnknowns)
+	return fitWithoutWild(ctx, d, everyWild, fitLDA)
+}
+
+func fitLDA(ctx context.Context, t *training) (*Linear, error) {
+	l := t.linear(methodLDA)
+	independent := t.rows.Len()
+	if single := t.oneRowPerCase(); single != nil {
+		independent = single.Len()
 	}
-	means, covariance, err := classMoments(ctx, l.inputs, d)
+	freedom, width := independent-len(l.labels.Classes), t.varying()
+	if freedom < max(width, 1) {
+		return l.shrunk(ctx, t)
+	}
+	if len(l.inputs.Names) > maxUnknowns {
+		return nil, fmt.Errorf("there are %d features, and the limit is %d; select some first",
+			len(l.inputs.Names), maxUnknowns)
+	}
+	p := data.PartsOf(t.rows)
+	m, err := classMoments(ctx, l.inputs, p.Features, p.Truth, len(p.Classes))
 	if err != nil {
 		return nil, err
 	}
-	if freedom := d.Len() - len(means); freedom < width {
-		share := shrink(covariance, freedom)
-		l.Note = fmt.Sprintf("%d rows cannot fix the covariance of %d features, so it is shrunk %.0f%% toward the identity", d.Len(), width, 100*share)
+	weights, rank, err := m.discriminant(ctx, ridge)
+	if err != nil {
+		return nil, err
 	}
-	for j := range width {
-		covariance.SetSym(j, j, covariance.At(j, j)+ridge)
+	// With rows to spare, a feature that the others determine is merely redundant.
+	if rank < width && freedom < 3*rank {
+		return l.shrunk(ctx, t)
 	}
-	var factor mat.Cholesky
-	if !factor.Factorize(covariance) {
-		return nil, errors.New("the features' covariance cannot be inverted; check them for enormous values")
-	}
-	for k := 1; k < len(means); k++ {
-		w := make([]float64, 1+width)
-		slope, gap := mat.NewVecDense(width, w[1:]), mat.NewVecDense(width, nil)
-		gap.SubVec(means[k], means[0])
-		_ = factor.SolveVecTo(slope, gap) // it only warns of a condition number, which the ridge bounds
-		w[0] = math.Log(l.labels.Prior[k]/l.labels.Prior[0]) - (mat.Dot(slope, means[k])+mat.Dot(slope, means[0]))/2
-		l.weights = append(l.weights, w)
-	}
-	l.Note = far.added(l.Note)
+	l.setDiscriminant(weights, 1)
 	return l, nil
 }
 
-// classMoments returns the classes' means and pooled covariance, in standard units.
-func classMoments(ctx context.Context, in data.Inputs, d *data.Dataset) ([]*mat.VecDense, *mat.SymDense, error) {
-	p, counts, width := data.PartsOf(d), d.Counts(), len(in.Names)
-	means, scatter := make([]*mat.VecDense, len(counts)), make([]float64, width*width)
-	for k := range means {
-		means[k] = mat.NewVecDense(width, nil)
+// setDiscriminant adds the prior log-odds to a multiple of the log likelihood ratios.
+func (l *Linear) setDiscriminant(weights [][]float64, scale float64) {
+	for k, w := range weights {
+		floats.Scale(scale, w)
+		w[0] += math.Log(l.labels.Prior[k+1] / l.labels.Prior[0])
 	}
-	buffer, member := make([]float64, (1+width)*min(d.Len(), blockRows)), make([]float64, blockRows)
-	for first := 0; first < d.Len(); first += blockRows {
-		b := newBlock(buffer, in, p.Features, first)
-		for k, mean := range means {
-			for i, class := range p.Truth[first:][:b.rows] {
-				member[i] = indicator(class == k) / float64(counts[k])
-			}
-			b.addProducts(mean.RawVector().Data, member[:b.rows], 1)
-		}
-		for j := range width {
-			if err := ctx.Err(); err != nil {
-				return nil, nil, err
-			}
-			b.addProducts(scatter[j*width+j:(j+1)*width], b.line(j+1), j+1)
-		}
-	}
-	// In standard units, what this subtraction loses is far below the ridge.
-	covariance := mat.NewSymDense(width, scatter)
-	for k, mean := range means {
-		covariance.SymRankOne(covariance, -float64(counts[k]), mean)
-	}
-	covariance.ScaleSym(1/float64(max(d.Len()-len(counts), 1)), covariance)
-	return means, covariance, nil
+	l.weights = weights
 }
 
-// shrink mixes a covariance matrix with a multiple of the identity, by the oracle
-// approximating rule of Chen, Wiesel, Eldar and Hero (2010), and returns the share.
-func shrink(covariance *mat.SymDense, freedom int) float64 {
-	width := covariance.SymmetricDim()
-	p, n := float64(width), float64(freedom)
-	trace, squares := covariance.Trace(), math.Pow(covariance.Norm(2), 2)
-	share, level := 1.0, trace/p
-	if spread := (n + 1 - 2/p) * (squares - trace*trace/p); spread > 0 {
-		share = min(((1-2/p)*squares+trace*trace)/spread, 1)
+// moments are the classes' means and their pooled covariance, in standard units.
+type moments struct {
+	means      [][]float64
+	covariance [][]float64 // its lower triangle
+}
+
+func classMoments(ctx context.Context, in data.Inputs, features [][]float64, truth []int, classes int) (moments, error) {
+	width, rows := len(features), len(truth)
+	counts := make([]float64, classes)
+	m := moments{
+		means:      slices.Collect(slices.Chunk(make([]float64, classes*width), width)),
+		covariance: slices.Collect(slices.Chunk(make([]float64, width*width), width)),
 	}
-	if level == 0 {
-		level = 1
+	buffer, members := make([]float64, (1+width)*min(rows, blockRows)), make([]float64, min(rows, blockRows))
+	for first := 0; first < rows; first += blockRows {
+		b := newBlock(buffer, in, features, first)
+		for k, sums := range m.means {
+			for i, class := range truth[first:][:b.rows] {
+				members[i] = indicator(class == k)
+			}
+			counts[k] += simd.Best().Dot(members[:b.rows], b.line(0))
+			b.addProducts(sums, members[:b.rows], 1)
+		}
+		for j, row := range m.covariance {
+			if err := ctx.Err(); err != nil {
+				return m, err
+			}
+			b.addProducts(row[:j+1], b.line(j+1), 1)
+		}
 	}
-	covariance.ScaleSym(1-share, covariance)
-	for j := range width {
-		covariance.SetSym(j, j, covariance.At(j, j)+share*level)
+	for k, mean := range m.means {
+		floats.Scale(1/counts[k], mean)
 	}
-	return share
+	for j, row := range m.covariance {
+		// In standard units, what this subtraction loses is far below the ridge.
+		for k, mean := range m.means {
+			simd.Best().AddScaled(row[:j+1], -counts[k]*mean[j], mean)
+		}
+		floats.Scale(1/float64(max(rows-classes, 1)), row[:j+1])
+	}
+	return m, nil
+}
+
+// discriminant returns the weights of each class's log likelihood ratio against class
+// 0, with the intercept first, after adding a variance to each feature's. It also
+// returns the covariance's rank, if that variance is tiny.
+func (m moments) discriminant(ctx context.Context, added float64) (weights [][]float64, rank int, err error) {
+	width, path := len(m.covariance), simd.Best()
+	factor := cholesky{make([]float64, 0, width*width/2), make([]float64, 0, width)}
+	for j, row := range m.covariance {
+		if err := ctx.Err(); err != nil {
+			return nil, 0, err
+		}
+		if factor.extend(row, row[j]+added, 0) > 100*ridge {
+			rank++
+		}
+	}
+	for _, mean := range m.means[1:] {
+		w := make([]float64, 1+width)
+		slope := floats.SubTo(w[1:], mean, m.means[0])
+		factor.solve(slope)
+		w[0] = -(path.Dot(slope, mean) + path.Dot(slope, m.means[0])) / 2
+		weights = append(weights, w)
+	}
+	return weights, rank, nil
 }

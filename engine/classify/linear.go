@@ -6,28 +6,44 @@ import (
 	"context"
 	"errors"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
+	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/data"
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
-// blockRows is how many rows are in standard units at a time. A power of two
-// would crowd the cache.
-const blockRows = 504
+const (
+	methodLDA      = "lda"
+	methodLogistic = "logistic"
+)
 
-// A Linear classifier has log-odds that are linear in the features.
+// A Linear classifier has log-odds that are linear in the features. Its fields describe
+// the fit; changing them changes no score.
 //
 //cadxlab:type LinearClassifier
 type Linear struct {
-	Method string  // "lda" or "logistic"
-	Decay  float64 // the weight decay that logistic regression used
-	Note   string  // says so if the data did not allow the textbook fit, or outliers rule it
+	Method string `json:"method"` // "lda" or "logistic"
+
+	Penalty   string  `json:"penalty,omitempty"`   // "ridge", "lasso" or "elastic", if logistic regression used one
+	Lambda    float64 `json:"lambda,omitempty"`    // its strength
+	Alpha     float64 `json:"alpha,omitempty"`     // the LASSO's share of it
+	Decay     float64 `json:"decay,omitempty"`     // the weight decay that was asked for, or that separation needed
+	Shrinkage float64 `json:"shrinkage,omitempty"` // the identity's share of a discriminant's covariance
+
+	// Note says so if the data did not allow the textbook fit, or had wild values.
+	Note string `json:"note,omitempty"`
 
 	inputs  data.Inputs
 	labels  data.Labels
 	weights [][]float64 // for each class but 0: the intercept, then one weight a standardised feature
+	path    *storedPath // nil unless a Penalty was asked for
+}
+
+// addNote keeps a sentence for the classifier's display, and for its scores.
+func (l *Linear) addNote(note string) {
+	if note != "" {
+		l.labels.Notes = append(l.labels.Notes, note+".")
+		l.Note = strings.Join(l.labels.Notes, " ")
+	}
 }
 
 // Score returns each row's probability of class 1.
@@ -72,14 +88,44 @@ func (l *Linear) Coefficients(class int) ([]float64, error) {
 	if class < 1 || class > len(l.weights) {
 		return nil, errors.New("give the number of a class other than the reference, such as 1")
 	}
-	c := slices.Clone(l.weights[class-1])
-	for j, sd := range l.inputs.SD {
+	return inOwnUnits(l.inputs, l.weights[class-1]), nil
+}
+
+func inOwnUnits(in data.Inputs, weights []float64) []float64 {
+	c := slices.Clone(weights)
+	for j, sd := range in.SD {
 		if sd > 0 {
 			c[j+1] /= sd
-			c[0] -= c[j+1] * l.inputs.Mean[j]
+			c[0] -= c[j+1] * in.Mean[j]
 		}
 	}
-	return c, nil
+	return c
+}
+
+// Standardised returns the change in a class's log-odds against class 0 for one standard
+// deviation of each of Names.
+func (l *Linear) Standardised(class int) ([]float64, error) {
+	if _, err := l.Coefficients(class); err != nil {
+		return nil, err
+	}
+	return slices.Clone(l.weights[class-1][1:]), nil
+}
+
+// Features names those whose coefficient is not 0, such as the LASSO's choice.
+func (l *Linear) Features() []string {
+	if l == nil {
+		return nil
+	}
+	return usedFeatures(l.inputs.Names, l.weights)
+}
+
+func usedFeatures(names []string, weights [][]float64) (used []string) {
+	for j, name := range names {
+		if slices.ContainsFunc(weights, func(w []float64) bool { return w[j+1] != 0 }) {
+			used = append(used, name)
+		}
+	}
+	return used
 }
 
 func (l *Linear) model() data.LogitModel {
@@ -90,63 +136,21 @@ func (l *Linear) model() data.LogitModel {
 }
 
 func (l *Linear) logits(ctx context.Context, features [][]float64) ([]float64, error) {
-	rows, classes := len(features[0]), len(l.labels.Classes)
-	logits, buffer, sums := make([]float64, rows*classes), make([]float64, len(l.weights[0])*min(rows, blockRows)), make([]float64, blockRows)
+	return linearLogits(ctx, l.inputs, l.weights, features)
+}
+
+// linearLogits returns, for each row in turn, 0 and then the sum under each class's weights.
+func linearLogits(ctx context.Context, in data.Inputs, weights, features [][]float64) ([]float64, error) {
+	rows, classes := len(features[0]), 1+len(weights)
+	logits := make([]float64, rows*classes)
+	buffer, sums := make([]float64, len(weights[0])*min(rows, blockRows)), make([]float64, min(rows, blockRows))
 	for first := 0; first < rows && ctx.Err() == nil; first += blockRows {
-		b := newBlock(buffer, l.inputs, features, first)
-		for k, w := range l.weights {
+		b := newBlock(buffer, in, features, first)
+		for k, w := range weights {
 			for i, sum := range b.combine(sums, w) {
 				logits[(first+i)*classes+k+1] = sum
 			}
 		}
 	}
 	return logits, ctx.Err()
-}
-
-// A block holds some rows, a line at a time: ones, then each feature in standard units.
-type block struct {
-	first, rows int
-	values      []float64
-}
-
-// newBlock lays the rows from first on out in buffer.
-func newBlock(buffer []float64, in data.Inputs, features [][]float64, first int) block {
-	b := block{first: first, rows: min(blockRows, len(features[0])-first)}
-	b.values = buffer[:(1+len(features))*b.rows]
-	for i := range b.rows {
-		b.values[i] = 1
-	}
-	path, ones := simd.Best(), b.line(0)
-	for j, feature := range features {
-		line := b.line(j + 1)
-		copy(line, feature[first:])
-		path.AddScaled(line, -in.Mean[j], ones)
-		floats.Scale(1/in.SD[j], line)
-		if sum := path.Dot(line, ones); sum-sum != 0 { // a value is missing, or the feature is constant
-			for i := range line {
-				line[i] = in.Standard(j, feature[first+i])
-			}
-		}
-	}
-	return b
-}
-
-func (b block) line(j int) []float64 { return b.values[j*b.rows:][:b.rows] }
-
-// combine returns, in buffer, the sum of the lines times their weights.
-func (b block) combine(buffer, weights []float64) []float64 {
-	sums, path := buffer[:b.rows], simd.Best()
-	clear(sums)
-	for j, weight := range weights {
-		path.AddScaled(sums, weight, b.line(j))
-	}
-	return sums
-}
-
-// addProducts adds to each of sums the dot product of x and a line, from first on.
-func (b block) addProducts(sums, x []float64, first int) {
-	path := simd.Best()
-	for j := range sums {
-		sums[j] += path.Dot(x, b.line(first+j))
-	}
 }

@@ -2,7 +2,6 @@ package classify
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
@@ -14,11 +13,11 @@ type outliers struct {
 	ratio   float64
 }
 
-// learnInputs measures the features for a linear fit, which takes outliers as they are.
-func learnInputs(d *data.Dataset) (in data.Inputs, worst outliers) {
+// findOutliers looks for far values that are too many, or too evenly spread, to be wild.
+// Where they swamp a feature, it moves the feature's Mean to its ordinary values.
+func findOutliers(in data.Inputs, features [][]float64) (worst outliers) {
 	const judged = 16
-	in = data.LearnInputs(d)
-	for j, feature := range data.PartsOf(d).Features {
+	for j, feature := range features {
 		centre, distance := mlp.Bulk(feature, judged)
 		ratio := in.SD[j] / distance
 		if ratio > mlp.Swamping {
@@ -28,18 +27,18 @@ func learnInputs(d *data.Dataset) (in data.Inputs, worst outliers) {
 			worst = outliers{in.Names[j], ratio}
 		}
 	}
-	return in, worst
+	return worst
 }
 
 const outlierRemedy = "if they are codes, load them as MissingValues, and otherwise take logarithms or use trainBANN"
 
-// added returns a note that also says if a few rows decide a feature's weight.
-func (o outliers) added(note string) string {
+// note says if a few rows decide a feature's weight.
+func (o outliers) note() string {
 	const squashing = 30
 	if o.ratio <= squashing {
-		return note
+		return ""
 	}
-	return strings.TrimPrefix(fmt.Sprintf("%s. Far values of %q can outweigh its other rows in a linear fit; %s", note, o.feature, outlierRemedy), ". ")
+	return fmt.Sprintf("Far values of %q can outweigh its other rows in a linear fit; %s", o.feature, outlierRemedy)
 }
 
 // checkResolvable refuses outliers so far off that they pass for separated classes.

@@ -4,24 +4,22 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
-	"github.com/cadxlab/cadxlab/internal/inputs"
+	contract "github.com/cadxlab/cadxlab/engine/model"
 )
 
-const (
-	frontFormat  = "cadxlab-front"
-	memberFormat = "cadxlab-front-member"
-	version      = 1
+// The formats of the files.
+var (
+	FrontFormat  = contract.Format{Name: "cadxlab-front", Version: 1, Noun: "front"}
+	MemberFormat = contract.Format{Name: "cadxlab-front-member", Version: 1, Noun: "member of a front"}
 )
 
 // header is what a stored front or member starts with.
 type header struct {
-	Format  string      `json:"format"`
-	Version int         `json:"version"`
+	contract.Header
 	Inputs  data.Inputs `json:"inputs"`
 	Classes []string    `json:"classes"`
 	Hidden  int         `json:"hidden"`
@@ -52,36 +50,18 @@ type storedEntry struct {
 	Cost genetic.Point `json:"cost"`
 }
 
-func (m *Member) header(format string) (header, error) {
+func (m *Member) header(format contract.Format) (header, error) {
 	if m.call != nil {
 		return header{}, errors.New("a Custom member holds a function, which cannot be saved; keep its Parameters instead")
 	}
-	return header{format, version, m.inputs, m.classes, m.hidden}, nil
-}
-
-// decode reads a stored value, after checking what it is and its version.
-func decode(text []byte, format string, into any) error {
-	var h struct {
-		Format  string `json:"format"`
-		Version int    `json:"version"`
-	}
-	if err := json.Unmarshal(text, &h); err != nil {
-		return err
-	}
-	if h.Format != format || h.Version < 1 {
-		return fmt.Errorf("its format is %q, not %q", h.Format, format)
-	}
-	if h.Version > version {
-		return fmt.Errorf("it has version %d, but this cadxlab reads up to %d; upgrade cadxlab", h.Version, version)
-	}
-	return json.Unmarshal(text, into)
+	return header{format.Header(), m.inputs, m.classes, m.hidden}, nil
 }
 
 func (h header) member(p parameters, point Point) (*Member, error) {
 	n := len(h.Inputs.Names)
 	if n == 0 || len(h.Inputs.Mean) != n || len(h.Inputs.SD) != n || len(h.Classes) > maxClasses ||
 		h.Hidden < 0 || h.Hidden > maxHidden || p.Rules != nil && len(h.Classes) != 2 {
-		return nil, errors.New("it is damaged: its features, classes and sizes do not fit together")
+		return nil, errors.New("its features, classes and sizes do not fit together")
 	}
 	m := &Member{Point: point, Rules: p.Rules, Parameters: p.Parameters, inputs: h.Inputs, classes: h.Classes, hidden: h.Hidden}
 	return m, m.check()
@@ -92,7 +72,7 @@ func (m *Member) MarshalJSON() ([]byte, error) {
 	if err := m.check(); err != nil {
 		return nil, err
 	}
-	h, err := m.header(memberFormat)
+	h, err := m.header(MemberFormat)
 	if err != nil {
 		return nil, err
 	}
@@ -102,14 +82,13 @@ func (m *Member) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (m *Member) UnmarshalJSON(text []byte) error {
 	var stored storedMember
-	if err := decode(text, memberFormat, &stored); err != nil {
+	return MemberFormat.Decode(text, &stored, func() error {
+		read, err := stored.member(stored.parameters, stored.Point)
+		if err == nil {
+			*m = *read
+		}
 		return err
-	}
-	read, err := stored.member(stored.parameters, stored.Point)
-	if err == nil {
-		*m = *read
-	}
-	return err
+	})
 }
 
 // MarshalJSON writes the members, without the history. It refuses a Custom front.
@@ -117,7 +96,7 @@ func (f *Front) MarshalJSON() ([]byte, error) {
 	if err := f.check(); err != nil {
 		return nil, err
 	}
-	h, err := f.Members[0].header(frontFormat)
+	h, err := f.Members[0].header(FrontFormat)
 	if err != nil {
 		return nil, err
 	}
@@ -131,11 +110,12 @@ func (f *Front) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (f *Front) UnmarshalJSON(text []byte) error {
 	var stored storedFront
-	if err := decode(text, frontFormat, &stored); err != nil {
-		return err
-	}
+	return FrontFormat.Decode(text, &stored, func() error { return f.restore(&stored) })
+}
+
+func (f *Front) restore(stored *storedFront) error {
 	const maxRows = 1 << 28
-	damaged := errors.New("it is damaged: its members do not fit its counts")
+	damaged := errors.New("its members do not fit its counts")
 	if len(stored.Members) == 0 || len(stored.Counts) < 2 || len(stored.Counts) != len(stored.Classes) || len(stored.Counts) > maxClasses ||
 		slices.Min(stored.Counts) < 1 || slices.Max(stored.Counts) > maxRows {
 		return damaged
@@ -164,32 +144,20 @@ func (f *Front) UnmarshalJSON(text []byte) error {
 
 // LoadFront reads a front that save wrote as .json. It has the same members, and no history.
 //
-//	save("front.json", npga(simulate(XOR{}, 100, 1), Rules{}))
-//	loadFront("front.json").At(0.9)
+//	save(tempFile("front.json"), npga(simulate(XOR{}, 100, 1), Rules{}))
+//	loadFront(tempFile("front.json")).At(0.9)
 //
 //cadxlab:verb loadFront
 func LoadFront(ctx context.Context, path string) (*Front, error) {
-	return load[Front](ctx, path, "front")
+	return contract.Read(ctx, path, contract.Unmarshal[Front])
 }
 
 // LoadMember reads one member of a front, which save wrote as .json.
 //
-//	save("rules.json", npga(simulate(XOR{}, 100, 1), Rules{}).At(0.9))
-//	loadMember("rules.json")
+//	save(tempFile("rules.json"), npga(simulate(XOR{}, 100, 1), Rules{}).At(0.9))
+//	loadMember(tempFile("rules.json"))
 //
 //cadxlab:verb loadMember
 func LoadMember(ctx context.Context, path string) (*Member, error) {
-	return load[Member](ctx, path, "member")
-}
-
-func load[T any](ctx context.Context, path, what string) (*T, error) {
-	text, err := inputs.ReadText(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	value := new(T)
-	if err := json.Unmarshal(text, value); err != nil {
-		return nil, fmt.Errorf("cannot read %s as a saved %s: %w", path, what, err)
-	}
-	return value, nil
+	return contract.Read(ctx, path, contract.Unmarshal[Member])
 }

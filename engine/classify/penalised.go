@@ -1,0 +1,225 @@
+package classify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/memory"
+	"github.com/cadxlab/cadxlab/internal/parallel"
+)
+
+// A penalisedFit follows the elastic net from strong penalties to weak ones.
+type penalisedFit struct {
+	Logistic // with Alpha set for every penalty
+	*training
+	space      *rowSpace
+	regression regression
+	lambdas    []float64
+	// standIn is set where the user asked for no penalty, and so gets no path.
+	standIn bool
+}
+
+// fitPenalised gives a classifier its weights, and its path.
+func (l *Linear) fitPenalised(ctx context.Context, t *training, options Logistic, standIn bool) error {
+	f := penalisedFit{Logistic: options, training: t, standIn: standIn}
+	if err := f.layOut(ctx); err != nil {
+		return err
+	}
+	whole := newElasticNet(f.regression, slices.Repeat([]float64{1}, t.rows.Len()))
+	f.chooseLambdas(whole.steepest())
+	task := parallel.Begin(ctx, "trainLogistic", 2*len(f.lambdas))
+	defer task.End()
+	path := &storedPath{Chosen: len(f.lambdas) - 1}
+	if f.Lambda == 0 {
+		if err := f.tune(ctx, path, task); err != nil {
+			return err
+		}
+	}
+	if err := f.follow(ctx, whole, path, task); err != nil {
+		return err
+	}
+	l.Penalty, l.Alpha, l.Lambda = f.Penalty, f.Alpha, f.lambdas[path.Chosen]
+	l.weights = path.Weights[len(path.Weights)-1]
+	if !standIn {
+		l.weights, l.path = path.Weights[path.Chosen], path
+	}
+	if !slices.ContainsFunc(l.weights, func(w []float64) bool { return floats.Norm(w[1:], 1) > 0 }) {
+		l.addNote("The penalty leaves no feature in the model, so every row has the same score")
+	}
+	return nil
+}
+
+func (f *penalisedFit) layOut(ctx context.Context) (err error) {
+	p := data.PartsOf(f.rows)
+	f.space = &rowSpace{features: p.Features, inputs: f.inputs}
+	if f.Alpha == 0 {
+		if f.space, err = newRowSpace(ctx, f.inputs, p.Features); err != nil {
+			return err
+		}
+		if unknowns := len(f.space.features) * len(p.Classes); len(p.Classes) > 2 && unknowns > maxUnknowns {
+			return fmt.Errorf(`a ridge would fit %d weights, and the limit is %d; use Penalty: "lasso"`,
+				unknowns, maxUnknowns)
+		}
+	}
+	perRow := len(f.space.features) + 2*(1+f.Folds)*len(p.Classes)
+	if err := memory.Reserve(8 * float64(len(p.Truth)) * float64(perRow)); err != nil {
+		return err
+	}
+	f.regression = newRegression(f.space.inputs, f.labels.Prior, f.space.features, p.Truth)
+	return nil
+}
+
+// chooseLambdas spaces the strengths evenly in their logarithms. For the LASSO and the
+// elastic net they are glmnet's. A Lambda that the user gave is the last.
+func (f *penalisedFit) chooseLambdas(steepest float64) {
+	rows, width := float64(f.rows.Len()), float64(len(f.inputs.Names))
+	steps := 100
+	most := max(steepest, 1e-12) / f.Alpha
+	least := most * 1e-4
+	switch {
+	case f.Alpha == 0:
+		// A few rows are often separated in every fold by chance, so they keep some Decay.
+		most, least = 3+width/4, max(0.01, 4/rows)/rows
+		perFactorOfE := 3.0
+		if f.standIn {
+			perFactorOfE = 1.2
+		}
+		steps = int(math.Log(most/least) * perFactorOfE)
+	case rows < width:
+		least = most * 1e-2
+	}
+	f.lambdas = floats.LogSpan(make([]float64, steps), most, least)
+	if f.Lambda > 0 {
+		f.lambdas = slices.DeleteFunc(f.lambdas, func(lambda float64) bool { return lambda <= f.Lambda })
+		f.lambdas = append(f.lambdas, f.Lambda)
+	}
+}
+
+func (f *penalisedFit) fitAt(ctx context.Context, e *elasticNet, step int, rough bool) ([]float64, error) {
+	return e.fit(ctx, f.lambdas[step]*f.Alpha, f.lambdas[step]*(1-f.Alpha), rough)
+}
+
+// tune chooses the strength by the log loss in inner folds. It stops once weaker
+// ones have long been no better.
+func (f *penalisedFit) tune(ctx context.Context, path *storedPath, task *parallel.Task) error {
+	fold, folds := f.innerFolds(f.Folds, f.Seed)
+	if folds == 0 && f.standIn {
+		f.lambdas, path.Chosen = []float64{1 / float64(f.rows.Len())}, 0 // a Decay of 1
+		return nil
+	} else if folds == 0 {
+		return errors.New("a class has too few cases to tune the penalty on; give its strength, as in Lambda: 0.05")
+	}
+	fits := make([]*elasticNet, folds)
+	for held := range fits {
+		trained := make([]float64, len(fold))
+		for i := range trained {
+			trained[i] = indicator(fold[i] != held)
+		}
+		fits[held] = newElasticNet(f.regression, trained)
+	}
+	const factor, slack = 3, 1e-5 // the loss has this factor of lambda in which to gain this much
+	improved := 0
+	for step := 0; step < len(f.lambdas) && f.lambdas[step]*factor*(2-f.Alpha) > f.lambdas[improved]; step++ {
+		err := parallel.For(ctx, folds, func(ctx context.Context, held int) error {
+			_, err := f.fitAt(ctx, fits[held], step, true)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		path.addLoss(fits)
+		if path.Loss[step] < path.Loss[improved]-slack {
+			improved = step
+		}
+		task.Advance(1)
+	}
+	path.Chosen = likeliestStep(path.Loss, len(fold))
+	return nil
+}
+
+// likeliestStep returns the mean step, each weighted by the square root of its held-out
+// likelihood. With many rows that is a step of all but the least loss. With few, it varies
+// far less than that step does, and seldom leaves the model empty.
+func likeliestStep(losses []float64, rows int) int {
+	least, sum, total := floats.Min(losses), 0.0, 0.0
+	for step, loss := range losses {
+		likelihood := math.Exp((least - loss) * float64(rows) / 2)
+		sum += likelihood * float64(step)
+		total += likelihood
+	}
+	return int(math.Round(sum / total))
+}
+
+// addLoss records the folds' mean held-out loss, and its standard error.
+func (p *storedPath) addLoss(fits []*elasticNet) {
+	rows, mean, scatter := float64(len(fits[0].trained)), 0.0, 0.0
+	for _, e := range fits {
+		mean += e.heldLoss / rows
+	}
+	for _, e := range fits {
+		held := rows - e.count
+		scatter += held / rows * math.Pow(e.heldLoss/held-mean, 2)
+	}
+	p.Loss, p.SE = append(p.Loss, mean), append(p.SE, math.Sqrt(scatter/float64(len(fits)-1)))
+}
+
+// follow fits all the rows at each strength. Beyond the chosen one it ends where glmnet
+// does: when the fit is all but perfect, or has stopped changing.
+func (f *penalisedFit) follow(ctx context.Context, e *elasticNet, path *storedPath, task *parallel.Task) error {
+	null := e.loss
+	for step, lambda := range f.lambdas {
+		before, passing := e.loss, f.standIn && step < path.Chosen
+		if passing && (path.Chosen-step)%2 == 1 {
+			continue
+		}
+		weights, err := f.fitAt(ctx, e, step, passing)
+		if err != nil {
+			return err
+		}
+		task.Advance(1)
+		if passing {
+			continue
+		}
+		path.Lambda, path.Weights = append(path.Lambda, lambda), append(path.Weights, f.againstReference(weights))
+		settled := e.loss < null/1000 || step >= 5 && before-e.loss < 1e-5*null
+		if step >= path.Chosen && (f.standIn || settled && step+1 >= len(path.Loss)) {
+			break
+		}
+	}
+	return nil
+}
+
+// againstReference returns the weights of each class's log-odds against class 0.
+func (f *penalisedFit) againstReference(weights []float64) [][]float64 {
+	outputs := slices.Collect(slices.Chunk(weights, f.regression.size))
+	if len(outputs) > 1 {
+		for _, w := range outputs[1:] {
+			floats.Sub(w, outputs[0])
+		}
+		outputs = outputs[1:]
+	}
+	for k, w := range outputs {
+		outputs[k] = f.space.unrotate(w)
+	}
+	return outputs
+}
+
+// standInRidge fits a tuned ridge where the likelihood has no maximum.
+func (l *Linear) standInRidge(ctx context.Context, t *training, options Logistic) (*Linear, error) {
+	if err := t.far.checkResolvable(); err != nil && t.varying() < t.rows.Len()/2 {
+		return nil, err
+	}
+	options.Penalty = penaltyRidge
+	if err := l.fitPenalised(ctx, t, options, true); err != nil {
+		return nil, err
+	}
+	l.Decay = l.Lambda * float64(t.rows.Len())
+	l.addNote("A plane separates the classes, so the likelihood has no maximum and a tuned ridge penalty is used")
+	return l, nil
+}

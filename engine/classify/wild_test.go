@@ -1,0 +1,66 @@
+package classify
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/engine/simulate"
+)
+
+var linearTrainers = map[string]func(context.Context, *data.Dataset) (*Linear, error){
+	"lda":      TrainLDA,
+	"logistic": func(ctx context.Context, d *data.Dataset) (*Linear, error) { return TrainLogistic(ctx, d, Logistic{}) },
+	"lasso": func(ctx context.Context, d *data.Dataset) (*Linear, error) {
+		return TrainLogistic(ctx, d, Logistic{Penalty: "lasso"})
+	},
+}
+
+// withValue returns a copy of d with one value changed.
+func withValue(d *data.Dataset, row, feature int, value float64) *data.Dataset {
+	rows := d.Rows()
+	rows[row][feature] = value
+	return must(data.FromRows(rows, d.Truth()))
+}
+
+func TestOneWildValueLeavesTheFitToTheOtherRows(t *testing.T) {
+	ctx, population := t.Context(), simulate.Binormal{D: 3, A: 1.5}
+	clean, test := must(simulate.Sample(ctx, population, 200, 1)), must(simulate.Sample(ctx, population, 1000, 2))
+	others := data.Subset(clean, data.PartsOf(clean).Row[1:])
+	for name, train := range linearTrainers {
+		want := must(train(ctx, others))
+		for _, value := range []float64{99, 300, 999, 1e12, 1e300} {
+			got := must(train(ctx, withValue(clean, 0, 0, value)))
+			near(t, name, must(got.Coefficients(1)), must(want.Coefficients(1)), 1e-6)
+			s := must(got.Score(ctx, test))
+			if len(s.Notes) != 1 || !strings.Contains(s.Notes[0], `"x1"`) || new(roc.Ranker).AUC(s.Value, s.Truth) < 0.8 {
+				t.Errorf("%s with %v has the notes %q", name, value, s.Notes)
+			}
+		}
+	}
+}
+
+func TestARowThatWasLeftOutStillCountsAsSeen(t *testing.T) {
+	d := withValue(must(simulate.Sample(t.Context(), simulate.Binormal{A: 1.5}, 100, 1)), 0, 0, 999)
+	if s := must(must(TrainLDA(t.Context(), d)).Score(t.Context(), d)); s.Seen == nil || slices.Contains(s.Seen, false) {
+		t.Errorf("the seen rows are %v", s.Seen)
+	}
+}
+
+// On a wide table the value reads as missing, and the feature keeps its direction.
+func TestAWildValueDoesNotHideTheOnlyGoodFeature(t *testing.T) {
+	ctx := t.Context()
+	wide := must(simulate.Sample(ctx, simulate.Features{Total: 120, Good: 1, AzGood: 0.97}, 100, 1))
+	for name, train := range linearTrainers {
+		want := must(must(train(ctx, wide)).Standardised(1))
+		good := slices.Index(want, slices.Max(want))
+		got := must(must(train(ctx, withValue(wide, slices.Index(wide.Truth(), 0), good, 999))).Standardised(1))
+		if math.Abs(got[good]/want[good]-1) > 0.5 {
+			t.Errorf("%s: the weight is %v, and %v on the clean table", name, got[good], want[good])
+		}
+	}
+}
