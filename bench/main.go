@@ -98,9 +98,11 @@ func choose(all []Workload, names []string) ([]Workload, error) {
 	for _, name := range names {
 		var known []string
 		before := len(chosen)
+		inSubject := func(w Workload) bool { return strings.HasPrefix(w.Name, name+"/") }
+		onlyLong := !slices.ContainsFunc(all, func(w Workload) bool { return inSubject(w) && !w.Long })
 		for _, w := range all {
 			known = append(known, w.Name)
-			if w.Name == name || !w.Long && strings.HasPrefix(w.Name, name+"/") {
+			if w.Name == name || inSubject(w) && (!w.Long || onlyLong) {
 				chosen = append(chosen, w)
 			}
 		}

@@ -29,6 +29,10 @@ func showDifference(_ context.Context, d *roc.Difference) (view.Page, error) {
 		l.text("t", view.Number(d.Z)+" on "+view.Number(d.DF)+" degrees of freedom")
 	}
 	l.p(hypothesis(d), d.P)
+	if d.Margin > 0 {
+		verdict := map[bool]string{true: "shown", false: "not shown"}[d.NonInferior]
+		l.text(fmt.Sprint("Non-inferiority at a margin of ", d.Margin), fmt.Sprintf("%s, one-sided at %.4g%%", verdict, 50*(1-d.Level)))
+	}
 	l.p("p, equal a and b", d.PCurve)
 	l.text("Method", d.Method)
 	pairing := map[bool]string{true: "Paired", false: "Unpaired"}[d.Paired]
@@ -90,7 +94,7 @@ func showSignificance(ctx context.Context, s *validate.Significance) (view.Page,
 	chart, err := plotSignificance(ctx, s)
 	return view.Page{view.Chart(chart), view.Figures{
 		{"Cross-validated AUC", view.Number(s.AUC)}, {"Permutations", fmt.Sprint(len(s.Null))}, {"p, one-sided", view.P(s.P)},
-	}}, err
+	}, notesOf(s.Scores.Notes)}, err
 }
 
 func overlayCurves(ctx context.Context, curves []*roc.Curve) (*figure.Chart, error) {
@@ -113,10 +117,10 @@ func plotSurface(ctx context.Context, s *roc.Surface) (*figure.Chart, error) {
 func showSurface(ctx context.Context, s *roc.Surface) (view.Page, error) {
 	chart, err := plotSurface(ctx, s)
 	var l figureList
-	l.number("Volume under the surface (chance is 1/6)", s.Volume, s.SE)
+	l.number(roc.Labelled("Volume under the surface (chance is 1/6)", s.Apparent), s.Volume, s.SE)
 	l.interval(s.Level, s.Low, s.High)
-	l.number("Mean pairwise AUC", s.MeanAUC, 0)
+	l.number(roc.Labelled("Mean pairwise AUC", s.Apparent), s.MeanAUC, 0)
 	l.text("Data", fmt.Sprintf("%d rows of %d cases", s.Rows, s.Cases))
 	l.text("Method", s.Method)
-	return view.Page{view.Chart(chart), l.Figures}, err
+	return view.Page{view.Chart(chart), l.Figures, notesOf(s.Notes)}, err
 }

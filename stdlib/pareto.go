@@ -14,6 +14,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/npga"
+	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/internal/atomicfile"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
 	"github.com/cadxlab/cadxlab/stdlib/view"
@@ -84,8 +85,8 @@ func plotPerformance(_ context.Context, p *npga.Performance) (*figure.Chart, err
 	if len(p.Classes) > 2 {
 		return plotThreeClasses(p), nil
 	}
-	side := "training"
-	if p.HeldOut {
+	side := "apparent"
+	if !p.Apparent {
 		side = "test"
 	}
 	marks := figure.Points{Style: figure.Style{Series: 1, Label: fmt.Sprintf("%s, %s area %.3f", p.Name, side, p.Area), Width: 0.8}}
@@ -110,6 +111,9 @@ func plotThreeClasses(p *npga.Performance) *figure.Chart {
 	const bands = 4
 	chart := unitChart("Accuracy in class "+p.Classes[1], "Accuracy in class "+p.Classes[2])
 	chart.Title, chart.Legend = p.Name, "below"
+	if p.Apparent {
+		chart.Title += " (apparent)"
+	}
 	var series [bands]figure.Points
 	for _, point := range p.Points {
 		s := &series[min(max(int(point.Accuracy[0]*bands), 0), bands-1)]
@@ -142,9 +146,9 @@ func showFront(ctx context.Context, f *npga.Front) (view.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	measure := "training area"
+	measure := "apparent area"
 	if len(f.Members[0].Point.Accuracy) > 2 {
-		measure = "training volume"
+		measure = "apparent volume"
 	}
 	page := view.Page{view.Chart(chart), view.Figures{{measure, view.Number(f.Area)}, {"members", fmt.Sprint(len(f.Members))}}}
 	if f.Members[0].Rules != nil {
@@ -169,6 +173,7 @@ func showPerformance(ctx context.Context, p *npga.Performance) (view.Page, error
 	if len(p.Classes) > 2 {
 		figures[0][0] = "volume"
 	}
+	figures[0][0] = roc.Labelled(figures[0][0], p.Apparent)
 	for k, class := range p.Classes {
 		figures = append(figures, [2]string{"rows of class " + class, fmt.Sprint(p.Counts[k])})
 	}
@@ -188,9 +193,9 @@ func showParetoPoints(ctx context.Context, points []npga.Point) (view.Page, erro
 func showMember(_ context.Context, m *npga.Member) (view.Page, error) {
 	var figures view.Figures
 	for k, accuracy := range m.Point.Accuracy {
-		name := fmt.Sprint("training accuracy in class ", k)
+		name := fmt.Sprint("apparent accuracy in class ", k)
 		if len(m.Point.Accuracy) == 2 {
-			name = []string{"training specificity", "training sensitivity"}[k]
+			name = []string{"apparent specificity", "apparent sensitivity"}[k]
 		}
 		figures = append(figures, [2]string{name, view.Number(accuracy)})
 	}

@@ -50,9 +50,12 @@ func plotCurve(_ context.Context, c *roc.Curve) (*figure.Chart, error) {
 }
 
 func curveLabel(c *roc.Curve) string {
-	label, name := "AUC "+areaText(c.AUC, c.Low, c.High), c.Name
+	label, name := roc.Labelled("AUC ", c.Apparent)+areaText(c.AUC, c.Low, c.High), c.Name
 	if name == "" && c.Kind != roc.KindEmpirical {
 		name = strings.ToUpper(c.Kind[:min(1, len(c.Kind))]) + c.Kind[min(1, len(c.Kind)):]
+	}
+	if c.Name != "" && c.Kind == roc.KindWithinSites {
+		name += ", " + c.Kind
 	}
 	if name == "" {
 		return label
@@ -124,7 +127,7 @@ func showCurve(ctx context.Context, c *roc.Curve) (view.Page, error) {
 		return nil, err
 	}
 	var l figureList
-	l.number("AUC", c.AUC, c.SE)
+	l.number(roc.Labelled("AUC", c.Apparent), c.AUC, c.SE)
 	l.interval(c.Level, c.Low, c.High)
 	l.p("p against 0.5", c.P)
 	if c.Kind == roc.KindProper {
@@ -154,6 +157,9 @@ func saveCurve(ctx context.Context, path string, c *roc.Curve) error {
 	columns := []frame.Column{frame.Numbers("fpf", c.FPF), frame.Numbers("tpf", c.TPF)}
 	if c.Threshold != nil {
 		columns = append(columns, frame.Numbers("threshold", c.Threshold))
+	}
+	if c.Apparent {
+		columns = append(columns, frame.Text("estimate", slices.Repeat([]string{"apparent"}, len(c.FPF))))
 	}
 	points, err := frame.New(columns...)
 	if err != nil {
@@ -218,6 +224,9 @@ func rocSummary(curves []*roc.Curve) (*frame.Frame, error) {
 		}
 		if c.Method != "" {
 			s.Method = fmt.Sprintf("%s; %s, %s", c.Kind, intervalName(c.Level), c.Method)
+		}
+		if c.Apparent {
+			s.Name = strings.TrimSpace(s.Name + " (apparent)")
 		}
 		summaries[i] = s
 	}

@@ -22,16 +22,16 @@ func showSelection(ctx context.Context, r *selection.Result) (view.Page, error) 
 	figures := view.Figures{{"features", strings.Join(r.Features, ", ")}}
 	apparent := [2]string{"apparent AUC", view.Number(r.Apparent)}
 	if r.FoldFeatures == nil {
-		return append(page, append(figures, apparent),
+		return append(page, append(figures, apparent), notesOf(r.Notes),
 			view.Note("The apparent area is too high, since the same rows chose the features. Test on other rows, or leave out SkipEstimate.")), nil
 	}
-	curve, err := roc.New(r.Scores, roc.Options{})
+	curve, err := roc.NewContext(ctx, r.Scores, roc.Options{})
 	if err != nil {
 		return nil, err
 	}
 	figures = append(figures, [2]string{"AUC", view.Number(r.AUC)}, [2]string{"95% interval", view.Interval(curve.Low, curve.High)}, apparent)
 	frequencies, err := showFrame(ctx, table)
-	return append(page, figures, frequencies, view.Note(fmt.Sprintf(
+	return append(page, figures, frequencies, notesOf(r.Notes), view.Note(fmt.Sprintf(
 		"AUC repeats the whole selection inside each of %d folds. The apparent area is from the rows that chose the features, and is too high.", len(r.FoldFeatures)))), err
 }
 

@@ -75,6 +75,7 @@ func Regular[T comparable](classes []T) bool {
 func TrainingPart(d *Dataset, rows []int) *Dataset {
 	part := Subset(d, rows)
 	part.parts.Lineage.choices = &choices{outer: d.parts.Lineage.choices}
+	part.parts.Lineage.heldOut = false
 	return part
 }
 

@@ -184,18 +184,31 @@ func spreadOverCases(marks []bool, ids []string) {
 // ErrLeak is wrapped by every refusal of something that has seen the cases that test it.
 var ErrLeak = errors.New("the result would be too good")
 
-// Scores attaches d's truth and identity to a learner's values, and marks the rows
-// that it has seen. It refuses such rows if a cross-validation holds them out.
+// Scores attaches d's truth and identity to a learner's values, and marks them.
 func (s *Seen) Scores(d *Dataset, values []float64) (Scores, error) {
 	scores := ScoresOf(d, values)
-	scores.Seen = JoinSeen(s, d.parts.Lineage.chosenWith).Rows(d)
-	if scores.Seen != nil && d.parts.Lineage.heldOut {
-		return Scores{}, fmt.Errorf("the classifier has seen %d of the %d held-out rows, so %w. "+
+	err := s.Mark(&scores, d)
+	return scores, err
+}
+
+// Mark adds the rows that a learner has seen to the Seen of its scores of d.
+// It refuses such rows if a cross-validation holds them out.
+func (s *Seen) Mark(scores *Scores, d *Dataset) error {
+	marks := JoinSeen(s, d.parts.Lineage.chosenWith).Rows(d)
+	if marks == nil {
+		return nil
+	}
+	for i, seen := range scores.Seen[:min(len(scores.Seen), len(marks))] {
+		marks[i] = marks[i] || seen
+	}
+	scores.Seen = marks
+	if d.parts.Lineage.heldOut {
+		return fmt.Errorf("the classifier has seen %d of the %d held-out rows, so %w. "+
 			"Train, and select features, only on the data that the trainer is given, as in "+
 			"func(d *Dataset) Classifier { return trainLDA(d) } or { return selectFeatures(d) }",
 			countTrue(scores.Seen), d.Len(), ErrLeak)
 	}
-	return scores, nil
+	return nil
 }
 
 // Apparent reports whether every score is of a case that its classifier has seen.

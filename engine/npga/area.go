@@ -18,6 +18,7 @@ type Point struct {
 	Specificity float64   `json:"specificity"` // equals 1 - FPF
 	Accuracy    []float64 `json:"accuracy"`    // the share of each class that is called rightly
 	Complexity  float64   `json:"complexity"`  // 0 unless it was an objective
+	Apparent    bool      `json:"-"`           // it is of rows that the member was chosen with
 }
 
 func newPoint(wrong []int32, counts []int, complexity float64) Point {

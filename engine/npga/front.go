@@ -43,13 +43,14 @@ type Generation struct {
 //
 //cadxlab:type Performance
 type Performance struct {
-	Name    string
-	Area    float64
-	Points  []Point
-	Classes []string
-	Counts  []int // the rows in each class
-	Joined  []int // the Points that the curve passes through, in order
-	HeldOut bool  // for two classes, Area is under straight lines through Joined, not under a staircase
+	Name     string
+	Area     float64
+	Points   []Point
+	Classes  []string
+	Counts   []int // the rows in each class
+	Joined   []int // the Points that the curve passes through, in order
+	HeldOut  bool  // for two classes, Area is under straight lines through Joined, not under a staircase
+	Apparent bool  // the points are of rows that chose the members
 }
 
 // objectives say how to read a cost.
@@ -64,7 +65,9 @@ func (o objectives) point(cost genetic.Point) Point {
 	if o.unit > 0 {
 		complexity = float64(cost[len(o.counts)]) / (1 / o.unit)
 	}
-	return newPoint(cost[:], o.counts, complexity)
+	p := newPoint(cost[:], o.counts, complexity)
+	p.Apparent = true
+	return p
 }
 
 // performance describes training costs, which are in lexicographic order.
@@ -73,7 +76,7 @@ func (o objectives) performance(name string, costs []genetic.Point) *Performance
 	for _, cost := range costs {
 		p.Points = append(p.Points, o.point(cost))
 	}
-	p.Joined = o.steps(costs)
+	p.Joined, p.Apparent = o.steps(costs), true
 	return p
 }
 
@@ -109,12 +112,27 @@ func (f *Front) check() error {
 // Named returns a copy with a name for legends.
 func (f Front) Named(name string) *Front {
 	f.Name = name
+	f.Points, f.History = clonePoints(f.Points), slices.Clone(f.History)
+	f.Members = slices.Clone(f.Members)
+	for i, m := range f.Members {
+		f.Members[i] = m.clone()
+	}
 	return &f
+}
+
+func clonePoints(points []Point) []Point {
+	points = slices.Clone(points)
+	for i := range points {
+		points[i].Accuracy = slices.Clone(points[i].Accuracy)
+	}
+	return points
 }
 
 // Named returns a copy with a name for legends.
 func (p Performance) Named(name string) *Performance {
 	p.Name = name
+	p.Points, p.Joined = clonePoints(p.Points), slices.Clone(p.Joined)
+	p.Classes, p.Counts = slices.Clone(p.Classes), slices.Clone(p.Counts)
 	return &p
 }
 
@@ -141,6 +159,7 @@ func (f *Front) Generation(number int) (*Performance, error) {
 // joins them in their training order with straight lines, so that noise gives 0.5.
 // If complexity was an objective, it joins those on the training staircase. For
 // three classes it is that staircase's volume, with each corner at its member's new point.
+// It refuses a mix of seen and unseen cases.
 //
 //	front := npga(simulate(XOR{}, 200, 1), Linear{})
 //	front.Test(simulate(XOR{}, 2000, 2)).Area
@@ -153,8 +172,11 @@ func (f *Front) Test(ctx context.Context, d *data.Dataset) (*Performance, error)
 		return nil, err
 	}
 	p := &Performance{Name: f.Name, Classes: d.Classes(), Counts: d.Counts(), Joined: f.objectives.steps(f.costs), HeldOut: true}
+	if p.Apparent, err = data.AllSeen(f.Members[0].seen.Rows(d), "front"); err != nil {
+		return nil, err
+	}
 	p.Points, err = parallel.Map(ctx, len(f.Members), func(ctx context.Context, i int) (Point, error) {
-		return f.Members[i].test(ctx, r, p.Counts)
+		return f.Members[i].test(ctx, r, p.Counts, p.Apparent)
 	})
 	if err != nil {
 		return nil, err
@@ -195,7 +217,8 @@ func (p *Performance) Binormal(ctx context.Context) (*roc.Curve, error) {
 	if err != nil {
 		return nil, err
 	}
-	if curve.Name = p.Name; !p.HeldOut {
+	curve.Name, curve.Apparent = p.Name, p.Apparent
+	if p.Apparent {
 		curve.Notes = append(curve.Notes, "The points are from the training rows, so the curve and its interval are optimistic; fit those of Test instead.")
 	}
 	return curve, nil
@@ -225,7 +248,7 @@ func (f *Front) At(sensitivity float64) (*Member, error) {
 	highest := 0.0
 	for _, i := range f.objectives.steps(f.costs) {
 		if highest = f.objectives.point(f.costs[i]).TPF; highest >= sensitivity-1e-12 {
-			return f.Members[i], nil
+			return f.Members[i].clone(), nil
 		}
 	}
 	return nil, fmt.Errorf("no member reaches a sensitivity of %v; the highest is %.4g", sensitivity, highest)
@@ -254,7 +277,7 @@ func (f *Front) Best(weights ...float64) (*Member, error) {
 			best, least = i, loss
 		}
 	}
-	return f.Members[best], nil
+	return f.Members[best].clone(), nil
 }
 
 // Simpler returns the members whose complexity is at most the limit.
@@ -273,7 +296,7 @@ func (f *Front) Simpler(limit float64) (*Front, error) {
 	for i, cost := range f.costs {
 		complexity := f.objectives.point(cost).Complexity
 		if least = min(least, complexity); complexity <= limit+1e-12 {
-			members, costs = append(members, f.Members[i]), append(costs, cost)
+			members, costs = append(members, f.Members[i].clone()), append(costs, cost)
 		}
 	}
 	if members == nil {
@@ -308,7 +331,10 @@ func (f *Front) Score(ctx context.Context, d *data.Dataset) (data.Scores, error)
 	for i := range votes {
 		votes[i] /= float64(len(voters))
 	}
-	s := data.ScoresOf(d, make([]float64, d.Len()))
+	if err != nil {
+		return data.Scores{}, err
+	}
+	s, err := f.Members[0].seen.Scores(d, make([]float64, d.Len()))
 	for i := range s.Value {
 		s.Value[i] = votes[i*classes+1]
 		if classes > 2 {

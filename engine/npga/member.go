@@ -22,6 +22,7 @@ type Member struct {
 	Parameters []float64
 
 	inputs  data.Inputs
+	seen    *data.Seen
 	classes []string
 	hidden  int
 	call    Call
@@ -38,21 +39,26 @@ func (m *Member) Score(ctx context.Context, d *data.Dataset) (data.Scores, error
 	if err != nil {
 		return data.Scores{}, err
 	}
-	s := data.ScoresOf(d, make([]float64, d.Len()))
+	s, err := m.seen.Scores(d, make([]float64, d.Len()))
+	if err != nil {
+		return data.Scores{}, err
+	}
 	if len(m.classes) > 2 {
 		s.Posterior = make([][]float64, d.Len())
-	}
-	err = m.eachMargin(ctx, r, func(i int, margins [maxClasses]float64) {
-		switch {
-		case s.Posterior != nil:
+		err = m.eachMargin(ctx, r, func(i int, margins [maxClasses]float64) {
 			s.Posterior[i] = softmax(margins[:len(m.classes)])
 			s.Value[i] = s.Posterior[i][1]
-		case margins[1] < 0:
-			s.Value[i] = min(logistic(margins[1]), math.Nextafter(0.5, 0))
-		default:
-			s.Value[i] = logistic(margins[1])
+		})
+		return s, err
+	}
+	err = m.eachMargin(ctx, r, func(i int, margins [maxClasses]float64) { s.Value[i] = margins[1] })
+	data.SetLogOdds(&s, s.Value)
+	for i, margin := range s.LogOdds {
+		if margin < 0 {
+			s.Value[i] = min(s.Value[i], math.Nextafter(0.5, 0))
 		}
-	})
+	}
+	s.LogOdds = nil // the margins are no log-odds
 	return s, err
 }
 
@@ -66,18 +72,36 @@ func (m *Member) Classify(ctx context.Context, d *data.Dataset) ([]int, error) {
 	return called, m.eachClass(ctx, r, func(i, class int) { called[i] = class })
 }
 
-// Test returns the member's operating point on other data.
+// Test returns the member's operating point on other data. It refuses a mix of seen and unseen cases.
 func (m *Member) Test(ctx context.Context, d *data.Dataset) (Point, error) {
 	r, err := m.readLabelled(d)
 	if err != nil {
 		return Point{}, err
 	}
-	return m.test(ctx, r, d.Counts())
+	apparent, err := data.AllSeen(m.seen.Rows(d), "member")
+	if err != nil {
+		return Point{}, err
+	}
+	return m.test(ctx, r, d.Counts(), apparent)
 }
 
-func (m *Member) test(ctx context.Context, r rows, counts []int) (Point, error) {
+func (m *Member) test(ctx context.Context, r rows, counts []int, apparent bool) (Point, error) {
 	wrong, err := m.countErrors(ctx, r)
-	return newPoint(wrong[:], counts, m.Point.Complexity), err
+	p := newPoint(wrong[:], counts, m.Point.Complexity)
+	p.Apparent = apparent
+	return p, err
+}
+
+// clone returns a member that shares nothing changeable with m.
+func (m *Member) clone() *Member {
+	if m == nil {
+		return nil
+	}
+	copied := *m
+	copied.Point.Accuracy = slices.Clone(m.Point.Accuracy)
+	copied.Rules = slices.Clone(m.Rules)
+	copied.Parameters = slices.Clone(m.Parameters)
+	return &copied
 }
 
 func (m *Member) countErrors(ctx context.Context, r rows) (wrong [maxClasses]int32, err error) {

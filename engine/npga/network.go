@@ -29,7 +29,7 @@ type Linear struct {
 //
 //cadxlab:type Network
 type Network struct {
-	Hidden int     // by default 2
+	Hidden int     // by default 2; for none, use Linear{}
 	Range  float64 // each weight lies between -Range and Range; by default 5
 	Raw    bool    // apply Range to the features as they are, not centred and scaled
 }

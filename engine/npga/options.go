@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
+	"github.com/cadxlab/cadxlab/engine/option"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -22,8 +23,8 @@ type Options struct {
 	Method      string
 	Population  int       // by default 500 for Linear, 3,000 for Network, 1,000 for Rules and 60 for Custom
 	Generations int       // the random first one included; by default 100, and 40 for Custom
-	Crossover   float64   // the chance that a pair of parents is crossed; by default 0.3
-	Mutation    float64   // the chance that a bit flips; by default 0.05, and 0.003 for "archive"
+	Crossover   float64   `zero:"honoured"` // the chance that a pair of parents is crossed; by default 0.3
+	Mutation    float64   `zero:"honoured"` // the chance that a bit flips; by default 0.05, and 0.003 for "archive"
 	TDom        int       // the members in a tournament; by default 4
 	SigmaShare  float64   // the niche radius, as a share of each objective's range; by default 0.1
 	Complexity  bool      // also minimise complexity, as a further objective
@@ -46,15 +47,16 @@ func (o Options) withDefaults(family Family) (Options, error) {
 	if o.Method, err = suggest.Choose("Method", o.Method, methodArchive, methodPaper, methodWeighted); err != nil {
 		return o, err
 	}
+	mutation := 0.05
+	if o.Method == methodArchive {
+		mutation = 0.003
+	}
+	o.Crossover, o.Mutation = option.Or(o.Crossover, 0.3), option.Or(o.Mutation, mutation)
 	if err := genetic.CheckSettings(o.Population, o.Generations, o.Crossover, o.Mutation); err != nil {
 		return o, err
 	}
 	population, generations := family.effort()
 	o.Population, o.Generations = cmp.Or(o.Population, population), cmp.Or(o.Generations, generations)
-	if o.Method == methodArchive {
-		o.Mutation = cmp.Or(o.Mutation, 0.003)
-	}
-	o.Crossover, o.Mutation = cmp.Or(o.Crossover, 0.3), cmp.Or(o.Mutation, 0.05)
 	o.TDom, o.SigmaShare = cmp.Or(o.TDom, min(4, o.Population)), cmp.Or(o.SigmaShare, 0.1)
 	switch {
 	case o.TDom < 1 || o.TDom > o.Population:

@@ -70,5 +70,12 @@ func (p *Performance) columns() (columns []frame.Column) {
 	if slices.ContainsFunc(p.Points, func(point Point) bool { return point.Complexity > 0 }) {
 		add("complexity", func(point Point) float64 { return point.Complexity })
 	}
+	if slices.ContainsFunc(p.Points, func(point Point) bool { return point.Apparent }) {
+		estimates := make([]string, len(p.Points))
+		for i, point := range p.Points {
+			estimates[i] = map[bool]string{true: "apparent", false: "test"}[point.Apparent]
+		}
+		columns = append(columns, frame.Text("estimate", estimates))
+	}
 	return columns
 }

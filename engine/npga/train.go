@@ -162,10 +162,12 @@ func (s *search) runWeighted(ctx context.Context) (*Front, error) {
 // front decodes one candidate for each distinct cost, and with onlyBest just those
 // that none dominates.
 func (s *search) front(ctx context.Context, name string, candidates []candidate, onlyBest bool) (*Front, error) {
+	seen := data.SeenIn(s.table)
 	decoded, err := parallel.Map(ctx, len(candidates), func(ctx context.Context, i int) (*Member, error) {
 		c := &candidates[i]
 		m := s.model.member(c)
 		m.inputs, m.classes = s.inputs, s.classes
+		m.seen = seen
 		// Networks are searched in single precision, but a member's scores must give exactly its point.
 		if _, rounded := s.model.(*networks); rounded {
 			wrong, err := m.countErrors(ctx, s.rows)

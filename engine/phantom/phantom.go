@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/mammogram"
+	"github.com/cadxlab/cadxlab/engine/option"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
@@ -19,7 +20,7 @@ import (
 //cadxlab:options Phantom
 type Options struct {
 	PixelMM  float64 // from 0.05 to 1; 0.4 by default
-	Contrast float64 // multiplies every mass's contrast; 1 by default
+	Contrast float64 `zero:"honoured"` // multiplies every mass's contrast; 1 by default
 }
 
 const mostImages = 100_000
@@ -33,14 +34,14 @@ const mostImages = 100_000
 //
 //cadxlab:verb phantoms
 func New(ctx context.Context, count, seedValue int, options Options) (*mammogram.Films, error) {
-	mm, contrast := cmp.Or(options.PixelMM, 0.4), cmp.Or(options.Contrast, 1)
+	mm, contrast := cmp.Or(options.PixelMM, 0.4), option.Or(options.Contrast, 1)
 	switch {
 	case count < 1 || count > mostImages:
 		return nil, fmt.Errorf("the number of images is %d, but must be from 1 to %d", count, mostImages)
 	case !(mm >= 0.05 && mm <= 1):
 		return nil, fmt.Errorf("PixelMM is %v, but must be from 0.05 to 1", mm)
-	case !(contrast > 0 && contrast <= 10):
-		return nil, fmt.Errorf("the Contrast is %v, but must be above 0 and at most 10", contrast)
+	case !(contrast >= 0 && contrast <= 10):
+		return nil, fmt.Errorf("the Contrast is %v, but must be from 0 to 10", contrast)
 	}
 	films, sources := make([]mammogram.Film, count), make([]mammogram.Source, count)
 	err := parallel.For(ctx, count, func(_ context.Context, i int) error {

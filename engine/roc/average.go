@@ -25,7 +25,7 @@ func Average(ctx context.Context, curves ...*Curve) (*Curve, error) {
 	}
 	proper := !slices.ContainsFunc(curves, func(c *Curve) bool { return c.Kind != KindProper })
 	fits, err := parallel.Map(ctx, len(curves), func(ctx context.Context, i int) (*Curve, error) {
-		if proper || curves[i].sample == nil {
+		if proper || curves[i].sample == nil || curves[i].Kind == KindWithinSites {
 			return curves[i], nil
 		}
 		return curves[i].Binormal(ctx)
@@ -62,22 +62,31 @@ func AverageTPF(curves ...*Curve) (*Curve, error) {
 	if err := CheckAll(curves); err != nil {
 		return nil, err
 	}
-	const steps = 1000
-	c, count := blank(KindAverage), float64(len(curves))
-	c.FPF, c.TPF, c.AUC = make([]float64, steps+2), make([]float64, steps+2), 0
+	c := blank(KindAverage)
+	c.setMeanTPF(curves, slices.Repeat([]float64{1 / float64(len(curves))}, len(curves)))
+	c.AUC = 0
 	for _, curve := range curves {
 		c.AUC += curve.AUC
-		polyline{curve.FPF, curve.TPF}.addRises(c.TPF[1:])
 	}
-	c.AUC /= count
+	c.AUC /= float64(len(curves))
+	c.setSpread(curves, "TPF")
+	return c, nil
+}
+
+// setMeanTPF sets the points to the curves' weighted mean TPF at evenly spaced FPFs.
+func (c *Curve) setMeanTPF(curves []*Curve, weights []float64) {
+	const steps = 1000
+	c.FPF, c.TPF = make([]float64, steps+2), make([]float64, steps+2)
+	for k, curve := range curves {
+		curve = curve.intact()
+		polyline{curve.FPF, curve.TPF}.addRises(c.TPF[1:], weights[k])
+	}
 	sum := 0.0
 	for i, rise := range c.TPF[1:] {
 		sum += rise
-		c.FPF[i+1], c.TPF[i+1] = float64(i)/steps, min(sum/count, 1)
+		c.FPF[i+1], c.TPF[i+1] = float64(i)/steps, min(sum, 1)
 	}
 	c.TPF[steps+1] = 1
-	c.setSpread(curves, "TPF")
-	return c, nil
 }
 
 // CheckAll reports an empty list of curves, or the first curve in it that is empty.
@@ -96,6 +105,10 @@ func CheckAll(curves []*Curve) error {
 // setSpread gives an average its interval, from the spread of the curves' areas.
 func (c *Curve) setSpread(curves []*Curve, averaged string) {
 	c.Method, c.Level = fmt.Sprintf("mean %s of %d curves", averaged, len(curves)), curves[0].Level
+	for _, curve := range curves {
+		c.Apparent = c.Apparent || curve.Apparent
+		c.Notes = curve.sample.addNotes(c.Notes)
+	}
 	c.SE = errorOfMean(curves, func(f *Curve) float64 { return f.AUC })
 	if c.SE*c.SE > noVariance {
 		others := float64(len(curves) - 1)

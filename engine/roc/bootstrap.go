@@ -20,6 +20,7 @@ import (
 //	fmt.Println(c.Low, c.High)
 func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) {
 	const steps = 100
+	c = c.intact()
 	measures, band := []measure{wholeArea()}, new(Band)
 	for i := range steps {
 		fpf := float64(i) / steps
@@ -50,6 +51,9 @@ func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) 
 // resample returns each measure's values over the resamples, in rising order.
 func (c *Curve) resample(ctx context.Context, count, seed int, measures []measure) ([][]float64, error) {
 	if err := c.check(); err != nil {
+		return nil, err
+	}
+	if err := c.checkPooled(); err != nil {
 		return nil, err
 	}
 	if c.sample == nil {
@@ -156,6 +160,10 @@ func (m measure) beyondTheData(rows [2]int) bool {
 func (c *Curve) interval(ctx context.Context, m measure, err error, options Resampling) (*Estimate, error) {
 	if err != nil {
 		return nil, err
+	}
+	if c = c.intact(); c != nil && c.sample.bySite() {
+		e, _, err := c.estimateWithinSites(ctx, m, options)
+		return e, err
 	}
 	values, err := c.resample(ctx, cmp.Or(options.Count, defaultResamples), options.Seed, []measure{m})
 	if err != nil {

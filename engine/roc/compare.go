@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -30,7 +31,7 @@ func Compare(ctx context.Context, a, b *Curve, options Comparison) (*Difference,
 		return nil, err
 	}
 	if c.paired = p != nil; c.paired {
-		if c.curves, err = p.align(c.curves[0], c.curves[1]); err != nil {
+		if c.curves, err = p.align(ctx, c.curves[0], c.curves[1]); err != nil {
 			return nil, err
 		}
 	}
@@ -38,9 +39,12 @@ func Compare(ctx context.Context, a, b *Curve, options Comparison) (*Difference,
 	if err != nil {
 		return nil, err
 	}
-	d.Measure, d.Paired, d.Names = c.measure.name, c.paired, [2]string{a.Name, b.Name}
+	d.Measure, d.Paired = c.measure.name, c.paired
 	if c.kinds != [2]string{KindEmpirical, KindEmpirical} {
 		d.Measure = c.kinds[0] + " " + d.Measure
+	}
+	if c.bySite() {
+		d.Measure += " within sites"
 	}
 	if c.clustered() {
 		d.Method += ", by case"
@@ -49,6 +53,11 @@ func Compare(ctx context.Context, a, b *Curve, options Comparison) (*Difference,
 	if c.paired && p.note != "" {
 		d.Notes = append(d.Notes, p.note)
 	}
+	for side, curve := range []*Curve{a, b} {
+		d.Names[side], d.Notes = curve.Name, curve.sample.addNotes(d.Notes)
+		d.Apparent = d.Apparent || curve.sample.apparent
+	}
+	d.Measure = Labelled(d.Measure, d.Apparent)
 	return d, nil
 }
 
@@ -59,6 +68,8 @@ type comparer struct {
 	measure measure
 	method  string
 	paired  bool
+	// training is the factor by which the training raises the variance of a paired difference.
+	training float64
 }
 
 func newComparer(a, b *Curve, options Comparison) (*comparer, error) {
@@ -68,7 +79,13 @@ func newComparer(a, b *Curve, options Comparison) (*comparer, error) {
 	if a.sample == nil || b.sample == nil {
 		return nil, errors.New("both curves must come from scores; an exact or averaged curve, or one fitted to bare points, has no cases to compare")
 	}
-	c := &comparer{curves: [2]*Curve{cmp.Or(a.empirical, a), cmp.Or(b.empirical, b)}, kinds: [2]string{a.Kind, b.Kind}, options: options}
+	c := &comparer{options: options, training: 1}
+	for side, curve := range []*Curve{a, b} {
+		c.curves[side], c.kinds[side] = cmp.Or(curve.empirical, curve.intact()), curve.Kind
+		if curve.Kind == KindWithinSites {
+			c.kinds[side] = KindEmpirical
+		}
+	}
 	var errMeasure, errMethod error
 	c.measure, errMeasure = options.measure()
 	c.method, errMethod = suggest.Choose("Method", options.Method, byDeLong, byBootstrap, byBinormal)
@@ -115,6 +132,12 @@ func (c *comparer) clustered() bool {
 }
 
 func (c *comparer) test(ctx context.Context) (*Difference, error) {
+	if c.bySite() {
+		return c.testWithinSites(ctx)
+	}
+	if err := c.allowForTraining(ctx); err != nil {
+		return nil, err
+	}
 	if c.method != byBinormal || !c.paired || c.clustered() {
 		return c.testEach(ctx)
 	}
@@ -131,7 +154,10 @@ func (c *comparer) test(ctx context.Context) (*Difference, error) {
 func (c *comparer) testEach(ctx context.Context) (*Difference, error) {
 	curves, influences := c.curves, [2]func() influence{}
 	for side, curve := range c.curves {
-		influences[side] = func() influence { return curve.influenceOf(curve.placement) }
+		influences[side] = func() influence {
+			_, mean := curve.meanArea()
+			return mean
+		}
 		if c.kinds[side] != KindEmpirical {
 			var err error
 			if curves[side], influences[side], err = curve.fit(ctx, c.kinds[side]); err != nil {
@@ -156,12 +182,7 @@ func (c *comparer) testEach(ctx context.Context) (*Difference, error) {
 	case influences[0] == nil || influences[1] == nil:
 		return nil, errDegenerate
 	case c.paired:
-		gap := influences[0]()
-		for i, v := range influences[1]() {
-			gap[i] = [2]float64{gap[i][0] - v[0], gap[i][1] - v[1]}
-		}
-		a, b := curves[0].sample.cases(), curves[1].sample.cases()
-		variances = [2]float64{gap.variance([2]int{max(a[0], b[0]), max(a[1], b[1])}) * c.inflation()}
+		variances = [2]float64{c.varianceOfGap(influences[0](), influences[1]()) * c.inflation()}
 	default:
 		for side, curve := range curves {
 			if variances[side] = curve.SE * curve.SE; curve.Kind == KindEmpirical { // SE may be a bootstrap's
@@ -199,18 +220,55 @@ func (c *comparer) raise(variances *[2]float64) (raised bool) {
 
 var errDegenerate = errors.New("a fit is degenerate and has no variance; compare the empirical curves")
 
-func (c *comparer) inflation() float64 {
-	return max(c.curves[0].sample.inflation(), c.curves[1].sample.inflation())
+// varianceOfGap returns the variance of a paired difference, for fixed classifiers. It overwrites first.
+func (c *comparer) varianceOfGap(first, second influence) float64 {
+	for i, v := range second {
+		first[i] = [2]float64{first[i][0] - v[0], first[i][1] - v[1]}
+	}
+	a, b := c.curves[0].sample.cases(), c.curves[1].sample.cases()
+	return first.variance([2]int{max(a[0], b[0]), max(a[1], b[1])})
 }
+
+// allowForTraining measures, on the whole area, how far the training raises the
+// variance of a paired difference. A side that was not trained adds nothing.
+func (c *comparer) allowForTraining(ctx context.Context) error {
+	if !c.paired || c.curves[0].sample.cv == nil && c.curves[1].sample.cv == nil {
+		return nil
+	}
+	var trainings [2]data.Training
+	var influences [2]influence
+	var fixed [2]float64
+	for side, curve := range c.curves {
+		var err error
+		if trainings[side], err = curve.sample.training(ctx, nil); err != nil {
+			return err
+		}
+		_, influences[side] = curve.meanArea()
+		fixed[side] = influences[side].variance(curve.sample.cases())
+	}
+	c.training = max(c.curves[0].sample.inflation(), c.curves[1].sample.inflation())
+	if gap := c.varianceOfGap(influences[0], influences[1]); gap > noVariance {
+		c.training = 1 + data.PairedTrainingVariance(trainings[0], trainings[1], fixed[0], fixed[1], gap)/gap
+	}
+	return nil
+}
+
+func (c *comparer) inflation() float64 { return c.training }
 
 // freedom is Welch's for unpaired curves.
 func (c *comparer) freedom(variances [2]float64) float64 {
 	first, second := c.curves[0].sample, c.curves[1].sample
-	a, b := min(first.freedom().high, first.smallFreedom()), min(second.freedom().high, second.smallFreedom())
 	if c.paired {
-		return min(a, b)
+		return min(first.caseFreedom(), second.caseFreedom(),
+			first.smallFreedom(), second.smallFreedom(), trainingFreedom(c.training))
 	}
+	a, b := min(first.freedom().high, first.smallFreedom()), min(second.freedom().high, second.smallFreedom())
 	a, b = min(a, float64(c.curves[0].Cases-1)), min(b, float64(c.curves[1].Cases-1))
+	return welch(variances, [2]float64{a, b})
+}
+
+// welch returns the degrees of freedom of a sum of two independent variances.
+func welch(variances, freedoms [2]float64) float64 {
 	sum := variances[0] + variances[1]
-	return sum * sum / (variances[0]*variances[0]/a + variances[1]*variances[1]/b)
+	return sum * sum / (variances[0]*variances[0]/freedoms[0] + variances[1]*variances[1]/freedoms[1])
 }

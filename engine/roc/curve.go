@@ -8,15 +8,19 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // The kinds of curve.
 const (
-	KindEmpirical = "empirical"
-	KindBinormal  = "binormal"
-	KindProper    = "proper binormal"
-	KindAverage   = "average"
-	KindExact     = "exact"
+	KindEmpirical   = "empirical"
+	KindBinormal    = "binormal"
+	KindProper      = "proper binormal"
+	KindWithinSites = "within sites"
+	KindAverage     = "average"
+	KindExact       = "exact"
 )
 
 // A Curve is an ROC curve: empirical, fitted, averaged or exact. A figure that
@@ -25,7 +29,7 @@ const (
 //cadxlab:type Curve
 type Curve struct {
 	Name string // for legends and tables; see Named
-	Kind string // "empirical", "binormal", "proper binormal", "average" or "exact"
+	Kind string // "empirical", "binormal", "proper binormal", "within sites", "average" or "exact"
 
 	AUC       float64 // the area under the curve
 	SE        float64 // the area's standard error
@@ -33,6 +37,7 @@ type Curve struct {
 	Level     float64 // of the interval, such as 0.95
 	P         float64 // two-sided, against an area of 0.5
 	Method    string  // how the interval was made
+	Apparent  bool    // the classifier has seen the cases, so the figures are too good
 
 	FPF, TPF  []float64 // the points, from (0, 0) to (1, 1)
 	Threshold []float64 // of an empirical curve: point i calls a score of Threshold[i] or more positive
@@ -50,6 +55,7 @@ type Curve struct {
 
 	sample    *sample // the scores behind the curve, or nil
 	empirical *Curve  // the curve that a fit was made to, or nil
+	digest    uint64  // of an empirical curve's points as they were traced
 	proper    bool    // A and B describe the proper model
 }
 
@@ -119,7 +125,7 @@ func (c *Curve) String() string {
 	if c.check() != nil {
 		return "an empty ROC curve"
 	}
-	text := fmt.Sprintf("%s: AUC %.4f", cmp.Or(c.Name, c.Kind+" ROC curve"), c.AUC)
+	text := fmt.Sprintf("%s: %s %.4f", cmp.Or(c.Name, c.Kind+" ROC curve"), Labelled("AUC", c.Apparent), c.AUC)
 	if c.Low < c.High {
 		text += fmt.Sprintf(" (%.4g%% CI %.4f to %.4f)", 100*c.Level, c.Low, c.High)
 	}
@@ -129,13 +135,70 @@ func (c *Curve) String() string {
 	return text
 }
 
-// Empirical returns the empirical curve that a fit was made to, and otherwise nil.
-func Empirical(fit *Curve) *Curve { return fit.empirical }
+// Labelled returns the name of a figure, after "apparent" if it is so.
+func Labelled(figure string, apparent bool) string {
+	if apparent {
+		return "apparent " + figure
+	}
+	return figure
+}
 
+// Empirical returns the empirical curve that a fit was made to, and otherwise nil.
+func Empirical(fit *Curve) *Curve {
+	if fit.empirical == nil {
+		return nil
+	}
+	return fit.empirical.clone()
+}
+
+// clone returns a curve that shares nothing changeable with c.
 func (c *Curve) clone() *Curve {
 	copied := *c
+	copied.FPF = slices.Clone(c.FPF)
+	copied.TPF = slices.Clone(c.TPF)
+	copied.Threshold = slices.Clone(c.Threshold)
+	copied.FoldAUC = slices.Clone(c.FoldAUC)
 	copied.Notes = slices.Clone(c.Notes)
+	if b := c.Band; b != nil {
+		copied.Band = &Band{slices.Clone(b.FPF), slices.Clone(b.Low), slices.Clone(b.High)}
+	}
 	return &copied
+}
+
+// intact returns an empirical curve with the points that its scores give, whatever
+// was done to its fields since. It returns any other curve as it is.
+func (c *Curve) intact() *Curve {
+	if c == nil || c.sample == nil || c.Kind != KindEmpirical || c.digest == c.digestOfPoints() {
+		return c
+	}
+	return c.retraced()
+}
+
+// retraced returns the empirical curve of all of c's rows, with c's area and interval.
+func (c *Curve) retraced() *Curve {
+	copied := *c
+	copied.Kind = KindEmpirical
+	copied.setCounts()
+	copied.trace()
+	copied.AUC = c.AUC
+	return &copied
+}
+
+func (c *Curve) digestOfPoints() uint64 {
+	h := xxhash.New()
+	for _, values := range [][]float64{c.FPF, c.TPF, c.Threshold} {
+		_, _ = h.Write(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 8*len(values))) // it cannot fail
+	}
+	return h.Sum64()
+}
+
+// thresholds returns the curve on which thresholds act. One threshold serves all sites.
+func (c *Curve) thresholds() (*Curve, error) {
+	if c != nil && c.Kind == KindWithinSites && c.sample != nil {
+		return c.retraced(), nil
+	}
+	c = c.intact()
+	return c, c.checkEmpirical()
 }
 
 func (c *Curve) note(format string, values ...any) {
@@ -145,6 +208,18 @@ func (c *Curve) note(format string, values ...any) {
 func (c *Curve) check() error {
 	if c == nil || len(c.FPF) < 2 || len(c.FPF) != len(c.TPF) {
 		return errors.New("the curve is empty; make one with roc")
+	}
+	return nil
+}
+
+// checkPoints reports a curve with no scores to restore its points from, whose points were put out of order.
+func (c *Curve) checkPoints() error {
+	if err := c.check(); err != nil || c.Kind == KindEmpirical && c.sample != nil {
+		return err
+	}
+	last := len(c.FPF) - 1
+	if c.FPF[0] != 0 || c.TPF[0] != 0 || c.FPF[last] != 1 || c.TPF[last] != 1 || !slices.IsSorted(c.FPF) {
+		return errors.New("the curve's FPF or TPF was changed, and no longer rises from 0 to 1; change a copy of them")
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ type Comparison struct {
 	At          float64   // for FROC curves: compare the sensitivities at this many false marks an image
 
 	Alternative string  // "two-sided", or that the first is "greater" or "less"
-	Margin      float64 `zero:"ok"` // test that the first is not worse than the second by this much or more
+	Margin      float64 `zero:"ok"` // test that the first is not worse by this much or more, one-sided at 2.5%
 	Level       float64 // of confidence; 0.95 by default
 
 	Count int // of bootstrap samples; 2,000 by default
@@ -50,6 +50,7 @@ type Difference struct {
 	Method        string
 	Alternative   string // "two-sided", "greater" or "less"
 	Margin        float64
+	NonInferior   bool // with a Margin: Low is above -Margin, so the one-sided P is below (1 - Level) / 2
 	Apparent      bool // a classifier has seen the cases
 	Notes         []string
 }
@@ -99,6 +100,7 @@ func (d *Difference) test() {
 	reach := d.SE * dist.TQuantile((1+d.Level)/2, d.DF)
 	d.Low, d.High = max(d.Difference-reach, -1), min(d.Difference+reach, 1)
 	d.Z = (d.Difference + d.Margin) / d.SE
+	d.NonInferior = d.Margin > 0 && d.Low > -d.Margin
 	switch d.Alternative {
 	case greater:
 		d.P = dist.T(-d.Z, d.DF)

@@ -1,6 +1,7 @@
 package roc
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -20,30 +21,41 @@ import (
 type Options struct {
 	Interval string  // "logit" (the default), which keeps its coverage near 1, or "wald", as pROC gives
 	Level    float64 // of confidence; 0.95 by default
+	Pooled   bool    // of scores from CV{By}: rank all sites' rows as one, so that differences between sites count too
 }
 
-// New returns the empirical ROC curve of two classes' scores. A higher score is
+// NewContext returns the empirical ROC curve of two classes' scores. A higher score is
 // more suspicious, a tie counts one half, and an area below 0.5 stays there.
 //
 // The standard error is DeLong's. Where a Case has several rows it is
 // Obuchowski's, and for cross-validated scores it allows for the training.
+// Scores from CV{By} give the mean curve within sites. Scores of cases that their
+// classifier has seen give an apparent curve, and a mix with unseen ones is refused.
 //
 //	c := roc(scores([]float64{1, 2, 3, 4, 5, 6}, []int{0, 0, 1, 0, 1, 1}))
 //	fmt.Println(c.AUC, c.Low, c.High)
 //
 //cadxlab:verb roc
-func New(s data.Scores, options Options) (*Curve, error) {
+func NewContext(ctx context.Context, s data.Scores, options Options) (*Curve, error) {
 	scale, errScale := suggest.Choose("Interval", options.Interval, "logit", "wald")
 	level, errLevel := ConfidenceLevel(options.Level)
 	if err := errors.Join(errScale, errLevel); err != nil {
 		return nil, err
 	}
-	rows, err := newSample(s)
+	rows, err := newSample(ctx, s)
 	if err != nil {
 		return nil, err
 	}
 	rows.wald = scale == "wald"
-	return rows.curve(level), nil
+	if rows.bySite() && !options.Pooled {
+		return rows.withinSites(ctx, level)
+	}
+	return rows.pooled(ctx, level)
+}
+
+// New is NewContext with no way to interrupt the refits that cross-validated scores need.
+func New(s data.Scores, options Options) (*Curve, error) {
+	return NewContext(context.Background(), s, options)
 }
 
 // NewUnclustered is New for scores whose cases are known to have one row each,
@@ -53,7 +65,7 @@ func NewUnclustered(s data.Scores, options Options) (*Curve, error) {
 	s.Case = nil
 	c, err := New(s, options)
 	if err == nil {
-		c.sample.ids = ids
+		c.sample.ids = slices.Clone(ids)
 	}
 	return c, err
 }
@@ -65,10 +77,12 @@ type sample struct {
 	count    [2]int  // rows of each class
 	ids      []string
 	source   string
+	sources  []string // nil unless the rows have several
 	row      []int
 	fold     []int // nil unless cross-validated
 	folds    int
-	clusters *clusters // nil when every row is its own case
+	cv       *crossValidation // nil unless cross-validated
+	clusters *clusters        // nil when every row is its own case
 	wald     bool
 
 	apparent   bool    // the classifier has seen every case
@@ -79,7 +93,7 @@ type sample struct {
 // bytesPerScore is what a curve holds: a score, its class and a point.
 const bytesPerScore = 33
 
-func newSample(s data.Scores) (*sample, error) {
+func newSample(ctx context.Context, s data.Scores) (*sample, error) {
 	if err := data.CheckScores(s); err != nil {
 		return nil, err
 	}
@@ -95,7 +109,7 @@ func newSample(s data.Scores) (*sample, error) {
 	}
 	rows := &sample{
 		value: slices.Clone(s.Value), class: make([]uint8, len(s.Value)),
-		ids: slices.Clone(s.Case), source: s.Source, row: slices.Clone(s.Row),
+		ids: slices.Clone(s.Case), source: s.Source, sources: slices.Clone(s.Sources), row: slices.Clone(s.Row),
 		apparent: apparent, prevalence: s.Prevalence, notes: slices.Clone(s.Notes),
 	}
 	for i, class := range s.Truth {
@@ -113,14 +127,8 @@ func newSample(s data.Scores) (*sample, error) {
 	if s.Posterior != nil && len(s.Posterior[0]) > 2 {
 		return nil, errors.New("the scores are probabilities of more than two classes; choose two with s.Versus(positive, negative)")
 	}
-	if v := s.Validation; v != nil {
-		if slices.Min(v.Fold) < 0 || slices.Max(v.Fold) >= max(len(v.Names), len(v.Fold)) {
-			return nil, errors.New("the scores' folds must be numbered from 0")
-		}
-		rows.fold, rows.folds = v.Fold, max(len(v.Names), slices.Max(v.Fold)+1, 2)
-	}
 	rows.clusters = newClusters(s, rows.class)
-	return rows, nil
+	return rows, rows.keepValidation(ctx, s)
 }
 
 func className(s data.Scores, class int) string {
@@ -138,24 +146,65 @@ func (s *sample) cases() [2]int {
 	return s.count
 }
 
-func (s *sample) curve(level float64) *Curve {
+// traced returns the empirical curve with no interval.
+func (s *sample) traced() *Curve {
 	c := blank(KindEmpirical)
-	c.Level = level
 	c.setSample(s)
 	c.trace()
-	c.Method = "DeLong"
-	if s.clusters != nil {
-		c.Method = "Obuchowski, by case"
-	}
-	c.setInterval(c.areaVariance())
-	if s.fold != nil {
-		c.FoldAUC = s.foldAreas()
-	}
 	return c
 }
 
+// pooled returns the empirical curve of all the rows, with its interval.
+func (s *sample) pooled(ctx context.Context, level float64) (*Curve, error) {
+	c := s.traced()
+	c.Level, c.Method = level, "DeLong"
+	if s.clusters != nil {
+		c.Method = "Obuchowski, by case"
+	}
+	if s.cv != nil {
+		c.AUC, _ = c.meanArea()
+		c.FoldAUC = s.foldAreas()
+	}
+	if s.bySite() {
+		c.note("The rows of every %s are ranked as one, so differences between them count too. "+
+			"The interval holds for these alone, not for new ones.", s.cv.By)
+		s.cv.By = ""
+	}
+	variance := c.areaVariance()
+	if err := s.allowForTraining(ctx, variance); err != nil {
+		return nil, err
+	}
+	c.setInterval(variance)
+	return c, nil
+}
+
+// setSample gives a new curve its scores, and what they say of themselves.
 func (c *Curve) setSample(s *sample) {
-	c.sample, c.Negatives, c.Positives = s, s.count[0], s.count[1]
+	c.sample, c.Apparent = s, s.apparent
+	c.Notes = s.addNotes(c.Notes)
+	c.setCounts()
+}
+
+// addNotes appends those of the scores' notes that are not there yet. Every result has them.
+func (s *sample) addNotes(notes []string) []string {
+	if s == nil {
+		return notes
+	}
+	own := s.notes
+	if s.apparent {
+		own = slices.Concat([]string{data.ApparentNote}, own)
+	}
+	for _, note := range own {
+		if !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}
+
+func (c *Curve) setCounts() {
+	s := c.sample
+	c.Negatives, c.Positives = s.count[0], s.count[1]
 	c.Rows, c.Cases = len(s.value), len(s.value)
 	if s.clusters != nil {
 		c.Cases = len(s.clusters.class)
@@ -189,6 +238,7 @@ func (c *Curve) trace() {
 	}
 	c.FPF, c.TPF, c.Threshold = trimmed(fpf, points), trimmed(tpf, points), trimmed(threshold, points)
 	c.AUC = float64(halves) / (2 * float64(n) * float64(m))
+	c.digest = c.digestOfPoints()
 }
 
 // words returns the same memory as integers.
@@ -243,31 +293,19 @@ func (c *Curve) pointOfRows() []int32 {
 	return points
 }
 
-func (s *sample) foldAreas() []float64 {
-	values := make([][2][]float64, s.folds)
-	for i, fold := range s.fold {
-		values[fold][s.class[i]] = append(values[fold][s.class[i]], s.value[i])
-	}
-	areas := make([]float64, s.folds)
-	var ranker Ranker
-	for fold, v := range values {
-		areas[fold] = ranker.Between(v[0], v[1])
-	}
-	return areas
-}
-
 // scores undoes newSample. The result shares the sample's memory.
 func (s *sample) scores() data.Scores {
 	scores := data.Scores{Value: s.value, Truth: make([]int, len(s.class)), Case: s.ids, Source: s.source, Row: s.row}
 	for i, class := range s.class {
 		scores.Truth[i] = int(class)
 	}
+	scores.Sources = s.sources
 	scores.Prevalence, scores.Notes = s.prevalence, s.notes
 	if s.apparent {
 		scores.Seen = slices.Repeat([]bool{true}, len(s.value))
 	}
-	if s.fold != nil {
-		scores.Validation = &data.Validation{Fold: s.fold, Names: make([]string, s.folds)}
+	if s.cv != nil {
+		return s.validated(scores)
 	}
 	return scores
 }

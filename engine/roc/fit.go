@@ -68,10 +68,12 @@ func (c *Curve) fitted(ctx context.Context, kind string) (*Curve, error) {
 	if err := c.check(); err != nil {
 		return nil, err
 	}
-	source := c
+	source := c.intact().clone()
 	switch {
 	case c.Kind == kind:
-		return c, nil
+		return source, nil
+	case c.Kind == KindWithinSites:
+		return nil, c.checkPooled()
 	case c.empirical != nil:
 		source = c.empirical
 	case c.sample == nil:
@@ -97,8 +99,12 @@ func (c *Curve) fit(ctx context.Context, kind string) (*Curve, func() influence,
 		return nil, nil, errors.New("the fit did not converge; the data are too close to degenerate, so use the empirical curve")
 	}
 	out := blank(kind)
-	out.Level, out.LogLikelihood, out.Method, out.sample, out.empirical = c.Level, f.logL, "maximum likelihood", c.sample, c
-	out.Rows, out.Cases, out.Negatives, out.Positives = c.Rows, c.Cases, c.Negatives, c.Positives
+	out.Level, out.Method = c.Level, "maximum likelihood"
+	out.LogLikelihood = f.logL
+	out.sample, out.empirical = c.sample, c
+	out.Rows, out.Cases = c.Rows, c.Cases
+	out.Negatives, out.Positives = c.Negatives, c.Positives
+	out.Apparent, out.Notes = c.Apparent, c.sample.addNotes(nil)
 	if f.remark != "" {
 		out.note("%s", f.remark)
 	}

@@ -3,7 +3,6 @@ package roc
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 )
@@ -34,36 +33,26 @@ func (c *Curve) setInterval(variance float64) {
 		c.setScoreInterval()
 		return
 	}
-	if f := s.freedom(); s != nil && s.wald {
-		down, up := f.reach(c.Level)
-		c.Low, c.High, c.P = max(c.AUC-down*c.SE, 0), min(c.AUC+up*c.SE, 1), f.p((c.AUC-0.5)/c.SE)
-		c.Method += ", Wald"
-	} else {
-		c.Low, c.High, c.P = f.onLogitScale(c.AUC, c.SE, c.Level)
+	c.setLimits(s.freedom())
+	if s == nil || !s.wald {
 		least := c.leastP()
 		c.P = max(c.sharpened(c.P), least)
 		c.Low, c.High = c.allowForUnseen(c.Low, c.High, least)
-		c.Method += ", logit"
 	}
 	c.Method += s.trainingRemark()
 }
 
-// mostStableFolds is the most folds with which, on noise, a pooled area is
-// significantly below 0.5 no more often than its level says.
-const mostStableFolds = 10
-
-const reversalNote = "With so many folds, noise too gives areas far below 0.5, since leaving a case out turns the classifier against it. " +
-	"So the interval reaches 0.5, and there is no p-value. Use 10 folds to test for an area below 0.5."
-
-// allowForReversal withholds the verdict "worse than chance" from many small folds.
-func (c *Curve) allowForReversal() {
-	if c.sample == nil || c.sample.folds <= mostStableFolds || !(c.High < 0.5) {
+// setLimits sets the interval and p-value from the standard error, on the scale that was asked for.
+func (c *Curve) setLimits(f freedom) {
+	if c.sample == nil || !c.sample.wald {
+		c.Low, c.High, c.P = f.onLogitScale(c.AUC, c.SE, c.Level)
+		c.Method += ", logit"
 		return
 	}
-	c.High, c.P = 0.5, math.NaN()
-	if !slices.Contains(c.Notes, reversalNote) {
-		c.Notes = append(c.Notes, reversalNote)
-	}
+	down, up := f.reach(c.Level)
+	c.Low, c.High = max(c.AUC-down*c.SE, 0), min(c.AUC+up*c.SE, 1)
+	c.P = f.p((c.AUC - 0.5) / c.SE)
+	c.Method += ", Wald"
 }
 
 // allowForUnseen keeps an empirical area's limit towards chance at least Unseen
@@ -100,13 +89,6 @@ func (f freedom) onLogitScale(estimate, se, level float64) (low, high, p float64
 	centre, spread := dist.Logit(estimate), se/(estimate*(1-estimate))
 	down, up := f.reach(level)
 	return dist.Logistic(centre - down*spread), dist.Logistic(centre + up*spread), f.p(centre / spread)
-}
-
-func (s *sample) trainingRemark() string {
-	if s == nil || s.fold == nil {
-		return ""
-	}
-	return fmt.Sprintf(", widened for %d-fold cross-validation", s.folds)
 }
 
 // setScoreInterval serves where the data show no variance, as at an area of 1.

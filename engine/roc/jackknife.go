@@ -17,8 +17,12 @@ type Jackknife struct {
 // LeaveCasesOut jackknifes the measure that the options name on a curve that
 // comes from scores. A fitted curve is fitted again each time.
 func LeaveCasesOut(ctx context.Context, c *Curve, options Comparison) (*Jackknife, error) {
+	c = c.intact()
 	m, err := options.measure()
 	if err = errors.Join(err, c.check()); err != nil {
+		return nil, err
+	}
+	if err := c.checkPooled(); err != nil {
 		return nil, err
 	}
 	if c.sample == nil || c.sample.fewest() < 2 {

@@ -2,6 +2,7 @@ package roc
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -59,9 +60,11 @@ func pairByIdentity(a, b *sample) (*pairing, error) {
 	if byRow.covers(a, b) {
 		return byRow, nil
 	}
-	byCase, oneFile := matchCases(a, b), a.source == b.source
+	byCase, oneFile := matchCases(a, b), shareSource(a, b)
 	known := func(s *sample) bool {
-		return s.source != "" && s.row != nil && (oneFile || !strings.HasPrefix(s.source, data.Built))
+		return s.row != nil && !slices.ContainsFunc(s.distinctSources(), func(source string) bool {
+			return source == "" || !oneFile && strings.HasPrefix(source, data.Built)
+		})
 	}
 	switch {
 	case !known(a) || !known(b):
@@ -85,17 +88,35 @@ func pairByIdentity(a, b *sample) (*pairing, error) {
 // sameIrregularTruth reports truths that agree row for row beyond coincidence.
 // Those that are sorted by class, or that repeat a pattern, agree by design.
 func sameIrregularTruth(a, b *sample) bool {
-	const fewestRows, longestPattern = 20, 10
-	truth := a.class
-	if len(truth) < fewestRows || !slices.Equal(truth, b.class) {
-		return false
+	const fewestRows = 20
+	return len(a.class) >= fewestRows && slices.Equal(a.class, b.class) && !data.Regular(a.class)
+}
+
+func (s *sample) distinctSources() []string {
+	if s.sources == nil {
+		return []string{s.source}
 	}
-	for period := 2; period <= longestPattern; period++ {
-		if slices.Equal(truth[period:], truth[:len(truth)-period]) {
-			return false
-		}
+	runs := slices.Compact(slices.Clone(s.sources))
+	slices.Sort(runs)
+	return slices.Compact(runs)
+}
+
+func shareSource(a, b *sample) bool {
+	others := b.distinctSources()
+	return slices.ContainsFunc(a.distinctSources(), func(source string) bool { return slices.Contains(others, source) })
+}
+
+// A sourceRow identifies a row among those of all tables.
+type sourceRow struct {
+	source string
+	row    int
+}
+
+func (s *sample) identity(i int) sourceRow {
+	if s.sources != nil {
+		return sourceRow{s.sources[i], s.row[i]}
 	}
-	return len(slices.Compact(slices.Clone(truth))) > 2
+	return sourceRow{s.source, s.row[i]}
 }
 
 func inOrder(n int, note string) *pairing {
@@ -112,19 +133,19 @@ func (p *pairing) covers(a, b *sample) bool {
 
 // matchRows pairs the source rows that both samples have. It returns nil if there are none.
 func matchRows(a, b *sample) *pairing {
-	if a.source == "" || a.source != b.source || a.row == nil || b.row == nil {
+	if a.source == "" && a.sources == nil || !shareSource(a, b) || a.row == nil || b.row == nil {
 		return nil
 	}
-	if slices.Equal(a.row, b.row) {
+	if slices.Equal(a.row, b.row) && slices.Equal(a.sources, b.sources) {
 		return inOrder(len(a.row), "")
 	}
-	position := make(map[int]int, len(b.row))
-	for j, row := range b.row {
-		position[row] = j
+	position := make(map[sourceRow]int, len(b.row))
+	for j := range b.row {
+		position[b.identity(j)] = j
 	}
 	p := new(pairing)
-	for i, row := range a.row {
-		if j, ok := position[row]; ok {
+	for i := range a.row {
+		if j, ok := position[a.identity(i)]; ok {
 			p.rows[0], p.rows[1] = append(p.rows[0], i), append(p.rows[1], j)
 		}
 	}
@@ -184,7 +205,7 @@ func (p *pairing) disagreement(a, b *sample) error {
 }
 
 // align returns the two empirical curves on the paired rows, with their cases numbered alike.
-func (p *pairing) align(a, b *Curve) (curves [2]*Curve, err error) {
+func (p *pairing) align(ctx context.Context, a, b *Curve) (curves [2]*Curve, err error) {
 	if err := p.disagreement(a.sample, b.sample); err != nil {
 		return curves, err
 	}
@@ -199,7 +220,7 @@ func (p *pairing) align(a, b *Curve) (curves [2]*Curve, err error) {
 		scores[1-grouped].Case = scores[grouped].Case
 	}
 	for side, s := range scores {
-		if curves[side], err = New(s, Options{}); err != nil {
+		if curves[side], err = NewContext(ctx, s, Options{}); err != nil {
 			return curves, fmt.Errorf("in the rows that the curves share, %w", err)
 		}
 	}

@@ -43,16 +43,17 @@ func (p polyline) along(i int, x float64) float64 {
 	return p.y[i-1] + (p.y[i]-p.y[i-1])*(x-p.x[i-1])/(p.x[i]-p.x[i-1])
 }
 
-// addRises adds how far the height rises up to each of evenly spaced x, from the one before.
-func (p polyline) addRises(rises []float64) {
+// addRises adds how far the height rises up to each of evenly spaced x, from the one before, times a weight.
+func (p polyline) addRises(rises []float64, weight float64) {
 	steps, next, height := float64(len(rises)-1), 0, 0.0
 	for k := 1; k < len(p.x); k++ {
 		reached := min(max(int(math.Ceil((p.x[k]-slack)*steps)), 0), len(rises)-1)
 		for ; next < reached && p.y[k] > p.y[k-1]; next++ {
 			y := p.along(k, float64(next)/steps)
-			rises[next], height = rises[next]+(y-height), y
+			rises[next], height = rises[next]+weight*(y-height), y
 		}
-		rises[reached], height, next = rises[reached]+(p.y[k]-height), p.y[k], reached
+		rises[reached] += weight * (p.y[k] - height)
+		height, next = p.y[k], reached
 	}
 }
 

@@ -54,8 +54,8 @@ func specificityAt(sensitivity float64) (measure, error) {
 
 // read takes a measure with the error from making it.
 func (c *Curve) read(m measure, err error) (float64, error) {
-	if err == nil {
-		err = c.check()
+	if c = c.intact(); err == nil {
+		err = c.checkPoints()
 	}
 	if err != nil {
 		return 0, err

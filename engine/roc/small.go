@@ -58,6 +58,9 @@ func (c *Curve) leastP() (p float64) {
 	if cases[0]+cases[1] > c.Cases { // some hold both classes, and at best all agree
 		return max(p, math.Ldexp(2, -c.Cases))
 	}
+	if c.Kind == KindWithinSites { // its points are means, not counts
+		return p
+	}
 	if thin(c.FPF, c.Negatives) || thin(c.TPF, c.Positives) {
 		p = max(p, c.rankSumP())
 	}

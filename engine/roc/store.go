@@ -30,6 +30,12 @@ type storedSample struct {
 	Row, Fold []int
 	Folds     int
 	Wald      bool
+
+	Sources    []string
+	CV         *crossValidation
+	Apparent   bool
+	Prevalence float64
+	Notes      []string
 }
 
 // AppendCurve encodes a curve, with the scores behind it, for a journal.
@@ -45,12 +51,12 @@ func store(c *Curve) *storedCurve {
 	}
 	stored := &storedCurve{Curve: *c, Proper: c.proper, Empirical: store(c.empirical)}
 	if s := c.sample; s != nil && c.empirical == nil {
-		stored.Sample = &storedSample{s.value, s.class, s.ids, s.source, s.row, s.fold, s.folds, s.wald}
-		if c.Kind == KindEmpirical {
-			traced := Curve{sample: s}
-			traced.trace()
-			stored.Traced = slices.Equal(c.FPF, traced.FPF) && slices.Equal(c.TPF, traced.TPF) && slices.Equal(c.Threshold, traced.Threshold)
+		stored.Sample = &storedSample{
+			Value: s.value, Class: s.class, IDs: s.ids, Source: s.source, Sources: s.sources, Row: s.row,
+			Fold: s.fold, Folds: s.folds, CV: s.cv,
+			Wald: s.wald, Apparent: s.apparent, Prevalence: s.prevalence, Notes: s.notes,
 		}
+		stored.Traced = c.Kind == KindEmpirical && c.digest == c.digestOfPoints()
 	}
 	if stored.Traced {
 		stored.Curve.FPF, stored.Curve.TPF, stored.Curve.Threshold = nil, nil, nil
@@ -100,6 +106,11 @@ func (stored *storedSample) restore() (*sample, error) {
 	s := &sample{
 		value: stored.Value, class: stored.Class, ids: stored.IDs, source: stored.Source,
 		row: stored.Row, fold: stored.Fold, folds: stored.Folds, wald: stored.Wald,
+		sources: stored.Sources, cv: stored.CV, apparent: stored.Apparent, prevalence: stored.Prevalence, notes: stored.Notes,
+	}
+	if s.fold != nil && s.cv == nil { // it was stored with no refits, and so with the fixed rule
+		s.cv = &crossValidation{Names: make([]string, s.folds), Inflation: 1 + bessel(s.folds)}
+		s.cv.Freedom = trainingFreedom(s.cv.Inflation)
 	}
 	scores := data.Scores{Value: s.value, Case: s.ids, Row: s.row}
 	for _, class := range s.class {

@@ -38,7 +38,8 @@ func TestAStoredCurveComesBackWhole(t *testing.T) {
 }
 
 func TestEveryHiddenFieldIsStored(t *testing.T) {
-	stored := []string{"sample", "empirical", "proper", "value", "class", "count", "ids", "source", "row", "fold", "folds", "clusters", "wald"}
+	stored := []string{"sample", "empirical", "proper", "value", "class", "count", "ids", "source", "row", "fold", "folds", "clusters", "wald",
+		"digest", "sources", "cv", "apparent", "prevalence", "notes"}
 	for _, kind := range []reflect.Type{reflect.TypeFor[Curve](), reflect.TypeFor[sample]()} {
 		for field := range kind.Fields() {
 			if !field.IsExported() && !slices.Contains(stored, field.Name) {

@@ -81,8 +81,9 @@ func bessel(n int) float64 {
 
 // areaVariance returns the empirical area's variance over samples of cases.
 func (c *Curve) areaVariance() float64 {
-	if c.sample.clusters != nil {
-		return c.influenceOf(c.placement).variance(c.sample.cases())
+	if s := c.sample; s.clusters != nil || s.cv != nil {
+		_, influence := c.meanArea()
+		return influence.variance(s.cases())
 	}
 	var negative, positive float64
 	fpf, tpf := c.FPF, c.TPF[:len(c.FPF)]
@@ -95,29 +96,21 @@ func (c *Curve) areaVariance() float64 {
 	return negative*bessel(n)/float64(n) + positive*bessel(m)/float64(m)
 }
 
-// inflation is the factor by which cross-validation's shared training sets
-// raise a variance (Nadeau and Bengio, Machine Learning 52:239, 2003).
-func (s *sample) inflation() float64 {
-	if s == nil || s.fold == nil {
-		return 1
-	}
-	return 1 + bessel(s.folds)
-}
-
-// crossValidatedFreedom gives Student's t a tail as long as that of a pooled
-// cross-validated area, which on noise falls far below its mean but not above.
-const crossValidatedFreedom = 9
-
 // freedom holds the degrees of freedom for an interval's lower and upper limit.
 type freedom struct{ low, high float64 }
 
-func (s *sample) freedom() freedom {
-	f := math.Inf(1)
-	if s != nil && s.clusters != nil {
-		f = min(float64(max(len(s.clusters.class)-1, 1)), s.smallFreedom())
+// caseFreedom is the degrees of freedom of a variance by case, which are infinite if each has one row.
+func (s *sample) caseFreedom() float64 {
+	if s == nil || s.clusters == nil {
+		return math.Inf(1)
 	}
-	if s != nil && s.fold != nil {
-		return freedom{f, min(f, crossValidatedFreedom)}
+	return min(float64(max(len(s.clusters.class)-1, 1)), s.smallFreedom())
+}
+
+func (s *sample) freedom() freedom {
+	f := s.caseFreedom()
+	if s != nil && s.cv != nil {
+		f = min(f, s.cv.Freedom)
 	}
 	return freedom{f, f}
 }
@@ -139,6 +132,7 @@ func (f freedom) p(z float64) float64 {
 // 143:29, 1982), with Q1 and Q2 counted from the scores. It assumes independent
 // rows and a fixed classifier; SE assumes neither.
 func (c *Curve) HanleyMcNeil() (float64, error) {
+	c = c.intact()
 	if err := c.checkEmpirical(); err != nil {
 		return 0, err
 	}

@@ -1,6 +1,7 @@
 package roc
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -20,6 +21,8 @@ type Surface struct {
 	Pairs     []*Curve // class 1 against 0, 2 against 0, and 2 against 1
 	MeanAUC   float64  // of the pairs
 	Method    string
+	Apparent  bool // the classifier has seen the cases
+	Notes     []string
 
 	Rows, Cases int
 }
@@ -39,6 +42,13 @@ func Volume(ctx context.Context, s data.Scores, options Options) (*Surface, erro
 	if classes := max(len(s.Classes), slices.Max(s.Truth)+1); classes != 3 {
 		return nil, fmt.Errorf("the scores have %d classes, but a volume needs three; roc(s.Versus(positive, negative)) takes any two", classes)
 	}
+	if _, err := data.Apparent(s); err != nil {
+		return nil, err
+	}
+	if s.Validation != nil && s.Validation.By != "" && !options.Pooled {
+		return nil, fmt.Errorf("a volume ranks the rows of every %s as one; take one of them with s.Where(%[1]q, value), "+
+			"or accept that with ROC{Pooled: true}", s.Validation.By)
+	}
 	v := &Surface{Rows: s.Len()}
 	for _, classes := range [][2]int{{1, 0}, {2, 0}, {2, 1}} {
 		positive, negative := className(s, classes[0]), className(s, classes[1])
@@ -46,7 +56,7 @@ func Volume(ctx context.Context, s data.Scores, options Options) (*Surface, erro
 		if err != nil {
 			return nil, err
 		}
-		c, err := New(two, options)
+		c, err := NewContext(ctx, two, options)
 		if err != nil {
 			return nil, fmt.Errorf("%s against %s: %w", positive, negative, err)
 		}
@@ -111,7 +121,8 @@ func (v *Surface) estimate(s data.Scores, members [3][]int, success []float64) {
 	for _, x := range pull {
 		variance += x * x
 	}
-	pair := v.Pairs[0].sample
+	pair := slices.MaxFunc(v.Pairs, func(a, b *Curve) int { return cmp.Compare(Inflation(a), Inflation(b)) }).sample
+	v.Apparent, v.Notes = pair.apparent, pair.addNotes(nil)
 	v.Cases, v.SE = len(pull), math.Sqrt(variance*pair.inflation())
 	switch {
 	case !(variance > noVariance):

@@ -246,6 +246,7 @@ func scoreWith(ctx context.Context, c data.Classifier, d *data.Dataset) (data.Sc
 		given := s
 		s = data.ScoresOf(d, given.Value)
 		s.Posterior, s.Prior = given.Posterior, given.Prior
+		s.Seen, s.Notes = given.Seen, given.Notes
 	}
 	return s, err
 }

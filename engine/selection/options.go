@@ -12,6 +12,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
+	"github.com/cadxlab/cadxlab/engine/option"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -28,7 +29,7 @@ type Options struct {
 
 	Count   int     `zero:"ok"` // how many features to choose; 0 lets the search decide. "stepwise" may stop short
 	UpTo    bool    // Count is only the most, and the search decides
-	Penalty float64 // when the search decides: the area that a feature must add; by default 0.001
+	Penalty float64 `zero:"honoured"` // when the search decides: the area that a feature must add; by default 0.001
 
 	// Criterion is "auc", the empirical area; "binormal", the fitted one; or "wilks".
 	// The default is "wilks" for "stepwise" and for "paper" with "lda", and otherwise "auc".
@@ -41,8 +42,8 @@ type Options struct {
 
 	Population  int     // by default 200, or 40 if each subset needs a fit other than LDA
 	Generations int     // likewise 100 or 25; 700 for "paper"
-	Crossover   float64 // the chance that a pair of parents is crossed; by default 0.7
-	Mutation    float64 // the chance that a feature's bit flips; by default one over the features, and 0.005 for "paper"
+	Crossover   float64 `zero:"honoured"` // the chance that a pair of parents is crossed; by default 0.7
+	Mutation    float64 `zero:"honoured"` // the chance that a feature's bit flips; by default one over the features, and 0.005 for "paper"
 
 	MaxSubsets int // the largest "exhaustive" search; by default a million, or 20,000 if each subset needs a fit other than LDA
 
@@ -99,7 +100,7 @@ func newPlan(o Options, d *data.Dataset) (*plan, error) {
 	if err := p.chooseNames(); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(p.checkNumbers(features, d.Cases()), genetic.CheckSettings(o.Population, o.Generations, o.Crossover, o.Mutation)); err != nil {
+	if err := p.checkNumbers(features, d.Cases()); err != nil {
 		return nil, err
 	}
 	p.least, p.most = o.Count, cmp.Or(o.Count, min(features, max(d.Len()-2, 1), maxCount))
@@ -113,8 +114,11 @@ func newPlan(o Options, d *data.Dataset) (*plan, error) {
 	if p.Method == methodPaper {
 		generations, mutation = 700, 0.005
 	}
+	p.Crossover, p.Mutation = option.Or(o.Crossover, 0.7), option.Or(o.Mutation, min(mutation, 0.25))
+	if err := genetic.CheckSettings(o.Population, o.Generations, p.Crossover, p.Mutation); err != nil {
+		return nil, err
+	}
 	p.Population, p.Generations = cmp.Or(o.Population, population), cmp.Or(o.Generations, generations)
-	p.Crossover, p.Mutation = cmp.Or(o.Crossover, 0.7), cmp.Or(o.Mutation, min(mutation, 0.25))
 	p.MaxSubsets = cmp.Or(o.MaxSubsets, subsets)
 	if p.Method == methodExhaustive {
 		if size := p.subsets(features); size.Cmp(big.NewInt(int64(p.MaxSubsets))) > 0 {
@@ -158,7 +162,7 @@ func (p *plan) chooseNames() (err error) {
 
 func (p *plan) checkNumbers(features, cases int) error {
 	p.Folds, p.OuterFolds = cmp.Or(p.Folds, min(5, cases)), cmp.Or(p.OuterFolds, min(5, cases))
-	p.Enter, p.Penalty = cmp.Or(p.Enter, min(0.05, cmp.Or(math.Abs(p.Remove), 1))), cmp.Or(p.Penalty, 0.001)
+	p.Enter, p.Penalty = cmp.Or(p.Enter, min(0.05, cmp.Or(math.Abs(p.Remove), 1))), option.Or(p.Penalty, 0.001)
 	p.Remove = cmp.Or(p.Remove, min(2*p.Enter, 1))
 	switch {
 	case p.Count < 0 || p.Count > features:
@@ -171,7 +175,7 @@ func (p *plan) checkNumbers(features, cases int) error {
 		return fmt.Errorf("Folds is %d, but must be between 2 and the number of cases, %d", p.Folds, cases)
 	case p.OuterFolds < 2 || p.OuterFolds > cases:
 		return fmt.Errorf("OuterFolds is %d, but must be between 2 and the number of cases, %d", p.OuterFolds, cases)
-	case !(p.Penalty > 0 && p.Penalty < 1):
+	case !(p.Penalty >= 0 && p.Penalty < 1):
 		return fmt.Errorf("Penalty is %v, but is an area, between 0 and 1", p.Penalty)
 	case !(p.Remove > 0 && p.Remove <= 1) && p.Enter > 0:
 		return fmt.Errorf("Remove is %v, but is a p-value, between 0 and 1", p.Remove)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -37,6 +38,9 @@ type Result struct {
 	Method, Criterion, Validation string
 	ClassifierName                string          // "lda", "logistic", "ann", "bann" or "custom"
 	Classifier                    data.Classifier // trained on Features alone
+	Notes                         []string        // from its fit, and from those of the outer folds
+
+	seen *data.Seen
 }
 
 // A Frequency is how often the outer folds chose a feature.
@@ -64,6 +68,10 @@ func Select(ctx context.Context, d *data.Dataset, options Options) (*Result, err
 	p, err := newPlan(options, d)
 	if err != nil {
 		return nil, err
+	}
+	if rows := data.ChosenWith(d); rows > 0 && !p.SkipEstimate {
+		return nil, fmt.Errorf("an earlier selection chose these features with %d of these %d rows, so %w. "+
+			"Make both selections, with SkipEstimate: true, inside the trainer of crossValidate", rows, d.Len(), data.ErrLeak)
 	}
 	index, err := indexOf(d)
 	if err != nil {
@@ -93,16 +101,27 @@ func Select(ctx context.Context, d *data.Dataset, options Options) (*Result, err
 		return nil, err
 	}
 	r.AUC, r.Apparent = math.NaN(), new(roc.Ranker).AUC(fitted.Value, d.Truth())
-	if p.SkipEstimate {
-		return r, nil
+	r.seen, r.Notes = data.SeenIn(d), fitted.Notes
+	r.Features = data.Chosen(d, r.Features)
+	if !p.SkipEstimate {
+		r.setEstimate(nested, d, options)
 	}
-	r.Scores, r.FoldFeatures = nested.scores, nested.features
-	r.AUC, r.Frequency = new(roc.Ranker).AUC(r.Scores.Value, r.Scores.Truth), frequencies(r.Features, r.FoldFeatures)
-	options.SkipEstimate = true
-	r.Scores.Validation.Data = d
-	r.Scores.Validation.Trainer = func(ctx context.Context, d *data.Dataset) (data.Classifier, error) { return Select(ctx, d, options) }
-	r.Scores.Validation.Recipe = options
 	return r, nil
+}
+
+// setEstimate records the outer folds. The names of their features were chosen with d's rows too.
+func (r *Result) setEstimate(nested estimate, d *data.Dataset, options Options) {
+	r.Scores = data.WithRows(nested.scores, d)
+	r.AUC = new(roc.Ranker).AUC(r.Scores.Value, r.Scores.Truth)
+	r.Notes = slices.Concat(r.Notes, r.Scores.Notes)
+	for _, features := range nested.features {
+		r.FoldFeatures = append(r.FoldFeatures, data.ChosenBy(r.seen, features))
+	}
+	r.Frequency = frequencies(r.Features, r.FoldFeatures)
+	options.SkipEstimate = true
+	v := r.Scores.Validation
+	v.Data, v.Recipe = d, options
+	v.Trainer = func(ctx context.Context, d *data.Dataset) (data.Classifier, error) { return Select(ctx, d, options) }
 }
 
 // choose searches a sample, and trains the classifier on it.
@@ -135,7 +154,13 @@ func (r *Result) Score(ctx context.Context, d *data.Dataset) (data.Scores, error
 	if err != nil {
 		return data.Scores{}, err
 	}
-	return scoreWith(ctx, r.Classifier, chosen)
+	s, err := scoreWith(ctx, r.Classifier, chosen)
+	if err != nil {
+		return s, err
+	}
+	s = data.WithRows(s, d)
+	err = r.seen.Mark(&s, d)
+	return s, err
 }
 
 // An estimate is the outcome of the outer folds.
@@ -158,7 +183,7 @@ func (p *plan) estimate(ctx context.Context, table, index *data.Dataset, task *p
 		if err != nil {
 			return nil, err
 		}
-		narrow, err := table.Select(r.Features...)
+		narrow, err := data.Narrow(table, r.Features)
 		return scorer(func(ctx context.Context, part *data.Dataset) (data.Scores, error) {
 			rows := sampleOf(table, part).rows
 			if !slices.Contains(training.rows, rows[0]) {

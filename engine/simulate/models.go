@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/option"
 )
 
 const maxFeatures = 1_000_000
@@ -68,16 +69,16 @@ func (m Binormal) classes() ([]class, error) {
 //
 //cadxlab:type XOR
 type XOR struct {
-	Offset float64   // 1.3 by default
+	Offset float64   `zero:"honoured"` // 1.3 by default
 	Prior  []float64 // one share a class; equal by default
 }
 
 func (m XOR) prior() []float64 { return m.Prior }
 
 func (m XOR) classes() ([]class, error) {
-	o := cmp.Or(m.Offset, 1.3)
-	if !(o > 0) || !finite(o) {
-		return nil, fmt.Errorf("Offset is %v, but must be a positive number", o)
+	o := option.Or(m.Offset, 1.3)
+	if !(o >= 0) || !finite(o) {
+		return nil, fmt.Errorf("Offset is %v, but must be 0 or more", o)
 	}
 	return []class{{[]float64{o, o}, 1, true}, {[]float64{o, -o}, 1, true}}, nil
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
-	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
@@ -33,14 +32,15 @@ const (
 //cadxlab:type Significance
 type Significance struct {
 	P      float64     // (1 + the permutations that did as well) / (1 + all permutations)
-	AUC    float64     // with the true labels; of more than two classes, the mean over pairs
+	AUC    float64     // with the true labels; with By, within sites; of more than two classes, the mean over pairs
 	Null   []float64   // the area of each permutation
 	Scores data.Scores // cross-validated, with the true labels
 }
 
 // PermutationTest asks whether a whole pipeline does better than chance. It
 // shuffles the labels among the cases and cross-validates afresh, Count times.
-// Whatever learns from the labels, feature selection too, belongs in the trainer.
+// Whatever learns from the labels, feature selection too, belongs in the trainer;
+// it refuses what crossValidate refuses.
 //
 //	trainer := func(d *Dataset) Classifier { return trainLDA(d) }
 //	permutationTest(simulate(Binormal{D: 2, A: 0.5}, 60, 1), trainer, Permutation{Count: 99}).P
@@ -66,7 +66,7 @@ func PermutationTest(ctx context.Context, d *data.Dataset, trainer data.Trainer,
 	if err != nil {
 		return nil, err
 	}
-	blocks := exchangeable(scores, options.By != "")
+	blocks := exchangeable(scores, scores.Validation.By != "")
 	null, err := parallel.Map(ctx, count, func(ctx context.Context, i int) (float64, error) {
 		parts := data.PartsOf(d)
 		parts.Truth = blocks.permute(parts.Truth, seed.New(options.Seed, "permutationTest", i))
@@ -90,24 +90,6 @@ func PermutationTest(ctx context.Context, d *data.Dataset, trainer data.Trainer,
 		}
 	}
 	return &Significance{P: float64(asGood) / float64(count+1), AUC: area, Null: null, Scores: scores}, nil
-}
-
-func meanArea(s data.Scores) (float64, error) {
-	var ranker roc.Ranker
-	classes, sum := len(s.Classes), 0.0
-	if classes == 2 {
-		return ranker.AUC(s.Value, s.Truth), nil
-	}
-	for high := range classes {
-		for low := range high {
-			two, err := s.Versus(s.Classes[high], s.Classes[low])
-			if err != nil {
-				return 0, err
-			}
-			sum += ranker.AUC(two.Value, two.Truth)
-		}
-	}
-	return sum / float64(classes*(classes-1)/2), nil
 }
 
 // blocks hold cases that may swap labels, each case as its rows.

@@ -18,6 +18,7 @@ type plan struct {
 	options CV
 	fold    []int // of each row
 	names   []string
+	sites   bool      // the folds are a column's values, and not merely the cases
 	shares  []float64 // of the classes in the whole set
 	quota   []int     // training rows of each class; nil to train on all
 }
@@ -82,15 +83,16 @@ func (p *plan) dealByColumn() error {
 		}
 		valueOf[ids[i]] = value
 	}
+	p.sites = len(p.names) < p.data.Cases()
 	return nil
 }
 
 // setQuota finds the most rows of each class that every training set can have.
-// It sets none for folds by a column, or if a training set would lose more of a
+// It sets none for sites, or if a training set would lose more of a
 // class than both an average case's rows and a fiftieth.
 func (p *plan) setQuota() error {
 	parts := data.PartsOf(p.data)
-	quota, affordable := p.data.Counts(), p.options.By == "" && !p.options.TrainAll
+	quota, affordable := p.data.Counts(), !p.sites && !p.options.TrainAll
 	cases := len(data.GroupCases(parts.Case, parts.Truth).Class)
 	rowsPerCase := (len(parts.Truth) + cases - 1) / cases
 	held := make([][]int, len(quota))

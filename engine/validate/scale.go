@@ -10,13 +10,21 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 )
 
+// rescale moves a fold's probabilities from its training shares to those of the whole set.
+func (p *plan) rescale(s *data.Scores) {
+	assumed := s.Prior
+	data.Reweight(s, p.shares, func(int) []float64 { return assumed })
+	settle(*s)
+}
+
 // settle sets a probability that differs from the prevalence only by rounding
 // equal to it, so that classifiers that return their prior tie across folds.
 func settle(s data.Scores) {
 	const rounding = 1e-6
-	for i, p := range s.Value {
-		if math.Abs(dist.Logit(p)-dist.Logit(s.Prior[1])) < rounding && s.Posterior == nil {
-			s.Value[i] = s.Prior[1]
+	even := dist.Logit(s.Prior[1])
+	for i, logOdds := range s.LogOdds {
+		if math.Abs(logOdds-even) < rounding {
+			s.Value[i], s.LogOdds[i] = s.Prior[1], even
 		}
 	}
 	for i, posterior := range s.Posterior {

@@ -3,13 +3,18 @@
 package validate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
+	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
 // CV says how cases are dealt into folds.
@@ -17,36 +22,42 @@ import (
 //cadxlab:options CV
 type CV struct {
 	Folds    int    // 10 by default; the number of cases gives leave-one-out
+	Repeats  int    // of the whole cross-validation, each with new folds; 1 by default
 	By       string // a column, such as a site, each of whose values is one fold
 	Seed     int
 	TrainAll bool // train on every row outside a fold, though pooled areas may then be biased
+	Apparent bool // allow leakage, to study its bias; a result that has any is labelled apparent
 }
 
+const mostRepeats = 1000
+
 // CrossValidate scores each row with a classifier that was trained without its
-// case. Folds are stratified by case and run in parallel.
+// case. Folds are stratified by case and run in parallel. It refuses a classifier
+// that has seen a held-out case, and features that were selected with one.
 //
-// A classifier must not be able to tell the held-out class from what its
-// training set lacks. So probabilities are rescaled to the whole set's prevalence,
-// and every training set gets the same number of rows of each class, if that
-// costs it at most one case's rows or 2% a class. The scores carry their folds,
-// and roc widens its interval to match.
+// The scores carry their folds. The first interval that is asked of them trains
+// each fold once more, to measure how much the training adds to the variance.
+// With Repeats, roc and compare average the area over the repeats. With By, each
+// site gets the probabilities of a locked model, and roc gives the area within sites.
 //
 //	s := crossValidate(example("wdbc"), func(d *Dataset) Classifier { return trainLDA(d) }, CV{Folds: 5})
 //	roc(s)
 //
 //cadxlab:verb crossValidate
 func CrossValidate(ctx context.Context, d *data.Dataset, trainer data.Trainer, options CV) (data.Scores, error) {
-	if err := checkPipeline(d, trainer); err != nil {
+	if err := checkPipeline(d, trainer, options); err != nil {
 		return data.Scores{}, err
 	}
-	p, err := newPlan(d, options)
+	plans, err := newPlans(d, options)
 	if err != nil {
 		return data.Scores{}, err
 	}
-	task := parallel.Begin(ctx, "crossValidate", len(p.names))
+	folds := len(plans[0].names)
+	task := parallel.Begin(ctx, "crossValidate", len(plans)*folds)
 	defer task.End()
-	parts, err := parallel.Map(ctx, len(p.names), func(ctx context.Context, fold int) (data.Scores, error) {
+	parts, err := parallel.Map(ctx, len(plans)*folds, func(ctx context.Context, job int) (data.Scores, error) {
 		defer task.Advance(1)
+		p, fold := plans[job/folds], job%folds
 		s, err := p.scoreFold(ctx, trainer, fold)
 		if err != nil && ctx.Err() == nil {
 			err = fmt.Errorf("fold %s: %w", p.names[fold], err)
@@ -56,83 +67,129 @@ func CrossValidate(ctx context.Context, d *data.Dataset, trainer data.Trainer, o
 	if err != nil {
 		return data.Scores{}, err
 	}
-	pooled, err := p.pool(parts)
-	pooled.Validation = &data.Validation{Fold: p.fold, Names: p.names, Data: d, Trainer: trainer}
-	return pooled, err
+	repeats := make([]data.Scores, len(plans))
+	for r, p := range plans {
+		if repeats[r], err = p.pool(parts[r*folds:][:folds]); err != nil {
+			return data.Scores{}, err
+		}
+	}
+	return record(plans, trainer, parts, repeats)
 }
 
-func checkPipeline(d *data.Dataset, trainer data.Trainer) error {
+func checkPipeline(d *data.Dataset, trainer data.Trainer, options CV) error {
 	if trainer == nil {
 		return errors.New("the trainer is nil; pass a function such as func(d *Dataset) Classifier { return trainLDA(d) }")
 	}
-	return data.CheckTrainable(d)
+	if err := data.CheckTrainable(d); err != nil {
+		return err
+	}
+	if rows := data.ChosenWith(d); rows > 0 && !options.Apparent {
+		return fmt.Errorf("selectFeatures chose these features with %d of these %d rows, so %w. "+
+			"Pass the data with all its features, and select inside the trainer: "+
+			"func(d *Dataset) Classifier { return selectFeatures(d, Selection{SkipEstimate: true}) }. "+
+			"If you fixed the features in advance, Select them before you call selectFeatures",
+			rows, d.Len(), data.ErrLeak)
+	}
+	return nil
 }
 
-// scoreFold returns the scores of a fold's rows, on the scale that all folds share.
-func (p *plan) scoreFold(ctx context.Context, trainer data.Trainer, fold int) (data.Scores, error) {
-	outside, inside := data.Partition(p.fold, fold)
-	train := data.Subset(p.data, p.trim(outside, fold))
-	classifier, err := trainer(ctx, train)
+// newPlans deals the folds of each repeat.
+func newPlans(d *data.Dataset, options CV) ([]*plan, error) {
+	const bytesPerScore = 64
+	count := cmp.Or(options.Repeats, 1)
+	switch {
+	case count < 1 || count > mostRepeats:
+		return nil, fmt.Errorf("Repeats is %d, but must be from 1 to %d", count, mostRepeats)
+	case count > 1 && options.By != "":
+		return nil, errors.New("set Repeats or By, not both: the folds of By are the same every time")
+	}
+	if err := memory.Reserve(bytesPerScore * float64(count) * float64(d.Len())); err != nil {
+		return nil, err
+	}
+	plans, first := make([]*plan, count), options.Seed
+	for r := range plans {
+		if r > 0 {
+			options.Seed = int(seed.Mix(first, "repeat", r))
+		}
+		var err error
+		if plans[r], err = newPlan(d, options); err != nil {
+			return nil, err
+		}
+	}
+	return plans, nil
+}
+
+// record returns the typical repeat's scores, with all that their intervals need.
+func record(plans []*plan, trainer data.Trainer, parts, repeats []data.Scores) (data.Scores, error) {
+	typical, err := typicalRepeat(repeats)
 	if err != nil {
 		return data.Scores{}, err
 	}
-	if classifier == nil {
-		return data.Scores{}, errors.New("the trainer returned no classifier")
+	p := plans[typical]
+	s := data.CloneScores(repeats[typical])
+	s.Notes = foldNotes(parts)
+	if slices.ContainsFunc(parts, func(part data.Scores) bool { return slices.Contains(part.Seen, true) }) {
+		s.Seen = slices.Repeat([]bool{true}, s.Len())
 	}
-	s, err := score(ctx, classifier, data.Subset(p.data, inside))
-	switch {
-	case err != nil:
-		return s, err
-	case s.Prior != nil:
-		if s, err = s.Rescale(p.shares...); err == nil && p.quota == nil {
-			settle(s)
-		}
-		return s, err
-	case p.quota == nil && !p.options.TrainAll && len(p.shares) == 2:
-		fitted, err := score(ctx, classifier, train)
-		if err == nil {
-			centre(s.Value, fitted)
-		}
-		return s, err
+	// Refits are of the first repeat, so that two cross-validations with one seed have the same folds.
+	first := repeats[0]
+	variants := data.Variants{
+		Refits: func(ctx context.Context) (*data.Refits, error) { return plans[0].refit(ctx, trainer, first) },
 	}
-	return s, nil
+	if len(repeats) > 1 {
+		variants.Repeats = repeats
+	}
+	v := data.Validation{Fold: slices.Clone(p.fold), Names: slices.Clone(p.names), Data: p.data, Trainer: trainer}
+	if p.sites {
+		v.By = p.options.By
+	}
+	if p.sites && s.Prior != nil {
+		for _, part := range parts {
+			variants.Priors = append(variants.Priors, part.Prior)
+		}
+	}
+	return data.Validated(s, v, variants), nil
 }
 
-// score returns a classifier's scores as a checked copy.
-func score(ctx context.Context, classifier data.Classifier, d *data.Dataset) (data.Scores, error) {
-	given, err := classifier.Score(ctx, d)
-	if err != nil {
-		return given, err
+// typicalRepeat returns the repeat whose area is nearest to the mean of them all.
+func typicalRepeat(repeats []data.Scores) (typical int, err error) {
+	if len(repeats) == 1 {
+		return 0, nil
 	}
-	if len(given.Value) != d.Len() {
-		return given, fmt.Errorf("the classifier gave %d scores for %d rows", len(given.Value), d.Len())
+	areas, mean := make([]float64, len(repeats)), 0.0
+	for r, s := range repeats {
+		if areas[r], err = meanArea(s); err != nil {
+			return 0, err
+		}
+		mean += areas[r] / float64(len(repeats))
 	}
-	s := data.ScoresOf(d, slices.Clone(given.Value))
-	s.Posterior, s.Prior = given.Posterior, given.Prior
-	return s, data.CheckScores(s)
+	for r, area := range areas {
+		if math.Abs(area-mean) < math.Abs(areas[typical]-mean) {
+			typical = r
+		}
+	}
+	return typical, nil
 }
 
-// pool puts the folds' scores back in the order of the rows.
-func (p *plan) pool(parts []data.Scores) (data.Scores, error) {
-	for _, part := range parts {
-		if (part.Prior == nil) != (parts[0].Prior == nil) || (part.Posterior == nil) != (parts[0].Posterior == nil) {
-			return data.Scores{}, errors.New("some folds gave probabilities and others did not, so their scores cannot be pooled")
+// meanArea returns the area that roc would give, or its mean over the pairs of classes.
+func meanArea(s data.Scores) (float64, error) {
+	classes := len(s.Classes)
+	if classes == 2 {
+		return roc.Area(s)
+	}
+	sum := 0.0
+	for high := range classes {
+		for low := range high {
+			two, err := s.Versus(s.Classes[high], s.Classes[low])
+			if err != nil {
+				return 0, err
+			}
+			area, err := roc.Area(two)
+			if err != nil {
+				return 0, err
+			}
+			sum += area
 		}
 	}
-	s := data.ScoresOf(p.data, make([]float64, p.data.Len()))
-	if parts[0].Prior != nil {
-		s.Prior = p.shares
-	}
-	if parts[0].Posterior != nil {
-		s.Posterior = make([][]float64, s.Len())
-	}
-	next := make([]int, len(parts))
-	for i, fold := range p.fold {
-		s.Value[i] = parts[fold].Value[next[fold]]
-		if s.Posterior != nil {
-			s.Posterior[i] = parts[fold].Posterior[next[fold]]
-		}
-		next[fold]++
-	}
-	return s, nil
+	return sum / float64(classes*(classes-1)/2), nil
 }

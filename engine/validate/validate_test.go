@@ -72,9 +72,6 @@ func TestTrainingSetsDoNotGiveTheClassAway(t *testing.T) {
 		for _, options := range []CV{{}, {Folds: 43}, {Folds: 2}, {By: "site"}} {
 			for _, withPrior := range []bool{true, false} {
 				for _, pull := range []float64{0, 0.5} {
-					if options.By != "" && withPrior && pull > 0 {
-						continue // sites are rescaled by the Prior, which this classifier misstates
-					}
 					if got := area(must(CrossValidate(t.Context(), d, prevalence(pull, withPrior), options))); got != 0.5 {
 						t.Errorf("%d positives, %+v, prior %v, pull %v: area %v", positives, options, withPrior, pull, got)
 					}
@@ -162,19 +159,6 @@ func TestACaseIsNeverOnBothSides(t *testing.T) {
 	}
 	if _, err := CrossValidate(t.Context(), d, counting, CV{By: "site"}); err == nil || !strings.Contains(err.Error(), "both trained and tested") {
 		t.Errorf("a case at two sites gave %v", err)
-	}
-}
-
-// The expected value is Bayes' rule, from a model trained by hand on the other sites.
-func TestSitesAreRescaledToOnePrevalence(t *testing.T) {
-	d := must(data.New(drawn(1, 120, 40, 2, 1)))
-	s := must(CrossValidate(t.Context(), d, discriminant, CV{By: "site"}))
-	byHand := must(must(discriminant(t.Context(), must(d.Except("site", "2")))).Score(t.Context(), must(d.Where("site", "2"))))
-	for i, row := range byHand.Row {
-		odds := byHand.Value[i] / (1 - byHand.Value[i]) * byHand.Prior[0] / byHand.Prior[1] * 40 / 80
-		if want := odds / (1 + odds); math.Abs(s.Value[row]-want) > 1e-12 {
-			t.Errorf("row %d scores %v, want %v", row, s.Value[row], want)
-		}
 	}
 }
 
