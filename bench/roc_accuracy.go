@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -18,11 +17,9 @@ import (
 
 func rocStudies() []Workload {
 	return []Workload{
-		{Name: "roc/coverage", About: "how often 95% intervals hold the true value", Long: true, Go: coverageStudy},
-		{Name: "roc/levels", About: "how often compare rejects a true null hypothesis", Long: true, Go: levelStudy},
+		{Name: "validity/roc-intervals", About: "how often 95% intervals hold the true value", Long: true, Go: coverageStudy},
+		{Name: "validity/roc-tests", About: "how often compare rejects a true null hypothesis", Long: true, Go: levelStudy},
 		{Name: "roc/reader-levels", About: "how often mrmc rejects a true null hypothesis", Long: true, Go: readerLevelStudy},
-		{Name: "roc/noise", About: "cross-validated areas and intervals on noise", Long: true, Go: noiseStudy},
-		{Name: "roc/noise-bann", About: "the same for Bayesian networks", Long: true, Go: networkNoiseStudy},
 	}
 }
 
@@ -177,13 +174,4 @@ func readerLevelStudy(b *B) {
 		}
 		b.tableRow(row...)
 	}
-}
-
-// withoutPrior hides that a classifier's scores are probabilities.
-type withoutPrior struct{ data.Classifier }
-
-func (w withoutPrior) Score(ctx context.Context, d *data.Dataset) (data.Scores, error) {
-	s, err := w.Classifier.Score(ctx, d)
-	s.Prior = nil
-	return s, err
 }

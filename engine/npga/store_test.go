@@ -16,6 +16,9 @@ func TestStoredFrontsAndMembersScoreAlike(t *testing.T) {
 	d := draw(simulate.XOR{}, 80, 1)
 	for _, family := range []Family{Linear{}, Network{}, Rules{}} {
 		f := must(Train(t.Context(), d, family, Options{Population: 100, Generations: 10, Complexity: true}))
+		for _, m := range f.Members {
+			m.seen = nil // it is stored as digests
+		}
 		var front Front
 		if err := json.Unmarshal(must(json.Marshal(f)), &front); err != nil || front.Area != f.Area || !reflect.DeepEqual(front.Members, f.Members) {
 			t.Errorf("%T: the front changed (%v)", family, err)

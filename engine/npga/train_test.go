@@ -259,7 +259,7 @@ func TestAtAndVotes(t *testing.T) {
 	d := draw(simulate.Binormal{D: 2, A: 1}, 120, 1)
 	f := must(Train(t.Context(), d, Linear{}, small))
 	m := must(f.At(0.9))
-	if i := slices.Index(f.Members, m); m.Point.TPF < 0.9 || f.Points[i-1].TPF >= 0.9 {
+	if i := slices.IndexFunc(f.Points, func(p Point) bool { return p.TPF == m.Point.TPF }); m.Point.TPF < 0.9 || f.Points[i-1].TPF >= 0.9 {
 		t.Errorf("At(0.9) is %v, after %v", m.Point, f.Points[i-1])
 	}
 	votes := make([]float64, d.Len())

@@ -182,6 +182,9 @@ func describe(model Model) string {
 	text, separator := value.Type().Name()+"{", ""
 	for field, content := range value.Fields() {
 		if !content.IsZero() {
+			if content.CanFloat() && content.Float() == option.Zero {
+				content = reflect.Zero(field.Type)
+			}
 			text, separator = fmt.Sprintf("%s%s%s: %#v", text, separator, field.Name, content), ", "
 		}
 	}
