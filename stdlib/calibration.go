@@ -2,48 +2,90 @@ package stdlib
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/cadxlab/cadxlab/engine/bann"
 	"github.com/cadxlab/cadxlab/engine/calibration"
+	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
 	"github.com/cadxlab/cadxlab/stdlib/view"
 )
 
 //cadxlab:plot
 func plotReliability(_ context.Context, r *calibration.Report) (*figure.Chart, error) {
-	if r == nil || r.Rows == 0 {
-		return nil, errors.New("the report is empty; make one with calibration")
+	if err := calibration.Check(r); err != nil {
+		return nil, err
+	}
+	smooth := r.Smooth
+	top := roundUp(slices.Max(slices.Concat([]float64{0.001}, r.Predicted, r.High, smooth.Predicted, smooth.Observed)))
+	label := fmt.Sprintf("O/E %.2f", r.ObservedExpected)
+	if !math.IsNaN(r.Slope) {
+		label += fmt.Sprintf(", slope %.2f", r.Slope)
+	}
+	series := figure.Style{Series: 1}
+	labelled := figure.Style{Series: 1, Label: named(r.Name, roc.Labelled(label, r.Apparent))}
+	layers := []figure.Layer{figure.Diagonal(), predictionsHistogram(r.Distribution, top)}
+	if smooth.Predicted != nil {
+		layers = append(layers,
+			figure.Band{X: smooth.Predicted, Low: smooth.Low, High: smooth.High, Style: series},
+			figure.Line{X: smooth.Predicted, Y: smooth.Observed, Style: labelled})
 	}
 	return &figure.Chart{
-		X: figure.Axis{Label: "Predicted probability of " + r.Class, Max: 1}, Y: figure.Axis{Label: "Observed share", Max: 1}, Square: true,
-		Layers: []figure.Layer{
-			figure.Diagonal(),
-			figure.ErrorBars{X: r.Predicted, Low: r.Low, High: r.High, Style: figure.Style{Series: 1}},
-			figure.Line{X: r.Predicted, Y: r.Observed, Markers: true, Style: figure.Style{Series: 1, Label: "Brier score " + view.Number(r.Brier)}},
-		},
+		X:      figure.Axis{Label: "Predicted probability of " + r.Class, Max: top},
+		Y:      figure.Axis{Label: "Observed proportion", Max: top},
+		Square: true,
+		Layers: append(layers,
+			figure.ErrorBars{X: r.Predicted, Low: r.Low, High: r.High, Style: figure.Style{Series: 1, Width: 0.7}},
+			figure.Points{X: r.Predicted, Y: r.Observed, Style: labelled}),
 	}, nil
+}
+
+// roundUp returns the least of 1, 0.5, 0.2, 0.1 and so on that holds a positive fraction.
+func roundUp(fraction float64) float64 {
+	unit := math.Pow10(int(math.Floor(math.Log10(fraction))))
+	for _, digit := range []float64{1, 2, 5} {
+		if fraction <= digit*unit {
+			return digit * unit
+		}
+	}
+	return 10 * unit
+}
+
+// predictionsHistogram shows where the predictions lie, along the foot of axes that end at top.
+func predictionsHistogram(d calibration.Distribution, top float64) figure.Histogram {
+	const height = 0.08
+	heights := slices.Clone(d.Counts)
+	if len(heights) > 0 {
+		floats.Scale(height*top/slices.Max(heights), heights)
+	}
+	return figure.Histogram{Edges: d.Edges, Counts: heights, Style: figure.Style{Series: 1, Faint: true}}
 }
 
 //cadxlab:show
 func showReliability(ctx context.Context, r *calibration.Report) (view.Page, error) {
-	chart, err := plotReliability(ctx, r)
+	return chartAndTable(ctx, r, plotReliability)
+}
+
+// chartAndTable shows a result's figure, and then its table.
+func chartAndTable[T interface{ Table() (*frame.Frame, error) }](
+	ctx context.Context, result T, plot func(context.Context, T) (*figure.Chart, error),
+) (view.Page, error) {
+	chart, err := plot(ctx, result)
 	if err != nil {
 		return nil, err
 	}
-	page := view.Page{view.Chart(chart), view.Figures{
-		{"Brier score", view.Number(r.Brier)},
-		{"Log loss", view.Number(r.LogLoss)},
-		{"Expected calibration error", view.Number(r.ECE)},
-		{"Intercept, slope", view.Number(r.Intercept) + ", " + view.Number(r.Slope)},
-		{"Rows", strconv.Itoa(r.Rows)},
-	}}
-	for _, note := range r.Notes {
-		page = append(page, view.Note(note))
+	table, err := result.Table()
+	if err != nil {
+		return nil, err
 	}
-	return page, nil
+	page, err := showFrame(ctx, table)
+	return view.Page{view.Chart(chart), page}, err
 }
 
 //cadxlab:show

@@ -18,6 +18,9 @@ func showDifference(_ context.Context, d *roc.Difference) (view.Page, error) {
 	if d.Level == 0 {
 		return nil, errUnmade("compare")
 	}
+	if d.Sensitivity != nil && d.Specificity != nil {
+		return showPointDifference(d), nil
+	}
 	var l figureList
 	l.number(cmp.Or(d.Names[0], "First"), d.First, 0)
 	l.number(cmp.Or(d.Names[1], "Second"), d.Second, 0)

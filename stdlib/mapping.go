@@ -217,6 +217,8 @@ func classifierName(c data.Classifier) string {
 			return "Linear discriminant"
 		}
 		return "Logistic regression"
+	case interface{ Describe() string }:
+		return c.Describe()
 	}
 	return "Classifier"
 }

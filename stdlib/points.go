@@ -1,10 +1,13 @@
 package stdlib
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
-	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
@@ -17,42 +20,117 @@ func showEstimate(_ context.Context, e *roc.Estimate) (view.Page, error) {
 		return nil, errUnmade("SensitivityInterval or its like")
 	}
 	var l figureList
-	l.number(e.Measure, e.Value, e.SE)
+	l.number(roc.Labelled(e.Measure, e.Apparent), e.Value, e.SE)
 	l.interval(e.Level, e.Low, e.High)
-	return view.Page{l.Figures}, nil
+	return view.Page{l.Figures, notesOf(e.Notes)}, nil
 }
 
 //cadxlab:show
 func showOperatingPoint(_ context.Context, p *roc.OperatingPoint) (view.Page, error) {
-	if p.Cases == 0 {
-		return nil, errUnmade("At")
+	if err := roc.CheckPoint(p); err != nil {
+		return nil, err
 	}
-	row := func(name string, right, wrong int, value, low, high float64) []string {
-		return []string{name, fmt.Sprintf("%d of %d", right, right+wrong), view.Number(value), view.Interval(low, high)}
+	of := func(right, wrong int) string { return fmt.Sprintf("%d of %d", right, right+wrong) }
+	counts := [3]string{of(p.TP, p.FP), of(p.TN, p.FN), of(p.TP+p.TN, p.FP+p.FN)}
+	origin := "that of these rows"
+	if p.Stated {
+		counts, origin = [3]string{}, "as stated"
+	}
+	row := func(name, rows string, value, low, high float64) []string {
+		return []string{name, rows, view.Number(value), view.Interval(low, high)}
+	}
+	heading := fmt.Sprintf("Positive at a score of %v or more, in %d cases", p.Threshold, p.Cases)
+	if p.Apparent {
+		heading += ": apparent figures"
 	}
 	return view.Page{
-		view.Heading(fmt.Sprintf("Positive at a score of %v or more, in %d cases", p.Threshold, p.Cases)),
+		view.Heading(named(p.Name, heading)),
 		view.Table{Header: []string{"", "rows", "value", intervalName(p.Level)}, Rows: [][]string{
-			row("Sensitivity", p.TP, p.FN, p.Sensitivity, p.SensitivityLow, p.SensitivityHigh),
-			row("Specificity", p.TN, p.FP, p.Specificity, p.SpecificityLow, p.SpecificityHigh),
-			row("PPV", p.TP, p.FP, p.PPV, p.PPVLow, p.PPVHigh),
-			row("NPV", p.TN, p.FN, p.NPV, p.NPVLow, p.NPVHigh),
-			row("Accuracy", p.TP+p.TN, p.FP+p.FN, p.Accuracy, p.AccuracyLow, p.AccuracyHigh),
+			row("Sensitivity", of(p.TP, p.FN), p.Sensitivity, p.SensitivityLow, p.SensitivityHigh),
+			row("Specificity", of(p.TN, p.FP), p.Specificity, p.SpecificityLow, p.SpecificityHigh),
+			row("PPV", counts[0], p.PPV, p.PPVLow, p.PPVHigh),
+			row("NPV", counts[1], p.NPV, p.NPVLow, p.NPVHigh),
+			row("Accuracy", counts[2], p.Accuracy, p.AccuracyLow, p.AccuracyHigh),
+			row("LR+", "", p.PositiveLR, p.PositiveLRLow, p.PositiveLRHigh),
+			row("LR-", "", p.NegativeLR, p.NegativeLRLow, p.NegativeLRHigh),
 		}},
+		view.Note(fmt.Sprintf("PPV, NPV and accuracy hold at a prevalence of %.4g, %s.", p.Prevalence, origin)),
+		notesOf(p.Notes),
 	}, nil
+}
+
+// named puts a result's name, if it has one, before a text.
+func named(name, text string) string {
+	if name == "" {
+		return text
+	}
+	return name + ": " + text
 }
 
 //cadxlab:plot
 func plotOperatingPoint(_ context.Context, p *roc.OperatingPoint) (*figure.Chart, error) {
-	if p.Cases == 0 {
-		return nil, errUnmade("At")
+	if err := roc.CheckPoint(p); err != nil {
+		return nil, err
 	}
-	fpf, tpf, series := []float64{1 - p.Specificity}, []float64{p.Sensitivity}, figure.Style{Series: 1}
+	fpf, tpf := []float64{1 - p.Specificity}, []float64{p.Sensitivity}
+	series := figure.Style{Series: 1}
+	label := named(p.Name, capitalised(roc.Labelled(fmt.Sprintf("point at threshold %.4g", p.Threshold), p.Apparent)))
 	return rocChart(
 		figure.ErrorBars{X: fpf, Low: []float64{p.SensitivityLow}, High: []float64{p.SensitivityHigh}, Style: series},
-		figure.ErrorBars{X: tpf, Low: []float64{1 - p.SpecificityHigh}, High: []float64{1 - p.SpecificityLow}, Horizontal: true, Style: series},
-		figure.Points{X: fpf, Y: tpf, Style: figure.Style{Series: 1, Label: "Threshold " + view.Number(p.Threshold)}},
+		figure.ErrorBars{
+			X: tpf, Low: []float64{1 - p.SpecificityHigh}, High: []float64{1 - p.SpecificityLow},
+			Horizontal: true, Style: series,
+		},
+		figure.Points{X: fpf, Y: tpf, Style: figure.Style{Series: 1, Label: label}},
 	), nil
+}
+
+// showPointDifference shows a comparison of two operating points.
+func showPointDifference(d *roc.Difference) view.Page {
+	first, second := cmp.Or(d.Names[0], "First"), cmp.Or(d.Names[1], "Second")
+	differences := view.Table{
+		Header: []string{"", first, second, "difference", intervalName(d.Level), hypothesis(d)},
+	}
+	for _, part := range []*roc.Difference{d.Sensitivity, d.Specificity} {
+		differences.Rows = append(differences.Rows, []string{
+			capitalised(part.Measure), view.Number(part.First), view.Number(part.Second),
+			view.Number(part.Difference), view.Interval(part.Low, part.High), view.P(part.P),
+		})
+	}
+	ratios := view.Table{Header: []string{"", first, second, "ratio", intervalName(d.Level), "p, two-sided"}}
+	for _, r := range d.Ratios {
+		row := []string{r.Measure, view.Number(r.First), view.Number(r.Second), view.Number(r.Ratio)}
+		if !math.IsNaN(r.P) {
+			row = append(row, view.Interval(r.Low, r.High), view.P(r.P))
+		}
+		ratios.Rows = append(ratios.Rows, row)
+	}
+	heading := "unpaired comparison of operating points"
+	if d.Paired {
+		heading = "paired comparison of operating points"
+	}
+	return view.Page{
+		view.Heading(capitalised(roc.Labelled(heading, d.Apparent))), differences, view.Text(nonInferiority(d)), ratios,
+		view.Note("Differences: " + d.Method + "."), notesOf(d.Notes),
+	}
+}
+
+// nonInferiority words the verdicts of a comparison of points with a margin.
+func nonInferiority(d *roc.Difference) string {
+	if d.Margin == 0 {
+		return ""
+	}
+	verdict := map[bool]string{true: "shown", false: "not shown"}
+	return fmt.Sprintf("Non-inferiority at a margin of %v, one-sided at %.4g%%: %s in sensitivity, and %s in specificity.",
+		d.Margin, 50*(1-d.Level), verdict[d.Sensitivity.NonInferior], verdict[d.Specificity.NonInferior])
+}
+
+func capitalised(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return text
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 //cadxlab:plot
@@ -60,7 +138,7 @@ func plotPrecisionRecall(_ context.Context, p *roc.PrecisionRecall) (*figure.Cha
 	if p.Rows == 0 {
 		return nil, errUnmade("PrecisionRecall")
 	}
-	label := strings.TrimPrefix(fmt.Sprintf("%s: AP %.3f", p.Name, p.AveragePrecision), ": ")
+	label := named(p.Name, roc.Labelled(fmt.Sprintf("AP %.3f", p.AveragePrecision), p.Apparent))
 	// Each precision holds from the recall before it, as the average counts it.
 	x, y := append([]float64{0}, p.Recall...), append(slices.Clone(p.Precision), p.Prevalence)
 	return unitChart("Recall (sensitivity)", "Precision (PPV)",
@@ -71,7 +149,8 @@ func plotPrecisionRecall(_ context.Context, p *roc.PrecisionRecall) (*figure.Cha
 func showPrecisionRecall(ctx context.Context, p *roc.PrecisionRecall) (view.Page, error) {
 	chart, err := plotPrecisionRecall(ctx, p)
 	return view.Page{view.Chart(chart), view.Figures{
-		{"Average precision", view.Number(p.AveragePrecision)}, {"Prevalence", view.Number(p.Prevalence)},
+		{capitalised(roc.Labelled("average precision", p.Apparent)), view.Number(p.AveragePrecision)},
+		{"Prevalence", view.Number(p.Prevalence)},
 		{"Data", fmt.Sprintf("%d rows of %d cases", p.Rows, p.Cases)},
-	}}, err
+	}, notesOf(p.Notes)}, err
 }

@@ -1,194 +1,237 @@
+// Package calibration judges scores as probabilities: against outcomes, against
+// true probabilities, and as grounds for a decision.
+//
+// [Assess] gives what a report that follows TRIPOD+AI needs (Van Calster and others,
+// BMC Medicine 17:230, 2019): calibration-in-the-large, the observed to expected
+// ratio, the slope and a smooth curve, each with a confidence interval. Its result
+// can then recalibrate the same classifier's scores of other cases.
 package calibration
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/gonum/mathext"
-
-	"github.com/cadxlab/cadxlab/engine/classify"
 	"github.com/cadxlab/cadxlab/engine/data"
-	"github.com/cadxlab/cadxlab/engine/internal/dist"
-	"github.com/cadxlab/cadxlab/engine/internal/radix"
+	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
+	"github.com/cadxlab/cadxlab/engine/internal/results"
+	"github.com/cadxlab/cadxlab/engine/roc"
 )
-
-// least stands in for a probability of 0, whose logarithm is infinite.
-const least = 0x1p-52
 
 // Options are the options of calibration.
 //
 //cadxlab:options Calibration
 type Options struct {
-	Bins  int    // of nearly equal numbers of rows; 10 by default, or fewer for under 100 rows
-	Class string // whose probability the bins, Intercept and Slope are about; class 1 by default
+	Bins  int     // of nearly equal numbers of rows; 10 by default, or fewer for under 100 rows
+	Class string  // whose probability is judged; class 1 by default
+	Level float64 // of confidence; 0.95 by default
 }
 
-// A Report says how well probabilities match outcomes.
+// A Report says how well probabilities match outcomes. A figure that the data
+// cannot give, such as the slope of scores that separate the classes, is NaN.
 //
 //cadxlab:type Reliability
 type Report struct {
-	Brier   float64 // mean squared error against the outcomes; summed over classes if there are more than two
-	LogLoss float64 // mean of minus the natural logarithm of the true class's probability
-	ECE     float64 // expected calibration error: the mean over rows of their bin's |Observed - Predicted|
+	Name string // for legends and tables; see Named
+
+	// InTheLarge is what must be added to every log-odds to predict the observed
+	// number of Class: 0 at best, and negative if the probabilities are too high.
+	InTheLarge, InTheLargeLow, InTheLargeHigh float64
+	// ObservedExpected is the observed number of Class over the predicted one: 1 at best.
+	ObservedExpected, ObservedExpectedLow, ObservedExpectedHigh float64
 
 	// Intercept and Slope are the logistic regression of the outcomes on the scores'
-	// log-odds: 0 and 1 at best, and NaN if the scores separate the classes. A slope
-	// under 1 means overconfidence.
-	Intercept, Slope float64
+	// log-odds: 0 and 1 at best. A slope under 1 means overconfidence.
+	Intercept, InterceptLow, InterceptHigh float64
+	Slope, SlopeLow, SlopeHigh             float64
+
+	// Brier is the mean squared error against the outcomes, summed over classes if there are more than two.
+	Brier, BrierLow, BrierHigh float64
+	// LogLoss is the mean of minus the natural logarithm of the true class's probability.
+	LogLoss, LogLossLow, LogLossHigh float64
+	// ECE is the expected calibration error: the mean over rows of their bin's |Observed - Predicted|.
+	ECE, ECELow, ECEHigh float64
 
 	Predicted, Observed []float64 // each bin's mean probability, and its share of Class
-	Low, High           []float64 // the 95% Clopper-Pearson interval of Observed
+	Low, High           []float64 // the Clopper-Pearson interval of Observed
 	Count               []int     // rows in each bin
 
-	Class string
-	Rows  int
-	Notes []string
+	Smooth       Smooth       // empty if no curve can be fitted
+	Distribution Distribution // of the probabilities
+
+	Class       string
+	Rows, Cases int
+	Events      int     // rows of Class
+	Expected    float64 // their predicted number
+	Level       float64
+	Method      string // how the intervals were made
+	Apparent    bool   // the classifier has seen these cases
+	Notes       []string
+
+	class, classes int
+	seen           *data.Seen
 }
 
-// Assess compares probabilities with outcomes. It shows as a reliability plot with
-// the Brier score and log loss. Tied scores share a bin. Judge rows that the
-// classifier was not trained on.
+// Assess compares probabilities with outcomes. It gives calibration-in-the-large,
+// the observed to expected ratio, the slope, the Brier score and the log loss, and
+// plots the observed risk as a smooth curve and in bins. Every interval allows for
+// several rows per case and for cross-validation. Tied scores share a bin.
 //
 //	model := Binormal{D: 2, A: 1}
 //	calibration(trainLDA(simulate(model, 200, 1)).Score(simulate(model, 2000, 2)))
 //
 //cadxlab:verb calibration
 func Assess(ctx context.Context, s data.Scores, options Options) (*Report, error) {
-	if err := data.CheckScores(s); err != nil {
-		return nil, err
-	}
-	rows := len(s.Value)
-	classes, err := data.CheckProbabilities(s)
+	r, err := newReport(s, options)
 	if err != nil {
 		return nil, err
 	}
-	if slices.Max(s.Truth) >= classes {
-		return nil, fmt.Errorf("the rows have %d classes, but the scores give probabilities of %d", slices.Max(s.Truth)+1, classes)
+	a := &assessor{Report: r, scores: s, cases: casewise.Group(s.Case, s.Truth), forecasts: forecastsOf(s, r.class)}
+	r.Cases = a.cases.Count
+	r.Method = a.cases.Method("score, gamma and Wald intervals", s)
+	if err := errors.Join(a.setLosses(ctx), a.setRatio(ctx), a.setLine(ctx)); err != nil {
+		return nil, err
 	}
-	if options.Bins < 0 || options.Bins > rows {
-		return nil, fmt.Errorf("Bins is %d, but must be between 1 and the number of rows, %d", options.Bins, rows)
+	sorted := a.forecasts.sorted()
+	a.setBins(sorted, cmp.Or(options.Bins, min(max(r.Rows/10, 1), 10)))
+	r.Distribution = distributionOf(sorted)
+	if err := a.setSmooth(ctx, sorted); err != nil {
+		return nil, err
 	}
-	names, class := slices.Clone(s.Classes), 1
+	if share := float64(r.Events) / float64(r.Rows); r.class == 1 && s.Prevalence > 0 && a.ratioExcludes(s.Prevalence/share) {
+		r.note("The probabilities were rescaled to a prevalence of %.3g, but are judged on rows of which %.3g are %s.",
+			s.Prevalence, share, r.Class)
+	}
+	return r, nil
+}
+
+// newReport checks the input, and fills in what needs no estimate.
+func newReport(s data.Scores, options Options) (*Report, error) {
+	if err := data.CheckScores(s); err != nil {
+		return nil, err
+	}
+	classes, errProbabilities := data.CheckProbabilities(s)
+	apparent, errSeen := data.Apparent(s)
+	level, errLevel := roc.ConfidenceLevel(options.Level)
+	if err := errors.Join(errProbabilities, errSeen, errLevel); err != nil {
+		return nil, err
+	}
+	if highest := slices.Max(s.Truth); highest >= classes {
+		return nil, fmt.Errorf("the rows have %d classes, but the scores give probabilities of %d", highest+1, classes)
+	}
+	if options.Bins < 0 || options.Bins > s.Len() {
+		return nil, fmt.Errorf("Bins is %d, but must be between 1 and the number of rows, %d", options.Bins, s.Len())
+	}
+	names := slices.Clone(s.Classes)
 	for len(names) < classes {
 		names = append(names, strconv.Itoa(len(names)))
 	}
+	class, err := 1, error(nil)
 	if options.Class != "" {
 		if class, err = data.Find("class", options.Class, names[:classes]); err != nil {
 			return nil, err
 		}
 	}
-	r := &Report{Class: names[class], Rows: rows}
-	forecasts := r.score(s, class)
-	radix.Sort(forecasts, make([]forecast, len(forecasts)))
-	r.bin(forecasts, cmp.Or(options.Bins, min(max(rows/10, 1), 10)))
-	if s.Case != nil && len(data.GroupCases(s.Case, s.Truth).Class) < rows {
-		r.Notes = append(r.Notes, "The intervals treat rows as independent, but some cases have several, so they are too narrow.")
-	}
-	if err := r.regress(ctx, forecasts); err != nil {
-		return nil, err
+	r := &Report{Class: names[class], Rows: s.Len(), Level: level, Apparent: apparent, class: class, classes: classes}
+	r.seen = data.SeenInScores(s)
+	r.Notes = slices.Concat(s.Notes, casewise.SiteNotes(s))
+	if apparent {
+		r.Notes = append(r.Notes, data.ApparentNote)
 	}
 	return r, nil
 }
 
-// A forecast is a probability's bits and then the outcome's, so it sorts as a number.
-type forecast uint64
-
-func (f forecast) chance() float64 { return math.Float64frombits(uint64(f >> 1)) }
-func (f forecast) outcome() int    { return int(f & 1) }
-
-// score sets Brier and LogLoss, and returns each row's forecast of a class.
-func (r *Report) score(s data.Scores, class int) []forecast {
-	forecasts, impossible := make([]forecast, r.Rows), 0
-	var brier, loss float64
-	for i, truth := range s.Truth {
-		row := []float64{1 - s.Value[i], s.Value[i]}
-		if s.Posterior != nil {
-			row = s.Posterior[i]
-		}
-		if len(row) == 2 {
-			miss := row[1] - float64(truth)
-			brier += miss * miss
-		} else {
-			for k, p := range row {
-				miss := p - float64(matches(k, truth))
-				brier += miss * miss
-			}
-		}
-		chance := row[truth]
-		if chance < least {
-			chance, impossible = least, impossible+1
-		}
-		loss -= math.Log(chance)
-		forecasts[i] = forecast(math.Float64bits(row[class])<<1 | matches(class, truth))
-	}
-	r.Brier, r.LogLoss = brier/float64(r.Rows), loss/float64(r.Rows)
-	if impossible > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("Rows whose true class has a probability under 2e-16: %d. The log loss counts each at that value.", impossible))
-	}
-	return forecasts
+// An assessor fills in a report.
+type assessor struct {
+	*Report
+	scores    data.Scores
+	cases     casewise.Cases
+	forecasts forecasts
+	widening  float64 // of the variances of bins and of the smooth curve, for cross-validation
 }
 
-func matches(class, truth int) uint64 {
-	if class == truth {
-		return 1
-	}
-	return 0
+// withTraining adds what any cross-validation contributes to a figure's variance.
+func (a *assessor) withTraining(ctx context.Context, fixed float64, figure func(data.Scores) float64) (float64, error) {
+	t, err := data.TrainingOf(ctx, a.scores, figure)
+	return fixed * casewise.Widening(t, fixed), err
 }
 
-// bin takes forecasts in rising order.
-func (r *Report) bin(forecasts []forecast, bins int) {
-	for bin, start := 1, 0; start < len(forecasts); bin++ {
-		end := bin * len(forecasts) / bins
-		if end <= start {
-			continue
-		}
-		for end < len(forecasts) && forecasts[end].chance() == forecasts[end-1].chance() {
-			end++
-		}
-		var expected, events float64
-		for _, f := range forecasts[start:end] {
-			expected, events = expected+f.chance(), events+float64(f.outcome())
-		}
-		count, low, high := float64(end-start), 0.0, 1.0
-		if events > 0 {
-			low = mathext.InvRegIncBeta(events, count-events+1, 0.025)
-		}
-		if events < count {
-			high = mathext.InvRegIncBeta(events+1, count-events, 0.975)
-		}
-		r.Predicted, r.Observed, r.Count = append(r.Predicted, expected/count), append(r.Observed, events/count), append(r.Count, end-start)
-		r.Low, r.High = append(r.Low, low), append(r.High, high)
-		r.ECE += math.Abs(events-expected) / float64(len(forecasts))
-		start = end
-	}
+func (r *Report) note(format string, values ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, values...))
 }
 
-func (r *Report) regress(ctx context.Context, forecasts []forecast) error {
-	r.Intercept, r.Slope = math.NaN(), math.NaN()
-	odds, outcomes := make([]float64, len(forecasts)), make([]int, len(forecasts))
-	events := 0
-	for i, f := range forecasts {
-		outcomes[i], events = f.outcome(), events+f.outcome()
-		odds[i] = dist.Logit(min(max(f.chance(), least), 1-least))
+// Check reports a Report that did not come from Assess.
+func Check(r *Report) error {
+	if r == nil || r.seen == nil {
+		return errors.New("the report is empty; make one with calibration")
 	}
-	if events == 0 || events == len(outcomes) || odds[0] == odds[len(odds)-1] {
-		return nil
+	return nil
+}
+
+// Named returns the same report under a name, for legends and tables.
+func (r *Report) Named(name string) (*Report, error) {
+	if err := Check(r); err != nil {
+		return nil, err
 	}
-	d, err := data.New(data.Parts{Features: [][]float64{odds}, Truth: outcomes, Source: "calibration"})
+	named := *r
+	named.Name = name
+	for _, values := range []*[]float64{
+		&named.Predicted, &named.Observed, &named.Low, &named.High,
+		&named.Smooth.Predicted, &named.Smooth.Observed, &named.Smooth.Low, &named.Smooth.High,
+		&named.Distribution.Edges, &named.Distribution.Counts,
+	} {
+		*values = slices.Clone(*values)
+	}
+	named.Count = slices.Clone(r.Count)
+	named.Notes = slices.Clone(r.Notes)
+	return &named, nil
+}
+
+// Table returns each figure with its confidence interval, and its value for calibrated probabilities.
+func (r *Report) Table() (*frame.Frame, error) {
+	if err := Check(r); err != nil {
+		return nil, err
+	}
+	none := math.NaN()
+	t := results.Table{Labels: []string{"measure"}, Figures: []string{"value", "low", "high", "ideal"}}
+	add := func(measure string, figures ...float64) {
+		t.Add([]string{roc.Labelled(measure, r.Apparent)}, figures...)
+	}
+	add("calibration-in-the-large", r.InTheLarge, r.InTheLargeLow, r.InTheLargeHigh, 0)
+	add("observed/expected", r.ObservedExpected, r.ObservedExpectedLow, r.ObservedExpectedHigh, 1)
+	add("slope", r.Slope, r.SlopeLow, r.SlopeHigh, 1)
+	add("intercept at that slope", r.Intercept, r.InterceptLow, r.InterceptHigh, 0)
+	add("expected calibration error", r.ECE, r.ECELow, r.ECEHigh, 0)
+	add("Brier score", r.Brier, r.BrierLow, r.BrierHigh, none)
+	add("log loss", r.LogLoss, r.LogLossLow, r.LogLossHigh, none)
+	counts := fmt.Sprintf("Of %d rows of %d cases, %d are %s, where %.1f were predicted. %.4g%% confidence: %s.",
+		r.Rows, r.Cases, r.Events, r.Class, r.Expected, 100*r.Level, r.Method)
+	return t.Frame(results.Title("calibration", r.Name, r.Apparent), append([]string{counts}, r.Notes...)...)
+}
+
+// Bins returns the bins as a table.
+func (r *Report) Bins() (*frame.Frame, error) {
+	if err := Check(r); err != nil {
+		return nil, err
+	}
+	counts := make([]float64, len(r.Count))
+	for bin, count := range r.Count {
+		counts[bin] = float64(count)
+	}
+	table, err := frame.New(
+		frame.Numbers("rows", counts),
+		frame.Numbers("predicted", slices.Clone(r.Predicted)),
+		frame.Numbers(roc.Labelled("observed", r.Apparent), slices.Clone(r.Observed)),
+		frame.Numbers("low", slices.Clone(r.Low)),
+		frame.Numbers("high", slices.Clone(r.High)),
+	)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	fit, err := classify.TrainLogistic(ctx, d, classify.Logistic{})
-	if err != nil || fit.Decay > 0 {
-		return err
-	}
-	line, err := fit.Coefficients(1)
-	if err == nil {
-		r.Intercept, r.Slope = line[0], line[1]
-	}
-	return err
+	return table.Titled(results.Title("calibration in bins", r.Name, r.Apparent)).Noted(r.Notes...), nil
 }

@@ -1,5 +1,3 @@
-// Package calibration judges scores as probabilities: against true ones, against
-// outcomes, and as grounds for a decision.
 package calibration
 
 import (

@@ -116,18 +116,23 @@ type Estimate struct {
 	Value, SE float64
 	Low, High float64
 	Level     float64
+	Apparent  bool // the classifier has seen these cases
+	Notes     []string
 }
 
-// estimate makes a logit interval for a partial area, and otherwise a percentile
-// one. A sensitivity or specificity is never surer than Wilson's interval at a
-// known threshold, so it gets at least that.
+// estimate makes an interval from the resamples' variance for a partial area, and
+// otherwise from their percentiles. A sensitivity or specificity is never surer than
+// Wilson's interval at a known threshold, so it gets at least that.
 func (c *Curve) estimate(m measure, sorted []float64) *Estimate {
-	e := &Estimate{Measure: m.name, Value: m.read(c.shape()), Level: c.Level}
+	e := &Estimate{Measure: m.name, Value: m.read(c.shape()), Level: c.Level, Apparent: c.sample.apparent}
+	e.Notes = c.sample.addNotes(nil)
 	e.SE = math.Sqrt(varianceOf(sorted) * c.sample.inflation())
 	share := min(e.Value/m.most, 1)
 	low, high := c.widen(share, resample.Quantile(sorted, (1-c.Level)/2)/m.most), c.widen(share, resample.Quantile(sorted, (1+c.Level)/2)/m.most)
 	trials := math.NaN()
 	switch fewest := c.sample.fewest(); {
+	case c.isEmpiricalPart(m):
+		low, high = c.partialLimits(m, e.Value, e.SE)
 	case high-low < slack || fewest == 1:
 		trials = float64(fewest)
 	case m.class != noClass && c.Kind == KindEmpirical:
@@ -163,6 +168,9 @@ func (c *Curve) interval(ctx context.Context, m measure, err error, options Resa
 	}
 	if c = c.intact(); c != nil && c.sample.bySite() {
 		e, _, err := c.estimateWithinSites(ctx, m, options)
+		if err == nil {
+			e.Notes = c.sample.addNotes(e.Notes)
+		}
 		return e, err
 	}
 	values, err := c.resample(ctx, cmp.Or(options.Count, defaultResamples), options.Seed, []measure{m})

@@ -53,6 +53,10 @@ type Difference struct {
 	NonInferior   bool // with a Margin: Low is above -Margin, so the one-sided P is below (1 - Level) / 2
 	Apparent      bool // a classifier has seen the cases
 	Notes         []string
+
+	// Two operating points differ in these, and the figures above, but for P, are NaN.
+	Sensitivity, Specificity *Difference
+	Ratios                   []Ratio // LR+ and then LR-
 }
 
 const (

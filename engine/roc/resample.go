@@ -156,6 +156,9 @@ func (c *comparer) resample(ctx context.Context, curves [2]*Curve, count int) (v
 		}
 		variances[side] = resample.Variance(kept) * inflation
 	}
+	if curves[0].isEmpiricalPart(c.measure) && curves[1].isEmpiricalPart(c.measure) {
+		c.allowForUnseen(curves, &variances)
+	}
 	return variances, nil
 }
 

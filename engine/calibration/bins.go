@@ -1,0 +1,109 @@
+package calibration
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
+	"github.com/cadxlab/cadxlab/engine/internal/dist"
+)
+
+// tops returns the highest probability in each of at most so many bins. Ties share a bin.
+func (s sortedChances) tops(bins int) []float64 {
+	tops := make([]float64, bins)
+	for bin := range tops {
+		tops[bin] = s.at((bin+1)*len(s)/bins - 1)
+	}
+	return slices.Compact(tops)
+}
+
+// setBins sets the bins and the expected calibration error.
+func (a *assessor) setBins(sorted sortedChances, bins int) {
+	tops := sorted.tops(bins)
+	a.Predicted, a.Observed = make([]float64, len(tops)), make([]float64, len(tops))
+	a.Low, a.High = make([]float64, len(tops)), make([]float64, len(tops))
+	a.Count = make([]int, len(tops))
+	binOf := make([]int32, a.Rows)
+	for i, p := range a.forecasts.chance {
+		bin := sort.SearchFloat64s(tops, p)
+		binOf[i] = int32(bin)
+		a.Count[bin]++
+		a.Predicted[bin] += p
+		a.Observed[bin] += a.forecasts.outcome[i]
+	}
+	var noise, variance float64 // the error that chance alone gives on average, and the error's variance
+	for bin, trials := range a.trialsByBin(binOf) {
+		count := float64(a.Count[bin])
+		predicted, observed := a.Predicted[bin]/count, a.Observed[bin]/count
+		trials /= a.widening
+		a.Predicted[bin], a.Observed[bin] = predicted, observed
+		a.Low[bin], a.High[bin] = dist.ClopperPearson(observed, trials, a.Level)
+		weight := count / float64(a.Rows)
+		a.ECE += weight * math.Abs(observed-predicted)
+		se := weight * math.Sqrt(max(observed*(1-observed), predicted*(1-predicted))/trials)
+		noise += se * math.Sqrt(2/math.Pi)
+		variance += se * se
+	}
+	if a.cases.Clustered() { // a case's rows may lie in several bins
+		variance = max(variance, a.widening*a.cases.Variance(a.influenceOnECE(binOf)))
+	}
+	// Noise raises the error, by at most its own mean size, so only the lower limit allows for it.
+	reach := a.cases.Quantile(a.Level) * math.Sqrt(variance)
+	a.ECELow, a.ECEHigh = max(a.ECE-noise-reach, 0), min(a.ECE+reach, 1)
+}
+
+// trialsByBin returns each bin's effective number of rows.
+func (a *assessor) trialsByBin(binOf []int32) []float64 {
+	trials := make([]float64, len(a.Count))
+	if !a.cases.Clustered() {
+		for bin, count := range a.Count {
+			trials[bin] = float64(count)
+		}
+		return trials
+	}
+	tallies := make([][]casewise.Tally, len(a.Count))
+	position := map[[2]int32]int{} // of a bin and a case, in that bin's tallies
+	for i, bin := range binOf {
+		key := [2]int32{bin, int32(a.cases.Of(i))}
+		k, known := position[key]
+		if !known {
+			k = len(tallies[bin])
+			position[key] = k
+			tallies[bin] = append(tallies[bin], casewise.Tally{})
+		}
+		tallies[bin][k].Rows++
+		tallies[bin][k].Hits += int(a.forecasts.outcome[i])
+	}
+	for bin, byCase := range tallies {
+		trials[bin] = casewise.Trials(byCase, a.Level)
+	}
+	return trials
+}
+
+func (a *assessor) influenceOnECE(binOf []int32) []float64 {
+	influence := make([]float64, a.Rows)
+	for i, bin := range binOf {
+		sign := math.Copysign(1, a.Observed[bin]-a.Predicted[bin])
+		influence[i] = (sign*(a.forecasts.outcome[i]-a.forecasts.chance[i]) - a.ECE) / float64(a.Rows)
+	}
+	return influence
+}
+
+// A Distribution has Counts[i] rows with a probability between Edges[i] and Edges[i+1].
+type Distribution struct{ Edges, Counts []float64 }
+
+func distributionOf(sorted sortedChances) (d Distribution) {
+	const bins = 50
+	top := max(sorted.at(len(sorted)-1), least)
+	d.Edges = []float64{0}
+	counted := 0
+	for bin := 1; bin <= bins; bin++ {
+		edge := top * (float64(bin) / bins)
+		below := sort.Search(len(sorted), func(rank int) bool { return sorted.at(rank) > edge })
+		d.Edges = append(d.Edges, edge)
+		d.Counts = append(d.Counts, float64(below-counted))
+		counted = below
+	}
+	return d
+}

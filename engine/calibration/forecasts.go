@@ -1,0 +1,81 @@
+package calibration
+
+import (
+	"math"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/dist"
+	"github.com/cadxlab/cadxlab/engine/internal/radix"
+)
+
+// least stands in for a probability of 0, whose logarithm is infinite.
+const least = 0x1p-52
+
+// forecasts hold, for each row, its probability of one class and whether it is of that class.
+type forecasts struct {
+	chance, logOdds []float64
+	outcome         []float64 // 0 or 1
+}
+
+func forecastsOf(s data.Scores, class int) forecasts {
+	f := forecasts{chance: s.Value, outcome: make([]float64, s.Len())}
+	for i, truth := range s.Truth {
+		f.outcome[i] = indicator(truth == class)
+	}
+	if s.Posterior == nil && class == 1 {
+		f.logOdds = data.LogOddsOf(s)
+	} else {
+		f.chance, f.logOdds = make([]float64, s.Len()), make([]float64, s.Len())
+		for i := range f.chance {
+			f.chance[i] = chanceOf(s, i, class)
+			f.logOdds[i] = dist.Logit(f.chance[i])
+		}
+	}
+	for i, x := range f.logOdds {
+		if math.IsInf(x, 0) {
+			f.logOdds[i] = finiteLogit(f.chance[i])
+		}
+	}
+	return f
+}
+
+func chanceOf(s data.Scores, row, class int) float64 {
+	switch {
+	case s.Posterior != nil:
+		return s.Posterior[row][class]
+	case class == 1:
+		return s.Value[row]
+	}
+	return 1 - s.Value[row]
+}
+
+func finiteLogit(p float64) float64 { return dist.Logit(min(max(p, least), 1-least)) }
+
+// sortedChances are the bits of probabilities in rising order, which sort as the numbers do.
+type sortedChances []uint64
+
+func (f forecasts) sorted() sortedChances {
+	keys := make([]uint64, len(f.chance))
+	for i, p := range f.chance {
+		keys[i] = math.Float64bits(math.Abs(p))
+	}
+	radix.Sort(keys, make([]uint64, len(keys)))
+	return keys
+}
+
+func (s sortedChances) at(rank int) float64 { return math.Float64frombits(s[rank]) }
+
+// logOddsQuantile interpolates between the log-odds, as R's quantile does by default.
+func (s sortedChances) logOddsQuantile(share float64) float64 {
+	rank, part := math.Modf(share * float64(len(s)-1))
+	below, above := finiteLogit(s.at(int(rank))), finiteLogit(s.at(min(int(rank)+1, len(s)-1)))
+	return below + part*(above-below)
+}
+
+func indicator(b bool) float64 {
+	n := 0 // an integer is chosen without a branch
+	if b {
+		n = 1
+	}
+	return float64(n)
+}

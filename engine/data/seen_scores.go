@@ -1,0 +1,20 @@
+package data
+
+// SeenInScores returns what is seen by learning from scores, as a cutoff or a recalibration does.
+func SeenInScores(s Scores) *Seen { return SeenIn(identityOf(s)) }
+
+// SeenAmongScores is Seen.Rows for the rows behind some scores.
+func SeenAmongScores(seen *Seen, s Scores) []bool { return seen.Rows(identityOf(s)) }
+
+// identityOf returns the rows behind some scores, with no columns. Bare numbers are known by their values.
+func identityOf(s Scores) *Dataset {
+	p := Parts{Truth: s.Truth, Case: s.Case, Source: s.Source, Sources: s.Sources, Row: s.Row}
+	if p.Row == nil || p.Source == "" && p.Sources == nil {
+		p.Source, p.Row = SourceOf(s.Truth, [][]float64{s.Value}), sequence(s.Len())
+	}
+	if s.hasTable() {
+		p.Lineage.origin = s.table.parts.Lineage.origin
+	}
+	p.begin()
+	return &Dataset{parts: p}
+}

@@ -1,0 +1,259 @@
+package roc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
+	"github.com/cadxlab/cadxlab/engine/internal/dist"
+)
+
+// An OperatingPoint is the performance at one threshold. Its intervals are score
+// intervals, with the number of rows reduced for clustering and cross-validation.
+// A fraction of no rows is NaN.
+//
+//cadxlab:type OperatingPoint
+type OperatingPoint struct {
+	Name           string  // the curve's
+	Threshold      float64 // a score at or above it is positive
+	TP, FP, TN, FN int     // rows
+
+	Sensitivity, SensitivityLow, SensitivityHigh float64
+	Specificity, SpecificityLow, SpecificityHigh float64
+	PPV, PPVLow, PPVHigh                         float64
+	NPV, NPVLow, NPVHigh                         float64
+	Accuracy, AccuracyLow, AccuracyHigh          float64
+	PositiveLR, PositiveLRLow, PositiveLRHigh    float64 // the likelihood ratio of a positive call
+	NegativeLR, NegativeLRLow, NegativeLRHigh    float64 // and of a negative one
+
+	Prevalence float64 // at which PPV, NPV and Accuracy hold
+	Stated     bool    // Rescale or AtPrevalence stated it; otherwise it is the share of positive rows
+	Apparent   bool    // the classifier has seen these cases, or the threshold was chosen on them
+
+	Level float64
+	Cases int
+	Notes []string
+
+	curve *Curve // only its sample and counts
+	calls calls
+	right [2]dist.Proportion // the specificity and the sensitivity
+}
+
+// At applies a threshold. Predictive values hold at the prevalence that Rescale
+// stated, or else at the data's own. If Cutoff chose the threshold on these cases,
+// the result is labelled apparent, and if on some of them, it is refused.
+func (c *Curve) At(threshold float64) (*OperatingPoint, error) {
+	c, err := c.thresholds()
+	if err != nil {
+		return nil, err
+	}
+	if math.IsNaN(threshold) {
+		return nil, errors.New("the threshold is NaN")
+	}
+	s := c.sample
+	chosenHere, err := s.judgeThreshold(threshold)
+	if err != nil {
+		return nil, err
+	}
+	p := &OperatingPoint{Name: c.Name, Threshold: threshold, Level: c.Level, Cases: c.Cases}
+	p.curve = &Curve{Kind: KindEmpirical, Level: c.Level}
+	p.curve.setSample(s)
+	p.calls = s.callsAt(threshold)
+	p.setRates()
+	p.Apparent = s.apparent || chosenHere != ""
+	p.Notes = s.addNotes(casewise.SiteNotes(s.validation()))
+	if chosenHere != "" {
+		p.Notes = append(p.Notes, chosenHere)
+	}
+	if s.prevalence > 0 {
+		return p.AtPrevalence(s.prevalence)
+	}
+	return p, nil
+}
+
+// A confusion counts rows by their class, and then by their call.
+type confusion [2][2]int
+
+// A rate picks from a confusion the rows that it is a share of, and the hits among them.
+type rate func(confusion) casewise.Tally
+
+func rightIn(class int) rate {
+	return func(n confusion) casewise.Tally {
+		return casewise.Tally{Hits: n[class][class], Rows: n[class][0] + n[class][1]}
+	}
+}
+
+func rightWhenCalled(call int) rate {
+	return func(n confusion) casewise.Tally {
+		return casewise.Tally{Hits: n[call][call], Rows: n[0][call] + n[1][call]}
+	}
+}
+
+func rightOverall(n confusion) casewise.Tally {
+	return casewise.Tally{Hits: n[0][0] + n[1][1], Rows: n[0][0] + n[0][1] + n[1][0] + n[1][1]}
+}
+
+// calls are what a threshold makes of a sample.
+type calls struct {
+	sample    *sample
+	threshold float64
+	total     confusion
+	byCase    []confusion // nil when every row is its own case
+}
+
+func (s *sample) callsAt(threshold float64) calls {
+	c := calls{sample: s, threshold: threshold, total: s.confusion(s.value, threshold)}
+	if s.clusters != nil {
+		c.byCase = make([]confusion, len(s.clusters.class))
+		for i, x := range s.value {
+			c.byCase[s.caseOf(i)][s.class[i]][one(x >= threshold)]++
+		}
+	}
+	return c
+}
+
+func (s *sample) confusion(values []float64, threshold float64) (n confusion) {
+	for i, x := range values {
+		n[s.class[i]&1][one(x >= threshold)]++
+	}
+	return n
+}
+
+// validation returns scores that hold the sample's cross-validation, if it has one, and are otherwise empty.
+func (s *sample) validation() data.Scores {
+	if s.cv == nil {
+		return data.Scores{}
+	}
+	return s.scores()
+}
+
+// fixedProportion returns a rate with its effective number of trials, for a fixed classifier.
+func (c calls) fixedProportion(r rate, level float64) dist.Proportion {
+	total := r(c.total)
+	p := dist.Proportion{Share: float64(total.Hits) / float64(total.Rows), Trials: float64(total.Rows)}
+	if c.byCase != nil {
+		byCase := make([]casewise.Tally, len(c.byCase))
+		for number, n := range c.byCase {
+			byCase[number] = r(n)
+		}
+		p.Trials = casewise.Trials(byCase, level)
+	}
+	return p
+}
+
+// training measures how far a figure of the calls depends on a cross-validation's training sets.
+func (c calls) training(figure func(confusion) float64) data.Training {
+	// A sample holds its refits, so this neither waits nor fails.
+	t, _ := data.TrainingOf(context.Background(), c.sample.validation(), func(mixed data.Scores) float64 {
+		return figure(c.sample.confusion(mixed.Value, c.threshold))
+	})
+	return t
+}
+
+func (r rate) share(n confusion) float64 {
+	t := r(n)
+	return float64(t.Hits) / float64(t.Rows)
+}
+
+// proportion is fixedProportion with fewer trials for any cross-validation.
+func (c calls) proportion(r rate, level float64) dist.Proportion {
+	p := c.fixedProportion(r, level)
+	p.Trials /= casewise.Widening(c.training(r.share), p.Variance())
+	return p
+}
+
+func (p *OperatingPoint) setRates() {
+	n := p.calls.total
+	p.TN, p.FP = n[0][0], n[0][1]
+	p.FN, p.TP = n[1][0], n[1][1]
+	p.Prevalence = float64(p.TP+p.FN) / float64(p.curve.Rows)
+	withLimits := func(q dist.Proportion) (share, low, high float64) {
+		low, high = wilson(q.Share, q.Trials, p.Level)
+		return q.Share, low, high
+	}
+	of := func(r rate) dist.Proportion { return p.calls.proportion(r, p.Level) }
+	p.right = [2]dist.Proportion{of(rightIn(0)), of(rightIn(1))}
+	p.Specificity, p.SpecificityLow, p.SpecificityHigh = withLimits(p.right[0])
+	p.Sensitivity, p.SensitivityLow, p.SensitivityHigh = withLimits(p.right[1])
+	p.PPV, p.PPVLow, p.PPVHigh = withLimits(of(rightWhenCalled(1)))
+	p.NPV, p.NPVLow, p.NPVHigh = withLimits(of(rightWhenCalled(0)))
+	p.Accuracy, p.AccuracyLow, p.AccuracyHigh = withLimits(of(rightOverall))
+	p.PositiveLR, p.PositiveLRLow, p.PositiveLRHigh = p.likelihoodRatio(1)
+	p.NegativeLR, p.NegativeLRLow, p.NegativeLRHigh = p.likelihoodRatio(0)
+}
+
+// likelihoodRatio is how much likelier a call is for a positive row than for a negative one.
+func (p *OperatingPoint) likelihoodRatio(call int) (ratio, low, high float64) {
+	given := p.right
+	given[1-call].Share = 1 - given[1-call].Share
+	low, high = dist.RatioInterval(given[1], given[0], dist.NormalQuantile((1+p.Level)/2))
+	return given[1].Share / given[0].Share, low, high
+}
+
+// AtPrevalence returns the point with the predictive values and accuracy that it
+// has where the positive class has another share, as in screening. The predictive
+// values and their limits follow from the likelihood ratios by Bayes' rule.
+//
+//	roc(simulate(Binormal{A: 2}, 400, 1).Scores("x1")).At(1).AtPrevalence(0.005)
+func (p *OperatingPoint) AtPrevalence(prevalence float64) (*OperatingPoint, error) {
+	if err := CheckPoint(p); err != nil {
+		return nil, err
+	}
+	if !(prevalence > 0 && prevalence < 1) {
+		return nil, fmt.Errorf("the prevalence is %v, but must be a fraction between 0 and 1, such as 0.005", prevalence)
+	}
+	moved := *p
+	moved.Notes = slices.Clone(p.Notes)
+	moved.Prevalence, moved.Stated = prevalence, true
+	positive := func(ratio float64) float64 { return 1 / (1 + (1-prevalence)/(prevalence*ratio)) }
+	moved.PPV = positive(p.PositiveLR)
+	moved.PPVLow, moved.PPVHigh = positive(p.PositiveLRLow), positive(p.PositiveLRHigh)
+	moved.NPV = 1 - positive(p.NegativeLR)
+	moved.NPVLow, moved.NPVHigh = 1-positive(p.NegativeLRHigh), 1-positive(p.NegativeLRLow)
+	// The limits of a sum come from those of its parts (Zou and Donner, Statistics in Medicine 27:1693, 2008).
+	reach := func(sensitivity, specificity float64) float64 {
+		return math.Hypot(prevalence*(sensitivity-p.Sensitivity), (1-prevalence)*(specificity-p.Specificity))
+	}
+	moved.Accuracy = prevalence*p.Sensitivity + (1-prevalence)*p.Specificity
+	moved.AccuracyLow = moved.Accuracy - reach(p.SensitivityLow, p.SpecificityLow)
+	moved.AccuracyHigh = moved.Accuracy + reach(p.SensitivityHigh, p.SpecificityHigh)
+	return &moved, nil
+}
+
+// CheckPoint reports an operating point that did not come from At.
+func CheckPoint(p *OperatingPoint) error {
+	if p == nil || p.curve == nil {
+		return errors.New("the operating point is empty; make one with a curve's At")
+	}
+	return nil
+}
+
+// Calls returns an operating point's calls as scores of 0 and 1, with the rows' identity.
+func Calls(p *OperatingPoint) (data.Scores, error) {
+	if err := CheckPoint(p); err != nil {
+		return data.Scores{}, err
+	}
+	called, err := data.Derive(p.curve.sample.scores(), func(s data.Scores) (data.Scores, []int, error) {
+		s = data.CloneScores(s)
+		for i, x := range s.Value {
+			s.Value[i] = float64(one(x >= p.calls.threshold))
+		}
+		return s, nil, nil
+	})
+	if p.Stated {
+		called.Prevalence = p.Prevalence
+	}
+	if p.Apparent {
+		called.Seen = slices.Repeat([]bool{true}, called.Len())
+	}
+	return called, err
+}
+
+// wilson returns the score interval of a fraction.
+func wilson(share, trials, level float64) (low, high float64) {
+	return dist.Wilson(share, trials, dist.NormalQuantile((1+level)/2))
+}
