@@ -2,42 +2,48 @@ package stdlib
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
+	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/froc"
 	"github.com/cadxlab/cadxlab/engine/mrmc"
 	"github.com/cadxlab/cadxlab/engine/power"
-	"github.com/cadxlab/cadxlab/engine/roc"
-	"github.com/cadxlab/cadxlab/stdlib/figure"
 	"github.com/cadxlab/cadxlab/stdlib/view"
 )
 
-// plotReaderStudy draws each reader faintly, behind the mean curve of each treatment.
+// Mrmc compares treatments in a multi-reader, multi-case study of any design,
+// with readers and cases both random. A Dataset has a row for each rating, and
+// gives the AUC or, for calls, the sensitivity and specificity. The marks from
+// loadRatings give the weighted AFROC area. A crossed study is analysed by the
+// method of Obuchowski and Rockette, and any other by Gallas's U-statistics.
 //
-//cadxlab:plot
-func plotReaderStudy(_ context.Context, s *mrmc.Study) (*figure.Chart, error) {
-	if s.Cases == 0 {
-		return nil, errUnmade("mrmc")
+//	ratings := simulateReaders(RoeMetz{Readers: 6, Groups: 2, AUC: []float64{0.85, 0.9}, Ratings: 5}, 1)
+//	show(mrmc(ratings, Readers{Score: "rating", Reader: "reader", Treatment: "treatment"}))
+//	mrmc(ratings, Readers{Measure: "sensitivity", Threshold: 3})
+//
+//cadxlab:verb mrmc
+func analyseReaders(ctx context.Context, ratings any, options mrmc.Readers) (*mrmc.Study, error) {
+	switch given := ratings.(type) {
+	case *data.Dataset:
+		return mrmc.Analyse(ctx, given, options)
+	case *froc.Ratings:
+		return mrmc.AnalyseMarks(ctx, given, options)
+	case *frame.Frame:
+		return nil, errors.New(`the table has no truth yet; pass table.Dataset(Table{Truth: "truth", Case: "case"})`)
 	}
-	var readers, means []figure.Layer
-	for i, t := range s.Treatments {
-		average, err := roc.AverageTPF(t.Curves...)
-		if err != nil {
-			return nil, err
-		}
-		for _, c := range t.Curves {
-			readers = append(readers, figure.Line{X: c.FPF, Y: c.TPF, Style: figure.Style{Series: i + 1, Faint: true}})
-		}
-		label := treatmentName(t.Name) + ": " + areaText(t.Mean, t.Low, t.High)
-		means = append(means, figure.Line{X: average.FPF, Y: average.TPF, Style: figure.Style{Series: i + 1, Label: label, Width: 1.3}})
-	}
-	return rocChart(append(readers, means...)...), nil
+	return nil, fmt.Errorf("it got %s; pass a Dataset of ratings, or the marks from loadRatings", kindOf(ratings))
 }
 
 // treatmentName says what a bare number stands for.
 func treatmentName(name string) string {
+	if name == "readers" {
+		return "Readers"
+	}
 	if strings.Trim(name, "0123456789") == "" {
 		return "Treatment " + name
 	}
@@ -50,65 +56,115 @@ func showReaderStudy(ctx context.Context, s *mrmc.Study) (view.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	design := map[string]string{
-		mrmc.FixedNone:    "readers and cases random, " + s.Covariance + " covariance",
-		mrmc.FixedReaders: "readers fixed, " + s.Covariance + " covariance",
-		mrmc.FixedCases:   "cases fixed",
-	}[s.Fixed]
+	parts := mrmc.Parts(s)
+	title := s.Measure
+	if len(parts) > 1 {
+		title += " and " + parts[1].Measure
+	}
+	page := view.Page{view.Heading("Reader study: " + title), view.Chart(chart)}
+	var notes []string
+	for _, part := range parts {
+		if len(parts) > 1 {
+			page = append(page, view.Heading(capitalised(part.Measure)))
+		}
+		page = append(page, readerTable(part), testOfTreatments(part), treatmentDifferences(part))
+		for _, note := range part.Notes {
+			if !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	readers := fmt.Sprintf("%d readers, %d cases (%d positive, %d negative)",
+		len(s.Readers), s.Cases, s.Positives, s.Negatives)
+	page = append(page, view.Figures{{"Data", readers}, {"Design", s.Design.String()}, {"Method", s.Method}})
+	if s.Design.Kind != mrmc.Crossed {
+		design, err := plotReaderDesign(ctx, s.Design)
+		if err != nil {
+			return nil, err
+		}
+		page = append(page, view.Chart(design))
+	}
+	return append(page, notesOf(notes)), nil
+}
+
+func testOfTreatments(s *mrmc.Study) view.Figures {
 	var l figureList
 	switch {
 	case !math.IsNaN(s.ChiSquare):
-		l.text("Chi-squared", fmt.Sprintf("%s on %v degrees of freedom", view.Number(s.ChiSquare), s.DF1))
+		l.text("Chi-squared", fmt.Sprintf("%s on %.3g degrees of freedom", view.Number(s.ChiSquare), s.DF1))
 	case !math.IsNaN(s.F):
-		l.text("F", fmt.Sprintf("%s on %v and %s degrees of freedom", view.Number(s.F), s.DF1, view.Number(s.DF2)))
+		l.text("F", fmt.Sprintf("%s on %.3g and %s degrees of freedom", view.Number(s.F), s.DF1, view.Number(s.DF2)))
 	}
 	l.p("p, treatments equal", s.P)
-	l.text("Data", fmt.Sprintf("%d readers, %d cases (%d positive, %d negative)", len(s.Readers), s.Cases, s.Positives, s.Negatives))
-	l.text("Method", "Obuchowski-Rockette; "+design)
-	page := view.Page{view.Heading("Reader study: " + s.Measure), view.Chart(chart), readerTable(s), l.Figures}
-	if len(s.Differences) > 0 {
-		table := view.Table{Header: []string{"treatments", "difference", "SE", intervalName(s.Level), hypothesis(s.Differences[0])}}
-		for _, d := range s.Differences {
-			table.Rows = append(table.Rows, []string{
-				d.Names[0] + " − " + d.Names[1], view.Number(d.Difference), view.Number(d.SE), view.Interval(d.Low, d.High), view.P(d.P),
-			})
-		}
-		page = append(page, table)
-	}
-	return append(page, notesOf(s.Notes)), nil
+	return l.Figures
 }
 
-func readerTable(s *mrmc.Study) view.Table {
-	table := view.Table{Header: []string{"reader"}}
-	for _, name := range append(append([]string{}, s.Readers...), "mean", intervalName(s.Level)) {
-		table.Rows = append(table.Rows, []string{name})
+func treatmentDifferences(s *mrmc.Study) view.Table {
+	if len(s.Differences) == 0 {
+		return view.Table{}
 	}
-	for _, t := range s.Treatments {
-		table.Header = append(table.Header, treatmentName(t.Name))
-		for r, x := range t.ByReader {
-			table.Rows[r] = append(table.Rows[r], view.Number(x))
+	first := s.Differences[0]
+	table := view.Table{Header: []string{"treatments", "difference", "SE", intervalName(s.Level), "p, two-sided"}}
+	if first.Margin > 0 {
+		table.Header[4] = "p, one-sided"
+		table.Header = append(table.Header, fmt.Sprintf("non-inferior by %v", first.Margin))
+	}
+	for _, d := range s.Differences {
+		row := []string{
+			d.Names[0] + " − " + d.Names[1],
+			view.Number(d.Difference), view.Number(d.SE), view.Interval(d.Low, d.High), view.P(d.P),
 		}
-		last := table.Rows[len(s.Readers):]
-		last[0], last[1] = append(last[0], view.Number(t.Mean)), append(last[1], view.Interval(t.Low, t.High))
+		if first.Margin > 0 {
+			row = append(row, map[bool]string{true: "shown", false: "not shown"}[d.NonInferior])
+		}
+		table.Rows = append(table.Rows, row)
 	}
 	return table
 }
 
-// saveReaderStudy writes a row for each reading.
-//
-//cadxlab:save
-func saveReaderStudy(ctx context.Context, path string, s *mrmc.Study) error {
-	if s.Cases == 0 {
-		return errUnmade("mrmc")
+func readerTable(s *mrmc.Study) view.Table {
+	table := view.Table{Header: []string{"reader"}}
+	for _, name := range slices.Concat(s.Readers, []string{"mean", intervalName(s.Level)}) {
+		table.Rows = append(table.Rows, []string{name})
 	}
-	var treatments, readers []string
-	var values []float64
 	for _, t := range s.Treatments {
-		for r, x := range t.ByReader {
-			treatments, readers, values = append(treatments, t.Name), append(readers, s.Readers[r]), append(values, x)
+		table.Header = append(table.Header, treatmentName(t.Name))
+		var cells []string
+		for _, x := range t.ByReader {
+			if math.IsNaN(x) {
+				cells = append(cells, "")
+			} else {
+				cells = append(cells, view.Number(x))
+			}
+		}
+		for i, cell := range append(cells, view.Number(t.Mean), view.Interval(t.Low, t.High)) {
+			table.Rows[i] = append(table.Rows[i], cell)
 		}
 	}
-	table, err := frame.New(frame.Text("treatment", treatments), frame.Text("reader", readers), frame.Numbers(s.Measure, values))
+	return table
+}
+
+//cadxlab:save
+func saveReaderStudy(ctx context.Context, path string, s *mrmc.Study) error {
+	table, err := s.Table()
+	if err != nil {
+		return err
+	}
+	return frame.Save(ctx, path, table)
+}
+
+//cadxlab:show
+func showReaderDesign(ctx context.Context, d *mrmc.Design) (view.Page, error) {
+	chart, err := plotReaderDesign(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	return view.Page{view.Chart(chart), view.Figures{{"Design", d.String()}}}, nil
+}
+
+//cadxlab:save
+func saveReaderDesign(ctx context.Context, path string, d *mrmc.Design) error {
+	table, err := d.Table()
 	if err != nil {
 		return err
 	}
@@ -122,11 +178,23 @@ func showPlan(_ context.Context, p *power.Plan) (view.Page, error) {
 	}
 	var l figureList
 	l.text("Cases", fmt.Sprintf("%d (%d positive, %d negative)", p.Cases, p.Positives, p.Negatives))
-	if p.Readers > 0 {
+	switch {
+	case p.Groups > 1:
+		l.text("Readers", fmt.Sprintf("%d, in %d groups that each read %d cases", p.Readers, p.Groups, p.Cases/p.Groups))
+	case p.Readers > 0:
 		l.text("Readers", fmt.Sprint(p.Readers))
 	}
 	l.number("Power", p.Power, 0)
 	l.text("Test", fmt.Sprintf("%s at %v", map[bool]string{true: "one-sided", false: "two-sided"}[p.OneSided], p.Alpha))
 	l.text("Method", p.Method)
 	return view.Page{l.Figures}, nil
+}
+
+//cadxlab:save
+func savePlan(ctx context.Context, path string, p *power.Plan) error {
+	table, err := p.Table()
+	if err != nil {
+		return err
+	}
+	return frame.Save(ctx, path, table)
 }

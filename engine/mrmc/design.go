@@ -4,242 +4,206 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/frame"
 )
 
-// A design is a complete table of readings. An algorithm is its first
-// treatment, with the same reading for every reader.
-type design struct {
+// A Design says who read which cases under which treatment. Plot it to see the
+// pattern. An algorithm is no part of it.
+//
+//cadxlab:type ReaderDesign
+type Design struct {
+	// Kind is "crossed", or lists what applies of "split-plot", "unpaired
+	// readers", "unpaired cases" and "missing reads".
+	Kind            string
+	Reads, Possible int // cases read in all readings, and how many a crossed study would have
+
 	treatments, readers []string
-	readings            []data.Scores // treatment by treatment, with the cases in one order
-	algorithm           bool
-	clustered           bool // a case has several rows in a reading
-	positives           int  // cases
+	read                [][]caseSet // by treatment and reader
+	class               []int       // of each case
 }
 
-// panel names the only treatment of a study that has no such column.
-const panel = "readers"
+// Crossed is the Kind of design in which every reader reads every case under every treatment.
+const Crossed = "crossed"
 
-// columns are a study's table, a row for each rating.
-type columns struct {
-	scores            data.Scores
-	reader, treatment []string
-	region            []string // nil unless named
-}
-
-func readColumns(d *data.Dataset, o Readers) (c columns, err error) {
-	if d == nil || d.Len() == 0 {
-		return c, errors.New("the data is empty")
-	}
-	if c.scores, err = d.Scores(cmp.Or(o.Score, "rating")); err != nil {
-		return c, fmt.Errorf("Score: %w", err)
-	}
-	if c.reader, err = d.Text(cmp.Or(o.Reader, "reader")); err != nil {
-		return c, fmt.Errorf("Reader: %w", err)
-	}
-	if c.treatment, err = d.Text(cmp.Or(o.Treatment, "treatment")); err != nil {
-		if o.Treatment != "" {
-			return c, fmt.Errorf("Treatment: %w", err)
+func newDesign(l *layout) *Design {
+	first := l.firstByReaders()
+	d := &Design{treatments: l.treatments[first:], readers: l.readers, class: l.class}
+	all := newCaseSet(len(l.class))
+	for _, treatment := range l.rows[first:] {
+		sets := make([]caseSet, len(treatment))
+		for r, rows := range treatment {
+			sets[r] = l.setOf(rows)
+			all.addSet(sets[r])
+			d.Reads += sets[r].size()
 		}
-		c.treatment = slices.Repeat([]string{panel}, d.Len())
+		d.read = append(d.read, sets)
 	}
-	if o.Case != "" || c.scores.Case == nil {
-		if c.scores.Case, err = d.Text(cmp.Or(o.Case, "case")); err != nil {
-			return c, fmt.Errorf("the ratings must say which case they are of; load them with Table{Case: ...}, or set Case: %w", err)
-		}
-	}
-	if i := slices.Index(c.scores.Case, ""); i >= 0 {
-		return c, fmt.Errorf("rating %d names no case; fill that in", i+1)
-	}
-	if o.Region != "" {
-		if c.region, err = d.Text(o.Region); err != nil {
-			return c, fmt.Errorf("Region: %w", err)
-		}
-	}
-	return c, nil
-}
-
-// checkFactors refuses a column that the options do not name, under each of whose
-// values the readers rate the same cases again. Its values would be pooled.
-func (c columns) checkFactors(d *data.Dataset) error {
-	ids := make([]string, d.Len())
-	for i := range ids {
-		if ids[i] = c.reader[i] + "\x00" + c.treatment[i] + "\x00" + c.scores.Case[i]; c.region != nil {
-			ids[i] += "\x00" + c.region[i]
-		}
-	}
-	names := data.CrossedColumns(d, data.GroupCases(ids, c.scores.Truth))
-	if names == nil {
-		return nil
-	}
-	name := slices.MinFunc(names, func(a, b string) int { return len(a) - len(b) }) // a text column, before its indicators
-	remedy := fmt.Sprintf("set Treatment: %q", name)
-	if c.treatment[0] != panel {
-		remedy = "keep one with Where, or join the two columns into one"
-	}
-	return fmt.Errorf("the readers rate each case once for each value of column %q; if those are treatments, %s; if they are regions of a case, set Region: %[1]q", name, remedy)
-}
-
-func newDesign(table *data.Dataset, options Readers) (*design, error) {
-	c, err := readColumns(table, options)
-	if err != nil {
-		return nil, err
-	}
-	d := &design{algorithm: options.Algorithm != ""}
-	algorithm := ""
-	if d.algorithm {
-		everyone := levels(c.reader)
-		i, err := data.Find("reader", options.Algorithm, everyone)
-		if err != nil {
-			return nil, fmt.Errorf("Algorithm: %w", err)
-		}
-		algorithm = everyone[i]
-	}
-	rowsOf := map[[2]string][]int{}
-	var machine []int
-	for i := 0; i < len(c.reader); i++ {
-		if key := [2]string{c.treatment[i], c.reader[i]}; !d.algorithm || key[1] != algorithm {
-			rows := append(rowsOf[key], i)
-			for ; i+1 < len(c.reader) && key == [2]string{c.treatment[i+1], c.reader[i+1]}; i++ { // a reading's rows are often together
-				rows = append(rows, i+1)
-			}
-			rowsOf[key] = rows
-		} else if machine = append(machine, i); c.treatment[i] != c.treatment[machine[0]] {
-			return nil, fmt.Errorf("the algorithm has ratings under treatments %s and %s; keep one with Where", c.treatment[machine[0]], c.treatment[i])
-		}
-	}
-	if len(rowsOf) == 0 {
-		return nil, errors.New("there is no reader besides the algorithm")
-	}
-	for key := range rowsOf {
-		d.treatments, d.readers = append(d.treatments, key[0]), append(d.readers, key[1])
-	}
-	d.treatments, d.readers = levels(d.treatments), levels(d.readers)
-	if readings := len(d.treatments) * len(d.readers); readings > 2*len(rowsOf)+100 {
-		return nil, fmt.Errorf("the design is incomplete: %d readers and %d treatments make %d readings, but the data has %d",
-			len(d.readers), len(d.treatments), readings, len(rowsOf))
-	}
-	var rows [][]int
-	for _, treatment := range d.treatments {
-		for _, reader := range d.readers {
-			rows = append(rows, rowsOf[[2]string{treatment, reader}])
-		}
-	}
-	if d.algorithm {
-		if _, err := strconv.ParseFloat(algorithm, 64); err == nil || slices.Contains(d.treatments, algorithm) {
-			algorithm = "Algorithm " + algorithm
-		}
-		d.treatments = slices.Insert(d.treatments, 0, algorithm)
-		rows = append(slices.Repeat([][]int{machine}, len(d.readers)), rows...)
-	}
-	if err = d.fill(c.scores, rows); err != nil || d.clustered {
-		err = cmp.Or(c.checkFactors(table), err)
-	}
-	return d, err
-}
-
-// levels lists the different values in order, numbers by their size.
-func levels(values []string) []string {
-	seen := map[string]float64{}
-	for _, value := range values {
-		if _, ok := seen[value]; !ok {
-			number, err := strconv.ParseFloat(value, 64)
-			if seen[value] = number; err != nil {
-				seen[value] = math.Inf(1)
-			}
-		}
-	}
-	return slices.SortedFunc(maps.Keys(seen), func(a, b string) int { return cmp.Or(cmp.Compare(seen[a], seen[b]), cmp.Compare(a, b)) })
-}
-
-func (d *design) describe(reading int) string {
-	treatment, reader := d.treatments[reading/len(d.readers)], d.readers[reading%len(d.readers)]
+	d.Possible = len(d.treatments) * len(d.readers) * all.size()
 	switch {
-	case d.algorithm && reading < len(d.readers):
-		return treatment
-	case treatment == panel:
-		return "reader " + reader
+	case l.crossed:
+		d.Kind = Crossed
+	case d.Reads == d.Possible: // only some regions are missing
+		d.Kind = "missing reads"
+	default:
+		d.Kind = d.classify(all.size())
 	}
-	return "reader " + reader + ", treatment " + treatment
+	return d
 }
 
-// fill checks that every reading holds the same rows of the same cases, and puts them in one order.
-func (d *design) fill(s data.Scores, rows [][]int) error {
-	cases := data.GroupCases(s.Case, s.Truth)
-	names := make([]string, len(cases.Class))
-	for i, number := range cases.Of {
-		names[number] = s.Case[i]
-	}
-	count := func(rows []int) [][2]int {
-		counts := make([][2]int, len(names))
-		for _, i := range rows {
-			counts[cases.Of[i]][min(s.Truth[i], 1)]++
-		}
-		return counts
-	}
-	if err := d.checkComplete(rows, names, count); err != nil {
-		return err
-	}
-	first := count(rows[0])
-	for reading, r := range rows {
-		for number, counts := range count(r) {
-			if counts != first[number] {
-				return d.unlike(reading, names[number], counts, first[number])
+// classify names an incomplete design. The analysis does not depend on the name.
+func (d *Design) classify(allCases int) string {
+	var readings, casesUnderEach int
+	var split, gaps bool
+	for _, treatment := range d.read {
+		cases := newCaseSet(len(d.class))
+		var sets []caseSet
+		for _, set := range treatment {
+			if set.size() > 0 {
+				cases.addSet(set)
+				sets = append(sets, set)
 			}
 		}
-		if byCase := func(i, j int) int { return cases.Of[i] - cases.Of[j] }; !slices.IsSortedFunc(r, byCase) {
-			r = slices.SortedStableFunc(slices.Values(r), byCase)
-		}
-		d.readings = append(d.readings, data.SubsetScores(s, r))
+		readings += len(sets)
+		casesUnderEach += cases.size()
+		split = split || inGroups(sets, cases.size())
+		gaps = gaps || slices.ContainsFunc(sets, func(s caseSet) bool { return s.size() < cases.size() })
 	}
-	for _, class := range cases.Class {
-		d.positives += min(class, 1)
+	var kinds []string
+	if split {
+		kinds = append(kinds, "split-plot")
 	}
-	d.clustered = len(rows[0]) > len(names)
-	return nil
+	if len(d.read) > 1 && readings == len(d.readers) {
+		kinds = append(kinds, "unpaired readers")
+	}
+	if len(d.read) > 1 && casesUnderEach == allCases {
+		kinds = append(kinds, "unpaired cases")
+	}
+	if kinds == nil || gaps && !split {
+		kinds = append(kinds, "missing reads")
+	}
+	return strings.Join(kinds, ", ")
 }
 
-func (d *design) checkComplete(rows [][]int, names []string, count func([]int) [][2]int) error {
-	const listed = 5
-	var gaps []string
-	for reading, r := range rows {
-		var lacking []string
-		for number, counts := range count(r) {
-			if counts == [2]int{} {
-				lacking = append(lacking, names[number])
+// inGroups reports whether two readers share far fewer cases than they would if
+// reads were missing at random.
+func inGroups(sets []caseSet, cases int) bool {
+	for i, a := range sets {
+		size := a.size()
+		for _, b := range sets[:i] {
+			byChance := float64(size) * float64(b.size()) / float64(cases)
+			if byChance >= 2 && float64(a.shared(b)) < byChance/2 {
+				return true
 			}
 		}
-		switch {
-		case len(lacking) == len(names):
-			gaps = append(gaps, d.describe(reading)+" has no ratings")
-		case len(lacking) > 0:
-			gaps = append(gaps, d.describe(reading)+" lacks case "+abridge(lacking, listed, ", "))
+	}
+	return false
+}
+
+// String gives the kind of design and how complete it is.
+func (d *Design) String() string {
+	switch {
+	case d == nil || d.Possible == 0:
+		return "an empty design"
+	case d.Reads == d.Possible:
+		return fmt.Sprintf("%s; %d reads", d.Kind, d.Reads)
+	}
+	return fmt.Sprintf("%s; %d of %d possible reads", d.Kind, d.Reads, d.Possible)
+}
+
+// A Pattern is a design with its cases in the order for a picture: the negative
+// ones first, and those with alike readers together.
+type Pattern struct {
+	Treatments, Readers []string
+	Negatives           int
+	Read                [][][]bool // by treatment, reader and case
+}
+
+// PatternOf returns a design's pattern.
+func PatternOf(d *Design) Pattern {
+	order := d.orderOfCases()
+	p := Pattern{Treatments: slices.Clone(d.treatments), Readers: slices.Clone(d.readers)}
+	for _, number := range order {
+		p.Negatives += 1 - d.class[number]
+	}
+	for _, treatment := range d.read {
+		rows := make([][]bool, len(treatment))
+		for r, set := range treatment {
+			for _, number := range order {
+				rows[r] = append(rows[r], set.has(number))
+			}
+		}
+		p.Read = append(p.Read, rows)
+	}
+	return p
+}
+
+// orderOfCases puts each case in the first group whose founding case has two
+// thirds of their readings in common with it.
+func (d *Design) orderOfCases() (order []int) {
+	const mostGroups = 64
+	type group struct {
+		readings caseSet
+		centre   float64 // the mean position of those readings
+	}
+	var groups []group
+	centres := make([]float64, len(d.class))
+	for number := range d.class {
+		own := group{readings: newCaseSet(len(d.read) * len(d.readers))}
+		for t, treatment := range d.read {
+			for r, set := range treatment {
+				if position := r*len(d.read) + t; set.has(number) {
+					own.readings.add(position)
+					own.centre += float64(position)
+				}
+			}
+		}
+		size := own.readings.size()
+		if size == 0 {
+			continue
+		}
+		own.centre /= float64(size)
+		if k := slices.IndexFunc(groups, func(g group) bool {
+			both := g.readings.shared(own.readings)
+			return 3*both >= 2*(g.readings.size()+size-both)
+		}); k >= 0 {
+			own = groups[k]
+		} else if len(groups) < mostGroups {
+			own.centre += 1e-6 * float64(len(groups)) // keeps two groups with one centre apart
+			groups = append(groups, own)
+		}
+		centres[number] = own.centre
+		order = append(order, number)
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(d.class[a]-d.class[b], cmp.Compare(centres[a], centres[b]))
+	})
+	return order
+}
+
+// Table returns how many negative and positive cases each reader read under each treatment.
+func (d *Design) Table() (*frame.Frame, error) {
+	if d == nil || d.read == nil {
+		return nil, errors.New("the design is empty; make one with mrmc")
+	}
+	positive := newCaseSet(len(d.class))
+	for number, class := range d.class {
+		if class == 1 {
+			positive.add(number)
 		}
 	}
-	if gaps == nil {
-		return nil
+	var treatments, readers []string
+	var negatives, positives []int
+	for t, treatment := range d.read {
+		for r, set := range treatment {
+			treatments = append(treatments, d.treatments[t])
+			readers = append(readers, d.readers[r])
+			negatives = append(negatives, set.size()-set.shared(positive))
+			positives = append(positives, set.shared(positive))
+		}
 	}
-	return fmt.Errorf("the design is incomplete: %s; every reader must rate every case under every treatment, so add those ratings, or drop the cases or readers with Except",
-		abridge(slices.Compact(gaps), listed, "; "))
-}
-
-// unlike says how a case's rows differ between a reading and the first.
-func (d *design) unlike(reading int, name string, counts, first [2]int) error {
-	if rows, firstRows := counts[0]+counts[1], first[0]+first[1]; rows != firstRows {
-		return fmt.Errorf("case %s is rated %d times by %s but %d by %s; remove the repeated rows", name, rows, d.describe(reading), firstRows, d.describe(0))
-	}
-	return fmt.Errorf("the truth of case %s differs between %s and %s", name, d.describe(0), d.describe(reading))
-}
-
-func abridge(items []string, most int, separator string) string {
-	if len(items) <= most {
-		return strings.Join(items, separator)
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], separator), len(items)-most)
+	return frame.New(frame.Text("treatment", treatments), frame.Text("reader", readers),
+		frame.Ints("negatives", negatives), frame.Ints("positives", positives))
 }

@@ -123,16 +123,22 @@ func TestPerfectReadersHaveAnInterval(t *testing.T) {
 func TestAStudyIgnoresTheOrderOfRowsAndTheScaleOfRatings(t *testing.T) {
 	ctx := t.Context()
 	property.Check(t, func(t *rapid.T) {
-		size := rapid.IntRange(2, 8)
-		model := RoeMetz{Readers: size.Draw(t, "readers"), Negatives: size.Draw(t, "negatives"), Positives: size.Draw(t, "positives"), Ratings: size.Draw(t, "ratings")}
+		size := rapid.IntRange(4, 8)
+		model := RoeMetz{
+			Readers: size.Draw(t, "readers"), Negatives: size.Draw(t, "negatives"), Positives: size.Draw(t, "positives"),
+			Ratings: rapid.IntRange(2, 8).Draw(t, "ratings"), Groups: rapid.IntRange(1, 2).Draw(t, "groups"),
+		}
 		d := must(Simulate(ctx, model, rapid.Int().Draw(t, "seed")))
 		p := data.PartsOf(data.Subset(d, rapid.Permutation(data.PartsOf(d).Row).Draw(t, "order")))
 		for i, rating := range p.Features[0] {
 			p.Features[0][i] = math.Exp(rating) * p.Kept[0].Numbers[i]
 		}
-		options := Readers{Fixed: rapid.SampledFrom([]string{FixedNone, FixedReaders, FixedCases}).Draw(t, "fixed")}
-		figures := func(s *Study) []float64 { return []float64{s.Difference, s.P, s.Differences[0].P, s.Treatments[0].Low} }
-		got, want := figures(must(Analyse(ctx, must(data.New(p)), options))), figures(must(Analyse(ctx, d, options)))
+		fixed := rapid.SampledFrom([]string{FixedNone, FixedReaders, FixedCases}).Draw(t, "fixed")
+		figures := func(d *data.Dataset) []float64 {
+			s := must(Analyse(ctx, d, Readers{Fixed: fixed, Measure: AUC}))
+			return []float64{s.Difference, s.P, s.Differences[0].P, s.Treatments[0].Low}
+		}
+		got, want := figures(must(data.New(p))), figures(d)
 		same := func(a, b float64) bool { return math.Abs(a-b) < 1e-7 || math.IsNaN(a) && math.IsNaN(b) }
 		if !slices.EqualFunc(got, want, same) || !same(got[1], got[2]) {
 			t.Fatalf("got %v, want %v, with the F test's p equal to the t test's", got, want)
@@ -140,20 +146,82 @@ func TestAStudyIgnoresTheOrderOfRowsAndTheScaleOfRatings(t *testing.T) {
 	})
 }
 
+func refuses(t *testing.T, want string, d *data.Dataset, options Readers) {
+	t.Helper()
+	if _, err := Analyse(t.Context(), d, options); !strings.Contains(fmt.Sprint(err), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}
+
+// changed returns a copy of a simulated study with other ratings.
+func changed(d *data.Dataset, rating func(old, reader, treatment float64) float64) *data.Dataset {
+	p := data.PartsOf(d)
+	values := make([]float64, d.Len())
+	for i, old := range p.Features[0] {
+		values[i] = rating(old, p.Kept[0].Numbers[i], p.Kept[1].Numbers[i])
+	}
+	p.Features, p.Impute = [][]float64{values}, true
+	return must(data.New(p))
+}
+
 func TestFaultyDesignsAreNamed(t *testing.T) {
 	d := must(Simulate(t.Context(), RoeMetz{Readers: 2, Negatives: 5, Positives: 5}, 1))
 	rows, flipped := data.PartsOf(d).Row, data.PartsOf(d)
 	flipped.Truth = append([]int{1}, flipped.Truth[1:]...)
+	repeated := data.PartsOf(data.Subset(d, append(slices.Clone(rows), 12)))
+	repeated.Kept = append(repeated.Kept, data.Column{Name: "round", Numbers: append(make([]float64, 40), 1)})
 	for want, faulty := range map[string]*data.Dataset{
-		"reader 2, treatment 2 lacks case 10":  data.Subset(d, rows[:39]),
-		"reader 2, treatment 2 has no ratings": data.Subset(d, rows[:30]),
-		"case 3 is rated 2 times":              data.Subset(d, append(slices.Clone(rows), 12)),
-		"truth of case 1 differs":              must(data.New(flipped)),
-		"one reader":                           must(d.Where("reader", "1")),
+		"under treatment 2, one reader":         data.Subset(d, rows[:30]),
+		"case 3 is rated 2 times":               data.Subset(d, append(slices.Clone(rows), 12)),
+		`column "round" tells those rows apart`: must(data.New(repeated)),
+		"truth of case 1 differs":               must(data.New(flipped)),
+		"one reader":                            must(d.Where("reader", "1")),
 	} {
-		if _, err := Analyse(t.Context(), faulty, Readers{}); !strings.Contains(fmt.Sprint(err), want) {
-			t.Errorf("got %v, want %q", err, want)
+		refuses(t, want, faulty, Readers{})
+	}
+	wide := must(data.New(data.Parts{
+		Names: []string{"age", "reader1", "reader2"}, Features: [][]float64{{1, 2}, {1, 2}, {1, 2}}, Truth: []int{0, 1},
+	}))
+	refuses(t, `Stack("reader", "rating", "reader1", "reader2")`, wide, Readers{})
+	refuses(t, "U-statistics need", d, Readers{Covariance: UStatistics, Fixed: FixedCases})
+}
+
+// MRMCaov and RJafroc give these for the first treatment on its own.
+func TestWaldLimitsAreThoseOfOtherPrograms(t *testing.T) {
+	first := must(Analyse(t.Context(), vanDyke(t), Readers{Interval: "wald"})).Treatments[0]
+	printed(t, "0.03317 12.74 0.8252 0.9689", first.SE, first.DF, first.Low, first.High)
+}
+
+func TestTheVerdictOfNonInferiorityFollowsTheInterval(t *testing.T) {
+	for _, margin := range []float64{0.085, 0.09} { // the interval reaches -0.088
+		d := must(Analyse(t.Context(), vanDyke(t), Readers{Margin: margin})).Differences[0]
+		if shown := margin > 0.088; d.NonInferior != shown || d.P < 0.025 != shown {
+			t.Errorf("%+v", d)
 		}
+	}
+}
+
+func TestResultsAreValues(t *testing.T) {
+	d := must(Simulate(t.Context(), RoeMetz{Groups: 2, Readers: 6, AUC: []float64{0.8}}, 1))
+	s := must(Analyse(t.Context(), d, Readers{Algorithm: "1"}))
+	curves := s.Treatments[0].Curves
+	curves[0].Name = "changed"
+	curves[0].TPF[1] = 7
+	if curves[1].Name == "changed" || curves[1].TPF[1] == 7 {
+		t.Error("the algorithm's curves share their memory")
+	}
+	calls := must(Analyse(t.Context(), d, Readers{Threshold: 1}))
+	describe := func(s *Study) string { return fmt.Sprint(s.Treatments, s.Readers, s.Notes, s.Design) }
+	before := describe(calls.Sensitivity) + describe(calls.Specificity)
+	calls.Treatments[0].ByReader[0] = 7
+	calls.Readers[0], calls.Notes[0] = "changed", "changed"
+	calls.Design.Kind = "changed"
+	if describe(calls.Sensitivity)+describe(calls.Specificity) != before {
+		t.Error("the parts of a study share their memory")
+	}
+	calls.Readers = append(calls.Readers, "more")
+	if _, err := calls.ReaderTable(); err == nil {
+		t.Error("a table was made for a reader with no values")
 	}
 }
 

@@ -1,0 +1,244 @@
+package mrmc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+)
+
+// ratings are a study's table. Each slice has one entry per row.
+type ratings struct {
+	scores            data.Scores // a value of NaN is a missing read
+	reader, treatment []string
+	region            []string  // nil unless named
+	text              []string  // the ratings as written; nil unless Positive names calls
+	weight            []float64 // of each lesion within its image; nil means 1
+
+	notes         []string      // what a reader of the results must know
+	algorithmName string        // the value of reader that is the algorithm, or ""
+	table         *data.Dataset // that the first rows came from; nil for marks
+}
+
+// panel names the only treatment of a study that has no such column.
+const panel = "readers"
+
+func readRatings(d *data.Dataset, o Readers) (*ratings, error) {
+	if d == nil || d.Len() == 0 {
+		return nil, errors.New("the data is empty")
+	}
+	r := &ratings{table: d}
+	var err error
+	if r.reader, err = d.Text(cmp.Or(o.Reader, "reader")); err != nil {
+		return nil, fmt.Errorf("Reader: %w%s", err, adviceForWideTable(d))
+	}
+	if err = r.readScores(cmp.Or(o.Score, "rating"), o.Positive != nil); err != nil {
+		return nil, err
+	}
+	if r.treatment, err = d.Text(cmp.Or(o.Treatment, "treatment")); err != nil {
+		if o.Treatment != "" {
+			return nil, fmt.Errorf("Treatment: %w", err)
+		}
+		r.treatment = slices.Repeat([]string{panel}, d.Len())
+	}
+	if o.Case != "" || r.scores.Case == nil {
+		if r.scores.Case, err = d.Text(cmp.Or(o.Case, "case")); err != nil {
+			return nil, fmt.Errorf("the ratings must say which case they are of; "+
+				"load them with Table{Case: ...}, or set Case: %w", err)
+		}
+	}
+	if i := slices.Index(r.scores.Case, ""); i >= 0 {
+		return nil, fmt.Errorf("rating %d names no case; fill that in", i+1)
+	}
+	if i := slices.Index(r.reader, ""); i >= 0 {
+		return nil, fmt.Errorf("rating %d names no reader; fill that in", i+1)
+	}
+	if o.Region != "" {
+		if r.region, err = d.Text(o.Region); err != nil {
+			return nil, fmt.Errorf("Region: %w", err)
+		}
+	}
+	if o.AlgorithmScores.Value != nil {
+		return r, r.addAlgorithm(o)
+	}
+	return r, r.findAlgorithm(o.Algorithm)
+}
+
+// adviceForWideTable says how to stack a table that has a column for each reader.
+func adviceForWideTable(d *data.Dataset) string {
+	names := columnNames(d)
+	if len(names) < 2 || d.Cases() < d.Len() {
+		return ""
+	}
+	numbered := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !strings.Contains(strings.ToLower(name), "reader")
+	})
+	if len(numbered) >= 2 {
+		names = numbered
+	}
+	quoted := make([]string, min(len(names), 12))
+	for j := range quoted {
+		quoted[j] = strconv.Quote(names[j])
+	}
+	if len(quoted) < len(names) {
+		quoted = append(quoted, "...")
+	}
+	return fmt.Sprintf(`; if each reader has a column, stack those first: `+
+		`loadTable(path).Stack("reader", "rating", %s).Dataset()`, strings.Join(quoted, ", "))
+}
+
+// columnNames lists the features, then the kept columns.
+func columnNames(d *data.Dataset) []string {
+	names := d.Names()
+	for _, c := range data.PartsOf(d).Kept {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// readScores reads the column of ratings, which may hold text if its calls are named.
+func (r *ratings) readScores(column string, namedCalls bool) error {
+	values, err := r.table.Column(column)
+	if err != nil || namedCalls {
+		text, errText := r.table.Text(column)
+		if errText != nil {
+			return fmt.Errorf("Score: %w", errText)
+		}
+		if !namedCalls {
+			return fmt.Errorf("Score: column %q holds text; if those are calls, name the positive ones, "+
+				"as in Positive: []string{%q}", column, slices.Max(text))
+		}
+		r.text, values = text, numbersIn(text)
+	}
+	r.scores = data.ScoresOf(r.table, values)
+	if i := slices.IndexFunc(r.scores.Truth, func(class int) bool { return class > 1 }); i >= 0 {
+		return fmt.Errorf("rating %d is of a third class, %s; a reader study needs a truth with two classes",
+			i+1, r.scores.Classes[r.scores.Truth[i]])
+	}
+	return nil
+}
+
+// numbersIn reads an empty cell as NaN, and a word as below every number.
+func numbersIn(text []string) []float64 {
+	values := make([]float64, len(text))
+	for i, cell := range text {
+		number, err := strconv.ParseFloat(cell, 64)
+		switch {
+		case cell == "":
+			number = math.NaN()
+		case err != nil:
+			number = math.Inf(-1)
+		}
+		values[i] = number
+	}
+	return values
+}
+
+func (r *ratings) findAlgorithm(name string) error {
+	if name == "" {
+		return nil
+	}
+	_, everyone := levels(r.reader)
+	i, err := data.Find("reader", name, everyone)
+	if err != nil {
+		return fmt.Errorf("Algorithm: %w", err)
+	}
+	r.algorithmName = everyone[i]
+	return nil
+}
+
+// addAlgorithm appends a classifier's scores as the rows of one more reader.
+func (r *ratings) addAlgorithm(o Readers) error {
+	s := o.AlgorithmScores
+	if err := checkAlgorithm(s); err != nil {
+		return fmt.Errorf("AlgorithmScores: %w", err)
+	}
+	r.algorithmName = cmp.Or(o.Algorithm, "Algorithm")
+	switch {
+	case slices.Contains(r.reader, r.algorithmName):
+		return fmt.Errorf("a reader is called %s already; set Algorithm to another name for AlgorithmScores", r.algorithmName)
+	case r.region != nil:
+		return errors.New("AlgorithmScores name no Region; put them in the table as one more reader, and set Algorithm")
+	}
+	r.notes = slices.Clone(s.Notes)
+	r.scores = data.Scores{
+		Value:   slices.Concat(r.scores.Value, s.Value),
+		Truth:   slices.Concat(r.scores.Truth, s.Truth),
+		Case:    slices.Concat(r.scores.Case, s.Case),
+		Classes: r.scores.Classes,
+	}
+	r.reader = append(r.reader, slices.Repeat([]string{r.algorithmName}, s.Len())...)
+	r.treatment = append(r.treatment, make([]string, s.Len())...)
+	if r.text != nil {
+		r.text = append(r.text, make([]string, s.Len())...)
+	}
+	return nil
+}
+
+// checkAlgorithm refuses scores that are not those of one fixed classifier on new cases.
+func checkAlgorithm(s data.Scores) error {
+	if err := data.CheckScores(s); err != nil {
+		return err
+	}
+	apparent, err := data.Apparent(s)
+	switch {
+	case err != nil:
+		return err
+	case apparent:
+		return errors.New("the classifier was trained on these cases, and the readers were not; " +
+			"train it on other cases, and pass model.Score(cases)")
+	case s.Case == nil:
+		return errors.New("the scores do not say which case each is of; load the algorithm's data with Table{Case: ...}")
+	case slices.Max(s.Truth) > 1:
+		return errors.New("the scores have more than two classes; choose two with s.Versus(positive, negative)")
+	case s.Validation != nil:
+		return errors.New("the scores are cross-validated, and a reader study's intervals leave out the variance " +
+			"of training; train one model on other cases, and pass model.Score(cases)")
+	}
+	return nil
+}
+
+func (r *ratings) weightOf(row int) float64 {
+	if r.weight == nil {
+		return 1
+	}
+	return r.weight[row]
+}
+
+// levels lists the different values in order, numbers by their size, and gives
+// each row the position of its own.
+func levels(values []string) (positions []int, names []string) {
+	positions = data.GroupCases(values, make([]int, len(values))).Of
+	type level struct {
+		name   string
+		number float64
+		first  int // its position by first appearance
+	}
+	var found []level
+	for i, position := range positions {
+		if position == len(found) {
+			number, err := strconv.ParseFloat(values[i], 64)
+			if err != nil {
+				number = math.Inf(1)
+			}
+			found = append(found, level{values[i], number, position})
+		}
+	}
+	slices.SortFunc(found, func(a, b level) int {
+		return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(a.name, b.name))
+	})
+	sorted := make([]int, len(found))
+	for position, l := range found {
+		sorted[l.first] = position
+		names = append(names, l.name)
+	}
+	for i, position := range positions {
+		positions[i] = sorted[position]
+	}
+	return positions, names
+}
