@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 	"github.com/cadxlab/cadxlab/engine/mrmc"
@@ -23,10 +25,10 @@ func must[T any](value T, err error) T {
 
 // pROC 1.19.1 gives 12.8 positives and a power of 0.98975, with 1.414 for the root of 2.
 func TestOneCurveAgreesWithPROC(t *testing.T) {
-	if p := must(SampleSize(Design{AUC: 0.8, Power: 0.9, Ratio: 2})); p.Positives != 13 || p.Negatives != 26 {
+	if p := must(SampleSize(Design{AUC: 0.8, Power: 0.9, Ratio: 2, Variance: "obuchowski"})); p.Positives != 13 || p.Negatives != 26 {
 		t.Errorf("%+v", p)
 	}
-	if p := must(Of(Design{AUC: 0.73, Cases: 113, Ratio: 72.0 / 41})); math.Abs(p.Power-0.98975) > 1e-4 {
+	if p := must(Of(Design{AUC: 0.73, Cases: 113, Ratio: 72.0 / 41, Variance: "obuchowski"})); math.Abs(p.Power-0.98975) > 1e-4 {
 		t.Errorf("%+v", p)
 	}
 }
@@ -45,24 +47,32 @@ func TestTwoCurvesAgreeWithPROCInEitherOrder(t *testing.T) {
 }
 
 // achieved is the share of simulated studies of a planned size that find their effect.
-// Paired scores are correlated by rho.
-func achieved(t *testing.T, d Design, plan *Plan, rho float64) (share float64) {
+// Paired scores are correlated by rho, and the curves have the given binormal slope.
+func achieved(t *testing.T, d Design, plan *Plan, rho, slope float64) (share float64) {
 	random := seed.New(1, "power")
+	score := func(x float64, class int, area float64) float64 {
+		if class == 0 {
+			return x
+		}
+		return (x + math.Hypot(1, slope)*dist.NormalQuantile(area)) / slope
+	}
 	for range runs {
 		first, second := data.Scores{}, data.Scores{}
 		for i := range plan.Cases {
 			class, x := min(i/plan.Negatives, 1), random.NormFloat64()
-			shift := func(area float64) float64 { return float64(class) * math.Sqrt2 * dist.NormalQuantile(area) }
-			first.Value, first.Truth = append(first.Value, x+shift(d.AUC)), append(first.Truth, class)
-			second.Value = append(second.Value, rho*x+math.Sqrt(1-rho*rho)*random.NormFloat64()+shift(cmp.Or(d.Second, 0.5)))
+			first.Truth = append(first.Truth, class)
+			first.Value = append(first.Value, score(x, class, d.AUC))
+			y := rho*x + math.Sqrt(1-rho*rho)*random.NormFloat64()
+			second.Value = append(second.Value, score(y, class, cmp.Or(d.Second, 0.5)))
 		}
 		c := must(roc.New(first, roc.Options{}))
-		p := c.P
+		found := c.Low > cmp.Or(d.Null, 0.5)
 		if second.Truth = first.Truth; d.Second != 0 {
-			options := roc.Comparison{Pairing: map[bool]string{true: "paired", false: "unpaired"}[rho > 0], Margin: d.Margin}
-			p = must(roc.Compare(t.Context(), c, must(roc.New(second, roc.Options{})), options)).P
+			options := roc.Comparison{Pairing: map[bool]string{true: "paired", false: "unpaired"}[rho > 0]}
+			gap := must(roc.Compare(t.Context(), c, must(roc.New(second, roc.Options{})), options))
+			found = gap.Low > -d.Margin || d.Margin == 0 && gap.High < 0
 		}
-		if p < 0.05 {
+		if found {
 			share += 1.0 / runs
 		}
 	}
@@ -75,22 +85,42 @@ const runs = 1000
 func slack() float64 { return 3 * math.Sqrt(0.8*0.2/runs) }
 
 func TestPlannedPowerIsReached(t *testing.T) {
-	for _, d := range []Design{{AUC: 0.7}, {AUC: 0.85, Second: 0.75, Ratio: 2}, {AUC: 0.9, Second: 0.9, Margin: 0.1}} {
-		d.Variance = "delong"
-		if plan := must(SampleSize(d)); math.Abs(achieved(t, d, plan, 0)-plan.Power) > slack() {
-			t.Errorf("%+v rejected in %v of runs", plan, achieved(t, d, plan, 0))
+	for _, d := range []Design{
+		{AUC: 0.7, B: 1},
+		{AUC: 0.9, Null: 0.8, Ratio: 3, B: 0.5},
+		{AUC: 0.85, Second: 0.75, Ratio: 2, B: 0.6},
+		{AUC: 0.9, Second: 0.9, Margin: 0.1, B: 1},
+	} {
+		plan := must(SampleSize(d))
+		if got := achieved(t, d, plan, 0, d.B); math.Abs(got-plan.Power) > slack() {
+			t.Errorf("%+v rejected in %v of runs", plan, got)
 		}
+	}
+}
+
+// The sizes follow from Obuchowski's variance, with the quantiles 1.960 and 1.645.
+func TestNonInferiorityIsOneSidedAtHalfTheUsualLevel(t *testing.T) {
+	d := Design{AUC: 0.85, Second: 0.85, Correlation: 0.5, Margin: 0.05}
+	if p := must(SampleSize(d)); p.Cases != 614 || p.Alpha != 0.025 || !p.OneSided {
+		t.Errorf("%+v", p)
+	}
+	d.Alpha = 0.05
+	if p := must(SampleSize(d)); p.Cases != 484 {
+		t.Errorf("%+v", p)
 	}
 }
 
 // Areas are a little less correlated than their scores.
 func TestDefaultPlansAreLargeEnough(t *testing.T) {
 	for _, d := range []Design{
-		{AUC: 0.9}, {AUC: 0.95}, {AUC: 0.99}, {AUC: 0.7, Second: 0.95}, {AUC: 0.8, Second: 0.95}, {AUC: 0.8, Second: 0.9, Correlation: 0.5},
+		{AUC: 0.9}, {AUC: 0.95}, {AUC: 0.99}, {AUC: 0.8, Ratio: 4}, {AUC: 0.85, Null: 0.7, Ratio: 6},
+		{AUC: 0.7, Second: 0.95}, {AUC: 0.8, Second: 0.95}, {AUC: 0.8, Second: 0.9, Correlation: 0.5},
 	} {
 		plan := must(SampleSize(d))
-		if got := achieved(t, d, plan, 1.2*d.Correlation); got < 0.8-slack() {
-			t.Errorf("%+v: %+v rejected in %v of runs", d, plan, got)
+		for _, slope := range []float64{0.5, 1} {
+			if got := achieved(t, d, plan, 1.2*d.Correlation, slope); got < plan.Power-slack() {
+				t.Errorf("%+v at a slope of %v: %+v rejected in %v of runs", d, slope, plan, got)
+			}
 		}
 	}
 }
@@ -127,5 +157,52 @@ func TestReaderStudiesAgreeWithRJafroc(t *testing.T) {
 	pilot.Fixed = mrmc.FixedNone
 	if _, err := SampleSize(Design{Pilot: pilot, Readers: 2, Difference: 0.01}); !strings.Contains(fmt.Sprint(err), "more Readers") {
 		t.Error(err)
+	}
+}
+
+// The power is summed here over every count whose Wilson interval clears the goal.
+func TestGoalsHaveTheirExactPower(t *testing.T) {
+	exact := func(n int, expected, goal float64) (power float64) {
+		for right := range n + 1 {
+			if low, _ := dist.Wilson(float64(right)/float64(n), float64(n), dist.NormalQuantile(0.975)); low > goal {
+				power += distuv.Binomial{N: float64(n), P: expected}.Prob(float64(right))
+			}
+		}
+		return power
+	}
+	both := Design{Sensitivity: 0.9, SensitivityGoal: 0.8, Specificity: 0.85, SpecificityGoal: 0.78}
+	for _, both.Ratio = range []float64{0, 9} {
+		p := must(SampleSize(both))
+		if want := exact(p.Positives, 0.9, 0.8) * exact(p.Negatives, 0.85, 0.78); math.Abs(p.Power-want) > 1e-9 || want < 0.8 {
+			t.Errorf("%+v, want the power %v", p, want)
+		}
+	}
+	p := must(SampleSize(Design{Sensitivity: 0.95, SensitivityGoal: 0.88}))
+	for more := range 100 {
+		if power := exact(p.Positives+more, 0.95, 0.88); power < 0.8 {
+			t.Errorf("%+v, but %d more cases have a power of %v", p, more, power)
+		}
+	}
+	if p.Negatives != 0 || exact(p.Positives-1, 0.95, 0.88) >= 0.8 {
+		t.Errorf("%+v is not the smallest", p)
+	}
+}
+
+func TestASplitPlotPlanReachesItsPower(t *testing.T) {
+	const runs = 300
+	ctx := t.Context()
+	// The pilot is itself split-plot, and lacks some reads.
+	model := mrmc.RoeMetz{AUC: []float64{0.88, 0.8}, Readers: 60, Negatives: 900, Positives: 900, Groups: 3, Missing: 0.1}
+	pilot := must(mrmc.Analyse(ctx, must(mrmc.Simulate(ctx, model, 1)), mrmc.Readers{}))
+	plan := must(SampleSize(Design{Pilot: pilot, Readers: 12, Groups: 4, Difference: 0.08}))
+	planned := mrmc.RoeMetz{AUC: model.AUC, Readers: 12, Negatives: plan.Negatives, Positives: plan.Positives, Groups: 4}
+	found := 0.0
+	for run := range runs {
+		if must(mrmc.Analyse(ctx, must(mrmc.Simulate(ctx, planned, run)), mrmc.Readers{})).Low > 0 {
+			found += 1.0 / runs
+		}
+	}
+	if math.Abs(found-plan.Power) > 3*math.Sqrt(0.8*0.2/runs) || plan.Cases%4 != 0 {
+		t.Errorf("%+v found the gain in %v of runs", plan, found)
 	}
 }
