@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/cadxlab/cadxlab/engine/data"
-	"github.com/cadxlab/cadxlab/engine/mrmc"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
@@ -19,7 +18,6 @@ func rocStudies() []Workload {
 	return []Workload{
 		{Name: "validity/roc-intervals", About: "how often 95% intervals hold the true value", Long: true, Go: coverageStudy},
 		{Name: "validity/roc-tests", About: "how often compare rejects a true null hypothesis", Long: true, Go: levelStudy},
-		{Name: "roc/reader-levels", About: "how often mrmc rejects a true null hypothesis", Long: true, Go: readerLevelStudy},
 	}
 }
 
@@ -152,24 +150,6 @@ func levelStudy(b *B) {
 					s[1] = test.draw(random, area)[1]
 				}
 				return must(roc.Compare(b.Ctx, must(roc.New(s[0], roc.Options{})), must(roc.New(s[1], roc.Options{})), test.Comparison)).P < 0.05
-			}))
-		}
-		b.tableRow(row...)
-	}
-}
-
-func readerLevelStudy(b *B) {
-	const runs = 2000
-	b.tableHead("readers", "cases", "reader variances", "AUC 0.7", "0.85", "0.95")
-	for _, m := range []mrmc.RoeMetz{
-		{Readers: 5, Negatives: 50, VarR: 0.0055}, {Readers: 5, Negatives: 100, VarR: 0.03}, {Readers: 10, Negatives: 100, VarR: 0.0055},
-	} {
-		m.Positives, m.VarTR, m.VarC, m.VarTC, m.VarRC, m.VarE = m.Negatives, m.VarR, 0.3, 0.3, 0.2, 0.2
-		row := []string{fmt.Sprint(m.Readers), fmt.Sprint(2 * m.Negatives), fmt.Sprint(m.VarR)}
-		for _, area := range []float64{0.7, 0.85, 0.95} {
-			m.AUC = []float64{area, area}
-			row = append(row, percentOf(fmt.Sprint(m), runs, func(random *rand.Rand, _ int) bool {
-				return must(mrmc.Analyse(b.Ctx, must(mrmc.Simulate(b.Ctx, m, random.Int())), mrmc.Readers{})).P < 0.05
 			}))
 		}
 		b.tableRow(row...)

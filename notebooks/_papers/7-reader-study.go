@@ -7,8 +7,8 @@
 //
 // This notebook simulates such a study, where the truth is known, and analyses it by the
 // method of Obuchowski and Rockette (1995) with Hillis's degrees of freedom (2007). It then
-// checks that the test holds its level, and plans a larger study. The readers are simulated,
-// so **no figure here says anything about a real aid**.
+// checks that the test holds its level, plans a larger study, and divides the work in a
+// split-plot design. The readers are simulated, so **no figure here says anything about a real aid**.
 
 // %% tags=["parameters"]
 full := false // more repetitions of the simulations
@@ -70,6 +70,17 @@ study := mrmc(ratings, Readers{Score: "rating", Reader: "reader", Treatment: "tr
 study
 
 // %% [markdown]
+// ## Sensitivity and specificity
+//
+// In the clinic a reader makes a call. Let a rating of 4 or more be a recall. The figure shows
+// each reader's operating point, and the means with both of their intervals.
+
+// %%
+calls := mrmc(ratings, Readers{Threshold: 4})
+show(plot(calls))
+calls.Table()
+
+// %% [markdown]
 // ## Does the test hold its level?
 //
 // Let the aid be useless on average, though it helps some readers and hinders others. A test
@@ -93,6 +104,7 @@ level.GroupBy("fixed").Mean("rejected")
 //
 // Let reader 1 stand for an algorithm. It is one fixed reader, set against a random sample
 // of the others. Here the question is whether it is at most 0.05 worse than they are.
+// That is shown only if the whole 95% interval lies above −0.05.
 
 // %%
 mrmc(ratings.Where("treatment", "2"), Readers{Algorithm: "1", Margin: 0.05})
@@ -122,7 +134,8 @@ sampleSize(Design{Pilot: study, Readers: 10, Difference: 0.05})
 
 // %%
 large := RoeMetz{AUC: []float64{0.90, 0.84}, Readers: 200, Negatives: 2000, Positives: 2000}
-plan := sampleSize(Design{Pilot: mrmc(simulateReaders(large, 2)), Readers: readers, Difference: 0.06})
+pilot := mrmc(simulateReaders(large, 2))
+plan := sampleSize(Design{Pilot: pilot, Readers: readers, Difference: 0.06})
 planned := RoeMetz{AUC: large.AUC, Readers: readers, Negatives: plan.Negatives, Positives: plan.Positives}
 outcomes := sweep(Grid{"cases": {plan.Cases}}, runs, func(t Trial) Row {
 	s := mrmc(simulateReaders(planned, t.Seed))
@@ -131,14 +144,59 @@ outcomes := sweep(Grid{"cases": {plan.Cases}}, runs, func(t Trial) Row {
 plan
 
 // %% [markdown]
+// ## A split-plot design
+//
+// Reading takes time, so the number of reads often limits a study. In a split-plot design,
+// each group of readers has its own cases, and reads them both ways. For the same work the
+// study has more cases, and so more power. Here 12 readers each read 60 cases twice.
+
+// %%
+var designs []Row
+for _, groups := range []int{1, 2, 3, 4} {
+	p := power(Design{Pilot: pilot, Readers: 12, Groups: groups, Cases: 60 * groups, Difference: 0.06})
+	designs = append(designs, Row{"groups": groups, "cases": p.Cases, "reads": 2 * 12 * 60, "power": p.Power})
+}
+tabulate(designs...)
+
+// %% [markdown]
+// Take three groups, and let a tenth of the reads go missing. `mrmc` needs no option for this.
+// It finds the design, draws it, and uses the U-statistics of Gallas and Brown (2008), which
+// hold for any pattern of readers and cases.
+
+// %%
+divided := RoeMetz{AUC: large.AUC, Readers: 12, Negatives: 90, Positives: 90, Groups: 3, Missing: 0.1}
+splitPlot := mrmc(simulateReaders(divided, 3))
+splitPlot
+
+// %% [markdown]
+// `save` writes its table as XLSX or CSV, and `plot(splitPlot)` or `plot(splitPlot.Design)` as
+// PDF, SVG or PNG. Now repeat that study many times: with the gain, with none, and crossed with
+// as many reads.
+
+// %%
+repeated := sweep(Grid{"study": {"split-plot", "no gain", "crossed"}}, runs, func(t Trial) Row {
+	m := divided
+	switch t.String("study") {
+	case "no gain":
+		m.AUC = []float64{0.84, 0.84}
+	case "crossed":
+		m.Groups, m.Negatives, m.Positives = 1, 30, 30
+	}
+	s, gain := mrmc(simulateReaders(m, t.Seed)), m.AUC[0]-m.AUC[1]
+	return Row{"found": s.P < 0.05, "covered": s.Low <= gain && gain <= s.High}
+})
+repeated.GroupBy("study").Mean("found", "covered")
+
+// %% [markdown]
 // ## Claims
 //
 // The "paper" column holds what the method promises. Rates may miss it by three standard
 // errors of the simulation.
 
 // %%
-within := func(rate float64) float64 { return 3 * math.Sqrt(rate*(1-rate)/float64(runs)) }
+within := func(rate float64) float64 { return math.Round(3000*math.Sqrt(rate*(1-rate)/float64(runs))) / 1000 }
 rate := func(fixed string) float64 { return level.Where("fixed", fixed).Mean("rejected") }
+share := func(study, column string) float64 { return repeated.Where("study", study).Mean(column) }
 claims(
 	Claim{What: "False findings, readers and cases random", Paper: 0.05, Computed: rate("none"), Within: within(0.05)},
 	Claim{What: "Fixing the readers gives too many", Paper: "over 0.05", Computed: rate("readers"), Agrees: rate("readers") > 0.05+within(0.05)},
@@ -146,4 +204,10 @@ claims(
 	Claim{What: "The 95% interval covers the true gain", Paper: 0.95, Computed: outcomes.Mean("covered"), Within: within(0.95)},
 	Claim{What: "The power is as planned", Paper: plan.Power, Computed: outcomes.Mean("found"), Within: within(plan.Power),
 		Note: "the plan is approximate, and its pilot has errors of its own"},
+	Claim{What: "False findings, split-plot with missing reads", Paper: 0.05, Computed: share("no gain", "found"),
+		Within: within(0.05), Bound: "at most"},
+	Claim{What: "Its 95% interval covers the true gain", Paper: 0.95, Computed: share("split-plot", "covered"),
+		Within: within(0.95), Bound: "at least"},
+	Claim{What: "It has more power than a crossed study of as many reads", Paper: share("crossed", "found"),
+		Computed: share("split-plot", "found"), Bound: "at least", Note: "the first figure is the crossed study's"},
 )
