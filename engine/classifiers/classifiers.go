@@ -15,6 +15,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/model"
 	"github.com/cadxlab/cadxlab/engine/npga"
+	"github.com/cadxlab/cadxlab/engine/trees"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -23,7 +24,7 @@ type Settings struct {
 	Hidden int // units of "ann", by default 2, or of "bann"
 	Seed   int
 	// Quick is for a search that trains thousands: "bann" uses the evidence method,
-	// and "forest" has fewer trees.
+	// and "forest" and "boosting" have 50 trees.
 	Quick bool
 }
 
@@ -44,6 +45,8 @@ func list() []kind {
 		{"ridge", logistic("ridge"), classify.LinearFormat, decoder[classify.Linear]},
 		{"lasso", logistic("lasso"), classify.LinearFormat, decoder[classify.Linear]},
 		{"elastic", logistic("elastic"), classify.LinearFormat, decoder[classify.Linear]},
+		{"forest", forest, trees.Format, decoder[trees.Ensemble]},
+		{"boosting", boosting, trees.Format, decoder[trees.Ensemble]},
 		{"ann", perceptron, classify.PerceptronFormat, decoder[classify.Perceptron]},
 		{"bann", network, bann.Format, decoder[bann.Network]},
 		{"rules", rules, npga.FrontFormat, decoder[npga.Front]},
@@ -103,6 +106,22 @@ func logistic(penalty string) trainer {
 	return func(ctx context.Context, d *data.Dataset, s Settings) (model.Model, error) {
 		return classify.TrainLogistic(ctx, d, classify.Logistic{Penalty: penalty, Seed: s.Seed})
 	}
+}
+
+func forest(ctx context.Context, d *data.Dataset, s Settings) (model.Model, error) {
+	options := trees.Forest{Seed: s.Seed}
+	if s.Quick {
+		options.Trees = 50
+	}
+	return trees.TrainForest(ctx, d, options)
+}
+
+func boosting(ctx context.Context, d *data.Dataset, s Settings) (model.Model, error) {
+	options := trees.Boosting{Seed: s.Seed}
+	if s.Quick {
+		options.Rounds = 50
+	}
+	return trees.TrainBoosting(ctx, d, options)
 }
 
 func perceptron(ctx context.Context, d *data.Dataset, s Settings) (model.Model, error) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/tuning"
 	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -122,7 +123,7 @@ func (o *Logistic) check() (err error) {
 	case o.Penalty == penaltyElastic:
 		o.Alpha = cmp.Or(o.Alpha, 0.5)
 	}
-	o.Folds = cmp.Or(o.Folds, defaultFolds)
+	o.Folds = cmp.Or(o.Folds, tuning.DefaultFolds)
 	return checkDecay(o.Decay)
 }
 

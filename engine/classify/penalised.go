@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/tuning"
 	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
@@ -90,7 +91,7 @@ func (f *penalisedFit) chooseLambdas(steepest float64) {
 		if f.standIn {
 			perFactorOfE = 1.2
 		}
-		steps = int(math.Log(most/least) * perFactorOfE)
+		steps = max(int(math.Log(most/least)*perFactorOfE), 2)
 	case rows < width:
 		least = most * 1e-2
 	}
@@ -139,21 +140,8 @@ func (f *penalisedFit) tune(ctx context.Context, path *storedPath, task *paralle
 		}
 		task.Advance(1)
 	}
-	path.Chosen = likeliestStep(path.Loss, len(fold))
+	path.Chosen = tuning.Choose(path.Loss, len(fold))
 	return nil
-}
-
-// likeliestStep returns the mean step, each weighted by the square root of its held-out
-// likelihood. With many rows that is a step of all but the least loss. With few, it varies
-// far less than that step does, and seldom leaves the model empty.
-func likeliestStep(losses []float64, rows int) int {
-	least, sum, total := floats.Min(losses), 0.0, 0.0
-	for step, loss := range losses {
-		likelihood := math.Exp((least - loss) * float64(rows) / 2)
-		sum += likelihood * float64(step)
-		total += likelihood
-	}
-	return int(math.Round(sum / total))
 }
 
 // addLoss records the folds' mean held-out loss, and its standard error.

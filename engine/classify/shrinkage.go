@@ -10,11 +10,9 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
+	"github.com/cadxlab/cadxlab/engine/internal/tuning"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
-
-// defaultFolds is how many inner folds tune a fit.
-const defaultFolds = 5
 
 // shrunk fits a regularised discriminant (Friedman, 1989). Inner folds choose, by log
 // loss, both the shrinkage and a factor for the log likelihood ratios, which on a
@@ -26,7 +24,7 @@ func (l *Linear) shrunk(ctx context.Context, t *training) (*Linear, error) {
 		return nil, err
 	}
 	added, scale := 1.0, 1.0 // if a class has too few cases to tune on
-	if fold, folds := t.innerFolds(defaultFolds, 0); folds > 0 {
+	if fold, folds := t.innerFolds(tuning.DefaultFolds, 0); folds > 0 {
 		if added, scale, err = tuneDiscriminant(ctx, space, p.Truth, l.labels.Prior, fold, folds); err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/tuning"
 	"github.com/cadxlab/cadxlab/engine/internal/wild"
 )
 
@@ -204,8 +205,7 @@ func alike(d *data.Dataset, cases int) bool {
 	return worth > 0 && worth < 2*float64(cases)
 }
 
-// innerFolds deals the cases into folds for tuning, and returns each row's fold and
-// their number. That is 0 if some fold would leave a class with no training row.
+// innerFolds is tuning.Folds for these rows.
 func (t *training) innerFolds(folds, seed int) ([]int, int) {
 	p := data.PartsOf(t.rows)
 	order := t.byDistance()
@@ -213,22 +213,13 @@ func (t *training) innerFolds(folds, seed int) ([]int, int) {
 	if p.Case != nil {
 		ids = gather(p.Case, order)
 	}
-	cases := data.GroupCases(ids, gather(p.Truth, order))
-	folds = min(folds, len(cases.Class))
-	dealt, err := cases.Folds(folds, seed)
-	if err != nil {
+	dealt, folds := tuning.Folds(ids, gather(p.Truth, order), folds, seed)
+	if folds == 0 {
 		return nil, 0
 	}
 	fold := make([]int, len(order))
 	for at, i := range order {
 		fold[i] = dealt[at]
-	}
-	left := slices.Repeat(t.rows.Counts(), folds)
-	for i, class := range p.Truth {
-		left[fold[i]*len(p.Classes)+class]--
-	}
-	if slices.Contains(left, 0) {
-		return nil, 0
 	}
 	return fold, folds
 }
@@ -255,6 +246,8 @@ func (t *training) byDistance() []int {
 func (t *training) linear(method string) *Linear {
 	l := &Linear{Method: method, inputs: t.inputs, labels: t.labels}
 	l.addNote(t.note)
-	l.addNote(t.far.note())
+	if 4*len(t.inputs.Names) < t.rows.Len() { // nearly every wide table has some long tail
+		l.addNote(t.far.note())
+	}
 	return l
 }

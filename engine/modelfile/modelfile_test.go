@@ -14,7 +14,9 @@ import (
 	"github.com/cadxlab/cadxlab/engine/classifiers"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/model"
+	"github.com/cadxlab/cadxlab/engine/npga"
 	"github.com/cadxlab/cadxlab/engine/selection"
+	"github.com/cadxlab/cadxlab/engine/trees"
 )
 
 var addFixtures = flag.Bool("add-fixtures", false, "write the fixtures that testdata lacks")
@@ -48,7 +50,10 @@ func everyModel(t *testing.T, d *data.Dataset) map[string]model.Model {
 			models[name] = must(must(classifiers.Trainer(name, classifiers.Settings{Quick: true}))(t.Context(), d)).(model.Model)
 		}
 	}
+	models["boosting"] = must(trees.TrainBoosting(t.Context(), d, trees.Boosting{Rounds: 5}))
+	models["forest"] = must(trees.TrainForest(t.Context(), d, trees.Forest{Trees: 5}))
 	if len(d.Classes()) == 2 {
+		models["member"] = must(models["rules"].(*npga.Front).At(0.8))
 		models["selection"] = must(selection.Select(t.Context(), d, selection.Options{Count: 2, SkipEstimate: true}))
 	}
 	return models
@@ -68,7 +73,7 @@ func TestEveryModelComesBackWithItsScoresAndWhatItSaw(t *testing.T) {
 			if !slices.Equal(got.Value, want.Value) || !slices.Equal(got.Notes, want.Notes) {
 				t.Errorf("%s: the scores changed", name)
 			}
-			if !slices.Equal(got.Seen, data.SeenIn(fit).Rows(all)) && name != "rules" {
+			if !slices.Equal(got.Seen, data.SeenIn(fit).Rows(all)) {
 				t.Errorf("%s: it has seen %v", name, got.Seen)
 			}
 			if strings.Contains(string(text), "patient-") {

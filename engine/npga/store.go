@@ -23,6 +23,7 @@ type header struct {
 	Inputs  data.Inputs `json:"inputs"`
 	Classes []string    `json:"classes"`
 	Hidden  int         `json:"hidden"`
+	Seen    *data.Seen  `json:"seen,omitempty"`
 }
 
 // parameters are what tells one member of a front from another.
@@ -54,7 +55,7 @@ func (m *Member) header(format contract.Format) (header, error) {
 	if m.call != nil {
 		return header{}, errors.New("a Custom member holds a function, which cannot be saved; keep its Parameters instead")
 	}
-	return header{format.Header(), m.inputs, m.classes, m.hidden}, nil
+	return header{format.Header(), m.inputs, m.classes, m.hidden, m.seen}, nil
 }
 
 func (h header) member(p parameters, point Point) (*Member, error) {
@@ -63,7 +64,10 @@ func (h header) member(p parameters, point Point) (*Member, error) {
 		h.Hidden < 0 || h.Hidden > maxHidden || p.Rules != nil && len(h.Classes) != 2 {
 		return nil, errors.New("its features, classes and sizes do not fit together")
 	}
-	m := &Member{Point: point, Rules: p.Rules, Parameters: p.Parameters, inputs: h.Inputs, classes: h.Classes, hidden: h.Hidden}
+	m := &Member{
+		Point: point, Rules: p.Rules, Parameters: p.Parameters,
+		inputs: h.Inputs, classes: h.Classes, hidden: h.Hidden, seen: h.Seen,
+	}
 	return m, m.check()
 }
 
@@ -83,6 +87,7 @@ func (m *Member) MarshalJSON() ([]byte, error) {
 func (m *Member) UnmarshalJSON(text []byte) error {
 	var stored storedMember
 	return MemberFormat.Decode(text, &stored, func() error {
+		stored.Point.Apparent = true // it is of the training rows
 		read, err := stored.member(stored.parameters, stored.Point)
 		if err == nil {
 			*m = *read

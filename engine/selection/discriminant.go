@@ -9,6 +9,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/engine/internal/wild"
 	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
@@ -34,6 +35,7 @@ type discriminant struct {
 	*division
 	columns  [][]float64 // of the whole table
 	rows     []int       // the table's rows, in the division's order
+	classes  []int       // of those rows
 	size     []float64   // each part's rows
 	abnormal []float64   // and those of class 1
 	features []feature
@@ -45,6 +47,7 @@ type discriminant struct {
 // A feature holds its statistics in standard units, one for each part.
 type feature struct {
 	centre, scale     float64
+	wild              []int     // positions in rows, whose values read as missing
 	mean, gap, square []float64 // square is its own scatter
 	values            atomic.Pointer[[]float64]
 	scatter           atomic.Pointer[[]atomic.Pointer[[]float64]] // with each other feature, once needed
@@ -53,8 +56,9 @@ type feature struct {
 // newDiscriminant prepares for subsets of about size features.
 func newDiscriminant(ctx context.Context, s sample, v *division, size int) (*discriminant, error) {
 	d := &discriminant{division: v, vector: simd.Best(), columns: data.PartsOf(s.table).Features, rows: make([]int, len(v.order))}
+	d.classes = make([]int, len(v.order))
 	for i, position := range v.order {
-		d.rows[i] = s.rows[position]
+		d.rows[i], d.classes[i] = s.rows[position], s.truth[position]
 	}
 	parts := 1
 	if v.validated {
@@ -100,6 +104,12 @@ func (d *discriminant) measure(j int, values []float64) {
 		values[i] = d.columns[j][row]
 	}
 	mean, sd := data.MeanAndSD(values)
+	if f.wild = wild.Rows(values, mean, d.classes); f.wild != nil {
+		for _, i := range f.wild {
+			values[i] = math.NaN()
+		}
+		mean, sd = data.MeanAndSD(values)
+	}
 	if f.centre = mean; sd > 0 {
 		f.scale = 1 / sd
 	}
@@ -122,13 +132,16 @@ func sum(values []float64) (total float64) {
 	return total
 }
 
-// standardise writes a feature in standard units. A missing value is 0.
+// standardise writes a feature in standard units. A missing or wild value is 0.
 func (d *discriminant) standardise(j int, values []float64) {
 	column, centre, scale := d.columns[j], d.features[j].centre, d.features[j].scale
 	for i, row := range d.rows {
 		if values[i] = (column[row] - centre) * scale; math.IsNaN(values[i]) {
 			values[i] = 0
 		}
+	}
+	for _, i := range d.features[j].wild {
+		values[i] = 0
 	}
 }
 

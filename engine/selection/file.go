@@ -31,6 +31,8 @@ type stored struct {
 	Validation   string          `json:"validation"`
 	Classifier   string          `json:"classifier"`
 	Model        json.RawMessage `json:"model"`
+	Notes        []string        `json:"notes,omitempty"`
+	Seen         *data.Seen      `json:"seen,omitempty"`
 }
 
 // MarshalJSON encodes everything but Scores. It refuses a classifier of the user's own.
@@ -46,6 +48,7 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		Header: Format.Header(), Features: r.Features, Apparent: r.Apparent, Value: r.Value, Wilks: r.Wilks,
 		Frequency: r.Frequency, FoldFeatures: r.FoldFeatures, History: r.History, Subsets: r.Subsets,
 		Method: r.Method, Criterion: r.Criterion, Validation: r.Validation, Classifier: r.ClassifierName, Model: inner,
+		Notes: r.Notes, Seen: r.seen,
 	}
 	if !math.IsNaN(r.AUC) {
 		s.AUC = &r.AUC
@@ -67,7 +70,11 @@ func Decode(text []byte, decode model.Decoder) (*Result, error) {
 		Features: s.Features, AUC: math.NaN(), Apparent: s.Apparent, Value: s.Value, Wilks: s.Wilks,
 		Frequency: s.Frequency, FoldFeatures: s.FoldFeatures, History: s.History, Subsets: s.Subsets,
 		Method: s.Method, Criterion: s.Criterion, Validation: s.Validation, ClassifierName: s.Classifier,
-		Classifier: inner,
+		Classifier: inner, Notes: s.Notes, seen: s.Seen,
+	}
+	r.Features = data.ChosenBy(r.seen, r.Features)
+	for fold, features := range r.FoldFeatures {
+		r.FoldFeatures[fold] = data.ChosenBy(r.seen, features)
 	}
 	if s.AUC != nil {
 		r.AUC = *s.AUC

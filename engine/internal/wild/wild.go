@@ -57,16 +57,6 @@ func Rows(values []float64, mean float64, truth []int) []int {
 	return rows
 }
 
-// Blank replaces a feature's wild values by NaN, in place, and reports whether it had any.
-func Blank(values []float64, truth []int) bool {
-	mean, _ := data.MeanAndSD(values)
-	rows := Rows(values, mean, truth)
-	for _, i := range rows {
-		values[i] = math.NaN()
-	}
-	return rows != nil
-}
-
 // apartLimit is how many unequal values may be wild at one end.
 func apartLimit(rows int) int { return min(1+rows/30, mostApart) }
 
