@@ -25,6 +25,7 @@ import (
 	_simulate "github.com/cadxlab/cadxlab/engine/simulate"
 	_study "github.com/cadxlab/cadxlab/engine/study"
 	_table "github.com/cadxlab/cadxlab/engine/table"
+	_trees "github.com/cadxlab/cadxlab/engine/trees"
 	_validate "github.com/cadxlab/cadxlab/engine/validate"
 	_figure "github.com/cadxlab/cadxlab/stdlib/figure"
 )
@@ -84,6 +85,8 @@ func boundVerbs(v *verbs) map[string]any {
 		"loadJournal":              _study.Load,
 		"example":                  _table.Example,
 		"load":                     _table.Load,
+		"trainBoosting":            _trees.TrainBoosting,
+		"trainForest":              _trees.TrainForest,
 		"permutationTest":          _validate.PermutationTest,
 		"crossValidate":            _validate.CrossValidate,
 		"line":                     lineChart,
@@ -216,6 +219,9 @@ func boundTypes() map[string]reflect.Type {
 		"TrialFunc":           reflect.TypeFor[_study.TrialFunc](),
 		"Table":               reflect.TypeFor[_table.Options](),
 		"Layout":              reflect.TypeFor[_table.Layout](),
+		"Boosting":            reflect.TypeFor[_trees.Boosting](),
+		"TreeEnsemble":        reflect.TypeFor[_trees.Ensemble](),
+		"Forest":              reflect.TypeFor[_trees.Forest](),
 		"Permutation":         reflect.TypeFor[_validate.Permutation](),
 		"Significance":        reflect.TypeFor[_validate.Significance](),
 		"CV":                  reflect.TypeFor[_validate.CV](),
@@ -254,6 +260,8 @@ func optionTypes() []reflect.Type {
 		reflect.TypeFor[_selection.Options](),
 		reflect.TypeFor[_study.Options](),
 		reflect.TypeFor[_table.Options](),
+		reflect.TypeFor[_trees.Boosting](),
+		reflect.TypeFor[_trees.Forest](),
 		reflect.TypeFor[_validate.Permutation](),
 		reflect.TypeFor[_validate.CV](),
 		reflect.TypeFor[Series](),
@@ -304,6 +312,7 @@ func showers() []shower {
 		newShower(showBias),
 		newShower(showPicture),
 		newShower(showDataset),
+		newShower(showEnsemble),
 	}
 }
 
@@ -343,6 +352,7 @@ func plotters() []plotter {
 		newPlotter(plotSteps),
 		newPlotter(plotFrequencies),
 		newPlotter(plotBias),
+		newPlotter(plotEnsemble),
 	}
 }
 
@@ -450,7 +460,9 @@ func docs() []dsl.Doc {
 		{Key: "threshold", Name: "threshold", Topic: "calibration", Signature: "threshold(u Utilities) float64", Text: "threshold returns the probability above which calling a case positive has the\ngreater expected utility. The probabilities must hold at the prevalence where\nthe decision is made; Rescale moves them there.\n\n\tthreshold(Utilities{FalseNegative: -50, FalsePositive: -1})\n"},
 		{Key: "trainANN", Name: "trainANN", Topic: "classify", Signature: "trainANN(d *Dataset, [ANN]) *Perceptron", Text: "trainANN trains a conventional network of one hidden layer on standardised\nfeatures, with any far outliers drawn in. It descends the cross-entropy from one random start, along quasi-Newton\ndirections built from backpropagated gradients. It can overtrain or stop in a\nlocal minimum; trainBANN guards against both.\n\n\ttrainANN(simulate(XOR{}, 200, 1), ANN{Hidden: 4, Decay: 0.1})\n"},
 		{Key: "trainBANN", Name: "trainBANN", Topic: "bann", Signature: "trainBANN(d *Dataset, [BANN]) *BayesianNetwork", Text: "trainBANN trains a Bayesian neural network of one hidden layer on any number of\nclasses. Features need no scaling.\n\nBy default it samples the weights' posterior by Hamiltonian Monte Carlo and\naverages over the draws. It learns how smooth the boundary is and how much each\nfeature matters, and lengthens its run until its chains agree. Method \"evidence\"\nis that of Kupinski, Edwards, Giger and Metz: one most probable network, whose\nthree weight decays maximise the evidence. With either method, alike rows of one\nCase share their weight.\n\n\tmodel := Binormal{D: 2, A: 0.7, B: 0.5}\n\tnet := trainBANN(simulate(model, 200, 1))\n\troc(net.Score(simulate(model, 1000, 2)))\n"},
+		{Key: "trainBoosting", Name: "trainBoosting", Topic: "trees", Signature: "trainBoosting(d *Dataset, [Boosting]) *TreeEnsemble", Text: "trainBoosting fits gradient-boosted trees to the log loss (Friedman, 2002), by Newton\nsteps, for any number of classes.\n\nHeld-out cases choose the number of rounds. Five models each leave out a fifth of the\ncases, and the result is the mean of their logits. With 2,000 cases, and as many rows\nof each class, there is one model, which leaves out a tenth. Given Rounds, none are held out.\n\n\tfit, held := example(\"wdbc\").Split(0.7, 1)\n\troc(trainBoosting(fit).Score(held))\n"},
 		{Key: "trainDetector", Name: "trainDetector", Topic: "detect", Signature: "trainDetector(films *Films, [Training]) *Detector", Text: "trainDetector finds the candidates on images with truth, and trains a classifier to tell\nthe true ones from the false.\n\nBy default a Bayesian network learns how much each of 13 features matters, from\nup to 60 false candidates for each true one. Method \"paper\" samples two for each,\nselects five of its 40 features, and trains ten hidden units by the evidence method.\n\n\tfit, held := phantoms(8, 1).Split(0.5, 7)\n\tdetect(held, Detection{Detector: trainDetector(fit)})\n"},
+		{Key: "trainForest", Name: "trainForest", Topic: "trees", Signature: "trainForest(d *Dataset, [Forest]) *TreeEnsemble", Text: "trainForest grows a random forest (Breiman, 2001), for any number of classes. Each tree\nlearns from a bootstrap sample of the cases, so the rows of a case stay together. A\nprobability is the mean of the class's share in each tree's leaf. The training shares\ncount as one more tree, so that it is never 0 or 1.\n\n\tfit, held := example(\"wdbc\").Split(0.7, 1)\n\troc(trainForest(fit).Score(held))\n"},
 		{Key: "trainLDA", Name: "trainLDA", Topic: "classify", Signature: "trainLDA(d *Dataset) *LinearClassifier", Text: "trainLDA fits Fisher's linear discriminant: Gaussian classes that share one\ncovariance matrix, with the training shares as priors. With too few cases to\nestimate that matrix, it is shrunk toward the identity, by an amount that inner\nfolds choose. A row with a wild value is left out. Note reports either.\n\n\ttrainLDA(simulate(Binormal{D: 3, A: 1}, 200, 1))\n"},
 		{Key: "trainLogistic", Name: "trainLogistic", Topic: "classify", Signature: "trainLogistic(d *Dataset, [Logistic]) *LinearClassifier", Text: "trainLogistic fits logistic regression by maximum likelihood, multinomial if\nthere are more than two classes. Where a plane separates the classes, even in\npart, no maximum exists, and it uses a ridge penalty. A row with a wild value is\nleft out. Note reports either.\n\nA Penalty shrinks the weights of the standardised features, and \"lasso\" and \"elastic\"\nset many to 0. Its strength is chosen by the log loss in inner folds, which\nkeep the rows of a case together.\n\n\ttrainLogistic(simulate(Binormal{D: 3, A: 1}, 200, 1))\n\ttrainLogistic(example(\"wdbc\"), Logistic{Penalty: \"lasso\"})\n"},
 		{Key: "vline", Name: "vline", Topic: "charts", Signature: "vline(x float64, [Series]) *Chart", Text: "Vline is a dashed guide up a plot at a position.\n\n\tplot(histogram(linspace(0, 1, 100)), vline(0.9, Series{Label: \"Threshold\"}))\n"},
@@ -501,6 +513,14 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal.B", Name: "Binormal.B", Topic: "", Signature: "B float64", Text: "its slope; 1 by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal.Prior", Name: "Binormal.Prior", Topic: "", Signature: "Prior []float64", Text: "one share a class; equal by default\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/simulate.Binormal.SNR", Name: "Binormal.SNR", Topic: "", Signature: "SNR() float64", Text: "SNR returns the signal-to-noise ratio, A·sqrt(2D/(1+B²)).\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Boosting", Name: "Boosting", Topic: "", Signature: "type Boosting struct", Text: "Boosting holds the options of trainBoosting.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Boosting.Rounds", Name: "Boosting.Rounds", Topic: "", Signature: "Rounds int", Text: "by default held-out cases choose, up to 2,000\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Boosting.Rate", Name: "Boosting.Rate", Topic: "", Signature: "Rate float64", Text: "the share of each tree's step that is taken; by default 0.05, rising to 0.2 with the rows\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Boosting.Depth", Name: "Boosting.Depth", Topic: "", Signature: "Depth int", Text: "of each tree; by default 3, rising to 6 with the rows\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Boosting.MinLeaf", Name: "Boosting.MinLeaf", Topic: "", Signature: "MinLeaf int", Text: "about the fewest rows in a leaf; by default 5, rising to 20 with the rows\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Boosting.Features", Name: "Boosting.Features", Topic: "", Signature: "Features int", Text: "drawn for each tree; by default 3.5 times the square root of their number\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Boosting.Sample", Name: "Boosting.Sample", Topic: "", Signature: "Sample float64", Text: "the share of the rows that is drawn for each tree; 0.5 by default\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Boosting.Seed", Name: "Boosting.Seed", Topic: "", Signature: "Seed int", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/detect.Breast", Name: "Breast", Topic: "", Signature: "type Breast struct", Text: "A Breast is the part of an image that detection searches.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/detect.Breast.Image", Name: "Breast.Image", Topic: "", Signature: "Image *Image", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/detect.Breast.Outline", Name: "Breast.Outline", Topic: "", Signature: "Outline []mammogram.Point", Text: ""},
@@ -804,6 +824,12 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/detect.Filtered.StepMM", Name: "Filtered.StepMM", Topic: "", Signature: "StepMM float64", Text: "between values\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/detect.Filtered.Marks", Name: "Filtered.Marks", Topic: "", Signature: "Marks []Mark", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/detect.Filtered.At", Name: "Filtered.At", Topic: "", Signature: "At(x, y float64) float64", Text: "At returns the value nearest to column x and row y of the image, or 0 beyond the grid.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Forest", Name: "Forest", Topic: "", Signature: "type Forest struct", Text: "Forest holds the options of trainForest.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Forest.Trees", Name: "Forest.Trees", Topic: "", Signature: "Trees int", Text: "500 by default\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Forest.Features", Name: "Forest.Features", Topic: "", Signature: "Features int", Text: "drawn for each split; by default the square root of their number\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Forest.MinLeaf", Name: "Forest.MinLeaf", Topic: "", Signature: "MinLeaf int", Text: "about the fewest rows in a leaf; 3 by default, and 1 under 20 rows\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Forest.Depth", Name: "Forest.Depth", Topic: "", Signature: "Depth int", Text: "the most splits from the root to a leaf; by default there is no limit\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Forest.Seed", Name: "Forest.Seed", Topic: "", Signature: "Seed int", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/frame.Frame", Name: "Frame", Topic: "", Signature: "type Frame struct", Text: "A Frame is a table of results, with columns of numbers, text, booleans and\nROC curves. It never changes: its methods return new tables.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/frame.Frame.Where", Name: "Frame.Where", Topic: "", Signature: "Where(column string, values ...any) *Frame", Text: "Where returns the rows whose column holds one of the values. A value that no\nrow holds is an error, except true and false.\n\n\ttabulate(Row{\"n\": 160, \"mse\": 0.07}, Row{\"n\": 1000, \"mse\": 0.01}).Where(\"n\", 160)\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/frame.Frame.Except", Name: "Frame.Except", Topic: "", Signature: "Except(column string, values ...any) *Frame", Text: "Except returns the rows whose column holds none of the values.\n"},
@@ -1534,6 +1560,22 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/mrmc.Treatment.ByReader", Name: "Treatment.ByReader", Topic: "", Signature: "ByReader []float64", Text: "each reader's measure, or NaN where the reader has none\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mrmc.Treatment.Curves", Name: "Treatment.Curves", Topic: "", Signature: "Curves []*Curve", Text: "each reader's ROC or weighted AFROC curve, or nil; none for calls\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/mrmc.Treatment.Algorithm", Name: "Treatment.Algorithm", Topic: "", Signature: "Algorithm bool", Text: "the same for every reader\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble", Name: "TreeEnsemble", Topic: "", Signature: "type TreeEnsemble struct", Text: "TreeEnsemble is a trained forest, or boosted trees. Its fields describe the fit;\nchanging them changes no score.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Method", Name: "TreeEnsemble.Method", Topic: "", Signature: "Method string", Text: "\"forest\" or \"boosting\"\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Rows", Name: "TreeEnsemble.Rows", Topic: "", Signature: "Rows int", Text: "that it was trained on\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Trees", Name: "TreeEnsemble.Trees", Topic: "", Signature: "Trees int", Text: ""},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Leaves", Name: "TreeEnsemble.Leaves", Topic: "", Signature: "Leaves int", Text: "in all the trees\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Rounds", Name: "TreeEnsemble.Rounds", Topic: "", Signature: "Rounds int", Text: "of boosting\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Rate", Name: "TreeEnsemble.Rate", Topic: "", Signature: "Rate float64", Text: "of boosting\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.InnerLoss", Name: "TreeEnsemble.InnerLoss", Topic: "", Signature: "InnerLoss float64", Text: "boosting's log loss on held-out cases, if they chose Rounds\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Gain", Name: "TreeEnsemble.Gain", Topic: "", Signature: "Gain []float64", Text: "Gain is, for each of Names, its splits' share of the fall in the training loss.\nIt favours features with many values; explain does not.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Score", Name: "TreeEnsemble.Score", Topic: "", Signature: "Score(d *Dataset) Scores", Text: "Score returns each row's probability of class 1.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Posterior", Name: "TreeEnsemble.Posterior", Topic: "", Signature: "Posterior(d *Dataset) [][]float64", Text: "Posterior returns each row's probability of each class.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.LogLR", Name: "TreeEnsemble.LogLR", Topic: "", Signature: "LogLR(d *Dataset) [][]float64", Text: "LogLR returns each row's log likelihood ratio of each class against class 0.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Names", Name: "TreeEnsemble.Names", Topic: "", Signature: "Names() []string", Text: "Names returns the features' names.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Classes", Name: "TreeEnsemble.Classes", Topic: "", Signature: "Classes() []string", Text: "Classes returns the classes' names, the reference first.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Notes", Name: "TreeEnsemble.Notes", Topic: "", Signature: "Notes() []string", Text: "Notes returns what the fit has to report. Its scores carry them too.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/trees.Ensemble.Describe", Name: "TreeEnsemble.Describe", Topic: "", Signature: "Describe() string", Text: "Describe names the kind of classifier, as a legend does.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/study.Trial", Name: "Trial", Topic: "", Signature: "type Trial struct", Text: "A Trial is one repeat at one point of a grid.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/study.Trial.Seed", Name: "Trial.Seed", Topic: "", Signature: "Seed int", Text: "from the study's seed, the point less its Common names, and the repeat\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/study.Trial.Repeat", Name: "Trial.Repeat", Topic: "", Signature: "Repeat int", Text: "counted from 0\n"},
