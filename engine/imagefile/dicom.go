@@ -2,8 +2,8 @@ package imagefile
 
 import (
 	"bufio"
-	"bytes"
 	"compress/flate"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -38,7 +38,7 @@ func isBareDICOM(start []byte) bool {
 		(isVR(start[4:6]) || string(start[5:8]) == "\x00\x00\x00")
 }
 
-func openDICOM(file *io.SectionReader, skip int64) (encoded, error) {
+func openDICOM(ctx context.Context, file *io.SectionReader, skip int64) (encoded, error) {
 	w := &walker{r: bufio.NewReader(io.NewSectionReader(file, skip, file.Size()-skip)), left: file.Size() - skip, order: binary.LittleEndian}
 	syntax, err := w.transferSyntax()
 	if err != nil {
@@ -65,12 +65,15 @@ func openDICOM(file *io.SectionReader, skip int64) (encoded, error) {
 	if err != nil {
 		return encoded{}, err
 	}
-	stored, err := a.storedRows(w, syntax, image, bits.allocated/8)
+	stored, err := a.storedRows(ctx, w, syntax, image, bits.allocated/8)
 	image.rows = func(emit rowFunc) error {
 		return stored(func(samples []uint16) error {
 			bits.normalise(samples)
 			return emit(samples)
 		})
+	}
+	if low, high, ok := a.padding(bits); ok {
+		image.rows = withoutPadding(image, low, high)
 	}
 	return image, err
 }
@@ -78,12 +81,11 @@ func openDICOM(file *io.SectionReader, skip int64) (encoded, error) {
 func checkSyntax(syntax string) error {
 	const remedy = `; convert it with "gdcmconv --raw in.dcm out.dcm"`
 	switch strings.TrimPrefix(syntax, jpegFamily) {
-	case "", implicitLittle, explicitLittle, deflated, explicitBig, runLength, "50", "51", "57", "70":
+	case "", implicitLittle, explicitLittle, deflated, explicitBig, runLength, "50", "51", "57", "70",
+		"80", "81", "90", "91", "92", "93":
 		return nil
-	case "80", "81":
-		return errors.New("its pixels are compressed as JPEG-LS, which is not supported" + remedy)
-	case "90", "91", "92", "93", "201", "202", "203":
-		return errors.New("its pixels are compressed as JPEG 2000, which is not supported" + remedy)
+	case "201", "202", "203":
+		return errors.New("its pixels are compressed as high-throughput JPEG 2000, which is not supported" + remedy)
 	}
 	if strings.HasPrefix(syntax, implicitLittle) && strings.Trim(syntax, "0123456789.") == "" {
 		return fmt.Errorf("its transfer syntax, %s, is not supported%s", syntax, remedy)
@@ -125,8 +127,6 @@ func (a *attributes) describe() (encoded, sampleBits, error) {
 		err = errDamagedDICOM
 	case slope == 0 || !(math.Abs(slope)+math.Abs(intercept) < 1e30):
 		err = errors.New("its rescale slope or intercept is not a usable number; export the image again")
-	default:
-		image.PixelMM, err = a.pixelMM()
 	}
 	if err != nil {
 		return encoded{}, bits, err
@@ -137,16 +137,30 @@ func (a *attributes) describe() (encoded, sampleBits, error) {
 	first := intercept - float64(slope*float64(bits.sign))
 	last := first + float64(slope*float64(int(1)<<bits.stored-1))
 	image.offset, image.scale, image.Low, image.High = first, slope, min(first, last), max(first, last)
-	// A presentation LUT shape of INVERSE says the same as MONOCHROME1 does, so it is not read.
-	if photometric == "MONOCHROME1" {
+	if a.denseIsLow() {
 		image.offset, image.scale = last, -slope
 	}
-	image.Laterality, image.View, image.Patient = a.laterality(), a.view(), a.patient()
+	if a.isLinear() {
+		image.table = attenuations(image, bits)
+	}
+	image.PixelMM, image.Aspect = a.pixelSize()
+	image.Laterality, image.View = a.laterality(), a.view()
+	image.Raw, image.Orientation = a.isRaw(), a.orientation()
+	a.identify(&image.Header)
 	return image, bits, nil
 }
 
+// fitsAnotherSize reports whether more samples than an image needs are more rows,
+// columns or frames, where they might have been mere padding.
+func fitsAnotherSize(samples, width, height int64) bool {
+	extra := samples - width*height
+	return extra > 1 && (extra%width == 0 || extra%height == 0 || extra >= width*height)
+}
+
 // storedRows returns the function that emits the samples as they are stored.
-func (a *attributes) storedRows(w *walker, syntax string, image encoded, sampleBytes int) (func(rowFunc) error, error) {
+func (a *attributes) storedRows(ctx context.Context, w *walker, syntax string, image encoded,
+	sampleBytes int,
+) (func(rowFunc) error, error) {
 	width, height := image.Width, image.Height
 	compressed := syntax == runLength || strings.HasPrefix(syntax, jpegFamily)
 	switch size := int64(width * height * sampleBytes); {
@@ -155,7 +169,7 @@ func (a *attributes) storedRows(w *walker, syntax string, image encoded, sampleB
 	case compressed:
 	case int64(a.pixels.length) < size:
 		return nil, errTruncated
-	case int64(a.pixels.length) >= size+max(2, int64(height*sampleBytes)):
+	case fitsAnotherSize(int64(a.pixels.length)/int64(sampleBytes), int64(width), int64(height)):
 		return nil, fmt.Errorf("it holds %d bytes of pixels, but %d by %d of them take %d; export the image again", a.pixels.length, width, height, size)
 	case syntax == explicitBig && sampleBytes == 1 && a.pixels.vr == "OW":
 		return nil, errors.New(`its 8-bit pixels are swapped in pairs; convert it with "gdcmconv --raw in.dcm out.dcm"`)
@@ -172,13 +186,6 @@ func (a *attributes) storedRows(w *walker, syntax string, image encoded, sampleB
 		if syntax == runLength {
 			return decodeRLE(stream, width, height, sampleBytes, emit)
 		}
-		inner, err := openJPEG(io.NewSectionReader(bytes.NewReader(stream), 0, int64(len(stream))))
-		if err != nil {
-			return err
-		}
-		if inner.Width != width || inner.Height != height || inner.High >= float64(int(1)<<(8*sampleBytes)) {
-			return errors.New("its DICOM header and its JPEG data disagree on the image's size; export the image again")
-		}
-		return inner.rows(emit)
+		return decodeEncapsulated(ctx, stream, image.Header, sampleBytes, emit)
 	}, nil
 }

@@ -2,9 +2,7 @@ package imagefile
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -25,10 +23,15 @@ type attributes struct {
 
 func isWanted(t tag.Tag) bool {
 	switch t {
-	case tag.PatientName, tag.PatientID, tag.StudyInstanceUID, tag.Laterality, tag.ImageLaterality, tag.ViewPosition,
-		tag.PixelSpacing, tag.ImagerPixelSpacing, tag.NominalScannedPixelSpacing, tag.RescaleIntercept, tag.RescaleSlope,
-		tag.SamplesPerPixel, tag.PhotometricInterpretation, tag.NumberOfFrames, tag.Rows, tag.Columns,
-		tag.BitsAllocated, tag.BitsStored, tag.HighBit, tag.PixelRepresentation:
+	case tag.SOPClassUID, tag.PatientName, tag.PatientID, tag.IssuerOfPatientID, tag.PatientBirthDate,
+		tag.StudyInstanceUID, tag.Laterality, tag.ImageLaterality, tag.ViewPosition, tag.PatientOrientation,
+		tag.PixelSpacing, tag.ImagerPixelSpacing, tag.NominalScannedPixelSpacing, tag.PixelAspectRatio,
+		tag.EstimatedRadiographicMagnificationFactor, tag.DistanceSourceToDetector, tag.DistanceSourceToPatient,
+		tag.PresentationIntentType, tag.PixelIntensityRelationship, tag.PixelIntensityRelationshipSign,
+		tag.PresentationLUTShape, tag.PixelPaddingValue, tag.PixelPaddingRangeLimit,
+		tag.RescaleIntercept, tag.RescaleSlope, tag.SamplesPerPixel, tag.PhotometricInterpretation,
+		tag.NumberOfFrames, tag.Rows, tag.Columns, tag.BitsAllocated, tag.BitsStored, tag.HighBit,
+		tag.PixelRepresentation:
 		return true
 	}
 	return false
@@ -39,6 +42,9 @@ func readAttributes(w *walker) (*attributes, error) {
 	a, picked := &attributes{values: map[tag.Tag]dicom.Value{}}, map[tag.Tag][]byte{}
 	for {
 		if _, err := w.r.Peek(1); errors.Is(err, io.EOF) && picked[tag.Rows] == nil {
+			if strings.HasPrefix(string(picked[tag.SOPClassUID]), storage+"1.") {
+				return nil, errTruncated
+			}
 			return nil, errNoPixels
 		}
 		e, err := w.next()
@@ -49,18 +55,27 @@ func readAttributes(w *walker) (*attributes, error) {
 			return a, a.parse(w, picked)
 		case e.tag == tag.FloatPixelData || e.tag == tag.DoubleFloatPixelData:
 			err = errors.New("its pixels are floating-point numbers; save them as 8 or 16 bits")
-		case e.tag == tag.ModalityLUTSequence && e.length != 0:
-			err = errors.New("its values pass through a modality look-up table, which is not supported; apply it with pydicom's apply_modality_lut")
+		case e.tag == tag.ModalityLUTSequence:
+			err = refuseLookUpTable(w, e)
 		case e.tag == tag.ViewCodeSequence:
 			err = w.skip(e, 0, func(t tag.Tag, value []byte) {
 				if t == tag.CodeValue && a.viewCode == "" {
 					a.viewCode = strings.TrimSpace(string(value))
 				}
 			})
+		case e.tag == tag.SharedFunctionalGroupsSequence || e.tag == tag.PerFrameFunctionalGroupsSequence:
+			err = w.skip(e, 0, func(t tag.Tag, value []byte) {
+				if isOfFrame(t) && len(value) > 0 && picked[t] == nil {
+					picked[t] = slices.Clone(value)
+				}
+			})
 		case isWanted(e.tag) && e.length > 0 && e.length <= maxValueBytes:
 			var value []byte
 			value, err = w.take(int(e.length))
 			picked[e.tag] = slices.Clone(value)
+			if kind, ok := notAnImage(string(value)); ok && e.tag == tag.SOPClassUID {
+				return nil, otherObject(kind)
+			}
 		default:
 			err = w.skip(e, 0, nil)
 		}
@@ -70,21 +85,40 @@ func readAttributes(w *walker) (*attributes, error) {
 	}
 }
 
-var errNoPixels = noPixels{}
-
-type noPixels struct{}
-
-func (noPixels) Error() string {
-	return "the DICOM file has no pixels: it is a report or an index, or else it is truncated"
+// isOfFrame reports whether an enhanced image keeps the element in its functional groups.
+func isOfFrame(t tag.Tag) bool {
+	return t == tag.PixelSpacing || t == tag.ImagerPixelSpacing || t == tag.FrameLaterality
 }
 
-func (noPixels) Unwrap() error { return ErrNotImage }
+func refuseLookUpTable(w *walker, e element) error {
+	empty := true
+	if err := w.skip(e, 0, func(tag.Tag, []byte) { empty = false }); err != nil || empty {
+		return err
+	}
+	return errors.New("its values pass through a modality look-up table, which is not supported; " +
+		"apply it with pydicom's apply_modality_lut")
+}
+
+const errNoPixels = otherObject("object with no pixels")
+
+// An otherObject is the kind of a DICOM file that holds no image.
+type otherObject string
+
+func (o otherObject) Error() string { return "it is a DICOM " + string(o) + ", not an image" }
+
+func (otherObject) Is(target error) bool { return target == ErrNotImage || target == ErrOtherObject }
 
 // parse has the library read the picked values. It gets them with implicit VRs, so
 // that its dictionary decides their types, and the file cannot.
 func (a *attributes) parse(w *walker, picked map[tag.Tag][]byte) error {
 	const meta = "DICM\x02\x00\x00\x00UL\x04\x00\x1a\x00\x00\x00\x02\x00\x10\x00UI\x12\x00" + implicitLittle + "\x00"
 	stream := append(make([]byte, preambleBytes), meta...)
+	for _, t := range []tag.Tag{tag.PixelPaddingValue, tag.PixelPaddingRangeLimit} { // whose type varies
+		if value := picked[t]; len(value) == 2 {
+			a.values[t], _ = dicom.NewValue([]int{int(w.order.Uint16(value))}) // whole numbers never fail
+		}
+		delete(picked, t)
+	}
 	for t, value := range picked {
 		var head [8]byte
 		w.order.PutUint16(head[0:], t.Group)
@@ -139,57 +173,4 @@ func parseNumber(text string) float64 {
 		return math.NaN()
 	}
 	return value
-}
-
-// pixelMM prefers the spacing that is calibrated to the patient over the detector's.
-func (a *attributes) pixelMM() (float64, error) {
-	for _, t := range []tag.Tag{tag.PixelSpacing, tag.ImagerPixelSpacing, tag.NominalScannedPixelSpacing} {
-		texts := a.texts(t)
-		if len(texts) == 0 {
-			continue
-		}
-		high, wide := parseNumber(texts[0]), parseNumber(texts[len(texts)-1])
-		if !(high > 0 && wide > 0) {
-			continue
-		}
-		if math.Abs(high-wide) > 0.01*wide {
-			return 0, fmt.Errorf("its pixels are %g mm wide and %g mm high; resample it to square ones", wide, high)
-		}
-		return (high + wide) / 2, nil
-	}
-	return 0, nil
-}
-
-func (a *attributes) laterality() string {
-	for _, t := range []tag.Tag{tag.ImageLaterality, tag.Laterality} {
-		if side := strings.ToUpper(a.text(t)); side == "L" || side == "R" {
-			return side
-		}
-	}
-	return ""
-}
-
-func (a *attributes) view() string {
-	switch view := strings.ToUpper(a.text(tag.ViewPosition)); view {
-	case "CC", "MLO", "ML", "LM", "LMO", "XCCL", "XCCM", "FB", "SIO", "ISO":
-		return view
-	}
-	switch a.viewCode { // SNOMED's old and new codes
-	case "R-10242", "399162004":
-		return "CC"
-	case "R-10226", "399368009":
-		return "MLO"
-	}
-	return ""
-}
-
-// patient goes by the ID or, in a file that has lost it, by the name or the study.
-func (a *attributes) patient() Patient {
-	for _, t := range []tag.Tag{tag.PatientID, tag.PatientName, tag.StudyInstanceUID} {
-		if text := strings.Trim(a.text(t), "^"); text != "" {
-			digest := sha256.Sum256([]byte(t.String() + text))
-			return Patient{[16]byte(digest[:16])}
-		}
-	}
-	return Patient{}
 }

@@ -74,10 +74,15 @@ func (w *walker) next() (element, error) {
 
 func isVR(b []byte) bool { return b[0]-'A' < 26 && b[1]-'A' < 26 }
 
+// isFunctionalGroup names the sequences of an enhanced image whose elements are read.
+func isFunctionalGroup(t tag.Tag) bool {
+	return t == tag.PixelMeasuresSequence || t == tag.FrameAnatomySequence || t == tag.FramePixelDataPropertiesSequence
+}
+
 // skip passes over an element's value, and shows visit, if it is not nil, each
 // short value within it.
 func (w *walker) skip(e element, depth int, visit func(tag.Tag, []byte)) error {
-	nests := e.length == undefinedLength || visit != nil && (depth == 0 || e.tag == tag.Item)
+	nests := e.length == undefinedLength || visit != nil && (depth == 0 || e.tag == tag.Item || isFunctionalGroup(e.tag))
 	switch {
 	case depth > 2*maxNesting: // a sequence and its item make one level
 		return fmt.Errorf("its DICOM sequences nest deeper than the limit of %d", maxNesting)

@@ -1,4 +1,5 @@
-// Package imagefile decodes grey-scale images: PGM, PNG, TIFF, JPEG and DICOM.
+// Package imagefile decodes grey-scale images: PGM, PNG, TIFF, JPEG, JPEG-LS,
+// JPEG 2000 and DICOM.
 // A file's content decides its format, never its name.
 package imagefile
 
@@ -32,27 +33,38 @@ const (
 // ErrNotImage marks a file that is in none of the formats.
 var ErrNotImage = errors.New("it is not a PGM, PNG, TIFF, JPEG or DICOM image")
 
+// ErrOtherObject marks a DICOM file that holds no image, such as a dose report. Such
+// an error is also ErrNotImage.
+var ErrOtherObject = errors.New("it is a DICOM object other than an image")
+
 var errTruncated = errors.New("the file is truncated: it ends before its image does; copy it again")
 
 // A Header is what a file says of its image.
 type Header struct {
-	Format        string // "PGM", "PNG", "TIFF", "JPEG" or "DICOM"
+	Format        string // "PGM", "PNG", "TIFF", "JPEG", "JPEG-LS", "JPEG 2000" or "DICOM"
 	Width, Height int
-	// PixelMM is a pixel's side, or 0 if the file does not say. Only DICOM does:
-	// the dots an inch of other formats are mostly a program's default.
-	PixelMM    float64
-	Low, High  float64 // the least and the greatest value that the file could hold
-	Laterality string  // "L", "R" or ""
-	View       string  // "CC", "MLO", another of DICOM's terms for a mammogram, or ""
-	Patient    Patient
+	// PixelMM is a pixel's width at the breast, or 0 if the file does not say. Only
+	// DICOM does: the dots per inch of other formats are mostly a program's default.
+	PixelMM     float64
+	Aspect      float64 // a pixel's height over its width
+	Low, High   float64 // the least and the greatest value that the file could hold
+	Laterality  string  // "L", "R" or ""
+	View        string  // "CC", "MLO", another of DICOM's terms for a mammogram, OtherView or ""
+	Raw         bool    // the image is "for processing", not "for presentation"
+	Orientation Orientation
+
+	Patient Patient
+	Issuer  Key // of the patient's ID
+	Person  Key // the ID with the name and birth date, which cannot be guessed as a short ID can
+	Study   Key
 }
 
-// A Patient tells whether two DICOM files are of one person, by ==. It prints as
-// nothing, and its zero value means that the file does not say.
-type Patient struct{ digest [16]byte }
+// OtherView is the View of an image whose header codes one that has no name here.
+const OtherView = "other"
 
-// Format keeps even the digest out of outputs, since short IDs can be guessed from it.
-func (Patient) Format(fmt.State, rune) {}
+// An Orientation says how to turn a view upright: first exchange its rows and
+// columns if it is Transposed, then reverse the order of the rows if it is UpsideDown.
+type Orientation struct{ Transposed, UpsideDown bool }
 
 // A Pixel is a type that images decode to. float32 holds 16 bits exactly.
 type Pixel interface{ float32 | float64 }
@@ -60,7 +72,8 @@ type Pixel interface{ float32 | float64 }
 // HasImageName reports whether a file's extension is that of one of the formats.
 // DICOM files often have none; ReadHeader knows them by their content.
 func HasImageName(path string) bool {
-	extensions := []string{".pgm", ".pnm", ".png", ".tif", ".tiff", ".jpg", ".jpeg", ".dcm", ".dicom"}
+	extensions := []string{".pgm", ".pnm", ".png", ".tif", ".tiff", ".jpg", ".jpeg", ".jls",
+		".jp2", ".j2k", ".j2c", ".jpc", ".dcm", ".dicom"}
 	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
 }
 
@@ -93,8 +106,9 @@ func Decode[P Pixel](ctx context.Context, path string, buffer []P) (Header, []P,
 // An encoded image has had its header read and checked.
 type encoded struct {
 	Header
-	// A pixel's value is offset + scale*sample.
+	// A pixel's value is offset + scale*sample or, if there is a table, table[sample].
 	offset, scale float64
+	table         []float32
 	// rows hands each row's samples to emit, from the top.
 	rows func(emit rowFunc) error
 }
@@ -113,7 +127,7 @@ func pixelsOf[P Pixel](ctx context.Context, image encoded, buffer []P) ([]P, err
 		}
 		row := pixels[len(pixels):][:len(samples)]
 		pixels = pixels[:len(pixels)+len(samples)]
-		convert(row, samples, image.offset, image.scale)
+		convert(row, samples, &image)
 		return ctx.Err()
 	})
 	if err == nil && len(pixels) != total {
@@ -122,7 +136,14 @@ func pixelsOf[P Pixel](ctx context.Context, image encoded, buffer []P) ([]P, err
 	return pixels, err
 }
 
-func convert[P Pixel](row []P, samples []uint16, offset, scale float64) {
+func convert[P Pixel](row []P, samples []uint16, image *encoded) {
+	if image.table != nil {
+		for x, sample := range samples {
+			row[x] = P(image.table[sample])
+		}
+		return
+	}
+	offset, scale := image.offset, image.scale
 	if narrow, ok := any(row).([]float32); ok {
 		simd.Best().Values(narrow, samples, offset, scale)
 		return
@@ -146,7 +167,7 @@ func withImage(ctx context.Context, path string, use func(encoded) error) error 
 	if info.IsDir() {
 		return fmt.Errorf("%s is a folder: %w", path, ErrNotImage)
 	}
-	image, err := open(io.NewSectionReader(interruptible{ctx, file}, 0, info.Size()))
+	image, err := open(ctx, io.NewSectionReader(interruptible{ctx, file}, 0, info.Size()))
 	if err == nil {
 		err = use(image)
 	}
@@ -176,7 +197,7 @@ func (f interruptible) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 // open reads the header of whichever format the file's first bytes announce.
-func open(file *io.SectionReader) (encoded, error) {
+func open(ctx context.Context, file *io.SectionReader) (encoded, error) {
 	start := make([]byte, min(file.Size(), 132))
 	if len(start) == 0 {
 		return encoded{}, fmt.Errorf("the file is empty, so %w", ErrNotImage)
@@ -187,7 +208,7 @@ func open(file *io.SectionReader) (encoded, error) {
 	begins := func(magic string) bool { return bytes.HasPrefix(start, []byte(magic)) }
 	switch {
 	case hasPreamble(start): // first, since the preamble may pose as a TIFF header
-		return openDICOM(file, preambleBytes+4)
+		return openDICOM(ctx, file, preambleBytes+4)
 	case isPGM(start):
 		return openPGM(file)
 	case begins("\x89PNG"):
@@ -200,10 +221,10 @@ func open(file *io.SectionReader) (encoded, error) {
 		return openJPEG(file)
 	case begins("II+\x00"), begins("MM\x00+"):
 		return encoded{}, errors.New(`it is BigTIFF, which is not supported; convert it with "tiffcp in.tif out.tif"`)
-	case begins("\x00\x00\x00\x0cjP  "), begins("\xff\x4f\xff\x51"):
-		return encoded{}, errors.New(`it is JPEG 2000, which is not supported; convert it with "opj_decompress -i in.jp2 -o out.pgm"`)
+	case isJPEG2000(start):
+		return openJPEG2000(ctx, file)
 	case isBareDICOM(start):
-		return openDICOM(file, 0)
+		return openDICOM(ctx, file, 0)
 	}
 	return encoded{}, ErrNotImage
 }
@@ -226,5 +247,6 @@ func plain(format string, width, height, high int) (encoded, error) {
 	case max(width, height) > MaxSide:
 		return encoded{}, fmt.Errorf("its header claims %d by %d pixels, over the limit of %d a side", width, height, MaxSide)
 	}
-	return encoded{Header: Header{Format: format, Width: width, Height: height, High: float64(high)}, scale: 1}, nil
+	header := Header{Format: format, Width: width, Height: height, Aspect: 1, High: float64(high)}
+	return encoded{Header: header, scale: 1}, nil
 }

@@ -83,6 +83,8 @@ func TestImagesFromOtherPrograms(t *testing.T) {
 	special := map[string]func(i int) float64{
 		"signed-lossless-16.dcm": func(i int) float64 { return float64(int16(uint16(pattern(i, 16)))) },
 		"rescaled.dcm":           func(i int) float64 { return 0.5*(2047-pattern(i, 12)) - 10 },
+		"fax0.tif":               func(i int) float64 { return 255 * pattern(i, 1) },
+		"fax1.tif":               func(i int) float64 { return 255 * pattern(i, 1) },
 		"shifted.jpg":            func(i int) float64 { return 4 * pattern(i, 10) },
 	}
 	for name := range fixtures(t) {
@@ -118,18 +120,19 @@ func TestRealDICOM(t *testing.T) {
 	for name, want := range map[string]string{
 		"MR_small": small + " 0.3125", "MR_small_RLE": small + " 0.3125", "MR_small_implicit": small + " 0.3125",
 		"RG2_JPLL": "9ed5d9818c250bb81ff9093a6c4d5c6032df281fce82b9a288de65c74348301e 0.2",
+		"RG3_J2KR": "85480a0287e37795bc96799747a69af475f3bf0c35203fac1010fc6e100821a7 0",
 	} {
 		header, pixels, err := Decode[float32](t.Context(), sharedtest.Path(t, "data/dicom/"+name+".dcm"), nil)
 		var stored []byte
 		for _, p := range pixels {
+			if name == "RG3_J2KR" { // MONOCHROME1
+				p = 1023 - p
+			}
 			stored = binary.LittleEndian.AppendUint16(stored, uint16(int(p)))
 		}
 		if got := fmt.Sprintf("%x %v", sha256.Sum256(stored), header.PixelMM); err != nil || got != want {
 			t.Errorf("%s gives %s, %v; want %s", name, got, err, want)
 		}
-	}
-	if _, err := ReadHeader(t.Context(), sharedtest.Path(t, "data/dicom/RG3_J2KR.dcm")); err == nil || !strings.Contains(err.Error(), "JPEG 2000") {
-		t.Errorf("JPEG 2000 gives %v", err)
 	}
 }
 
@@ -166,8 +169,9 @@ func TestRefusals(t *testing.T) {
 		files[name] = []byte(content)
 	}
 	for name, want := range map[string]string{
-		"refused-ls.dcm": "JPEG-LS, which is not supported; convert it with \"gdcmconv", "refused-2000.dcm": "JPEG 2000", "refused-frames.dcm": "2 frames",
-		"refused-huge.dcm": "200 megapixels", "refused-oblong.dcm": "0.2 mm wide", "refused-colour.dcm": "colour", "refused-extended.jpg": "12 bits",
+		"refused-reversed.tif": "FillOrder", "refused-planar.tif": "planes", "refused-2000.dcm": "high-throughput",
+		"refused-frames.dcm": "2 frames",
+		"refused-huge.dcm":   "200 megapixels", "refused-colour.dcm": "colour", "refused-extended.jpg": "12 bits",
 		"refused-pages.tif": "several pages", "refused-signed.tif": "not supported", "empty": "empty", "text": "not a PGM", "huge.pgm": "200 megapixels",
 		"short.pgm": "truncated", "huge.png": "200 megapixels", "long.dcm": "truncated", "report.dcm": "no pixels", "deep.dcm": "nest deeper",
 	} {
@@ -187,7 +191,7 @@ func TestRefusals(t *testing.T) {
 
 // decodeBytes skips images of over a megapixel, so that a fuzzer's time goes on parsing.
 func decodeBytes(ctx context.Context, content []byte) (Header, []float32, error) {
-	image, err := open(io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))))
+	image, err := open(ctx, io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))))
 	if err != nil || image.Width*image.Height > 1<<20 {
 		return image.Header, nil, err
 	}

@@ -20,6 +20,7 @@ const (
 	markerScan        = 0xda
 	markerInterval    = 0xdd
 	markerJPEGLS      = 0xf7
+	markerPresets     = 0xf8
 )
 
 var errDamagedJPEG = errors.New("its JPEG data is damaged; copy or export the image again")
@@ -29,7 +30,8 @@ type jpegHeader struct {
 	frame                                byte // its marker
 	precision, width, height, components int
 	huffman                              [4][]byte // each table's 16 counts, then its symbols
-	interval                             int       // pixels between restarts, or 0
+	interval                             int       // pixels between restarts, or rows in JPEG-LS; 0 for none
+	presets                              []byte    // the coding parameters of JPEG-LS
 	scan                                 []byte
 }
 
@@ -44,7 +46,9 @@ func openJPEG(file *io.SectionReader) (encoded, error) {
 	case err != nil:
 		return encoded{}, err
 	case h.frame == markerJPEGLS:
-		return encoded{}, errors.New(`it is JPEG-LS, which is not supported; convert it with "gdcmimg in.jls out.pgm"`)
+		image.Format = "JPEG-LS"
+		image.rows, err = h.jpegLSRows(r, file.Size())
+		return image, err
 	case h.frame == markerLossless && h.components == 1 && file.Size() <= maxStreamBytes:
 		image.rows = func(emit rowFunc) error {
 			coded := make([]byte, file.Size())
@@ -95,8 +99,10 @@ func (h *jpegHeader) add(marker byte, body []byte) bool {
 	case marker == markerScan:
 		h.scan = body
 		return h.frame != 0
-	case marker == markerInterval && len(body) >= 2:
-		h.interval = int(binary.BigEndian.Uint16(body))
+	case marker == markerInterval && len(body) >= 2 && len(body) <= 4:
+		h.interval = int(binary.BigEndian.Uint32(append(make([]byte, 4-len(body), 4), body...)))
+	case marker == markerPresets && len(body) > 0 && body[0] == 1:
+		h.presets = body[1:]
 	case marker == markerHuffman:
 		for len(body) > 0 {
 			size := 17

@@ -35,6 +35,24 @@ func openTIFF(file *io.SectionReader, order binary.ByteOrder) (encoded, error) {
 	}
 	if s, ok := openStrips(file, order, image.Header); ok {
 		image.rows = s.stream
+		return image, nil
+	}
+	return correctLibrary(image, readTags(file, order))
+}
+
+// correctLibrary mends or refuses the kinds of TIFF that the library misreads.
+func correctLibrary(image encoded, tags tiffTags) (encoded, error) {
+	const remedy = `, which is not supported; convert it with "tiffcp -p contig -f msb2lsb in.tif out.tif"`
+	compression := tags.first(tiffCompression, tiffPlain)
+	isFax := compression == tiffGroup3 || compression == tiffGroup4
+	switch {
+	case tags.first(tiffPlanar, 1) != 1 && tags.first(tiffSamples, 1) > 1:
+		return encoded{}, errors.New("the TIFF file keeps its colours in separate planes" + remedy)
+	case tags.first(tiffFillOrder, 1) != 1 && !isFax:
+		return encoded{}, errors.New("the TIFF file has the bits of each byte reversed (FillOrder 2)" + remedy)
+	case isFax && tags.first(tiffPhotometric, tiffWhiteIsZero) == tiffGrey:
+		// The library takes the code's "white" runs, which are zeros, for white.
+		image.offset, image.scale = image.High, -1
 	}
 	return image, nil
 }

@@ -12,7 +12,7 @@ func Scan(ctx context.Context, path string, check func(Header) error, visit func
 		}
 		row, seen := make([]float32, image.Width), 0
 		err := image.rows(func(samples []uint16) error {
-			convert(row, samples, image.offset, image.scale)
+			convert(row, samples, &image)
 			seen++
 			visit(row)
 			return ctx.Err()

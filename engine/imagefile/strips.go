@@ -15,6 +15,7 @@ const (
 	tiffOffsets, tiffSamples, tiffStripRows, tiffByteCounts    = 273, 277, 278, 279
 	tiffPredictor, tiffTileWidth                               = 317, 322
 	tiffPlain, tiffLZW, tiffDeflate, tiffWhiteIsZero, tiffGrey = 1, 5, 8, 0, 1
+	tiffPlanar, tiffGroup3, tiffGroup4                         = 284, 3, 4
 	tiffDifferences                                            = 2
 )
 
@@ -32,7 +33,7 @@ type strips struct {
 // openStrips reports false for any other kind of TIFF, which is left to the library.
 func openStrips(file *io.SectionReader, order binary.ByteOrder, header Header) (strips, bool) {
 	tags := readTags(file, order)
-	first := func(tag uint16, otherwise uint32) uint32 { return append(tags[tag], otherwise)[0] }
+	first := tags.first
 	bits, photometric, predictor := first(tiffBits, 1), first(tiffPhotometric, tiffGrey+1), first(tiffPredictor, 1)
 	s := strips{
 		file: file, layout: layout{int(bits / 8), order == binary.BigEndian}, width: header.Width, height: header.Height,
@@ -45,9 +46,14 @@ func openStrips(file *io.SectionReader, order binary.ByteOrder, header Header) (
 	return s, grey && known && tags[tiffTileWidth] == nil && min(len(s.offsets), len(s.sizes))*s.rows >= s.height
 }
 
+// tiffTags are a directory's whole numbers, by tag.
+type tiffTags map[uint16][]uint32
+
+func (t tiffTags) first(tag uint16, otherwise uint32) uint32 { return append(t[tag], otherwise)[0] }
+
 // readTags returns the first directory's whole numbers, for the tags that strips
 // need, or nil if any of those cannot be read.
-func readTags(file *io.SectionReader, order binary.ByteOrder) map[uint16][]uint32 {
+func readTags(file *io.SectionReader, order binary.ByteOrder) tiffTags {
 	const short, long = 3, 4
 	var start [2]uint32
 	var count uint16
@@ -58,7 +64,7 @@ func readTags(file *io.SectionReader, order binary.ByteOrder) map[uint16][]uint3
 	if binary.Read(directory, order, &count) != nil {
 		return nil
 	}
-	tags := map[uint16][]uint32{}
+	tags := tiffTags{}
 	for range count {
 		var entry [12]byte
 		if _, err := io.ReadFull(directory, entry[:]); err != nil {
@@ -66,7 +72,8 @@ func readTags(file *io.SectionReader, order binary.ByteOrder) map[uint16][]uint3
 		}
 		tag, kind, n, stored := order.Uint16(entry[:]), order.Uint16(entry[2:]), order.Uint32(entry[4:]), entry[8:]
 		switch tag {
-		case tiffBits, tiffCompression, tiffPhotometric, tiffFillOrder, tiffOffsets, tiffSamples, tiffStripRows, tiffByteCounts, tiffPredictor, tiffTileWidth:
+		case tiffBits, tiffCompression, tiffPhotometric, tiffFillOrder, tiffOffsets, tiffSamples, tiffStripRows,
+			tiffByteCounts, tiffPredictor, tiffTileWidth, tiffPlanar:
 		default:
 			continue
 		}

@@ -1,4 +1,4 @@
-"""Writes this folder's images with pydicom, Pillow, tifffile and libjpeg-turbo's cjpeg.
+"""Writes this folder's images with pydicom, Pillow, tifffile, imagecodecs and libjpeg-turbo's cjpeg.
 
 Each holds the top bits of one pattern, which the tests compute for themselves.
 """
@@ -6,6 +6,7 @@ Each holds the top bits of one pattern, which the tests compute for themselves.
 import subprocess
 from pathlib import Path
 
+import imagecodecs
 import numpy as np
 import tifffile
 from numpy.typing import NDArray
@@ -110,11 +111,13 @@ def write_dicom() -> None:
         PhotometricInterpretation="MONOCHROME1",
     )
     dicom("baseline", uid.JPEGBaseline8Bit, stored(8), 8, cjpeg(8, "-quality", "100"))
-    dicom("refused-ls", uid.JPEGLSLossless, stored(8), 8, b"\xff\xd8\xff\xf7 unread ")
-    dicom("refused-2000", uid.JPEG2000Lossless, stored(8), 8, b"\xff\x4f\xff\x51 unread ")
+    dicom("ls-16", uid.JPEGLSLossless, stored(16), 16, bytes(imagecodecs.jpegls_encode(stored(16))))
+    wavelets = imagecodecs.jpeg2k_encode(signed, bitspersample=12, codecformat="j2k", reversible=True)
+    dicom("signed-2000-12", uid.JPEG2000Lossless, signed, 12, bytes(wavelets), RescaleIntercept=2048, RescaleSlope=1)
+    dicom("refused-2000", uid.HTJ2KLossless, stored(8), 8, b"\xff\x4f\xff\x51 unread ")
     dicom("refused-frames", explicit, np.stack([stored(8)] * 2), 8, NumberOfFrames=2)
     dicom("refused-huge", explicit, stored(16), 16, Rows=65535, Columns=65535)
-    dicom("refused-oblong", explicit, stored(8), 8, PixelSpacing=[0.1, 0.2])
+    dicom("oblong-8", explicit, stored(8), 8, PixelSpacing=[0.1, 0.2])
     dicom("refused-colour", explicit, stored(8), 8, PhotometricInterpretation="PALETTE COLOR")
 
 
@@ -138,6 +141,11 @@ def write_others() -> None:
     tifffile.imwrite(HERE / "zip-16.tif", stored(16), byteorder=">", compression="zlib", predictor=2, rowsperstrip=4)
     tifffile.imwrite(HERE / "white-8.tif", 255 - stored(8), photometric="miniswhite", compression="zlib", predictor=2)
     grey.save(HERE / "lzw-8.tif", compression="tiff_lzw", tiffinfo={278: 3, 317: 2})
+    for photometric in 0, 1:
+        bilevel = Image.fromarray(pattern(1) > 0)
+        bilevel.save(HERE / f"fax{photometric}.tif", compression="group4", tiffinfo={262: photometric})
+    grey.save(HERE / "refused-reversed.tif", tiffinfo={266: 2})
+    tifffile.imwrite(HERE / "refused-planar.tif", np.stack([stored(8)] * 3), photometric="rgb", planarconfig="separate")
     tifffile.imwrite(HERE / "refused-pages.tif", np.stack([stored(8)] * 2), photometric="minisblack")
     tifffile.imwrite(HERE / "refused-signed.tif", stored(16).astype(np.int16))
 
