@@ -13,7 +13,7 @@ import (
 	"github.com/cadxlab/cadxlab/stdlib/view"
 )
 
-// plotFROC draws the fraction found against the false marks an image.
+// plotFROC draws the fraction found against the false marks per image.
 //
 //cadxlab:plot
 func plotFROC(_ context.Context, c *froc.Curve) (*figure.Chart, error) {
@@ -28,10 +28,10 @@ func plotFROC(_ context.Context, c *froc.Curve) (*figure.Chart, error) {
 		chart.Layers = append(chart.Layers, figure.Band{X: c.Band.NLF, Low: c.Band.Low, High: c.Band.High, Style: figure.Style{Series: 1}})
 	}
 	found, all := c.Found, c.Lesions
-	if c.By == "case" {
+	if c.By == "case" && len(c.LLF) > 0 {
 		found, all = int(math.Round(c.LLF[len(c.LLF)-1]*float64(c.PositiveCases))), c.PositiveCases
 	}
-	label := cmp.Or(c.Name, fmt.Sprintf("%d of %d %ss found", found, all, c.By))
+	label := froc.Labelled(c, cmp.Or(c.Name, fmt.Sprintf("%d of %d %ss found", found, all, c.By)))
 	const fewPoints = 12 // ratings, whose points matter singly
 	chart.Layers = append(chart.Layers, figure.Line{X: c.NLF, Y: c.LLF, Markers: len(c.NLF) <= fewPoints, Style: figure.Style{Series: 1, Label: label}})
 	return chart, nil
@@ -57,13 +57,13 @@ func showFROC(ctx context.Context, c *froc.Curve) (view.Page, error) {
 		{"images", fmt.Sprintf("%d, of which %d normal", c.Images, c.NormalImages)},
 		{"cases", fmt.Sprintf("%d, of which %d with lesions", c.Cases, c.PositiveCases)},
 		{"lesions found", fmt.Sprintf("%d of %d", c.Found, c.Lesions)},
-		{"false marks", fmt.Sprintf("%d, or %s an image", c.FalseMarks, view.Number(c.NLF[len(c.NLF)-1]))},
+		{"false marks", fmt.Sprintf("%d, or %s per image", c.FalseMarks, view.Number(float64(c.FalseMarks)/float64(c.Images)))},
 		{"a hit", c.Hit},
 	}
 	if c.MaxMarks > 0 {
-		figures = append(figures, [2]string{"most marks an image", strconv.Itoa(c.MaxMarks)})
+		figures = append(figures, [2]string{"most marks per image", strconv.Itoa(c.MaxMarks)})
 	}
-	page := view.Page{view.Heading("FROC curve"), view.Chart(chart), figures, estimates,
+	page := view.Page{view.Heading(froc.Labelled(c, "FROC curve")), view.Chart(chart), figures, estimates,
 		view.Note("The intervals resample patients, and take the detector as fixed.")}
 	for _, note := range c.Notes {
 		page = append(page, view.Note(note))

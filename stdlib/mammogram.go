@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
@@ -185,8 +187,13 @@ func showFilms(ctx context.Context, films *mammogram.Films) (view.Page, error) {
 	return withNotes(view.Page{figures, filmsOrWhyNot(plotFilms(ctx, films)), leftOutTable(films)}, films.Notes()...), ctx.Err()
 }
 
+// saveFilms writes the truth: as COCO's annotations to a .json file, and otherwise as a table.
+//
 //cadxlab:save
 func saveFilms(ctx context.Context, path string, films *mammogram.Films) error {
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		return mammogram.SaveTruth(path, films)
+	}
 	table, err := films.Table()
 	if err != nil {
 		return err
@@ -208,6 +215,19 @@ func plotMarks(ctx context.Context, m *mammogram.Marks) (*figure.Chart, error) {
 	})
 }
 
+// firstRows shows the start of a table.
+func firstRows(table *frame.Frame, rows int) view.Table {
+	shown, top := view.Table{Header: table.Names(), Total: table.Len()}, table.Head(rows)
+	for row := range top.Len() {
+		var cells []string
+		for _, column := range frame.ColumnsOf(top) {
+			cells = append(cells, cellText(&column, row))
+		}
+		shown.Rows = append(shown.Rows, cells)
+	}
+	return shown
+}
+
 //cadxlab:show
 func showMarks(ctx context.Context, m *mammogram.Marks) (view.Page, error) {
 	const listed = 10
@@ -218,27 +238,30 @@ func showMarks(ctx context.Context, m *mammogram.Marks) (view.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	highest := view.Table{Header: table.Names(), Total: table.Len()}
-	top := table.Reverse().Head(listed)
-	for row := range top.Len() {
-		var cells []string
-		for _, column := range frame.ColumnsOf(top) {
-			cells = append(cells, cellText(&column, row))
-		}
-		highest.Rows = append(highest.Rows, cells)
-	}
-	count := fmt.Sprintf("%d, or %.3g an image", m.Len(), float64(m.Len())/float64(m.Films.Len()))
+	highest := firstRows(table.Reverse(), listed)
+	count := fmt.Sprintf("%d, or %.3g per image", m.Len(), float64(m.Len())/float64(m.Films.Len()))
 	legend := "Marks are red, true masses green and other findings blue. "
 	if m.Films.Len() > filmsShown {
 		legend += "These images have the highest scores; Select shows others. "
 	}
-	page := view.Page{view.Heading(cmp.Or(m.Name, "Marks")), append(filmFigures(m.Films), [2]string{"Marks", count}), filmsOrWhyNot(plotMarks(ctx, m)), highest, leftOutTable(m.Films)}
-	return withNotes(page, append(slices.Clone(m.Notes), legend+researchOnly)...), ctx.Err()
+	heading, notes := cmp.Or(m.Name, "Marks"), slices.Clone(m.Notes)
+	if apparent, mixed := mammogram.Apparent(m); apparent {
+		heading, notes = heading+" (apparent)", append(notes, mammogram.ApparentNote)
+	} else if mixed != nil {
+		notes = append(notes, "These marks cannot be scored: "+mixed.Error()+".")
+	}
+	page := view.Page{view.Heading(heading), append(filmFigures(m.Films), [2]string{"Marks", count}), filmsOrWhyNot(plotMarks(ctx, m)), highest, leftOutTable(m.Films)}
+	return withNotes(page, append(notes, legend+researchOnly)...), ctx.Err()
 }
 
+// saveMarks writes COCO's results to a .json file, and otherwise a table with the outlines.
+//
 //cadxlab:save
 func saveMarks(ctx context.Context, path string, m *mammogram.Marks) error {
-	table, err := m.Table()
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		return mammogram.SaveCOCO(path, m)
+	}
+	table, err := mammogram.WholeTable(m)
 	if err != nil {
 		return err
 	}

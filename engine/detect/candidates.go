@@ -21,6 +21,8 @@ type Candidates struct {
 	names   []string
 	films   *mammogram.Films
 	byImage [][]candidate
+
+	fingerprints []mammogram.Fingerprint
 }
 
 // FindCandidates runs the first stage alone: it segments each breast, filters it,
@@ -42,13 +44,17 @@ func FindCandidates(ctx context.Context, films *mammogram.Films, options Options
 }
 
 func (c search) findAll(ctx context.Context, films *mammogram.Films, all bool) (*Candidates, error) {
-	byImage, err := eachImage(ctx, films, "finding candidates", func(ctx context.Context, i int) ([]candidate, error) {
+	results, err := eachImage(ctx, films, "finding candidates", func(ctx context.Context, i int) (result, error) {
 		return c.find(ctx, films, i, all)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &Candidates{c, c.featureNames(all), films, byImage}, nil
+	found := &Candidates{search: c, names: c.featureNames(all), films: films}
+	for _, r := range results {
+		found.byImage, found.fingerprints = append(found.byImage, r.candidates), append(found.fingerprints, r.fingerprint)
+	}
+	return found, nil
 }
 
 // AllMarks returns the candidates as marks.
@@ -59,6 +65,7 @@ func (c *Candidates) AllMarks() *mammogram.Marks {
 	m := &mammogram.Marks{Name: c.search.Method + " candidates", Films: c.films, ByImage: make([][]mammogram.Mark, len(c.byImage))}
 	for i, found := range c.byImage {
 		for _, one := range found {
+			one.Outline = slices.Clone(one.Outline)
 			m.ByImage[i] = append(m.ByImage[i], one.Mark)
 		}
 	}
@@ -67,6 +74,9 @@ func (c *Candidates) AllMarks() *mammogram.Marks {
 
 // Len returns the number of candidates on all the images.
 func (c *Candidates) Len() int { return c.AllMarks().Len() }
+
+// String counts the candidates.
+func (c *Candidates) String() string { return c.AllMarks().String() }
 
 // Names returns the features' names.
 func (c *Candidates) Names() []string { return slices.Clone(c.names) }
@@ -87,6 +97,7 @@ func (c *Candidates) subset(images []int) *Candidates {
 	part := &Candidates{search: c.search, names: c.names, films: mammogram.Subset(c.films, images)}
 	for _, i := range images {
 		part.byImage = append(part.byImage, c.byImage[i])
+		part.fingerprints = append(part.fingerprints, c.fingerprints[i])
 	}
 	return part
 }

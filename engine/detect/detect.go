@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
+	"github.com/cadxlab/cadxlab/internal/parallel"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -22,8 +24,8 @@ type Options struct {
 	// Method is "band" (the default), the radial gradient index on rings of six
 	// sizes; "paper", the published pipeline; or "bilateral" subtraction.
 	Method     string
-	Threshold  float64 // on the first stage's score; by default 0.3, and 0.74 for "paper"
-	MinAreaMM2 float64 // of a region above Threshold or, for "band", of a ring
+	Threshold  float64 `zero:"honoured"` // on the first stage's score; by default 0.3, and 0.74 for "paper"
+	MinAreaMM2 float64 `zero:"honoured"` // of a region above Threshold or, for "band", of a ring
 	MaxMarks   int     // the most final marks an image; 5 by default
 }
 
@@ -36,11 +38,10 @@ func (o Options) search() (search, error) {
 		return search{}, err
 	}
 	own := o.Detector.stored.Search
-	c, err := newSearch(cmp.Or(o.Method, own.Method), cmp.Or(o.Threshold, own.Threshold), cmp.Or(o.MinAreaMM2, own.MinAreaMM2))
-	if err == nil && c.Method != own.Method {
-		err = fmt.Errorf("the Detector was trained for the Method %q, not %q; leave Method out", own.Method, c.Method)
+	if o.Method != "" && !strings.EqualFold(o.Method, own.Method) {
+		return own, fmt.Errorf("the Detector was trained for the Method %q, not %q; leave Method out", own.Method, o.Method)
 	}
-	return c, err
+	return own.changed(o.Threshold, o.MinAreaMM2)
 }
 
 const defaultMaxMarks = 5
@@ -66,56 +67,78 @@ func Detect(ctx context.Context, films *mammogram.Films, options Options) (*mamm
 			return nil, err
 		}
 	}
-	byImage, err := eachImage(ctx, films, "detecting", func(ctx context.Context, i int) ([]mammogram.Mark, error) {
-		return d.mark(ctx, c, films, i, limit)
+	found, err := c.findAll(ctx, films, c.needsAll(d.stored.Features))
+	if err != nil {
+		return nil, err
+	}
+	marks, err := found.classify(ctx, d.stored.classifier(), limit)
+	if err != nil {
+		return nil, err
+	}
+	marks.Seen = d.stored.Seen.Among(films, found.fingerprints)
+	return marks, nil
+}
+
+// classify scores every image's candidates, and keeps the highest.
+func (c *Candidates) classify(ctx context.Context, classifier data.Classifier, limit int) (*mammogram.Marks, error) {
+	notes := make([][]string, len(c.byImage))
+	byImage, err := parallel.Map(ctx, len(c.byImage), func(ctx context.Context, i int) ([]mammogram.Mark, error) {
+		scores, err := score(ctx, classifier, c.names, c.byImage[i])
+		if err != nil {
+			return nil, err
+		}
+		notes[i] = scores.Notes
+		return highest(c.byImage[i], scores.Value, limit), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	marks, err := mammogram.NewMarks(films, byImage, limit)
+	marks, err := mammogram.NewMarks(c.films, byImage, limit)
 	if err != nil {
 		return nil, err
 	}
-	if seen := d.seen(films); seen > 0 {
-		marks.Notes = append(marks.Notes, fmt.Sprintf("The detector was trained on %d of these images, so its performance on them is too high; use crossDetect or Split.", seen))
-	}
+	marks.Notes = distinct(slices.Concat(notes...))
 	return marks, nil
 }
 
-func (d *Detector) mark(ctx context.Context, c search, films *mammogram.Films, i, limit int) ([]mammogram.Mark, error) {
-	all := c.needsAll(d.stored.Features)
-	found, err := c.find(ctx, films, i, all)
-	if err != nil {
-		return nil, err
+// distinct drops the repeats of each text.
+func distinct(texts []string) (kept []string) {
+	for _, text := range texts {
+		if !slices.Contains(kept, text) {
+			kept = append(kept, text)
+		}
 	}
-	return rank(ctx, d.stored.classifier(), c.featureNames(all), found, limit)
+	return kept
 }
 
-// rank scores one image's candidates, and keeps the highest. Of two that outline
-// much the same region, only the higher stays.
-func rank(ctx context.Context, classifier data.Classifier, names []string, found []candidate, limit int) ([]mammogram.Mark, error) {
-	const sameRegion = 0.25
+func score(ctx context.Context, classifier data.Classifier, names []string, found []candidate) (data.Scores, error) {
 	if len(found) == 0 {
-		return nil, nil
+		return data.Scores{}, nil
 	}
-	rows, err := data.New(data.Parts{Names: slices.Clone(names), Features: columnsOf(found, len(names)), Truth: make([]int, len(found)), Classes: classNames()})
+	rows, err := data.New(data.Parts{
+		Names: slices.Clone(names), Features: columnsOf(found, len(names)),
+		Truth: make([]int, len(found)), Classes: classNames(),
+	})
 	if err != nil {
-		return nil, err
+		return data.Scores{}, err
 	}
 	scores, err := classifier.Score(ctx, rows)
-	if err != nil {
-		return nil, err
+	if err == nil && len(scores.Value) != len(found) {
+		err = fmt.Errorf("the classifier gave %d scores for %d candidates", len(scores.Value), len(found))
 	}
-	if len(scores.Value) != len(found) {
-		return nil, fmt.Errorf("the classifier gave %d scores for %d candidates", len(scores.Value), len(found))
-	}
+	return scores, err
+}
+
+// highest keeps one image's most suspicious candidates. Of two that outline much
+// the same region, only the higher stays.
+func highest(found []candidate, scores []float64, limit int) (marks []mammogram.Mark) {
+	const sameRegion = 0.25
 	ranked := make([]mammogram.Mark, len(found))
 	for k := range ranked {
 		ranked[k] = found[k].Mark
-		ranked[k].Score = scores.Value[k]
+		ranked[k].Score = scores[k]
 	}
 	slices.SortStableFunc(ranked, func(a, b mammogram.Mark) int { return cmp.Compare(b.Score, a.Score) })
-	var marks []mammogram.Mark
 	var regions []mammogram.Region
 	for _, mark := range ranked {
 		if len(marks) == limit {
@@ -123,13 +146,14 @@ func rank(ctx context.Context, classifier data.Classifier, names []string, found
 		}
 		region := mammogram.Fill(mark.Outline)
 		if !slices.ContainsFunc(regions, func(r mammogram.Region) bool { return r.Overlap(region) > sameRegion }) {
+			mark.Outline = slices.Clone(mark.Outline)
 			marks, regions = append(marks, mark), append(regions, region)
 		}
 	}
-	return marks, nil
+	return marks
 }
 
-// Classify turns the candidates into final marks, at most five an image, with any
+// Classify turns the candidates into final marks, at most five per image, with any
 // classifier that was trained on such candidates' Dataset.
 //
 //	fit, held := candidates(phantoms(8, 1)).Split(0.5, 1)
@@ -138,14 +162,41 @@ func (c *Candidates) Classify(ctx context.Context, classifier data.Classifier) (
 	if classifier == nil {
 		return nil, errors.New("the classifier is nil; train one on the candidates' Dataset")
 	}
-	byImage := make([][]mammogram.Mark, len(c.byImage))
-	for i, found := range c.byImage {
-		var err error
-		if byImage[i], err = rank(ctx, classifier, c.names, found, defaultMaxMarks); err != nil {
-			return nil, err
+	marks, err := c.classify(ctx, classifier, defaultMaxMarks)
+	if err != nil {
+		return nil, err
+	}
+	if d, ok := classifier.(*Detector); ok {
+		marks.Seen = d.stored.Seen.Among(c.films, c.fingerprints)
+		return marks, nil
+	}
+	marks.Seen, err = c.seenBy(ctx, classifier)
+	return marks, err
+}
+
+// seenBy names the images of the patients whose rows of Dataset a classifier has seen.
+func (c *Candidates) seenBy(ctx context.Context, classifier data.Classifier) (names []string, err error) {
+	if !c.films.HasTruth() || c.Len() == 0 {
+		return nil, nil
+	}
+	rows, err := c.Dataset()
+	if err != nil {
+		return nil, err
+	}
+	scores, err := classifier.Score(ctx, rows)
+	if err != nil || scores.Seen == nil {
+		return nil, err
+	}
+	unseen := map[string]bool{} // a patient without rows goes with the seen
+	for k, patient := range data.PartsOf(rows).Case {
+		unseen[patient] = !scores.Seen[k]
+	}
+	for _, film := range c.films.List() {
+		if !unseen[film.Patient] {
+			names = append(names, film.Name)
 		}
 	}
-	return mammogram.NewMarks(c.films, byImage, defaultMaxMarks)
+	return names, nil
 }
 
 func checkFeatures(c search, names []string) error {

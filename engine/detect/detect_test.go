@@ -62,8 +62,8 @@ func TestASavedDetectorGivesTheSameMarks(t *testing.T) {
 			t.Fatal(err)
 		}
 		want, got := must(Detect(t.Context(), testFilms(), Options{Detector: d})), must(Detect(t.Context(), testFilms(), Options{Detector: must(Load(t.Context(), path))}))
-		if !reflect.DeepEqual(got.ByImage, want.ByImage) || len(want.Notes) != 1 {
-			t.Errorf("%+v: the marks differ, or the note on testing on training images is missing: %v", options, want.Notes)
+		if !reflect.DeepEqual(got.ByImage, want.ByImage) || len(got.Seen) != testFilms().Len() {
+			t.Errorf("%+v: the marks differ, or the saved detector has seen only %v", options, got.Seen)
 		}
 		if text := must(os.ReadFile(path)); strings.Contains(string(text), "phantom") {
 			t.Errorf("%+v: the file names an image", options)
@@ -117,7 +117,7 @@ func TestCrossKeepsPatientsOutOfTheirOwnTraining(t *testing.T) {
 	}
 	leak := func(ctx context.Context, _ *mammogram.Films) (*Detector, error) { return Train(ctx, films, Training{}) }
 	_, err := Cross(t.Context(), films, leak, validate.CV{Folds: 2})
-	wantError(t, err, "train it only on the films")
+	wantError(t, err, "Train it only on the films")
 }
 
 func TestDatasetLabelsCandidates(t *testing.T) {
@@ -128,7 +128,7 @@ func TestDatasetLabelsCandidates(t *testing.T) {
 	// The first outline overlaps the lesion by 0.16, and the second by 0.25.
 	found := [][]candidate{{at(51, 8), at(52, 10), at(200, 10), at(300, 10)}}
 	for method, want := range map[string][][]float64{methodBand: {{51}, {300}}, methodPaper: {{52}, {300}}} {
-		d := must((&Candidates{search{Method: method}, []string{"place"}, films, found}).Dataset())
+		d := must((&Candidates{search: search{Method: method}, names: []string{"place"}, films: films, byImage: found}).Dataset())
 		if !reflect.DeepEqual(d.Rows(), want) || !slices.Equal(d.Truth(), []int{1, 0}) {
 			t.Errorf("%s: the rows are %v, of classes %v", method, d.Rows(), d.Truth())
 		}

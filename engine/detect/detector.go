@@ -21,8 +21,7 @@ import (
 //
 //cadxlab:type Detector
 type Detector struct {
-	stored    stored
-	trainedOn map[string]bool // the images' origins; never saved, since paths may name people
+	stored stored
 }
 
 const (
@@ -32,13 +31,14 @@ const (
 
 // stored is a detector's file. A change to any feature's definition needs a new version.
 type stored struct {
-	Format   string        `json:"format"`
-	Version  int           `json:"version"`
-	Search   search        `json:"search"`
-	Features []string      `json:"features"`
-	Counts   Counts        `json:"training"`
-	Network  *bann.Network `json:"network,omitempty"`
-	Rules    *npga.Front   `json:"rules,omitempty"`
+	Format   string         `json:"format"`
+	Version  int            `json:"version"`
+	Search   search         `json:"search"`
+	Features []string       `json:"features"`
+	Counts   Counts         `json:"training"`
+	Seen     mammogram.Seen `json:"seen"`
+	Network  *bann.Network  `json:"network,omitempty"`
+	Rules    *npga.Front    `json:"rules,omitempty"`
 }
 
 // Counts say what a detector was trained on.
@@ -83,16 +83,6 @@ func (d *Detector) Score(ctx context.Context, rows *data.Dataset) (data.Scores, 
 	return d.stored.classifier().Score(ctx, rows)
 }
 
-// seen counts the images that the detector is known to have been trained on.
-func (d *Detector) seen(films *mammogram.Films) (n int) {
-	for i := range films.Len() {
-		if d.trainedOn[mammogram.OriginOf(films, i)] {
-			n++
-		}
-	}
-	return n
-}
-
 // Save writes a detector as JSON, whole or not at all. It holds no image or name.
 func Save(path string, d *Detector) error {
 	if err := d.check(); err != nil {
@@ -107,8 +97,8 @@ func Save(path string, d *Detector) error {
 
 // Load reads a detector that save wrote. It gives the very same marks.
 //
-//	save("detector.json", trainDetector(phantoms(6, 1)))
-//	loadDetector("detector.json")
+//	save(tempFile("detector.json"), trainDetector(phantoms(6, 1)))
+//	loadDetector(tempFile("detector.json"))
 //
 //cadxlab:verb loadDetector
 func Load(ctx context.Context, path string) (*Detector, error) {
@@ -138,8 +128,8 @@ func decode(text []byte) (*Detector, error) {
 	}
 	d := new(Detector)
 	err := json.Unmarshal(text, &d.stored)
-	if c := d.stored.Search; err == nil {
-		d.stored.Search, err = newSearch(c.Method, c.Threshold, c.MinAreaMM2)
+	if err == nil {
+		d.stored.Search, err = d.stored.Search.changed(0, 0)
 	}
 	if err == nil {
 		err = errors.Join(d.check(), checkFeatures(d.stored.Search, d.stored.Features))

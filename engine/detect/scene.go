@@ -54,7 +54,8 @@ func (g grid) outline(m plane.Mask) []mammogram.Point {
 // A picture is a film at a working pixel size.
 type picture struct {
 	grid
-	grey plane.Plane
+	grey        plane.Plane
+	fingerprint mammogram.Fingerprint
 }
 
 // readPicture resamples image i as it is read.
@@ -66,8 +67,12 @@ func readPicture(ctx context.Context, films *mammogram.Films, i int, mm float64)
 	}
 	g := grid{mm: mm, ratio: mm / film.PixelMM}
 	resampler := plane.NewResampler(film.Width, film.Height, g.ratio)
-	err := mammogram.Rows(ctx, films, i, resampler.Add)
-	return picture{g, resampler.Plane}, err
+	var fingerprint mammogram.Fingerprint
+	err := mammogram.Rows(ctx, films, i, func(row []float32) {
+		fingerprint.Add(row)
+		resampler.Add(row)
+	})
+	return picture{g, resampler.Plane, fingerprint}, err
 }
 
 // A scene is the part of a picture that holds the breast. Its grey levels are 0

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/internal/plane"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
+	"github.com/cadxlab/cadxlab/engine/option"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -40,9 +41,9 @@ func newSearch(method string, threshold, minAreaMM2 float64) (search, error) {
 	switch {
 	case err != nil:
 		return search{}, err
-	case !(threshold >= 0 && threshold < 1):
+	case !(threshold >= 0 && threshold < 1) && threshold != option.Zero:
 		return search{}, fmt.Errorf("the Threshold is %v, but must be between 0 and 1", threshold)
-	case !(minAreaMM2 >= 0) || math.IsInf(minAreaMM2, 0):
+	case !(minAreaMM2 >= 0) && minAreaMM2 != option.Zero || math.IsInf(minAreaMM2, 0):
 		return search{}, fmt.Errorf("MinAreaMM2 is %v, but must be an area in square millimetres", minAreaMM2)
 	}
 	usual := map[string]search{
@@ -50,7 +51,14 @@ func newSearch(method string, threshold, minAreaMM2 float64) (search, error) {
 		methodPaper:     {Threshold: paperThreshold, MinAreaMM2: 4}, // more than one point of the grid
 		methodBilateral: {Threshold: bilateralThreshold, MinAreaMM2: 20},
 	}[method]
-	return search{method, cmp.Or(threshold, usual.Threshold), cmp.Or(minAreaMM2, usual.MinAreaMM2)}, nil
+	return search{method, option.Or(threshold, usual.Threshold), option.Or(minAreaMM2, usual.MinAreaMM2)}, nil
+}
+
+// changed returns the settings with any that are not 0 replaced, and checks them.
+func (c search) changed(threshold, minAreaMM2 float64) (search, error) {
+	checked, err := newSearch(c.Method, cmp.Or(threshold, c.Threshold, option.Zero), cmp.Or(minAreaMM2, c.MinAreaMM2, option.Zero))
+	c.Method, c.Threshold, c.MinAreaMM2 = checked.Method, checked.Threshold, checked.MinAreaMM2
+	return c, err
 }
 
 func (c search) pixelMM() float64 {
@@ -168,18 +176,24 @@ func (p *pass) candidates(all bool) []candidate {
 	return found
 }
 
+// A result is what the first stage makes of one image.
+type result struct {
+	candidates  []candidate
+	fingerprint mammogram.Fingerprint
+}
+
 // find returns the candidates of image i.
-func (c search) find(ctx context.Context, films *mammogram.Films, i int, all bool) ([]candidate, error) {
+func (c search) find(ctx context.Context, films *mammogram.Films, i int, all bool) (result, error) {
 	type key struct {
 		search
 		all bool
 	}
-	return mammogram.Remember(films, i, key{c, all}, func() ([]candidate, error) {
+	return mammogram.Remember(films, i, key{c, all}, func() (result, error) {
 		p, err := c.start(ctx, films, i)
 		if err != nil {
-			return nil, err
+			return result{}, err
 		}
-		return p.candidates(all), nil
+		return result{p.candidates(all), p.fingerprint}, nil
 	})
 }
 

@@ -72,7 +72,7 @@ func SegmentLesion(ctx context.Context, image *mammogram.Image, x, y float64, op
 		return nil, err
 	}
 	s := p.segment(mammogram.Point{X: x, Y: y}, options)
-	s.Image = image
+	s.Image = mammogram.Clone(image)
 	return s, nil
 }
 

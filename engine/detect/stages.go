@@ -42,7 +42,7 @@ func SegmentBreast(ctx context.Context, image *mammogram.Image) (*Breast, error)
 	a, pixel := s.anatomy, s.coarse.mm*s.coarse.mm
 	muscle := plane.MaskOf(a.breast.W, a.breast.H, func(i int) bool { return a.breast.V[i] && s.muscle.V[i] < 0 })
 	b := &Breast{
-		Image: image, Outline: s.coarse.outline(a.breast), Muscle: s.coarse.outline(muscle), ChestWall: "right",
+		Image: mammogram.Clone(image), Outline: s.coarse.outline(a.breast), Muscle: s.coarse.outline(muscle), ChestWall: "right",
 		AreaMM2: float64(a.breast.Count()) * pixel, MuscleMM2: float64(muscle.Count()) * pixel, Air: a.air, Tissue: a.tissue,
 		grid: s.coarse, breast: a.breast, muscle: muscle,
 	}
@@ -111,7 +111,9 @@ func Subtract(ctx context.Context, image, other *mammogram.Image, options Option
 		return nil, errors.New("it needs two images; get them with films.At")
 	}
 	first, second := *image, *other
-	second.Name, second.Patient, second.View, first.Side, second.Side = other.Name+" (the other breast)", first.Patient, first.View, "", ""
+	second.Name, second.Patient = other.Name+" (the other breast)", first.Patient
+	second.Study, second.View = first.Study, first.View
+	first.Side, second.Side = "", ""
 	if first.Patient == "" {
 		first.Patient, second.Patient = "patient", "patient"
 	}
@@ -128,7 +130,7 @@ func (c search) filter(ctx context.Context, images ...*mammogram.Image) (*Filter
 		return nil, err
 	}
 	f := &Filtered{
-		Image: images[0], Method: c.Method, Threshold: c.Threshold, Width: p.index.W, Height: p.index.H,
+		Image: mammogram.Clone(images[0]), Method: c.Method, Threshold: c.Threshold, Width: p.index.W, Height: p.index.H,
 		Values: make([]float64, len(p.index.V)), Corner: p.indexGrid.toFilm(0, 0), StepMM: p.indexGrid.mm,
 	}
 	for i, v := range p.index.V {
@@ -142,6 +144,9 @@ func (c search) filter(ctx context.Context, images ...*mammogram.Image) (*Filter
 
 // At returns the value nearest to column x and row y of the image, or 0 beyond the grid.
 func (f *Filtered) At(x, y float64) float64 {
+	if f.Image == nil || len(f.Values) != f.Width*f.Height {
+		return 0
+	}
 	step := f.StepMM / f.Image.PixelMM
 	i, j := (x-f.Corner.X)/step+0.5, (y-f.Corner.Y)/step+0.5
 	if !(i >= 0 && j >= 0 && i < float64(f.Width) && j < float64(f.Height)) {

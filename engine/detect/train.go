@@ -18,8 +18,8 @@ import (
 //cadxlab:options Training
 type Training struct {
 	Method     string  // of the first stage: "band" (the default), "paper" or "bilateral"
-	Threshold  float64 // as in Detection
-	MinAreaMM2 float64 // as in Detection
+	Threshold  float64 `zero:"honoured"` // as in Detection
+	MinAreaMM2 float64 `zero:"honoured"` // as in Detection
 	Classifier string  // "bann" (the default) or "rules", trained by npga
 	Hidden     int     // the network's hidden units
 	// Features are those to use or, with Selection, to choose from. By default
@@ -74,11 +74,13 @@ func Train(ctx context.Context, films *mammogram.Films, options Training) (*Dete
 	if err != nil {
 		return nil, err
 	}
-	d := &Detector{stored: stored{Format: formatName, Version: formatVersion, Search: c}, trainedOn: map[string]bool{}}
-	for i := range films.Len() {
-		d.trainedOn[mammogram.OriginOf(films, i)] = true
+	d := &Detector{stored: stored{Format: formatName, Version: formatVersion, Search: c}}
+	found, err := c.findAll(ctx, films, c.needsAll(options.Features))
+	if err != nil {
+		return nil, err
 	}
-	rows, err := trainingRows(ctx, films, c, options, &d.stored.Counts)
+	d.stored.Seen = mammogram.SeenIn(films, found.fingerprints)
+	rows, err := trainingRows(found, options, &d.stored.Counts)
 	if err == nil {
 		rows, err = chooseFeatures(ctx, rows, options)
 	}
@@ -113,11 +115,8 @@ func checkTrainable(films *mammogram.Films) error {
 	return nil
 }
 
-func trainingRows(ctx context.Context, films *mammogram.Films, c search, options Training, counts *Counts) (*data.Dataset, error) {
-	found, err := c.findAll(ctx, films, c.needsAll(options.Features))
-	if err != nil {
-		return nil, err
-	}
+func trainingRows(found *Candidates, options Training, counts *Counts) (*data.Dataset, error) {
+	films, c := found.films, found.search
 	examples, err := found.examples()
 	if err != nil {
 		return nil, err

@@ -1,5 +1,5 @@
 // Package froc is free-response ROC analysis: how many lesions a detector or a
-// reader finds, against how many false marks it makes an image.
+// reader finds, against how many false marks it makes per image.
 package froc
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/mammogram"
 	"github.com/cadxlab/cadxlab/engine/roc"
@@ -35,7 +36,7 @@ type Curve struct {
 	Name string // for legends and tables; see Named
 
 	// Point i counts the marks that score Threshold[i] or more. The first is (0, 0).
-	NLF       []float64 // false marks an image
+	NLF       []float64 // false marks per image
 	LLF       []float64 // the fraction of lesions found, or of cases if By is "case"
 	Threshold []float64
 	Band      *Band // a confidence band, after Bootstrap
@@ -54,6 +55,7 @@ type Curve struct {
 	By       string // "lesion" or "case"
 	MaxMarks int    // the cap on an image's marks, or 0 for none
 	Level    float64
+	Apparent bool     // the detector was trained on these patients
 	Notes    []string // what a reader of the figures must know
 
 	sample          *sample
@@ -72,11 +74,11 @@ const (
 // New returns the FROC curve of the marks from detect, crossDetect, candidates,
 // loadMarks or loadRatings. By default a mark hits a lesion that holds its centre.
 // A lesion takes the score of its best mark, and its other marks are neither hits
-// nor false. Every lesion counts, marked or not, and so does every image.
+// nor false. Every lesion counts, marked or not, and so does every image. It refuses
+// marks whose detector was trained on some of the patients; if it was trained on all
+// of them, the curve is labelled apparent.
 //
-//	os.WriteFile("truth.csv", []byte("case,lesion\n1,0\n2,1\n3,1\n"), 0o644)
-//	os.WriteFile("marks.csv", []byte("case,lesion,rating\n1,0,2\n2,1,5\n3,1,1\n"), 0o644)
-//	froc(loadRatings("marks.csv", "truth.csv")).Sensitivity(0.2)
+//	froc(detect(phantoms(4, 1))).Sensitivity(2)
 //
 //cadxlab:verb froc
 func New(ctx context.Context, marks Marks, options Options) (*Curve, error) {
@@ -130,19 +132,51 @@ func (c *Curve) count() {
 // trace sets the points and the areas.
 func (c *Curve) trace() {
 	s, once := c.sample, c.sample.once()
-	images, targets := s.totals(once)
-	c.NLF, c.LLF, c.Threshold = []float64{0}, []float64{0}, []float64{math.Inf(1)}
-	var falseMarks, hits float64
-	for i, e := range s.events {
-		falseMarks, hits = falseMarks+float64(1-e.hit), hits+float64(e.hit)
-		if e.lastOfTie {
-			c.NLF, c.LLF = append(c.NLF, falseMarks/float64(images)), append(c.LLF, hits/float64(targets))
-			c.Threshold = append(c.Threshold, s.events[i].score)
-		}
-	}
+	c.NLF, c.LLF, c.Threshold = s.points()
 	if c.AFROC, c.WeightedAFROC = s.areas(once); c.NormalImages == 0 {
 		c.Notes = append(c.Notes, "No image is normal, so there are no AFROC areas.")
 	}
+}
+
+// points returns the curve's points afresh, whatever has become of its exported ones.
+func (s *sample) points() (nlf, llf, thresholds []float64) {
+	images, targets := s.totals(s.once())
+	nlf, llf = []float64{0}, []float64{0}
+	thresholds = []float64{math.Inf(1)}
+	var falseMarks, hits float64
+	for _, e := range s.events {
+		falseMarks, hits = falseMarks+float64(1-e.hit), hits+float64(e.hit)
+		if e.lastOfTie {
+			nlf, llf = append(nlf, falseMarks/float64(images)), append(llf, hits/float64(targets))
+			thresholds = append(thresholds, e.score)
+		}
+	}
+	return nlf, llf, thresholds
+}
+
+// end returns the false marks per image at the curve's last point.
+func (c *Curve) end() float64 {
+	nlf, _, _ := c.sample.points()
+	return nlf[len(nlf)-1]
+}
+
+// clone returns a copy that shares nothing changeable with c.
+func (c *Curve) clone() *Curve {
+	copied := *c
+	copied.NLF, copied.LLF = slices.Clone(c.NLF), slices.Clone(c.LLF)
+	copied.Threshold, copied.Notes = slices.Clone(c.Threshold), slices.Clone(c.Notes)
+	if b := c.Band; b != nil {
+		copied.Band = &Band{slices.Clone(b.NLF), slices.Clone(b.Low), slices.Clone(b.High)}
+	}
+	return &copied
+}
+
+// Labelled adds "(apparent)" to a label for the curve, if it is.
+func Labelled(c *Curve, label string) string {
+	if c.Apparent {
+		return strings.TrimSpace(label + " (apparent)")
+	}
+	return label
 }
 
 // Check reports an error if c was not made by New.
@@ -156,13 +190,13 @@ func Check(c *Curve) error {
 func checkRates(c *Curve, rates ...float64) error {
 	for _, rate := range rates {
 		if !(rate >= 0) {
-			return fmt.Errorf("the number of false marks an image is %v, but must be 0 or more", rate)
+			return fmt.Errorf("the number of false marks per image is %v, but must be 0 or more", rate)
 		}
 	}
 	return Check(c)
 }
 
-// Sensitivity returns the fraction found at a number of false marks an image. It
+// Sensitivity returns the fraction found at a number of false marks per image. It
 // interpolates across tied scores, and stays level past the curve's end.
 func (c *Curve) Sensitivity(falseMarks float64) (float64, error) {
 	return c.MeanSensitivity(falseMarks)
@@ -185,7 +219,7 @@ func (c *Curve) MeanSensitivity(falseMarks ...float64) (float64, error) {
 	return sum / float64(len(values)), nil
 }
 
-// FalseMarksAt returns the fewest false marks an image at which the curve reaches
+// FalseMarksAt returns the fewest false marks per image at which the curve reaches
 // a sensitivity, or +Inf if it never does.
 func (c *Curve) FalseMarksAt(sensitivity float64) (float64, error) {
 	if err := Check(c); err != nil {
@@ -194,13 +228,14 @@ func (c *Curve) FalseMarksAt(sensitivity float64) (float64, error) {
 	if !(sensitivity >= 0 && sensitivity <= 1) {
 		return 0, fmt.Errorf("the sensitivity is %v, but must be from 0 to 1", sensitivity)
 	}
-	switch i, _ := slices.BinarySearch(c.LLF, sensitivity*(1-slack)); i {
+	nlf, llf, _ := c.sample.points()
+	switch i, _ := slices.BinarySearch(llf, sensitivity*(1-slack)); i {
 	case 0:
 		return 0, nil
-	case len(c.LLF):
+	case len(llf):
 		return math.Inf(1), nil
 	default:
-		return c.NLF[i] - (c.NLF[i]-c.NLF[i-1])*max(0, c.LLF[i]-sensitivity)/(c.LLF[i]-c.LLF[i-1]), nil
+		return nlf[i] - (nlf[i]-nlf[i-1])*max(0, llf[i]-sensitivity)/(llf[i]-llf[i-1]), nil
 	}
 }
 
@@ -209,9 +244,9 @@ func (c *Curve) Named(name string) (*Curve, error) {
 	if err := Check(c); err != nil {
 		return nil, err
 	}
-	named := *c
+	named := c.clone()
 	named.Name = name
-	return &named, nil
+	return named, nil
 }
 
 // String gives the curve's end and what it was made from.
@@ -219,5 +254,6 @@ func (c *Curve) String() string {
 	if Check(c) != nil {
 		return "empty FROC curve"
 	}
-	return fmt.Sprintf("FROC curve: %d of %d lesions found, with %d false marks on %d images of %d cases", c.Found, c.Lesions, c.FalseMarks, c.Images, c.Cases)
+	return fmt.Sprintf("%s: %d of %d lesions found, with %d false marks on %d images of %d cases",
+		Labelled(c, "FROC curve"), c.Found, c.Lesions, c.FalseMarks, c.Images, c.Cases)
 }

@@ -62,23 +62,41 @@ func (r rule) String() string {
 
 func (c *Curve) judgeMarks(ctx context.Context, marks *mammogram.Marks, options Options) ([]image, error) {
 	r, err := ruleOf(options)
-	if err = errors.Join(err, mammogram.CheckMarks(marks)); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if !marks.Films.HasTruth() {
-		return nil, errors.New("the images have no truth, so no mark can be judged; give loadImages a Truth")
+	if c.Apparent, c.Notes, err = checkScorable(marks); err != nil {
+		return nil, err
 	}
 	c.Name, c.Hit = marks.Name, r.String()
 	if marks.Cap > 0 && (c.MaxMarks == 0 || marks.Cap < c.MaxMarks) {
 		c.MaxMarks = marks.Cap
 	}
-	for _, left := range marks.Films.LeftOut() {
-		c.Notes = append(c.Notes, fmt.Sprintf("Left out %s: %s.", left.Name, strings.TrimSuffix(left.Reason, ".")))
-	}
 	films := marks.Films.List()
 	return parallel.Map(ctx, len(films), func(_ context.Context, i int) (image, error) {
-		return r.judge(films[i], best(marks.ByImage[i], c.MaxMarks, func(m mammogram.Mark) float64 { return m.Score }))
+		return r.judge(films[i], best(marks.ByImage[i], c.MaxMarks, scoreOf))
 	})
+}
+
+func scoreOf(m mammogram.Mark) float64 { return m.Score }
+
+// checkScorable refuses marks that cannot be judged. It returns whether figures
+// from them are apparent, and the notes that go with any such figures.
+func checkScorable(marks *mammogram.Marks) (apparent bool, notes []string, err error) {
+	if err := mammogram.CheckMarks(marks); err != nil {
+		return false, nil, err
+	}
+	if !marks.Films.HasTruth() {
+		return false, nil, errors.New("the images have no truth, so no mark can be judged; give loadImages a Truth")
+	}
+	if apparent, err = mammogram.Apparent(marks); apparent {
+		notes = append(notes, mammogram.ApparentNote)
+	}
+	notes = append(notes, marks.Notes...)
+	for _, left := range marks.Films.LeftOut() {
+		notes = append(notes, fmt.Sprintf("Left out %s: %s.", left.Name, strings.TrimSuffix(left.Reason, ".")))
+	}
+	return apparent, notes, err
 }
 
 // best returns the marks with the highest scores, or all if limit is 0.
@@ -89,48 +107,75 @@ func best[M any](marks []M, limit int, score func(M) float64) []M {
 	return slices.SortedStableFunc(slices.Values(marks), func(a, b M) int { return cmp.Compare(score(b), score(a)) })[:limit]
 }
 
-func (r rule) judge(film mammogram.Film, marks []mammogram.Mark) (image, error) {
-	im := image{name: film.Name, patient: film.Patient, marks: len(marks), truth: fmt.Sprint(film.Width, film.Height)}
-	findings := slices.Concat(film.Lesions, film.Ignored)
-	var regions []mammogram.Region
-	for k, finding := range findings {
-		im.truth += fmt.Sprint(";", finding.X, finding.Y, finding.Radius, k < len(film.Lesions))
-		if k < len(film.Lesions) {
-			im.lesions = append(im.lesions, lesion{math.NaN(), 1 / float64(len(film.Lesions))})
-		}
-		if r.kind == hitOverlap {
-			regions = append(regions, finding.Region())
-		}
-	}
+// check refuses marks that the rule cannot judge.
+func (r rule) check(film *mammogram.Film, marks []mammogram.Mark) error {
 	if r.kind == hitDistance && !(film.PixelMM > 0) {
-		return image{}, fmt.Errorf("the size of %s's pixels is unknown, so distances are too; give loadImages a PixelMM", film.Name)
+		return fmt.Errorf("the size of %s's pixels is unknown, so distances are too; give loadImages a PixelMM", film.Name)
 	}
-	for _, mark := range marks {
-		var inside mammogram.Region
-		if r.kind == hitOverlap && len(mark.Outline) == 0 {
-			return image{}, fmt.Errorf(`a mark on %s has no outline to overlap with; use the Hit rule "centre", or give loadMarks a Radius`, film.Name)
-		}
-		if len(regions) > 0 {
-			inside = mammogram.Fill(mark.Outline)
-		}
+	isPoint := func(m mammogram.Mark) bool { return len(m.Outline) == 0 && m.Box == mammogram.Box{} }
+	if r.kind == hitOverlap && slices.ContainsFunc(marks, isPoint) {
+		return fmt.Errorf(`a mark on %s has no outline to overlap with; use the Hit rule "centre", `+
+			"or give loadMarks a Radius", film.Name)
+	}
+	return nil
+}
+
+func (r rule) hits(film *mammogram.Film, finding *mammogram.Lesion, mark *mammogram.Mark) bool {
+	switch r.kind {
+	case hitOverlap:
+		return finding.Overlap(*mark) > r.overlap
+	case hitDistance:
+		return distanceMM(film, finding, mark) <= r.distanceMM*(1+slack)
+	}
+	return finding.Contains(mark.X, mark.Y)
+}
+
+func distanceMM(film *mammogram.Film, finding *mammogram.Lesion, mark *mammogram.Mark) float64 {
+	width, height := film.PixelSize()
+	return math.Hypot((mark.X-finding.X)*width, (mark.Y-finding.Y)*height)
+}
+
+// match returns the position of each lesion's best mark, or -1, and those of the false marks.
+func (r rule) match(film *mammogram.Film, marks []mammogram.Mark) (bestOf, falseMarks []int) {
+	bestOf = slices.Repeat([]int{-1}, len(film.Lesions))
+	for m := range marks {
 		isFalse := true
-		for k, finding := range findings {
-			var hits bool
-			switch r.kind {
-			case hitCentre:
-				hits = finding.Contains(mark.X, mark.Y)
-			case hitOverlap:
-				hits = regions[k].Overlap(inside) > r.overlap
-			case hitDistance:
-				hits = math.Hypot(mark.X-finding.X, mark.Y-finding.Y)*film.PixelMM <= r.distanceMM*(1+slack)
+		for k := range film.Lesions {
+			if r.hits(film, &film.Lesions[k], &marks[m]) {
+				if isFalse = false; bestOf[k] < 0 || marks[m].Score > marks[bestOf[k]].Score {
+					bestOf[k] = m
+				}
 			}
-			if isFalse = isFalse && !hits; hits && k < len(im.lesions) {
-				im.lesions[k].score = higher(im.lesions[k].score, mark.Score)
-			}
+		}
+		for k := 0; k < len(film.Ignored) && isFalse; k++ {
+			isFalse = !r.hits(film, &film.Ignored[k], &marks[m])
 		}
 		if isFalse {
-			im.falseMarks = append(im.falseMarks, mark.Score)
+			falseMarks = append(falseMarks, m)
 		}
+	}
+	return bestOf, falseMarks
+}
+
+func (r rule) judge(film mammogram.Film, marks []mammogram.Mark) (image, error) {
+	if err := r.check(&film, marks); err != nil {
+		return image{}, err
+	}
+	im := image{name: film.Name, patient: film.Patient, marks: len(marks), truth: fmt.Sprint(film.Width, film.Height)}
+	for k, finding := range slices.Concat(film.Lesions, film.Ignored) {
+		im.truth += fmt.Sprint(";", finding.X, finding.Y, finding.Radius, k < len(film.Lesions))
+	}
+	bestOf, falseMarks := r.match(&film, marks)
+	for _, m := range bestOf {
+		found := lesion{score: math.NaN(), weight: 1 / float64(len(film.Lesions))}
+		if m >= 0 {
+			found.score = marks[m].Score
+		}
+		im.lesions = append(im.lesions, found)
+	}
+	im.falseMarks = make([]float64, len(falseMarks))
+	for k, m := range falseMarks {
+		im.falseMarks[k] = marks[m].Score
 	}
 	return im, nil
 }

@@ -1,6 +1,7 @@
 package froc
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -29,7 +30,8 @@ func Tabulate(ctx context.Context, curves []*Curve) (*frame.Frame, error) {
 			row = append(row, e.Value, e.Low, e.High)
 		}
 		summaries[i] = frame.CurveSummary{
-			Name: c.Name, Figures: append(row, c.WeightedAFROC), Notes: c.Notes,
+			Name:    Labelled(c, cmp.Or(c.Name, fmt.Sprint("curve ", i+1))),
+			Figures: append(row, c.WeightedAFROC), Notes: c.Notes,
 			Method: fmt.Sprintf("by %s; %.4g%% intervals; a hit: %s", c.By, 100*c.Level, c.Hit),
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/cadxlab/cadxlab/engine/data"
 )
@@ -18,10 +19,14 @@ type Films struct {
 	leftOut  []LeftOut
 	notes    []string
 	hasTruth bool
+
+	catalogue catalogue
+	classes   []string // those that were chosen as lesions, if any were
 }
 
 type entry struct {
 	Film
+	id     cocoID
 	source Source
 	memo   *memo // nil unless Remembering made the films
 }
@@ -32,12 +37,12 @@ type LeftOut struct{ Name, Reason string }
 // Describe returns films that have truth but no pixels, which is all that
 // scoring marks needs. A film with no Patient is its own patient.
 func Describe(films []Film, leftOut ...LeftOut) *Films {
-	f := &Films{leftOut: leftOut, hasTruth: true}
-	for _, film := range films {
+	f := &Films{leftOut: slices.Clone(leftOut), hasTruth: true}
+	for i, film := range films {
 		if film.Patient == "" {
 			film.Patient = film.Name
 		}
-		f.entries = append(f.entries, entry{Film: film})
+		f.entries = append(f.entries, entry{Film: entry{Film: film}.describe(), id: cocoID(strconv.Itoa(i + 1))})
 	}
 	return f
 }
@@ -52,6 +57,17 @@ func CheckFilms(f *Films) error {
 
 // Len returns the number of images.
 func (f *Films) Len() int { return len(f.entries) }
+
+// String counts the images, the patients and the masses.
+func (f *Films) String() string {
+	if CheckFilms(f) != nil {
+		return "no images"
+	}
+	if !f.hasTruth {
+		return fmt.Sprintf("%d images of %d patients, without truth", f.Len(), f.Patients())
+	}
+	return fmt.Sprintf("%d images of %d patients, with %d masses", f.Len(), f.Patients(), f.Masses())
+}
 
 // HasTruth reports whether the lesions are known. Without truth, an image with
 // no lesions is not known to be normal.
@@ -175,7 +191,7 @@ func (f *Films) WithMasses() (*Films, error) {
 	return f.those("has a known mass", func(i int) bool { return len(f.entries[i].Lesions) > 0 })
 }
 
-// Paired returns the images whose other breast is here too, in the same view.
+// Paired returns the images whose other breast is here too, in the same study and view.
 func (f *Films) Paired() (*Films, error) {
 	return f.those("has one of the same patient's other breast", func(i int) bool {
 		j, found := Opposite(f, i)
@@ -198,26 +214,6 @@ func (f *Films) those(what string, keep func(i int) bool) (*Films, error) {
 		return nil, errors.New("no image " + what)
 	}
 	return Subset(f, positions), nil
-}
-
-// Opposite finds the one other image of the same patient and view that is not
-// known to be of the same side.
-func Opposite(f *Films, i int) (j int, found bool) {
-	own, count := &f.entries[i], 0
-	for k := range f.entries {
-		if e := &f.entries[k]; k != i && e.Patient == own.Patient && e.View == own.View && (e.Side == "" || e.Side != own.Side) {
-			j, count = k, count+1
-		}
-	}
-	return j, count == 1
-}
-
-// OriginOf identifies image i among all films: its file's path, or else its name.
-func OriginOf(f *Films, i int) string {
-	if file, ok := f.entries[i].source.(onDisk); ok {
-		return file.path
-	}
-	return f.entries[i].Name
 }
 
 // FilmAt describes image i, which must exist. Its slices are read-only.

@@ -64,6 +64,11 @@ func (l *loader) list(ctx context.Context, root string) error {
 		return fmt.Errorf("cannot read the images: %w", err)
 	}
 	l.files, l.Subset = files, l.Subset || !isFolder
+	folder, _ := filepath.Abs(root) // listFiles has done the same
+	if !isFolder {
+		folder = filepath.Dir(folder)
+	}
+	l.folderScope = digest(folder)
 	if isFolder && sameFile(root, l.Truth) {
 		l.files = slices.DeleteFunc(l.files, func(f *file) bool { return maskSuffix().MatchString(f.Name) })
 	}
@@ -83,7 +88,7 @@ func (l *loader) list(ctx context.Context, root string) error {
 		return fmt.Errorf("%s holds no PGM, PNG, TIFF, JPEG or DICOM image", root)
 	}
 	if others != nil {
-		l.note("These files are not images: %s.", strings.Join(others, ", "))
+		l.note("These files are not images, and are set aside: %s.", some(others))
 	}
 	paths := map[string]string{}
 	for _, f := range l.files {
@@ -93,6 +98,7 @@ func (l *loader) list(ctx context.Context, root string) error {
 		paths[f.Name] = f.path
 		f.Width, f.Height, f.PixelMM = f.header.Width, f.header.Height, cmp.Or(l.PixelMM, f.header.PixelMM)
 		f.Side, f.View = f.header.Laterality, f.header.View
+		f.Orientation = f.header.Orientation
 	}
 	return nil
 }
@@ -123,7 +129,8 @@ func readHeaders(ctx context.Context, files []*file, othersAllowed bool) (images
 		switch {
 		case faults[i] == nil:
 			images = append(images, f)
-		case othersAllowed && errors.Is(faults[i], imagefile.ErrNotImage) && !looksLikeImage(f.path):
+		case othersAllowed && errors.Is(faults[i], imagefile.ErrOtherObject),
+			othersAllowed && errors.Is(faults[i], imagefile.ErrNotImage) && !looksLikeImage(f.path):
 			others = append(others, f.Name)
 		default:
 			broken = append(broken, faults[i])
@@ -143,6 +150,6 @@ func JoinFaults(faults []error) error {
 }
 
 func looksLikeImage(path string) bool {
-	unread := []string{".bmp", ".gif", ".webp", ".jp2", ".j2k", ".jls", ".ljpeg", ".heic", ".avif", ".nii", ".mha", ".nrrd", ".ppm", ".raw"}
+	unread := []string{".bmp", ".gif", ".webp", ".ljpeg", ".heic", ".avif", ".nii", ".mha", ".nrrd", ".ppm", ".raw"}
 	return imagefile.HasImageName(path) || slices.Contains(unread, strings.ToLower(filepath.Ext(path)))
 }

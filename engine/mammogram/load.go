@@ -5,8 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/imagefile"
@@ -19,9 +22,13 @@ import (
 //
 //cadxlab:options Images
 type Options struct {
-	// Truth is MIAS's Info.txt, a table of circles or boxes, or a folder of masks.
+	// Truth is MIAS's Info.txt, a table of circles or boxes, a COCO file, a folder
+	// of YOLO labels or a folder of masks.
 	Truth string
-	// PixelMM is a pixel's side. It is needed unless DICOM headers or the truth
+	// Classes are the kinds of finding to find. A mark on any other is neither a hit nor
+	// false. By default, all count but those named as calcifications, asymmetries and the like.
+	Classes []string
+	// PixelMM is a pixel's width. It is needed unless DICOM headers or the truth
 	// give it, and it overrides them.
 	PixelMM float64
 	// Origin is the corner that a truth table counts from: "top-left" or "bottom-left".
@@ -43,15 +50,16 @@ type Options struct {
 }
 
 // Load reads the headers of the images in a folder and its subfolders, or of one
-// file: PGM, PNG, TIFF, JPEG or DICOM. Pixels are read when they are needed. An
-// image that cannot be read is an error, and other files are listed in Notes.
+// file: PGM, PNG, TIFF, JPEG, JPEG-LS, JPEG 2000 or DICOM. Pixels are read when they are
+// needed. An image that cannot be read is an error, and other files are listed in Notes.
 //
-//	phantoms(2, 1).Export("study")
-//	loadImages("study/images", Images{Truth: "study/truth.csv"})
+//	folder := tempFile("study")
+//	phantoms(2, 1).Export(folder)
+//	loadImages(folder+"/images", Images{Truth: folder + "/truth.csv"})
 //
 //cadxlab:verb loadImages
 func Load(ctx context.Context, path string, options Options) (*Films, error) {
-	l := &loader{Options: options}
+	l := &loader{Options: options, classes: newClassChoice(options.Classes)}
 	if err := l.check(); err != nil {
 		return nil, err
 	}
@@ -69,12 +77,17 @@ type loader struct {
 	patient *regexp.Regexp
 	files   []*file
 	notes   []string
+	classes *classChoice
+
+	catalogue               catalogue
+	folderScope, truthScope uint64 // as in origin
 }
 
 // A file is an image on its way to becoming a film.
 type file struct {
 	Film
 	path    string
+	id      cocoID
 	header  imagefile.Header
 	leftOut string // why, if it is
 }
@@ -118,11 +131,13 @@ func (l *loader) readTruth(ctx context.Context) error {
 		return nil
 	}
 	info, err := inputs.Stat(ctx, l.Truth)
-	if err != nil {
+	switch {
+	case err != nil:
 		return fmt.Errorf("cannot read Truth: %w", err)
-	}
-	if info.IsDir() || imagefile.HasImageName(l.Truth) {
-		return l.readMasks(ctx)
+	case info.IsDir() || imagefile.HasImageName(l.Truth):
+		return l.readFolder(ctx)
+	case strings.EqualFold(filepath.Ext(l.Truth), ".json"):
+		return l.readCOCOTruth(ctx)
 	}
 	if isMIAS, err := l.readMIAS(ctx); isMIAS || err != nil {
 		return err
@@ -130,56 +145,84 @@ func (l *loader) readTruth(ctx context.Context) error {
 	return l.readTable(ctx)
 }
 
-func (l *loader) finish() (*Films, error) {
-	films := &Films{hasTruth: l.Truth != ""}
-	dicomPatients, curve := map[imagefile.Patient]string{}, l.Curve.clone()
-	var alone, overridden []string
-	for _, f := range l.files {
-		if f.leftOut != "" {
-			films.leftOut = append(films.leftOut, LeftOut{f.Name, f.leftOut})
-			continue
-		}
-		if f.PixelMM == 0 {
-			return nil, fmt.Errorf("%s does not say how large its pixels are; give their side in millimetres, as in Images{PixelMM: 0.1}", f.path)
-		}
-		if err := checkPixelMM(f.PixelMM); err != nil {
-			return nil, fmt.Errorf("%s: %w", f.path, err)
-		}
-		if f.header.PixelMM != 0 && f.header.PixelMM != f.PixelMM {
-			overridden = append(overridden, f.Name)
-		}
-		if err := l.namePatient(f, dicomPatients); err != nil {
-			return nil, err
-		}
-		if f.Patient == "" {
-			f.Patient, alone = f.Name, append(alone, f.Name)
-		}
-		films.entries = append(films.entries, entry{Film: f.Film, source: onDisk{f.path, f.Width, f.Height, curve}})
+// readFolder reads masks or, if there are none, YOLO's labels.
+func (l *loader) readFolder(ctx context.Context) error {
+	files, isFolder, err := listFiles(ctx, l.Truth, "")
+	if err != nil {
+		return fmt.Errorf("cannot read Truth: %w", err)
 	}
-	if len(films.entries) == 0 {
+	isImage := map[string]bool{}
+	for _, f := range l.files {
+		isImage[f.path] = true
+	}
+	files = slices.DeleteFunc(files, func(f *file) bool { return isImage[f.path] })
+	hasMasks := slices.ContainsFunc(files, func(f *file) bool { return imagefile.HasImageName(f.path) })
+	if labels := labelFiles(files); len(labels) > 0 && !hasMasks {
+		return l.readYOLOTruth(ctx, labels)
+	}
+	return l.readMasks(ctx, files, isFolder)
+}
+
+// noteUnlisted names the images for which the truth has no row or file.
+func (l *loader) noteUnlisted(listed map[int]bool, what string) {
+	var unlisted []string
+	for i, f := range l.files {
+		if !listed[i] && f.leftOut == "" {
+			unlisted = append(unlisted, f.Name)
+		}
+	}
+	if unlisted != nil {
+		l.note("These images have no %s in %s, and count as normal: %s.", what, l.Truth, some(unlisted))
+	}
+}
+
+func (l *loader) finish() (*Films, error) {
+	l.dropCopies()
+	films := &Films{hasTruth: l.Truth != "", catalogue: l.catalogue, classes: slices.Clone(l.Classes)}
+	var kept []*file
+	for i, f := range l.files {
+		if f.id = cmp.Or(f.id, cocoID(strconv.Itoa(i+1))); f.leftOut == "" {
+			kept = append(kept, f)
+		} else {
+			films.leftOut = append(films.leftOut, LeftOut{f.Name, f.leftOut})
+		}
+	}
+	if len(kept) == 0 {
 		return nil, fmt.Errorf("every image is left out, such as %s: %s", films.leftOut[0].Name, films.leftOut[0].Reason)
 	}
-	if len(alone) > 0 && len(films.entries) > 1 {
-		l.note("No patient is known for %s, so each counts as its own patient in splits and intervals. Set Patient if that is wrong.", some(alone))
+	if err := cmp.Or(l.noteClasses(), l.sizePixels(kept), l.namePatients(kept)); err != nil {
+		return nil, err
 	}
-	if len(overridden) > 0 {
-		l.note("The pixel size that you gave replaces another in the header of %s.", some(overridden))
+	curve := l.Curve.clone()
+	for _, f := range kept {
+		films.entries = append(films.entries, entry{Film: f.Film, id: f.id, source: onDisk{f.path, f.Width, f.Height, curve}})
 	}
 	films.notes = l.notes
 	return films, nil
 }
 
-func (l *loader) namePatient(f *file, numbered map[imagefile.Patient]string) error {
-	switch id := f.header.Patient; {
-	case l.patient != nil:
-		match := l.patient.FindStringSubmatch(f.Name)
-		if match == nil || match[min(1, len(match)-1)] == "" {
-			return fmt.Errorf("the Patient option %q finds nothing in the name %q", l.Patient, f.Name)
+// sizePixels checks the pixels' widths, and gives a height to those that are not square.
+func (l *loader) sizePixels(files []*file) error {
+	const nearlySquare = 0.001
+	var overridden []string
+	for _, f := range files {
+		if f.PixelMM == 0 {
+			return fmt.Errorf("%s does not say how large its pixels are; give their side in millimetres, "+
+				"as in Images{PixelMM: 0.1}", f.path)
 		}
-		f.Patient = match[min(1, len(match)-1)]
-	case f.Patient == "" && id != imagefile.Patient{}:
-		numbered[id] = cmp.Or(numbered[id], fmt.Sprintf("patient %d", len(numbered)+1))
-		f.Patient = numbered[id]
+		if math.Abs(f.header.Aspect-1) > nearlySquare {
+			f.PixelHeightMM = f.PixelMM * f.header.Aspect
+		}
+		width, height := f.PixelSize()
+		if err := cmp.Or(checkPixelMM(width), checkPixelMM(height)); err != nil {
+			return fmt.Errorf("%s: %w", f.path, err)
+		}
+		if f.header.PixelMM != 0 && f.header.PixelMM != f.PixelMM {
+			overridden = append(overridden, f.Name)
+		}
+	}
+	if len(overridden) > 0 {
+		l.note("The pixel size that you gave replaces another in the header of %s.", some(overridden))
 	}
 	return nil
 }

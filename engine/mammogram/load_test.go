@@ -62,7 +62,10 @@ func TestMIASTruth(t *testing.T) {
 	inFolder(t, files)
 	films := load(t, ".", Options{Truth: "Info.txt"})
 	film := func(name, patient, side string, lesions, ignored []Lesion) Film {
-		return Film{name, patient, 1024, 1024, 0.2, side, "MLO", lesions, ignored}
+		return Film{
+			Name: name, Patient: patient, Width: 1024, Height: 1024, PixelMM: 0.2, Side: side, View: "MLO",
+			Lesions: lesions, Ignored: ignored, origin: films.List()[0].origin,
+		}
 	}
 	want := []Film{
 		film("mdb001", "mdb001-002", "L", []Lesion{{X: 500, Y: 623, Radius: 100, Kind: "CIRC", Severity: "benign"}, {X: 10, Y: 1003, Radius: 5, Kind: "SPIC", Severity: "malignant"}}, nil),
@@ -208,6 +211,7 @@ func TestExportRoundTrip(t *testing.T) {
 	again := load(t, "out/images", Options{Truth: "out/truth.csv"})
 	for i := range films.Len() {
 		want, _ := films.At(t.Context(), i)
+		want.origin = again.List()[i].origin
 		if got, err := again.At(t.Context(), i); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("image %d came back as %+v, %v; want %+v", i, got.Film, err, want.Film)
 		}

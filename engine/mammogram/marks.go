@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"github.com/cadxlab/cadxlab/engine/frame"
 )
 
 // A Mark is a place that a detector suspects.
@@ -17,6 +15,19 @@ type Mark struct {
 	X, Y    float64 // its centre
 	Score   float64 // higher is more suspicious
 	Outline []Point // a closed contour, or nil
+	Box     Box     // the box that its detector gave, or the zero Box
+	Kind    string  // the class that its detector gave, or ""
+}
+
+// Bounds returns the mark's Box or, if it has none, the smallest around its outline or its centre.
+func (m Mark) Bounds() Box {
+	switch {
+	case m.Box != Box{}:
+		return m.Box
+	case len(m.Outline) > 0:
+		return BoxAround(m.Outline)
+	}
+	return Box{m.X, m.Y, m.X, m.Y}
 }
 
 // Marks are the marks on each of a set of films.
@@ -28,6 +39,7 @@ type Marks struct {
 	ByImage [][]Mark // one slice a film, the most suspicious first
 	Cap     int      // the most marks that an image could have, or 0 for no limit
 	Notes   []string // caveats on how they were made
+	Seen    []string // the images whose patients the detector was trained on
 }
 
 // Marked is any result that puts marks on films.
@@ -87,34 +99,43 @@ func (m *Marks) Len() int {
 	return n
 }
 
-// Named returns the same marks under a name, for legends and tables.
-func (m *Marks) Named(name string) *Marks {
-	named := *m
-	named.Name = name
-	return &named
+// String counts the marks.
+func (m *Marks) String() string {
+	if CheckMarks(m) != nil {
+		return "no marks"
+	}
+	return fmt.Sprintf("%d marks on %v", m.Len(), m.Films)
 }
 
-// Table lists the marks: image, x and y in pixels from the top left, score, and
-// the diameter_mm of a circle as large as the outline. With truth, "on" says
-// whether the centre is on a "mass", on an "other" finding or on "nothing".
-func (m *Marks) Table() (*frame.Frame, error) {
-	if err := CheckMarks(m); err != nil {
-		return nil, err
-	}
-	var names, on []string
-	var xs, ys, scores, diameters []float64
+// Named returns a copy of the marks under a name, for legends and tables.
+func (m *Marks) Named(name string) *Marks {
+	named := m.clone()
+	named.Name = name
+	return named
+}
+
+// clone shares nothing with m but its films, which never change.
+func (m *Marks) clone() *Marks {
+	c := *m
+	c.Notes, c.Seen = slices.Clone(m.Notes), slices.Clone(m.Seen)
+	c.ByImage = make([][]Mark, len(m.ByImage))
 	for i, marks := range m.ByImage {
-		film := FilmAt(m.Films, i)
-		for _, mark := range marks {
-			names, xs, ys, scores = append(names, film.Name), append(xs, mark.X), append(ys, mark.Y), append(scores, mark.Score)
-			diameters, on = append(diameters, 2*film.PixelMM*math.Sqrt(enclosed(mark.Outline)/math.Pi)), append(on, Under(film, mark))
+		c.ByImage[i] = slices.Clone(marks)
+		for k := range marks {
+			c.ByImage[i][k].Outline = slices.Clone(marks[k].Outline)
 		}
 	}
-	columns := []frame.Column{frame.Text("image", names), frame.Numbers("x", xs), frame.Numbers("y", ys), frame.Numbers("score", scores), frame.Numbers("diameter_mm", diameters)}
-	if m.Films.hasTruth {
-		columns = append(columns, frame.Text("on", on))
+	return &c
+}
+
+func (m *Marks) subset(positions []int) *Marks {
+	part := *m
+	part.Films, part.ByImage = Subset(m.Films, positions), nil
+	for _, i := range positions {
+		part.ByImage = append(part.ByImage, m.ByImage[i])
 	}
-	return frame.New(columns...)
+	part.Seen = part.seenHere()
+	return part.clone()
 }
 
 // What a mark's centre can lie on.
@@ -158,20 +179,14 @@ func (m *Marks) Select(names ...string) (*Marks, error) {
 	if err != nil {
 		return nil, err
 	}
-	part := *m
-	part.Films, part.ByImage = Subset(m.Films, positions), nil
-	for _, i := range positions {
-		part.ByImage = append(part.ByImage, m.ByImage[i])
-	}
-	return &part, nil
+	return m.subset(positions), nil
 }
 
 // Above returns the marks whose score is at least a threshold.
 func (m *Marks) Above(score float64) *Marks {
-	part := *m
-	part.ByImage = make([][]Mark, len(m.ByImage))
-	for i, marks := range m.ByImage {
-		part.ByImage[i] = slices.DeleteFunc(slices.Clone(marks), func(mark Mark) bool { return !(mark.Score >= score) })
+	part := m.clone()
+	for i, marks := range part.ByImage {
+		part.ByImage[i] = slices.DeleteFunc(marks, func(mark Mark) bool { return !(mark.Score >= score) })
 	}
-	return &part
+	return part
 }

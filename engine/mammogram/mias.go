@@ -81,6 +81,9 @@ func (l *loader) readMIAS(ctx context.Context) (isMIAS bool, err error) {
 			f.leftOut = cmp.Or(f.leftOut, "it is not listed in "+l.Truth)
 		}
 	}
+	if len(listed) == 0 {
+		return true, l.errNoneFits(rows[0].fields[0])
+	}
 	if len(absent) > 0 {
 		l.note("%s lists %d more images, which are not here.", l.Truth, len(absent))
 	}
@@ -108,6 +111,8 @@ func (l *loader) applyMIAS(f *file, fields []string) error {
 	switch {
 	case err != nil:
 		return err
+	case located && len(l.Classes) > 0:
+		return l.addOfClass(f, lesion)
 	case located:
 		return f.add(lesion, !isMass)
 	case isMass:
@@ -134,25 +139,4 @@ func miasLesion(fields []string, height int) (lesion Lesion, located bool, err e
 	}
 	lesion.Y = float64(height-1) - lesion.Y
 	return lesion, true, nil
-}
-
-// add records a finding, after checking that it lies on the image.
-func (f *file) add(lesion Lesion, ignored bool) error {
-	if !(lesion.X >= -1 && lesion.X <= float64(f.Width) && lesion.Y >= -1 && lesion.Y <= float64(f.Height)) {
-		return fmt.Errorf("the finding at column %v, row %v is outside %s, which is %d by %d pixels", lesion.X, lesion.Y, f.Name, f.Width, f.Height)
-	}
-	if !(lesion.Radius > 0 && lesion.Radius <= float64(max(f.Width, f.Height))) {
-		return fmt.Errorf("a finding on %s has a radius of %v pixels; it must be positive and fit the image", f.Name, lesion.Radius)
-	}
-	list := &f.Lesions
-	if ignored {
-		list = &f.Ignored
-	}
-	if slices.ContainsFunc(*list, func(l Lesion) bool {
-		return l.X == lesion.X && l.Y == lesion.Y && l.Radius == lesion.Radius && l.Kind == lesion.Kind
-	}) {
-		return fmt.Errorf("the same finding on %s is given twice; remove one", f.Name)
-	}
-	*list = append(*list, lesion)
-	return nil
 }

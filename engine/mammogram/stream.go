@@ -73,6 +73,9 @@ func checkPixelMM(mm float64) error {
 	return nil
 }
 
+// unnamed is the name and the patient of a new image.
+const unnamed = "image"
+
 // NewImage makes an image from its width, a pixel's side in millimetres and its
 // pixels, row by row.
 //
@@ -80,7 +83,8 @@ func checkPixelMM(mm float64) error {
 //
 //cadxlab:verb newImage
 func NewImage(width int, pixelMM float64, pixels []float64) (*Image, error) {
-	image := &Image{Film: Film{Name: "image", Patient: "image", Width: width, Height: len(pixels) / max(width, 1), PixelMM: pixelMM}, Pixels: pixels}
+	film := Film{Name: unnamed, Patient: unnamed, Width: width, Height: len(pixels) / max(width, 1), PixelMM: pixelMM}
+	image := &Image{Film: film, Pixels: slices.Clone(pixels)}
 	if _, err := FilmsOf(image); err != nil {
 		return nil, err
 	}
@@ -106,7 +110,7 @@ func FilmsOf(images ...*Image) (*Films, error) {
 			return nil, fmt.Errorf("two images are named %q; give each its own Name", image.Name)
 		}
 		names[image.Name] = true
-		films[i], sources[i] = entry{Film: image.Film}.describe(), held{image.Width, pixels}
+		films[i], sources[i] = image.Film, held{image.Width, pixels}
 	}
 	f := Generate(films, sources)
 	return f, CheckFilms(f)
@@ -134,6 +138,9 @@ func checkedPixels(image *Image) ([]float32, error) {
 	}
 	if err := checkPixelMM(image.PixelMM); err != nil {
 		return nil, err
+	}
+	if _, height := image.PixelSize(); checkPixelMM(height) != nil {
+		return nil, fmt.Errorf("PixelHeightMM is %v, but must be 0 or from %v to %v", height, finestMM, coarsestMM)
 	}
 	pixels := make([]float32, len(image.Pixels))
 	for i, v := range image.Pixels {

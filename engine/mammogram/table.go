@@ -28,7 +28,9 @@ func truthColumns() map[string][]string {
 		"diameter": {"diameter", "diameter_px"}, "diameter_mm": {"diameter_mm"},
 		"patient": {"patient", "patient_id", "case", "case_id", "subject", "subject_id"},
 		"side":    {"side", "laterality"}, "view": {"view", "view_position"}, "pixel_mm": {"pixel_mm"},
-		"kind": {"kind", "type"}, "severity": {"severity", "pathology"}, "ignore": {"ignore", "ignored"},
+		"study":    {"study", "study_id", "exam", "exam_id"},
+		"kind":     {"kind", "finding", "finding_categories", "abnormality_type", "category", "class", "class_name", "type", "label"},
+		"severity": {"severity", "pathology"}, "ignore": {"ignore", "ignored"},
 	}
 }
 
@@ -65,6 +67,9 @@ func readTruthTable(ctx context.Context, path string, layout table.Layout) (*tru
 		usual["left"], usual["top"], usual["right"], usual["bottom"] = []string{"x0"}, []string{"y0"}, []string{"x1"}, []string{"y1"}
 	}
 	for _, name := range slices.Sorted(maps.Keys(usual)) {
+		if name == "kind" { // of which a table may well have several
+			usual[name] = firstPresent(sheet, usual[name])
+		}
 		if t.position[name], err = sheet.Find("", usual[name]...); err != nil {
 			return nil, err
 		}
@@ -83,7 +88,7 @@ func readTruthTable(ctx context.Context, path string, layout table.Layout) (*tru
 			t.numbers[name], err = sheet.Numbers(t.position[name])
 		}
 	}
-	for _, name := range []string{"patient", "side", "view", "kind", "severity", "ignore"} {
+	for _, name := range []string{"patient", "study", "side", "view", "kind", "severity", "ignore"} {
 		if t.has(name) && err == nil {
 			t.text[name], err = sheet.Labels(t.position[name])
 		}
@@ -94,6 +99,16 @@ func readTruthTable(ctx context.Context, path string, layout table.Layout) (*tru
 	return t, err
 }
 
+// firstPresent keeps only the first of some names that a column has, if any has one.
+func firstPresent(sheet *table.Sheet, names []string) []string {
+	for _, name := range names {
+		if column, _ := sheet.Find("", name); column >= 0 {
+			return []string{name}
+		}
+	}
+	return names
+}
+
 func (l *loader) readTable(ctx context.Context) error {
 	t, err := readTruthTable(ctx, l.Truth, l.Layout)
 	if err != nil {
@@ -102,7 +117,7 @@ func (l *loader) readTable(ctx context.Context) error {
 	if t.shape[0] == "x" && t.shape[2] == "width" && l.Box == "" {
 		return fmt.Errorf(`%s has boxes of x, y, width and height; say what x and y are with Box: "corner" or "centre"`, l.Truth)
 	}
-	l.notes = append(l.notes, t.Notes...)
+	l.notes, l.truthScope = append(l.notes, t.Notes...), digest(t.Source)
 	find, listed := l.finder(), map[int]bool{}
 	for row := range t.Len() {
 		if t.cell("image", row) == "" {
@@ -122,15 +137,10 @@ func (l *loader) readTable(ctx context.Context) error {
 			return fmt.Errorf("%s, row %d: %w", l.Truth, t.Line(row), err)
 		}
 	}
-	var unlisted []string
-	for i, f := range l.files {
-		if !listed[i] && f.leftOut == "" {
-			unlisted = append(unlisted, f.Name)
-		}
+	if len(listed) == 0 && t.Len() > 0 {
+		return l.errNoneFits(t.cell("image", 0))
 	}
-	if unlisted != nil {
-		l.note("These images have no row in %s, and count as normal: %s.", l.Truth, some(unlisted))
-	}
+	l.noteUnlisted(listed, "row")
 	return nil
 }
 
@@ -159,7 +169,12 @@ func (l *loader) applyRow(t *truthTable, row int, f *file) error {
 		return err
 	}
 	lesion.Kind, lesion.Severity = t.cell("kind", row), t.cell("severity", row)
-	return f.add(lesion, ignore == "yes" || ignore == "true" || ignore == "1")
+	ignored := ignore == "yes" || ignore == "true" || ignore == "1"
+	if ignored || t.cell("ignore", row) != "" && len(l.Classes) == 0 {
+		l.classes.declare(lesion.Kind)
+		return f.add(lesion, ignored)
+	}
+	return l.addOfClass(f, lesion)
 }
 
 // describeFrom takes what a row says of its image.
@@ -177,6 +192,7 @@ func (l *loader) describeFrom(t *truthTable, row int, f *file) error {
 		}
 		f.Side = side[:1]
 	}
+	f.Study = cmp.Or(t.cell("study", row), f.Study)
 	f.View = cmp.Or(strings.ToUpper(t.cell("view", row)), f.View)
 	if sizes := t.numbers["pixel_mm"]; sizes != nil && !math.IsNaN(sizes[row]) && l.PixelMM == 0 {
 		f.PixelMM = sizes[row]
@@ -216,9 +232,6 @@ func (l *loader) lesionFrom(shape []string, v []float64, f *file) (Lesion, error
 	if right-left < 1 || bottom-top < 1 {
 		return Lesion{}, errors.New("the box is under two pixels wide or high; give it in pixels, with left before right")
 	}
-	var box Region
-	for y := max(math.Ceil(top), 0); y <= min(bottom, float64(f.Height-1)); y++ {
-		box.add(int(y), int(max(math.Ceil(left), 0)), int(min(right, float64(f.Width-1)))+1)
-	}
-	return LesionOf(box), nil
+	box := Box{left - 0.5, top - 0.5, right + 0.5, bottom + 0.5}
+	return LesionIn(box), checkNear(box.Outline(), f.Film)
 }

@@ -2,6 +2,7 @@ package mammogram
 
 import (
 	"context"
+	"image"
 
 	"github.com/cadxlab/cadxlab/engine/internal/plane"
 )
@@ -23,4 +24,22 @@ func ThumbnailOf(ctx context.Context, f *Films, i, side int) (Thumbnail, error) 
 	small := plane.NewResampler(e.Width, e.Height, scale)
 	err := Rows(ctx, f, i, small.Add)
 	return Thumbnail{small.W, small.H, small.V, scale}, err
+}
+
+// CropsOf reads rectangles of image i at full size, in one pass. Each must lie within the image.
+func CropsOf(ctx context.Context, f *Films, i int, rectangles []image.Rectangle) ([]Thumbnail, error) {
+	crops := make([]Thumbnail, len(rectangles))
+	for k, r := range rectangles {
+		crops[k] = Thumbnail{r.Dx(), r.Dy(), make([]float32, 0, r.Dx()*r.Dy()), 1}
+	}
+	y := 0
+	err := Rows(ctx, f, i, func(row []float32) {
+		for k, r := range rectangles {
+			if y >= r.Min.Y && y < r.Max.Y {
+				crops[k].Pixels = append(crops[k].Pixels, row[r.Min.X:r.Max.X]...)
+			}
+		}
+		y++
+	})
+	return crops, err
 }

@@ -237,3 +237,20 @@ func (m Mask) Outline() (xs, ys []float64) {
 		}
 	}
 }
+
+// Largest returns the largest region, joined by sides.
+func (m Mask) Largest() Mask {
+	left := Mask{m.W, m.H, slices.Clone(m.V)}
+	var largest []int32
+	for i := range left.V {
+		if left.V[i] {
+			if region := left.take(i, false, nil); len(region) > len(largest) {
+				largest = region
+			}
+		}
+	}
+	for _, i := range largest {
+		left.V[i] = true
+	}
+	return left
+}
