@@ -16,6 +16,7 @@ type Library struct {
 	Verbs   map[string]any          // functions that need no import
 	Types   map[string]reflect.Type // types that need no import
 	Options []reflect.Type          // a trailing parameter of one of these types is optional
+	Methods []Extension             // functions that cells call as methods
 
 	// Plain is the import path under which packages are shown to cells without
 	// a leading context.Context and a trailing error. The session supplies the
@@ -55,6 +56,8 @@ type (
 	Symbols = host.Symbols
 	// A Number is the exact value of an untyped numeric constant, as a Go literal or a fraction.
 	Number = host.Number
+	// An Extension is a function that cells call as a method.
+	Extension = host.Extension
 	// An Adapter lets a cell's own types satisfy a compiled interface. It wraps
 	// an Object in a struct whose methods call Invoke.
 	Adapter = rt.Adapter

@@ -56,7 +56,7 @@ func NewSession(library Library) *Session {
 	s := &Session{library: library}
 	verbs := map[string]any{check.Result: s.showResult, check.Spread: rt.Elements}
 	maps.Copy(verbs, library.Verbs)
-	conventions := host.Conventions{Plain: library.Plain, Options: library.Options}
+	conventions := host.Conventions{Plain: library.Plain, Options: library.Options, Extensions: library.Methods}
 	s.universe = host.NewUniverse(conventions, library.Packages, verbs, library.Types)
 	s.checker = check.New(s.universe)
 	var signatures sync.Map

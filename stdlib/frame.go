@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
 	"github.com/cadxlab/cadxlab/stdlib/view"
@@ -30,42 +31,60 @@ func (v *verbs) tabulate(rows ...frame.Row) (*frame.Frame, error) {
 
 // A table of up to shownRows shows whole, and a longer one its first headRows.
 const (
-	shownRows = 100
-	headRows  = 20
+	shownRows    = 100
+	headRows     = 20
+	shownColumns = 40
+	shownNotes   = 30
 )
 
 //cadxlab:show
 func showFrame(_ context.Context, f *frame.Frame) (view.Page, error) {
-	if len(f.Names()) == 0 {
+	columns := frame.ColumnsOf(f)
+	if len(columns) == 0 {
 		return view.Page{view.Text("an empty table")}, nil
 	}
-	table := view.Table{Header: f.Names(), Rows: make([][]string, f.Len()), MaxRows: shownRows, Total: f.Len()}
-	if f.Len() > shownRows {
-		table.Rows = make([][]string, headRows)
+	shown := columns[:min(len(columns), shownColumns)]
+	table := view.Table{Header: column.Names(shown), MaxRows: shownRows, Total: f.Len()}
+	if table.Rows = make([][]string, min(f.Len(), shownRows)); f.Len() > shownRows {
+		table.Rows = table.Rows[:headRows]
 	}
 	for row := range table.Rows {
-		for _, c := range frame.ColumnsOf(f) {
+		for _, c := range shown {
 			table.Rows[row] = append(table.Rows[row], cellText(&c, row))
 		}
 	}
 	title, notes := frame.CaptionOf(f)
 	page := view.Page{view.Heading(title), table}
-	for _, note := range notes {
+	if len(shown) < len(columns) {
+		page = append(page, view.Note(fmt.Sprintf("%d of %d columns are shown; Describe lists them, and Select chooses some.",
+			len(shown), len(columns))))
+	}
+	return append(page, firstNotes(notes)...), nil
+}
+
+// firstNotes shows the notes of a table or a dataset, or the first of very many.
+func firstNotes(notes []string) (page view.Page) {
+	for _, note := range notes[:min(len(notes), shownNotes)] {
 		page = append(page, view.Note(note))
 	}
-	return page, nil
+	if len(notes) > shownNotes {
+		page = append(page, view.Note(fmt.Sprintf("And %d more notes, which Notes() returns.", len(notes)-shownNotes)))
+	}
+	return page
 }
 
 func cellText(c *frame.Column, row int) string {
 	switch {
 	case c.Missing(row):
 		return ""
-	case c.Role != frame.Result:
+	case c.Role == frame.Parameter || c.Role == frame.Identity:
 		return c.Level(row)
 	case c.Kind == frame.CurveKind:
 		return "AUC " + view.Number(c.Numbers[row])
 	case c.Kind == frame.BoolKind || c.Numbers == nil || math.IsNaN(c.Numbers[row]):
 		return c.Exact(row)
+	case c.Text != nil && (c.Kind == frame.NumberKind || column.NeedsSpelling(c.Text[row])):
+		return c.Text[row]
 	}
 	return view.Number(c.Numbers[row])
 }

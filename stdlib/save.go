@@ -26,12 +26,13 @@ type Save struct {
 
 // Save writes a result to a file, whole or not at all, in the format of the
 // name's ending. Anything that has a plot can be .svg, .png or .pdf, and anything
-// that shows can be .txt. Tables and slices of numbers can be .csv, .tsv, .xlsx or
-// .json, and trained models .json. It refuses to replace a file that the session
+// that shows can be .txt. Tables, slices of numbers and every result that has a Table,
+// such as a dataset or scores, can be .csv, .tsv, .xlsx or .json, and trained models .json.
+// It refuses to replace a file that the session
 // read as input, unless the session had saved that file itself.
 //
 //	x := linspace(0, 1, 20)
-//	save("figure.pdf", line(x, x).With(Figure{WidthMM: 85}))
+//	save(tempFile("figure.pdf"), line(x, x).With(Figure{WidthMM: 85}))
 //
 //cadxlab:verb save
 func (v *verbs) save(ctx context.Context, path string, value any, options Save) error {
@@ -84,6 +85,9 @@ func writeValue(ctx context.Context, path string, value any) error {
 	if write, argument, ok := handlerFor(savers(), value); ok {
 		return write(ctx, path, argument)
 	}
+	if tabular, ok := asTabular(value); ok {
+		return saveTabular(ctx, path, tabular)
+	}
 	if hasPlot {
 		return fmt.Errorf("cannot save a plot as %q; end the name in .svg, .png or .pdf", path)
 	}
@@ -92,6 +96,34 @@ func writeValue(ctx context.Context, path string, value any) error {
 		return fmt.Errorf("%s has no file format for %q; plots, tables, slices of numbers and trained models can be saved", kindOf(value), path)
 	}
 	table, err := frame.New(frame.Numbers("value", numbers))
+	if err != nil {
+		return err
+	}
+	return frame.Save(ctx, path, table)
+}
+
+// A tabular result can be saved as its table.
+type tabular func(ctx context.Context) (*frame.Frame, error)
+
+func asTabular(value any) (tabular, bool) {
+	if isNil(value) {
+		return nil, false
+	}
+	switch result := value.(type) {
+	case interface{ Table() *frame.Frame }:
+		return func(context.Context) (*frame.Frame, error) { return result.Table(), nil }, true
+	case interface{ Table() (*frame.Frame, error) }:
+		return func(context.Context) (*frame.Frame, error) { return result.Table() }, true
+	case interface {
+		Table(context.Context) (*frame.Frame, error)
+	}:
+		return result.Table, true
+	}
+	return nil, false
+}
+
+func saveTabular(ctx context.Context, path string, tabulate tabular) error {
+	table, err := tabulate(ctx)
 	if err != nil {
 		return err
 	}

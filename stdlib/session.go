@@ -22,7 +22,7 @@ func NewSession(settings Settings) *dsl.Session {
 	v := &verbs{settings: settings}
 	v.session = dsl.NewSession(dsl.Library{
 		Packages: imports.Packages(), Adapters: imports.Adapters(),
-		Verbs: boundVerbs(v), Types: boundTypes(), Options: optionTypes(),
+		Verbs: boundVerbs(v), Types: boundTypes(), Options: optionTypes(), Methods: boundMethods(),
 		Plain: "github.com/cadxlab/cadxlab/",
 		Docs:  docs, Render: render,
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,23 +33,18 @@ func showDataset(_ context.Context, d *data.Dataset) (view.Page, error) {
 	if missing > 0 {
 		figures[len(figures)-1][1] += ", to be imputed from the training rows"
 	}
+	if data.IsUnlabelled(parts.Classes) {
+		figures = slices.Replace(figures, 3, 5, [2]string{"classes", "unknown"})
+	}
 	if len(parts.Kept) > 0 {
 		figures = append(figures, [2]string{"other columns", keptNames(parts.Kept)})
 	}
-	page := view.Page{view.Heading("Dataset"), figures, features}
-	const mostNotes = 30
-	for _, note := range parts.Notes[:min(len(parts.Notes), mostNotes)] {
-		page = append(page, view.Note(note))
-	}
-	if len(parts.Notes) > mostNotes {
-		page = append(page, view.Note(fmt.Sprintf("And %d more notes, which Notes() returns.", len(parts.Notes)-mostNotes)))
-	}
-	return page, nil
+	return append(view.Page{view.Heading("Dataset"), figures, features}, firstNotes(parts.Notes)...), nil
 }
 
 func caseCount(parts data.Parts) string {
 	if parts.Case == nil {
-		return fmt.Sprintf("%d, one a row", len(parts.Truth))
+		return fmt.Sprintf("%d, one per row", len(parts.Truth))
 	}
 	cases := map[string]bool{}
 	for _, name := range parts.Case {

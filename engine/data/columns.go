@@ -5,19 +5,73 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
-	"github.com/cadxlab/cadxlab/internal/spelling"
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
-// Column returns the numbers in a feature or a kept column.
+// Column returns the numbers in a feature or a kept column. Ordered text gives its Ranks.
 func (d *Dataset) Column(name string) ([]float64, error) {
 	c, err := d.column(name)
-	if err == nil && c.Numbers == nil {
-		err = fmt.Errorf("column %q holds text; read it with Text", c.Name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !c.IsText():
+		return slices.Clone(c.Numbers), nil
+	case column.IsOrdered(&c):
+		return column.Ranks(&c), nil
 	}
-	return slices.Clone(c.Numbers), err
+	return nil, fmt.Errorf("column %q holds text; read it with Text or, to use it as a score, give its values from "+
+		"lowest to highest when loading, as in Order: map[string][]string{%[1]q: {%s}}", c.Name, firstLevels(&c))
+}
+
+func firstLevels(c *Column) string { return suggest.Listed(column.SortedLevels(c).Names) }
+
+// Ranks returns a column as ratings. A value of a column with an Order is its position there,
+// from 1. BI-RADS 4a, 4b and 4c are 4.1, 4.2 and 4.3, with an undivided 4 among them as 4.2, and
+// category 0, which means incomplete, is refused. Other numbers are themselves, and a missing value is NaN.
+func (d *Dataset) Ranks(name string) ([]float64, error) {
+	c, err := d.column(name)
+	if err != nil || !column.IsOrdered(&c) || c.Role == column.Truth {
+		return d.Column(name)
+	}
+	if rows := incomplete(&c); rows > 0 {
+		labels := column.SortedLevels(&c).Names
+		return nil, fmt.Errorf("column %q holds BI-RADS 0 in %s, which means incomplete and has no rank; "+
+			"leave those rows out with Except(%[1]q, %[3]q), or give it a place when loading, "+
+			"as in Order: map[string][]string{%[1]q: %[4]s}", c.Name, suggest.Counted(rows, "row"), labels[0], asRecall(labels))
+	}
+	ranks := column.Ranks(&c)
+	for row, rank := range ranks {
+		if math.IsNaN(rank) && !c.Missing(row) {
+			return nil, fmt.Errorf("column %q holds %q, which has no place in its order; leave it out with Except(%[1]q, %[2]q)",
+				c.Name, c.Exact(row))
+		}
+	}
+	return ranks, nil
+}
+
+// incomplete counts the rows of BI-RADS category 0, unless an Order gives it a rank.
+func incomplete(c *Column) (rows int) {
+	if !c.BIRADS || c.Order != nil {
+		return 0
+	}
+	for _, rank := range column.Ranks(c) {
+		if rank == 0 {
+			rows++
+		}
+	}
+	return rows
+}
+
+// asRecall spells sorted BI-RADS labels with category 0 where screening studies put it, between 3 and 4.
+func asRecall(labels []string) string {
+	order := slices.Clone(labels[1:])
+	at := slices.IndexFunc(order, func(label string) bool { return column.BIRADSCategory(label) >= 4 })
+	if at < 0 {
+		at = len(order)
+	}
+	return fmt.Sprintf("%#v", slices.Insert(order, at, labels[0]))[len("[]string"):]
 }
 
 // Text returns a feature or a kept column as text. A missing value is "".
@@ -29,62 +83,41 @@ func (d *Dataset) Text(name string) ([]string, error) {
 // labels is Text without the copy.
 func (d *Dataset) labels(name string) ([]string, error) {
 	c, err := d.column(name)
-	if err != nil || c.Text != nil {
-		return c.Text, err
+	if err != nil {
+		return nil, err
 	}
-	numbers, levels := c.levels()
-	return gather(levels, numbers), nil
+	return column.Texts(&c), nil
 }
 
-// levels returns a column's distinct values as text, and each row's position among them.
-func (c Column) levels() (numbers []int, levels []string) {
-	if c.Text != nil {
-		return number(c.Text)
-	}
-	keys := make([]uint64, len(c.Numbers))
-	for i, x := range c.Numbers {
-		if math.IsNaN(x) {
-			x = math.NaN() // there are many
-		}
-		keys[i] = math.Float64bits(x + 0) // and -0 is 0
-	}
-	numbers, distinct := number(keys)
-	levels = make([]string, len(distinct))
-	for k, key := range distinct {
-		if x := math.Float64frombits(key); !math.IsNaN(x) {
-			levels[k] = strconv.FormatFloat(x, 'f', -1, 64)
-		}
-	}
-	return numbers, levels
-}
-
-// Select returns the same rows with only the named features, in that order.
-// The name of a text column stands for all its indicators.
+// Select returns the same rows with only the named features, in that order. The name of
+// a text column stands for all its indicators, and a pattern such as "original_*" for all that fit.
 func (d *Dataset) Select(names ...string) (*Dataset, error) {
 	if len(names) == 0 {
 		return nil, errors.New("name at least one feature")
 	}
 	var features []int
+	chosen := make([]bool, len(d.parts.Names))
 	for _, name := range names {
 		named, err := d.featuresNamed(name)
 		if err != nil {
 			return nil, err
 		}
 		for _, j := range named {
-			if slices.Contains(features, j) {
+			if !chosen[j] {
+				features, chosen[j] = append(features, j), true
+			} else if !column.IsPattern(name, d.parts.Names) {
 				return nil, fmt.Errorf("feature %q is named twice", d.parts.Names[j])
 			}
-			features = append(features, j)
 		}
 	}
 	return NarrowedBy(d, WithFeatures(d, features), names), nil
 }
 
-// featuresNamed returns the position of a feature, or of a text column's indicators.
+// featuresNamed returns the positions of a feature, of those that fit a pattern, or of a text column's indicators.
 func (d *Dataset) featuresNamed(name string) ([]int, error) {
-	j, unknown := FindName("feature", name, d.parts.Names)
+	found, unknown := column.Match("feature", name, d.parts.Names)
 	if unknown == nil {
-		return []int{j}, nil
+		return found, nil
 	}
 	c, err := d.column(name)
 	if err != nil {
@@ -97,7 +130,8 @@ func (d *Dataset) featuresNamed(name string) ([]int, error) {
 		}
 	}
 	if indicators == nil {
-		return nil, fmt.Errorf("column %q is readable but not a feature; to use it, load the table with it in Features and not in Keep", c.Name)
+		return nil, fmt.Errorf("column %q is readable but not a feature; "+
+			"to use it, load the table with it in Features and not in Keep", c.Name)
 	}
 	return indicators, nil
 }
@@ -109,93 +143,25 @@ func WithFeatures(d *Dataset, features []int) *Dataset {
 	return &Dataset{p}
 }
 
-// Where returns the rows whose column holds one of the values.
-func (d *Dataset) Where(column string, values ...string) (*Dataset, error) {
-	return d.filter(column, values, true)
-}
-
-// Except returns the rows whose column holds none of the values.
-func (d *Dataset) Except(column string, values ...string) (*Dataset, error) {
-	return d.filter(column, values, false)
-}
-
-func (d *Dataset) filter(column string, values []string, keep bool) (*Dataset, error) {
-	c, err := d.column(column)
-	if err != nil {
-		return nil, err
-	}
-	numbers, levels := c.levels()
-	named := make([]bool, len(levels))
-	for _, value := range values {
-		level, err := Find("value of "+column, value, levels)
-		if err != nil {
-			return nil, err
-		}
-		named[level] = true
-	}
-	rows := numbers[:0]
-	for i, level := range numbers {
-		if named[level] == keep {
-			rows = append(rows, i)
-		}
-	}
-	if len(rows) == 0 {
-		return nil, fmt.Errorf("no row is left after choosing by %s", column)
-	}
-	return Subset(d, rows), nil
-}
-
-// Subset returns the given rows, which keep their identity.
-func Subset(d *Dataset, rows []int) *Dataset {
-	p := d.parts
-	p.Truth, p.Case, p.Row = gather(p.Truth, rows), gather(p.Case, rows), gather(p.Row, rows)
-	p.Sources = gather(p.Sources, rows)
-	p.Features, p.Kept = slices.Clone(p.Features), slices.Clone(p.Kept)
-	for j, feature := range p.Features {
-		p.Features[j] = gather(feature, rows)
-	}
-	for j, c := range p.Kept {
-		p.Kept[j] = Column{c.Name, gather(c.Numbers, rows), gather(c.Text, rows)}
-	}
-	return &Dataset{p}
-}
-
 // Find returns a label's position: an exact match, or else the only other spelling
 // of it, as in another letter case. The error calls the label a kind.
-func Find(kind, label string, known []string) (int, error) {
-	return find(kind, label, known, spelling.Fold)
-}
+func Find(kind, label string, known []string) (int, error) { return column.Find(kind, label, known) }
 
 // FindName is Find for a column's name, which also matches whatever stands between its words.
 func FindName(kind, name string, known []string) (int, error) {
-	return find(kind, name, known, spelling.Fold, spelling.FoldName)
-}
-
-func find(kind, name string, known []string, folds ...func(string) string) (int, error) {
-	if i := slices.Index(known, name); i >= 0 {
-		return i, nil
-	}
-	for _, fold := range folds {
-		key := fold(name)
-		alike := func(k string) bool { return fold(k) == key }
-		if i := slices.IndexFunc(known, alike); i >= 0 && !slices.ContainsFunc(known[i+1:], alike) {
-			return i, nil
-		}
-	}
-	return 0, suggest.Unknown(kind, name, known)
+	return column.FindName(kind, name, known)
 }
 
 func (d *Dataset) column(name string) (Column, error) {
-	columns := d.parts.columns()
-	names := make([]string, len(columns))
-	for j, c := range columns {
-		names[j] = c.Name
-	}
-	j, err := FindName("column", name, names)
-	if err != nil {
+	p := &d.parts
+	j, err := FindName("column", name, slices.Concat(p.Names, column.Names(p.Kept)))
+	switch {
+	case err != nil:
 		return Column{}, err
+	case j < len(p.Names):
+		return Column{Name: p.Names[j], Numbers: p.Features[j]}, nil
 	}
-	return columns[j], nil
+	return p.Kept[j-len(p.Names)], nil
 }
 
 // columns lists the features, then the kept columns.
@@ -208,13 +174,4 @@ func (p *Parts) columns() []Column {
 }
 
 // gather returns the values at the given positions, and nil for nil.
-func gather[T any](values []T, positions []int) []T {
-	if values == nil {
-		return nil
-	}
-	gathered := make([]T, len(positions))
-	for i, position := range positions {
-		gathered[i] = values[position]
-	}
-	return gathered
-}
+func gather[T any](values []T, positions []int) []T { return column.Gather(values, positions) }

@@ -12,11 +12,13 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/cadxlab/cadxlab/engine/column"
+	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
-// A Dataset is a table of features with one class a row. Class 0 is the
-// reference. It never changes once made.
+// A Dataset is a table whose columns have roles: features, one class per row, perhaps
+// a case, and others that are only kept. Class 0 is the reference. It never changes once made.
 //
 //cadxlab:type Dataset
 type Dataset struct {
@@ -41,11 +43,19 @@ type Parts struct {
 }
 
 // A Column holds numbers, text, or both readings of the same cells.
-type Column struct {
-	Name    string
-	Numbers []float64
-	Text    []string
+type Column = column.Column
+
+// NoTruth is the only class of a dataset whose rows have no truth yet. Such rows can be scored, but not judged.
+const NoTruth = "(no truth)"
+
+// IsUnlabelled reports whether the classes are those of rows that have no truth.
+func IsUnlabelled(classes []string) bool {
+	return slices.Equal(classes[:min(len(classes), 1)], []string{NoTruth})
 }
+
+// ErrUnlabelled is what any use of the truth of unlabelled rows returns.
+var ErrUnlabelled = errors.New("the rows have no truth, so they can only be scored; " +
+	"to train on them or judge their scores, load them with a Truth and without Unlabelled")
 
 // New checks the parts and takes them over: the caller must not change them.
 func New(p Parts) (*Dataset, error) {
@@ -155,6 +165,9 @@ func CheckTrainable(d *Dataset) error {
 	if len(d.parts.Features) == 0 {
 		return errors.New("the training data has no features")
 	}
+	if IsUnlabelled(d.parts.Classes) {
+		return ErrUnlabelled
+	}
 	counts := d.Counts()
 	if only := slices.Index(counts, d.Len()); only >= 0 {
 		return fmt.Errorf("the training data has only one class (%s); it needs rows of at least two", d.parts.Classes[only])
@@ -244,7 +257,7 @@ func SourceOf(truth []int, features [][]float64) string {
 
 // Built starts the Source of a dataset that was put together from bare numbers.
 // Two such datasets may describe the same cases, though their sources differ.
-const Built = "built:"
+const Built = frame.Built
 
 func sequence(n int) []int {
 	s := make([]int, n)

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cadxlab/cadxlab/internal/spelling"
+	"github.com/cadxlab/cadxlab/engine/column"
+	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
 // A Category is a text column behind features named "column=value".
@@ -20,62 +21,49 @@ func learnCategories(d *Dataset) []Category {
 	indicators := slices.DeleteFunc(d.Names(), func(name string) bool { return !strings.Contains(name, "=") })
 	var categories []Category
 	for _, c := range d.parts.Kept {
-		if c.Text == nil || !slices.ContainsFunc(indicators, Category{Column: c.Name}.owns) {
-			continue
+		if slices.ContainsFunc(indicators, Category{Column: c.Name}.owns) {
+			values := column.LevelsOf(&c).Names
+			slices.Sort(values)
+			categories = append(categories, Category{c.Name, values})
 		}
-		values, seen := []string{}, map[string]bool{"": true}
-		for _, text := range c.Text {
-			if !seen[text] {
-				values, seen[text] = append(values, text), true
-			}
-		}
-		slices.Sort(values)
-		categories = append(categories, Category{c.Name, values})
 	}
 	return categories
 }
 
 func (c Category) owns(feature string) bool { return strings.HasPrefix(feature, c.Column+"=") }
 
-// unseen returns the rows whose value training never had, and the first such value.
-func (c Category) unseen(d *Dataset) (rows []int, first string) {
-	text, err := d.labels(c.Column)
+// unseen returns the rows whose value training never had, and those values.
+func (c Category) unseen(d *Dataset) (rows []int, values []string) {
+	own, err := d.column(c.Column)
 	if err != nil { // the table came with its indicators ready-made
-		return nil, ""
+		return nil, nil
 	}
-	folded, known := map[string]bool{}, map[string]bool{"": true}
+	known := map[string]bool{}
 	for _, value := range c.Values {
-		folded[spelling.Fold(value)] = true
+		known[column.LabelKey(value)] = true
 	}
-	for i, value := range text {
-		if _, met := known[value]; !met {
-			known[value] = folded[spelling.Fold(value)]
+	levels := column.LevelsOf(&own)
+	isNew := make([]bool, len(levels.Names))
+	for level, value := range levels.Names {
+		if isNew[level] = !known[column.LabelKey(value)]; isNew[level] {
+			values = append(values, value)
 		}
-		if !known[value] {
-			rows = append(rows, i)
+	}
+	for row, level := range levels.Of {
+		if level >= 0 && isNew[level] {
+			rows = append(rows, row)
 		}
 	}
-	if rows != nil {
-		first = text[rows[0]]
-	}
-	return rows, first
+	return rows, values
 }
 
-// checkCategories refuses a value that training never saw, which would read as the
-// one without an indicator. In the training table itself, a fold or split may lack
-// a value by chance or by design; such rows read as the training rows' mean.
-func (in Inputs) checkCategories(d *Dataset, features [][]float64) error {
+// blankUnseen makes the indicators missing in each row whose value training never saw. Left
+// at 0, they would read as the one value that has no indicator; missing, as the training mean.
+func (in Inputs) blankUnseen(d *Dataset, features [][]float64) {
 	for _, c := range in.Categories {
-		rows, first := c.unseen(d)
-		if rows == nil {
-			continue
-		}
-		if d.parts.Source != in.Table {
-			return fmt.Errorf("column %q has the value %q (row %d), which the classifier never saw in training; it knows %s. Correct the value, or leave its rows out with Except(%[1]q, %[2]q)",
-				c.Column, first, d.parts.Row[rows[0]], c.known())
-		}
+		rows, _ := c.unseen(d)
 		for j, name := range in.Names {
-			if c.owns(name) {
+			if rows != nil && c.owns(name) {
 				features[j] = slices.Clone(features[j])
 				for _, i := range rows {
 					features[j][i] = math.NaN()
@@ -83,44 +71,82 @@ func (in Inputs) checkCategories(d *Dataset, features [][]float64) error {
 			}
 		}
 	}
-	return nil
 }
 
-func (c Category) known() string {
-	const shown = 8
-	if len(c.Values) > shown {
-		return fmt.Sprintf("%q and %d more", c.Values[:shown], len(c.Values)-shown)
+// Notes counts the rows of d with a value that training never saw. Match gives them missing values.
+func (in Inputs) Notes(d *Dataset) (notes []string) {
+	const ending = "which the classifier never saw in training and reads as it does a missing value."
+	for _, c := range in.Categories {
+		if rows, values := c.unseen(d); rows != nil {
+			notes = append(notes, fmt.Sprintf("In %s, column %q holds %s, %s",
+				suggest.Counted(len(rows), "row"), c.Column, suggest.Listed(values), ending))
+		}
 	}
-	return fmt.Sprintf("%q", c.Values)
+	for _, c := range d.parts.Kept {
+		if c.BIRADS && column.Named(c.Name, in.Names) != nil {
+			if rows := incomplete(&c); rows > 0 {
+				notes = append(notes, fmt.Sprintf("In %s, column %q holds BI-RADS 0, which has no rank and is read "+
+					"as a missing value.", suggest.Counted(rows, "row"), c.Name))
+			}
+		}
+	}
+	return notes
 }
 
-// indicator makes a feature named "column=value" from its column, or returns nil
-// if there is none such. A table that lacks a value has no indicator for it, but a
-// classifier from another table may need one.
-func (d *Dataset) indicator(name string) ([]float64, error) {
+// derived makes a trained feature that d does not list, or returns nil if it cannot. A table that
+// lacks a value has no indicator for it, and a few rows may look like IDs where many did not.
+func (d *Dataset) derived(name string) ([]float64, error) {
+	if kept := column.Named(name, column.Names(d.parts.Kept)); len(kept) == 1 {
+		return d.keptAsFeature(d.parts.Kept[kept[0]])
+	}
 	for end := range len(name) {
 		if name[end] != '=' {
 			continue
 		}
-		if text, err := d.labels(name[:end]); err == nil {
-			return d.marking(name[:end], text, spelling.Fold(name[end+1:]))
+		if c, err := d.column(name[:end]); err == nil {
+			return d.indicator(&c, name[end+1:])
 		}
 	}
 	return nil, nil
 }
 
-func (d *Dataset) marking(column string, text []string, folded string) ([]float64, error) {
-	values, reads := make([]float64, len(text)), map[string]float64{"": math.NaN()}
-	for i, value := range text {
-		if value == "" && !d.parts.Impute {
-			return nil, fmt.Errorf(`row %d has no value in column %q; load the table with Missing: "impute", or leave such rows out with Except(%[2]q, "")`, d.parts.Row[i], column)
-		}
-		if _, met := reads[value]; !met {
-			if reads[value] = 0; spelling.Fold(value) == folded {
-				reads[value] = 1
-			}
-		}
-		values[i] = reads[value]
+func (d *Dataset) keptAsFeature(c Column) ([]float64, error) {
+	if c.Role == column.Truth || c.Role == column.Case || c.IsText() && !c.BIRADS {
+		return nil, nil
 	}
-	return values, nil
+	if err := d.checkFilled(&c); err != nil || !c.BIRADS {
+		return c.Numbers, err
+	}
+	c.Order = nil
+	categories := column.Ranks(&c)
+	for row, category := range categories {
+		if categories[row] = math.Floor(category); category == 0 {
+			categories[row] = math.NaN()
+		}
+	}
+	return categories, nil
+}
+
+func (d *Dataset) checkFilled(c *Column) error {
+	for row := 0; !d.parts.Impute && row < c.Len(); row++ {
+		if c.Missing(row) {
+			return fmt.Errorf(`row %d has no value in column %q; load the table with Missing: "impute", `+
+				`or leave such rows out with Except(%[2]q, "")`, d.parts.Row[row], c.Name)
+		}
+	}
+	return nil
+}
+
+// indicator is 1 in the rows that hold a value, and 0 in those that hold another.
+func (d *Dataset) indicator(c *Column, value string) ([]float64, error) {
+	levels, key := column.LevelsOf(c), column.LabelKey(value)
+	reads := []float64{math.NaN()}
+	for _, name := range levels.Names {
+		reads = append(reads, column.Indicator(column.LabelKey(name) == key))
+	}
+	values := make([]float64, len(levels.Of))
+	for row, level := range levels.Of {
+		values[row] = reads[level+1]
+	}
+	return values, d.checkFilled(c)
 }

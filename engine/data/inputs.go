@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/column"
 )
 
 // Inputs are what a classifier learns about its features from the training
@@ -15,15 +17,11 @@ type Inputs struct {
 	SD    []float64 `json:"sd"`   // 0 for a constant feature, which then always reads as 0
 
 	Categories []Category `json:"categories,omitempty"`
-	Table      string     `json:"table,omitempty"` // the training rows' Source, if there are categories
 }
 
 // LearnInputs measures each feature over the rows where it is present.
 func LearnInputs(d *Dataset) Inputs {
 	in := Inputs{Names: d.Names(), Categories: learnCategories(d)}
-	if in.Categories != nil {
-		in.Table = d.parts.Source
-	}
 	for _, feature := range d.parts.Features {
 		mean, sd := MeanAndSD(feature)
 		in.Mean, in.SD = append(in.Mean, mean), append(in.SD, sd)
@@ -31,15 +29,16 @@ func LearnInputs(d *Dataset) Inputs {
 	return in
 }
 
-// Match returns d's features in the order of Names, without copying them. It names
-// any that d lacks, and any text value that training never saw.
+// Match returns d's features in the order of Names, without copying them, and names any
+// that d lacks. A text value that training never saw reads as missing; Notes counts those.
 func (in Inputs) Match(d *Dataset) ([][]float64, error) {
 	narrow, err := Narrow(d, in.Names)
 	if err != nil {
 		return nil, err
 	}
 	features := slices.Clone(narrow.parts.Features)
-	return features, in.checkCategories(d, features)
+	in.blankUnseen(d, features)
+	return features, nil
 }
 
 // Narrow returns d with just the features that a classifier was trained on.
@@ -53,17 +52,19 @@ func Narrow(d *Dataset, names []string) (*Dataset, error) {
 	}
 	p := d.parts
 	p.Names, p.Features = names, make([][]float64, len(names))
+	positions := column.NamedEach(names, d.parts.Names)
 	var lacking []string
 	for j, name := range names {
-		position, err := FindName("feature", name, d.parts.Names)
-		if err == nil && (d.parts.Names[position] == name || !slices.Contains(names, d.parts.Names[position])) {
-			p.Features[j] = d.parts.Features[position]
-		} else if p.Features[j], err = d.indicator(name); err != nil {
+		var err error
+		if positions[j] >= 0 {
+			p.Features[j] = d.parts.Features[positions[j]]
+		} else if p.Features[j], err = d.derived(name); err != nil {
 			return nil, err
 		} else if p.Features[j] == nil {
 			lacking = append(lacking, name)
 		}
 	}
+	p.Kept = slices.DeleteFunc(slices.Clone(p.Kept), func(c Column) bool { return slices.Contains(names, c.Name) })
 	if lacking != nil {
 		return nil, fmt.Errorf("the data lacks features that the classifier was trained on: %q", lacking)
 	}

@@ -1,16 +1,13 @@
 package frame
 
 import (
-	"errors"
-	"fmt"
-	"math"
 	"slices"
 
-	"github.com/cadxlab/cadxlab/internal/suggest"
+	"github.com/cadxlab/cadxlab/engine/column"
 )
 
 // Where returns the rows whose column holds one of the values. A value that no
-// row holds is an error, except true and false.
+// row holds is an error, except true, false and "", which stands for a missing value.
 //
 //	tabulate(Row{"n": 160, "mse": 0.07}, Row{"n": 1000, "mse": 0.01}).Where("n", 160)
 func (f *Frame) Where(column string, values ...any) (*Frame, error) {
@@ -33,99 +30,80 @@ func (f *Frame) Between(column string, low, high float64) (*Frame, error) {
 
 // Complete returns the rows with no missing value in the named columns, or in any column.
 func (f *Frame) Complete(names ...string) (*Frame, error) {
-	if len(names) == 0 {
-		names = f.Names()
-	}
-	columns, err := f.find(names)
+	columns, err := f.matchOrAll(names)
 	if err != nil {
 		return nil, err
 	}
 	return f.keep(func(row int) bool {
-		return !slices.ContainsFunc(columns, func(c Column) bool { return c.Missing(row) })
+		for j := range columns {
+			if columns[j].Missing(row) {
+				return false
+			}
+		}
+		return true
 	}), nil
 }
 
 // Head returns the first n rows, or all if there are fewer.
-func (f *Frame) Head(n int) *Frame { return f.take(sequence(max(min(n, f.Len()), 0))) }
+func (f *Frame) Head(n int) *Frame { return Take(f, sequence(max(min(n, f.Len()), 0))) }
 
-// Sort returns the rows in rising order of the named columns. Ties keep their order.
+// Sort returns the rows in rising order of the named columns, with missing values last. Ties keep their order.
 func (f *Frame) Sort(names ...string) (*Frame, error) {
 	keys, err := f.find(names)
 	if err != nil {
 		return nil, err
 	}
+	orders := convert(keys, func(key Column) func(i, j int) int { return column.Comparer(&key) })
 	rows := sequence(f.Len())
 	slices.SortStableFunc(rows, func(i, j int) int {
 		for k := range keys {
-			if order := keys[k].compare(i, j); order != 0 {
+			if order := orders[k](i, j); order != 0 {
 				return order
 			}
 		}
 		return 0
 	})
-	return f.take(rows), nil
+	return Take(f, rows), nil
 }
 
 // Reverse returns the rows from last to first.
 func (f *Frame) Reverse() *Frame {
 	rows := sequence(f.Len())
 	slices.Reverse(rows)
-	return f.take(rows)
+	return Take(f, rows)
 }
 
-func (f *Frame) filter(column string, values []any, keep bool) (*Frame, error) {
-	c, err := f.column(column)
+func (f *Frame) filter(name string, values []any, keep bool) (*Frame, error) {
+	c, err := f.column(name)
 	if err != nil {
 		return nil, err
 	}
-	if len(values) == 0 {
-		return nil, errors.New("give at least one value after the column's name")
-	}
-	matched := make([]bool, f.Len())
-	for _, value := range values {
-		rows, err := c.holding(value)
-		if err != nil {
+	cells := make([]Cell, len(values))
+	for i, value := range values {
+		if cells[i], err = CellOf(value); err != nil {
 			return nil, err
 		}
-		for _, row := range rows {
-			matched[row] = true
-		}
 	}
-	return f.keep(func(row int) bool { return matched[row] == keep }), nil
-}
-
-// holding finds a value's rows. If no number equals it, those that differ only
-// by rounding do, so that 0.3 finds the third of ten steps of 0.1.
-func (c *Column) holding(value any) ([]int, error) {
-	cell, err := CellOf(value)
+	rows, err := column.Choose(c, cells, keep)
 	if err != nil {
 		return nil, err
 	}
-	var rows []int
-	if c.Kind == TextKind || cell.Kind != c.Kind {
-		text := cell.String()
-		rows = matching(c.Len(), func(row int) bool { return c.Exact(row) == text })
-	} else if rows = matching(c.Len(), func(row int) bool { return c.Numbers[row] == cell.Number }); rows == nil {
-		rows = matching(c.Len(), func(row int) bool { return math.Abs(c.Numbers[row]/cell.Number-1) < 2e-15 })
-	}
-	if rows == nil && (c.Kind != BoolKind || cell.Kind != BoolKind) {
-		levels := convert(groupRows([]Column{*c}, c.Len()), func(rows []int) string { return c.Exact(rows[0]) })
-		return nil, suggest.Unknown(fmt.Sprintf("value of %s:", c.Name), cell.String(), levels)
-	}
-	return rows, nil
+	return Take(f, rows), nil
 }
 
-func matching(n int, matches func(row int) bool) (rows []int) {
-	for row := range n {
-		if matches(row) {
-			rows = append(rows, row)
-		}
+func (f *Frame) keep(matches func(row int) bool) *Frame {
+	marked := make([]bool, f.Len())
+	for row := range marked {
+		marked[row] = matches(row)
 	}
-	return rows
+	return Take(f, column.RowsMarked(marked, true))
 }
 
-func (f *Frame) keep(matches func(row int) bool) *Frame { return f.take(matching(f.Len(), matches)) }
-
-func (f *Frame) take(rows []int) *Frame {
-	return &Frame{convert(f.columns, func(c Column) Column { return c.take(rows) }), f.title, f.notes, at(f.seeds, rows)}
+// Take returns the given rows, which keep their identity. It takes over the slice.
+func Take(f *Frame, rows []int) *Frame {
+	taken := *f
+	taken.columns = column.TakeEach(f.columns, rows)
+	taken.seeds = column.Gather(f.seeds, rows)
+	taken.origin = f.origin.take(rows)
+	return &taken
 }

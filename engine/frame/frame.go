@@ -1,18 +1,24 @@
-// Package frame holds tables of results: typed columns that can be filtered,
-// grouped, summarised, plotted and saved.
+// Package frame holds tables: typed columns that can be filtered, joined,
+// reshaped, grouped, summarised, plotted and saved.
+//
+// A table comes from a file (package table), from a study, from a dataset or from
+// [New]. Every row remembers its [Origin] through all that is done to the table, so
+// datasets that were prepared in different ways are still known to hold the same rows.
 package frame
 
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
-	"github.com/cadxlab/cadxlab/engine/data"
-	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/engine/column"
 )
 
-// A Frame is a table of results, with columns of numbers, text, booleans and
-// ROC curves. It never changes: its methods return new tables.
+// A Frame is a table, with columns of numbers, text, booleans and ROC curves. It
+// never changes: its methods return new tables. Names match in any letter case, with
+// any of space, "_", "-" and "." between words. Where a method takes several names,
+// one may be a pattern such as "reader*".
 //
 //cadxlab:type Frame
 type Frame struct {
@@ -20,21 +26,27 @@ type Frame struct {
 	title   string
 	notes   []string
 	seeds   []float64 // nil unless rows may share a seed; it outlasts its column
+	origin  origin
 }
 
-// New returns a table of the columns, which the caller must not change afterwards.
+// New returns a table of the columns, whose values the caller must not change afterwards.
 func New(columns ...Column) (*Frame, error) {
+	columns = slices.Clone(columns)
 	seen := map[string]bool{}
-	for _, c := range columns {
+	for j := range columns {
+		c, first := &columns[j], &columns[0]
 		if seen[c.Name] {
 			return nil, fmt.Errorf("two columns are named %q", c.Name)
 		}
 		seen[c.Name] = true
-		if first := columns[0]; c.Len() != first.Len() {
+		if c.Len() != first.Len() {
 			return nil, fmt.Errorf("column %q has %d values, but %q has %d", c.Name, c.Len(), first.Name, first.Len())
 		}
+		if c.IsText() {
+			c.Kind = TextKind
+		}
 	}
-	return &Frame{columns: columns}, nil
+	return &Frame{columns: columns, origin: origin{built: columns}}, nil
 }
 
 // ColumnsOf returns a table's columns without copying them. They are read-only.
@@ -49,15 +61,33 @@ func ColumnsOf(f *Frame) []Column {
 func CaptionOf(f *Frame) (title string, notes []string) { return f.title, f.notes }
 
 // Clustered returns a table whose standard errors allow for rows that share a seed.
-func Clustered(f *Frame, seeds []float64) *Frame { return &Frame{f.columns, f.title, f.notes, seeds} }
+func Clustered(f *Frame, seeds []float64) *Frame {
+	clustered := *f
+	clustered.seeds = seeds
+	return &clustered
+}
 
 // Titled returns the table with a title, which is shown above it.
-func (f *Frame) Titled(title string) *Frame { return &Frame{f.columns, title, f.notes, f.seeds} }
+func (f *Frame) Titled(title string) *Frame {
+	titled := *f
+	titled.title = title
+	return &titled
+}
 
 // Noted returns the table with more notes, which are shown below it.
 func (f *Frame) Noted(notes ...string) *Frame {
-	return &Frame{f.columns, f.title, slices.Concat(f.notes, notes), f.seeds}
+	noted := *f
+	noted.notes = slices.Clone(f.notes)
+	for _, note := range notes {
+		if !slices.Contains(noted.notes, note) {
+			noted.notes = append(noted.notes, note)
+		}
+	}
+	return &noted
 }
+
+// Notes returns the table's notes, such as what its reader decided and what a join left out.
+func (f *Frame) Notes() []string { return slices.Clone(f.notes) }
 
 // Len returns the number of rows.
 func (f *Frame) Len() int {
@@ -68,9 +98,7 @@ func (f *Frame) Len() int {
 }
 
 // Names returns the columns' names.
-func (f *Frame) Names() []string {
-	return convert(ColumnsOf(f), func(c Column) string { return c.Name })
-}
+func (f *Frame) Names() []string { return column.Names(ColumnsOf(f)) }
 
 // Column returns a column of numbers. Booleans read as 0 and 1, curves as their
 // areas, and a missing value as NaN.
@@ -91,28 +119,20 @@ func (f *Frame) Text(name string) ([]string, error) {
 	return convert(sequence(f.Len()), c.Exact), nil
 }
 
-// Curves returns a column of ROC curves.
-func (f *Frame) Curves(name string) ([]*roc.Curve, error) {
-	c, err := f.column(name)
-	if err != nil {
-		return nil, err
-	}
-	if c.Kind != CurveKind {
-		return nil, fmt.Errorf("column %q holds %v, not ROC curves", c.Name, c.Kind)
-	}
-	return slices.Clone(c.Curves), nil
-}
-
 // Row returns a row, counting from 0. Its numbers are float64.
 func (f *Frame) Row(i int) (Row, error) {
 	if i < 0 || i >= f.Len() {
 		return nil, fmt.Errorf("there is no row %d; the table has %d, counted from 0", i, f.Len())
 	}
 	row := Row{}
-	for _, c := range f.columns {
-		row[c.Name] = c.Value(i)
-	}
+	f.fill(row, i)
 	return row, nil
+}
+
+func (f *Frame) fill(row Row, i int) {
+	for j := range f.columns {
+		row[f.columns[j].Name] = f.columns[j].Value(i)
+	}
 }
 
 // Select returns the named columns, in that order.
@@ -127,32 +147,54 @@ func (f *Frame) Select(names ...string) (*Frame, error) {
 	return f.derive(columns)
 }
 
-// Rename returns the table with one column renamed.
-func (f *Frame) Rename(name, to string) (*Frame, error) {
-	j, err := data.Find("column", name, f.Names())
+// Drop returns the table without the named columns.
+func (f *Frame) Drop(names ...string) (*Frame, error) {
+	dropped, err := column.MatchAll("column", names, f.Names())
 	if err != nil {
 		return nil, err
 	}
+	if len(dropped) == len(ColumnsOf(f)) {
+		return nil, errors.New("no column would be left")
+	}
+	return f.derive(f.columnsBut(dropped...))
+}
+
+// Rename returns the table with one column renamed.
+func (f *Frame) Rename(name, to string) (*Frame, error) {
+	j, err := column.FindName("column", name, f.Names())
+	if err != nil {
+		return nil, err
+	}
+	if to == "" {
+		return nil, errors.New("the new name is empty")
+	}
 	columns := slices.Clone(f.columns)
-	columns[j].Name = to
+	columns[j].Name, columns[j].Unnamed = to, false
+	for k := range columns {
+		if at := slices.Index(columns[k].From, f.columns[j].Name); at >= 0 {
+			columns[k].From = slices.Clone(columns[k].From)
+			columns[k].From[at] = to
+		}
+	}
 	return f.derive(columns)
 }
 
-// With returns the table with one more column of numbers.
-func (f *Frame) With(name string, values []float64) (*Frame, error) {
-	return f.derive(append(slices.Clone(f.columns), Numbers(name, slices.Clone(values))))
+// derive returns the same rows with other columns.
+func (f *Frame) derive(columns []Column) (*Frame, error) {
+	checked, err := New(columns...)
+	if err != nil || len(f.columns) == 0 {
+		return checked, err
+	}
+	derived := *f
+	derived.columns = checked.columns
+	return &derived, nil
 }
 
-func (f *Frame) derive(columns []Column) (*Frame, error) {
-	derived, err := New(columns...)
-	if err == nil {
-		derived.title, derived.notes, derived.seeds = f.title, f.notes, f.seeds
-	}
-	return derived, err
-}
+// Find returns the named column without copying it. It is read-only.
+func Find(f *Frame, name string) (*Column, error) { return f.column(name) }
 
 func (f *Frame) column(name string) (*Column, error) {
-	j, err := data.Find("column", name, f.Names())
+	j, err := column.FindName("column", name, f.Names())
 	if err != nil {
 		return nil, err
 	}
@@ -161,36 +203,53 @@ func (f *Frame) column(name string) (*Column, error) {
 
 func (f *Frame) numeric(name string) (*Column, error) {
 	c, err := f.column(name)
-	if err == nil && c.Kind == TextKind {
-		return nil, fmt.Errorf("column %q holds text, not numbers; read it with Text", c.Name)
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	numbers := column.Retype(*c)
+	if numbers.Kind != TextKind {
+		return &numbers, nil
+	}
+	for row, x := range c.Numbers {
+		if math.IsNaN(x) && !c.Missing(row) {
+			return nil, fmt.Errorf("column %q holds text, not only numbers: %s has %q; correct it, "+
+				"leave it out with Except(%[1]q, %[3]q), or read the column with Text", c.Name, f.place(row), c.Text[row])
+		}
+	}
+	return nil, fmt.Errorf("column %q holds text, not numbers; read it with Text", c.Name)
 }
 
+// find returns the columns that names or patterns stand for.
 func (f *Frame) find(names []string) ([]Column, error) {
-	columns := make([]Column, len(names))
-	for j, name := range names {
-		c, err := f.column(name)
+	var columns []Column
+	for _, name := range names {
+		found, err := column.Match("column", name, f.Names())
 		if err != nil {
 			return nil, err
 		}
-		columns[j] = *c
+		for _, j := range found {
+			isListed := slices.ContainsFunc(columns, func(c Column) bool { return c.Name == f.columns[j].Name })
+			if !isListed || !column.IsPattern(name, f.Names()) {
+				columns = append(columns, f.columns[j])
+			}
+		}
 	}
 	return columns, nil
 }
 
-// Unused returns name, or if a column has it already, name with underscores added.
-func Unused(name string, taken []string) string {
-	for slices.Contains(taken, name) {
-		name += "_"
+// matchOrAll is find, but no name stands for every column.
+func (f *Frame) matchOrAll(names []string) ([]Column, error) {
+	if len(names) == 0 {
+		return ColumnsOf(f), nil
 	}
-	return name
+	return f.find(names)
 }
 
-func sequence(n int) []int {
-	rows := make([]int, n)
-	for i := range rows {
-		rows[i] = i
+func (f *Frame) columnsBut(positions ...int) (columns []Column) {
+	for j, c := range f.columns {
+		if !slices.Contains(positions, j) {
+			columns = append(columns, c)
+		}
 	}
-	return rows
+	return columns
 }

@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/internal/property"
-	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
@@ -82,17 +82,23 @@ func TestAMissingValueIsNeverSkippedUnasked(t *testing.T) {
 	}
 }
 
+// threeQuarters is an exact curve with that area.
+type threeQuarters struct{}
+
+func (threeQuarters) Outline() column.Outline {
+	return column.Outline{AUC: 0.75, Low: 0.75, High: 0.75, FPF: []float64{0, 0, 1}, TPF: []float64{0, 0.5, 1}}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
-	f, curve := example(), must(roc.Exact([]float64{0.5}, []float64{0.5}, 0.5))
+	f, curve := example(), threeQuarters{}
 	failure := func(_ any, err error) string { return fmt.Sprint(err) }
 	for want, got := range map[string]string{
 		`did you mean "seed"`:         failure(f.Column("sed")),
 		`holds text`:                  failure(f.Mean("kind")),
-		`not ROC curves`:              failure(f.Curves("x")),
 		`choose from 20, 10`:          failure(f.Where("n", 3)),
 		`between 0 and 1`:             failure(f.Quantile("x", 50)),
 		`no row 7`:                    failure(f.Row(7)),
-		`two columns are named "x"`:   failure(f.With("x", make([]float64, 7))),
+		`two columns are named "x"`:   failure(f.Rename("hit", "x")),
 		`has 1 values`:                failure(f.With("y", []float64{1})),
 		`not a []int`:                 failure(FromRows(Row{"a": []int{1}})),
 		`too large`:                   failure(FromRows(Row{"a": 1<<53 + 1})),

@@ -1,9 +1,9 @@
 package frame
 
 import (
-	"iter"
-	"math"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/column"
 )
 
 // Groups are a table's rows, divided by the values of some columns. Each
@@ -14,7 +14,8 @@ import (
 type Groups struct {
 	frame *Frame
 	keys  []Column
-	rows  [][]int
+	of    column.Groups
+	sizes []int
 }
 
 // GroupBy divides the rows by the values of the named columns.
@@ -29,7 +30,8 @@ func (f *Frame) GroupBy(names ...string) (*Groups, error) {
 	if _, err := New(keys...); err != nil {
 		return nil, err
 	}
-	return &Groups{f, keys, groupRows(keys, f.Len())}, nil
+	groups := column.Group(f.Len(), keys...)
+	return &Groups{frame: f, keys: keys, of: groups, sizes: groups.Sizes()}, nil
 }
 
 // Summary is Groups.Summary over a sweep's grid points, or over all rows of any other table.
@@ -50,89 +52,16 @@ func (f *Frame) parameters() (names []string) {
 	return names
 }
 
-// groupRows divides rows by their keys. Missing values form a group.
-func groupRows(keys []Column, n int) [][]int {
-	groupOf, count := make([]int32, n), min(n, 1)
-	for _, key := range keys {
-		if key.Kind == TextKind {
-			count = refine(groupOf, key.Text, func(text string) string { return text })
-		} else {
-			count = refine(groupOf, key.Numbers, identity)
-		}
-	}
-	sizes := make([]int, count)
-	for first, end := range runs(groupOf) {
-		sizes[groupOf[first]] += end - first
-	}
-	groups, space := make([][]int, count), make([]int, n)
-	for group, size := range sizes {
-		groups[group], space = space[:0:size], space[size:]
-	}
-	for first, end := range runs(groupOf) {
-		rows := groups[groupOf[first]]
-		for row := first; row < end; row++ {
-			rows = append(rows, row)
-		}
-		groups[groupOf[first]] = rows
-	}
-	return groups
-}
-
-// runs yields the bounds of each run of equal values. A sweep's keys come in long runs.
-func runs[T comparable](values []T) iter.Seq2[int, int] {
-	return func(yield func(first, end int) bool) {
-		first := 0
-		for end := 1; end <= len(values); end++ {
-			if end == len(values) || values[end] != values[first] {
-				if !yield(first, end) {
-					return
-				}
-				first = end
-			}
-		}
-	}
-}
-
-// refine splits each group by one more key, and returns the number of groups.
-func refine[T, I comparable](groupOf []int32, values []T, identify func(T) I) int {
-	type part struct {
-		group int32
-		value I
-	}
-	numbers := map[part]int32{}
-	for offset, limit := range runs(values) {
-		groups, value := groupOf[offset:limit], identify(values[offset])
-		for first, end := range runs(groups) { // which never looks back at a finished run
-			p := part{groups[first], value}
-			number, ok := numbers[p]
-			if !ok {
-				number = int32(len(numbers))
-				numbers[p] = number
-			}
-			for row := first; row < end; row++ {
-				groups[row] = number
-			}
-		}
-	}
-	return len(numbers)
-}
-
-// identity is the same for both zeros, and for every NaN.
-func identity(x float64) uint64 {
-	switch {
-	case x == 0:
-		return 0
-	case math.IsNaN(x):
-		return math.MaxUint64
-	}
-	return math.Float64bits(x)
-}
+// groupRows lists the rows that have each combination of the keys' values.
+func groupRows(keys []Column, n int) [][]int { return column.Group(n, keys...).Rows() }
 
 // Len returns the number of groups.
-func (g *Groups) Len() int { return len(g.rows) }
+func (g *Groups) Len() int { return g.of.Len() }
 
 // Tables returns each group's rows as a table.
-func (g *Groups) Tables() []*Frame { return convert(g.rows, g.frame.take) }
+func (g *Groups) Tables() []*Frame {
+	return convert(g.of.Rows(), func(rows []int) *Frame { return Take(g.frame, rows) })
+}
 
 // Count returns the number of rows in each group.
 func (g *Groups) Count() (*Frame, error) { return New(g.counted()...) }
@@ -186,33 +115,64 @@ func (g *Groups) summarise(table []Column, names []string, measures []measure) (
 	if len(names) == 0 {
 		names = g.results()
 	}
-	for _, name := range names {
-		c, err := g.frame.numeric(name)
+	positions, err := column.MatchAll("column", names, g.frame.Names())
+	if err != nil {
+		return nil, err
+	}
+	var values, seeds []float64
+	if len(positions) > 0 && g.frame.seeds != nil {
+		seeds = g.arrange(nil, g.frame.seeds)
+	}
+	for _, j := range positions {
+		c, err := g.frame.numeric(g.frame.columns[j].Name)
 		if err != nil {
 			return nil, err
 		}
-		summaries := convert(measures, func(m measure) Column { return Numbers(c.Name+m.suffix, make([]float64, len(g.rows))) })
-		var values []float64
-		for group, rows := range g.rows {
-			values = values[:0]
-			for _, row := range rows {
-				values = append(values, c.Numbers[row])
-			}
-			seeds := at(g.frame.seeds, rows)
-			for j, m := range measures {
-				summaries[j].Numbers[group] = m.of(values, seeds)
-			}
+		values = g.arrange(values, c.Numbers)
+		for _, m := range measures {
+			table = append(table, Numbers(c.Name+m.suffix, g.apply(m.of, values, seeds)))
 		}
-		table = append(table, summaries...)
 	}
 	return New(table...)
 }
+
+// arrange copies one value per row into space, which may be nil, one group after another.
+func (g *Groups) arrange(space, values []float64) []float64 {
+	if space == nil {
+		space = make([]float64, len(values))
+	}
+	next := make([]int, len(g.sizes))
+	for group := 1; group < len(next); group++ {
+		next[group] = next[group-1] + g.sizes[group-1]
+	}
+	for row, group := range g.of.Of {
+		space[next[group]] = values[row]
+		next[group]++
+	}
+	return space
+}
+
+// apply returns a statistic of each group of arranged values.
+func (g *Groups) apply(s statistic, values, seeds []float64) []float64 {
+	results, start := make([]float64, len(g.sizes)), 0
+	for group, size := range g.sizes {
+		var ownSeeds []float64
+		if seeds != nil {
+			ownSeeds = seeds[start : start+size]
+		}
+		results[group] = s(values[start:start+size], ownSeeds)
+		start += size
+	}
+	return results
+}
+
+func isResult(r Role) bool { return r == Result || r == column.Feature || r == column.Kept }
 
 // results names the columns that are summarised by default.
 func (g *Groups) results() (names []string) {
 	for _, c := range ColumnsOf(g.frame) {
 		isKey := slices.ContainsFunc(g.keys, func(key Column) bool { return key.Name == c.Name })
-		if c.Kind != TextKind && c.Role == Result && !isKey {
+		if c.Text == nil && isResult(c.Role) && !isKey {
 			names = append(names, c.Name)
 		}
 	}
@@ -221,15 +181,14 @@ func (g *Groups) results() (names []string) {
 
 // labels returns the keys with one row a group.
 func (g *Groups) labels() []Column {
-	first := convert(g.rows, func(rows []int) int { return rows[0] })
 	return convert(g.keys, func(key Column) Column {
 		key.Role = Parameter
-		return key.take(first)
+		return column.Take(key, g.of.First)
 	})
 }
 
 func (g *Groups) counted() []Column {
 	labels := g.labels()
-	name := Unused("count", (&Frame{columns: labels}).Names())
-	return append(labels, Ints(name, convert(g.rows, func(rows []int) int { return len(rows) })))
+	name := Unused("count", column.Names(labels))
+	return append(labels, Ints(name, g.sizes))
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/cadxlab/cadxlab/engine/column"
 )
 
 // Lines describes a plot of means against a column.
@@ -49,18 +51,20 @@ func (f *Frame) Plot(x, y string, by ...string) (*Lines, error) {
 		return nil, err
 	}
 	value, across, keys := used[0], used[1], used[2:]
-	lines := &Lines{X: Axis{Name: across.Name}, Y: Axis{Name: value.label()}, Note: f.pooling(used)}
+	lines := &Lines{X: Axis{Name: across.Name}, Y: Axis{Name: labelOf(value)}, Note: f.pooling(used)}
 	if across.Kind == TextKind || across.Kind == BoolKind {
-		lines.X, across = across.levels()
+		lines.X, across = axisOf(across)
 	}
 	for _, rows := range groupRows(keys, f.Len()) {
 		name := convert(keys, func(key Column) string { return key.Name + " = " + key.Level(rows[0]) })
 		series := Series{Name: strings.Join(name, ", ")}
-		xs, ys, seeds := across.take(rows), value.take(rows), at(f.seeds, rows)
-		for _, point := range xs.sortedGroups() {
-			values := at(ys.Numbers, point)
+		xs, ys := column.Take(across, rows), column.Take(value, rows)
+		seeds := column.Gather(f.seeds, rows)
+		for _, point := range sortedGroups(xs) {
+			values := column.Gather(ys.Numbers, point)
 			series.X = append(series.X, xs.Numbers[point[0]])
-			series.Mean, series.SE = append(series.Mean, mean(values, nil)), append(series.SE, standardError(values, at(seeds, point)))
+			series.Mean = append(series.Mean, mean(values, nil))
+			series.SE = append(series.SE, standardError(values, column.Gather(seeds, point)))
 		}
 		lines.Series = append(lines.Series, series)
 	}
@@ -78,18 +82,18 @@ func (f *Frame) HeatMap(x, y, value string) (*HeatMap, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &HeatMap{Value: used[0].label(), Note: f.pooling(used)}
+	h := &HeatMap{Value: labelOf(used[0]), Note: f.pooling(used)}
 	var across, up Column
-	h.X, across = used[1].levels()
-	h.Y, up = used[2].levels()
+	h.X, across = axisOf(used[1])
+	h.Y, up = axisOf(used[2])
 	if len(h.X.Levels)*len(h.Y.Levels) > maxHeatCells {
 		return nil, fmt.Errorf("%d values of %q by %d of %q is more than the limit of %d cells", len(h.X.Levels), x, len(h.Y.Levels), y, maxHeatCells)
 	}
 	for range h.Y.Levels {
-		h.Mean = append(h.Mean, missing(len(h.X.Levels)))
+		h.Mean = append(h.Mean, column.Absent(len(h.X.Levels)))
 	}
 	for _, rows := range groupRows([]Column{across, up}, f.Len()) {
-		h.Mean[int(up.Numbers[rows[0]])][int(across.Numbers[rows[0]])] = mean(at(used[0].Numbers, rows), nil)
+		h.Mean[int(up.Numbers[rows[0]])][int(across.Numbers[rows[0]])] = mean(column.Gather(used[0].Numbers, rows), nil)
 	}
 	return h, nil
 }
@@ -104,7 +108,7 @@ func (f *Frame) plotted(value string, others []string) ([]Column, error) {
 	}
 	used, err := f.find(append([]string{value}, others...))
 	for _, c := range used {
-		if absent := len(matching(c.Len(), c.Missing)); absent > 0 && c.Kind != TextKind {
+		if absent := column.CountMissing(&c); absent > 0 && c.Kind != TextKind {
 			return nil, fmt.Errorf("column %q is missing in %d of %d rows; drop those with Complete(%[1]q)", c.Name, absent, c.Len())
 		}
 	}
@@ -127,10 +131,10 @@ func (f *Frame) pooling(used []Column) string {
 	return "pooled over " + strings.Join(pooled, ", ")
 }
 
-// levels lists a column's values, and returns each row's position among them.
-func (c *Column) levels() (Axis, Column) {
+// axisOf lists a column's values, and returns each row's position among them.
+func axisOf(c Column) (Axis, Column) {
 	axis, positions := Axis{Name: c.Name}, make([]float64, c.Len())
-	for position, rows := range c.sortedGroups() {
+	for position, rows := range sortedGroups(c) {
 		axis.Levels = append(axis.Levels, c.Level(rows[0]))
 		for _, row := range rows {
 			positions[row] = float64(position)
@@ -139,16 +143,17 @@ func (c *Column) levels() (Axis, Column) {
 	return axis, Numbers(c.Name, positions)
 }
 
-// sortedGroups groups rows by value: text in order of appearance, numbers rising.
-func (c *Column) sortedGroups() [][]int {
-	groups := groupRows([]Column{*c}, c.Len())
-	if c.Kind != TextKind {
-		slices.SortFunc(groups, func(a, b []int) int { return c.compare(a[0], b[0]) })
+// sortedGroups groups rows by value: numbers and ordered text rising, other text in order of appearance.
+func sortedGroups(c Column) [][]int {
+	groups := groupRows([]Column{c}, c.Len())
+	if c.Kind != TextKind || column.IsOrdered(&c) {
+		compare := column.Comparer(&c)
+		slices.SortFunc(groups, func(a, b []int) int { return compare(a[0], b[0]) })
 	}
 	return groups
 }
 
-func (c *Column) label() string {
+func labelOf(c Column) string {
 	if c.Kind == CurveKind {
 		return c.Name + " AUC"
 	}

@@ -1,15 +1,16 @@
 package frame
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"reflect"
 	"slices"
 	"strconv"
+	"sync"
 
-	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/engine/column"
+	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
 // A Row is one line of a table, by column name. It holds numbers, strings,
@@ -18,187 +19,175 @@ import (
 //cadxlab:type Row
 type Row map[string]any
 
-// A Cell is one value of any kind. Number is set as in Column.
-type Cell struct {
-	Kind   Kind
-	Number float64
-	Text   string
-	Curve  *roc.Curve
-}
-
-// largestExact is the size up to which a float64 holds every whole number.
-const largestExact = 1 << 53
-
-// Underlying gives a value of a cell's own type, such as type Size int, as plain Go.
-func Underlying(value any) any {
-	if named, ok := value.(interface{ Underlying() any }); ok {
-		return named.Underlying()
+// Float returns a column's number. A boolean is 0 or 1, and a missing value is NaN.
+func (r Row) Float(name string) (float64, error) {
+	cell, present, err := r.read(name)
+	if !present {
+		return math.NaN(), err
 	}
-	return value
-}
-
-// CellOf converts a Go value, and refuses one that a table cannot hold exactly.
-func CellOf(value any) (Cell, error) {
-	value = Underlying(value)
-	v := reflect.ValueOf(value)
-	switch curve, isCurve := value.(*roc.Curve); {
-	case value == nil || isCurve && curve == nil:
-		return Cell{}, errors.New("the value is nil")
-	case isCurve:
-		return Cell{Kind: CurveKind, Number: curve.AUC, Curve: curve}, nil
-	case v.CanFloat():
-		return Cell{Number: v.Float()}, nil
-	case v.CanInt() && v.Int() >= -largestExact && v.Int() <= largestExact:
-		return Cell{Number: float64(v.Int())}, nil
-	case v.CanUint() && v.Uint() <= largestExact:
-		return Cell{Number: float64(v.Uint())}, nil
-	case v.CanInt() || v.CanUint():
-		return Cell{}, fmt.Errorf("%d is too large for a table to hold exactly; store it as text, with fmt.Sprint", value)
-	case v.Kind() == reflect.String:
-		return Cell{Kind: TextKind, Text: v.String()}, nil
-	case v.Kind() == reflect.Bool:
-		return Cell{Kind: BoolKind, Number: indicator(v.Bool())}, nil
+	if cell.Kind != TextKind {
+		return cell.Number, nil
 	}
-	return Cell{}, fmt.Errorf("a table holds numbers, strings, booleans and ROC curves, not a %T", value)
-}
-
-// String spells the value with every digit.
-func (c Cell) String() string {
-	switch c.Kind {
-	case TextKind:
-		return c.Text
-	case BoolKind:
-		return strconv.FormatBool(c.Number != 0)
-	default:
-		return exact(c.Number)
-	}
-}
-
-// A Builder fills a column in any order. Rows that are never set are missing.
-// Numbers, booleans and text in one column all become text, whatever the order.
-type Builder struct {
-	column Column
-	rows   int
-	kinds  []uint8 // for each row, 1 more than its Kind, or 0 while it is unset
-	seen   [CurveKind + 1]bool
-}
-
-// NewBuilder starts a column with the given number of rows.
-func NewBuilder(name string, rows int) *Builder {
-	return &Builder{column: Numbers(name, missing(rows)), rows: rows, kinds: make([]uint8, rows)}
-}
-
-// Set gives a row its value.
-func (b *Builder) Set(row int, cell Cell) {
-	c := &b.column
-	b.kinds[row], b.seen[cell.Kind] = uint8(cell.Kind)+1, true
-	c.Numbers[row] = cell.Number
-	switch cell.Kind {
-	case TextKind:
-		if c.Text == nil {
-			c.Text = make([]string, b.rows)
-		}
-		c.Text[row] = cell.Text
-	case CurveKind:
-		if c.Curves == nil {
-			c.Curves = make([]*roc.Curve, b.rows)
-		}
-		c.Curves[row] = cell.Curve
-	default:
-	}
-}
-
-// Get returns a row's value, if it was set.
-func (b *Builder) Get(row int) (cell Cell, ok bool) {
-	if b.kinds[row] == 0 {
-		return Cell{}, false
-	}
-	cell = Cell{Kind: Kind(b.kinds[row] - 1), Number: b.column.Numbers[row]}
-	switch cell.Kind {
-	case TextKind:
-		cell.Text = b.column.Text[row]
-	case CurveKind:
-		cell.Curve = b.column.Curves[row]
-	default:
-	}
-	return cell, true
-}
-
-// Column ends the building.
-func (b *Builder) Column() (Column, error) {
-	c := b.column
-	kinds := matching(len(b.seen), func(kind int) bool { return b.seen[kind] })
-	switch {
-	case len(kinds) == 0:
-		return c, nil
-	case len(kinds) == 1 && !b.seen[TextKind]:
-		c.Kind = Kind(kinds[0])
-		return c, nil
-	case b.seen[CurveKind]:
-		return Column{}, fmt.Errorf("column %q mixes ROC curves with %v", c.Name, Kind(kinds[0]))
-	}
-	if c.Text == nil {
-		c.Text = make([]string, b.rows)
-	}
-	for row := range b.kinds {
-		cell, ok := b.Get(row)
-		if ok {
-			c.Text[row] = cell.String()
-		}
-		if cell.Kind != NumberKind {
-			c.Numbers[row] = math.NaN()
-		}
-	}
-	if c.Kind = TextKind; !b.seen[NumberKind] {
-		c.Numbers = nil
-	}
-	return c, nil
-}
-
-// FromRows makes a table with a column for every name in the rows, in
-// alphabetical order. A row that lacks a name has a missing value there.
-func FromRows(rows ...Row) (*Frame, error) {
-	builders := map[string]*Builder{}
-	var shape []*Builder // the last row's columns, which the next one most often has too
-	for i, row := range rows {
-		lacks := func(b *Builder) bool { _, has := row[b.column.Name]; return !has }
-		if len(row) != len(shape) || slices.ContainsFunc(shape, lacks) {
-			shape = shape[:0]
-			for _, name := range slices.Sorted(maps.Keys(row)) {
-				if builders[name] == nil {
-					builders[name] = NewBuilder(name, len(rows))
-				}
-				shape = append(shape, builders[name])
-			}
-		}
-		for _, b := range shape {
-			if value := row[b.column.Name]; value != nil {
-				cell, err := CellOf(value)
-				if err != nil {
-					return nil, fmt.Errorf("row %d, column %q: %w", i+1, b.column.Name, err)
-				}
-				b.Set(i, cell)
-			}
-		}
-	}
-	columns, err := Finish(builders)
+	x, err := strconv.ParseFloat(cell.Text, 64)
 	if err != nil {
-		return nil, err
+		return 0, fmt.Errorf("column %q holds %q, which is not a number; read it with String, "+
+			"or list it in loadTable's MissingValues", name, cell.Text)
 	}
-	return New(columns...)
+	return x, nil
 }
 
-// Finish returns the builders' columns in alphabetical order.
-func Finish(builders map[string]*Builder) ([]Column, error) {
-	var columns []Column
-	for _, name := range slices.Sorted(maps.Keys(builders)) {
-		c, err := builders[name].Column()
-		if err != nil {
-			return nil, err
+// Int returns a column's whole number. A missing value is 0.
+func (r Row) Int(name string) (int, error) {
+	x, err := r.Float(name)
+	if err != nil || math.IsNaN(x) {
+		return 0, err
+	}
+	if x != math.Trunc(x) || math.Abs(x) > column.LargestExact {
+		return 0, fmt.Errorf("column %q holds %v, which is not a whole number; read it with Float", name, x)
+	}
+	return int(x), nil
+}
+
+// String is Text.
+func (r Row) String(name string) (string, error) { return r.Text(name) }
+
+// Text returns a column's value as text, as String does. A missing value is "".
+func (r Row) Text(name string) (string, error) {
+	cell, present, err := r.read(name)
+	if !present {
+		return "", err
+	}
+	return cell.String(), nil
+}
+
+// Bool returns whether a column holds true, yes or 1, and not false, no or 0. A missing value is false.
+func (r Row) Bool(name string) (bool, error) {
+	text, err := r.Text(name)
+	switch spelling.Fold(text) {
+	case "true", "yes", "y", "1":
+		return true, nil
+	case "false", "no", "n", "0", "":
+		return false, err
+	}
+	return false, fmt.Errorf("column %q holds %q, which is neither true nor false; read it with String", name, text)
+}
+
+// Missing reports whether a column has no value. A function in With or Filter that
+// asks this decides for itself what a missing value there means.
+func (r Row) Missing(name string) (bool, error) {
+	v := visitOf(r)
+	key, err := r.key(name, v)
+	if err != nil {
+		return false, err
+	}
+	_, present, err := r.cell(key)
+	if v != nil {
+		v.used[key] = true
+		v.tested = append(v.tested, key)
+	}
+	return !present, err
+}
+
+// read returns a column's value, and tells any visit that it was used.
+func (r Row) read(name string) (cell Cell, present bool, err error) {
+	v := visitOf(r)
+	key, err := r.key(name, v)
+	if err != nil {
+		return Cell{}, false, err
+	}
+	cell, present, err = r.cell(key)
+	if v != nil {
+		if v.used[key] = true; !present {
+			v.lacked = append(v.lacked, key)
 		}
-		columns = append(columns, c)
 	}
-	return columns, nil
+	return cell, present, err
 }
 
-func missing(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
+func (r Row) cell(key string) (cell Cell, present bool, err error) {
+	switch value := r[key].(type) {
+	case nil:
+		return Cell{}, false, nil
+	case float64:
+		return Cell{Number: value}, !math.IsNaN(value), nil
+	case string:
+		return Cell{Kind: TextKind, Text: value}, value != "", nil
+	default:
+		cell, err = CellOf(value)
+		return cell, err == nil, err
+	}
+}
+
+// key returns the row's own spelling of a name.
+func (r Row) key(name string, v *visit) (string, error) {
+	if _, exact := r[name]; exact {
+		return name, nil
+	}
+	if v != nil && v.keys[name] != "" {
+		return v.keys[name], nil
+	}
+	known := slices.Sorted(maps.Keys(r))
+	j, err := column.FindName("column", name, known)
+	if err != nil {
+		return "", err
+	}
+	if v != nil {
+		v.keys[name] = known[j]
+	}
+	return known[j], nil
+}
+
+// A visit is one function's pass over a table's rows. It learns what the function reads.
+type visit struct {
+	frame  *Frame
+	row    int
+	keys   map[string]string    // each loosely spelt name's column
+	orders map[string]dateOrder // of the columns that were read as dates
+	used   map[string]bool      // the columns read in any row
+
+	lacked, tested []string // in this row: the missing values that were read, and what Missing was asked
+}
+
+// visits holds each running visit by the address of its Row, which as a map has no room for it.
+var visits sync.Map
+
+func visitOf(r Row) *visit {
+	found, _ := visits.Load(reflect.ValueOf(r).UnsafePointer())
+	v, _ := found.(*visit)
+	return v
+}
+
+// An outcome is what a function read in a table.
+type outcome struct {
+	used      []string // the columns, in the table's order
+	undecided []int    // the rows in which it read a missing value that it had not tested for
+	lacking   string   // the column of the first such value
+}
+
+// visit calls a function on each row in turn. The Row is reused.
+func (f *Frame) visit(function func(r Row, row int) error) (o outcome, err error) {
+	r := make(Row, len(ColumnsOf(f)))
+	v := &visit{frame: f, keys: map[string]string{}, orders: map[string]dateOrder{}, used: map[string]bool{}}
+	address := reflect.ValueOf(r).UnsafePointer()
+	visits.Store(address, v)
+	defer visits.Delete(address)
+	for v.row = 0; v.row < f.Len(); v.row++ {
+		if len(r) != len(f.columns) { // the function added to it
+			clear(r)
+		}
+		f.fill(r, v.row)
+		v.lacked, v.tested = v.lacked[:0], v.tested[:0]
+		if err := function(r, v.row); err != nil {
+			return o, err
+		}
+		untested := slices.IndexFunc(v.lacked, func(key string) bool { return !slices.Contains(v.tested, key) })
+		if untested < 0 {
+			continue
+		}
+		if o.undecided = append(o.undecided, v.row); o.lacking == "" {
+			o.lacking = v.lacked[untested]
+		}
+	}
+	o.used = slices.DeleteFunc(f.Names(), func(name string) bool { return !v.used[name] })
+	return o, nil
+}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/internal/atomicfile"
 )
 
@@ -103,7 +104,7 @@ func (f *Frame) writeWorkbook(ctx context.Context, w io.Writer) (err error) {
 	}
 	err = f.eachRow(ctx, func(row int) error {
 		for j := range f.columns {
-			cells[j] = f.columns[j].plain(row)
+			cells[j] = plain(&f.columns[j], row)
 			if text, ok := cells[j].(string); ok && len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
 				return fmt.Errorf("row %d of column %q is longer than a cell's %d characters; save it as .csv", row+1, f.columns[j].Name, excelize.TotalCellChars)
 			}
@@ -117,8 +118,8 @@ func (f *Frame) writeWorkbook(ctx context.Context, w io.Writer) (err error) {
 }
 
 // plain returns what JSON and XLSX can hold of a value: nil, a finite number, text or a boolean.
-func (c *Column) plain(row int) any {
-	if c.Kind == TextKind || c.Kind == BoolKind {
+func plain(c *Column, row int) any {
+	if c.Text != nil || c.Kind == BoolKind {
 		return c.Value(row)
 	}
 	return plainNumber(c.Numbers[row])
@@ -129,7 +130,7 @@ func plainNumber(x float64) any {
 	case math.IsNaN(x):
 		return nil
 	case math.IsInf(x, 0):
-		return exact(x)
+		return column.Spell(x)
 	}
 	return x
 }
@@ -145,11 +146,12 @@ func (f *Frame) writeJSON(ctx context.Context, w io.Writer) error {
 		line = append(line, "\n{"...)
 		for j := range f.columns {
 			c := &f.columns[j]
-			if line = append(line, keys[j]...); c.Kind == NumberKind && c.Numbers[row]-c.Numbers[row] == 0 {
-				line = append(appendExact(line, c.Numbers[row]), ',')
+			line = append(line, keys[j]...)
+			if c.Kind == NumberKind && c.Text == nil && c.Numbers[row]-c.Numbers[row] == 0 {
+				line = append(column.AppendSpelling(line, c.Numbers[row]), ',')
 				continue
 			}
-			value, err := json.Marshal(c.forJSON(row))
+			value, err := json.Marshal(forJSON(c, row))
 			if err != nil {
 				return err
 			}
@@ -166,11 +168,11 @@ func (f *Frame) writeJSON(ctx context.Context, w io.Writer) error {
 	return err
 }
 
-func (c *Column) forJSON(row int) any {
+func forJSON(c *Column, row int) any {
 	if c.Kind != CurveKind || c.Missing(row) {
-		return c.plain(row)
+		return plain(c, row)
 	}
-	curve := c.Curves[row]
+	curve := c.Curves[row].Outline()
 	return map[string]any{
 		"auc": curve.AUC, "se": plainNumber(curve.SE), "low": plainNumber(curve.Low), "high": plainNumber(curve.High),
 		"fpf": curve.FPF, "tpf": curve.TPF,

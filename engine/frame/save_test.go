@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
-
-	"github.com/cadxlab/cadxlab/engine/roc"
 )
 
 func saved(t *testing.T, name string, f *Frame) string {
@@ -22,7 +20,7 @@ func saved(t *testing.T, name string, f *Frame) string {
 }
 
 func TestSavedTextKeepsEveryDigit(t *testing.T) {
-	curve := must(roc.Exact([]float64{0}, []float64{0.5}, 0.75))
+	curve := threeQuarters{}
 	f := must(FromRows(
 		Row{"a": math.Nextafter(0.3, 1), "b": `say "σ", twice`, "c": true, "d": curve},
 		Row{"a": 281474976710655}, Row{"a": -1e-300}, Row{"a": math.Inf(1)}, Row{"a": math.NaN()}))

@@ -71,7 +71,11 @@ func deviation(values, _ []float64) float64 {
 // standardError is the cluster-robust one: √(G/(G-1) Σ (a cluster's sum of residuals)²) / n
 // for G clusters. With one row in each, that is the deviation over √n.
 func standardError(values, seeds []float64) float64 {
-	n, clusters := float64(len(values)), groupRows([]Column{{Numbers: seeds}}, len(seeds))
+	n := float64(len(values))
+	var clusters [][]int
+	if seeds != nil {
+		clusters = groupRows([]Column{{Numbers: seeds}}, len(seeds))
+	}
 	if seeds == nil || len(clusters) == len(values) {
 		return deviation(values, nil) / math.Sqrt(n)
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/roc"
 )
 
 func TestAJournalOfFormat1GivesTheTableThatItsSweepSaved(t *testing.T) {
@@ -20,7 +21,7 @@ func TestAJournalOfFormat1GivesTheTableThatItsSweepSaved(t *testing.T) {
 	if got, want := string(must(os.ReadFile(path))), string(must(os.ReadFile("testdata/journal-1.csv"))); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	for i, curve := range must(table.Curves("curve")) {
+	for i, curve := range must(roc.Curves(table, "curve")) {
 		row := must(table.Row(i))
 		if curve.Low != row["low"] || fmt.Sprintf("%.12f", must(curve.Partial(0, 0.5))) != fmt.Sprintf("%.12f", row["partial"]) {
 			t.Errorf("the curve %v is not the one behind %v", curve, row)

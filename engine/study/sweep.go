@@ -148,7 +148,7 @@ func (s *sweep) computeRow(ctx context.Context, row int) error {
 func asStored(results []journal.Field) (err error) {
 	for i, f := range results {
 		if f.Curve != nil {
-			if results[i].Curve, err = roc.ParseCurve(roc.AppendCurve(nil, f.Curve)); err != nil {
+			if results[i].Curve, err = roc.ParseCurve(roc.AppendCurve(nil, f.Curve.(*roc.Curve))); err != nil {
 				return fmt.Errorf("result %q: %w", f.Name, err)
 			}
 		}

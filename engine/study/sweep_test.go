@@ -76,7 +76,7 @@ func lines(f *frame.Frame) []string {
 		for _, c := range frame.ColumnsOf(f) {
 			cells = append(cells, c.Exact(row))
 			if c.Kind == frame.CurveKind {
-				cells = append(cells, fmt.Sprint(c.Curves[row].SE, c.Curves[row].Threshold))
+				cells = append(cells, fmt.Sprint(c.Curves[row].(*roc.Curve).SE, c.Curves[row].(*roc.Curve).Threshold))
 			}
 		}
 		spelt = append(spelt, strings.Join(cells, " "))

@@ -2,11 +2,12 @@ package table
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/internal/spelling"
+	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
 // plainPairs are the labels whose order needs no telling, the reference first.
@@ -40,79 +41,30 @@ func classKey(label string) string {
 	return label
 }
 
-// findTruth picks the column of classes if the options name none: the only one
-// with a name such as "truth" or "label", or else the only one with two values, if
-// those are diagnoses, hold Positive, or are a plain pair in the last column.
-func (l *loader) findTruth() error {
-	if slices.Contains(l.roles, truth) {
-		return nil
-	}
-	isFree := func(j int) bool { return l.roles[j] == undecided }
-	found := slices.DeleteFunc(l.matching("", truthNames[:]...), func(j int) bool { return !isFree(j) })
-	certain := len(found) == 1
-	if len(found) == 0 {
-		for j := range l.columns {
-			if labels := l.fewLabels(j, max(2, len(l.options.Classes))); isFree(j) && len(labels) >= 2 && l.columns[j].forms&fractional == 0 {
-				pair := plainPair(labels...)
-				named := indexOfLabel(labels, l.options.Positive) >= 0 || len(l.options.Classes) > 0 && indexOfLabel(labels, l.options.Classes[0]) >= 0
-				found = append(found, j)
-				certain = len(found) == 1 && (named || pair >= 0 && (pair < namedPairs || j == len(l.columns)-1))
-			}
-		}
-	}
-	if !certain {
-		choices := l.Names()
-		if len(found) > 0 {
-			choices = choices[:0]
-			for _, j := range found {
-				choices = append(choices, l.columns[j].name)
-			}
-		}
-		return fmt.Errorf("say which column holds the classes, as in Table{Truth: %q}; it could be %s", choices[len(choices)-1], listed(choices))
-	}
-	l.roles[found[0]] = truth
-	l.note("Took column %q as the truth.", l.columns[found[0]].name)
-	return nil
-}
-
-// fewLabels returns a column's labels, or nil if it has more than most.
-func (l *loader) fewLabels(j, most int) (labels []string) {
-	seen := map[uint64]bool{}
-	words := map[string]bool{"": true}
-	for i, value := range l.columns[j].values {
-		if bits := math.Float64bits(value); !math.IsNaN(value) {
-			if seen[bits] {
-				continue
-			}
-			seen[bits] = true
-		}
-		if cell := l.cellAt(i, j); !words[cell] {
-			if words[cell] = true; indexOfLabel(labels, cell) < 0 {
-				labels = append(labels, cell)
-			}
-		}
-		if len(labels) > most {
-			return nil
-		}
-	}
-	return labels
-}
-
 // classes returns the classes' names in order, and each row's class.
-func (l *loader) classes(j int, found levels) (names []string, rows []int, err error) {
-	const most = 1000
-	if len(found.names) > most {
-		return nil, nil, fmt.Errorf("column %q has %d different values, so it does not hold classes; name another as Truth", l.columns[j].name, len(found.names))
+func (l *loader) classes(j int) (names []string, rows []int, err error) {
+	found := l.levelsOf(j).MergeBy(classKey)
+	if err := l.checkHoldsClasses(j, found); err != nil {
+		return nil, nil, err
 	}
-	found.codes = slices.Clone(found.codes)
-	found = found.merge(classKey)
+	if found, err = l.merge(j, found); err != nil {
+		return nil, nil, err
+	}
+	if l.options.Merge != nil {
+		c := &l.columns[j]
+		c.Kind, c.Text, c.Numbers = column.TextKind, found.Text(), nil
+	}
+	if len(found.Names) > 2 && l.options.Classes == nil && l.options.Positive != "" {
+		return l.positiveAgainstRest(j, found)
+	}
 	if names, err = l.orderClasses(j, found); err != nil {
 		return nil, nil, err
 	}
-	class := make([]int, len(found.names))
-	for k, label := range found.names {
+	class := make([]int, len(found.Names))
+	for k, label := range found.Names {
 		if class[k] = indexOfLabel(names, label); class[k] < 0 {
-			return nil, nil, l.CellError(found.firstRow(k), j, "holds %q, which is not one of the Classes %s; add it there, or correct it", shortened(label), listed(names))
+			return nil, nil, l.cellError(found.FirstRow(k), j, fmt.Sprintf("holds %q, which is not one of the Classes %s; "+
+				"add it there, Merge it into one, or correct it", shortened(label), suggest.Listed(names)))
 		}
 		if isNumber(label) {
 			label = classKey(label)
@@ -128,34 +80,53 @@ func (l *loader) classes(j int, found levels) (names []string, rows []int, err e
 		}
 		names[1] = positive
 	}
-	rows = make([]int, len(found.codes))
-	for i, code := range found.codes {
-		rows[i] = class[code]
-	}
-	return names, rows, nil
+	return names, classesOfRows(found, class), nil
 }
 
-func (l *loader) orderClasses(j int, found levels) ([]string, error) {
-	labels, positive, name := found.names, l.options.Positive, l.columns[j].name
+func classesOfRows(found column.Levels, class []int) []int {
+	rows := make([]int, len(found.Of))
+	for i, level := range found.Of {
+		rows[i] = class[level]
+	}
+	return rows
+}
+
+func (l *loader) checkHoldsClasses(j int, found column.Levels) error {
+	const most, mostUnlisted = 1000, 20
+	isListed := l.options.Classes != nil || l.options.Merge != nil || l.options.Positive != ""
+	isMany := len(found.Names) > mostUnlisted && !isListed && numberedClasses(found.Names) == nil
+	if len(found.Names) <= most && !isMany {
+		return nil
+	}
+	return fmt.Errorf("column %q has %d different values, so it does not hold classes; name another as Truth, "+
+		"or make the classes from it with loadTable and With", l.columns[j].Name, len(found.Names))
+}
+
+func (l *loader) orderClasses(j int, found column.Levels) ([]string, error) {
+	labels, positive, name := found.Names, l.options.Positive, l.columns[j].Name
 	if l.options.Classes != nil {
 		return slices.Clone(l.options.Classes), checkClasses(l.options.Classes, positive)
 	}
 	if len(labels) > 2 {
-		if numbered := numberedClasses(labels); numbered != nil && positive == "" && slices.Min(found.counts) > 1 {
+		if numbered := numberedClasses(labels); numbered != nil && slices.Min(found.Counts) > 1 {
 			return numbered, nil
 		}
-		rarest := slices.Index(found.counts, slices.Min(found.counts))
-		return nil, fmt.Errorf("column %q has %d classes (%s), of which the rarest, %q, is first in row %d; correct any that is misspelt, or put them all in order with Classes, the reference first",
-			name, len(labels), listed(labels), shortened(labels[rarest]), l.Line(found.firstRow(rarest)))
+		rarest := slices.Index(found.Counts, slices.Min(found.Counts))
+		return nil, fmt.Errorf("column %q has %d classes (%s), of which the rarest, %q, is first in row %d; "+
+			"correct or Merge any that is misspelt, set one against the rest with Positive, "+
+			"or put them all in order with Classes, the reference first",
+			name, len(labels), suggest.Listed(labels), shortened(labels[rarest]), l.origin.Line(found.FirstRow(rarest)))
 	}
 	if positive == "" {
 		if pair := plainPair(labels...); pair >= 0 {
 			return slices.Clone(plainPairs[pair][:]), nil
 		}
 		if len(labels) == 1 {
-			return nil, fmt.Errorf("column %q has only one class, %q; if that is meant, list both in Classes, the reference first", name, labels[0])
+			return nil, fmt.Errorf("column %q has only one class, %q; if that is meant, list both in Classes, "+
+				"the reference first", name, labels[0])
 		}
-		return nil, fmt.Errorf("column %q holds %q and %q; say which is class 1, as in Positive: %[3]q", name, labels[0], labels[1])
+		return nil, fmt.Errorf("column %q holds %q and %q; say which is class 1, as in Positive: %[3]q",
+			name, labels[0], labels[1])
 	}
 	pair := slices.Clone(labels)
 	if plain := plainPair(labels[0], positive); len(labels) == 1 && plain >= 0 {
@@ -164,16 +135,21 @@ func (l *loader) orderClasses(j int, found levels) ([]string, error) {
 	at := indexOfLabel(pair, positive)
 	switch {
 	case at < 0:
-		return nil, fmt.Errorf("the Positive class is %q, but column %q holds only %s; choose one of those", positive, name, listed(labels))
+		return nil, l.unknownPositive(j, labels)
 	case len(pair) == 1:
 		return []string{"not " + positive, positive}, nil
 	}
 	return []string{pair[1-at], pair[at]}, nil
 }
 
+func (l *loader) unknownPositive(j int, labels []string) error {
+	return fmt.Errorf("the Positive class is %q, but column %q holds only %s; choose one of those",
+		l.options.Positive, l.columns[j].Name, suggest.Listed(labels))
+}
+
 func checkClasses(classes []string, positive string) error {
 	if len(classes) < 2 {
-		return fmt.Errorf("the Classes are %s, but there must be at least two", listed(classes))
+		return fmt.Errorf("the Classes are %s, but there must be at least two", suggest.Listed(classes))
 	}
 	for k, class := range classes {
 		if indexOfLabel(classes, class) != k {

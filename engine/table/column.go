@@ -1,19 +1,24 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/internal/spelling"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
-const (
-	notUTF8  = `is not UTF-8 text; save the file as "CSV UTF-8", or name its Encoding, such as "windows-1252"`
-	noResult = "holds a formula with no saved result; recalculate the workbook in a spreadsheet and save it, or Ignore the column"
-)
+const notUTF8 = `is not UTF-8 text; save the file as "CSV UTF-8", or name its Encoding, such as "windows-1252"`
+
+var errNoResult = errors.New("holds a formula with no saved result; recalculate the workbook in a spreadsheet and save it")
+
+func (s *Sheet) uncalculatedAt(row, j int) error {
+	return fmt.Errorf("%s: %s %w", s.path, s.place(row, j), errNoResult)
+}
 
 // Find returns the column with a name, ignoring letter case and what stands
 // between words. If the name is empty, it looks for the usual names instead, of
@@ -39,21 +44,23 @@ func (s *Sheet) Find(name string, usual ...string) (int, error) {
 	return -1, inFile(s.path, suggest.Unknown("column", name, s.Names()))
 }
 
-// matching returns the columns that have a name exactly, or else loosely.
-func (s *Sheet) matching(name string, usual ...string) (found []int) {
-	wanted, keys := []string{name}, []func(string) string{spelling.Tidy, spelling.Fold, spelling.FoldName}
-	if name == "" {
-		wanted, keys = usual, keys[2:]
+// matching returns the columns that have a name or, if it is empty, any of the usual ones.
+func (s *Sheet) matching(name string, usual ...string) []int {
+	if name != "" {
+		return column.Named(name, s.Names())
 	}
-	for k := 0; k < len(keys) && found == nil; k++ {
-		targets := map[string]bool{}
-		for _, w := range wanted {
-			targets[keys[k](w)] = true
-		}
-		for j := range s.columns {
-			if c := &s.columns[j]; targets[keys[k](c.name)] && (name != "" || !c.unnamed) {
-				found = append(found, j)
-			}
+	return slices.DeleteFunc(namedAnyOf(usual, s.Names()), func(j int) bool { return s.columns[j].unnamed })
+}
+
+// namedAnyOf returns the positions of the names that are any spelling of the usual ones.
+func namedAnyOf(usual, names []string) (found []int) {
+	wanted := map[string]bool{}
+	for _, name := range usual {
+		wanted[spelling.FoldName(name)] = true
+	}
+	for j, name := range names {
+		if wanted[spelling.FoldName(name)] {
+			found = append(found, j)
 		}
 	}
 	return found
@@ -61,43 +68,59 @@ func (s *Sheet) matching(name string, usual ...string) (found []int) {
 
 // Numbers returns a column's numbers, with NaN for a missing one. A word is an
 // error. The slice is the sheet's own.
-func (s *Sheet) Numbers(column int) ([]float64, error) {
-	c := &s.columns[column]
+func (s *Sheet) Numbers(j int) ([]float64, error) {
+	c := &s.columns[j]
 	if c.words > 0 {
-		return nil, s.strayWord(column, "")
+		return nil, s.strayWord(j)
 	}
-	return c.values, s.checkMarks(column)
+	return c.values, s.checkMarks(j)
 }
 
-func (c *column) firstWord() int {
+func (c *scanned) firstWord() int {
 	return slices.IndexFunc(c.values, func(v float64) bool { _, isWord := positionOf(v); return isWord })
 }
 
 // strayWord describes the first word in a column that should hold numbers.
-func (s *Sheet) strayWord(column int, otherRemedy string) error {
-	c := &s.columns[column]
+func (s *Sheet) strayWord(j int) error {
+	c := &s.columns[j]
 	row := c.firstWord()
-	word, others := s.cellAt(row, column), ""
-	if c.words > 1 {
-		others = fmt.Sprintf(" (as with %s)", counted(c.words-1, "more cell"))
+	word := s.cellAt(row, j)
+	if word == uncalculated {
+		return s.uncalculatedAt(row, j)
 	}
-	remedy := fmt.Sprintf("correct it, or list it in MissingValues%s", otherRemedy)
+	stray := stray{word: word, column: c.name, line: s.Line(row), count: c.words}
+	stray.mayBeTitle = row == 0 && s.layout.HeaderRow == 0
+	return s.CellError(row, j, "%s", stray.describe(""))
+}
+
+// A stray is the first word in a column that should hold numbers.
+type stray struct {
+	word, column string
+	line, count  int
+	mayBeTitle   bool   // it is in the first row, and nothing said where the data starts
+	layoutIs     string // where the options of a Layout go, if not beside the others
+}
+
+func (w stray) describe(otherRemedy string) string {
+	others := ""
+	if w.count > 1 {
+		others = fmt.Sprintf(" (as with %s)", suggest.Counted(w.count-1, "more cell"))
+	}
+	remedy := "correct it, or list it in MissingValues" + otherRemedy
 	switch {
-	case word == uncalculated:
-		return s.CellError(row, column, "%s", noResult)
-	case word == c.name:
-		remedy = fmt.Sprintf("if the row repeats the header, set Skip: []int{%d}", s.Line(row))
-	case isNumber(word):
-		remedy = `say which mark is decimal with Decimal: "." or ","`
-	case row == 0 && c.words == 1 && s.layout.HeaderRow == 0:
-		remedy += fmt.Sprintf("; if the row is not data, set HeaderRow or Skip: []int{%d}", s.Line(row))
+	case w.word == w.column:
+		remedy = fmt.Sprintf("if the row repeats the header, set Skip: []int{%d}%s", w.line, w.layoutIs)
+	case isNumber(w.word):
+		remedy = `say which mark is decimal with Decimal: "." or ","` + w.layoutIs
+	case w.mayBeTitle && w.count == 1:
+		remedy += fmt.Sprintf("; if the row is not data, set HeaderRow or Skip: []int{%d}%s", w.line, w.layoutIs)
 	}
-	return s.CellError(row, column, "holds %q, which is not a number%s; %s", shortened(word), others, remedy)
+	return fmt.Sprintf("holds %q, which is not a number%s; %s", shortened(w.word), others, remedy)
 }
 
 // checkMarks refuses a number such as 1,234 unless the file shows its mark to be decimal.
-func (s *Sheet) checkMarks(column int) error {
-	own := s.columns[column].forms
+func (s *Sheet) checkMarks(j int) error {
+	own := s.columns[j].forms
 	if s.layout.Decimal != "" || own&(unsurePoint|unsureComma) == 0 {
 		return nil
 	}
@@ -116,17 +139,17 @@ func (s *Sheet) checkMarks(column int) error {
 		doubt = unsureComma
 	}
 	for row := 0; doubt != 0 && row < len(s.rows); row++ {
-		cell := s.cellAt(row, column)
+		cell := s.cellAt(row, j)
 		if _, f := s.layout.notation().parse(cell); f&doubt != 0 {
-			return s.CellError(row, column, `holds %q, whose mark could be decimal or part thousands; say which mark is decimal with Decimal: "." or ","`, cell)
+			return s.CellError(row, j, `holds %q, whose mark could be decimal or part thousands; say which mark is decimal with Decimal: "." or ","`, cell)
 		}
 	}
 	return nil
 }
 
 // cellAt returns a cell's tidied text, or "" for a missing value.
-func (s *Sheet) cellAt(row, column int) string {
-	c := &s.columns[column]
+func (s *Sheet) cellAt(row, j int) string {
+	c := &s.columns[j]
 	value := c.values[row]
 	at, isWord := positionOf(value)
 	switch {
@@ -147,26 +170,26 @@ func (s *Sheet) cellAt(row, column int) string {
 }
 
 // isPlain reports whether one of the column's numbers must have been written as strconv writes it.
-func (c *column) isPlain(value float64) bool { return c.forms == bare && math.Abs(value) < 1e9 }
+func (c *scanned) isPlain(value float64) bool { return c.forms == bare && math.Abs(value) < 1e9 }
 
 // Text returns a column's cells as they were written, leading zeros included,
 // with "" for a missing one.
-func (s *Sheet) Text(column int) ([]string, error) {
-	l, err := s.spellings(column)
-	return l.text(), err
+func (s *Sheet) Text(j int) ([]string, error) {
+	l, err := s.spellings(j)
+	return l.Text(), err
 }
 
 // Keys is Text with each cell as spelling.Fold has it, for matching another table's.
-func (s *Sheet) Keys(column int) ([]string, error) {
-	l, err := s.spellings(column)
-	for k, name := range l.names {
-		l.names[k] = spelling.Fold(name)
+func (s *Sheet) Keys(j int) ([]string, error) {
+	l, err := s.spellings(j)
+	for k, name := range l.Names {
+		l.Names[k] = spelling.Fold(name)
 	}
-	return l.text(), err
+	return l.Text(), err
 }
 
 // Labels is Text with one spelling, the commonest, for all cells that Fold alike.
-func (s *Sheet) Labels(column int) ([]string, error) {
-	l, err := s.levels(column)
-	return l.text(), err
+func (s *Sheet) Labels(j int) ([]string, error) {
+	l, err := s.spellings(j)
+	return l.Fold().Text(), err
 }

@@ -30,5 +30,9 @@ func Example(ctx context.Context, name string) (*data.Dataset, error) {
 	if err := sheet.parse(ctx, nil); err != nil {
 		return nil, fmt.Errorf("the bundled example is damaged: %w", err)
 	}
-	return newLoader(sheet, Options{Truth: "diagnosis", Missing: "error"}).load(ctx)
+	columns, err := sheet.contents(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	return columns.dataset(ctx, Options{Truth: "diagnosis"})
 }

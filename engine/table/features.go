@@ -1,164 +1,339 @@
 package table
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/spelling"
+	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
 // maxLevels is the most values that a text column may have and still become
 // indicators unasked.
 const maxLevels = 50
 
+// A reason is what a column holds in place of measurements.
+type reason string
+
+const (
+	holdsIDs reason = "IDs"
+	wasKept  reason = "what an earlier dataset kept" // which needs no note
+)
+
 // assignRest decides which of the remaining columns are features, and checks them.
-func (l *loader) assignRest(ctx context.Context) error {
-	seen := map[string]int{}
-	for j := range l.columns {
-		if err := errors.Join(l.decide(j), ctx.Err()); err != nil {
-			return err
-		}
-		if l.roles[j] == ignored {
+func (l *loader) assignRest() error {
+	isWanted := make([]bool, len(l.columns))
+	for _, j := range slices.Concat(l.wanted...) {
+		isWanted[j] = true
+	}
+	reasons := make([]reason, len(l.columns))
+	for j, r := range l.roles {
+		if r != undecided {
+			if (r == kept || r == ignored) && l.hasIDName(j) && l.bookkeeping(j) == "" {
+				l.suspects = append(l.suspects, suspect{j, true})
+			}
 			continue
 		}
-		c := &l.columns[j]
-		if first, taken := seen[c.name]; taken {
-			return fmt.Errorf("columns %d and %d are both named %q; rename one, give all their Names, or Ignore both", first+1, c.position+1, c.name)
+		if reasons[j] = l.whyNoFeature(j); reasons[j] == holdsIDs {
+			l.suspects = append(l.suspects, suspect{j, l.hasIDName(j)})
 		}
-		seen[c.name] = c.position
+		switch isAllowed := l.options.Features == nil || isWanted[j]; {
+		case isAllowed && reasons[j] == "":
+			l.roles[j] = feature
+		case isAllowed:
+			l.roles[j] = kept
+		default:
+			l.roles[j], reasons[j] = kept, ""
+		}
+	}
+	l.honourPatterns(reasons)
+	l.noteReasons(reasons)
+	for j, r := range l.roles {
+		if r == feature {
+			if err := l.checkFeature(j); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
-func (l *loader) decide(j int) error {
-	c := &l.columns[j]
-	numbers := l.Len() - c.words - c.missing
-	if l.roles[j] == undecided {
-		l.roles[j] = kept
-		if l.options.Features != nil {
-			return nil
+// honourPatterns takes a pattern in Features that fits only columns that were set aside as a request for those.
+func (l *loader) honourPatterns(reasons []reason) {
+	for _, fitting := range l.wanted {
+		if slices.ContainsFunc(fitting, func(j int) bool { return l.roles[j] == feature || l.roles[j] == category }) {
+			continue
 		}
-		reason, err := l.whyNoFeature(j, numbers)
-		if reason != "" {
-			l.note("Column %q is readable but not a feature: it %s.", c.name, reason)
+		for _, j := range fitting {
+			if reasons[j] != "" && l.facts[j].missing < l.Len() {
+				l.roles[j], reasons[j] = feature, ""
+			}
 		}
-		if reason != "" || err != nil {
-			return err
-		}
-		l.roles[j] = feature
 	}
+}
+
+func (l *loader) noteReasons(reasons []reason) {
+	byReason := map[reason][]string{}
+	for j, why := range reasons {
+		byReason[why] = append(byReason[why], l.names[j])
+	}
+	for _, why := range reasons {
+		names := byReason[why]
+		if delete(byReason, why); why == "" || why == wasKept || names == nil {
+			continue
+		}
+		subject := fmt.Sprintf("Column %q is readable but not a feature: it holds", names[0])
+		if len(names) > 1 {
+			subject = fmt.Sprintf("Columns %s are readable but not features: they hold", suggest.Listed(names))
+		}
+		remedy := ""
+		if why == holdsIDs || why == "what the truth was computed from" {
+			remedy = fmt.Sprintf(` To add one to the features, write Features: []string{"*", %q}.`, names[0])
+		}
+		l.note("%s %s.%s", subject, why, remedy)
+	}
+}
+
+// checkFeature refuses a feature that is not all numbers, unless it is a category.
+func (l *loader) checkFeature(j int) error {
+	c, f := &l.columns[j], l.facts[j]
 	switch {
-	case l.roles[j] != feature:
-		return nil
-	case c.words > 0 && numbers > 0:
-		return l.strayWord(j, "; if the column is not numeric, list it in Categories, Keep or Ignore")
-	case c.words > 0:
+	case l.faults[j] != nil:
+		return l.faults[j]
+	case c.Order != nil, c.BIRADS && (c.IsText() || slices.Contains(c.Numbers, 0)):
 		l.roles[j] = category
-		return nil
+	case f.words > 0 && f.numbers > 0:
+		return l.strayWord(j, "; if the column is not numeric, list it in Categories, Keep or Ignore")
+	case f.words > 0 && !l.named[j] && mostly(l.levelsOf(j), isQuantity):
+		return l.strayWord(j, "; a cell holds one plain number, with any unit in the header, "+
+			"and a column that is not numeric belongs in Categories, Keep or Ignore")
+	case f.words > 0:
+		l.roles[j] = category
 	}
-	return l.checkMarks(j)
+	return nil
 }
 
-// whyNoFeature says why a column that the options do not name should not be a
-// feature, or returns "".
-func (l *loader) whyNoFeature(j, numbers int) (string, error) {
-	c := &l.columns[j]
+func (l *loader) strayWord(j int, otherRemedy string) error {
+	c, row := &l.columns[j], 0
+	for c.Missing(row) || c.Numbers != nil && !math.IsNaN(c.Numbers[row]) {
+		row++
+	}
+	word := stray{
+		word: c.Text[row], column: c.Name, line: l.origin.Line(row), count: l.facts[j].words,
+		mayBeTitle: row == 0 && l.guessed, layoutIs: l.layoutIs,
+	}
+	return l.cellError(row, j, word.describe(otherRemedy))
+}
+
+func (l *loader) hasIDName(j int) bool {
+	if l.facts[j].fractional {
+		return false
+	}
+	return isIDName(l.names[j]) || spelling.FoldName(l.names[j]) == "case" && l.fewLabels(j, 2) == nil
+}
+
+// whyNoFeature says why a column that the options do not name should not be a feature, or returns "".
+func (l *loader) whyNoFeature(j int) reason {
+	c, f := &l.columns[j], l.facts[j]
+	switch why := l.tiedToTruth(j); {
+	case why != "":
+		return why
+	case c.Role == column.Feature || c.Role == column.Category:
+		return ""
+	case c.Role == column.Kept || c.Role == column.Truth || c.Role == column.Case:
+		return wasKept
+	case f.missing == l.Len():
+		return "no value"
+	case c.Kind == column.CurveKind:
+		return "curves"
+	case c.Unnamed && c.Leading:
+		return "row names"
+	case c.Unnamed:
+		return "values without a name"
+	}
+	if why := l.bookkeeping(j); why != "" {
+		return why
+	}
 	switch {
-	case c.missing == l.Len():
-		return "is empty", nil
-	case c.unnamed && l.headerRow > 0 && c.position == 0:
-		return "holds row names", nil
-	case c.unnamed && l.headerRow > 0:
-		return "has no name", nil
-	case c.forms&fractional == 0 && (isIDName(c.name) || spelling.FoldName(c.name) == "case" && l.fewLabels(j, 2) == nil):
-		return looksLikeID, l.checkRepeats(j, maxLevels)
-	case c.words == 0 && c.forms&fractional == 0 && isDateName(c.name):
-		return "holds dates", nil
-	case c.words == 0:
+	case l.hasIDName(j), c.Role == column.Key && !isGroupName(c.Name) && l.fewLabels(j, 2) == nil:
+		return holdsIDs
+	case f.missing > 0 && isAnyOf(spelling.FoldName(c.Name), "rating", "score") && l.hasReaders():
+		return "the ratings of readers, some of them missing"
+	case column.IsOrdered(c), l.faults[j] != nil:
+		return ""
+	case f.words == 0 && !f.fractional && isDateName(c.Name):
+		return "dates"
+	case f.words == 0:
 		return l.whyNotMeasurement(j)
-	case slices.Contains([]string{"note", "comment", "remark"}, strings.TrimSuffix(spelling.FoldName(c.name), "s")):
-		return "holds free text", nil
-	case numbers >= c.words, c.forms&fractional != 0:
-		return "", nil
+	case isAnyOf(strings.TrimSuffix(spelling.FoldName(c.Name), "s"), "note", "comment", "remark"):
+		return "free text"
+	case f.numbers >= f.words, f.fractional:
+		return ""
 	}
-	return l.whyNotCategory(j, numbers)
+	return l.whyNotCategory(j)
 }
 
-func (l *loader) whyNotCategory(j, numbers int) (string, error) {
-	found, err := l.levelsOf(j)
-	if err != nil {
-		return "", err
+func (l *loader) hasReaders() bool { return namedAnyOf([]string{"reader", "readerid"}, l.names) != nil }
+
+// tiedToTruth reports a column that gives the truth away, since one was computed from the other.
+func (l *loader) tiedToTruth(j int) reason {
+	t := slices.Index(l.roles, truth)
+	if t < 0 {
+		return ""
 	}
-	distinct, present := len(found.names), l.Len()-l.columns[j].missing
-	mostly := func(is func(string) bool) bool {
-		sample := slices.Clone(found.names[:min(distinct, sampleRows)])
-		return 2*len(slices.DeleteFunc(sample, is)) < min(distinct, sampleRows)
+	c, sources := &l.columns[j], l.columns[t].From
+	isSource := func(name string) bool { return slices.Contains(sources, name) }
+	switch {
+	case isSource(c.Name):
+		return "what the truth was computed from"
+	case slices.Contains(c.From, l.names[t]):
+		return "what was computed from the truth"
+	case len(c.From) > 0 && !slices.ContainsFunc(c.From, func(name string) bool { return !isSource(name) }):
+		return "what was computed from the truth's own sources"
 	}
+	return ""
+}
+
+// mostly reports whether over half of the first levels are of some sort.
+func mostly(levels column.Levels, is func(string) bool) bool {
+	sample := levels.Names[:min(len(levels.Names), sampleRows)]
+	return 2*len(slices.DeleteFunc(slices.Clone(sample), is)) < len(sample)
+}
+
+func (l *loader) whyNotCategory(j int) reason {
+	found, f := l.levelsOf(j), l.facts[j]
+	distinct, present := len(found.Names), l.Len()-f.missing
 	many := distinct > maxLevels || distinct > 3 && distinct == present || distinct > 10 && 2*distinct > present
 	switch {
-	case mostly(isDate):
-		return "holds dates", nil
-	case mostly(isQuantity):
-		return "", l.strayWord(j, "; a unit belongs in the header, and a column that is not numeric in Categories, Keep or Ignore")
-	case (many || distinct > 10) && mostly(isCode):
-		return looksLikeID, l.checkRepeats(j, 0)
-	case numbers > 0 && !many:
-		return "", nil
+	case mostly(found, isDate):
+		return "dates"
+	case mostly(found, isQuantity):
+		return "" // and checkFeature refuses it
+	case (many || distinct > 10) && mostly(found, isCode), distinct > 10 && l.fixesTruth(found):
+		return holdsIDs
+	case f.numbers > 0 && !many:
+		return ""
 	case many:
-		return fmt.Sprintf("has %d different texts, like an ID or free text", distinct), nil
+		return "many different texts, like IDs or free text"
 	case distinct == 1:
-		return "has one value", nil
+		return "one value"
 	}
-	return "", nil
+	return ""
 }
 
-// addIndicators adds a feature named "column=value" for each value but the first
-// in alphabetical order.
-func (l *loader) addIndicators(parts *data.Parts, j int, found levels) error {
-	name := l.columns[j].name
-	if (len(parts.Names)+len(found.names))*l.Len() > MaxCells || len(found.names) > MaxColumns {
-		return fmt.Errorf("indicators for the %d values of column %q would be over the limit of %d columns or %d million cells; list it in Keep", len(found.names), name, MaxColumns, MaxCells/1_000_000)
+// fixesTruth reports values that each stand for a few rows of one class, as patients' IDs do.
+func (l *loader) fixesTruth(found column.Levels) bool {
+	const fewestRepeats, mostRowsEach = 20, 50
+	t, distinct := slices.Index(l.roles, truth), len(found.Names)
+	if t < 0 || l.Len()-distinct < max(fewestRepeats, distinct/2) || l.Len() > mostRowsEach*distinct {
+		return false
 	}
-	if err := memory.Reserve(8 * float64(len(found.names)*l.Len())); err != nil {
+	classes := l.levelsOf(t)
+	classOf := slices.Repeat([]int32{-1}, distinct)
+	for row, level := range found.Of {
+		switch class := classes.Of[row]; {
+		case level < 0:
+			return false
+		case class < 0:
+		case classOf[level] >= 0 && classOf[level] != class:
+			return false
+		default:
+			classOf[level] = class
+		}
+	}
+	return len(classes.Names) > 1
+}
+
+// whyNotMeasurement says why a numeric column should not be a feature, or returns "".
+func (l *loader) whyNotMeasurement(j int) reason {
+	const enough = 20 // values to judge by
+	c, f := &l.columns[j], l.facts[j]
+	if f.fractional || f.infinite {
+		return ""
+	}
+	if slices.ContainsFunc(c.Text, func(text string) bool { return len(text) > 1 && text[0] == '0' }) {
+		if l.fewLabels(j, 10) != nil && 4*len(l.levelsOf(j).Names) < l.Len() {
+			return "codes with zeros in front"
+		}
+		return holdsIDs
+	}
+	first := slices.DeleteFunc(slices.Clone(firstRows(c.Numbers)), math.IsNaN)
+	n := len(first)
+	if n < 3 {
+		return ""
+	}
+	inOrder := slices.IsSorted(first)
+	slices.Sort(first)
+	low, median, high := first[0], first[n/2], first[n-1]
+	values := slices.Compact(first)
+	distinct := len(values)
+	gapless := high == low+float64(distinct-1)
+	counts := (distinct == n || inOrder) && gapless
+	// Measurements in so narrow a range would have tied about ten times.
+	dense := distinct == n && float64(n*n) > 20*(high-low)
+	// Large measurements are mostly rounded.
+	unrounded := len(slices.DeleteFunc(values, func(v float64) bool { return math.Mod(v, 10) == 0 }))
+	long := low >= 0 && median >= 100_000 && 2*unrounded > distinct
+	leading := c.Leading || j == 0
+	switch many := distinct >= enough; {
+	case counts && low == 1 && j == 0 && c.Name == "X", // R's row names, read and written again
+		many && leading && (long || counts && (low == 0 || low == 1) || (counts || dense) && low >= 100),
+		many && (leading || long || gapless && low != 0) && !l.caseIsSure && l.fixesTruth(l.levelsOf(j)):
+		return holdsIDs
+	case (many && (long || dense || counts) || long && leading) && l.options.Features == nil:
+		l.note("Column %q is a feature, but looks like an ID; if it is one, list it in Keep or Ignore.", c.Name)
+	}
+	return ""
+}
+
+// addIndicators adds a feature named "column=value" for each value but the first in order.
+func (l *loader) addIndicators(parts *data.Parts, j int) error {
+	name, found := l.names[j], l.levelsOf(j)
+	if (len(parts.Names)+len(found.Names))*l.Len() > MaxCells || len(found.Names) > MaxColumns {
+		return fmt.Errorf("indicators for the %d values of column %q would be over the limit of %d columns or %d million "+
+			"cells; list it in Keep", len(found.Names), name, MaxColumns, MaxCells/1_000_000)
+	}
+	if err := memory.Reserve(8 * float64(len(found.Names)*l.Len())); err != nil || len(found.Names) < 2 {
 		return err
 	}
-	order := make([]int32, len(found.names))
-	for k := range order {
-		order[k] = int32(k)
-	}
-	slices.SortFunc(order, func(a, b int32) int { return compareLabels(found.names[a], found.names[b]) })
-	if len(order) < 2 {
-		return nil
-	}
-	reads := make([]float64, 1+len(order)) // what a missing value and each level read as
+	found = found.Sorted(&l.columns[j])
+	reads := make([]float64, 1+len(found.Names)) // what a missing value and each level read as
 	reads[0] = math.NaN()
-	for _, level := range order[1:] {
+	for level := 1; level < len(found.Names); level++ {
 		reads[level+1] = 1
 		values := make([]float64, l.Len())
-		for i, code := range found.codes {
+		for i, code := range found.Of {
 			values[i] = reads[code+1]
 		}
 		reads[level+1] = 0
-		parts.Names, parts.Features = append(parts.Names, name+"="+found.names[level]), append(parts.Features, values)
+		parts.Names, parts.Features = append(parts.Names, name+"="+found.Names[level]), append(parts.Features, values)
 	}
-	l.note("Column %q became %s, against %q.", name, counted(len(order)-1, "indicator"), found.names[order[0]])
+	l.note("Column %q became %s, against %q.", name, suggest.Counted(len(found.Names)-1, "indicator"), found.Names[0])
 	return nil
 }
 
-// compareLabels puts numbers first, by value, and then text, in any letter case.
-func compareLabels(a, b string) int {
-	value := func(label string) float64 {
-		if v, f := (notation{true, true}).parse(label); f != 0 {
-			return v
-		}
-		return math.Inf(1)
+// noteBIRADS says how a column of assessments is ranked, where that is not plain.
+func (l *loader) noteBIRADS(j int) {
+	c := &l.columns[j]
+	if !c.BIRADS || c.Order != nil || l.roles[j] == truth {
+		return
 	}
-	return cmp.Or(cmp.Compare(value(a), value(b)), strings.Compare(spelling.Fold(a), spelling.Fold(b)))
+	var hasZero, hasFour, hasParts bool
+	for _, label := range l.levelsOf(j).Names {
+		category := column.BIRADSCategory(label)
+		hasZero = hasZero || category == 0
+		hasFour = hasFour || category == 4
+		hasParts = hasParts || category > 4 && category < 5
+	}
+	if hasZero {
+		l.note("Column %q holds BI-RADS categories, of which 0 means incomplete and has no rank.", c.Name)
+	}
+	if hasFour && hasParts {
+		l.note("In column %q, an undivided BI-RADS 4 ranks with 4b; Order can say otherwise.", c.Name)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cadxlab/cadxlab/internal/spelling"
+	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
 var (
@@ -96,7 +97,7 @@ func (s *Sheet) noteRows(why string, rows []record) {
 	case len(lines) == 1:
 		s.note("%s: row %d.", why, lines[0])
 	case len(lines) > 1:
-		s.note("%s: rows %s.", why, listed(lines))
+		s.note("%s: rows %s.", why, suggest.Listed(lines))
 	}
 }
 
@@ -341,7 +342,7 @@ func (top *sample) hasRowNames(header int) bool {
 
 func (s *Sheet) addColumns(names []string) {
 	for j, name := range names {
-		c := column{name: strings.Clone(name), position: j, unnamed: name == ""}
+		c := scanned{name: strings.Clone(name), position: j, unnamed: name == ""}
 		if c.unnamed {
 			c.name = "x" + strconv.Itoa(j+1)
 			if s.headerRow > 0 && slices.Contains(names, c.name) {
@@ -356,7 +357,7 @@ func (s *Sheet) addColumns(names []string) {
 func (s *Sheet) rename() error {
 	names := s.layout.Names
 	if names != nil && (len(names) < s.required || len(names) > len(s.columns)) {
-		return fmt.Errorf("there are %s in Names, but the table has %s", counted(len(names), "name"), counted(s.required, "column"))
+		return fmt.Errorf("there are %s in Names, but the table has %s", suggest.Counted(len(names), "name"), suggest.Counted(s.required, "column"))
 	}
 	for j, name := range names {
 		s.columns[j].name, s.columns[j].unnamed = name, false

@@ -1,93 +1,13 @@
 package table
 
 import (
-	"fmt"
-	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/cadxlab/cadxlab/internal/spelling"
 )
-
-const looksLikeID = "looks like an ID (to use it, name it in Features)"
-
-// findCase picks the column of cases if the options name none, since rows of one
-// patient on both sides of a split would flatter every result.
-func (l *loader) findCase() error {
-	if slices.Contains(l.roles, cases) {
-		return nil
-	}
-	for _, stems := range [][]string{{"patient", "pat", "subject", "subj", "participant", "person", "mrn", "pid"}, {"case"}, {""}} {
-		var names []string
-		for _, stem := range stems {
-			names = append(names, stem, stem+"id")
-			if stem != "" {
-				names = append(names, stem+"no", stem+"nr", stem+"num", stem+"number", stem+"code", stem+"#")
-			}
-		}
-		for _, j := range l.matching("", names...) {
-			c := &l.columns[j]
-			// In a case-control study, "case" is 0 or 1.
-			if l.roles[j] == undecided && c.forms&fractional == 0 && c.missing < l.Len() && l.fewLabels(j, 2) == nil {
-				l.roles[j] = cases
-				l.note("Took column %q as the Case.", c.name)
-				return nil
-			}
-		}
-	}
-	return nil
-}
-
-// checkRepeats refuses a column of over fewest IDs that repeat, if no column is the Case.
-func (l *loader) checkRepeats(j, fewest int) error {
-	if slices.Contains(l.roles, cases) {
-		return nil
-	}
-	found, err := l.levelsOf(j)
-	repeated := slices.IndexFunc(found.counts, func(count int) bool { return count > 1 })
-	if err != nil || repeated < 0 || len(found.names) <= fewest && 4*len(found.names) < l.Len() {
-		return err
-	}
-	return fmt.Errorf("column %q looks like an ID, and the one in row %d comes again; if such rows are of one patient, set Case: %[1]q, or else list it in Keep, Ignore or Features",
-		l.columns[j].name, l.Line(found.firstRow(repeated)))
-}
-
-// whyNotMeasurement says why a numeric column should not be a feature, or returns "".
-func (l *loader) whyNotMeasurement(j int) (string, error) {
-	const enough = 20 // rows to judge by
-	c := &l.columns[j]
-	if c.forms&(fractional|infinite) != 0 {
-		return "", nil
-	}
-	if c.forms&zeroPadded != 0 {
-		return looksLikeID, l.checkRepeats(j, maxLevels)
-	}
-	first := slices.DeleteFunc(slices.Clone(c.values[:min(l.Len(), 10*sampleRows)]), math.IsNaN)
-	n := len(first)
-	if n < 3 {
-		return "", nil
-	}
-	leading := j == 0 || l.headerRow == 0 && l.layout.Names == nil
-	inOrder := slices.IsSorted(first)
-	slices.Sort(first)
-	low, median, high := first[0], first[n/2], first[n-1]
-	values := slices.Compact(first)
-	distinct := len(values)
-	counts := (distinct == n || inOrder) && high == low+float64(distinct-1)
-	// Measurements in so narrow a range would have tied about ten times.
-	dense := distinct == n && float64(n*n) > 20*(high-low)
-	// Large measurements are mostly rounded.
-	long := low >= 0 && median >= 100_000 && 2*len(slices.DeleteFunc(values, func(v float64) bool { return math.Mod(v, 10) == 0 })) > distinct
-	switch many := distinct >= enough; {
-	case counts && low == 1 && j == 0 && c.name == "X", // R's row names, read and written again
-		many && leading && (long || counts && (low == 0 || low == 1) || (counts || dense) && low >= 100):
-		return looksLikeID, l.checkRepeats(j, 0)
-	case many && (long || dense || counts), long && leading:
-		l.note("Column %q is a feature, but looks like an ID; if it is one, list it in Keep or Ignore.", c.name)
-	}
-	return "", nil
-}
 
 // words parts a name such as "lesionID" or "row_no" into lower-case words.
 func words(name string) []string {
@@ -115,16 +35,36 @@ func isIDName(name string) bool {
 		return true
 	}
 	whole := strings.Join(parts, "")
-	for _, stem := range []string{"patient", "subject", "participant", "case", "record", "row", "sample", "study", "exam", "lesion", "image", "file", "serial"} {
-		if suffix, found := strings.CutPrefix(whole, stem); found && slices.Contains([]string{"id", "uid", "no", "nr", "num", "number", "name", "names", "index", "code"}, suffix) {
+	for _, stem := range []string{
+		"patient", "subject", "participant", "case", "record", "row", "sample", "study", "exam", "lesion", "image",
+		"file", "serial", "person", "woman", "donor", "animal", "chart", "medicalrecord", "nodule", "scan",
+	} {
+		suffix, found := strings.CutPrefix(whole, stem)
+		if found && isAnyOf(suffix, "id", "uid", "no", "nr", "num", "number", "name", "names", "index", "code") {
 			return true
 		}
 	}
-	return slices.Contains([]string{"patient", "subject", "participant", "record", "row", "no", "nr", "name", "index", "idx"}, whole)
+	return isAnyOf(whole, "patient", "subject", "participant", "record", "row", "no", "nr", "name", "index", "idx", "pid")
+}
+
+func isAnyOf(word string, choices ...string) bool { return slices.Contains(choices, word) }
+
+func hasWord(name string, choices ...string) bool {
+	return slices.ContainsFunc(words(name), func(word string) bool { return isAnyOf(word, choices...) })
+}
+
+// isGroupName reports a name for something that many patients share, such as a site or a reader.
+func isGroupName(name string) bool {
+	if hasWord(name, "patient", "subject", "participant", "record", "case", "number") {
+		return false
+	}
+	return hasWord(name, "site", "center", "centre", "hospital", "institution", "clinic", "country", "cohort", "arm",
+		"scanner", "device", "machine", "vendor", "manufacturer", "protocol", "batch", "source", "modality", "treatment",
+		"reader", "rater", "observer", "radiologist", "class", "label", "category", "grade", "stage", "type")
 }
 
 func isDateName(name string) bool {
-	return slices.ContainsFunc(words(name), func(word string) bool { return word == "date" || word == "dob" || word == "timestamp" })
+	return hasWord(name, "date", "dob", "timestamp")
 }
 
 // isCode reports whether a text is one word with a digit, like P017.
@@ -138,6 +78,9 @@ func isQuantity(text string) bool {
 	if isNumber(text) {
 		return !spelling.IsDigits(text)
 	}
+	if isWrappedNumber(text) {
+		return true
+	}
 	inner := strings.TrimLeft(text, "($€£ ")
 	_, end, f := notation{true, true}.scan(inner, 0)
 	unit := strings.TrimSpace(inner[end:])
@@ -145,6 +88,19 @@ func isQuantity(text string) bool {
 		return false
 	}
 	return f&bare == 0 || inner != text || slices.Contains([]string{"%", "mm", "cm", "kg", "y", "yr", "yrs", "years"}, strings.ToLower(unit))
+}
+
+// isWrappedNumber reports a number as Python prints it without being asked to: complex, as in
+// "(0.3+0j)", or inside something, as in "[0.3]", "tensor(0.3)" and "np.float64(0.3)".
+func isWrappedNumber(text string) bool {
+	if open := strings.IndexAny(text, "(["); open >= 0 && strings.TrimRight(text, ")]") != text {
+		text = strings.Trim(text[open:], "()[] ")
+		if isNumber(text) && !spelling.IsDigits(text) {
+			return true
+		}
+	}
+	_, err := strconv.ParseComplex(strings.Replace(text, "j", "i", 1), 128)
+	return err == nil && strings.LastIndexAny(text, "+-") > 0
 }
 
 // isDate reports whether a text is written like a date or a time of day.

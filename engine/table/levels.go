@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/cadxlab/cadxlab/internal/spelling"
+	"github.com/cadxlab/cadxlab/engine/column"
 )
 
 // A numbering gives each different text the next number. It needs no map
@@ -41,29 +41,9 @@ func (n *numbering) number(text string) (number int32, isNew bool) {
 	return next, true
 }
 
-// levels are the distinct values of a column, in order of appearance.
-type levels struct {
-	names  []string
-	counts []int
-	codes  []int32   // a row; -1 for a missing value
-	merged [2]string // the first spelling that was replaced, and by what
-}
-
-func (l levels) text() []string {
-	text := make([]string, len(l.codes))
-	for i, code := range l.codes {
-		if code >= 0 {
-			text[i] = l.names[code]
-		}
-	}
-	return text
-}
-
-// firstRow returns the first row that has a level.
-func (l levels) firstRow(level int) int { return slices.Index(l.codes, int32(level)) }
-
-func (s *Sheet) spellings(column int) (levels, error) {
-	c, codes := &s.columns[column], make([]int32, len(s.rows))
+// spellings returns a column's different cells as they were written.
+func (s *Sheet) spellings(j int) (column.Levels, error) {
+	c, codes := &s.columns[j], make([]int32, len(s.rows))
 	var distinct numbering
 	var recent [256]struct {
 		bits  uint64
@@ -77,14 +57,14 @@ func (s *Sheet) spellings(column int) (levels, error) {
 		if !r.valid || r.bits != bits {
 			// One value may be written as 7 and as 007, and long IDs may round to one.
 			r.bits, r.code, r.valid = bits, -1, math.IsNaN(value) || c.isPlain(value)
-			if cell := s.cellAt(row, column); cell != "" {
+			if cell := s.cellAt(row, j); cell != "" {
 				var isNew bool
 				switch r.code, isNew = distinct.number(cell); {
 				case !isNew:
 				case !utf8.ValidString(cell):
-					return levels{}, s.CellError(row, column, "%s", notUTF8)
+					return column.Levels{}, s.CellError(row, j, "%s", notUTF8)
 				case cell == uncalculated:
-					return levels{}, s.CellError(row, column, "%s", noResult)
+					return column.Levels{}, s.uncalculatedAt(row, j)
 				default:
 					size += len(cell)
 				}
@@ -92,55 +72,16 @@ func (s *Sheet) spellings(column int) (levels, error) {
 		}
 		codes[row] = r.code
 	}
-	l := levels{names: distinct.texts, counts: make([]int, len(distinct.texts)), codes: codes}
+	l := column.Levels{Names: distinct.texts, Counts: make([]int, len(distinct.texts)), Of: codes}
 	copies := make([]byte, 0, size) // which let the text go
-	for k, name := range l.names {
+	for k, name := range l.Names {
 		copies = append(copies, name...)
-		l.names[k] = view(copies[len(copies)-len(name):])
+		l.Names[k] = view(copies[len(copies)-len(name):])
 	}
 	for _, code := range codes {
 		if code >= 0 {
-			l.counts[code]++
+			l.Counts[code]++
 		}
 	}
 	return l, nil
-}
-
-func (s *Sheet) levels(column int) (levels, error) {
-	l, err := s.spellings(column)
-	if c := &s.columns[column]; err != nil || c.words == 0 && c.forms&^zeroPadded == bare {
-		return l, err
-	}
-	return l.merge(spelling.Fold), nil
-}
-
-// merge joins the levels that have one key.
-func (l levels) merge(key func(string) string) levels {
-	keys, target := numbering{texts: make([]string, 0, len(l.names))}, make([]int32, len(l.names))
-	for k, name := range l.names {
-		target[k], _ = keys.number(key(name))
-	}
-	if len(keys.texts) == len(l.names) {
-		return l
-	}
-	m := levels{names: keys.texts, counts: make([]int, len(keys.texts)), codes: l.codes, merged: l.merged}
-	best := make([]int, len(m.names))
-	for k, name := range l.names {
-		code := target[k]
-		if l.counts[k] > best[code] || l.counts[k] == best[code] && len(name) < len(m.names[code]) {
-			m.names[code], best[code] = name, l.counts[k]
-		}
-		m.counts[code] += l.counts[k]
-	}
-	for k, name := range l.names {
-		if m.merged[0] == "" && name != m.names[target[k]] {
-			m.merged = [2]string{name, m.names[target[k]]}
-		}
-	}
-	for row, code := range m.codes {
-		if code >= 0 {
-			m.codes[row] = target[code]
-		}
-	}
-	return m
 }

@@ -72,7 +72,8 @@ func TestOptions(t *testing.T) {
 		{grades, Options{Truth: "y", Classes: classes, Categories: []string{"grade"}, Missing: "impute"}, "[a grade=10] [[1 2 3] [0 1 nan]] [low mid high] [0 2 1]"},
 		{grades, Options{Truth: "y", Classes: classes, Keep: []string{"grade"}, Missing: "drop"}, "[a] [[1 2 3]] [low mid high] [0 2 1]"},
 		{grades, Options{Truth: "y", Classes: classes[:2], Missing: "drop"}, `row 3, column "y" holds "high"`},
-		{grades, Options{Truth: "y", Positive: "high", Missing: "impute"}, "3 classes"},
+		{grades, Options{Truth: "y", Positive: "high", Missing: "impute"}, "[not high high] [0 1 0]"},
+		{grades, Options{Truth: "y", Missing: "impute"}, "3 classes"},
 	} {
 		if got := loaded(t, c.content, c.options); !strings.Contains(got, c.want) {
 			t.Errorf("%+v gives %s; want %s", c.options, got, c.want)

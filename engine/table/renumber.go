@@ -8,19 +8,19 @@ import (
 
 // renumber reads a column again whose words may be numbers as a spreadsheet shows
 // them: all percentages, or with groups of thousands that leave one way to read the column.
-func (s *Sheet) renumber(column int) {
-	c := &s.columns[column]
-	word := s.cellAt(c.firstWord(), column)
+func (s *Sheet) renumber(j int) {
+	c := &s.columns[j]
+	word := s.cellAt(c.firstWord(), j)
 	var values []float64
 	var forms form
 	switch {
 	case strings.HasSuffix(word, "%"):
-		if values, forms = s.reread(column, s.layout.notation().percentage); values != nil {
+		if values, forms = s.reread(j, s.layout.notation().percentage); values != nil {
 			s.note("Column %q holds percentages, which were read as fractions.", c.name)
 		}
 	case s.layout.Decimal == "" && isNumber(word):
-		values, forms = s.reread(column, notation{point: true}.parse)
-		other, otherForms := s.reread(column, notation{comma: true}.parse)
+		values, forms = s.reread(j, notation{point: true}.parse)
+		other, otherForms := s.reread(j, notation{comma: true}.parse)
 		switch {
 		case values == nil && s.marks&surePoint == 0 && s.cut != ',' && s.sheetName == "": // a workbook's own points are decimal
 			values, forms = other, otherForms
@@ -34,10 +34,10 @@ func (s *Sheet) renumber(column int) {
 }
 
 // reread returns nil unless parse takes every cell of a column that is not missing.
-func (s *Sheet) reread(column int, parse func(string) (float64, form)) (values []float64, forms form) {
+func (s *Sheet) reread(j int, parse func(string) (float64, form)) (values []float64, forms form) {
 	for row := range s.rows {
 		value := math.NaN()
-		if cell := s.cellAt(row, column); cell != "" {
+		if cell := s.cellAt(row, j); cell != "" {
 			var f form
 			if value, f = parse(cell); f == 0 {
 				return nil, 0

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
@@ -82,6 +83,6 @@ func (s *Sheet) findRows(ctx context.Context) (err error) {
 			return ctx.Err()
 		}
 	}
-	s.Source = cmp.Or(s.Source, fmt.Sprintf("file:%016x", digest))
+	s.Source = cmp.Or(s.Source, fmt.Sprintf("%s%016x", frame.File, digest))
 	return nil
 }

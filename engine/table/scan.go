@@ -9,11 +9,12 @@ import (
 
 	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
+	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
-// A column holds one value a row: a number, NaN for a missing cell, or for a word
+// A scanned column holds one value per row: a number, NaN for a missing cell, or for a word
 // a NaN whose spare bits say where the word is in the text.
-type column struct {
+type scanned struct {
 	name     string
 	position int
 	unnamed  bool
@@ -145,5 +146,5 @@ func (s *Sheet) ragged(i int) error {
 	if strings.Count(row, `"`)%2 == 1 {
 		remedy = "or close its quote"
 	}
-	return fmt.Errorf("row %d has %s, but %s %d; correct it, leave it out with Skip: []int{%d}, %s", r.line, counted(len(cells), "cell"), others, width, r.line, remedy)
+	return fmt.Errorf("row %d has %s, but %s %d; correct it, leave it out with Skip: []int{%d}, %s", r.line, suggest.Counted(len(cells), "cell"), others, width, r.line, remedy)
 }

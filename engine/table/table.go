@@ -1,6 +1,9 @@
-// Package table reads tables as people save them: CSV, TSV, space-separated text
-// and XLSX, gzipped or not. Read gives a file's named columns, and Load makes a
-// dataset of them.
+// Package table reads tables as people save them: CSV, TSV, space-separated text,
+// XLSX, ARFF and iMRMC input, gzipped or not.
+//
+// [LoadTable] gives a file's columns as a frame, to be joined, reshaped and added to.
+// [Dataset] gives a frame's columns their roles, and [Load] does both at once.
+// [Read] serves the readers of other tables, such as those of marks.
 package table
 
 import (
@@ -22,7 +25,7 @@ const (
 // A Layout says how a table is written. Its zero value works that out from the
 // file; a message names the field to set where the file is ambiguous.
 //
-//cadxlab:type Layout
+//cadxlab:options Layout
 type Layout struct {
 	Sheet         string   // of a workbook; needed when several hold tables
 	Separator     string   // one character; " " is any run of spaces and tabs
@@ -34,6 +37,7 @@ type Layout struct {
 	Skip          []int    // rows to leave out, counting from 1
 	MissingValues []string // further spellings of a missing value, such as "-999"
 	ShortRows     bool     // a row may end early, and its other cells are missing
+	AsWritten     bool     // loadTable keeps apart the labels that differ only in letter case or the like
 }
 
 // A Sheet is a table's named columns. Rows and columns count from 0.
@@ -51,8 +55,9 @@ type Sheet struct {
 	required  int    // the cells that a row must have
 	marks     form   // the sure decimal marks of its numeric columns
 	commented bool   // some row starts with "#"
+	dialect   dialect
 	rows      []record
-	columns   []column
+	columns   []scanned
 }
 
 // Read reads a table. The row that holds most of the expected names, if any are
@@ -72,7 +77,10 @@ func (s *Sheet) read(ctx context.Context, expected []string) error {
 	if err := s.open(ctx); err != nil {
 		return err
 	}
-	if s.sheetName == "" {
+	if err := s.translate(); err != nil {
+		return err
+	}
+	if s.cut == 0 {
 		s.cut = chooseCutter(s.text, s.layout.Separator)
 	}
 	return s.parse(ctx, expected)
@@ -90,7 +98,7 @@ func (s *Sheet) parse(ctx context.Context, expected []string) error {
 	if err := s.scan(ctx); err != nil {
 		return err
 	}
-	s.columns = slices.DeleteFunc(s.columns, func(c column) bool { return c.unnamed && c.missing == len(s.rows) })
+	s.columns = slices.DeleteFunc(s.columns, func(c scanned) bool { return c.unnamed && c.missing == len(s.rows) })
 	for _, c := range s.columns {
 		if c.words == 0 {
 			s.marks |= c.forms & (surePoint | sureComma)
@@ -134,12 +142,12 @@ func (s *Sheet) Names() []string {
 }
 
 // CellError returns an error that names the file, the row and the column of a cell.
-func (s *Sheet) CellError(row, column int, format string, arguments ...any) error {
-	return fmt.Errorf("%s: %s %s", s.path, s.place(row, column), fmt.Sprintf(format, arguments...))
+func (s *Sheet) CellError(row, j int, format string, arguments ...any) error {
+	return fmt.Errorf("%s: %s %s", s.path, s.place(row, j), fmt.Sprintf(format, arguments...))
 }
 
-func (s *Sheet) place(row, column int) string {
-	return fmt.Sprintf("row %d, column %q", s.Line(row), s.columns[column].name)
+func (s *Sheet) place(row, j int) string {
+	return fmt.Sprintf("row %d, column %q", s.Line(row), s.columns[j].name)
 }
 
 func (s *Sheet) note(format string, arguments ...any) {
@@ -152,25 +160,4 @@ func inFile(path string, err error) error {
 		return err
 	}
 	return fmt.Errorf("%s: %w", path, err)
-}
-
-// counted writes a number and a noun that agrees with it.
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// listed writes the first few of some items.
-func listed[T string | int](items []T) string {
-	const most = 6
-	var words []string
-	for _, item := range items[:min(len(items), most)] {
-		words = append(words, fmt.Sprintf("%#v", item))
-	}
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(words, ", "), len(items)-most)
-	}
-	return strings.Join(words, ", ")
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"fmt"
 	"math"
@@ -158,7 +159,7 @@ func TestSmallTables(t *testing.T) {
 		"a,a,class\n1,2,0\n3,4,1\n":                        `columns 1 and 2 are both named "a"`,
 		"a,class\n1,0\nInf,1\n":                            `row 3, column "a" is infinite`,
 		"a,class\n12 mm,0\n9 mm,1\n":                       `row 2, column "a" holds "12 mm"`,
-		"a,class\n4a,0\n4b,1\n3,1\n":                       "Categories",
+		"a,class\n2a,0\n2b,1\n3,1\n":                       "Categories",
 		"a,class\nnone,0\nfew,1\n2.5,0\nlow,1\nhigh,0\n":   `row 2, column "a" holds "none"`,
 		"n,a,class\n\"\nx\",1,0\ny,2,1\nx,3,1\n":           "[n=y a] [[0 1 0] [1 2 3]]",
 		"n a class\n\"5\\\" x\" 1 0\n\"\\\"y\\\"\" 2 1\n":  `[n=5" x a] [[1 0] [1 2]]`,
@@ -251,12 +252,22 @@ func FuzzLoad(f *testing.F) {
 	for _, content := range []string{clean, replaced(",", ";", ".", ","), "t\n\"a\" b\n1 \"x\ny\" 0\n2 ? 1\nTotal 3\n", "# a,b\n'1',1e3,\n"} {
 		f.Add(content, false)
 	}
+	f.Add("@relation r\n@attribute a real\n@attribute b {x,y}\n@data\n1,'x'\n{0 2,1 y}\n", false)
+	f.Add("N0:1\nBEGIN DATA:\n-1,1,0,0\ntruth,2,truth,1\nr,1,m,3\nr,2,m,4\n", false)
 	f.Fuzz(func(t *testing.T, content string, short bool) {
-		s := &Sheet{text: content, cut: chooseCutter(content, ""), layout: Layout{ShortRows: short}}
-		if s.parse(t.Context(), []string{"pathology"}) != nil {
+		s := &Sheet{text: content, layout: Layout{ShortRows: short}}
+		if s.translate() != nil {
 			return
 		}
-		if d, err := newLoader(s, Options{Missing: "drop"}).load(t.Context()); err == nil && d.Len() > strings.Count(content, "\n")+1 {
+		if s.cut = cmp.Or(s.cut, chooseCutter(s.text, "")); s.parse(t.Context(), []string{"pathology"}) != nil {
+			return
+		}
+		read, err := s.contents(t.Context(), "")
+		if err != nil {
+			return
+		}
+		d, err := read.dataset(t.Context(), Options{Missing: "drop"})
+		if err == nil && d.Len() > len(splitLines(content)) {
 			t.Errorf("there are %d rows", d.Len())
 		}
 	})

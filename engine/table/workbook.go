@@ -11,7 +11,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/column"
+	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
 // A workbook leaves its parts, sheets and styles to excelize. It reads cells
@@ -102,7 +103,7 @@ func (b *workbook) readCommonParts(ctx context.Context) error {
 func (s *Sheet) chooseSheet(ctx context.Context, book *workbook) (string, error) {
 	names := book.GetSheetList()
 	if s.layout.Sheet != "" {
-		at, err := data.Find("Sheet", s.layout.Sheet, names)
+		at, err := column.Find("Sheet", s.layout.Sheet, names)
 		if err != nil {
 			return "", err
 		}
@@ -126,12 +127,12 @@ func (s *Sheet) chooseSheet(ctx context.Context, book *workbook) (string, error)
 	}
 	switch len(tables) {
 	case 0:
-		return "", fmt.Errorf("none of the sheets %s seems to hold a table; name one with Sheet", listed(names))
+		return "", fmt.Errorf("none of the sheets %s seems to hold a table; name one with Sheet", suggest.Listed(names))
 	case 1:
 		s.note("Read the sheet %q, the only one that holds a table.", tables[0])
 		return tables[0], nil
 	}
-	return "", fmt.Errorf("the sheets %s all hold tables; choose one with Sheet", listed(tables))
+	return "", fmt.Errorf("the sheets %s all hold tables; choose one with Sheet", suggest.Listed(tables))
 }
 
 // holdsTable reports whether a sheet's text has three rows of several cells, and a number.

@@ -30,6 +30,7 @@ type worksheet struct {
 
 	// What the open row and cell hold so far.
 	cells           []string
+	lastColumn      int // of the latest cell, empty or not, counting from 1
 	value           []byte
 	stored, formula bool
 }
@@ -86,13 +87,14 @@ func (w *worksheet) addMerge(e, _ *element) error {
 }
 
 func (w *worksheet) addCell(e *element) error {
-	column := len(w.cells) + 1
+	column := w.lastColumn + 1 // a cell need not say where it is
 	if letters := strings.TrimRightFunc(e.attribute("r"), func(r rune) bool { return r <= '9' }); letters != "" {
 		column, _ = excelize.ColumnNameToNumber(letters)
 	}
 	if column < 1 || column > excelize.MaxColumns {
 		return damaged(fmt.Errorf("it has a cell at %q", shortened(e.attribute("r"))))
 	}
+	w.lastColumn = column
 	text, err := w.cell(e.attribute("t"), e.attribute("s"))
 	if text != "" {
 		w.set(column-1, text)
@@ -134,6 +136,7 @@ func (w *worksheet) cell(kind, style string) (string, error) {
 
 func (w *worksheet) addRow(e *element) error {
 	row := len(w.lines) + 1
+	w.lastColumn = 0
 	if given := e.attribute("r"); given != "" {
 		row, _ = strconv.Atoi(given)
 	}

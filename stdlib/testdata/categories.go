@@ -26,12 +26,9 @@ save("net.json", trainBANN(train))
 net := loadBANN("net.json")
 
 // %%
-net.Score(load("new.csv"))
-// error: column "site" has the value "West" \(row 3\), which the classifier never saw.*Except\("site", "West"\)
-
-// %%
-npga(train, Linear{}, NPGA{Population: 20, Generations: 2}).Test(load("new.csv"))
-// error: column "site" has the value "West"
+// A value that training never saw is scored in any file.
+fmt.Println(net.Score(load("new.csv")).Len())
+// out: 60
 
 // %%
 // Other spellings, and a category that the second table read as numbers.

@@ -11,6 +11,8 @@ import (
 type Conventions struct {
 	Plain   string         // packages under this path lose a leading context and a trailing error
 	Options []reflect.Type // in those packages, a trailing parameter of these types is optional
+
+	Extensions []Extension
 }
 
 // A Shape is how a compiled function differs from what a cell sees.
@@ -71,7 +73,7 @@ func (c Conventions) MethodShape(owner reflect.Type, method reflect.Method) Shap
 
 // Method finds a method of a concrete type.
 func (c Conventions) Method(owner reflect.Type, name string) (Func, bool) {
-	method, ok := owner.MethodByName(name)
+	method, ok := c.methodByName(owner, name)
 	if !ok {
 		return Func{}, false
 	}

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -74,7 +75,7 @@ func (u *Universe) named(t reflect.Type) *types.Named {
 		return named
 	}
 	pointer := reflect.PointerTo(t)
-	for method := range pointer.Methods() {
+	for _, method := range append(slices.Collect(pointer.Methods()), u.extensionsOf(pointer)...) {
 		receiver := types.Type(named)
 		if _, byValue := t.MethodByName(method.Name); !byValue {
 			receiver = types.NewPointer(named)

@@ -43,7 +43,7 @@ func AppendFields(b []byte, fields []Field) []byte {
 		case frame.BoolKind:
 			b = append(b, boolTag, byte(f.Number))
 		case frame.CurveKind:
-			b = appendSized(append(b, curveTag), roc.AppendCurve(nil, f.Curve))
+			b = appendSized(append(b, curveTag), roc.AppendCurve(nil, f.Curve.(*roc.Curve)))
 		}
 	}
 	return b

@@ -26,6 +26,8 @@ func (t *tree) bindings(entries []entry) ([]byte, error) {
 		switch d.directive {
 		case "verb":
 			lines["verb"] = append(lines["verb"], fmt.Sprintf("%q: %s,", d.cellName, name))
+		case "method":
+			lines["method"] = append(lines["method"], fmt.Sprintf("{Name: %q, Func: %s},", d.cellName, name))
 		case "options":
 			lines["options"] = append(lines["options"], fmt.Sprintf("reflect.TypeFor[%s](),", name))
 			fallthrough
@@ -52,6 +54,7 @@ func (t *tree) bindings(entries []entry) ([]byte, error) {
 		{"verb", "boundVerbs(v *verbs)", "map[string]any"},
 		{"type", "boundTypes()", "map[string]reflect.Type"},
 		{"options", "optionTypes()", "[]reflect.Type"},
+		{"method", "boundMethods()", "[]dsl.Extension"},
 		{"show", "showers()", "[]shower"},
 		{"plot", "plotters()", "[]plotter"},
 		{"save", "savers()", "[]saver"},

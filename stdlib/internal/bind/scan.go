@@ -27,7 +27,7 @@ type declaration struct {
 	doc       *ast.CommentGroup
 	function  *ast.FuncDecl
 	typ       *ast.TypeSpec
-	directive string // verb, type, options, show, plot or save
+	directive string // verb, method, type, options, show, plot or save
 	cellName  string
 }
 
@@ -76,6 +76,9 @@ func (t *tree) addFile(pkg, topic string, file *ast.File) {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			d := t.add(&declaration{pkg: pkg, topic: topic, file: file, name: decl.Name.Name, doc: decl.Doc, function: decl})
+			if d.directive == "method" {
+				t.addExtension(d)
+			}
 			if decl.Recv != nil && decl.Name.IsExported() {
 				receiver := d.typeKeys(decl.Recv)[0]
 				t.methods[receiver] = append(t.methods[receiver], d)
@@ -95,6 +98,20 @@ func (t *tree) addFile(pkg, topic string, file *ast.File) {
 	}
 }
 
+// addExtension lists a function among the methods of its first parameter after any context.
+func (t *tree) addExtension(d *declaration) {
+	params := d.function.Type.Params.List
+	if key, _ := d.typeKey(params[0].Type); key == "context.Context" {
+		params = params[1:]
+	}
+	method := *d
+	method.name = d.cellName
+	signature := &ast.FuncType{Params: &ast.FieldList{List: params[1:]}, Results: d.function.Type.Results}
+	method.function = &ast.FuncDecl{Type: signature}
+	receiver := d.typeKeys(params[0].Type)[0]
+	t.methods[receiver] = append(t.methods[receiver], &method)
+}
+
 func (t *tree) add(d *declaration) *declaration {
 	if d.doc == nil {
 		return d
@@ -111,9 +128,12 @@ func (t *tree) add(d *declaration) *declaration {
 func (t *tree) checkNames() error {
 	taken := map[string]*declaration{}
 	for _, d := range t.directed {
-		named := slices.Contains([]string{"verb", "type", "options"}, d.directive)
+		named := slices.Contains([]string{"verb", "method", "type", "options"}, d.directive)
 		if named == (d.cellName == "") || !named && !slices.Contains([]string{"show", "plot", "save"}, d.directive) {
 			return fmt.Errorf("%s: bad directive %q", d.key(), d.directive+" "+d.cellName)
+		}
+		if d.directive == "method" { // its name belongs to its type
+			continue
 		}
 		if other := taken[d.cellName]; named && other != nil {
 			return fmt.Errorf("%s and %s are both named %s", other.key(), d.key(), d.cellName)

@@ -1,0 +1,123 @@
+package column
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cadxlab/cadxlab/internal/spelling"
+)
+
+// Levels are the different values of a column, as text.
+type Levels struct {
+	Names  []string
+	Counts []int   // of each level's rows
+	Of     []int32 // each row's level, or -1 for a missing value
+
+	Merged [2]string // the first spelling that MergeBy replaced, and by what
+}
+
+// LevelsOf lists a column's values in order of first appearance.
+func LevelsOf(c *Column) Levels {
+	groups := groupOne(c)
+	l := Levels{Names: make([]string, groups.Len()), Counts: groups.Sizes(), Of: groups.Of}
+	for level, row := range groups.First {
+		l.Names[level] = c.Exact(row)
+	}
+	absent := slices.Index(l.Names, "")
+	if absent < 0 {
+		return l
+	}
+	l.Names, l.Counts = slices.Delete(l.Names, absent, absent+1), slices.Delete(l.Counts, absent, absent+1)
+	for row, level := range l.Of {
+		if level == int32(absent) {
+			l.Of[row] = -1
+		} else if level > int32(absent) {
+			l.Of[row]--
+		}
+	}
+	return l
+}
+
+// Text returns each row's value, with "" for a missing one.
+func (l Levels) Text() []string {
+	text := make([]string, len(l.Of))
+	for row, level := range l.Of {
+		if level >= 0 {
+			text[row] = l.Names[level]
+		}
+	}
+	return text
+}
+
+// FirstRow returns the first row that has a level.
+func (l Levels) FirstRow(level int) int { return slices.Index(l.Of, int32(level)) }
+
+// Fold joins the levels that are spellings of one label, as spelling.Fold has it.
+func (l Levels) Fold() Levels {
+	if !MayFoldTogether(l.Names) {
+		return l
+	}
+	return l.MergeBy(spelling.Fold)
+}
+
+// MayFoldTogether reports whether two of the labels could be spellings of one. It rules
+// out most columns of IDs, which would be slow to fold one by one.
+func MayFoldTogether(names []string) bool {
+	var used [256]bool
+	for _, name := range names {
+		for i := range len(name) {
+			used[name[i]] = true
+		}
+		if strings.HasPrefix(name, " ") || strings.HasSuffix(name, " ") || strings.Contains(name, "  ") {
+			return true
+		}
+	}
+	for letter := 'a'; letter <= 'z'; letter++ {
+		if used[letter] && used[letter-'a'+'A'] {
+			return true
+		}
+	}
+	isUnusual := slices.Contains(used[:' '], true) || slices.Contains(used[utf8.RuneSelf:], true)
+	return isUnusual || used['.'] || used['+'] || used['\'']
+}
+
+// MergeBy joins the levels that have one key, under their commonest spelling.
+func (l Levels) MergeBy(key func(string) string) Levels {
+	keys := make([]string, len(l.Names))
+	for level, name := range l.Names {
+		keys[level] = key(name)
+	}
+	groups := GroupText(keys)
+	if groups.Len() == len(l.Names) {
+		return l
+	}
+	names, most := make([]string, groups.Len()), make([]int, groups.Len())
+	for level, name := range l.Names {
+		group, count := groups.Of[level], l.Counts[level]
+		if count > most[group] || count == most[group] && len(name) < len(names[group]) {
+			names[group], most[group] = name, count
+		}
+	}
+	merged := l.Map(names, groups.Of)
+	for level, name := range l.Names {
+		if kept := names[groups.Of[level]]; merged.Merged[0] == "" && name != kept {
+			merged.Merged = [2]string{name, kept}
+		}
+	}
+	return merged
+}
+
+// Map returns new levels with the given names, in which level k has become level to[k].
+func (l Levels) Map(names []string, to []int32) Levels {
+	m := Levels{Names: names, Counts: make([]int, len(names)), Of: make([]int32, len(l.Of)), Merged: l.Merged}
+	for level, count := range l.Counts {
+		m.Counts[to[level]] += count
+	}
+	for row, level := range l.Of {
+		if m.Of[row] = -1; level >= 0 {
+			m.Of[row] = to[level]
+		}
+	}
+	return m
+}
