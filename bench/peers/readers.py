@@ -21,7 +21,7 @@ def unrelated_sums(x: Array, half: int, *, successes: bool) -> tuple[Array, Arra
     for r in range(readers):
         read = ~np.isnan(x[:, r])
         i, j = (np.flatnonzero(part.any(0)) for part in (read[:, :half], read[:, half:]))
-        negative, positive = x[:, r, i, None], x[:, r, None, half + j]
+        negative, positive = x[:, r][:, i, None], x[:, r][:, None, half + j]
         if successes:
             s = (positive > negative) + np.float32(0.5) * (positive == negative)
         else:

@@ -100,16 +100,16 @@ func (l *layout) namedRule(names []string) (rule, error) {
 	if len(names) == 0 {
 		return nil, errors.New("Positive is empty; name the values that are positive calls")
 	}
-	valueOf, values := levels(l.text)
-	positive := make([]bool, len(values))
+	calls := factorOfText(l.text)
+	positive := make([]bool, len(calls.names))
 	for _, name := range names {
-		k, err := data.Find("call", name, values)
+		k, err := data.Find("call", name, calls.names)
 		if err != nil {
 			return nil, fmt.Errorf("Positive: %w", err)
 		}
 		positive[k] = true
 	}
-	return func(row int) bool { return positive[valueOf[row]] }, nil
+	return func(row int) bool { return positive[calls.of[row]] }, nil
 }
 
 // algorithmRule is the readers' rule only where the algorithm seems to use their scale.
@@ -179,7 +179,7 @@ func (l *layout) analyseCalls(ctx context.Context, o Readers) (*Study, error) {
 func (l *layout) withAlgorithm(o Readers, readers rule) (rule, error) {
 	algorithm, err := l.algorithmRule(o, readers)
 	return func(row int) bool {
-		if l.reader[row] == l.algorithmName {
+		if l.reader.name(row) == l.algorithmName {
 			return algorithm(row)
 		}
 		return readers(row)

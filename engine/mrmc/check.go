@@ -103,7 +103,7 @@ func (l *layout) unlike(row int, here, first tally) error {
 func (l *layout) reads() data.Cases {
 	ids := make([]string, l.table.Len())
 	for i := range ids {
-		ids[i] = l.reader[i] + "\x00" + l.treatment[i] + "\x00" + l.scores.Case[i]
+		ids[i] = l.reader.name(i) + "\x00" + l.treatment.name(i) + "\x00" + l.scores.Case[i]
 		if l.region != nil {
 			ids[i] += "\x00" + l.region[i]
 		}
@@ -120,7 +120,7 @@ func (l *layout) checkFactors() error {
 	}
 	name := shortest(names)
 	remedy := fmt.Sprintf("set Treatment: %q", name)
-	if l.treatment[0] != panel {
+	if l.treatment.name(0) != panel {
 		remedy = "keep one with Where, or join the two columns into one"
 	}
 	return fmt.Errorf("the readers rate each case once for each value of column %q; if those are treatments, %s; "+
@@ -139,7 +139,8 @@ func (l *layout) columnOfSubStudies() (best string) {
 		if err != nil {
 			continue
 		}
-		valueOf, values := levels(text)
+		f := factorOfText(text)
+		valueOf, values := f.of, f.names
 		if len(values) >= fewest {
 			continue
 		}

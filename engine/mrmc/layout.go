@@ -51,15 +51,15 @@ func arrange(r *ratings) (*layout, error) {
 
 // sortRows fills the grid with the readers' rows, and returns the algorithm's.
 func (l *layout) sortRows() (algorithmRows []int, err error) {
-	readerRows := make([]int, 0, len(l.reader))
-	empty := 0
+	readerRows := make([]int, 0, l.scores.Len())
+	empty, algorithm := 0, slices.Index(l.reader.names, l.algorithmName)
 	for i, value := range l.scores.Value {
 		switch {
 		case math.IsNaN(value):
 			empty++
-		case l.reader[i] == l.algorithmName:
+		case l.reader.of[i] == algorithm:
 			algorithmRows = append(algorithmRows, i)
-		case l.treatment[i] == "":
+		case l.treatment.name(i) == "":
 			return nil, fmt.Errorf("rating %d names no treatment; fill that in", i+1)
 		default:
 			readerRows = append(readerRows, i)
@@ -75,11 +75,11 @@ func (l *layout) sortRows() (algorithmRows []int, err error) {
 		}
 	}
 	if empty > 0 {
-		l.note("Empty ratings count as missing reads: %d of %d.", empty, len(l.reader))
+		l.note("Empty ratings count as missing reads: %d of %d.", empty, l.scores.Len())
 	}
 	var treatmentOf, readerOf []int
-	treatmentOf, l.treatments = levels(pick(l.treatment, readerRows))
-	readerOf, l.readers = levels(pick(l.reader, readerRows))
+	l.treatments, treatmentOf = l.treatment.sortedIn(readerRows)
+	l.readers, readerOf = l.reader.sortedIn(readerRows)
 	if len(l.treatments) > mostTreatments {
 		return nil, fmt.Errorf("there are %d treatments, and the limit is %d; check that Treatment names the right column",
 			len(l.treatments), mostTreatments)
@@ -95,9 +95,15 @@ func (l *layout) sortRows() (algorithmRows []int, err error) {
 	for range l.treatments {
 		l.rows = append(l.rows, make([][]int, len(l.readers)))
 	}
-	for k, i := range readerRows {
-		cell := &l.rows[treatmentOf[k]][readerOf[k]]
-		*cell = append(*cell, i)
+	for len(readerRows) > 0 {
+		i, run := readerRows[0], 1
+		treatment, reader := l.treatment.of[i], l.reader.of[i]
+		for run < len(readerRows) && l.treatment.of[readerRows[run]] == treatment && l.reader.of[readerRows[run]] == reader {
+			run++
+		}
+		cell := &l.rows[treatmentOf[treatment]][readerOf[reader]]
+		*cell = append(*cell, readerRows[:run]...)
+		readerRows = readerRows[run:]
 	}
 	for _, treatment := range l.rows {
 		for _, rows := range treatment {
@@ -112,18 +118,6 @@ const (
 	mostTreatments = 100
 	mostReaders    = 2000
 )
-
-// pick returns the values in some rows, which rise. If those are all, it copies nothing.
-func pick[T any](values []T, rows []int) []T {
-	if len(rows) == len(values) {
-		return values
-	}
-	picked := make([]T, len(rows))
-	for k, i := range rows {
-		picked[k] = values[i]
-	}
-	return picked
-}
 
 func (l *layout) sortByCase(rows []int) {
 	byCase := func(i, j int) int { return l.caseOf[i] - l.caseOf[j] }
@@ -177,18 +171,18 @@ func (l *layout) oneCopy(rows []int) ([]int, error) {
 	l.sortByCase(rows)
 	under := map[string][]int{}
 	for _, i := range rows {
-		under[l.treatment[i]] = append(under[l.treatment[i]], i)
+		under[l.treatment.name(i)] = append(under[l.treatment.name(i)], i)
 	}
 	same := func(i, j int) bool { return l.caseOf[i] == l.caseOf[j] && l.scores.Value[i] == l.scores.Value[j] }
 	var first []int
 	for _, i := range rows {
-		copied := under[l.treatment[i]]
+		copied := under[l.treatment.name(i)]
 		switch {
 		case first == nil:
 			first = copied
 		case i == copied[0] && !slices.EqualFunc(first, copied, same):
 			return nil, fmt.Errorf("the algorithm's ratings differ between treatments %s and %s; keep one with Where",
-				l.treatment[first[0]], l.treatment[i])
+				l.treatment.name(first[0]), l.treatment.name(i))
 		}
 	}
 	return first, nil

@@ -41,6 +41,7 @@ type entry struct {
 	weight float64
 	number int // of its case in the study
 	place  int // of its case in the reading
+	lesion int // how many rows of its case come before it
 }
 
 // pairs holds a reading's rows of each class by rising score. A pair of a
@@ -52,19 +53,25 @@ type pairs struct {
 
 // readPairs returns the weighted empirical area of some rows, or nil if they lack a class.
 func (l *layout) readPairs(rows []int, score func(row int) float64) *reading {
-	p := new(pairs)
-	var cases []int
-	var weights [2]float64
+	p, positives := new(pairs), 0
 	for _, i := range rows {
+		positives += l.scores.Truth[i]
+	}
+	if positives == 0 || positives == len(rows) {
+		return nil
+	}
+	p.of = [2][]entry{make([]entry, 0, len(rows)-positives), make([]entry, 0, positives)}
+	cases := make([]int, 0, len(rows))
+	var weights [2]float64
+	start := 0 // of the current case's rows
+	for k, i := range rows {
 		if len(cases) == 0 || cases[len(cases)-1] != l.caseOf[i] {
 			cases = append(cases, l.caseOf[i])
+			start = k
 		}
 		class := l.scores.Truth[i]
-		p.of[class] = append(p.of[class], entry{score(i), l.weightOf(i), l.caseOf[i], len(cases) - 1})
+		p.of[class] = append(p.of[class], entry{score(i), l.weightOf(i), l.caseOf[i], len(cases) - 1, k - start})
 		weights[class] += l.weightOf(i)
-	}
-	if p.of[0] == nil || p.of[1] == nil {
-		return nil
 	}
 	for _, entries := range p.of {
 		slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.score, b.score) })

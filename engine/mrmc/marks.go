@@ -75,6 +75,7 @@ func analyseTargets(ctx context.Context, readings []froc.Reading, o Readers) (*S
 func ratingsOfTargets(readings []froc.Reading, algorithm string) (*ratings, error) {
 	r := new(ratings)
 	var found [2]bool
+	var readers, treatments []string
 	for _, x := range readings {
 		for _, target := range x.Targets {
 			class := 0
@@ -87,14 +88,15 @@ func ratingsOfTargets(readings []froc.Reading, algorithm string) (*ratings, erro
 			r.scores.Case = append(r.scores.Case, target.Patient)
 			r.region = append(r.region, target.Image)
 			r.weight = append(r.weight, target.Weight)
-			r.reader = append(r.reader, x.Reader)
-			r.treatment = append(r.treatment, cmp.Or(x.Treatment, panel))
+			readers = append(readers, x.Reader)
+			treatments = append(treatments, cmp.Or(x.Treatment, panel))
 		}
 	}
 	if !found[0] || !found[1] {
 		return nil, errors.New("a weighted AFROC area needs both normal cases and lesions; " +
 			"list each normal case in the truth, with lesion 0")
 	}
+	r.reader, r.treatment = factorOfText(readers), factorOfText(treatments)
 	return r, r.findAlgorithm(algorithm)
 }
 

@@ -2,36 +2,101 @@ package mrmc
 
 import (
 	"context"
-
-	"gonum.org/v1/gonum/floats"
+	"math/bits"
 
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
-// blockSize is how many positive cases are worked on at once. The successes of
-// one block against every negative case then stay in the processor's cache.
+// blockSize is how many negative cases are worked on at once, one in each bit of a word.
 const blockSize = 64
 
+// halves holds a count of half successes for each negative case of a block. Word
+// p has bit p of every count.
+type halves []uint64
+
+// An outcome is one reader's result for a lesion: the negative cases that tie with it, and those that it beats.
+type outcome struct{ tied, beaten uint64 }
+
+// dot sums the products of two outcomes over the block, in quarters.
+func (a outcome) dot(b outcome) int {
+	mixed := a.tied&b.beaten | a.beaten&b.tied
+	return bits.OnesCount64(a.tied&b.tied) + 2*bits.OnesCount64(mixed) + 4*bits.OnesCount64(a.beaten&b.beaten)
+}
+
+func (h halves) add(o outcome) {
+	carry := h[0]&o.tied | o.beaten
+	h[0] ^= o.tied
+	for p := 1; p < len(h); p++ {
+		h[p], carry = h[p]^carry, h[p]&carry
+	}
+}
+
+// dot sums the products of two counts over the block, in quarters.
+func (h halves) dot(other halves) (sum int) {
+	for p, a := range h {
+		for q, b := range other {
+			sum += bits.OnesCount64(a&b) << (p + q)
+		}
+	}
+	return sum
+}
+
+// A pairing numbers the negative cases and the lesions of a study. In an ROC
+// study, each positive case is one lesion.
+type pairing struct {
+	number             []int // by case: its place among the negatives, or that of its first lesion among all lesions
+	negatives, lesions int
+	siblings           []siblings
+}
+
+// siblings are two lesions of one case, or the same one twice.
+type siblings struct {
+	first, second int
+	weight        float64 // the product of theirs
+}
+
+func newPairing(g grid, class []int) *pairing {
+	weights := make([][]float64, len(class))
+	for _, treatment := range g {
+		for _, x := range treatment {
+			if x == nil {
+				continue
+			}
+			for _, e := range x.pairs.of[1] {
+				for len(weights[e.number]) <= e.lesion {
+					weights[e.number] = append(weights[e.number], 0)
+				}
+				weights[e.number][e.lesion] = e.weight
+			}
+		}
+	}
+	p := &pairing{number: make([]int, len(class))}
+	for number, own := range weights {
+		if class[number] == 0 {
+			p.number[number] = p.negatives
+			p.negatives++
+			continue
+		}
+		p.number[number] = p.lesions
+		for i, a := range own {
+			for j, b := range own {
+				p.siblings = append(p.siblings, siblings{p.lesions + i, p.lesions + j, a * b})
+			}
+		}
+		p.lesions += len(own)
+	}
+	return p
+}
+
 // successProducts sums, for each two treatments, the products of their successes
-// on the same pair of cases: by the same reader, and by any two readers. It never
-// holds more than one block of the pairs. Each case must have one class, and a
+// on the same pair of cases: by the same reader, and by any two readers. It holds
+// only one block of the pairs at a time. Each case must have one class, and a
 // negative case one row.
 func (g grid) successProducts(ctx context.Context, class []int) (sameReader, anyReaders matrix, err error) {
-	rank := make([]int, len(class)) // of each case within its class
-	var count [2]int
-	for number, c := range class {
-		rank[number] = count[c]
-		count[c]++
-	}
-	blocks := (count[1] + blockSize - 1) / blockSize
-	shares := min(blocks, parallel.Workers(ctx))
-	sums := make([][2]matrix, blocks)
-	err = parallel.For(ctx, shares, func(ctx context.Context, share int) error {
-		b := newBlock(len(g), rank, count[0], min(count[1], blockSize))
-		for k := share; k < blocks && ctx.Err() == nil; k += shares {
-			sums[k] = b.products(g, k*blockSize)
-		}
-		return ctx.Err()
+	p := newPairing(g, class)
+	blocks := (p.negatives + blockSize - 1) / blockSize
+	sums, err := parallel.Map(ctx, blocks, func(_ context.Context, block int) ([2]matrix, error) {
+		return p.products(g, block*blockSize), nil
 	})
 	if err != nil {
 		return nil, nil, err
@@ -44,98 +109,82 @@ func (g grid) successProducts(ctx context.Context, class []int) (sameReader, any
 	return sameReader, anyReaders, nil
 }
 
-// A block is the working memory for some positive cases. Its slices have one entry per treatment.
-type block struct {
-	rank  []int
+// counts holds the halves of each lesion against one block.
+type counts struct {
+	words []uint64
 	width int
-
-	totals  [][]float64   // the successes of each negative against each positive case, summed over readers
-	against [][][]float64 // for one reader: each negative case's successes, or nil if it has none
-	storage [][]float64   // behind against, in which negatives with the same successes share a slice
-	lesions []entry
 }
 
-func newBlock(treatments int, rank []int, negatives, width int) *block {
-	b := &block{rank: rank, width: width, storage: make([][]float64, treatments)}
-	for range treatments {
-		b.totals = append(b.totals, make([]float64, negatives*width))
-		b.against = append(b.against, make([][]float64, negatives))
-	}
-	return b
-}
+func (c counts) of(lesion int) halves { return c.words[lesion*c.width:][:c.width] }
 
-// products returns both sums for the block that starts at a positive case.
-func (b *block) products(g grid, first int) [2]matrix {
-	sameReader, anyReaders := newMatrix(len(g)), newMatrix(len(g))
-	for _, total := range b.totals {
-		clear(total)
-	}
-	for r := range g[0] {
-		for t := range g {
-			b.compare(t, g[t][r], first)
-		}
-		for t := range g {
-			for u := range g[:t+1] {
-				sameReader[t][u] += dotRows(b.against[t], b.against[u])
-			}
-		}
-	}
+// products returns both sums for the block that starts at a negative case.
+func (p *pairing) products(g grid, first int) [2]matrix {
+	own, totals := make([][]outcome, len(g)), make([]counts, len(g))
+	width := bits.Len(uint(2 * len(g[0])))
 	for t := range g {
-		for u := range g[:t+1] {
-			anyReaders[t][u] = floats.Dot(b.totals[t], b.totals[u])
-			anyReaders[u][t] = anyReaders[t][u]
-			sameReader[u][t] = sameReader[t][u]
-		}
+		own[t] = make([]outcome, p.lesions)
+		totals[t] = counts{make([]uint64, p.lesions*width), width}
 	}
+	sameReader := newMatrix(len(g))
+	for r := range g[0] {
+		read := false
+		for t := range g {
+			read = p.compare(g[t][r], first, own[t], totals[t]) || read
+		}
+		if !read {
+			continue
+		}
+		sameReader.add(matrixOf(len(g), func(t, u int) (sum float64) {
+			a, b := own[t], own[u]
+			for _, s := range p.siblings {
+				sum += s.weight * float64(a[s.first].dot(b[s.second]))
+			}
+			return sum / 4
+		}))
+	}
+	anyReaders := matrixOf(len(g), func(t, u int) (sum float64) {
+		for _, s := range p.siblings {
+			sum += s.weight * float64(totals[t].of(s.first).dot(totals[u].of(s.second)))
+		}
+		return sum / 4
+	})
 	return [2]matrix{sameReader, anyReaders}
 }
 
-func dotRows(a, b [][]float64) (sum float64) {
-	for i, row := range a {
-		if row != nil && b[i] != nil {
-			sum += floats.Dot(row, b[i])
+// compare sets own to a reading's successes against a block, and adds them to
+// the totals. It reports whether any case of the block was read.
+func (p *pairing) compare(x *reading, first int, own []outcome, totals counts) bool {
+	clear(own)
+	if x == nil {
+		return false
+	}
+	type negative struct {
+		score float64
+		bit   uint64
+	}
+	block := make([]negative, 0, blockSize)
+	for _, e := range x.pairs.of[0] {
+		if place := uint(p.number[e.number] - first); place < blockSize {
+			block = append(block, negative{e.score, 1 << place})
 		}
 	}
-	return sum
-}
-
-// compare finds one reading's successes in the block, and adds them to the totals.
-// It goes down the negatives' scores, so the successes change only on passing a lesion.
-func (b *block) compare(treatment int, r *reading, first int) {
-	against := b.against[treatment]
-	clear(against)
-	if r == nil {
-		return
+	if len(block) == 0 {
+		return false
 	}
-	b.lesions = b.lesions[:0]
-	for _, e := range r.pairs.of[1] {
-		if e.place = b.rank[e.number] - first; e.place >= 0 && e.place < b.width {
-			b.lesions = append(b.lesions, e)
+	var lower, upTo uint64 // the negatives that score below a lesion, and no higher
+	notLower, higher := block, block
+	for _, e := range x.pairs.of[1] {
+		for ; len(notLower) > 0 && notLower[0].score < e.score; notLower = notLower[1:] {
+			lower |= notLower[0].bit
 		}
+		for ; len(higher) > 0 && higher[0].score <= e.score; higher = higher[1:] {
+			upTo |= higher[0].bit
+		}
+		lesion := p.number[e.number] + e.lesion
+		own[lesion] = outcome{tied: upTo ^ lower, beaten: lower}
+		totals.of(lesion).add(own[lesion])
 	}
-	storage := append(b.storage[treatment][:0], make([]float64, b.width)...)
-	var successes []float64
-	reached, passed := len(b.lesions), len(b.lesions) // the lesions from these on score at least as high, and higher
-	negatives := r.pairs.of[0]
-	for k := len(negatives) - 1; k >= 0; k-- {
-		score := negatives[k].score
-		if reached > 0 && b.lesions[reached-1].score >= score || passed > 0 && b.lesions[passed-1].score > score {
-			storage = append(storage, storage[len(storage)-b.width:]...)
-			successes = storage[len(storage)-b.width:]
-			for ; reached > 0 && b.lesions[reached-1].score >= score; reached-- {
-				successes[b.lesions[reached-1].place] += b.lesions[reached-1].weight / 2
-			}
-			for ; passed > 0 && b.lesions[passed-1].score > score; passed-- {
-				successes[b.lesions[passed-1].place] += b.lesions[passed-1].weight / 2
-			}
-		}
-		if successes != nil {
-			i := b.rank[negatives[k].number]
-			against[i] = successes
-			floats.Add(b.totals[treatment][i*b.width:][:b.width], successes)
-		}
-	}
-	b.storage[treatment] = storage
+	return true
 }
 
 // trialProducts is successProducts as if every pair that was read were a success.

@@ -15,7 +15,7 @@ import (
 // ratings are a study's table. Each slice has one entry per row.
 type ratings struct {
 	scores            data.Scores // a value of NaN is a missing read
-	reader, treatment []string
+	reader, treatment factor
 	region            []string  // nil unless named
 	text              []string  // the ratings as written; nil unless Positive names calls
 	weight            []float64 // of each lesion within its image; nil means 1
@@ -34,17 +34,17 @@ func readRatings(d *data.Dataset, o Readers) (*ratings, error) {
 	}
 	r := &ratings{table: d}
 	var err error
-	if r.reader, err = d.Text(cmp.Or(o.Reader, "reader")); err != nil {
+	if r.reader, err = readFactor(d, cmp.Or(o.Reader, "reader")); err != nil {
 		return nil, fmt.Errorf("Reader: %w%s", err, adviceForWideTable(d))
 	}
 	if err = r.readScores(cmp.Or(o.Score, "rating"), o.Positive != nil); err != nil {
 		return nil, err
 	}
-	if r.treatment, err = d.Text(cmp.Or(o.Treatment, "treatment")); err != nil {
+	if r.treatment, err = readFactor(d, cmp.Or(o.Treatment, "treatment")); err != nil {
 		if o.Treatment != "" {
 			return nil, fmt.Errorf("Treatment: %w", err)
 		}
-		r.treatment = slices.Repeat([]string{panel}, d.Len())
+		r.treatment = factor{of: make([]int, d.Len()), names: []string{panel}}
 	}
 	if o.Case != "" || r.scores.Case == nil {
 		if r.scores.Case, err = d.Text(cmp.Or(o.Case, "case")); err != nil {
@@ -55,8 +55,8 @@ func readRatings(d *data.Dataset, o Readers) (*ratings, error) {
 	if i := slices.Index(r.scores.Case, ""); i >= 0 {
 		return nil, fmt.Errorf("rating %d names no case; fill that in", i+1)
 	}
-	if i := slices.Index(r.reader, ""); i >= 0 {
-		return nil, fmt.Errorf("rating %d names no reader; fill that in", i+1)
+	if level := slices.Index(r.reader.names, ""); level >= 0 {
+		return nil, fmt.Errorf("rating %d names no reader; fill that in", slices.Index(r.reader.of, level)+1)
 	}
 	if o.Region != "" {
 		if r.region, err = d.Text(o.Region); err != nil {
@@ -143,12 +143,11 @@ func (r *ratings) findAlgorithm(name string) error {
 	if name == "" {
 		return nil
 	}
-	_, everyone := levels(r.reader)
-	i, err := data.Find("reader", name, everyone)
+	i, err := data.Find("reader", name, r.reader.names)
 	if err != nil {
 		return fmt.Errorf("Algorithm: %w", err)
 	}
-	r.algorithmName = everyone[i]
+	r.algorithmName = r.reader.names[i]
 	return nil
 }
 
@@ -160,7 +159,7 @@ func (r *ratings) addAlgorithm(o Readers) error {
 	}
 	r.algorithmName = cmp.Or(o.Algorithm, "Algorithm")
 	switch {
-	case slices.Contains(r.reader, r.algorithmName):
+	case slices.Contains(r.reader.names, r.algorithmName):
 		return fmt.Errorf("a reader is called %s already; set Algorithm to another name for AlgorithmScores", r.algorithmName)
 	case r.region != nil:
 		return errors.New("AlgorithmScores name no Region; put them in the table as one more reader, and set Algorithm")
@@ -172,8 +171,8 @@ func (r *ratings) addAlgorithm(o Readers) error {
 		Case:    slices.Concat(r.scores.Case, s.Case),
 		Classes: r.scores.Classes,
 	}
-	r.reader = append(r.reader, slices.Repeat([]string{r.algorithmName}, s.Len())...)
-	r.treatment = append(r.treatment, make([]string, s.Len())...)
+	r.reader.extend(r.algorithmName, s.Len())
+	r.treatment.extend("", s.Len())
 	if r.text != nil {
 		r.text = append(r.text, make([]string, s.Len())...)
 	}
@@ -208,37 +207,4 @@ func (r *ratings) weightOf(row int) float64 {
 		return 1
 	}
 	return r.weight[row]
-}
-
-// levels lists the different values in order, numbers by their size, and gives
-// each row the position of its own.
-func levels(values []string) (positions []int, names []string) {
-	positions = data.GroupCases(values, make([]int, len(values))).Of
-	type level struct {
-		name   string
-		number float64
-		first  int // its position by first appearance
-	}
-	var found []level
-	for i, position := range positions {
-		if position == len(found) {
-			number, err := strconv.ParseFloat(values[i], 64)
-			if err != nil {
-				number = math.Inf(1)
-			}
-			found = append(found, level{values[i], number, position})
-		}
-	}
-	slices.SortFunc(found, func(a, b level) int {
-		return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(a.name, b.name))
-	})
-	sorted := make([]int, len(found))
-	for position, l := range found {
-		sorted[l.first] = position
-		names = append(names, l.name)
-	}
-	for i, position := range positions {
-		positions[i] = sorted[position]
-	}
-	return positions, names
 }

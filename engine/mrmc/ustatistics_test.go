@@ -129,9 +129,9 @@ func covarianceByDefinition(first, second []trial) float64 {
 }
 
 func TestUStatisticsFollowTheirDefinition(t *testing.T) {
-	for run, diseased := range []int{6, 11, 20, blockSize + 9} {
+	for run, normals := range []int{6, 11, 20, blockSize + 9} {
 		random := seed.New(run, "definition")
-		readings := drawMarks(random, 3, 6, diseased, func(int, int) bool { return random.Float64() < 0.8 })
+		readings := drawMarks(random, 5-min(run, 2), normals, 6, func(int, int) bool { return random.Float64() < 0.8 })
 		l := must(arrange(must(ratingsOfTargets(readings, ""))))
 		g := make(grid, 2)
 		for i, treatment := range l.rows {
@@ -143,7 +143,7 @@ func TestUStatisticsFollowTheirDefinition(t *testing.T) {
 		for _, c := range []contrast{{0, 0}, {0, 1}, {1, 1}} {
 			first, second := trialsUnder(l.treatments[c.first], readings), trialsUnder(l.treatments[c.second], readings)
 			if want := covarianceByDefinition(first, second); !(math.Abs(got[c.first][c.second]-want) < 1e-10) {
-				t.Errorf("%d diseased cases, %v: got %v, want %v", diseased, c, got[c.first][c.second], want)
+				t.Errorf("%d normal cases, %v: got %v, want %v", normals, c, got[c.first][c.second], want)
 			}
 		}
 	}
