@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,12 +60,57 @@ func checkArchive(ctx context.Context, packed []byte) error {
 	return nil
 }
 
+// withUsualNames respells the names of the parts that excelize looks for in one letter case only.
+func withUsualNames(packed []byte) ([]byte, error) {
+	const root, book = "_rels/.rels", "xl/workbook.xml"
+	usual := []string{"[Content_Types].xml", root, book, "xl/_rels/workbook.xml.rels", "xl/styles.xml"}
+	respelt := func(name string) string {
+		if k := slices.IndexFunc(usual, func(u string) bool { return strings.EqualFold(u, name) }); k >= 0 {
+			return usual[k]
+		}
+		return name
+	}
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		return nil, err
+	}
+	var written, links []byte // the root's links to other parts, before and after
+	if k := slices.IndexFunc(archive.File, func(part *zip.File) bool { return respelt(part.Name) == root }); k >= 0 {
+		if written, err = fs.ReadFile(archive, archive.File[k].Name); err != nil {
+			return nil, err
+		}
+		links = regexp.MustCompile("(?i)"+regexp.QuoteMeta(book)).ReplaceAllLiteral(written, []byte(book))
+	}
+	isUnusual := func(part *zip.File) bool { return respelt(part.Name) != part.Name }
+	if bytes.Equal(links, written) && !slices.ContainsFunc(archive.File, isUnusual) {
+		return packed, nil
+	}
+	var repacked bytes.Buffer
+	w := zip.NewWriter(&repacked)
+	for _, part := range archive.File {
+		if part.Name = respelt(part.Name); part.Name != root {
+			err = w.Copy(part)
+		} else if target, errCreate := w.Create(root); errCreate != nil {
+			err = errCreate
+		} else {
+			_, err = target.Write(links)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	err = w.Close()
+	return repacked.Bytes(), err
+}
+
 // bytesInMemory is what each byte of a part may cost: far more if excelize turns it into structs.
 func bytesInMemory(part string) uint64 {
-	if slices.ContainsFunc([]string{"styles", "theme", "workbook", "calcChain", ".rels"}, func(name string) bool { return strings.Contains(part, name) }) {
+	part = strings.ToLower(part)
+	isIn := func(name string) bool { return strings.Contains(part, name) }
+	if slices.ContainsFunc([]string{"styles", "theme", "workbook", "calcchain", ".rels"}, isIn) {
 		return 50
 	}
-	if strings.Contains(part, "sharedStrings") {
+	if isIn("sharedstrings") {
 		return 8
 	}
 	return 4
@@ -71,7 +118,7 @@ func bytesInMemory(part string) uint64 {
 
 // checkNesting bounds the depth of a part's XML, for which a parser keeps a stack.
 func checkNesting(part *zip.File) error {
-	if !strings.HasSuffix(part.Name, ".xml") && !strings.HasSuffix(part.Name, ".rels") {
+	if name := strings.ToLower(part.Name); !strings.HasSuffix(name, ".xml") && !strings.HasSuffix(name, ".rels") {
 		return nil
 	}
 	var gauge depthGauge

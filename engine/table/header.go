@@ -12,10 +12,10 @@ import (
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
-var (
-	errNoRows  = errors.New("the table is empty: it has no rows")
-	errTooWide = fmt.Errorf("the table is over the limit of %d columns", MaxColumns)
-)
+// ErrNoRows is the error for a file or a sheet with nothing in it.
+var ErrNoRows = errors.New("the table is empty: it has no rows")
+
+var errTooWide = fmt.Errorf("the table is over the limit of %d columns", MaxColumns)
 
 // A sampled row is one of a table's first, as tidied cells.
 type sampled struct {
@@ -43,7 +43,7 @@ func (s *Sheet) findHeader(expected []string) error {
 		s.rows = s.rows[at:]
 	}
 	if len(s.rows) == 0 {
-		return errNoRows
+		return ErrNoRows
 	}
 	top, err := s.sample()
 	if err != nil {

@@ -78,6 +78,8 @@ func (s *Sheet) open(ctx context.Context) error {
 		return errors.New("it is an old .xls workbook, or one with a password; save it as a plain .xlsx or as CSV")
 	case startsWith(r, zipMagic):
 		return s.openWorkbook(ctx, r)
+	case s.listOnly:
+		return nil
 	case s.layout.Sheet != "":
 		return fmt.Errorf("it is text, not a workbook, so it has no Sheet %q", s.layout.Sheet)
 	}

@@ -54,7 +54,7 @@ func (t *contents) dataset(ctx context.Context, options Options) (d *data.Datase
 		return nil, err
 	}
 	if t.Len() == 0 || len(t.columns) == 0 {
-		return nil, errNoRows
+		return nil, ErrNoRows
 	}
 	l := &loader{
 		contents: t, options: options, names: column.Names(t.columns), labels: map[int]column.Levels{},

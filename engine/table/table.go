@@ -56,6 +56,8 @@ type Sheet struct {
 	marks     form   // the sure decimal marks of its numeric columns
 	commented bool   // some row starts with "#"
 	dialect   dialect
+	sheets    []string // of a workbook
+	listOnly  bool     // nothing but those is wanted
 	rows      []record
 	columns   []scanned
 }

@@ -38,12 +38,21 @@ func (s *Sheet) openWorkbook(ctx context.Context, r io.Reader) error {
 	if err := checkArchive(ctx, packed); err != nil {
 		return err
 	}
+	if packed, err = withUsualNames(packed); err != nil {
+		return damaged(err)
+	}
 	file, err := excelize.OpenReader(bytes.NewReader(packed), excelize.Options{UnzipSizeLimit: MaxWorkbookBytes, UnzipXMLSizeLimit: MaxWorkbookBytes})
 	if err != nil {
 		return damaged(err)
 	}
 	defer file.Close() //nolint:errcheck // it was only read
-	book := &workbook{File: file, mostText: min(MaxWorkbookBytes, max(freeText, maxRatio*len(packed))), parts: map[string]string{}, formats: map[string]format{}, commas: s.layout.Decimal == ","}
+	if s.sheets = file.GetSheetList(); s.listOnly {
+		return nil
+	}
+	book := &workbook{
+		File: file, mostText: min(MaxWorkbookBytes, max(freeText, maxRatio*len(packed))),
+		parts: map[string]string{}, formats: map[string]format{}, commas: s.layout.Decimal == ",",
+	}
 	if err := book.readCommonParts(ctx); err != nil {
 		return err
 	}
@@ -59,9 +68,23 @@ func (s *Sheet) openWorkbook(ctx context.Context, r io.Reader) error {
 	return nil
 }
 
-func (b *workbook) part(name string) []byte {
-	stored, _ := b.Pkg.Load(name)
-	content, _ := stored.([]byte)
+// Sheets returns the names of a workbook's sheets, and nil for any other file.
+func Sheets(ctx context.Context, path string) ([]string, error) {
+	s := &Sheet{path: path, listOnly: true}
+	if err := s.open(ctx); err != nil {
+		return nil, inFile(path, err)
+	}
+	return s.sheets, nil
+}
+
+// part returns a part's content. Letter case does not count in its name (ECMA-376, part 2).
+func (b *workbook) part(name string) (content []byte) {
+	b.Pkg.Range(func(key, stored any) bool {
+		if other, _ := key.(string); strings.EqualFold(other, name) {
+			content, _ = stored.([]byte)
+		}
+		return content == nil
+	})
 	return content
 }
 
