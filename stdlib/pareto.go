@@ -3,7 +3,6 @@ package stdlib
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -13,9 +12,9 @@ import (
 	"github.com/cadxlab/cadxlab/dsl"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/modelfile"
 	"github.com/cadxlab/cadxlab/engine/npga"
 	"github.com/cadxlab/cadxlab/engine/roc"
-	"github.com/cadxlab/cadxlab/internal/atomicfile"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
 	"github.com/cadxlab/cadxlab/stdlib/view"
 )
@@ -264,7 +263,7 @@ func plotRestarts(_ context.Context, r *npga.Restarts) (*figure.Chart, error) {
 //cadxlab:save
 func saveFront(ctx context.Context, path string, f *npga.Front) error {
 	if strings.EqualFold(filepath.Ext(path), ".json") {
-		return saveModel(path, f)
+		return modelfile.Save(path, f)
 	}
 	return saveTableOf(ctx, path, f.Table)
 }
@@ -279,15 +278,7 @@ func saveMember(_ context.Context, path string, m *npga.Member) error {
 	if !strings.EqualFold(filepath.Ext(path), ".json") {
 		return fmt.Errorf("cannot save a member as %q; end the name in .json, or in .txt to read it", path)
 	}
-	return saveModel(path, m)
-}
-
-func saveModel(path string, model json.Marshaler) error {
-	text, err := model.MarshalJSON()
-	if err != nil {
-		return err
-	}
-	return atomicfile.WriteBytes(path, append(text, '\n'))
+	return modelfile.Save(path, m)
 }
 
 func saveTableOf(ctx context.Context, path string, table func() (*frame.Frame, error)) error {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
+	"github.com/cadxlab/cadxlab/engine/modelfile"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/engine/selection"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
@@ -25,11 +27,15 @@ func showSelection(ctx context.Context, r *selection.Result) (view.Page, error) 
 		return append(page, append(figures, apparent), notesOf(r.Notes),
 			view.Note("The apparent area is too high, since the same rows chose the features. Test on other rows, or leave out SkipEstimate.")), nil
 	}
-	curve, err := roc.NewContext(ctx, r.Scores, roc.Options{})
-	if err != nil {
-		return nil, err
+	figures = append(figures, [2]string{"AUC", view.Number(r.AUC)})
+	if r.Scores.Len() > 0 { // a saved selection has none
+		curve, err := roc.NewContext(ctx, r.Scores, roc.Options{})
+		if err != nil {
+			return nil, err
+		}
+		figures = append(figures, [2]string{"95% interval", view.Interval(curve.Low, curve.High)})
 	}
-	figures = append(figures, [2]string{"AUC", view.Number(r.AUC)}, [2]string{"95% interval", view.Interval(curve.Low, curve.High)}, apparent)
+	figures = append(figures, apparent)
 	frequencies, err := showFrame(ctx, table)
 	return append(page, figures, frequencies, notesOf(r.Notes), view.Note(fmt.Sprintf(
 		"AUC repeats the whole selection inside each of %d folds. The apparent area is from the rows that chose the features, and is too high.", len(r.FoldFeatures)))), err
@@ -37,6 +43,9 @@ func showSelection(ctx context.Context, r *selection.Result) (view.Page, error) 
 
 //cadxlab:save
 func saveSelection(ctx context.Context, path string, r *selection.Result) error {
+	if kind := strings.ToLower(filepath.Ext(path)); kind == ".json" || kind == ".onnx" {
+		return modelfile.Save(path, r)
+	}
 	return saveTableOf(ctx, path, r.Table)
 }
 

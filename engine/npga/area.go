@@ -14,11 +14,11 @@ import (
 type Point struct {
 	FPF         float64   `json:"fpf"`
 	TPF         float64   `json:"tpf"`
-	Sensitivity float64   `json:"sensitivity"` // equals TPF
-	Specificity float64   `json:"specificity"` // equals 1 - FPF
-	Accuracy    []float64 `json:"accuracy"`    // the share of each class that is called rightly
-	Complexity  float64   `json:"complexity"`  // 0 unless it was an objective
-	Apparent    bool      `json:"-"`           // it is of rows that the member was chosen with
+	Sensitivity float64   `json:"sensitivity"`        // equals TPF
+	Specificity float64   `json:"specificity"`        // equals 1 - FPF
+	Accuracy    []float64 `json:"accuracy"`           // the share of each class that is called rightly
+	Complexity  float64   `json:"complexity"`         // 0 unless it was an objective
+	Apparent    bool      `json:"apparent,omitempty"` // it is of rows that the member was chosen with
 }
 
 func newPoint(wrong []int32, counts []int, complexity float64) Point {

@@ -97,23 +97,29 @@ func (m *siteMean) add(here site, value, se float64) {
 	}
 }
 
-// spread returns the mean's variance over new sites, by the jackknife. That of a few sites
-// may be small by chance, so the variance within sites is used where its interval is wider.
+// spread returns the mean's variance over new sites, by the jackknife. That of a few sites may
+// be small by chance, so it counts as at least the variance within sites. The degrees of freedom
+// are those that give the wider of the two intervals, with Student's t on the sites' part alone.
 func (m *siteMean) spread(training, level float64) (variance, freedom float64) {
-	sites := float64(len(m.values))
+	variance, freedom = m.within+training, trainingFreedom(1+training/max(m.within, noVariance))
+	others := float64(len(m.values) - 1)
+	if others == 0 {
+		return variance, freedom
+	}
 	between := 0.0
 	for k, value := range m.values {
 		change := m.weights[k] * (value - m.mean) / (1 - m.weights[k])
-		between += change * change * (sites - 1) / sites
+		between += change * change * others / (others + 1)
 	}
-	reach := func(variance, freedom float64) float64 {
-		return math.Sqrt(variance) * dist.TQuantile((1+level)/2, freedom)
+	upper := (1 + level) / 2
+	ofSites, ofCases := dist.TQuantile(upper, others), dist.TQuantile(upper, freedom)
+	squaredReach := max(ofSites*ofSites*between+ofCases*ofCases*training, ofCases*ofCases*variance)
+	variance = max(between+training, variance)
+	if !(variance > noVariance) {
+		return variance, others
 	}
-	variance, freedom = m.within+training, trainingFreedom(1+training/max(m.within, noVariance))
-	if sites > 1 && reach(between+training, sites-1) > reach(variance, freedom) {
-		return between + training, sites - 1
-	}
-	return variance, freedom
+	tail := func(reciprocal float64) float64 { return dist.T(-math.Sqrt(squaredReach/variance), 1/reciprocal) }
+	return variance, 1 / dist.Solve(tail, 1-upper, 0, 1)
 }
 
 // withinSites returns the weighted mean of the sites' curves, whose area is the weighted mean of their areas.
@@ -154,8 +160,12 @@ func (s *sample) withinSites(ctx context.Context, level float64) (*Curve, error)
 	if tooSmall != nil {
 		c.note("The area leaves out %s %s, with fewer than two cases of a class.", s.cv.By, strings.Join(tooSmall, ", "))
 	}
-	if len(sites) == 1 {
+	switch len(sites) {
+	case 1:
 		c.note("Only one value of %s has an area, so the interval does not allow for differences between them.", s.cv.By)
+	case 2, 3:
+		c.note("So few values of %s say little about their spread, and the interval is wide. "+
+			"Report each one too, with subgroups(s, %[1]q).", s.cv.By)
 	}
 	return c, nil
 }

@@ -10,6 +10,7 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/cadxlab/cadxlab/engine/classifiers"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
 	"github.com/cadxlab/cadxlab/engine/option"
@@ -23,7 +24,7 @@ type Options struct {
 	// Method is "forward" (the default), "single", "stepwise", "ga", "exhaustive", or
 	// "paper", the genetic search at the settings of Kupinski and Giger (1997).
 	Method     string
-	Classifier string       // "lda" (the default), "logistic", "ann" or "bann"
+	Classifier string       // "lda" (the default), or another built-in one, such as "logistic", "bann" or "forest"
 	Hidden     int          // the hidden units of "ann", by default 2, or of "bann"
 	Trainer    data.Trainer // a classifier of your own, in place of Classifier
 
@@ -139,7 +140,7 @@ func (p *plan) chooseNames() (err error) {
 		return errors.New("Classifier and Trainer are both set; leave one out")
 	}
 	choose("Method", &p.Method, methodForward, methodSingle, methodStepwise, methodGA, methodExhaustive, methodPaper)
-	choose("Classifier", &p.Classifier, classifierLDA, classifierLogistic, "ann", "bann")
+	choose("Classifier", &p.Classifier, classifiers.Names()...)
 	p.ownArea = p.Method == methodSingle && p.Validation == "" && p.Folds == 0 && p.Trainer == nil
 	if p.Trainer != nil {
 		p.Classifier, p.searchTrainer = classifierCustom, p.Trainer

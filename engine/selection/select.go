@@ -36,7 +36,7 @@ type Result struct {
 	Subsets      int         // that it scored
 
 	Method, Criterion, Validation string
-	ClassifierName                string          // "lda", "logistic", "ann", "bann" or "custom"
+	ClassifierName                string          // such as "lda", or "custom"
 	Classifier                    data.Classifier // trained on Features alone
 	Notes                         []string        // from its fit, and from those of the outer folds
 

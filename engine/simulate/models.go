@@ -80,7 +80,8 @@ func (m XOR) classes() ([]class, error) {
 	if !(o >= 0) || !finite(o) {
 		return nil, fmt.Errorf("Offset is %v, but must be 0 or more", o)
 	}
-	return []class{{[]float64{o, o}, 1, true}, {[]float64{o, -o}, 1, true}}, nil
+	mirrored := o > 0 // at 0 the clusters are one
+	return []class{{[]float64{o, o}, 1, mirrored}, {[]float64{o, -o}, 1, mirrored}}, nil
 }
 
 // Gaussians has one feature, which is normal in each of any number of classes.
