@@ -58,7 +58,7 @@ func (g *gate) Input(ctx context.Context, prompt string) (string, error) {
 }
 
 type stream struct {
-	*gate
+	*gate `fingerprint:"-"`
 	which int
 }
 
@@ -85,12 +85,13 @@ func (s stream) WriteString(text string) (int, error) {
 
 // stdin is a cell's os.Stdin. It asks the front end for a line at a time.
 type stdin struct {
-	session *Session
+	session *Session `fingerprint:"-"`
 	mu      sync.Mutex
 	unread  []byte
 }
 
 func (in *stdin) Read(buffer []byte) (int, error) {
+	in.session.runtime.RefuseInJournal("standard input", "read it into a variable before the sweep")
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if len(in.unread) == 0 {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cadxlab/cadxlab/dsl/internal/check"
+	"github.com/cadxlab/cadxlab/dsl/internal/lower"
 	"github.com/cadxlab/cadxlab/dsl/internal/source"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -131,4 +132,6 @@ func (s *Session) reset() {
 		v.Storage.Pointer.Elem().SetZero() // frees what it held
 	}
 	s.scope = check.Scope{}
+	s.compiler = lower.New(s.universe, s.runtime, s.checker.Identity) // the old one holds the functions
+	s.runtime.ResetRandom()
 }

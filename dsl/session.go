@@ -73,6 +73,7 @@ func NewSession(library Library) *Session {
 			return known.(map[string]string)
 		},
 		FieldHelp: library.fieldHelp,
+		CellAt:    s.cellAt,
 		Orphaned: func(p *rt.Panic) {
 			_, _ = fmt.Fprintln(s.gate.Stderr(), "A goroutine of an earlier cell failed:", s.failure(p, token.NoPos)) // nowhere else to report it
 		},
@@ -92,15 +93,16 @@ func (s *Session) Inputs() *inputs.Ledger { return &s.ledger }
 // is called. It is for a verb that saves its finished work when it is cancelled.
 func (s *Session) Hold() (release func()) { return s.runtime.Hold() }
 
-// Sources returns the source of the cells so far, the running one last.
-func (s *Session) Sources() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	sources := make([]string, len(s.cells))
-	for i, cell := range s.cells {
-		sources[i] = cell.Source
-	}
-	return sources
+// KeyOrder returns the keys of a map of one of the library's types, in the order
+// of the literal that made it. It leaves out keys that were not constants there.
+func (s *Session) KeyOrder(m any) []string { return s.runtime.KeyOrder(m) }
+
+// Watch observes a cell's function until the running verb, whose context is ctx,
+// returns. The session does so for every verb, but one that stores results on the
+// way can ask sooner: unchanged fails, and names the variable, once the function
+// has changed anything that was declared outside it.
+func (s *Session) Watch(ctx context.Context, function any) (unchanged func() error) {
+	return s.runtime.Watch(ctx, function)
 }
 
 // Fingerprint hashes all that a cell's function reaches. Its keys name the parts
@@ -111,8 +113,9 @@ func (s *Session) Fingerprint(function any) (map[string]string, error) {
 }
 
 // Run runs a cell, and returns the display of its last expression, or nil.
-// Cancelling ctx interrupts it. Any error is an *Error. A cell that fails
-// declares nothing, and what it declared again keeps its earlier value.
+// Cancelling ctx interrupts it. Any error is an *Error. A cell that does not
+// compile leaves nothing. One that fails later keeps its functions, types and
+// constants, and what its finished statements assigned.
 func (s *Session) Run(ctx context.Context, cell Cell, front Frontend) (*Display, error) {
 	if len(cell.Source) > maxCellSize {
 		return nil, &Error{Kind: CompileError, Message: fmt.Sprintf("the cell is larger than %d MB; put data in a file and load it", maxCellSize>>20)}
@@ -133,17 +136,31 @@ func (s *Session) runGo(ctx context.Context, text string) (*Display, error) {
 	if err != nil {
 		return nil, compileError(err, s.cells)
 	}
-	if p := s.runtime.Run(ctx, program.Run); p != nil && !p.Success {
-		failure := s.failure(p, program.LastCall())
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		program.Undo()
-		return nil, failure
+	p := s.runtime.Run(ctx, program.Run)
+	s.settle(checked.Scope, program.Settle())
+	if p != nil && !p.Success {
+		return nil, s.failure(p, program.LastCall())
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.scope = checked.Scope
 	return s.result, nil
+}
+
+// settle puts a cell's scope in force, less the variables that it did not get to.
+func (s *Session) settle(scope check.Scope, unfinished []check.Declaration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	scope, stale := scope.Withdraw(unfinished)
+	s.scope, _ = scope.Withdraw(nil)
+	if !stale {
+		return
+	}
+	// If this fails, the functions that use a withdrawn variable fail when they are called.
+	if checked, err := s.checker.Check(scope, "", len(s.cells)); err == nil {
+		if _, err := s.compiler.Compile(checked); err == nil {
+			s.scope = checked.Scope
+		}
+	}
 }
 
 func (s *Session) compile(text string) (*check.Unit, *lower.Program, error) {
@@ -156,6 +173,15 @@ func (s *Session) compile(text string) (*check.Unit, *lower.Program, error) {
 	}
 	program, err := s.compiler.Compile(checked)
 	return checked, program, err
+}
+
+func (s *Session) cellAt(pos token.Pos) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if number, ok := source.CellOf(s.universe.Program.Fset.Position(pos)); ok && s.cells[number-1].Name != "" {
+		return s.cells[number-1].Name
+	}
+	return "its cell"
 }
 
 func compileError(err error, cells []Cell) *Error {

@@ -61,6 +61,31 @@ func TestInterruptsKeepTheSession(t *testing.T) {
 	}
 }
 
+func TestAnInterruptKeepsFinishedStatements(t *testing.T) {
+	session := newSession()
+	mustRun(t, session, `data, model := "first", 1`)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	cell := dsl.Cell{Source: `data := "second"; model := func() string { input(); for {} }()`}
+	if _, err := session.Run(ctx, cell, &interrupter{cancel: cancel}); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v, want an interrupt", err)
+	}
+	if got := mustRun(t, session, "fmt.Println(data, model+1)"); got != "second 2\n" {
+		t.Errorf("afterwards, got %q", got)
+	}
+}
+
+// An interrupter presses the stop button when it is asked for input.
+type interrupter struct {
+	dsltest.Recorder
+	cancel func()
+}
+
+func (i *interrupter) Input(context.Context, string) (string, error) {
+	i.cancel()
+	return "", nil
+}
+
 func TestGoroutinesOutliveTheirCell(t *testing.T) {
 	session := newSession()
 	mustRun(t, session, `in, out := make(chan int), make(chan int)

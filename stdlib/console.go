@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cadxlab/cadxlab/dsl"
+	"github.com/cadxlab/cadxlab/internal/inputs"
 )
 
 // help lists the verbs, or describes a verb, type, method or variable.
@@ -26,6 +27,9 @@ func (v *verbs) help(topic ...string) error {
 //
 //cadxlab:verb input
 func (v *verbs) input(ctx context.Context, prompt ...string) (string, error) {
+	if err := inputs.Unrecordable(ctx, "the user's answers", "ask before the sweep"); err != nil {
+		return "", err
+	}
 	return v.session.Frontend().Input(ctx, strings.Join(prompt, " "))
 }
 

@@ -26,7 +26,7 @@ func (v *verbs) tabulate(rows ...frame.Row) (*frame.Frame, error) {
 	if err != nil || len(table.Names()) == 0 {
 		return table, err
 	}
-	return table.Select(asWritten(table.Names(), v.session.Sources())...)
+	return table.Select(v.asWritten(table.Names(), rows)...)
 }
 
 // A table of up to shownRows shows whole, and a longer one its first headRows.

@@ -47,6 +47,9 @@ func (v *verbs) sweep(ctx context.Context, grid study.Grid, repeats int, trial s
 			return nil, fmt.Errorf("the trial cannot be recorded in a journal: %w", err)
 		}
 	}
+	if trial != nil && (plan.Journal != "" || plan.Rescue) {
+		plan.Unchanged = v.session.Watch(ctx, trial)
+	}
 	table, err := study.Run(ctx, plan)
 	if errors.Is(err, study.ErrIncomplete) {
 		shared.ended.Store(true)

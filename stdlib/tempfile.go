@@ -1,10 +1,13 @@
 package stdlib
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/cadxlab/cadxlab/internal/inputs"
 )
 
 // tempFolder is a session's temporary folder, which is made when first needed.
@@ -22,9 +25,12 @@ type tempFolder struct {
 //	tempFile("values.csv")
 //
 //cadxlab:verb tempFile
-func (v *verbs) tempFile(name string) (string, error) {
+func (v *verbs) tempFile(ctx context.Context, name string) (string, error) {
 	if !filepath.IsLocal(name) {
 		return "", fmt.Errorf("%q is not the name of a file within a folder; give one such as \"values.csv\"", name)
+	}
+	if err := inputs.Unrecordable(ctx, "tempFile", "call it before the sweep"); err != nil {
+		return "", err
 	}
 	folder := &v.temp
 	folder.once.Do(func() { folder.path, folder.err = os.MkdirTemp("", "cadxlab-") })

@@ -71,18 +71,15 @@ scaled()
 func base(n int) int { return n }
 stored()
 // error: base has been declared again with another signature
-// %% A failed cell declares nothing and changes no declaration.
+// %% A failure gives its place.
 k := 100.0
 func base() int { return 3 }
 fresh := 1
 panic("no")
 // error: panic: no\n  at cell \d+, line 5, column 6
 // %%
-fmt.Println(k, stored())
-// out: 8 2
-// %%
-fresh
-// error: undefined: fresh
+fmt.Println(k, stored(), fresh)
+// out: 100 3 1
 // %% Programs run as they are pasted.
 package main
 

@@ -79,6 +79,37 @@ var mu sync.Mutex
 mu.Unlock()
 // error: unlock of unlocked mutex
 // %%
+sync.NewCond(&sync.Mutex{}).Wait()
+// error: unlock of unlocked mutex
+// %%
+sync.NewCond(new(sync.RWMutex).RLocker()).Wait()
+// error: unlock of unlocked RWMutex
+// %%
+new(sync.RWMutex).RLocker().Unlock()
+// error: unlock of unlocked RWMutex
+// %%
+type Counts struct{ By map[string]int }
+type Tally map[string]int
+plain, counts, tally := map[string]int{"kept": 1}, Counts{map[string]int{}}, Tally{}
+var decoders sync.WaitGroup
+for w := range 4 {
+	decoders.Go(func() {
+		for i := range 200 {
+			text := fmt.Sprintf(`{"%d-%d":1}`, w, i)
+			json.Unmarshal([]byte(text), &plain)
+			json.Unmarshal([]byte(text), &tally)
+			json.Unmarshal([]byte(`{"By":`+text+`}`), &counts)
+			if i%20 == 0 {
+				json.Marshal(plain)
+				json.Marshal(counts)
+			}
+		}
+	})
+}
+decoders.Wait()
+fmt.Println(len(plain), len(counts.By), len(tally))
+// out: 801 800 800
+// %%
 shared := map[int]int{}
 var writers sync.WaitGroup
 for w := range 8 {

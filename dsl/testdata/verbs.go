@@ -19,7 +19,7 @@ roc.AUC
 // out: 1
 // %% A function for a verb may not change outer variables, by any route.
 count := 0
-seen := make([]int, 10)
+seen := []int{0, 2, 1}
 type tally struct{ n int }
 func (t *tally) add() { t.n++ }
 var counter tally
@@ -39,6 +39,10 @@ crossValidate(data, func(d *Dataset) Classifier { row := seen; row[0] = 1; retur
 crossValidate(data, func(d *Dataset) Classifier { counter.add(); return byFirst{1} })
 // error: cannot change counter
 // %%
+add := counter.add
+crossValidate(data, func(d *Dataset) Classifier { add(); return byFirst{1} })
+// error: cannot change add,
+// %%
 crossValidate(data, func(d *Dataset) Classifier { slices.Sort(seen); return byFirst{1} })
 // error: cannot change seen
 // %%
@@ -51,7 +55,7 @@ for local := range 1 {
 // error: cannot change local
 // %% Nor through gonum, or the values of a map.
 import ("gonum.org/v1/gonum/floats"; "gonum.org/v1/gonum/mat")
-total, matrix, lists := []float64{0}, mat.NewDense(1, 1, nil), map[int][]int{0: {0}}
+total, matrix, lists := []float64{0}, mat.NewDense(1, 1, []float64{1}), map[int][]int{0: {0}}
 // %%
 crossValidate(data, func(d *Dataset) Classifier { floats.Add(total, []float64{1}); return byFirst{1} })
 // error: cannot change total

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/cadxlab/cadxlab/engine/internal/journal"
@@ -55,7 +54,7 @@ func (h *fileHashes) recordTo(w *journal.Writer) (stop func()) {
 		Read: func(path string) {
 			h.mu.Lock()
 			defer h.mu.Unlock()
-			if h.written[filepath.Clean(path)] {
+			if fact, subject := inputs.Parse(path); fact != inputs.Variable && h.written[filepath.Clean(subject)] {
 				return
 			}
 			if f := (journal.File{Path: path, Hash: h.current(path)}); !h.recorded[f] {
@@ -71,8 +70,8 @@ func (h *fileHashes) recordTo(w *journal.Writer) (stop func()) {
 	})
 }
 
-// fileName is what messages call a recorded file.
-func fileName(f journal.File) string { return "file " + strings.TrimPrefix(f.Path, inputs.Pattern) }
+// fileName is what messages call a recorded file or other fact.
+func fileName(f journal.File) string { return inputs.Describe(f.Path) }
 
 // What stands for the hash of a path without content. Unreadable never matches.
 const (
@@ -80,11 +79,10 @@ const (
 	unreadable = "unreadable"
 )
 
-// current hashes a file's content or a folder's list of names.
+// current hashes a file's content, a folder's list of names or another fact.
 func (h *fileHashes) current(path string) string {
-	if pattern, ok := strings.CutPrefix(path, inputs.Pattern); ok {
-		matches, _ := filepath.Glob(pattern) // a bad pattern matches nothing
-		return fmt.Sprintf("matches %x", sha256.Sum256(fmt.Appendf(nil, "%q", matches)))
+	if fact, subject := inputs.Parse(path); fact != inputs.Content {
+		return h.ledger.Digest(fact, subject)
 	}
 	location := h.ledger.Locate(path)
 	info, err := os.Stat(location)
@@ -116,7 +114,7 @@ func hashFolder(path string) (string, error) {
 	entries, err := os.ReadDir(path)
 	hash := sha256.New()
 	for _, entry := range entries {
-		fmt.Fprintf(hash, "%q", entry.Name())
+		fmt.Fprintf(hash, "%q", entry.Name()+entry.Type().String())
 	}
 	return "folder " + hex.EncodeToString(hash.Sum(nil)), err
 }

@@ -44,8 +44,9 @@ func appendEntry(b []byte, t *journal.Trial) []byte {
 // versions of one, the column "key" tells them apart, oldest first, and notes say
 // how they differ. Name keys to read only those.
 //
-//	sweep(Grid{"n": {1, 2}}, 2, func(t Trial) Row { return Row{"x": 2 * t.Int("n")} }, Study{Journal: "trials"})
-//	loadJournal("trials")
+//	folder := tempFile("trials")
+//	sweep(Grid{"n": {1, 2}}, 2, func(t Trial) Row { return Row{"x": 2 * t.Int("n")} }, Study{Journal: folder})
+//	loadJournal(folder)
 //
 //cadxlab:verb loadJournal
 func Load(ctx context.Context, folder string, keys ...string) (*frame.Frame, error) {

@@ -35,7 +35,7 @@ func (s *sweep) resume(ctx context.Context) error {
 	wasComplete := s.count(missing) == 0
 	if len(rows) > 0 {
 		if err := s.computeInto(ctx, header, files, rows); err != nil {
-			return s.kept(err, s.plan.Journal)
+			return err
 		}
 	}
 	if task != nil && !wasComplete {
@@ -51,13 +51,18 @@ func (s *sweep) computeInto(ctx context.Context, header journal.Header, files *f
 		return err
 	}
 	stop := files.recordTo(writer)
-	s.record = writer.Trial
+	recorder := &recorder{writer: writer, unchanged: s.plan.Unchanged}
+	s.record = recorder.add
 	defer func() { _ = writer.Close() }() // for a panic; the result is taken below
 	defer stop()
-	if err := s.compute(ctx, rows); err != nil {
-		return err
+	err = cmp.Or(s.compute(ctx, rows), recorder.flush())
+	if changed := s.plan.Unchanged(); changed != nil {
+		return errors.Join(changed, writer.Discard())
 	}
-	return writer.Close()
+	if err = cmp.Or(err, writer.Close()); err != nil {
+		return s.kept(err, s.plan.Journal)
+	}
+	return nil
 }
 
 // load takes the key's trials from the journal, and tells what it could not take.
@@ -118,6 +123,9 @@ func (s *sweep) take(t *journal.Trial, state uint8) error {
 func (s *sweep) rescue(failure error) error {
 	if s.finished() == 0 {
 		return failure
+	}
+	if changed := s.plan.Unchanged(); changed != nil {
+		return changed
 	}
 	folder, err := os.MkdirTemp("", "cadxlab-trials-")
 	if err == nil {

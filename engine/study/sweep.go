@@ -33,6 +33,9 @@ type Plan struct {
 	// Reaches names, and hashes or spells, all that Trial depends on besides the
 	// executable and files. A Journal needs it, to tell one sweep from another.
 	Reaches map[string]string
+	// Unchanged fails if the trials have changed state that they share. No trial
+	// of such a run is kept. It may be nil.
+	Unchanged func() error
 
 	Rescue  bool                 // without a Journal, put a failed sweep's finished trials in a temporary one
 	Tell    func(message string) // hears what was resumed and what changed; may be nil
@@ -63,6 +66,9 @@ type sweep struct {
 func Run(ctx context.Context, plan Plan) (*frame.Frame, error) {
 	if plan.Trial == nil {
 		return nil, errors.New("the trial function is nil")
+	}
+	if plan.Unchanged == nil {
+		plan.Unchanged = func() error { return nil }
 	}
 	d, err := newDesign(plan.Grid, plan.Repeats, plan.Options)
 	if err != nil {

@@ -30,8 +30,8 @@ type Ledger struct {
 
 // A Watcher hears of each use of a file, by the path as it was given.
 type Watcher struct {
-	Read    func(path string) // also for a listed folder, and a file that was not found
-	Written func(path string)
+	Read    func(path string) // also for a listed folder, a file that was not found, and any other Fact
+	Written func(path string) // only if nothing of the earlier content stays
 }
 
 type ledgerKey struct{}
@@ -83,17 +83,15 @@ func ReadDir(ctx context.Context, path string) ([]os.DirEntry, error) {
 	return os.ReadDir(l.Locate(path))
 }
 
-// Pattern goes before a pattern of Glob's when watchers hear of it. No path can start so.
-const Pattern = "\x00"
-
 // Glob is filepath.Glob. The ledger's watchers hear of it.
 func Glob(ctx context.Context, pattern string) ([]string, error) {
-	From(ctx).tellRead(Pattern + pattern)
+	From(ctx).Tell(Matches, pattern)
 	return filepath.Glob(pattern)
 }
 
 // WalkDir is filepath.WalkDir. The ledger's watchers hear of each folder.
 func WalkDir(ctx context.Context, root string, visit fs.WalkDirFunc) error {
+	From(ctx).Tell(Entry, root)
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			From(ctx).tellRead(path)
@@ -102,21 +100,23 @@ func WalkDir(ctx context.Context, root string, visit fs.WalkDirFunc) error {
 	})
 }
 
-// Walk is filepath.Walk. The ledger's watchers hear of each folder.
+// Walk is filepath.Walk. The ledger's watchers hear of each folder, and of each file's Entry.
 func Walk(ctx context.Context, root string, visit filepath.WalkFunc) error {
 	return filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
 		if err != nil || info.IsDir() {
 			From(ctx).tellRead(path)
+		} else {
+			From(ctx).Tell(Entry, path)
 		}
 		return visit(path, info, err)
 	})
 }
 
-// Stat is os.Stat. The ledger's watchers hear of it, unless it finds a folder.
+// Stat is os.Stat. The ledger's watchers hear of it.
 func Stat(ctx context.Context, path string) (os.FileInfo, error) {
 	l := From(ctx)
 	info, err := os.Stat(l.Locate(path))
-	if err != nil || !info.IsDir() {
+	if l.Tell(Entry, path); err == nil && !info.IsDir() { // a reader may have its content at hand already
 		l.tellRead(path)
 	}
 	return info, err

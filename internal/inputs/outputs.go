@@ -49,7 +49,9 @@ func Output(ctx context.Context, path string) (string, error) { return From(ctx)
 // output diverts a path. With keep, the diverted file starts as a copy of the user's.
 func (l *Ledger) output(path string, keep bool) (string, error) {
 	for _, w := range l.watching() {
-		w.Written(path)
+		if !keep {
+			w.Written(path)
+		}
 	}
 	current := l.Locate(path)
 	l.mu.Lock()

@@ -26,7 +26,8 @@ var limit = sync.OnceValue(func() uint64 {
 // thirds of what the machine or container has if that is less.
 func Limit() float64 { return float64(limit()) }
 
-func inUse() float64 {
+// Held is how many bytes the process holds, with garbage that is not yet collected.
+func Held() float64 {
 	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	metrics.Read(samples)
 	return float64(samples[0].Value.Uint64() + samples[1].Value.Uint64())
@@ -36,10 +37,10 @@ func inUse() float64 {
 func Exceeded() bool { return !fits(0) }
 
 func fits(more float64) bool {
-	if inUse()+more > Limit() && more <= Limit() {
+	if Held()+more > Limit() && more <= Limit() {
 		runtime.GC()
 	}
-	return inUse()+more <= Limit()
+	return Held()+more <= Limit()
 }
 
 // Reserve fails unless there is room for this many more bytes. It is cheap for small amounts.

@@ -15,6 +15,16 @@ fmt.Println(sweep(Grid{"n": {sizes}, "a": {linspace(0, 1, 3)}}, 1, square).Colum
 fmt.Println(tabulate(Row{"method": "LDA", "auc": 0.81}, Row{"method": "BANN", "auc": 0.88, "converged": true}).Names())
 // out: [method auc converged]
 
+// %% The order of the columns depends on the rows alone.
+rows := []Row{{"method": "LDA", "auc": 0.81}}
+rows[0]["b"], rows[0]["a"] = 1, 2
+
+// %%
+unrelated := map[string]int{"auc": 1, "method": 2}
+other := Row{"b": 1, "auc": 1, "method": 2}
+fmt.Println(tabulate(rows...).Names(), tabulate(other).Names())
+// out: [method auc a b] [b auc method]
+
 // %%
 curves := sweep(Grid{}, 3, func(t Trial) Row {
 	return Row{"curve": roc(simulate(Binormal{D: 1, A: 1, B: 1}, 40, t.Seed).Scores("x1"))}

@@ -47,14 +47,21 @@ type Unit struct {
 	Package *types.Package
 	Files   []*ast.File
 	Info    *types.Info
-	Scope   Scope // the session's, if the cell succeeds
+	Scope   Scope // the session's, if the cell runs to its end
 
 	Variables map[string]*Variable // those that it names, by their names in Package
-	Declared  []*Variable          // those that it declares
-	Zeroed    []*Variable          // those of them that are initialised before any statement
+	Declared  []Declaration        // of those that it declares
+	Dropped   []*Variable          // whose names it gives to a function, type or constant
 	Broken    map[string]string    // stale functions and methods that no longer compile, and why
 	RunsMain  bool
 	Bindings  []Binding
+}
+
+// A Declaration is that of a variable.
+type Declaration struct {
+	*Variable
+	Earlier *Variable // what the name meant before, or nil
+	Early   bool      // it is initialised before any statement
 }
 
 // A Binding is a variable or constant of the cell that has, or could be given, a value of its own.
@@ -121,7 +128,7 @@ func (c *Checker) run(scope Scope, text string, cell int) (_ *job, err error) {
 	for {
 		j := &job{
 			Checker: c, before: scope, broken: broken, stale: map[*file]bool{},
-			after: Scope{cloned(scope.entries), cloned(scope.variables), cloned(scope.imports)},
+			after: Scope{entries: cloned(scope.entries), variables: cloned(scope.variables), imports: cloned(scope.imports)},
 			early: map[string]*variable{}, late: map[string]*variable{}, old: map[string]*variable{},
 			byIdent: map[*ast.Ident]*variable{}, bound: map[*use]*variable{},
 			packages: map[string]string{}, inserted: map[string]types.Object{}, passes: map[*types.Package]bool{},
@@ -206,7 +213,7 @@ func (j *job) pass() (problems []problem) {
 	for _, f := range j.files {
 		j.syntax = append(j.syntax, f.File)
 	}
-	config := types.Config{Error: func(err error) {
+	config := types.Config{GoVersion: host.GoVersion, Error: func(err error) {
 		if p, ok := j.problemOf(err); ok {
 			problems = append(problems, p)
 		}
@@ -233,16 +240,19 @@ func (j *job) unit() *Unit {
 			v := group[name]
 			declared := &Variable{Name: name, Type: j.pkg.Scope().Lookup(v.hidden).Type(), Storage: &rt.Variable{Name: name}}
 			// Functions see a variable that is declared again with the same type.
-			if previous := j.after.variables[name]; v.old != nil || previous != nil && types.Identical(previous.Type, declared.Type) {
+			previous := j.after.variables[name]
+			if v.old != nil || previous != nil && types.Identical(previous.Type, declared.Type) {
 				declared.Storage = previous.Storage
 			}
 			j.after.variables[name], u.Variables[v.hidden] = declared, declared
 			if v.old == nil {
-				u.Declared = append(u.Declared, declared)
+				u.Declared = append(u.Declared, Declaration{declared, previous, v == j.early[name]})
 			}
-			if v == j.early[name] {
-				u.Zeroed = append(u.Zeroed, declared)
-			}
+		}
+	}
+	for name, v := range j.before.variables {
+		if now := j.after.variables[name]; now == nil || j.old[name] == nil && now.Storage != v.Storage {
+			u.Dropped = append(u.Dropped, v)
 		}
 	}
 	return u

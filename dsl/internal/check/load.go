@@ -10,7 +10,7 @@ import (
 
 // load parses the cell and what it makes stale, and resolves their names.
 func (j *job) load(pieces []source.Piece) error {
-	changed := map[string]bool{}
+	changed := cloned(j.before.withdrawn)
 	var decls []*declaration
 	for _, piece := range pieces {
 		f, err := parse(piece, j.universe.Program.Fset)

@@ -17,11 +17,12 @@ import (
 )
 
 // A Scope is what a session has declared. A check leaves it unchanged, and
-// returns the scope that holds if the cell succeeds. The zero Scope is empty.
+// returns the scope that holds after the cell. The zero Scope is empty.
 type Scope struct {
 	entries   map[string]entry     // functions, types and constants by name, and methods as "T.m"
 	variables map[string]*Variable // these hide entries, wherever a variable makes sense
 	imports   map[string]string    // paths by name; a dot import is under its own path
+	withdrawn map[string]bool      // see Withdraw
 }
 
 // A Variable is a name for storage that outlives its cell.
@@ -62,6 +63,28 @@ func cloned[V any](m map[string]V) map[string]V {
 
 // Has reports whether a cell has declared a name.
 func (s Scope) Has(name string) bool { return s.variables[name] != nil || s.entries[name].decl != nil }
+
+// Object returns a function, type or constant by its name, or a method as "T.m", or nil.
+func (s Scope) Object(key string) types.Object { return s.entries[key].object }
+
+// Text returns the source that declares an Object, without its comments and layout.
+func (s Scope) Text(key string) string { return source.Normal(s.entries[key].decl.Text) }
+
+// Withdraw returns the scope without declarations that a cell did not finish. If
+// stale is true, functions may have been compiled for them, and checking any cell
+// in the returned scope compiles those again.
+func (s Scope) Withdraw(unfinished []Declaration) (scope Scope, stale bool) {
+	s.variables, s.withdrawn = cloned(s.variables), map[string]bool{}
+	for _, d := range slices.Backward(unfinished) {
+		if s.variables[d.Name] = d.Earlier; d.Earlier == nil {
+			delete(s.variables, d.Name)
+		}
+		if d.Earlier == nil || d.Earlier.Storage != d.Storage {
+			s.withdrawn[d.Name] = true
+		}
+	}
+	return s, len(s.withdrawn) > 0
+}
 
 // Variables lists the variables, by name.
 func (s Scope) Variables() []*Variable {

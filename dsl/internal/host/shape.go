@@ -38,7 +38,9 @@ func (c Conventions) isPlain(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer && t.Name() == "" {
 		t = t.Elem()
 	}
-	return c.Plain != "" && strings.HasPrefix(t.PkgPath(), c.Plain)
+	// The session's stand-ins for files and streams keep the methods of the real ones.
+	session, _, _ := strings.Cut(reflect.TypeFor[Shape]().PkgPath(), "internal/host")
+	return c.Plain != "" && strings.HasPrefix(t.PkgPath(), c.Plain) && !strings.HasPrefix(t.PkgPath()+"/", session)
 }
 
 // PlainShape is the shape of a function that follows the conventions.

@@ -18,6 +18,9 @@ import (
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
+// GoVersion is the version of the language in cells, whichever toolchain built the program.
+const GoVersion = "go1.26"
+
 // Generic code cannot be reached by reflection, so cells get versions from source.
 //
 //go:embed _generic/*.go
@@ -258,7 +261,7 @@ func (u *Universe) buildGeneric(path string, text []byte) (*types.Package, error
 		})
 	}
 	files, info := []*ast.File{file}, NewInfo()
-	pkg, err := (&types.Config{Importer: u}).Check(path, u.Program.Fset, files, info)
+	pkg, err := (&types.Config{GoVersion: GoVersion, Importer: u}).Check(path, u.Program.Fset, files, info)
 	if err == nil {
 		u.generics[path] = pkg
 		u.Program.CreatePackage(pkg, files, info, false).Build()

@@ -188,7 +188,7 @@ func (e *emitter) builtinOp(call *ssa.CallCommon, result types.Type) rt.Op {
 	case "clear":
 		return e.runtime.Clear
 	case "close":
-		return rt.Close(e.pos)
+		return e.runtime.Close(e.pos)
 	case "delete":
 		return e.runtime.MapDelete(holdsInterface(check.Parts(call.Args[0].Type().Underlying())[0]), e.pos)
 	case "panic":

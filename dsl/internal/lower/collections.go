@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/constant"
 	"go/types"
 	"reflect"
 	"slices"
@@ -20,7 +21,7 @@ func (e *emitter) collection(instruction ssa.Instruction) {
 	case *ssa.MakeChan:
 		e.help(i, rt.Make(e.erase(i.Type()), e.pos), e.integerOperand(i.Size))
 	case *ssa.MakeMap:
-		e.help(i, rt.Make(e.erase(i.Type()), e.pos))
+		e.makeMap(i)
 	case *ssa.Lookup:
 		e.lookup(i)
 	case *ssa.MapUpdate:
@@ -48,6 +49,23 @@ func (e *emitter) collection(instruction ssa.Instruction) {
 		panic(fmt.Errorf("unknown instruction %T", instruction))
 	}
 	clear(e.checked)
+}
+
+// makeMap notes the order of the keys in a literal of one of the engine's map types, such as Row.
+func (e *emitter) makeMap(m *ssa.MakeMap) {
+	op := rt.Make(e.erase(m.Type()), e.pos)
+	var keys []string
+	for _, user := range referrers(m) {
+		if update, ok := user.(*ssa.MapUpdate); ok && update.Map == m && e.erase(m.Type()).PkgPath() != "" {
+			if key, ok := update.Key.(*ssa.Const); ok && key.Value != nil && key.Value.Kind() == constant.String {
+				keys = append(keys, constant.StringVal(key.Value))
+			}
+		}
+	}
+	if keys != nil {
+		op = e.runtime.NoteKeys(op, keys)
+	}
+	e.help(m, op)
 }
 
 func holdsInterface(t types.Type) bool {

@@ -7,6 +7,7 @@ package lower
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"reflect"
@@ -37,6 +38,8 @@ type Compiler struct {
 	writes       map[*ssa.Function]writes
 	enclosing    map[*types.TypeName][]types.Type // see noteLocalTypes
 	meanings     map[string]string                // by key
+	definitions  map[string]definition            // by name
+	bindings     map[ast.Node][]*rt.Binding       // by a function's syntax
 }
 
 // New returns a Compiler. identity numbers the cells' defined types.
@@ -46,41 +49,14 @@ func New(universe *host.Universe, runtime *rt.Runtime, identity func(*types.Type
 		keys: map[types.Type]string{}, erased: map[string]reflect.Type{}, descriptions: map[string]description{},
 		functions: map[*ssa.Function]*rt.Function{}, slots: map[string]*rt.Function{}, latest: map[string]*rt.Function{},
 		variables: map[types.Object]*check.Variable{}, writes: map[*ssa.Function]writes{}, meanings: map[string]string{},
-		enclosing: map[*types.TypeName][]types.Type{},
+		enclosing:   map[*types.TypeName][]types.Type{},
+		definitions: map[string]definition{}, bindings: map[ast.Node][]*rt.Binding{},
 	}
 }
 
 // Signatures returns a compiled type's methods as cells see them.
 func (c *Compiler) Signatures(t reflect.Type) map[string]string {
 	return c.signatures(c.universe.TypeOf(t))
-}
-
-// A Program is a cell that is ready to run. Its declarations are already in force.
-type Program struct {
-	entries []*rt.Function
-	zeroed  []reflect.Value
-	at      *int
-	undo    []func()
-}
-
-// Run runs the cell's initialisers and statements.
-func (p *Program) Run() {
-	for _, variable := range p.zeroed {
-		variable.SetZero()
-	}
-	for _, entry := range p.entries {
-		entry.Call([]reflect.Value{reflect.ValueOf(0)})
-	}
-}
-
-// LastCall is the place of any call that the cell's own statements had made and that had not returned.
-func (p *Program) LastCall() token.Pos { return token.Pos(*p.at) }
-
-// Undo brings back what the cell declared again, after it has failed.
-func (p *Program) Undo() {
-	for _, undo := range slices.Backward(p.undo) {
-		undo()
-	}
 }
 
 // A unit is the lowering of one cell.
@@ -90,21 +66,21 @@ type unit struct {
 	queue   []*ssa.Function
 	copies  int
 	local   map[*ssa.Function]*lowered
-	discard []func()               // forget what a refused cell has added
-	install []func() (undo func()) // put the cell's code in force
+	discard []func() // forget what a refused cell has added
+	install []func() // put the cell's code in force
+
+	declarations map[*check.Variable]*declaration
 }
 
 // record sets a map's entry, until the cell is refused.
-func record[K comparable, V any](u *unit, m map[K]V, key K, value V) (restore func()) {
+func record[K comparable, V any](u *unit, m map[K]V, key K, value V) {
 	before, had := m[key]
 	m[key] = value
-	restore = func() {
+	u.discard = append(u.discard, func() {
 		if m[key] = before; !had {
 			delete(m, key)
 		}
-	}
-	u.discard = append(u.discard, restore)
-	return restore
+	})
 }
 
 type refusal struct {
@@ -119,6 +95,7 @@ func refuse(pos token.Pos, format string, args ...any) {
 // Compile lowers a cell. Any error is a *source.Error, and leaves nothing behind.
 func (c *Compiler) Compile(checked *check.Unit) (program *Program, err error) {
 	u := &unit{Compiler: c, module: newModule(), local: map[*ssa.Function]*lowered{}}
+	u.declarations = map[*check.Variable]*declaration{}
 	defer func() {
 		failure := recover()
 		if failure == nil {
@@ -138,14 +115,16 @@ func (c *Compiler) Compile(checked *check.Unit) (program *Program, err error) {
 func (u *unit) compile(checked *check.Unit) *Program {
 	pkg := u.universe.Program.CreatePackage(checked.Package, checked.Files, checked.Info, false)
 	pkg.Build()
-	program := new(Program)
-	u.allocateVariables(checked, program)
+	u.allocateVariables(checked)
+	u.outdateDefinitions(checked)
+	u.noteBindings(checked)
+	program := &Program{runtime: u.runtime, declarations: u.declareVariables(checked)}
 	u.refreshMethods(checked)
 	for _, name := range checked.Package.Scope().Names() {
 		u.lowerMember(pkg.Members[name])
 	}
 	if initialiser := pkg.Func("init"); len(initialiser.Blocks[0].Instrs) > 1 {
-		program.entries = append(program.entries, u.function(initialiser))
+		program.initialiser = u.function(initialiser)
 	}
 	program.entries = append(program.entries, u.function(pkg.Func(source.Body)))
 	if main := pkg.Func("main"); checked.RunsMain {
@@ -161,38 +140,16 @@ func (u *unit) compile(checked *check.Unit) *Program {
 	loaded := u.load()
 	for _, fn := range u.queue {
 		*u.local[fn].body = loaded.function(u.local[fn].name)
-		if fn.Parent() != nil || fn.Name() == source.Body {
+		if fn.Parent() != nil || isTopLevel(fn) {
 			delete(u.functions, fn) // no later cell can name it, so its interpreter may be freed
 		}
 	}
 	u.runtime.Control(loaded.switches)
 	program.at = loaded.at
 	for _, install := range u.install {
-		if undo := install(); undo != nil {
-			program.undo = append(program.undo, undo)
-		}
+		install()
 	}
 	return program
-}
-
-func (u *unit) allocateVariables(checked *check.Unit, program *Program) {
-	for _, v := range checked.Declared {
-		if v.Storage.Pointer.IsValid() {
-			storage := v.Storage.Pointer.Elem()
-			before := reflect.New(storage.Type()).Elem()
-			before.Set(storage)
-			program.undo = append(program.undo, func() { storage.Set(before) })
-		}
-	}
-	for hidden, v := range checked.Variables {
-		u.variables[checked.Package.Scope().Lookup(hidden)] = v
-		if !v.Storage.Pointer.IsValid() {
-			v.Storage.Pointer, v.Storage.Type = reflect.New(u.erase(v.Type)), u.describe(v.Type)
-		}
-	}
-	for _, v := range checked.Zeroed {
-		program.zeroed = append(program.zeroed, v.Storage.Pointer.Elem())
-	}
 }
 
 // lowerMember lowers a declared function, or a declared type's methods, now, so
@@ -236,7 +193,7 @@ func (u *unit) function(fn *ssa.Function) *rt.Function {
 		}
 		if slot = u.slots[key]; u.latest[name] != slot {
 			u.retire(name, slot.Name+" has been declared again with another signature; run the cell that made this function value again")
-			u.install = append(u.install, func() func() { return record(u, u.latest, name, slot) })
+			u.install = append(u.install, func() { u.latest[name] = slot })
 		}
 	}
 	record(u, u.functions, fn, slot)
@@ -247,18 +204,12 @@ func (u *unit) function(fn *ssa.Function) *rt.Function {
 // retire makes calls of a function's earlier definition fail.
 func (u *unit) retire(name, message string) {
 	if slot := u.latest[name]; slot != nil {
-		u.define(nil, slot, rt.Refuse(message))
+		u.define(slot, rt.Refuse(message))
 	}
 }
 
-func (u *unit) define(fn *ssa.Function, slot *rt.Function, code *rt.Code) {
-	u.install = append(u.install, func() func() {
-		before := slot.Define(code)
-		if before == nil {
-			return nil // a closure that the cell stored may still call it
-		}
-		return func() { slot.Define(before); delete(u.functions, fn) }
-	})
+func (u *unit) define(slot *rt.Function, code *rt.Code) {
+	u.install = append(u.install, func() { slot.Define(code) })
 }
 
 // declaredName identifies a function or method that a later cell could declare again, or is "".

@@ -40,13 +40,7 @@ func (u *unit) describe(t types.Type) *rt.Type {
 			set.Methods[method.Name()] = rt.Method{Signature: u.key(selection.Type()), Function: u.function(u.universe.Program.MethodValue(selection))}
 		}
 	}
-	u.install = append(u.install, func() (undo func()) {
-		before := described.SetMethods(set)
-		if !ok {
-			return nil
-		}
-		return func() { described.SetMethods(before); u.descriptions[key] = known }
-	})
+	u.install = append(u.install, func() { described.SetMethods(set) })
 	return described
 }
 

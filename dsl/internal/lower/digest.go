@@ -57,19 +57,19 @@ func withoutNumbering(text string) string {
 func (c *Compiler) meaning(t types.Type) string {
 	key := c.key(t)
 	if _, known := c.meanings[key]; !known {
-		c.meanings[key] = c.definitions(t, map[string]bool{})
+		c.meanings[key] = c.spellDefinitions(t, map[string]bool{})
 	}
 	return c.meanings[key]
 }
 
-func (c *Compiler) definitions(t types.Type, seen map[string]bool) string {
+func (c *Compiler) spellDefinitions(t types.Type, seen map[string]bool) string {
 	if t = types.Unalias(t); seen[c.key(t)] || c.faithful(t) {
 		return ""
 	}
 	seen[c.key(t)] = true
 	text := c.name(t) + "=" + c.name(t.Underlying()) + ";"
 	for _, part := range check.Parts(t.Underlying()) {
-		text += c.definitions(part, seen)
+		text += c.spellDefinitions(part, seen)
 	}
 	return text
 }

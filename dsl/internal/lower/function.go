@@ -72,7 +72,7 @@ func (u *unit) emit(fn *ssa.Function) {
 	e.body()
 	e.write()
 	if !u.local[fn].copied {
-		e.define(fn, u.local[fn].slot, e.finish())
+		e.define(u.local[fn].slot, e.finish())
 	}
 }
 
@@ -191,6 +191,7 @@ func (e *emitter) block(b *block) {
 		if instruction.Pos().IsValid() {
 			e.pos = instruction.Pos()
 		}
+		e.noteAddresses(instruction)
 		if !e.skipped[instruction] {
 			e.instruction(instruction)
 		}
@@ -317,6 +318,8 @@ func (e *emitter) finish() *rt.Code {
 	}
 	if e.fn.Name() != source.Body {
 		e.code.Digest = e.digest(e.fn)
+		e.code.Bindings = e.bindings[e.fn.Syntax()]
+		e.code.Remedy, e.code.Pos = e.remedy(e.fn), e.fn.Pos()
 		e.code.Write, e.code.CapturedWrite = e.outerWrites(e.fn)
 	}
 	return e.code

@@ -32,8 +32,8 @@ func (e *emitter) binds(callee *ssa.Function) bool {
 	for outermost.caller != nil {
 		outermost = outermost.caller
 	}
-	stored := outermost.fn.Parent() != nil || isWrapper(outermost.fn)
-	return callee.Recover == nil && (!stored || e.declaredName(callee) == "")
+	stored := outermost.fn.Parent() != nil || isWrapper(outermost.fn) || len(outermost.fn.TypeArgs()) > 0
+	return callee.Recover == nil && e.inForce(callee) && (!stored || e.declaredName(callee) == "")
 }
 
 // repeats reports whether the current call is likely to run many times.

@@ -34,6 +34,7 @@ func (e *emitter) instruction(instruction ssa.Instruction) {
 		e.allocate(i)
 	case *ssa.Store:
 		e.store(i)
+		e.finishDeclaration(i)
 	case *ssa.FieldAddr:
 		base, ok := e.places[i.X]
 		if !ok {

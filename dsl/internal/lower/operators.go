@@ -145,9 +145,6 @@ func (e *emitter) changeType(change *ssa.ChangeType) {
 	case has(change.Type(), types.IsNumeric|types.IsString|types.IsBoolean):
 		e.convert(change, change.X)
 	default:
-		if to.Kind() == reflect.Func && e.universe.ValueShape(to).Context {
-			e.refuseOuterWrites(change.X)
-		}
 		e.help(change, e.runtime.Convert(to, e.pos), e.operand(change.X))
 	}
 }

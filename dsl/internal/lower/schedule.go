@@ -95,7 +95,7 @@ func builtinName(call *ssa.CallCommon) string {
 }
 
 func canWait(instruction ssa.Instruction) bool {
-	if value, ok := instruction.(ssa.Value); ok && (len(referrers(value)) == 0 || isSwitchTag(value) || copiedEarly(value)) {
+	if value, ok := instruction.(ssa.Value); ok && (len(referrers(value)) == 0 || isSwitchTag(value) || isSelectOperand(value) || copiedEarly(value)) {
 		return false
 	}
 	switch instruction := instruction.(type) {
@@ -162,6 +162,13 @@ func isSwitchTag(value ssa.Value) bool {
 			return strings.HasPrefix(b.Comment, "switch.")
 		})
 	})
+}
+
+// isSelectOperand reports whether a value is a select's channel or what it sends,
+// each of which is evaluated in full before the next.
+func isSelectOperand(value ssa.Value) bool {
+	_, selects := referrers(value)[0].(*ssa.Select)
+	return selects
 }
 
 func isShortCircuit(b *ssa.BasicBlock) bool {

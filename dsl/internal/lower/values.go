@@ -99,6 +99,8 @@ func (e *emitter) literal(c *ssa.Const) string {
 
 func (e *emitter) global(g *ssa.Global) reflect.Value {
 	if pointer, ok := e.universe.Var(g.Object()); ok {
+		name := g.Object().Pkg().Name() + "." + g.Name()
+		e.code.Variables = append(e.code.Variables, &rt.Variable{Name: name, Pointer: pointer})
 		return pointer
 	}
 	storage := e.unit.variables[g.Object()].Storage

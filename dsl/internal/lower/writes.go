@@ -2,17 +2,16 @@ package lower
 
 import (
 	"go/token"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/cadxlab/cadxlab/dsl/internal/check"
 	"github.com/cadxlab/cadxlab/dsl/internal/rt"
 )
+
+// Package rt observes what a parallel function changes, but may miss a change that
+// the function undoes before it returns. So plain assignments are found here too.
 
 // writes lists the globals, captured variables and parameters through which a
 // function changes memory that it did not make, with a place where it does.
@@ -60,26 +59,12 @@ func (c *Compiler) changesArgument(call *ssa.CallCommon, index int) bool {
 	if !ok {
 		return index == 0 && slices.Contains([]string{"copy", "delete", "clear"}, builtinName(call))
 	}
-	compiled, ok := c.compiledFunction(callee)
-	if !ok {
-		_, changes := c.writesOf(callee)[callee.Params[index]]
-		return changes
+	if callee.Blocks == nil { // compiled code is only observed
+		return false
 	}
-	name := path.Base(compiled.Name)
-	return index == 0 && inPlace().MatchString(name) ||
-		index == 1 && slices.Contains([]string{"floats.AddConst", "floats.Scale", "json.Unmarshal"}, name)
+	_, changes := c.writesOf(callee)[callee.Params[index]]
+	return changes
 }
-
-// inPlace matches the compiled functions that change their receiver or first argument.
-var inPlace = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(` + strings.Join([]string{
-		`sort\.(Float64s|Ints|Strings|Slice|SliceStable|Sort|Stable)`,
-		`\(\*rand\.Rand\)\..*`,
-		`\(\*(strings\.Builder|bytes\.Buffer|bufio\.Writer|csv\.Writer)\)\.(Write.*|Reset)`,
-		`floats\.(Add|AddScaled|Argsort.*|CumProd|CumSum|Div|LogSpan|Mul|Reverse|Span|Sub|.*To)`,
-		`\(\*mat\.(Vec|Sym)?Dense\)\.(Add|Apply|Clone|Copy|Div|Inverse|Mul|Outer|RankOne|Reset|Scale|Set|Solve|Sub|SymRank|Zero)\w*`,
-	}, "|") + `)$`)
-})
 
 // originOf returns the global, captured variable or parameter that a reference
 // certainly comes from, or nil.
@@ -140,20 +125,4 @@ func (c *Compiler) outerWrites(fn *ssa.Function) (global, captured *rt.Write) {
 		}
 	}
 	return global, captured
-}
-
-// refuseOuterWrites refuses a function for a verb while compiling, where it is
-// known then. Otherwise the conversion does, before the function runs.
-func (e *emitter) refuseOuterWrites(v ssa.Value) {
-	if closure, ok := v.(*ssa.MakeClosure); ok {
-		v = closure.Fn
-	}
-	if fn, ok := v.(*ssa.Function); ok {
-		global, captured := e.outerWrites(fn)
-		for _, write := range []*rt.Write{global, captured} {
-			if write != nil {
-				refuse(write.Pos, "%s", rt.ParallelRefusal(write))
-			}
-		}
-	}
 }

@@ -21,6 +21,7 @@ func (r *Runtime) wait(cases []reflect.SelectCase, pos token.Pos) (chosen int, r
 // Send is c <- v.
 func (r *Runtime) Send(pos token.Pos) Op {
 	return func(in []reflect.Value) []reflect.Value {
+		r.useChannel(in[0])
 		sent := false
 		if p := catch(func() { sent = in[0].TrySend(in[1]) }); p != nil {
 			panic(p.at(pos))
@@ -35,6 +36,7 @@ func (r *Runtime) Send(pos token.Pos) Op {
 // Receive is <-c.
 func (r *Runtime) Receive(commaOK bool, pos token.Pos) Op {
 	return func(in []reflect.Value) []reflect.Value {
+		r.useChannel(in[0])
 		v, ok := in[0].TryRecv()
 		if !v.IsValid() {
 			_, v, ok = r.wait([]reflect.SelectCase{{Dir: reflect.SelectRecv, Chan: in[0]}}, pos)
@@ -50,6 +52,7 @@ func (r *Runtime) Select(sends []bool, blocking bool, pos token.Pos) Op {
 	return func(in []reflect.Value) []reflect.Value {
 		cases := make([]reflect.SelectCase, len(sends), len(sends)+2)
 		for i, send := range sends {
+			r.useChannel(in[0])
 			cases[i], in = reflect.SelectCase{Dir: reflect.SelectRecv, Chan: in[0]}, in[1:]
 			if send {
 				cases[i].Dir, cases[i].Send, in = reflect.SelectSend, in[0], in[1:]
@@ -77,8 +80,9 @@ func (r *Runtime) Select(sends []bool, blocking bool, pos token.Pos) Op {
 }
 
 // Close is the built-in close.
-func Close(pos token.Pos) Op {
+func (r *Runtime) Close(pos token.Pos) Op {
 	return func(in []reflect.Value) []reflect.Value {
+		r.useChannel(in[0])
 		if p := catch(in[0].Close); p != nil {
 			panic(p.at(pos))
 		}

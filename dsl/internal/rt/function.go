@@ -26,6 +26,10 @@ type Code struct {
 	Variables []*Variable
 	Types     []*Type // that it puts in interfaces
 
+	Bindings []*Binding
+	Remedy   func() string // what to do once one of them is outdated
+	Pos      token.Pos
+
 	Write         *Write // to a session's variable
 	CapturedWrite *Write // to a captured one
 }
@@ -41,13 +45,22 @@ type Variable struct {
 	Name    string
 	Type    *Type
 	Pointer reflect.Value // invalid in Code.Captures
+
+	Binding   *Binding // nil unless it is a session's
+	Addressed bool     // code takes its address, or that of a part of it
 }
 
 // Define sets the function's code, and returns the code that it replaces.
 func (f *Function) Define(code *Code) *Code { return f.code.Swap(code) }
 
 // Call runs the function's present code.
-func (f *Function) Call(in []reflect.Value) []reflect.Value { return f.code.Load().Call(in) }
+func (f *Function) Call(in []reflect.Value) []reflect.Value {
+	code := f.code.Load()
+	if why := code.outdated(); why != "" {
+		panic(refusal("%s; %s", why, code.Remedy()).at(code.Pos))
+	}
+	return code.Call(in)
+}
 
 // Refuse returns code that only fails.
 func Refuse(message string) *Code {
@@ -75,8 +88,11 @@ func (c *Closure) enter(args []reflect.Value) []reflect.Value {
 	if !c.shape.Differs() {
 		return c.runtime.enter(c.function.Call, c.arguments(args))
 	}
-	return c.runtime.enterPlain(c.shape, c.typ, args, func(args []reflect.Value) []reflect.Value {
-		return c.runtime.enter(c.function.Call, c.arguments(args))
+	return c.runtime.enterPlain(c.shape, c.typ, args, func(passed []reflect.Value) []reflect.Value {
+		if c.shape.Context {
+			return c.runtime.callWatched(args[0].Interface().(context.Context), c, passed)
+		}
+		return c.runtime.enter(c.function.Call, c.arguments(passed))
 	})
 }
 
@@ -139,7 +155,7 @@ func (r *Runtime) HostFunction(f host.Func, pos token.Pos) *Function {
 
 // HostValue returns a compiled function as a cell's value of type t.
 func (r *Runtime) HostValue(f host.Func, t reflect.Type, pos token.Pos) reflect.Value {
-	if _, replaced := r.overrides()[f.Name]; !replaced && !Inspects(f.Name) && f.Value.Type() == t {
+	if _, replaced := r.overrides()[f.Name]; !replaced && !Inspects(f.Name) && r.outsideCheck(f) == nil && f.Value.Type() == t {
 		return f.Value
 	}
 	return r.FuncValue(r.HostFunction(f, pos), nil, t)
@@ -161,23 +177,10 @@ func (r *Runtime) Convert(to reflect.Type, pos token.Pos) Op {
 		}
 		converted := r.FuncValue(c.function, c.captured, to)
 		if r.ValueShape(to).Context {
-			r.checkParallel(converted, pos)
+			refuseWrites(c, pos)
 			r.share()
 		}
 		return []reflect.Value{converted}
-	}
-}
-
-// ParallelRefusal is the message for a Write in a function that was passed to a verb.
-func ParallelRefusal(w *Write) string {
-	return "this function is passed to a verb, which runs it in parallel and may skip it on resume, so it cannot change " +
-		w.Variable + ", which is declared outside it; return the value instead"
-}
-
-// checkParallel refuses a function if anything that it reaches changes outer variables.
-func (r *Runtime) checkParallel(function reflect.Value, pos token.Pos) {
-	if w := findWrite(function); w != nil {
-		panic(refusal("%s", ParallelRefusal(w)).at(w.Pos).at(pos))
 	}
 }
 

@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"context"
 	"go/token"
 	"io"
 	"os"
@@ -13,13 +14,21 @@ import (
 
 // HostCall calls a compiled function for a cell. Its Op takes no depth word.
 func (r *Runtime) HostCall(f host.Func, pos token.Pos) Op {
-	f = r.override(f)
+	f = r.withGenerator(r.override(f))
+	if check := r.outsideCheck(f); check != nil {
+		return func(in []reflect.Value) []reflect.Value {
+			if p := catch(func() { check(in) }); p != nil {
+				panic(p.at(pos))
+			}
+			return r.callHost(f, pos, in)
+		}
+	}
 	if !Inspects(f.Name) {
 		return func(in []reflect.Value) []reflect.Value { return r.callHost(f, pos, in) }
 	}
 	return func(in []reflect.Value) []reflect.Value {
 		for _, v := range in {
-			if t := findOwnType(view{v, nil}, map[any]bool{}); t != nil {
+			if t := findOwnType(view{v, nil}); t != nil {
 				panic(refusal("%s", ReflectionRefusal(f.Name, t.Name)).at(pos))
 			}
 		}
@@ -36,18 +45,36 @@ func (r *Runtime) override(f host.Func) host.Func {
 
 func (r *Runtime) callHost(f host.Func, pos token.Pos, args []reflect.Value) (out []reflect.Value) {
 	l := r.life.Load()
+	var call *verbCall
 	p := catch(func() {
 		args = r.hostArguments(f, args)
+		if f.Context {
+			call = new(verbCall)
+			ctx := context.WithValue(r.Context(), verbCallKey{}, call)
+			args = slices.Insert(slices.Clip(args), f.ContextIndex(), contextValue(ctx))
+		}
 		if f.Value.Type().IsVariadic() {
 			out = f.Value.CallSlice(args)
 		} else {
 			out = f.Value.Call(args)
 		}
 	})
+	var change *Panic
+	if call != nil {
+		change = call.end()
+	}
 	if p != nil && p.fatal {
 		panic(p.at(pos))
 	}
 	l.check(pos)
+	if change != nil {
+		panic(verbFailure(f.Label, change).at(pos))
+	}
+	if w := l.watch.Load(); w != nil {
+		if change := w.sample(); change != nil {
+			panic(change.at(pos))
+		}
+	}
 	if p != nil {
 		panic(p.at(pos))
 	}
@@ -65,6 +92,12 @@ func (r *Runtime) hostArguments(f host.Func, args []reflect.Value) []reflect.Val
 		if arg.Kind() == reflect.Interface && arg.NumMethod() == 1 {
 			args[i] = r.redirect(arg)
 		}
+		if t := arg.Type(); t == reflect.TypeFor[[]io.Writer]() || t == reflect.TypeFor[[]io.Reader]() {
+			args[i] = reflect.MakeSlice(t, arg.Len(), arg.Len())
+			for j := range arg.Len() {
+				args[i].Index(j).Set(r.redirect(arg.Index(j)))
+			}
+		}
 	}
 	if f.Optional {
 		last := len(args) - 1
@@ -77,9 +110,6 @@ func (r *Runtime) hostArguments(f host.Func, args []reflect.Value) []reflect.Val
 			panic(refusal("%s: it takes one struct of options, but was given %d", f.Label, options.Len()))
 		}
 	}
-	if f.Context {
-		args = slices.Insert(slices.Clip(args), f.ContextIndex(), contextValue(r.Context()))
-	}
 	return args
 }
 
@@ -89,10 +119,17 @@ func (r *Runtime) redirect(arg reflect.Value) reflect.Value {
 	switch {
 	case ok && arg.Type() == reflect.TypeFor[io.Writer]():
 		return reflect.ValueOf(r.writer(file))
-	case ok && arg.Type() == reflect.TypeFor[io.Reader]() && file == os.Stdin:
-		return reflect.ValueOf(r.Stdin)
+	case ok && arg.Type() == reflect.TypeFor[io.Reader]():
+		return reflect.ValueOf(r.reader(file))
 	}
 	return arg
+}
+
+func (r *Runtime) reader(file *os.File) io.Reader {
+	if file == os.Stdin {
+		return r.Stdin
+	}
+	return file
 }
 
 func (r *Runtime) writer(w io.Writer) io.Writer {
@@ -117,20 +154,19 @@ func ReflectionRefusal(function, typeName string) string {
 }
 
 // findOwnType returns a cell's type that is held anywhere in a compiled value.
-func findOwnType(v view, seen map[any]bool) (found *Type) {
-	if v = v.dynamic(); v.t != nil || !v.IsValid() {
-		return v.t
-	}
-	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Map {
-		if seen[v.UnsafePointer()] {
-			return nil
+func findOwnType(v view) *Type {
+	seen := map[reference]bool{}
+	for queue := []view{v}; len(queue) > 0; queue = queue[1:] {
+		if v = queue[0].dynamic(); v.t != nil {
+			return v.t
 		}
-		seen[v.UnsafePointer()] = true
-	}
-	for part := range v.parts() {
-		if found = findOwnType(part, seen); found != nil {
-			break
+		if kind := v.Kind(); kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice {
+			if seen[referenceOf(v.Value)] {
+				continue
+			}
+			seen[referenceOf(v.Value)] = true
 		}
+		queue = slices.AppendSeq(queue, v.parts())
 	}
-	return found
+	return nil
 }

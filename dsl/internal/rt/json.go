@@ -20,22 +20,27 @@ const (
 
 func (r *Runtime) encoding(replace map[string]any) {
 	replace["encoding/json.Unmarshal"] = func(text []byte, target any) error {
-		return decode(viewOf(target), func(mirror any) error { return json.Unmarshal(text, mirror) })
+		return r.decode(viewOf(target), func(mirror any) error { return json.Unmarshal(text, mirror) })
 	}
-	replace["(*json.Decoder).Decode"] = func(d *json.Decoder, target any) error { return decode(viewOf(target), d.Decode) }
+	replace["(*json.Decoder).Decode"] = func(d *json.Decoder, target any) error { return r.decode(viewOf(target), d.Decode) }
 	// Package json names the Box in an error that passes through one.
 	unboxed := func(err error) error {
-		if failure, ok := errors.AsType[*json.MarshalerError](err); ok && failure.Type == reflect.TypeFor[Box]() {
-			return failure.Err
+		if failure, ok := errors.AsType[*json.MarshalerError](err); ok {
+			if t := failure.Type; t == reflect.TypeFor[Box]() || t == reflect.TypeFor[*Box]() { // Go 1.27 gives the pointer
+				return failure.Err
+			}
 		}
 		return err
 	}
-	replace["encoding/json.Marshal"] = func(v any) ([]byte, error) { b, err := json.Marshal(v); return b, unboxed(err) }
-	replace["encoding/json.MarshalIndent"] = func(v any, prefix, indent string) ([]byte, error) {
-		b, err := json.MarshalIndent(v, prefix, indent)
+	replace["encoding/json.Marshal"] = func(v any) ([]byte, error) {
+		b, err := json.Marshal(r.steady(v))
 		return b, unboxed(err)
 	}
-	replace["(*json.Encoder).Encode"] = func(e *json.Encoder, v any) error { return unboxed(e.Encode(v)) }
+	replace["encoding/json.MarshalIndent"] = func(v any, prefix, indent string) ([]byte, error) {
+		b, err := json.MarshalIndent(r.steady(v), prefix, indent)
+		return b, unboxed(err)
+	}
+	replace["(*json.Encoder).Encode"] = func(e *json.Encoder, v any) error { return unboxed(e.Encode(r.steady(v))) }
 }
 
 // MarshalJSON encodes the value as package json would if it knew the value's type.
@@ -92,7 +97,7 @@ func encode(v view, depth int) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false) // the outermost encoder decides that
-	err := encoder.Encode(mirror.Interface())
+	err := encoder.Encode(v.t.Runtime.steady(mirror.Interface()))
 	return text.Bytes(), err
 }
 

@@ -9,16 +9,16 @@ import (
 )
 
 // decode fills what target points to. fill decodes into a pointer that json understands.
-func decode(target view, fill func(mirror any) error) error {
+func (r *Runtime) decode(target view, fill func(mirror any) error) error {
 	if !target.IsValid() {
 		return fill(nil)
 	}
 	if target.t == nil || target.Kind() != reflect.Pointer || target.IsNil() {
-		return fill(target.Interface())
+		return r.fillTarget(target.Interface(), fill)
 	}
 	v := target.element(target.Elem())
 	if v.t == nil {
-		return fill(target.Interface())
+		return r.fillTarget(target.Interface(), fill)
 	}
 	if receiver, method := jsonMethod(v, "UnmarshalJSON", unmarshalSignature); method != nil {
 		var text json.RawMessage
@@ -38,11 +38,11 @@ func decode(target view, fill func(mirror any) error) error {
 	if err := toMirror(mirror.Elem(), v, decoding); err != nil {
 		return err
 	}
-	err := fill(mirror.Interface())
+	err := r.fillTarget(mirror.Interface(), fill)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		nameTypes(mismatch, v.t, mirror.Type().Elem())
 	}
-	return cmp.Or(err, fromMirror(v, mirror.Elem()))
+	return cmp.Or(err, r.fromMirror(v, mirror.Elem()))
 }
 
 // nameTypes puts the cell's names in an error that speaks of the mirror.
@@ -59,12 +59,12 @@ func nameTypes(mismatch *json.UnmarshalTypeError, t *Type, mirror reflect.Type) 
 	}
 }
 
-func fromMirror(v view, mirror reflect.Value) (err error) {
-	each := func(to view, from reflect.Value) { err = cmp.Or(err, fromMirror(to, from)) }
+func (r *Runtime) fromMirror(v view, mirror reflect.Value) (err error) {
+	each := func(to view, from reflect.Value) { err = cmp.Or(err, r.fromMirror(to, from)) }
 	switch kind := v.Kind(); {
 	case mirror.Type() == reflect.TypeFor[ignored]() || v.isFunc():
 	case mirror.Type() == reflect.TypeFor[raw]():
-		return fromText(v, mirror.Bytes())
+		return r.fromText(v, mirror.Bytes())
 	case mirror.Type() == v.Type():
 		v.Set(mirror)
 	case kind == reflect.Struct:
@@ -88,10 +88,13 @@ func fromMirror(v view, mirror reflect.Value) (err error) {
 				key.Set(mirrorKey)
 			} else {
 				quoted, _ := json.Marshal(mirrorKey.String()) // a string always encodes
-				err = cmp.Or(err, fromText(key, quoted))
+				err = cmp.Or(err, r.fromText(key, quoted))
 			}
 			each(element, mirrorElement)
-			v.SetMapIndex(key.Value, element.Value)
+			m := clone(v.Value)
+			mu := r.lock(m)
+			m.SetMapIndex(key.Value, element.Value)
+			mu.Unlock()
 		}
 	default:
 		if kind == reflect.Slice && (v.IsNil() || v.Len() != mirror.Len()) {
@@ -107,9 +110,9 @@ func fromMirror(v view, mirror reflect.Value) (err error) {
 }
 
 // fromText decodes a part that was left as raw text, if the input had it.
-func fromText(v view, text []byte) error {
+func (r *Runtime) fromText(v view, text []byte) error {
 	if text == nil {
 		return nil
 	}
-	return decode(view{v.Addr(), &Type{Elem: v.t}}, func(mirror any) error { return json.Unmarshal(text, mirror) })
+	return r.decode(view{v.Addr(), &Type{Elem: v.t}}, func(mirror any) error { return json.Unmarshal(text, mirror) })
 }

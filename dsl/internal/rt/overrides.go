@@ -14,8 +14,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/cadxlab/cadxlab/internal/inputs"
 )
 
 // replacements are the compiled functions that cells get in another form, by
@@ -28,6 +26,8 @@ func (r *Runtime) replacements() map[string]any {
 		"(*os.File).Write":       func(f *os.File, b []byte) (int, error) { return r.writer(f).Write(b) },
 		"(*os.File).WriteString": func(f *os.File, s string) (int, error) { return io.WriteString(r.writer(f), s) },
 		"(*os.File).ReadFrom":    func(f *os.File, from io.Reader) (int64, error) { return io.Copy(r.writer(f), from) },
+		"(*os.File).Read":        func(f *os.File, b []byte) (int, error) { return r.reader(f).Read(b) },
+		"(*os.File).WriteTo":     func(f *os.File, to io.Writer) (int64, error) { return io.Copy(to, r.reader(f)) },
 		"(*os.File).Close": func(f *os.File) error {
 			if f == os.Stdin || f == os.Stdout || f == os.Stderr {
 				return nil
@@ -45,7 +45,7 @@ func (r *Runtime) replacements() map[string]any {
 		},
 
 		"reflect.TypeOf":    func(value any) reflect.Type { v := viewOf(value); return reflectType(v.t, reflect.TypeOf(value)) },
-		"reflect.DeepEqual": func(a, b any) bool { return deepEqual(viewOf(a), viewOf(b), map[visit]bool{}) },
+		"reflect.DeepEqual": func(a, b any) bool { return deepEqual(viewOf(a), viewOf(b)) },
 		"errors.Is":         errorsIs,
 		"errors.As":         r.errorsAs,
 		"errors.Unwrap":     func(err error) error { _, inner := unwrap(err); return inner },
@@ -58,17 +58,8 @@ func (r *Runtime) replacements() map[string]any {
 	} {
 		replace[name] = unboxing(reflect.ValueOf(function))
 	}
-	// The ledger must see every file that a cell reads or writes.
-	for name, function := range map[string]any{
-		"Open": inputs.Open, "ReadFile": inputs.ReadFile, "ReadDir": inputs.ReadDir, "Stat": inputs.Stat,
-		"OpenFile": inputs.OpenFile, "Create": inputs.Create, "WriteFile": inputs.WriteFile, "Truncate": inputs.Truncate,
-		"Mkdir": inputs.Mkdir, "MkdirAll": inputs.MkdirAll, "Remove": inputs.Remove, "RemoveAll": inputs.RemoveAll, "Rename": inputs.Rename,
-	} {
-		replace["os."+name] = r.withContext(reflect.ValueOf(function))
-	}
-	for name, function := range map[string]any{"Glob": inputs.Glob, "Walk": inputs.Walk, "WalkDir": inputs.WalkDir} {
-		replace["path/filepath."+name] = r.withContext(reflect.ValueOf(function))
-	}
+	r.recording(replace)
+	r.drawing(replace)
 	r.printing(replace)
 	r.scanning(replace)
 	r.waiting(replace)
@@ -121,14 +112,6 @@ func (r *Runtime) waiting(replace map[string]any) {
 			}
 		}
 	}
-	// Unlocking what is not locked is fatal to the process.
-	release := func(what string, try func() bool, undo, unlock func()) {
-		if try() {
-			undo()
-			panic(refusal("sync: unlock of unlocked %s", what))
-		}
-		unlock()
-	}
 	later := func(f func()) func() {
 		l := r.life.Load()
 		r.share()
@@ -148,7 +131,37 @@ func (r *Runtime) waiting(replace map[string]any) {
 	replace["(*sync.Mutex).Lock"] = func(mu *sync.Mutex) { acquire(mu.TryLock) }
 	replace["(*sync.RWMutex).Lock"] = func(mu *sync.RWMutex) { acquire(mu.TryLock) }
 	replace["(*sync.RWMutex).RLock"] = func(mu *sync.RWMutex) { acquire(mu.TryRLock) }
-	replace["(*sync.Mutex).Unlock"] = func(mu *sync.Mutex) { release("mutex", mu.TryLock, mu.Unlock, mu.Unlock) }
-	replace["(*sync.RWMutex).Unlock"] = func(mu *sync.RWMutex) { release("RWMutex", mu.TryRLock, mu.RUnlock, mu.Unlock) }
-	replace["(*sync.RWMutex).RUnlock"] = func(mu *sync.RWMutex) { release("RWMutex", mu.TryLock, mu.Unlock, mu.RUnlock) }
+	replace["(*sync.Mutex).Unlock"] = func(mu *sync.Mutex) { mustHold(mu).Unlock() }
+	replace["(*sync.RWMutex).Unlock"] = func(mu *sync.RWMutex) { mustHold(mu).Unlock() }
+	replace["(*sync.RWMutex).RUnlock"] = func(mu *sync.RWMutex) { mustHold(mu.RLocker()).Unlock() }
+	replace["(*sync.rlocker).Unlock"] = func(mu sync.Locker) { mustHold(mu).Unlock() }
+	replace["(*sync.Cond).Wait"] = func(c *sync.Cond) {
+		mustHold(c.L)
+		c.Wait()
+	}
+}
+
+// mustHold fails the cell unless a lock is held, since unlocking it would end the process.
+func mustHold(lock sync.Locker) sync.Locker {
+	rwMutex := reflect.TypeFor[*sync.RWMutex]()
+	switch mu := lock.(type) {
+	case *sync.Mutex:
+		if mu.TryLock() {
+			mu.Unlock()
+			panic(refusal("sync: unlock of unlocked mutex"))
+		}
+	case *sync.RWMutex:
+		if mu.TryRLock() {
+			mu.RUnlock()
+			panic(refusal("sync: unlock of unlocked RWMutex"))
+		}
+	default:
+		if v := reflect.ValueOf(lock); v.IsValid() && v.CanConvert(rwMutex) { // what RLocker returns
+			if mu := v.Convert(rwMutex).Interface().(*sync.RWMutex); mu.TryLock() {
+				mu.Unlock()
+				panic(refusal("sync: unlock of unlocked RWMutex"))
+			}
+		}
+	}
+	return lock
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
-	"unsafe"
 )
 
 // An ownType is what reflect.TypeOf gives for a Type. It supports the methods
@@ -49,16 +48,36 @@ func (o ownType) Format(state fmt.State, verb rune) {
 	_, _ = fmt.Fprintf(state, fmt.FormatString(state, verb), o.t.Name) // a State never fails
 }
 
-// A visit is a pair of references that deepEqual is already comparing.
-type visit struct {
-	a, b   unsafe.Pointer
-	t      reflect.Type
-	length int
+// deepEqual is reflect.DeepEqual, with the cell's types told apart. It keeps a
+// stack of its own, since a list may be millions long.
+func deepEqual(a, b view) bool {
+	c := comparison{seen: map[[2]reference]bool{}, stack: [][2]view{{a, b}}}
+	for len(c.stack) > 0 {
+		pair := c.stack[len(c.stack)-1]
+		c.stack = c.stack[:len(c.stack)-1]
+		if !c.equal(pair[0].dynamic(), pair[1].dynamic()) {
+			return false
+		}
+	}
+	return true
 }
 
-// deepEqual is reflect.DeepEqual, with the cell's types told apart.
-func deepEqual(a, b view, seen map[visit]bool) bool {
-	if a, b = a.dynamic(), b.dynamic(); !a.IsValid() || !b.IsValid() {
+type comparison struct {
+	seen  map[[2]reference]bool
+	stack [][2]view // pairs that are still to be compared
+}
+
+// part compares two parts if they are basic, and otherwise leaves them for later.
+func (c *comparison) part(a, b view) bool {
+	if isBasic(a.Kind()) {
+		return a.Equal(b.Value)
+	}
+	c.stack = append(c.stack, [2]view{a, b})
+	return true
+}
+
+func (c *comparison) equal(a, b view) bool {
+	if !a.IsValid() || !b.IsValid() {
 		return a.IsValid() == b.IsValid()
 	}
 	if a.t != b.t || a.Type() != b.Type() {
@@ -68,36 +87,33 @@ func deepEqual(a, b view, seen map[visit]bool) bool {
 		return a.IsNil() && b.IsNil()
 	}
 	if kind := a.Kind(); kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice {
-		v := visit{a: a.UnsafePointer(), b: b.UnsafePointer(), t: a.Type()}
-		if kind != reflect.Pointer {
-			v.length = a.Len()
-		}
-		if a.IsNil() != b.IsNil() || kind != reflect.Pointer && b.Len() != v.length {
+		if a.IsNil() != b.IsNil() || kind != reflect.Pointer && a.Len() != b.Len() {
 			return false
 		}
-		if v.a == v.b || seen[v] {
+		pair := [2]reference{referenceOf(a.Value), referenceOf(b.Value)}
+		if pair[0] == pair[1] || c.seen[pair] {
 			return true
 		}
-		seen[v] = true
+		c.seen[pair] = true
 	}
 	same := true
 	switch a.Kind() {
 	case reflect.Pointer:
-		return deepEqual(a.element(a.Elem()), b.element(b.Elem()), seen)
+		return c.part(a.element(a.Elem()), b.element(b.Elem()))
 	case reflect.Struct:
 		for i := 0; same && i < a.NumField(); i++ {
 			x, _ := a.field(i)
 			y, _ := b.field(i)
-			same = deepEqual(x, y, seen)
+			same = c.part(x, y)
 		}
 	case reflect.Slice, reflect.Array:
 		for i := 0; same && i < a.Len(); i++ {
-			same = deepEqual(a.element(a.Index(i)), b.element(b.Index(i)), seen)
+			same = c.part(a.element(a.Index(i)), b.element(b.Index(i)))
 		}
 	case reflect.Map:
 		for key, element := range a.Seq2() {
 			other := b.MapIndex(key)
-			same = same && other.IsValid() && deepEqual(a.element(element), b.element(other), seen)
+			same = same && other.IsValid() && c.part(a.element(element), b.element(other))
 		}
 	default:
 		return a.Equal(b.Value)

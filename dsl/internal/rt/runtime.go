@@ -39,6 +39,8 @@ type Config struct {
 	Signatures func(reflect.Type) map[string]string
 	// FieldHelp returns the comment on a compiled struct's field, or "".
 	FieldHelp func(owner reflect.Type, field string) string
+	// CellAt returns the name of the cell that holds a position.
+	CellAt func(token.Pos) string
 	// Orphaned reports the failure of a goroutine that has outlived its cell.
 	Orphaned func(*Panic)
 }
@@ -49,9 +51,16 @@ type Runtime struct {
 	life      atomic.Pointer[life]
 	cell      atomic.Pointer[cell]
 	overrides func() map[string]any
+	readings  func() map[string]reading
+	random    generator
 
 	mu       sync.Mutex
 	switches []Switches
+	retired  []*Variable // see FreeRetired
+
+	allowance float64  // see outOfMemory
+	shapes    sync.Map // of *memoryShape, by reflect.Type
+	keyOrders sync.Map // of []string, by a weak pointer to a map
 
 	frames     sync.Map // of *frame, by the number in a depth word
 	lastFrame  atomic.Uint32
@@ -72,6 +81,8 @@ type life struct {
 	ctx        context.Context
 	stop       context.CancelCauseFunc
 	goroutines atomic.Int64
+	spawned    atomic.Int64          // those of them that are not a cell's main one
+	watch      atomic.Pointer[watch] // of the outermost verb that is calling a cell's function
 	holds      atomic.Int64
 }
 
@@ -85,6 +96,8 @@ type cell struct {
 func New(config Config) *Runtime {
 	r := &Runtime{Config: config}
 	r.overrides = sync.OnceValue(r.replacements)
+	r.readings = sync.OnceValue(readings)
+	r.random.runtime = r
 	r.renew()
 	return r
 }
@@ -169,8 +182,9 @@ func (r *Runtime) Run(ctx context.Context, body func()) *Panic {
 		case <-ctx.Done():
 			l.stop(&Panic{Message: "interrupted", Cause: ctx.Err(), Interrupt: true, fatal: true})
 		case <-tick.C:
-			if memory.Exceeded() {
-				l.stop(refusal("out of memory: the session holds more than its limit of %.1f GB", memory.Limit()/1e9))
+			if r.outOfMemory() {
+				l.stop(refusal("out of memory: the session holds more than its limit of %.1f GB; "+
+					"free a large variable by setting it to nil, or all of them with %%reset", memory.Limit()/1e9))
 			}
 		case <-l.ctx.Done():
 		}
@@ -178,6 +192,24 @@ func (r *Runtime) Run(ctx context.Context, body func()) *Panic {
 			return r.unwind(l, done)
 		}
 	}
+}
+
+// outOfMemory reports whether the running cell must stop. What such a cell has
+// assigned stays, so later cells get a little room above the limit to save or free it.
+func (r *Runtime) outOfMemory() bool {
+	const room = 0.1 // of the limit
+	if held := memory.Held(); held > memory.Limit() && held <= r.allowance {
+		return false
+	}
+	if !memory.Exceeded() {
+		r.allowance = 0
+		return false
+	}
+	if r.allowance == 0 {
+		r.allowance = memory.Held() + room*memory.Limit()
+		return true
+	}
+	return memory.Held() > r.allowance
 }
 
 // Hold makes an interrupt wait longer for the running cell, until release is called.
@@ -248,8 +280,10 @@ func (r *Runtime) spawn(body func()) { r.spawnThen(body, func() {}) }
 func (r *Runtime) spawnThen(body, last func()) {
 	l, starter := r.life.Load(), r.cell.Load()
 	r.share()
+	l.spawned.Add(1)
 	r.start(l, body, func(p *Panic) {
 		defer last()
+		l.spawned.Add(-1)
 		switch {
 		case p == nil || l.ctx.Err() != nil:
 		case starter.finished.Load():

@@ -27,6 +27,7 @@ type Writer struct {
 
 	mu     sync.Mutex
 	file   file
+	path   string // of the file, once it is made
 	err    error
 	files  int
 	buffer []byte
@@ -115,6 +116,15 @@ func (w *Writer) Close() error {
 	return w.failure()
 }
 
+// Discard closes the writer, and removes all that it wrote.
+func (w *Writer) Discard() error {
+	_ = w.Close() // what it failed to write is not wanted
+	if w.path == "" {
+		return nil
+	}
+	return os.Remove(w.path)
+}
+
 func (w *Writer) open() {
 	if w.file != nil || w.err != nil {
 		return
@@ -122,6 +132,7 @@ func (w *Writer) open() {
 	w.header.Started = time.Now().UTC()
 	name := w.header.Started.Format("20060102-150405.000000-") + rand.Text()[:12] + extension
 	if w.file, w.err = w.create(filepath.Join(w.folder, name)); w.err == nil {
+		w.path = filepath.Join(w.folder, name)
 		header, err := json.Marshal(w.header)
 		w.fail(err)
 		w.write(append(begin(nil, headerRecord), header...))

@@ -1,0 +1,136 @@
+package dsl_test
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/cadxlab/cadxlab/dsl"
+	"github.com/cadxlab/cadxlab/dsl/dsltest"
+	"github.com/cadxlab/cadxlab/internal/sharedtest"
+)
+
+// By default these are the first tests of the language, those of interfaces, and those that cells once got wrong.
+var goTests = flag.String("go-tests", `^(ken/[d-s]|interface/)`, "a regexp of the programs to run from the toolchain's test folder")
+
+const (
+	goTestVariable = "CADXLAB_TEST_PROGRAM"
+	goTestLimit    = 10 * time.Second
+	refusedStatus  = 3
+)
+
+// excused are the programs that may differ, and why.
+var excused = map[string]string{}
+
+// TestGoToolchainPrograms runs the "// run" programs that come with Go. Each must
+// print what Go expects, or be refused. For all of them:
+//
+//	go test ./dsl -run GoToolchain -timeout 0 -v -go-tests .
+func TestGoToolchainPrograms(t *testing.T) {
+	if path := os.Getenv(goTestVariable); path != "" {
+		os.Exit(runAsProgram(t.Context(), path))
+	}
+	root, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := filepath.Join(strings.TrimSpace(string(root)), "test")
+	if _, err := os.Stat(folder); err != nil {
+		sharedtest.Missing(t, "a Go toolchain with its test folder")
+	}
+	var mu sync.Mutex
+	counts := map[string]int{}
+	t.Cleanup(func() {
+		if t.Log(counts); counts["pass"] == 0 {
+			t.Error("no program passed")
+		}
+	})
+	for _, name := range runnablePrograms(t, folder) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			verdict := judgeProgram(t, folder, name)
+			t.Log(verdict)
+			mu.Lock()
+			defer mu.Unlock()
+			counts[verdict]++
+		})
+	}
+}
+
+func runnablePrograms(t *testing.T, folder string) (names []string) {
+	chosen, runs := regexp.MustCompile(*goTests), regexp.MustCompile(`^// run\s*\n`)
+	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(name, ".go") || !chosen.MatchString(name) {
+			return err
+		}
+		text, err := os.ReadFile(filepath.Join(folder, name))
+		if runs.Match(text) {
+			names = append(names, name)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return names
+}
+
+// judgeProgram runs a program in a process of its own, as some exhaust time or memory.
+func judgeProgram(t *testing.T, folder, name string) string {
+	ctx, cancel := context.WithTimeout(t.Context(), goTestLimit)
+	defer cancel()
+	path := filepath.Join(folder, name)
+	cmd := exec.CommandContext(ctx, os.Args[0], "-test.run=^TestGoToolchainPrograms$")
+	cmd.Dir = t.TempDir()
+	cmd.Env = append(os.Environ(), goTestVariable+"="+path, "GOMEMLIMIT=1GiB")
+	got, err := cmd.CombinedOutput()
+	want, _ := os.ReadFile(strings.TrimSuffix(path, ".go") + ".out") // without one, it must print nothing
+	switch {
+	case err == nil && string(got) == string(want):
+		return "pass"
+	case ctx.Err() != nil:
+		return "too slow"
+	case cmd.ProcessState.ExitCode() == refusedStatus:
+		t.Logf("%.200s", got)
+		return "refused"
+	case excused[name] != "":
+		return excused[name]
+	}
+	t.Errorf("%v\n%.1000s\nwant\n%.300s", err, got, want)
+	return "wrong"
+}
+
+// interleaved is a front end with one stream, as the expected outputs have.
+type interleaved struct{ dsltest.Recorder }
+
+func (*interleaved) Stdout() io.Writer { return os.Stdout }
+func (*interleaved) Stderr() io.Writer { return os.Stdout }
+
+func runAsProgram(ctx context.Context, path string) (status int) {
+	text, err := os.ReadFile(path)
+	if err == nil {
+		_, err = newSession().Run(ctx, dsl.Cell{Name: filepath.Base(path), Source: string(text)}, new(interleaved))
+	}
+	if err == nil {
+		return 0
+	}
+	fmt.Println(err)
+	failure, ok := errors.AsType[*dsl.Error](err)
+	refusal := regexp.MustCompile(`is refused|cannot be used as the compiled|^stack overflow: calls|out of memory`)
+	if ok && !strings.Contains(failure.Message, "fault of its own") &&
+		(failure.Kind == dsl.CompileError || refusal.MatchString(failure.Message)) {
+		return refusedStatus
+	}
+	return 1
+}
