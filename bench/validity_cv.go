@@ -148,7 +148,9 @@ func (s *share) add(held bool) {
 	}
 }
 
-func (s share) String() string { return fmt.Sprintf("%.1f", 100*float64(s.held)/float64(s.trials)) }
+func (s share) percent() float64 { return 100 * float64(s.held) / float64(s.trials) }
+
+func (s share) String() string { return fmt.Sprintf("%.1f", s.percent()) }
 
 // printCrossValidation reports how often the interval holds the true area of the classifier that
 // all cases train, and how often two equally good sets of features are found to differ.

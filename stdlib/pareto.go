@@ -176,7 +176,7 @@ func showPerformance(ctx context.Context, p *npga.Performance) (view.Page, error
 	for k, class := range p.Classes {
 		figures = append(figures, [2]string{"rows of class " + class, fmt.Sprint(p.Counts[k])})
 	}
-	return view.Page{view.Chart(chart), figures}, nil
+	return view.Page{view.Chart(chart), figures, notesOf(p.Notes)}, nil
 }
 
 //cadxlab:show

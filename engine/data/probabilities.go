@@ -70,6 +70,14 @@ func (m LogitModel) finiteLogits(ctx context.Context, d *Dataset) ([]float64, er
 
 // Score returns each row's probability of class 1.
 func (m LogitModel) Score(ctx context.Context, d *Dataset) (Scores, error) {
+	s, err := m.score(ctx, d)
+	if err == nil {
+		s.Notes = append(s.Notes, m.Inputs.Notes(d)...)
+	}
+	return s, err
+}
+
+func (m LogitModel) score(ctx context.Context, d *Dataset) (Scores, error) {
 	if len(m.Labels.Classes) > 2 {
 		posterior, err := m.Posterior(ctx, d)
 		if err != nil {
@@ -157,6 +165,7 @@ func (l Labels) Scores(d *Dataset, posterior [][]float64) (Scores, error) {
 }
 
 func (l Labels) attach(d *Dataset, values []float64) (Scores, error) {
+	d = WithClassesOf(l.Classes, d)
 	if err := CheckClassOrder(l.Classes, d); err != nil {
 		return Scores{}, err
 	}

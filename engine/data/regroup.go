@@ -17,7 +17,7 @@ import (
 //	s.ByCase("max").Value
 func (s Scores) ByCase(rule string) (Scores, error) {
 	rule, err := suggest.Choose("rule", rule, "max", "mean", "median", "min")
-	if err = errors.Join(err, CheckScores(s)); err != nil {
+	if err = errors.Join(err, CheckValues(s)); err != nil {
 		return Scores{}, err
 	}
 	if s.Case == nil {

@@ -70,8 +70,16 @@ func NewScores(values []float64, labels []int) (Scores, error) {
 // Len returns the number of rows.
 func (s Scores) Len() int { return len(s.Value) }
 
-// CheckScores reports scores that are empty, of unequal lengths or not numbers.
+// CheckScores reports scores that cannot be judged: they have no truth, or CheckValues finds a fault.
 func CheckScores(s Scores) error {
+	if IsUnlabelled(s.Classes) {
+		return ErrUnlabelled
+	}
+	return CheckValues(s)
+}
+
+// CheckValues reports scores that are empty, of unequal lengths or not numbers.
+func CheckValues(s Scores) error {
 	n := len(s.Value)
 	if len(s.Truth) != n {
 		return fmt.Errorf("there are %d scores but %d labels", n, len(s.Truth))
@@ -182,7 +190,7 @@ func WithRows(s Scores, d *Dataset) Scores {
 
 // Scores takes a column, such as a reader's rating, as the rows' scores.
 func (d *Dataset) Scores(column string) (Scores, error) {
-	values, err := d.Column(column)
+	values, err := d.Ranks(column)
 	if err != nil {
 		return Scores{}, err
 	}

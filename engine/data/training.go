@@ -78,8 +78,9 @@ func (s Scores) takeValues(from Scores, rows []int) {
 }
 
 // mostTraining caps the training variance, as a multiple of the variance for a fixed classifier.
-// In theory it is at most about 1, which it reaches on noise, where the tails are long too.
-const mostTraining = 1.5
+// The estimate has a long tail, and the truth is about 1 even on noise. In simulations a lower cap
+// let comparisons of weak classifiers reject too often, and none left leave-one-out with no power.
+const mostTraining = 3
 
 // TrainingVariance returns what the training adds to a statistic's variance for a fixed classifier.
 // With no refits it is the correction of Nadeau and Bengio (Machine Learning 52:239, 2003).

@@ -47,10 +47,11 @@ type Performance struct {
 	Area     float64
 	Points   []Point
 	Classes  []string
-	Counts   []int // the rows in each class
-	Joined   []int // the Points that the curve passes through, in order
-	HeldOut  bool  // for two classes, Area is under straight lines through Joined, not under a staircase
-	Apparent bool  // the points are of rows that chose the members
+	Counts   []int    // the rows in each class
+	Joined   []int    // the Points that the curve passes through, in order
+	HeldOut  bool     // for two classes, Area is under straight lines through Joined, not under a staircase
+	Apparent bool     // the points are of rows that chose the members
+	Notes    []string // on the rows, such as a category that training never saw
 }
 
 // objectives say how to read a cost.
@@ -133,6 +134,7 @@ func (p Performance) Named(name string) *Performance {
 	p.Name = name
 	p.Points, p.Joined = clonePoints(p.Points), slices.Clone(p.Joined)
 	p.Classes, p.Counts = slices.Clone(p.Classes), slices.Clone(p.Counts)
+	p.Notes = slices.Clone(p.Notes)
 	return &p
 }
 
@@ -172,6 +174,7 @@ func (f *Front) Test(ctx context.Context, d *data.Dataset) (*Performance, error)
 		return nil, err
 	}
 	p := &Performance{Name: f.Name, Classes: d.Classes(), Counts: d.Counts(), Joined: f.objectives.steps(f.costs), HeldOut: true}
+	p.Notes = f.Members[0].inputs.Notes(d)
 	if p.Apparent, err = data.AllSeen(f.Members[0].seen.Rows(d), "front"); err != nil {
 		return nil, err
 	}
@@ -334,7 +337,7 @@ func (f *Front) Score(ctx context.Context, d *data.Dataset) (data.Scores, error)
 	if err != nil {
 		return data.Scores{}, err
 	}
-	s, err := f.Members[0].seen.Scores(d, make([]float64, d.Len()))
+	s, err := f.Members[0].blankScores(d)
 	for i := range s.Value {
 		s.Value[i] = votes[i*classes+1]
 		if classes > 2 {

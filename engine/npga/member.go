@@ -39,7 +39,7 @@ func (m *Member) Score(ctx context.Context, d *data.Dataset) (data.Scores, error
 	if err != nil {
 		return data.Scores{}, err
 	}
-	s, err := m.seen.Scores(d, make([]float64, d.Len()))
+	s, err := m.blankScores(d)
 	if err != nil {
 		return data.Scores{}, err
 	}
@@ -59,6 +59,13 @@ func (m *Member) Score(ctx context.Context, d *data.Dataset) (data.Scores, error
 		}
 	}
 	s.LogOdds = nil // the margins are no log-odds
+	return s, err
+}
+
+// blankScores returns scores of 0, with all that the member knows of d's rows.
+func (m *Member) blankScores(d *data.Dataset) (data.Scores, error) {
+	s, err := m.seen.Scores(data.WithClassesOf(m.classes, d), make([]float64, d.Len()))
+	s.Notes = m.inputs.Notes(d)
 	return s, err
 }
 
@@ -173,7 +180,7 @@ func (m *Member) read(d *data.Dataset) (rows, error) {
 	if err != nil {
 		return r, err
 	}
-	return r, data.CheckClassOrder(m.classes, d)
+	return r, data.CheckClassOrder(m.classes, data.WithClassesOf(m.classes, d))
 }
 
 // readLabelled is read for data whose truth will be compared with the calls.
@@ -183,6 +190,9 @@ func (m *Member) readLabelled(d *data.Dataset) (rows, error) {
 		return r, err
 	}
 	classes := d.Classes()
+	if data.IsUnlabelled(classes) {
+		return r, data.ErrUnlabelled
+	}
 	if len(classes) != len(m.classes) {
 		return r, fmt.Errorf("the data has the classes %q, but training had %q; load both with the same classes in the same order", classes, m.classes)
 	}

@@ -260,9 +260,11 @@ func (c *comparer) freedom(variances [2]float64) float64 {
 	first, second := c.curves[0].sample, c.curves[1].sample
 	if c.paired {
 		return min(first.caseFreedom(), second.caseFreedom(),
-			first.smallFreedom(), second.smallFreedom(), trainingFreedom(c.training))
+			first.smallFreedom(enoughCases), second.smallFreedom(enoughCases), trainingFreedom(c.training))
 	}
-	a, b := min(first.freedom().high, first.smallFreedom()), min(second.freedom().high, second.smallFreedom())
+	// Two independent variances are twice as sure as one, so half as many cases are enough.
+	a := min(first.freedom().high, first.smallFreedom(enoughCases/2))
+	b := min(second.freedom().high, second.smallFreedom(enoughCases/2))
 	a, b = min(a, float64(c.curves[0].Cases-1)), min(b, float64(c.curves[1].Cases-1))
 	return welch(variances, [2]float64{a, b})
 }

@@ -139,14 +139,17 @@ func matchRows(a, b *sample) *pairing {
 	if slices.Equal(a.row, b.row) && slices.Equal(a.sources, b.sources) {
 		return inOrder(len(a.row), "")
 	}
-	position := make(map[sourceRow]int, len(b.row))
-	for j := range b.row {
-		position[b.identity(j)] = j
+	// A stacked table has a source row several times. Its copies are matched in order.
+	first, next := make(map[sourceRow]int, len(b.row)), make([]int, len(b.row)) // positions from 1
+	for j := range slices.Backward(b.row) {
+		next[j] = first[b.identity(j)]
+		first[b.identity(j)] = j + 1
 	}
 	p := new(pairing)
 	for i := range a.row {
-		if j, ok := position[a.identity(i)]; ok {
+		if j := first[a.identity(i)] - 1; j >= 0 {
 			p.rows[0], p.rows[1] = append(p.rows[0], i), append(p.rows[1], j)
+			first[a.identity(i)] = next[j]
 		}
 	}
 	if p.rows[0] == nil {

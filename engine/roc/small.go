@@ -14,16 +14,17 @@ import (
 // A variance that is estimated from few cases is often far too small. Below
 // these sizes of a class, tests do not trust it alone.
 const (
+	enoughCases  = 40
 	fewCases     = 20
 	veryFewCases = 10
 )
 
 func (s *sample) fewest() int { return min(s.cases()[0], s.cases()[1]) }
 
-// smallFreedom is Satterthwaite's degrees of freedom for classes of like
-// spread, if one has very few cases, and otherwise infinite.
-func (s *sample) smallFreedom() float64 {
-	if s.fewest() >= veryFewCases {
+// smallFreedom is Satterthwaite's degrees of freedom for classes of like spread,
+// if one has fewer cases than are enough, and otherwise infinite.
+func (s *sample) smallFreedom(enough int) float64 {
+	if s.fewest() >= enough {
 		return math.Inf(1)
 	}
 	n, m := float64(s.cases()[0]), float64(s.cases()[1])

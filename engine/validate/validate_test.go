@@ -111,7 +111,7 @@ func TestLeaveOneOutDoesNotCallNoiseWorseThanChance(t *testing.T) {
 		}
 		if c.AUC < 0.2 {
 			reversed++
-			if high := must(c.Bootstrap(t.Context(), 100, run)).High; high < 0.5 || len(c.Notes) == 0 {
+			if high := must(c.Bootstrap(t.Context(), 100, run)).High; high < 0.5 || math.IsNaN(c.P) != (len(c.Notes) > 0) {
 				t.Errorf("area %v: the bootstrap's upper limit is %v, with notes %q", c.AUC, high, c.Notes)
 			}
 		}

@@ -123,7 +123,8 @@ linearTests
 //
 // Features are chosen by the training area of a network with one hidden unit, and then go to a
 // network with two. As in the paper, the apparent area here is cross-validated, but with features
-// that were chosen on all rows. A little weight decay keeps the folds' scores comparable.
+// that were chosen on all rows. `crossValidate` refuses that unless it is asked for, with
+// `Apparent: true`. A little weight decay keeps the folds' scores comparable.
 
 // %%
 netMethods, netLabels := []string{"single", "forward", "paper"}, []string{"Single", "Forward", "Genetic"}
@@ -142,7 +143,7 @@ for s, d := range sets {
 	for m, method := range netMethods {
 		whole := func(d *Dataset) Classifier { return fitNet(d.Select(choose(d, method)...)) }
 		chosen := d.Select(choose(d, method)...)
-		netApparent[s][m] = roc(crossValidate(chosen, fitNet, CV{Folds: 5})).Named(netLabels[m])
+		netApparent[s][m] = roc(crossValidate(chosen, fitNet, CV{Folds: 5, Apparent: true})).Named(netLabels[m])
 		netNested[s][m] = roc(crossValidate(d, whole, CV{Folds: 5})).Named(netLabels[m])
 		netRows = append(netRows, Row{"data": names[s], "method": netLabels[m], "features": netCount,
 			"apparent": netApparent[s][m].AUC, "nested": netNested[s][m].AUC})

@@ -149,7 +149,8 @@ panels(plot(few).With(Figure{Title: "80 cases"}), plot(more).With(Figure{Title: 
 // ## The remedy
 //
 // Cross-validating the classifier does not remove the bias if the features were chosen on all
-// cases. `selectFeatures` repeats the selection inside each fold, and reports that as `AUC`.
+// cases. `crossValidate` refuses such features, unless the bias is asked for with `Apparent: true`.
+// `selectFeatures` repeats the selection inside each fold, and reports that as `AUC`.
 // Here are means for 100 cases, with the features above and with pure noise.
 
 // %%
@@ -158,8 +159,11 @@ remedy := sweep(Grid{"features": {"4 good of 30", "500 of noise"}}, trials, func
 	if t.String("features") == "500 of noise" {
 		source = Features{Total: 500}
 	}
-	pick := selectFeatures(simulate(source, 100, t.Seed), Selection{Count: 4, Seed: t.Seed})
-	return Row{"apparent": pick.Apparent, "folds after selection": pick.Value, "AUC": pick.AUC,
+	cases := simulate(source, 100, t.Seed)
+	pick := selectFeatures(cases, Selection{Count: 4, Seed: t.Seed})
+	lda := func(d *Dataset) Classifier { return trainLDA(d) }
+	biased := crossValidate(cases.Select(pick.Features...), lda, CV{Folds: 5, Apparent: true})
+	return Row{"apparent": pick.Apparent, "folds after selection": roc(biased).AUC, "AUC": pick.AUC,
 		"new cases": roc(pick.Score(simulate(source, 400, t.SeedFor("test")))).AUC}
 })
 remedy.GroupBy("features").Mean("apparent", "folds after selection", "AUC", "new cases")

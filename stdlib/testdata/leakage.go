@@ -60,10 +60,11 @@ for _, name := range []string{"own.svg", "own.csv"} {
 // %%
 // An option that is 0 is honoured.
 fmt.Printf("%.3f\n", ideal(XOR{Offset: 0}).ROC().AUC)
-still := npga(noise, Linear{}, NPGA{Method: "paper", Population: 20, Generations: 5, Crossover: 0, Mutation: 0})
-fmt.Println(still.Area == still.History[0].Area)
+still := npga(noise, Linear{}, NPGA{Method: "paper", Population: 20, Generations: 40, Crossover: 0, Mutation: 0})
+bred := npga(noise, Linear{}, NPGA{Method: "paper", Population: 20, Generations: 40})
+fmt.Println(still.Area <= still.History[0].Area, bred.Area > bred.History[0].Area)
 // out: 0.500
-// out: true
+// out: true true
 
 // %%
 // Copies share nothing.
