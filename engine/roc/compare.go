@@ -259,14 +259,15 @@ func (c *comparer) inflation() float64 { return c.training }
 func (c *comparer) freedom(variances [2]float64) float64 {
 	first, second := c.curves[0].sample, c.curves[1].sample
 	if c.paired {
-		return min(first.caseFreedom(), second.caseFreedom(),
-			first.smallFreedom(enoughCases), second.smallFreedom(enoughCases), trainingFreedom(c.training))
+		few := ifFew(min(first.classFreedom(), second.classFreedom()))
+		return min(first.caseFreedom(), second.caseFreedom(), few, trainingFreedom(c.training))
 	}
-	// Two independent variances are twice as sure as one, so half as many cases are enough.
-	a := min(first.freedom().high, first.smallFreedom(enoughCases/2))
-	b := min(second.freedom().high, second.smallFreedom(enoughCases/2))
-	a, b = min(a, float64(c.curves[0].Cases-1)), min(b, float64(c.curves[1].Cases-1))
-	return welch(variances, [2]float64{a, b})
+	var byCase, byClass [2]float64
+	for side, curve := range c.curves {
+		byCase[side] = min(curve.sample.freedom().high, float64(curve.Cases-1))
+		byClass[side] = min(byCase[side], curve.sample.classFreedom())
+	}
+	return min(welch(variances, byCase), ifFew(welch(variances, byClass)))
 }
 
 // welch returns the degrees of freedom of a sum of two independent variances.

@@ -14,19 +14,24 @@ import (
 // A variance that is estimated from few cases is often far too small. Below
 // these sizes of a class, tests do not trust it alone.
 const (
-	enoughCases  = 40
 	fewCases     = 20
 	veryFewCases = 10
 )
 
 func (s *sample) fewest() int { return min(s.cases()[0], s.cases()[1]) }
 
-// smallFreedom is Satterthwaite's degrees of freedom for classes of like spread,
-// if one has fewer cases than are enough, and otherwise infinite.
-func (s *sample) smallFreedom(enough int) float64 {
-	if s.fewest() >= enough {
+// ifFew returns degrees of freedom that are too few for a normal test, and otherwise infinity.
+// With 40, a normal test at 5% rejects 5.7% of true nulls.
+func ifFew(freedom float64) float64 {
+	const enough = 40
+	if freedom >= enough {
 		return math.Inf(1)
 	}
+	return freedom
+}
+
+// classFreedom is Satterthwaite's degrees of freedom for classes of like spread.
+func (s *sample) classFreedom() float64 {
 	n, m := float64(s.cases()[0]), float64(s.cases()[1])
 	return max((1/n+1/m)*(1/n+1/m)/(1/(n*n*(n-1))+1/(m*m*(m-1))), 1)
 }

@@ -104,7 +104,7 @@ func (s *sample) caseFreedom() float64 {
 	if s == nil || s.clusters == nil {
 		return math.Inf(1)
 	}
-	return min(float64(max(len(s.clusters.class)-1, 1)), s.smallFreedom(enoughCases))
+	return min(float64(max(len(s.clusters.class)-1, 1)), ifFew(s.classFreedom()))
 }
 
 func (s *sample) freedom() freedom {
