@@ -1292,6 +1292,7 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/npga.Performance.Joined", Name: "Performance.Joined", Topic: "", Signature: "Joined []int", Text: "the Points that the curve passes through, in order\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/npga.Performance.HeldOut", Name: "Performance.HeldOut", Topic: "", Signature: "HeldOut bool", Text: "for two classes, Area is under straight lines through Joined, not under a staircase\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/npga.Performance.Apparent", Name: "Performance.Apparent", Topic: "", Signature: "Apparent bool", Text: "the points are of rows that chose the members\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/npga.Performance.Notes", Name: "Performance.Notes", Topic: "", Signature: "Notes []string", Text: "on the rows, such as a category that training never saw\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/npga.Performance.Named", Name: "Performance.Named", Topic: "", Signature: "Named(name string) *Performance", Text: "Named returns a copy with a name for legends.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/npga.Performance.Binormal", Name: "Performance.Binormal", Topic: "", Signature: "Binormal() *Curve", Text: "Binormal fits a binormal curve to the joined points, as fitPoints does.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/npga.Performance.Table", Name: "Performance.Table", Topic: "", Signature: "Table() *Frame", Text: "Table lists the points.\n"},
