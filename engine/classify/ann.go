@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
@@ -136,7 +137,51 @@ func (p *Perceptron) model() data.LogitModel {
 	if p == nil || p.weights == nil {
 		return data.LogitModel{}
 	}
-	return data.LogitModel{Inputs: p.inputs, Labels: p.labels, Logits: func(ctx context.Context, features [][]float64) ([]float64, error) {
-		return mlp.Average(ctx, p.shape, [][]float32{p.weights}, false, mlp.Standardised(p.inputs, p.reshapes, features), len(features[0]))
-	}}
+	return data.LogitModel{Inputs: p.inputs, Labels: p.labels, Logits: p.logits}
+}
+
+// logits works in float64. Without Decay the weights can grow so large that float32
+// would show in a probability's fifth decimal.
+func (p *Perceptron) logits(ctx context.Context, features [][]float64) ([]float64, error) {
+	s, rows := p.shape, len(features[0])
+	logits, path := make([]float64, rows*s.Classes()), simd.Best()
+	buffer := make([]float64, (1+s.Tanh)*min(rows, blockRows))
+	for first := 0; first < rows && ctx.Err() == nil; first += blockRows {
+		b := block{rows: min(blockRows, rows-first), values: buffer} // a line to work in, then each unit's sums
+		for h := range s.Tanh {
+			for i := range b.rows {
+				b.line(1 + h)[i] = float64(p.weights[h])
+			}
+		}
+		for j, feature := range features {
+			inputs := b.line(0)
+			for i, x := range feature[first:][:b.rows] {
+				if inputs[i] = 0; !math.IsNaN(x) {
+					inputs[i] = p.reshapes[j].Input(p.inputs.Standard(j, x))
+				}
+			}
+			for h := range s.Tanh {
+				path.AddScaled(b.line(1+h), float64(p.weights[(1+j)*s.Tanh+h]), inputs)
+			}
+		}
+		p.addOutputs(logits[first*s.Classes():], b)
+	}
+	return logits, ctx.Err()
+}
+
+// addOutputs finishes the logits of a block's rows from their units' sums.
+func (p *Perceptron) addOutputs(logits []float64, b block) {
+	s := p.shape
+	for line := range 1 + s.Tanh {
+		for i, sum := range b.line(line) {
+			unit := 1.0 // for the bias
+			if line > 0 {
+				unit = math.Tanh(sum)
+			}
+			outputs := logits[(i+1)*s.Classes()-s.Outputs:][:s.Outputs]
+			for k := range outputs {
+				outputs[k] += unit * float64(p.weights[s.Output(k)+line])
+			}
+		}
+	}
 }

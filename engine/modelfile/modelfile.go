@@ -12,15 +12,26 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/classifiers"
 	"github.com/cadxlab/cadxlab/engine/model"
+	"github.com/cadxlab/cadxlab/engine/onnx"
+	"github.com/cadxlab/cadxlab/engine/pipeline"
 	"github.com/cadxlab/cadxlab/engine/selection"
+	"github.com/cadxlab/cadxlab/internal/atomicfile"
 )
 
-// Save writes a model, whole or not at all. The name must end in .json.
+// Save writes a model, whole or not at all: for Load if the name ends in .json, and for
+// other programs if it ends in .onnx.
 func Save(path string, m model.Model) error {
-	if strings.EqualFold(filepath.Ext(path), ".json") {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".json":
 		return model.Write(path, m)
+	case ".onnx":
+		file, err := onnx.Encode(m)
+		if err != nil {
+			return err
+		}
+		return atomicfile.WriteBytes(path, file)
 	}
-	return fmt.Errorf("cannot save a model as %q; end the name in .json", path)
+	return fmt.Errorf("cannot save a model as %q; end the name in .json, or in .onnx for other programs", path)
 }
 
 // Load reads any classifier, selection or pipeline that save wrote as .json. It gives the
@@ -51,6 +62,8 @@ func decode(text []byte, depth int) (m model.Model, err error) {
 		m, err = plain(text)
 	case format == selection.Format.Name:
 		m, err = selection.Decode(text, inner)
+	case format == pipeline.Format.Name:
+		m, err = pipeline.Decode(text, inner)
 	case strings.HasSuffix(format, "detector"):
 		err = errors.New("it is a detector; open it with loadDetector")
 	case strings.HasPrefix(format, "cadxlab"):

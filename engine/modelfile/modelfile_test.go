@@ -15,6 +15,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/model"
 	"github.com/cadxlab/cadxlab/engine/npga"
+	"github.com/cadxlab/cadxlab/engine/pipeline"
 	"github.com/cadxlab/cadxlab/engine/selection"
 	"github.com/cadxlab/cadxlab/engine/trees"
 )
@@ -50,6 +51,8 @@ func everyModel(t *testing.T, d *data.Dataset) map[string]model.Model {
 			models[name] = must(must(classifiers.Trainer(name, classifiers.Settings{Quick: true}))(t.Context(), d)).(model.Model)
 		}
 	}
+	steps := pipeline.Prepare{Harmonise: "scanner", MaxCorrelation: 0.9}
+	models["pipeline"] = must(pipeline.Train(t.Context(), d, steps, must(classifiers.Trainer("lda", classifiers.Settings{}))))
 	models["boosting"] = must(trees.TrainBoosting(t.Context(), d, trees.Boosting{Rounds: 5}))
 	models["forest"] = must(trees.TrainForest(t.Context(), d, trees.Forest{Trees: 5}))
 	if len(d.Classes()) == 2 {

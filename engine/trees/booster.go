@@ -71,9 +71,9 @@ func (m *booster) round(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		t.class = m.class(output)
-		for i := range t.values {
-			t.values[i] *= step
+		t.Class = m.class(output)
+		for i := range t.Values {
+			t.Values[i] *= step
 		}
 		for i := range t.splits {
 			t.splits[i].gain /= m.l2 // which is one whole weight
@@ -159,17 +159,17 @@ type hop struct {
 // apply adds a tree to every row's logit. A leaf sends its rows to itself.
 func (m *booster) apply(t grown, logits []float64) {
 	const blockRows = 1024
-	hops, values := make([]hop, len(t.nodes)), make([]float64, len(t.nodes))
-	depths := make([]int, len(t.nodes))
-	for at, n := range t.nodes {
-		if n.feature == isLeaf {
-			hops[at], values[at] = hop{next: int32(at), bin: maxBins - 1}, t.values[n.next]
+	hops, values := make([]hop, len(t.Nodes)), make([]float64, len(t.Nodes))
+	depths := make([]int, len(t.Nodes))
+	for at, n := range t.Nodes {
+		if n.Feature == Leaf {
+			hops[at], values[at] = hop{next: int32(at), bin: maxBins - 1}, t.Values[n.Next]
 		} else {
-			depths[n.next], depths[n.next+1] = depths[at]+1, depths[at]+1
+			depths[n.Next], depths[n.Next+1] = depths[at]+1, depths[at]+1
 		}
 	}
 	for _, s := range t.splits {
-		hops[s.node] = hop{int(s.feature) * m.rows, t.nodes[s.node].next, s.bin}
+		hops[s.node] = hop{int(s.feature) * m.rows, t.Nodes[s.node].Next, s.bin}
 	}
 	for first := 0; first < m.rows; first += blockRows {
 		logits, numbers := logits[first:min(first+blockRows, m.rows)], m.numbers[first:]

@@ -38,7 +38,7 @@ type builder struct {
 
 // A grown tree also has what training needs to know of it.
 type grown struct {
-	tree
+	Tree
 	splits []split
 }
 
@@ -70,9 +70,9 @@ func (s stretch) rows() int { return s.end - s.first }
 // grow returns a tree for the sample. A leaf holds each output's sum of values over
 // its sum of weights.
 func (b *builder) grow(ctx context.Context) (grown, error) {
-	b.nodes, b.values = append(b.nodes[:0], node{}), b.values[:0]
-	b.splits, b.width = b.splits[:0], len(b.tallies)
-	totals := make([]tally, b.width)
+	b.Nodes, b.Values = append(b.Nodes[:0], Node{}), b.Values[:0]
+	b.splits, b.Width = b.splits[:0], len(b.tallies)
+	totals := make([]tally, b.Width)
 	for pending := []stretch{{end: len(b.sample)}}; len(pending) > 0; {
 		s := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
@@ -90,7 +90,7 @@ func (b *builder) grow(ctx context.Context) (grown, error) {
 		left, right := b.divide(s, best)
 		pending = append(pending, right, left)
 	}
-	t := tree{nodes: slices.Clone(b.nodes), values: slices.Clone(b.values), width: b.width}
+	t := Tree{Nodes: slices.Clone(b.Nodes), Values: slices.Clone(b.Values), Width: b.Width}
 	return grown{t, slices.Clone(b.splits)}, ctx.Err()
 }
 
@@ -104,9 +104,9 @@ func sum(tallies []tally) (total tally) {
 func (b *builder) canSplit(s stretch) bool { return s.depth < b.maxDepth && s.rows() >= 2*b.minLeaf }
 
 func (b *builder) makeLeaf(s stretch, totals []tally) {
-	b.nodes[s.node] = node{feature: isLeaf, next: int32(len(b.values))}
+	b.Nodes[s.node] = Node{Feature: Leaf, Next: int32(len(b.Values))}
 	for _, total := range totals {
-		b.values = append(b.values, total.value()/max(total.weight()+b.l2, 1))
+		b.Values = append(b.Values, total.value()/max(total.weight()+b.l2, 1))
 	}
 	b.release(s.histograms)
 }
@@ -118,9 +118,9 @@ func (b *builder) divide(s stretch, best split) (left, right stretch) {
 	best.bin += (lowestRight - 1 - best.bin) / 2
 	best.node = s.node
 	b.splits = append(b.splits, best)
-	next := int32(len(b.nodes))
-	b.nodes = append(b.nodes, node{}, node{})
-	b.nodes[s.node] = node{threshold: b.cuts[best.feature][best.bin], feature: best.feature, next: next}
+	next := int32(len(b.Nodes))
+	b.Nodes = append(b.Nodes, Node{}, Node{})
+	b.Nodes[s.node] = Node{Threshold: b.cuts[best.feature][best.bin], Feature: best.feature, Next: next}
 
 	left = stretch{node: next, first: s.first, end: middle, depth: s.depth + 1}
 	right = stretch{node: next + 1, first: middle, end: s.end, depth: s.depth + 1}

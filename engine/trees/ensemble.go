@@ -47,30 +47,45 @@ type Ensemble struct {
 	labels data.Labels
 	shares bool      // the sums are probabilities, and not logits
 	base   []float64 // for each class, what its sum starts at
-	trees  []tree
+	trees  []Tree
 }
 
-// A tree adds a leaf's values to the sums of some classes.
-type tree struct {
-	nodes  []node // the root first
-	values []float64
-	class  int // the first of those classes
-	width  int // and their number
+// Parts are what an ensemble computes, for explaining or exporting it. They are read-only.
+type Parts struct {
+	Inputs data.Inputs // whose Mean stands in for a missing value
+	Base   []float64   // for each class, what its sum starts at
+	Trees  []Tree
+	// Shares says that the sums are probabilities, of which class 0 has what the others
+	// leave. Otherwise they are logits.
+	Shares bool
 }
 
-// A node sends a row to next if its value is at most the threshold, and otherwise to next+1.
-type node struct {
-	threshold float64
-	feature   int32 // isLeaf for a leaf, whose values start at next
-	next      int32
+// PartsOf returns those of a trained ensemble.
+func PartsOf(e *Ensemble) Parts { return Parts{e.inputs, e.base, e.trees, e.shares} }
+
+// A Tree adds a leaf's values to the sums of some classes.
+type Tree struct {
+	Nodes  []Node // the root first
+	Values []float64
+	Class  int // the first of those classes
+	Width  int // and their number
 }
 
-const isLeaf = -1
+// A Node sends a row to Next if its value is at most the threshold, and otherwise to Next+1.
+type Node struct {
+	Threshold float64
+	Feature   int32
+	Next      int32
+}
 
-func (t *tree) valuesOf(leaf node) []float64 { return t.values[leaf.next:][:t.width] }
+// Leaf is the Feature of a leaf, whose values start at Next.
+const Leaf = -1
 
-// child returns the position of the node to which a split sends a value.
-func (n node) child(value float64) int32 { return n.next + int32(one(value > n.threshold)) }
+// ValuesOf returns a leaf's values.
+func (t *Tree) ValuesOf(leaf Node) []float64 { return t.Values[leaf.Next:][:t.Width] }
+
+// Child returns the position of the node to which a split sends a value.
+func (n Node) Child(value float64) int32 { return n.Next + int32(one(value > n.Threshold)) }
 
 // one is 1 for true, and compiles to no branch.
 func one(b bool) int {
@@ -82,13 +97,13 @@ func one(b bool) int {
 
 // add takes in a tree, whose values count for a share of themselves.
 func (e *Ensemble) add(g grown, share float64) {
-	for i := range g.values {
-		g.values[i] *= share
+	for i := range g.Values {
+		g.Values[i] *= share
 	}
 	for _, s := range g.splits {
 		e.Gain[s.feature] += s.gain
 	}
-	e.trees = append(e.trees, g.tree)
+	e.trees = append(e.trees, g.Tree)
 	e.Trees++
 	e.Leaves += len(g.splits) + 1
 }
@@ -204,7 +219,7 @@ func (e *Ensemble) toLogits(sums []float64) {
 
 // addTo adds each row's leaf to its sums. Several rows go down at once, so that the
 // processor need not wait for one node after another.
-func (t *tree) addTo(sums, values []float64, rows int) {
+func (t *Tree) addTo(sums, values []float64, rows int) {
 	const together = 8
 	width, classes := len(values)/rows, len(sums)/rows
 	for first := 0; first < rows; first += together {
@@ -213,16 +228,16 @@ func (t *tree) addTo(sums, values []float64, rows int) {
 		for moving := 1; moving > 0; {
 			moving = 0
 			for i, position := range at {
-				n := t.nodes[position]
-				splits := one(n.feature != isLeaf)
-				child := n.child(values[(first+i)*width+int(n.feature)*splits])
+				n := t.Nodes[position]
+				splits := one(n.Feature != Leaf)
+				child := n.Child(values[(first+i)*width+int(n.Feature)*splits])
 				at[i] += (child - position) * int32(splits)
 				moving += splits
 			}
 		}
 		for i, position := range at {
-			for k, value := range t.valuesOf(t.nodes[position]) {
-				sums[(first+i)*classes+t.class+k] += value
+			for k, value := range t.ValuesOf(t.Nodes[position]) {
+				sums[(first+i)*classes+t.Class+k] += value
 			}
 		}
 	}

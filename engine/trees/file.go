@@ -40,11 +40,11 @@ func (e *Ensemble) MarshalJSON() ([]byte, error) {
 	}
 	s := stored{Format.Header(), fit(*e), e.labels, e.inputs, e.shares, e.base, make([]storedTree, len(e.trees))}
 	for at, t := range e.trees {
-		own := storedTree{Class: t.class, Thresholds: []float64{}, Values: t.values}
-		for _, n := range t.nodes {
-			own.Features, own.Next = append(own.Features, n.feature), append(own.Next, n.next)
-			if n.feature != isLeaf {
-				own.Thresholds = append(own.Thresholds, n.threshold)
+		own := storedTree{Class: t.Class, Thresholds: []float64{}, Values: t.Values}
+		for _, n := range t.Nodes {
+			own.Features, own.Next = append(own.Features, n.Feature), append(own.Next, n.Next)
+			if n.Feature != Leaf {
+				own.Thresholds = append(own.Thresholds, n.Threshold)
 			}
 		}
 		s.Trees[at] = own
@@ -79,30 +79,30 @@ func (e *Ensemble) UnmarshalJSON(text []byte) error {
 
 // restore checks that every node but the root has one parent, which comes before it, and
 // that every position is within its list.
-func (s *stored) restore(own storedTree) (tree, bool) {
-	t := tree{nodes: make([]node, len(own.Features)), values: own.Values, class: own.Class, width: 1}
+func (s *stored) restore(own storedTree) (Tree, bool) {
+	t := Tree{Nodes: make([]Node, len(own.Features)), Values: own.Values, Class: own.Class, Width: 1}
 	if s.Shares {
-		t.width = len(s.Base) - 1
+		t.Width = len(s.Base) - 1
 	}
-	if len(t.nodes) == 0 || len(own.Next) != len(t.nodes) || t.class < 0 || t.class > len(s.Base)-t.width {
+	if len(t.Nodes) == 0 || len(own.Next) != len(t.Nodes) || t.Class < 0 || t.Class > len(s.Base)-t.Width {
 		return t, false
 	}
-	thresholds, hasParent := own.Thresholds, make([]bool, len(t.nodes))
+	thresholds, hasParent := own.Thresholds, make([]bool, len(t.Nodes))
 	for at, feature := range own.Features {
-		t.nodes[at] = node{feature: feature, next: own.Next[at]}
+		t.Nodes[at] = Node{Feature: feature, Next: own.Next[at]}
 		next := int(own.Next[at])
 		switch {
 		case hasParent[at] != (at > 0):
 			return t, false
-		case feature == isLeaf && next >= 0 && next+t.width <= len(t.values):
+		case feature == Leaf && next >= 0 && next+t.Width <= len(t.Values):
 			continue
 		case feature < 0 || int(feature) >= len(s.Inputs.Names) || len(thresholds) == 0:
 			return t, false
-		case next <= at || next+1 >= len(t.nodes) || hasParent[next] || hasParent[next+1]:
+		case next <= at || next+1 >= len(t.Nodes) || hasParent[next] || hasParent[next+1]:
 			return t, false
 		}
 		hasParent[next], hasParent[next+1] = true, true
-		t.nodes[at].threshold, thresholds = thresholds[0], thresholds[1:]
+		t.Nodes[at].Threshold, thresholds = thresholds[0], thresholds[1:]
 	}
 	return t, len(thresholds) == 0
 }

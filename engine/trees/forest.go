@@ -84,7 +84,7 @@ func TrainForest(ctx context.Context, d *data.Dataset, options Forest) (*Ensembl
 			return nil, err
 		}
 		for _, t := range trees {
-			t.class = 1
+			t.Class = 1
 			e.add(t, share)
 		}
 	}

@@ -34,7 +34,7 @@ func (b *builder) bestSplit(s *stretch, totals []tally) (split, bool) {
 	weight := totals[0].weight()
 	q := search{totals: totals, l2: b.l2, leastWeight: max(float64(b.minLeaf)*weight/float64(s.rows()), 1)}
 	unsplit := merit(totals, b.l2)
-	q.best = split{feature: isLeaf, gain: unsplit * (1 + 1e-12)}
+	q.best = split{feature: Leaf, gain: unsplit * (1 + 1e-12)}
 	if s.histograms == nil && b.sharesHistograms(*s) {
 		s.histograms = b.countAll(*s)
 	}
@@ -55,7 +55,7 @@ func (b *builder) bestSplit(s *stretch, totals []tally) (split, bool) {
 		}
 	}
 	q.best.gain -= unsplit
-	return q.best, q.best.feature != isLeaf
+	return q.best, q.best.feature != Leaf
 }
 
 // pure reports whether a forest's node holds one class alone.

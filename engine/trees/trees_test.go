@@ -90,13 +90,13 @@ func TestTheFirstSplitIsTheBestByGini(t *testing.T) {
 		}
 		w := plainBuilder(must(newBins(ctx, features, most)), truth, classes)
 		w.maxDepth, w.perNode = 1, 3
-		root, counts := must(w.grow(ctx)).nodes[0], make([]float64, classes)
+		root, counts := must(w.grow(ctx)).Nodes[0], make([]float64, classes)
 		for _, class := range truth {
 			counts[class]++
 		}
 		got := gini(counts)
-		if want = min(want, got); root.feature != isLeaf {
-			got = impurity(features[root.feature], truth, classes, root.threshold)
+		if want = min(want, got); root.Feature != Leaf {
+			got = impurity(features[root.Feature], truth, classes, root.Threshold)
 		}
 		if math.Abs(got-want) > 1e-9 {
 			t.Fatalf("the impurity is %v, and the least is %v", got, want)
@@ -112,8 +112,8 @@ func TestSubtractingHistogramsChangesNoTree(t *testing.T) {
 	shared.maxDepth, direct.maxDepth = 4, 4
 	shared.minLeaf, direct.minLeaf = 50, 50
 	direct.perNode = 6
-	if got, want := must(shared.grow(ctx)), must(direct.grow(ctx)); !slices.Equal(got.nodes, want.nodes) {
-		t.Errorf("got %v, want %v", got.nodes, want.nodes)
+	if got, want := must(shared.grow(ctx)), must(direct.grow(ctx)); !slices.Equal(got.Nodes, want.Nodes) {
+		t.Errorf("got %v, want %v", got.Nodes, want.Nodes)
 	}
 }
 
@@ -134,7 +134,9 @@ func TestARoundOfBoostingIsANewtonStep(t *testing.T) {
 func TestHeldOutAreasNearTheIdealObservers(t *testing.T) {
 	ctx := t.Context()
 	fit, held := must(simulate.Sample(ctx, simulate.XOR{}, 2000, 1)), must(simulate.Sample(ctx, simulate.XOR{}, 2000, 2))
-	area := func(c data.Classifier) float64 { return new(roc.Ranker).AUC(must(c.Score(ctx, held)).Value, held.Truth()) }
+	area := func(c data.Classifier) float64 {
+		return new(roc.Ranker).AUC(must(c.Score(ctx, held)).Value, held.Truth())
+	}
 	for name, train := range trainers {
 		if got, best := area(must(train(ctx, fit))), area(must(simulate.Ideal(simulate.XOR{}))); got < best-0.03 {
 			t.Errorf("%s has the AUC %v, and the ideal observer %v", name, got, best)

@@ -1,0 +1,148 @@
+package main
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/cadxlab/cadxlab/engine/classifiers"
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/engine/table"
+	"github.com/cadxlab/cadxlab/engine/trees"
+	"github.com/cadxlab/cadxlab/internal/seed"
+)
+
+// A holdout is a table, with the fold that tests each row. A row of fold -1 only trains.
+type holdout struct {
+	rows  *data.Dataset
+	fold  []int
+	folds int
+}
+
+// radiomicsHoldouts puts row i of each class of each table in fold i mod 5.
+func radiomicsHoldouts(b *B) (list []holdout) {
+	paths := must(filepath.Glob(b.Path("../shared/data/radiomics/*.csv.gz")))
+	if paths == nil {
+		check(fmt.Errorf("there are no radMLBench tables in %s", b.Path("../shared/data/radiomics")))
+	}
+	for _, path := range paths {
+		h := holdout{rows: must(table.Load(b.Ctx, path, table.Options{Truth: "Target", Ignore: []string{"ID"}})), folds: 5}
+		var counts [2]int
+		for _, class := range h.rows.Truth() {
+			h.fold = append(h.fold, counts[class]%h.folds)
+			counts[class]++
+		}
+		list = append(list, h)
+	}
+	return list
+}
+
+// tallHoldout has 100,000 training rows and 20,000 test rows of 50 normal features. The
+// log-odds are linear in ten, and have a product of two and the size of another.
+func tallHoldout(*B) []holdout {
+	const training, rows, width = 100_000, 120_000, 50
+	random, p := seed.New(1, "tall"), data.Parts{Features: make([][]float64, width)}
+	h := holdout{fold: make([]int, rows), folds: 1}
+	for i := range rows {
+		var x [width]float64
+		for j := range x {
+			x[j] = random.NormFloat64()
+			p.Features[j] = append(p.Features[j], x[j])
+		}
+		logOdds := x[10]*x[11] + math.Abs(x[12]) - 0.8
+		for _, value := range x[:10] {
+			logOdds += 0.35 * value
+		}
+		p.Truth = append(p.Truth, int(random.Float64()+1/(1+math.Exp(-logOdds))))
+		if i < training {
+			h.fold[i] = -1
+		}
+	}
+	h.rows = must(data.New(p))
+	return []holdout{h}
+}
+
+// write stores float64 values for the peers: the number of rows, then each feature, the truth and the fold.
+func (h holdout) write(path string) {
+	values := []float64{float64(h.rows.Len())}
+	for _, feature := range data.PartsOf(h.rows).Features {
+		values = append(values, feature...)
+	}
+	for _, column := range [][]int{h.rows.Truth(), h.fold} {
+		for _, x := range column {
+			values = append(values, float64(x))
+		}
+	}
+	check(os.WriteFile(path, must(binary.Append(nil, binary.LittleEndian, values)), 0o600))
+}
+
+// test returns the AUC and the log loss of the tested rows, pooled over the folds.
+func (h holdout) test(b *B, train func(*B, *data.Dataset) data.Classifier) (auc, loss float64) {
+	var values []float64
+	var truth []int
+	for fold := range h.folds {
+		outside, inside := data.Partition(h.fold, fold)
+		s := must(train(b, data.Subset(h.rows, outside)).Score(b.Ctx, data.Subset(h.rows, inside)))
+		values, truth = append(values, s.Value...), append(truth, s.Truth...)
+	}
+	for i, p := range values {
+		loss -= math.Log(max(math.Abs(float64(1-truth[i])-p), 1e-15)) / float64(len(values))
+	}
+	return new(roc.Ranker).AUC(values, truth), loss
+}
+
+func holdoutWorkload(name, about string, holdouts func(*B) []holdout, train func(*B, *data.Dataset) data.Classifier) Workload {
+	return Workload{
+		Name: "classifiers/" + name, About: about, Long: true,
+		Files: func(b *B) {
+			for i, h := range holdouts(b) {
+				h.write(fmt.Sprintf("%02d.table", i))
+			}
+		},
+		Go: func(b *B) {
+			list := holdouts(b)
+			var auc, loss float64
+			b.Time(func() {
+				auc, loss = 0, 0
+				for _, h := range list {
+					a, l := h.test(b, train)
+					auc, loss = auc+a/float64(len(list)), loss+l/float64(len(list))
+				}
+			})
+			b.Report("auc", auc)
+			b.Report("log loss", loss)
+		},
+	}
+}
+
+// baselineWorkloads time the baselines on wide and on tall tables.
+func baselineWorkloads() (list []Workload) {
+	const tallTrees = 20 // the peers take many minutes over 500
+	for _, name := range []string{"forest", "boosting", "lasso", "ridge", "logistic", "lda"} {
+		train := func(b *B, d *data.Dataset) data.Classifier {
+			if name == "forest" && d.Len() > 10_000 {
+				return must(trees.TrainForest(b.Ctx, d, trees.Forest{Trees: tallTrees}))
+			}
+			return must(must(classifiers.Trainer(name, classifiers.Settings{}))(b.Ctx, d))
+		}
+		wide := holdoutWorkload(name+"-radiomics", "five folds of every radiomics table", radiomicsHoldouts, train)
+		tall := holdoutWorkload(name+"-tall", "100,000 rows of 50 features", tallHoldout, train)
+		if name == "logistic" || name == "lda" {
+			list = append(list, wide)
+			continue
+		}
+		wide.Peers = []Peer{Python("classifiers.py", name, "tall=false")}
+		tall.Peers = []Peer{Python("classifiers.py", name, "tall=true")}
+		if name != "boosting" {
+			wide.Peers = append(wide.Peers, R("classifiers.R", name, "tall=FALSE"))
+			tall.Peers = append(tall.Peers, R("classifiers.R", name, "tall=TRUE"))
+		}
+		list = append(list, wide, tall)
+	}
+	return list
+}
+
+func init() { register(baselineWorkloads) }

@@ -1,0 +1,77 @@
+"""Forests, boosting and penalised regression, on the tables that the Go harness wrote."""
+
+from pathlib import Path
+
+import numpy as np
+from harness import main, measure
+from sklearn.base import BaseEstimator, clone
+from sklearn.metrics import log_loss, roc_auc_score
+
+
+def read(path: Path) -> np.ndarray:
+    values = np.fromfile(path)
+    return values[1:].reshape(-1, int(values[0])).T
+
+
+def test(peer: str, model: BaseEstimator) -> None:
+    """Times every fold of every table, and reports the means over tables."""
+    tables = [read(path) for path in sorted(Path().glob("*.table"))]
+
+    def scores(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        x, truth, fold = table[:, :-2], table[:, -2].astype(int), table[:, -1]
+        p = np.zeros(len(x))
+        for held in np.unique(fold[fold >= 0]):
+            fitted = clone(model).fit(x[fold != held], truth[fold != held])
+            p[fold == held] = fitted.predict_proba(x[fold == held])[:, 1]
+        return truth[fold >= 0], p[fold >= 0]
+
+    def quality(results: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, float]:
+        return {
+            "auc": np.mean([roc_auc_score(*pair) for pair in results]),
+            "log loss": np.mean([log_loss(*pair) for pair in results]),
+        }
+
+    measure(peer, lambda: [scores(table) for table in tables], quality)
+
+
+def forest(tall: bool) -> None:
+    from sklearn.ensemble import RandomForestClassifier
+
+    test("scikit-learn", RandomForestClassifier(20 if tall else 500, min_samples_leaf=3, random_state=0))
+
+
+def boosting(tall: bool) -> None:
+    """With the defaults on a tall table, and 100 small trees, not tuned, on a wide one."""
+    from lightgbm import LGBMClassifier
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    scikit, light = {}, {}
+    if not tall:
+        small = {"max_depth": 3, "learning_rate": 0.03}
+        scikit = {**small, "max_features": 0.3, "max_bins": 32, "min_samples_leaf": 10}
+        light = {**small, "colsample_bytree": 0.3, "max_bin": 32, "min_child_samples": 10}
+    test("scikit-learn", HistGradientBoostingClassifier(**scikit, random_state=0))
+    test("LightGBM", LGBMClassifier(**light, n_jobs=1, verbose=-1, random_state=0))
+
+
+def penalised(share: float, strengths: np.ndarray, solver: str) -> None:
+    from sklearn.linear_model import LogisticRegressionCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    search = LogisticRegressionCV(
+        Cs=strengths, l1_ratios=[share], solver=solver, scoring="neg_log_loss", random_state=0
+    )
+    test("scikit-learn", make_pipeline(StandardScaler(), search))
+
+
+def lasso(tall: bool) -> None:
+    penalised(1, np.logspace(-4, 0, 10) if tall else np.logspace(-1.7, 0.3, 10), "liblinear")
+
+
+def ridge(tall: bool) -> None:
+    penalised(0, np.logspace(-5 if tall else -4, 0, 10), "lbfgs")
+
+
+if __name__ == "__main__":
+    main(forest, boosting, lasso, ridge)
