@@ -42,7 +42,7 @@ func (m smallSample) draw(random *rand.Rand) *roc.Curve {
 
 // smallSampleStudy gives, for each size, the worst figure over areas from 0.5 to 0.95 and slopes of 0.5 and 1.
 func smallSampleStudy(b *B) {
-	const runs = 4000
+	const runs = 3000
 	b.tableHead("negatives", "positives", "least coverage, %", "paired rejects, %", "unpaired rejects, %")
 	for _, size := range [][2]int{
 		{5, 5}, {100, 5}, {10, 10}, {200, 10}, {15, 15}, {200, 15}, {12, 100}, {20, 20}, {200, 20}, {200, 30}, {300, 45},
@@ -50,7 +50,7 @@ func smallSampleStudy(b *B) {
 		coverage := math.Inf(1)
 		var levels [2]float64
 		for _, slope := range []float64{0.5, 1} {
-			for _, area := range []float64{0.5, 0.7, 0.85, 0.95} {
+			for _, area := range []float64{0.5, 0.7, 0.85, 0.9, 0.95} {
 				m := smallSample{size[0], size[1], slope, area}
 				var covered share
 				var rejected [2]share

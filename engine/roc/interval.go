@@ -55,13 +55,13 @@ func (c *Curve) setLimits(f freedom) {
 	c.Method += ", Wald"
 }
 
-// allowForUnseen keeps an empirical area's limit towards chance at least Unseen
-// away. Where the rank-sum test finds nothing, any interval reaches 0.5.
+// allowForUnseen keeps an empirical area's limit towards chance at least
+// LeastMargin away. Where the rank-sum test finds nothing, any interval reaches 0.5.
 func (c *Curve) allowForUnseen(low, high, leastP float64) (float64, float64) {
 	if leastP >= 1-c.Level {
 		low, high = min(low, 0.5), max(high, 0.5)
 	}
-	gap := Unseen(c, c.Level)
+	gap := LeastMargin(c, c.Level)
 	if c.Kind != KindEmpirical || math.Abs(c.AUC-0.5) <= gap && c.P < 1-c.Level {
 		return low, high
 	}

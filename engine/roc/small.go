@@ -36,9 +36,13 @@ func (s *sample) classFreedom() float64 {
 	return max((1/n+1/m)*(1/n+1/m)/(1/(n*n*(n-1))+1/(m*m*(m-1))), 1)
 }
 
-// Unseen returns the least distance from an area to its limit towards chance:
-// 3z²/8 cases' worth, which is 1.44 at 95%. Near 1, a sample that lacks the rare
-// badly ranked case has both too high an area and too small a variance.
+// LeastMargin returns the least distance from an area to its limit towards chance: z²/2 cases'
+// worth, which is 1.92 at 95%. Less covered 91% of areas near 1 where the classes' spreads differ.
+func LeastMargin(c *Curve, level float64) float64 { return Unseen(c, level) * 4 / 3 }
+
+// Unseen returns the least error of an area that a comparison assumes: 3z²/8 cases'
+// worth, which is 1.44 at 95%. Near 1, a sample that lacks the rare badly ranked
+// case has both too high an area and too small a variance.
 func Unseen(c *Curve, level float64) float64 {
 	z, cases := dist.NormalQuantile((1+level)/2), c.cases()
 	// Where cases have several rows, the effective number lies between the two counts.
