@@ -20,9 +20,9 @@ import (
 type Boosting struct {
 	Rounds   int     // by default held-out cases choose, up to 2,000
 	Rate     float64 // the share of each tree's step that is taken; by default 0.05, rising to 0.2 with the rows
-	Depth    int     // of each tree; by default 3, rising to 6 with the rows
-	MinLeaf  int     // about the fewest rows in a leaf; by default 5, rising to 20 with the rows
-	Features int     // drawn for each tree; by default 3.5 times the square root of their number
+	Depth    int     // of each tree; by default 3, rising to 9 with the rows
+	MinLeaf  int     // about the fewest rows in a leaf; by default 5, rising to 100 with the rows
+	Features int     // drawn for each tree; by default 3.5 times the root of their number, rising to 14 times
 	Sample   float64 // the share of the rows that is drawn for each tree; 0.5 by default
 	Seed     int
 }
@@ -94,9 +94,10 @@ func (o *Boosting) check(features int) error {
 func (o *Boosting) fill(b *bins) {
 	size := min(max(math.Log10(float64(b.rows)/300)/2, 0), 1)
 	o.Rate = cmp.Or(o.Rate, 0.05*math.Pow(4, size))
-	o.Depth = cmp.Or(o.Depth, 3+int(math.Round(3*size)))
-	o.MinLeaf = cmp.Or(o.MinLeaf, min(5+int(15*size), 1+b.rows/15))
-	o.Features = min(cmp.Or(o.Features, int(math.Ceil(3.5*math.Sqrt(float64(len(b.varying)))))), len(b.varying))
+	o.Depth = cmp.Or(o.Depth, 3+int(math.Round(6*size)))
+	o.MinLeaf = cmp.Or(o.MinLeaf, min(int(5*math.Pow(20, size)), 1+b.rows/15))
+	few := 3.5 * math.Sqrt(float64(len(b.varying)))
+	o.Features = min(cmp.Or(o.Features, int(math.Ceil(few*math.Pow(4, size)))), len(b.varying))
 	o.Sample = cmp.Or(o.Sample, 0.5)
 }
 
