@@ -7,6 +7,11 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 
+def cases_to_visit(read: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Skip the unread cases only where they are most, since indexing is slow."""
+    return np.flatnonzero(read) if read.mean() < 0.5 else np.arange(len(read))
+
+
 def unrelated_sums(x: Array, half: int, *, successes: bool) -> tuple[Array, Array]:
     """Return each treatment's total, and the products of trials that share no reader or case."""
     treatments, readers, _ = x.shape
@@ -20,12 +25,12 @@ def unrelated_sums(x: Array, half: int, *, successes: bool) -> tuple[Array, Arra
 
     for r in range(readers):
         read = ~np.isnan(x[:, r])
-        i, j = (np.flatnonzero(part.any(0)) for part in (read[:, :half], read[:, half:]))
-        negative, positive = x[:, r][:, i, None], x[:, r][:, None, half + j]
+        i, j = (cases_to_visit(part.any(0)) for part in (read[:, :half], read[:, half:]))
+        negative, positive = x[:, r].take(i, 1)[:, :, None], x[:, r].take(half + j, 1)[:, None]
         if successes:
             s = (positive > negative) + np.float32(0.5) * (positive == negative)
         else:
-            s = (read[:, i, None] & read[:, None, half + j]).astype(np.float32)
+            s = (~np.isnan(negative) & ~np.isnan(positive)).astype(np.float32)
         same_reader += disjoint(s)
         if len(i) == half == len(j):
             pairs += s

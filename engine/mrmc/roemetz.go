@@ -56,37 +56,41 @@ func Simulate(ctx context.Context, model RoeMetz, seedValue int) (*data.Dataset,
 		return nil, err
 	}
 	m.round(ratings)
-	cases := m.Negatives + m.Positives
-	names := make([]string, cases)
+	cases, readings := m.Negatives+m.Positives, len(m.AUC)*m.Readers
+	names, truth := make([]string, cases), make([]int, cases)
 	for k := range names {
-		names[k] = strconv.Itoa(k + 1)
+		names[k], truth[k] = strconv.Itoa(k+1), m.classOf(k)
 	}
-	size := len(ratings) / m.Groups
-	p := data.Parts{
-		Names:  []string{"rating"},
-		Truth:  make([]int, 0, size),
-		Case:   make([]string, 0, size),
-		Source: fmt.Sprintf("simulateReaders(%+v, %d)", m, seedValue),
-	}
-	readers, treatments := make([]float64, 0, size), make([]float64, 0, size)
-	losses := seed.New(seedValue, "missing reads")
-	for t := range m.AUC {
-		for r := range m.Readers {
-			for k, name := range names {
-				if !m.assigned(t, r, k) || m.Missing > 0 && losses.Float64() < m.Missing {
-					continue
-				}
-				ratings[len(p.Truth)] = ratings[(t*m.Readers+r)*cases+k]
-				p.Truth = append(p.Truth, m.classOf(k))
-				p.Case = append(p.Case, name)
-				readers = append(readers, float64(r+1))
-				treatments = append(treatments, float64(t+1))
-			}
+	readers, treatments := make([]float64, len(ratings)), make([]float64, len(ratings))
+	for i := range readings {
+		reader, treatment := float64(i%m.Readers+1), float64(i/m.Readers+1)
+		for row := i * cases; row < (i+1)*cases; row++ {
+			readers[row], treatments[row] = reader, treatment
 		}
 	}
-	p.Features = [][]float64{ratings[:len(p.Truth)]}
-	p.Kept = []data.Column{{Name: "reader", Numbers: readers}, {Name: "treatment", Numbers: treatments}}
-	return data.New(p)
+	d, err := data.New(data.Parts{
+		Names:    []string{"rating"},
+		Features: [][]float64{ratings},
+		Truth:    slices.Repeat(truth, readings),
+		Case:     slices.Repeat(names, readings),
+		Kept:     []data.Column{{Name: "reader", Numbers: readers}, {Name: "treatment", Numbers: treatments}},
+		Source:   fmt.Sprintf("simulateReaders(%+v, %d)", m, seedValue),
+	})
+	if err != nil || m.Groups == 1 && m.Unpaired == "" && m.Missing == 0 {
+		return d, err
+	}
+	var read []int
+	losses := seed.New(seedValue, "missing reads")
+	for row := range ratings {
+		reading := row / cases
+		if m.assigned(reading/m.Readers, reading%m.Readers, row%cases) && losses.Float64() >= m.Missing {
+			read = append(read, row)
+		}
+	}
+	if read == nil {
+		return nil, errors.New("every read went missing; lower Missing")
+	}
+	return data.Subset(d, read), nil
 }
 
 // draw returns the ratings of the crossed study, by treatment, reader and case.
@@ -129,9 +133,6 @@ func (m *RoeMetz) classOf(k int) int {
 
 // assigned reports whether the design has a reader read a case under a treatment.
 func (m *RoeMetz) assigned(treatment, reader, k int) bool {
-	if m.Groups == 1 && m.Unpaired == "" {
-		return true
-	}
 	place, size := k, m.Negatives // within the case's class
 	if k >= m.Negatives {
 		place, size = k-m.Negatives, m.Positives
