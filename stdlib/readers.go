@@ -144,15 +144,6 @@ func readerTable(s *mrmc.Study) view.Table {
 	return table
 }
 
-//cadxlab:save
-func saveReaderStudy(ctx context.Context, path string, s *mrmc.Study) error {
-	table, err := s.Table()
-	if err != nil {
-		return err
-	}
-	return frame.Save(ctx, path, table)
-}
-
 //cadxlab:show
 func showReaderDesign(ctx context.Context, d *mrmc.Design) (view.Page, error) {
 	chart, err := plotReaderDesign(ctx, d)
@@ -160,15 +151,6 @@ func showReaderDesign(ctx context.Context, d *mrmc.Design) (view.Page, error) {
 		return nil, err
 	}
 	return view.Page{view.Chart(chart), view.Figures{{"Design", d.String()}}}, nil
-}
-
-//cadxlab:save
-func saveReaderDesign(ctx context.Context, path string, d *mrmc.Design) error {
-	table, err := d.Table()
-	if err != nil {
-		return err
-	}
-	return frame.Save(ctx, path, table)
 }
 
 //cadxlab:show
@@ -188,13 +170,4 @@ func showPlan(_ context.Context, p *power.Plan) (view.Page, error) {
 	l.text("Test", fmt.Sprintf("%s at %v", map[bool]string{true: "one-sided", false: "two-sided"}[p.OneSided], p.Alpha))
 	l.text("Method", p.Method)
 	return view.Page{l.Figures}, nil
-}
-
-//cadxlab:save
-func savePlan(ctx context.Context, path string, p *power.Plan) error {
-	table, err := p.Table()
-	if err != nil {
-		return err
-	}
-	return frame.Save(ctx, path, table)
 }

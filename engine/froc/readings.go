@@ -3,8 +3,6 @@ package froc
 import (
 	"errors"
 	"math"
-	"slices"
-	"strings"
 )
 
 // A Reading is what one reader marked under one treatment, reduced to what a
@@ -28,7 +26,7 @@ func Readings(r *Ratings) ([]Reading, error) {
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	if len(r.factors) == 0 || !r.factors[len(r.factors)-1].namesReaders(len(r.factors)) {
+	if len(r.factors) == 0 || !r.factors[len(r.factors)-1].isReader {
 		return nil, errors.New("the marks do not say who made them; name that column, as in RatingTable{Reader: ...}")
 	}
 	if len(r.factors) == 1 {
@@ -52,11 +50,6 @@ func Readings(r *Ratings) ([]Reading, error) {
 		all = append(all, readings...)
 	}
 	return all, nil
-}
-
-func (f factor) namesReaders(factors int) bool {
-	name := strings.TrimSuffix(strings.ToLower(f.name), "id")
-	return factors > 1 || !slices.Contains([]string{"treatment", "modality"}, name)
 }
 
 func readingsUnder(r *Ratings, treatment string) ([]Reading, error) {

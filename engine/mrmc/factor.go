@@ -6,50 +6,43 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/frame"
 )
 
 // A factor is a column with few values, such as the readers.
 type factor struct {
 	of    []int    // each row's level
-	names []string // of the levels, by first appearance
+	names []string // of the levels
 }
 
-func factorOf[T comparable](values []T, name func(row int) string) factor {
-	f := factor{of: make([]int, len(values))}
-	known := map[T]int{}
-	for i, value := range values {
-		if i > 0 && value == values[i-1] { // a reading's rows are often together
-			f.of[i] = f.of[i-1]
+// factorOf makes missing values one more level, named "".
+func factorOf(c column.Column) factor {
+	levels := column.LevelsOf(&c)
+	f := factor{of: make([]int, len(levels.Of)), names: levels.Names}
+	missing := -1
+	for i, level := range levels.Of {
+		if f.of[i] = int(level); level >= 0 {
 			continue
 		}
-		level, seen := known[value]
-		if !seen {
-			level = f.add(name(i))
-			known[value] = level
+		if missing < 0 {
+			missing = f.add("")
 		}
-		f.of[i] = level
+		f.of[i] = missing
 	}
 	return f
 }
 
-func factorOfText(text []string) factor {
-	return factorOf(text, func(row int) string { return text[row] })
-}
+func factorOfText(text []string) factor { return factorOf(frame.Text("", text)) }
 
-// readFactor names the levels of a column as Dataset.Text does.
-func readFactor(d *data.Dataset, column string) (factor, error) {
+func readFactor(d *data.Dataset, name string) (factor, error) {
 	for _, c := range data.PartsOf(d).Kept { // which saves spelling out every row
-		if c.Name == column && c.Text != nil {
-			return factorOfText(c.Text), nil
-		}
-		if c.Name == column && !slices.ContainsFunc(c.Numbers, math.IsNaN) {
-			return factorOf(c.Numbers, func(row int) string {
-				return strconv.FormatFloat(c.Numbers[row]+0, 'f', -1, 64)
-			}), nil
+		if c.Name == name {
+			return factorOf(c), nil
 		}
 	}
-	text, err := d.Text(column)
+	text, err := d.Text(name)
 	return factorOfText(text), err
 }
 

@@ -129,7 +129,7 @@ func TestAStudyIgnoresTheOrderOfRowsAndTheScaleOfRatings(t *testing.T) {
 			Ratings: rapid.IntRange(2, 8).Draw(t, "ratings"), Groups: rapid.IntRange(1, 2).Draw(t, "groups"),
 		}
 		d := must(Simulate(ctx, model, rapid.Int().Draw(t, "seed")))
-		p := data.PartsOf(data.Subset(d, rapid.Permutation(data.PartsOf(d).Row).Draw(t, "order")))
+		p := data.PartsOf(data.Subset(d, seed.New(rapid.Int().Draw(t, "order"), "order").Perm(d.Len())))
 		for i, rating := range p.Features[0] {
 			p.Features[0][i] = math.Exp(rating) * p.Kept[0].Numbers[i]
 		}

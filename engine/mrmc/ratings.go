@@ -32,10 +32,13 @@ func readRatings(d *data.Dataset, o Readers) (*ratings, error) {
 	if d == nil || d.Len() == 0 {
 		return nil, errors.New("the data is empty")
 	}
+	if data.IsUnlabelled(d.Classes()) {
+		return nil, data.ErrUnlabelled
+	}
 	r := &ratings{table: d}
 	var err error
 	if r.reader, err = readFactor(d, cmp.Or(o.Reader, "reader")); err != nil {
-		return nil, fmt.Errorf("Reader: %w%s", err, adviceForWideTable(d))
+		return nil, cmp.Or(adviceForWideTable(d), fmt.Errorf("Reader: %w", err))
 	}
 	if err = r.readScores(cmp.Or(o.Score, "rating"), o.Positive != nil); err != nil {
 		return nil, err
@@ -69,11 +72,12 @@ func readRatings(d *data.Dataset, o Readers) (*ratings, error) {
 	return r, r.findAlgorithm(o.Algorithm)
 }
 
-// adviceForWideTable says how to stack a table that has a column for each reader.
-func adviceForWideTable(d *data.Dataset) string {
+// adviceForWideTable says how to stack a table that has a row for each case,
+// and so a column for each reader. For any other table it returns nil.
+func adviceForWideTable(d *data.Dataset) error {
 	names := columnNames(d)
 	if len(names) < 2 || d.Cases() < d.Len() {
-		return ""
+		return nil
 	}
 	numbered := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		return !strings.Contains(strings.ToLower(name), "reader")
@@ -88,7 +92,7 @@ func adviceForWideTable(d *data.Dataset) string {
 	if len(quoted) < len(names) {
 		quoted = append(quoted, "...")
 	}
-	return fmt.Sprintf(`; if each reader has a column, stack those first: `+
+	return fmt.Errorf(`no column names the reader of each rating; if each reader has a column, stack those first: `+
 		`loadTable(path).Stack("reader", "rating", %s).Dataset()`, strings.Join(quoted, ", "))
 }
 
@@ -103,17 +107,17 @@ func columnNames(d *data.Dataset) []string {
 
 // readScores reads the column of ratings, which may hold text if its calls are named.
 func (r *ratings) readScores(column string, namedCalls bool) error {
-	values, err := r.table.Column(column)
-	if err != nil || namedCalls {
-		text, errText := r.table.Text(column)
-		if errText != nil {
-			return fmt.Errorf("Score: %w", errText)
+	values, err := r.table.Ranks(column)
+	if namedCalls {
+		r.text, err = r.table.Text(column)
+		values = numbersIn(r.text)
+	}
+	if err != nil {
+		if text, errText := r.table.Text(column); errText == nil && len(factorOfText(text).names) <= 3 {
+			return fmt.Errorf("Score: if column %q holds calls, name the positive ones, as in Positive: []string{%q}; "+
+				"otherwise: %w", column, slices.Max(text), err)
 		}
-		if !namedCalls {
-			return fmt.Errorf("Score: column %q holds text; if those are calls, name the positive ones, "+
-				"as in Positive: []string{%q}", column, slices.Max(text))
-		}
-		r.text, values = text, numbersIn(text)
+		return fmt.Errorf("Score: %w", err)
 	}
 	r.scores = data.ScoresOf(r.table, values)
 	if i := slices.IndexFunc(r.scores.Truth, func(class int) bool { return class > 1 }); i >= 0 {
