@@ -14,7 +14,9 @@ func readerWorkloads() []Workload {
 			"Negatives: n / 2, Positives: n / 2}, 1)"
 		return job{
 			name: name, about: about, sizes: sizes, setup: fmt.Sprintf(call, readers, groups), cell: "mrmc(d).P",
-			peers: []Peer{Python("readers.py", "ustatistics", fmt.Sprint("readers=", readers), fmt.Sprint("groups=", groups))},
+			peers: []Peer{
+				Python("readers.py", "ustatistics", fmt.Sprint("readers=", readers), fmt.Sprint("groups=", groups)),
+			},
 			prepare: func(b *B, n int) func() {
 				d := must(mrmc.Simulate(b.Ctx, splitPlot(readersOf(readers, n/2, n/2), groups, 0.1), 1))
 				return func() { must(mrmc.Analyse(b.Ctx, d, mrmc.Readers{})) }

@@ -18,7 +18,7 @@ func init() {
 	register(func() []Workload {
 		return []Workload{
 			{Name: "validity/plans", About: "the power that plans for curves reach", Long: true, Go: curvePlanStudy},
-			{Name: "validity/reader-plans", About: "the power that plans for readers reach", Long: true, Go: readerPlanStudy},
+			{Name: "validity/reader-plans", About: "the same for readers", Long: true, Go: readerPlanStudy},
 		}
 	})
 }

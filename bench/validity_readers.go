@@ -177,7 +177,7 @@ func (b *B) readerHead() {
 	b.tableHead("design", "truth", "rejected, %", "difference covered, %", "treatment covered, %")
 }
 
-func (b *B) runReaderTrials(trials ...readerTrial) {
+func (b *B) runReaderTrials(trials []readerTrial) {
 	b.readerHead()
 	for _, r := range trials {
 		b.reportReaders(r.String(), r.truth(), r.analyse)
@@ -185,25 +185,25 @@ func (b *B) runReaderTrials(trials ...readerTrial) {
 }
 
 func readerAreaStudy(b *B) {
-	b.runReaderTrials(
-		readerTrial{RoeMetz: readersOf(5, 50, 50), area: 0.85, readerVar: 0.0055},
-		readerTrial{RoeMetz: readersOf(3, 80, 60), area: 0.9, readerVar: 0.03},
-		readerTrial{RoeMetz: readersOf(6, 100, 100), area: 0.95, readerVar: 0.056},
-		readerTrial{RoeMetz: splitPlot(readersOf(5, 50, 50), 1, 0.1), area: 0.85, readerVar: 0.0055},
-		readerTrial{RoeMetz: splitPlot(readersOf(4, 70, 35), 1, 0.1), area: 0.7, readerVar: 0.011, unlike: true},
-		readerTrial{RoeMetz: splitPlot(readersOf(4, 60, 60), 2, 0), area: 0.8, readerVar: 0.0055},
-		readerTrial{RoeMetz: splitPlot(readersOf(9, 90, 45), 3, 0), area: 0.9, readerVar: 0.03},
-		readerTrial{RoeMetz: splitPlot(readersOf(8, 80, 40), 2, 0.1), area: 0.8, readerVar: 0.011, unlike: true},
-		readerTrial{RoeMetz: splitPlot(readersOf(20, 120, 60), 4, 0.1), area: 0.72, readerVar: 0.011},
-		readerTrial{RoeMetz: splitPlot(readersOf(6, 60, 40), 2, 0.1), area: 0.8, readerVar: 0.011, treatments: 3},
-		readerTrial{RoeMetz: unpaired(readersOf(8, 60, 40), "readers"), area: 0.85, readerVar: 0.03},
-		readerTrial{RoeMetz: unpaired(readersOf(6, 80, 60), "cases"), area: 0.8, readerVar: 0.011},
-		readerTrial{RoeMetz: unpaired(readersOf(10, 80, 80), "both"), area: 0.8, readerVar: 0.011},
-		readerTrial{RoeMetz: splitPlot(readersOf(8, 80, 80), 2, 0), area: 0.8, readerVar: 0.011, twoRows: true},
-		readerTrial{RoeMetz: splitPlot(readersOf(6, 60, 60), 2, 0.1), Readers: mrmc.Readers{Fixed: "readers"}, area: 0.8},
-		readerTrial{RoeMetz: splitPlot(readersOf(7, 60, 60), 1, 0.1), Readers: mrmc.Readers{Algorithm: "1"}, area: 0.8},
-		readerTrial{RoeMetz: readersOf(9, 60, 30), Readers: mrmc.Readers{Algorithm: "1"}, area: 0.85},
-	)
+	b.runReaderTrials([]readerTrial{
+		{RoeMetz: readersOf(5, 50, 50), area: 0.85, readerVar: 0.0055},
+		{RoeMetz: readersOf(3, 80, 60), area: 0.9, readerVar: 0.03},
+		{RoeMetz: readersOf(6, 100, 100), area: 0.95, readerVar: 0.056},
+		{RoeMetz: splitPlot(readersOf(5, 50, 50), 1, 0.1), area: 0.85, readerVar: 0.0055},
+		{RoeMetz: splitPlot(readersOf(4, 70, 35), 1, 0.1), area: 0.7, readerVar: 0.011, unlike: true},
+		{RoeMetz: splitPlot(readersOf(4, 60, 60), 2, 0), area: 0.8, readerVar: 0.0055},
+		{RoeMetz: splitPlot(readersOf(9, 90, 45), 3, 0), area: 0.9, readerVar: 0.03},
+		{RoeMetz: splitPlot(readersOf(8, 80, 40), 2, 0.1), area: 0.8, readerVar: 0.011, unlike: true},
+		{RoeMetz: splitPlot(readersOf(20, 120, 60), 4, 0.1), area: 0.72, readerVar: 0.011},
+		{RoeMetz: splitPlot(readersOf(6, 60, 40), 2, 0.1), area: 0.8, readerVar: 0.011, treatments: 3},
+		{RoeMetz: unpaired(readersOf(8, 60, 40), "readers"), area: 0.85, readerVar: 0.03},
+		{RoeMetz: unpaired(readersOf(6, 80, 60), "cases"), area: 0.8, readerVar: 0.011},
+		{RoeMetz: unpaired(readersOf(10, 80, 80), "both"), area: 0.8, readerVar: 0.011},
+		{RoeMetz: splitPlot(readersOf(8, 80, 80), 2, 0), area: 0.8, readerVar: 0.011, twoRows: true},
+		{RoeMetz: splitPlot(readersOf(6, 60, 60), 2, 0.1), Readers: mrmc.Readers{Fixed: "readers"}, area: 0.8},
+		{RoeMetz: splitPlot(readersOf(7, 60, 60), 1, 0.1), Readers: mrmc.Readers{Algorithm: "1"}, area: 0.8},
+		{RoeMetz: readersOf(9, 60, 30), Readers: mrmc.Readers{Algorithm: "1"}, area: 0.85},
+	})
 }
 
 func readerCallStudy(b *B) {
@@ -211,36 +211,36 @@ func readerCallStudy(b *B) {
 	specificity := mrmc.Readers{Measure: mrmc.Specificity, Threshold: 1.5}
 	withAlgorithm := sensitivity
 	withAlgorithm.Algorithm = "1"
-	b.runReaderTrials(
-		readerTrial{RoeMetz: readersOf(5, 20, 50), Readers: sensitivity, area: 0.85, readerVar: 0.0055},
-		readerTrial{RoeMetz: readersOf(10, 20, 25), Readers: sensitivity, area: 0.93, readerVar: 0.03},
-		readerTrial{RoeMetz: readersOf(4, 150, 20), Readers: specificity, area: 0.85, readerVar: 0.056},
-		readerTrial{RoeMetz: splitPlot(readersOf(6, 40, 60), 1, 0.1), Readers: sensitivity, area: 0.8, readerVar: 0.011},
-		readerTrial{RoeMetz: splitPlot(readersOf(9, 45, 60), 3, 0), Readers: sensitivity, area: 0.85, readerVar: 0.03},
-		readerTrial{RoeMetz: splitPlot(readersOf(12, 120, 40), 4, 0.1), Readers: specificity, area: 0.8, readerVar: 0.011},
-		readerTrial{RoeMetz: unpaired(readersOf(8, 30, 50), "readers"), Readers: sensitivity, area: 0.8, readerVar: 0.03},
-		readerTrial{RoeMetz: splitPlot(readersOf(8, 40, 80), 2, 0), Readers: sensitivity, area: 0.8, twoRows: true},
-		readerTrial{RoeMetz: readersOf(7, 20, 60), Readers: withAlgorithm, area: 0.85},
-		readerTrial{RoeMetz: readersOf(11, 20, 30), Readers: withAlgorithm, area: 0.8},
-	)
+	b.runReaderTrials([]readerTrial{
+		{RoeMetz: readersOf(5, 20, 50), Readers: sensitivity, area: 0.85, readerVar: 0.0055},
+		{RoeMetz: readersOf(10, 20, 25), Readers: sensitivity, area: 0.93, readerVar: 0.03},
+		{RoeMetz: readersOf(4, 150, 20), Readers: specificity, area: 0.85, readerVar: 0.056},
+		{RoeMetz: splitPlot(readersOf(6, 40, 60), 1, 0.1), Readers: sensitivity, area: 0.8, readerVar: 0.011},
+		{RoeMetz: splitPlot(readersOf(9, 45, 60), 3, 0), Readers: sensitivity, area: 0.85, readerVar: 0.03},
+		{RoeMetz: splitPlot(readersOf(12, 120, 40), 4, 0.1), Readers: specificity, area: 0.8, readerVar: 0.011},
+		{RoeMetz: unpaired(readersOf(8, 30, 50), "readers"), Readers: sensitivity, area: 0.8, readerVar: 0.03},
+		{RoeMetz: splitPlot(readersOf(8, 40, 80), 2, 0), Readers: sensitivity, area: 0.8, twoRows: true},
+		{RoeMetz: readersOf(7, 20, 60), Readers: withAlgorithm, area: 0.85},
+		{RoeMetz: readersOf(11, 20, 30), Readers: withAlgorithm, area: 0.8},
+	})
 }
 
 func readerPartStudy(b *B) {
 	at := func(specificity float64) mrmc.Readers { return mrmc.Readers{Specificity: specificity} }
 	upTo := func(fpf float64) mrmc.Readers { return mrmc.Readers{Partial: []float64{0, fpf}} }
 	fixed := mrmc.Readers{Specificity: 0.9, Fixed: "readers"}
-	b.runReaderTrials(
-		readerTrial{RoeMetz: readersOf(5, 50, 50), Readers: at(0.9), area: 0.85, readerVar: 0.0055},
-		readerTrial{RoeMetz: readersOf(10, 100, 50), Readers: at(0.9), area: 0.85, readerVar: 0.0055},
-		readerTrial{RoeMetz: readersOf(7, 73, 120), Readers: at(0.95), area: 0.9, readerVar: 0.011},
-		readerTrial{RoeMetz: readersOf(12, 30, 30), Readers: at(0.8), area: 0.75, readerVar: 0.0055},
-		readerTrial{RoeMetz: readersOf(4, 200, 60), Readers: at(0.85), area: 0.8, readerVar: 0.03, unlike: true},
-		readerTrial{RoeMetz: readersOf(6, 120, 40), Readers: at(0.98), area: 0.92, readerVar: 0.011},
-		readerTrial{RoeMetz: readersOf(6, 65, 45), Readers: fixed, area: 0.8},
-		readerTrial{RoeMetz: splitPlot(readersOf(8, 120, 80), 2, 0.1), Readers: at(0.9), area: 0.85, readerVar: 0.011},
-		readerTrial{RoeMetz: readersOf(6, 80, 60), Readers: upTo(0.2), area: 0.8, readerVar: 0.011},
-		readerTrial{RoeMetz: readersOf(8, 70, 90), Readers: upTo(0.05), area: 0.9, readerVar: 0.0055},
-	)
+	b.runReaderTrials([]readerTrial{
+		{RoeMetz: readersOf(5, 50, 50), Readers: at(0.9), area: 0.85, readerVar: 0.0055},
+		{RoeMetz: readersOf(10, 100, 50), Readers: at(0.9), area: 0.85, readerVar: 0.0055},
+		{RoeMetz: readersOf(7, 73, 120), Readers: at(0.95), area: 0.9, readerVar: 0.011},
+		{RoeMetz: readersOf(12, 30, 30), Readers: at(0.8), area: 0.75, readerVar: 0.0055},
+		{RoeMetz: readersOf(4, 200, 60), Readers: at(0.85), area: 0.8, readerVar: 0.03, unlike: true},
+		{RoeMetz: readersOf(6, 120, 40), Readers: at(0.98), area: 0.92, readerVar: 0.011},
+		{RoeMetz: readersOf(6, 65, 45), Readers: fixed, area: 0.8},
+		{RoeMetz: splitPlot(readersOf(8, 120, 80), 2, 0.1), Readers: at(0.9), area: 0.85, readerVar: 0.011},
+		{RoeMetz: readersOf(6, 80, 60), Readers: upTo(0.2), area: 0.8, readerVar: 0.011},
+		{RoeMetz: readersOf(8, 70, 90), Readers: upTo(0.05), area: 0.9, readerVar: 0.0055},
+	})
 }
 
 // drawReadersMarks writes a crossed free-response study with equal treatments. A lesion's

@@ -83,7 +83,9 @@ func readerPoints(sensitivity, specificity *mrmc.Study) *figure.Chart {
 		fpf, tpf := []float64{1 - x.Mean}, []float64{y.Mean}
 		means = append(means,
 			figure.ErrorBars{X: fpf, Low: []float64{y.Low}, High: []float64{y.High}, Style: style},
-			figure.ErrorBars{X: tpf, Low: []float64{1 - x.High}, High: []float64{1 - x.Low}, Horizontal: true, Style: style},
+			figure.ErrorBars{
+				X: tpf, Low: []float64{1 - x.High}, High: []float64{1 - x.Low}, Horizontal: true, Style: style,
+			},
 		)
 		style.Label = fmt.Sprintf("%s: sensitivity %.3f, specificity %.3f", treatmentName(y.Name), y.Mean, x.Mean)
 		style.Width = 1.4

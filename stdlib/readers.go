@@ -162,7 +162,7 @@ func showPlan(_ context.Context, p *power.Plan) (view.Page, error) {
 	l.text("Cases", fmt.Sprintf("%d (%d positive, %d negative)", p.Cases, p.Positives, p.Negatives))
 	switch {
 	case p.Groups > 1:
-		l.text("Readers", fmt.Sprintf("%d, in %d groups that each read %d cases", p.Readers, p.Groups, p.Cases/p.Groups))
+		l.text("Readers", fmt.Sprintf("%d, in %d groups with %d cases each", p.Readers, p.Groups, p.Cases/p.Groups))
 	case p.Readers > 0:
 		l.text("Readers", fmt.Sprint(p.Readers))
 	}

@@ -81,7 +81,7 @@ func (l *layout) sortRows() (algorithmRows []int, err error) {
 	l.treatments, treatmentOf = l.treatment.sortedIn(readerRows)
 	l.readers, readerOf = l.reader.sortedIn(readerRows)
 	if len(l.treatments) > mostTreatments {
-		return nil, fmt.Errorf("there are %d treatments, and the limit is %d; check that Treatment names the right column",
+		return nil, fmt.Errorf("there are %d treatments, and the limit is %d; check the column that Treatment names",
 			len(l.treatments), mostTreatments)
 	}
 	if len(l.readers) > mostReaders {
@@ -97,11 +97,13 @@ func (l *layout) sortRows() (algorithmRows []int, err error) {
 	}
 	for len(readerRows) > 0 {
 		i, run := readerRows[0], 1
-		treatment, reader := l.treatment.of[i], l.reader.of[i]
-		for run < len(readerRows) && l.treatment.of[readerRows[run]] == treatment && l.reader.of[readerRows[run]] == reader {
-			run++
+		treatment, reader := l.treatment.of, l.reader.of
+		for ; run < len(readerRows); run++ {
+			if next := readerRows[run]; treatment[next] != treatment[i] || reader[next] != reader[i] {
+				break
+			}
 		}
-		cell := &l.rows[treatmentOf[treatment]][readerOf[reader]]
+		cell := &l.rows[treatmentOf[treatment[i]]][readerOf[reader[i]]]
 		*cell = append(*cell, readerRows[:run]...)
 		readerRows = readerRows[run:]
 	}

@@ -69,8 +69,11 @@ type reading struct {
 // where a reader has no value under a treatment.
 type grid [][]*reading
 
+// A measureFunc returns the reading of some rows, or nil if they lack the cases that it needs.
+type measureFunc func(ctx context.Context, rows []int) (*reading, error)
+
 // measureEach makes a reading of each cell's rows. The algorithm's is made once.
-func (l *layout) measureEach(ctx context.Context, measure func(context.Context, []int) (*reading, error)) (grid, error) {
+func (l *layout) measureEach(ctx context.Context, measure measureFunc) (grid, error) {
 	readers := len(l.readers)
 	task := parallel.Begin(ctx, "mrmc", len(l.treatments)*readers)
 	defer task.End()

@@ -125,7 +125,8 @@ func TestAStudyIgnoresTheOrderOfRowsAndTheScaleOfRatings(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		size := rapid.IntRange(4, 8)
 		model := RoeMetz{
-			Readers: size.Draw(t, "readers"), Negatives: size.Draw(t, "negatives"), Positives: size.Draw(t, "positives"),
+			Readers:   size.Draw(t, "readers"),
+			Negatives: size.Draw(t, "negatives"), Positives: size.Draw(t, "positives"),
 			Ratings: rapid.IntRange(2, 8).Draw(t, "ratings"), Groups: rapid.IntRange(1, 2).Draw(t, "groups"),
 		}
 		d := must(Simulate(ctx, model, rapid.Int().Draw(t, "seed")))

@@ -188,7 +188,7 @@ func (p *pairing) compare(x *reading, first int, own []outcome, totals counts) b
 }
 
 // trialProducts is successProducts as if every pair that was read were a success.
-func (g grid) trialProducts(cases int) (sameReader, anyReaders matrix) {
+func (g grid) trialProducts(ctx context.Context, cases int) (sameReader, anyReaders matrix, err error) {
 	type read struct {
 		treatment, reader int
 		sets              [2]caseSet
@@ -210,6 +210,9 @@ func (g grid) trialProducts(cases int) (sameReader, anyReaders matrix) {
 		}
 	}
 	for _, a := range reads {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 		for _, b := range reads {
 			shared := float64(a.sets[0].shared(b.sets[0])) * float64(a.sets[1].shared(b.sets[1]))
 			anyReaders[a.treatment][b.treatment] += shared
@@ -218,5 +221,5 @@ func (g grid) trialProducts(cases int) (sameReader, anyReaders matrix) {
 			}
 		}
 	}
-	return sameReader, anyReaders
+	return sameReader, anyReaders, nil
 }

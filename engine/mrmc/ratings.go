@@ -164,7 +164,7 @@ func (r *ratings) addAlgorithm(o Readers) error {
 	r.algorithmName = cmp.Or(o.Algorithm, "Algorithm")
 	switch {
 	case slices.Contains(r.reader.names, r.algorithmName):
-		return fmt.Errorf("a reader is called %s already; set Algorithm to another name for AlgorithmScores", r.algorithmName)
+		return fmt.Errorf("a reader is called %s already; set Algorithm to another name", r.algorithmName)
 	case r.region != nil:
 		return errors.New("AlgorithmScores name no Region; put them in the table as one more reader, and set Algorithm")
 	}
@@ -196,7 +196,7 @@ func checkAlgorithm(s data.Scores) error {
 		return errors.New("the classifier was trained on these cases, and the readers were not; " +
 			"train it on other cases, and pass model.Score(cases)")
 	case s.Case == nil:
-		return errors.New("the scores do not say which case each is of; load the algorithm's data with Table{Case: ...}")
+		return errors.New("the scores name no cases; load the algorithm's data with Table{Case: ...}")
 	case slices.Max(s.Truth) > 1:
 		return errors.New("the scores have more than two classes; choose two with s.Versus(positive, negative)")
 	case s.Validation != nil:

@@ -26,7 +26,7 @@ type RoeMetz struct {
 	AUC                  []float64 // each treatment's mean area over all readers; 0.85 twice by default
 	Readers              int       // 5 by default
 	Negatives, Positives int       // cases; 50 each by default
-	Ratings              int       `zero:"ok"` // round to this many categories; by default, or at 0, ratings are continuous
+	Ratings              int       `zero:"ok"` // round to this many categories; 0, the default, is continuous
 
 	Groups   int     // for a split-plot study: each of this many groups of readers reads its own cases; 1 by default
 	Unpaired string  // "readers", "cases" or "both": each takes part under one treatment only

@@ -49,7 +49,9 @@ func newUStatistics(ctx context.Context, g grid, class []int) (*uStatistics, err
 		if s.successes.everything, s.successes.pair, err = g.successProducts(ctx, class); err != nil {
 			return nil, err
 		}
-		s.trials.everything, s.trials.pair = g.trialProducts(len(class))
+		if s.trials.everything, s.trials.pair, err = g.trialProducts(ctx, len(class)); err != nil {
+			return nil, err
+		}
 	}
 	s.covariance = matrixOf(len(g), func(t, u int) float64 {
 		if s.trials.unrelated(t, u) < 0.5 {

@@ -33,7 +33,8 @@ func TestVIPER(t *testing.T) {
 		"0.61082904 0.0011011439 0.59469717 0.0013216615 0.016131872 0.00022040697 81.99":    calls.Specificity,
 	} {
 		a, b := s.Treatments[0], s.Treatments[1]
-		printed(t, published, a.Mean, square(a.SE), b.Mean, square(b.SE), s.Difference, square(s.Differences[0].SE), s.DF2)
+		gap := s.Differences[0]
+		printed(t, published, a.Mean, square(a.SE), b.Mean, square(b.SE), gap.Difference, square(gap.SE), gap.DF)
 	}
 	if areas.Design.Kind != "split-plot" {
 		t.Error(areas.Design)
@@ -93,13 +94,13 @@ type trial struct {
 func trialsUnder(treatment string, readings []froc.Reading) (trials []trial) {
 	for _, x := range readings {
 		for _, normal := range x.Targets {
-			for _, lesion := range x.Targets {
+			for k, lesion := range x.Targets {
 				if x.Treatment != treatment || normal.Lesion || !lesion.Lesion {
 					continue
 				}
 				pair := trial{x.Reader, normal.Image, lesion.Image, 0}
-				if last := len(trials) - 1; last >= 0 && pair == (trial{trials[last].reader, trials[last].negative, trials[last].positive, 0}) {
-					pair, trials = trials[last], trials[:last]
+				if k > 0 && x.Targets[k-1].Image == lesion.Image { // another lesion of the last case
+					pair, trials = trials[len(trials)-1], trials[:len(trials)-1]
 				}
 				if lesion.Score > normal.Score {
 					pair.success += lesion.Weight
@@ -170,7 +171,8 @@ func TestCallsOfOneClassAgreeWithAnAnalysisOfVariance(t *testing.T) {
 	}
 	for _, covariance := range []string{Jackknife, UStatistics} {
 		s := must(Analyse(t.Context(), d, Readers{Covariance: covariance}))
-		printed(t, fmt.Sprintf("%.10f %.10f", grand, want/(readers*cases)), s.Treatments[0].Mean, square(s.Treatments[0].SE))
+		got := s.Treatments[0]
+		printed(t, fmt.Sprintf("%.10f %.10f", grand, want/(readers*cases)), got.Mean, square(got.SE))
 		if s.Measure != Sensitivity || s.Specificity != nil {
 			t.Errorf("%+v", s)
 		}

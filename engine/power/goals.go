@@ -20,7 +20,7 @@ func goalsOf(d Design) ([2]goal, error) {
 	goals := [2]goal{{d.Specificity, d.SpecificityGoal}, {d.Sensitivity, d.SensitivityGoal}}
 	for class, g := range goals {
 		if g.isSet() && !(0 < g.least && g.least < g.expected && g.expected < 1) {
-			return goals, fmt.Errorf("%s is %v and %[1]sGoal is %[3]v; set both between 0 and 1, with the goal the lower",
+			return goals, fmt.Errorf("%s is %v and %[1]sGoal is %[3]v; set both between 0 and 1, the goal lower",
 				[2]string{"Specificity", "Sensitivity"}[class], g.expected, g.least)
 		}
 	}

@@ -111,7 +111,7 @@ func Of(design Design) (*Plan, error) {
 	positives := p.positivesOf(design.Cases)
 	negatives := design.Cases - positives
 	if fewestNegatives, fewestPositives := p.fewest(); negatives < fewestNegatives || positives < fewestPositives {
-		return nil, fmt.Errorf("Cases is %d; set it to give each reading at least two of each class, or call sampleSize",
+		return nil, fmt.Errorf("Cases is %d; set it to give a reader at least two of each class, or call sampleSize",
 			design.Cases)
 	}
 	return p.at(negatives, positives), nil
@@ -238,7 +238,7 @@ func effect(difference, margin float64) (float64, error) {
 		difference = math.Abs(difference)
 	}
 	if !(difference+margin > 0) {
-		return 0, errors.New("the expected difference is that of the null hypothesis, or worse, so no study can show it")
+		return 0, errors.New("the expected difference is the null hypothesis, or worse, so no study can show it")
 	}
 	return difference + margin, nil
 }

@@ -25,10 +25,12 @@ func must[T any](value T, err error) T {
 
 // pROC 1.19.1 gives 12.8 positives and a power of 0.98975, with 1.414 for the root of 2.
 func TestOneCurveAgreesWithPROC(t *testing.T) {
-	if p := must(SampleSize(Design{AUC: 0.8, Power: 0.9, Ratio: 2, Variance: "obuchowski"})); p.Positives != 13 || p.Negatives != 26 {
+	p := must(SampleSize(Design{AUC: 0.8, Power: 0.9, Ratio: 2, Variance: "obuchowski"}))
+	if p.Positives != 13 || p.Negatives != 26 {
 		t.Errorf("%+v", p)
 	}
-	if p := must(Of(Design{AUC: 0.73, Cases: 113, Ratio: 72.0 / 41, Variance: "obuchowski"})); math.Abs(p.Power-0.98975) > 1e-4 {
+	p = must(Of(Design{AUC: 0.73, Cases: 113, Ratio: 72.0 / 41, Variance: "obuchowski"}))
+	if math.Abs(p.Power-0.98975) > 1e-4 {
 		t.Errorf("%+v", p)
 	}
 }
@@ -173,7 +175,8 @@ func TestGoalsHaveTheirExactPower(t *testing.T) {
 	both := Design{Sensitivity: 0.9, SensitivityGoal: 0.8, Specificity: 0.85, SpecificityGoal: 0.78}
 	for _, both.Ratio = range []float64{0, 9} {
 		p := must(SampleSize(both))
-		if want := exact(p.Positives, 0.9, 0.8) * exact(p.Negatives, 0.85, 0.78); math.Abs(p.Power-want) > 1e-9 || want < 0.8 {
+		want := exact(p.Positives, 0.9, 0.8) * exact(p.Negatives, 0.85, 0.78)
+		if math.Abs(p.Power-want) > 1e-9 || want < 0.8 {
 			t.Errorf("%+v, want the power %v", p, want)
 		}
 	}
@@ -192,10 +195,12 @@ func TestASplitPlotPlanReachesItsPower(t *testing.T) {
 	const runs = 300
 	ctx := t.Context()
 	// The pilot is itself split-plot, and lacks some reads.
-	model := mrmc.RoeMetz{AUC: []float64{0.88, 0.8}, Readers: 60, Negatives: 900, Positives: 900, Groups: 3, Missing: 0.1}
+	model := mrmc.RoeMetz{AUC: []float64{0.88, 0.8}, Readers: 60, Negatives: 900, Positives: 900}
+	model.Groups, model.Missing = 3, 0.1
 	pilot := must(mrmc.Analyse(ctx, must(mrmc.Simulate(ctx, model, 1)), mrmc.Readers{}))
 	plan := must(SampleSize(Design{Pilot: pilot, Readers: 12, Groups: 4, Difference: 0.08}))
-	planned := mrmc.RoeMetz{AUC: model.AUC, Readers: 12, Negatives: plan.Negatives, Positives: plan.Positives, Groups: 4}
+	planned := mrmc.RoeMetz{AUC: model.AUC, Readers: 12, Negatives: plan.Negatives, Positives: plan.Positives}
+	planned.Groups = 4
 	found := 0.0
 	for run := range runs {
 		if must(mrmc.Analyse(ctx, must(mrmc.Simulate(ctx, planned, run)), mrmc.Readers{})).Low > 0 {

@@ -59,7 +59,8 @@ func (p *planner) setReaders(d Design) error {
 	case p.Readers < 2:
 		return errors.New("Readers must be at least 2")
 	case p.Groups < 1 || p.Readers%p.Groups != 0:
-		return fmt.Errorf("%d readers do not make %d equal Groups; set Readers to a multiple of Groups", p.Readers, p.Groups)
+		return fmt.Errorf("%d readers do not make %d equal Groups; set Readers to a multiple of Groups",
+			p.Readers, p.Groups)
 	case d.Ratio != 0 && !isOfCalls(pilot):
 		return errors.New("the variance of an area depends on the Pilot's mix of cases, so leave Ratio out")
 	case d.Ratio == 0:
