@@ -94,9 +94,12 @@ func (a *analysis) bias(t int) (sum float64) {
 // unseen is the least distance from a mean to its limit towards the middle. A
 // sample that lacks the rare hard case has both too good a mean and too small a variance.
 func (a *analysis) unseen(t int) float64 {
-	level := a.options.Level
+	level, ofArea := a.options.Level, roc.LeastMargin
+	if a.options.Interval == wald {
+		ofArea = roc.Unseen
+	}
 	if a.kind == wholeArea && a.crossed && a.weight == nil {
-		return roc.Unseen(a.readings[t][0].curve, level)
+		return ofArea(a.readings[t][0].curve, level)
 	}
 	var count [2]int
 	cases := a.casesUnder(t)
@@ -109,7 +112,7 @@ func (a *analysis) unseen(t int) float64 {
 	switch {
 	case a.kind == wholeArea:
 		n = max(slices.Min(count[:]), 1)
-		return roc.Unseen(&roc.Curve{Negatives: n, Positives: n}, level)
+		return ofArea(&roc.Curve{Negatives: n, Positives: n}, level)
 	case a.name == Specificity && a.clustered: // a positive case may have negative rows
 		n += count[0]
 	case a.name == Specificity:

@@ -109,7 +109,7 @@ func (c curves) asTested(slope float64) powerFunc {
 	if c.Second != 0 {
 		return func(negatives, positives float64) float64 {
 			expected, _ := c.variances(variance, negatives, positives)
-			return dist.Normal(c.gap/math.Sqrt(expected) - c.reach)
+			return dist.Normal(c.gap/math.Sqrt(expected) - c.reachOfComparison(negatives, positives))
 		}
 	}
 	area, null := c.AUC, c.other-c.Margin
@@ -118,7 +118,8 @@ func (c curves) asTested(slope float64) powerFunc {
 	}
 	return func(negatives, positives float64) float64 {
 		sizes := &roc.Curve{Negatives: int(negatives), Positives: int(positives)}
-		critical := max(c.criticalArea(variance, null, negatives, positives), null+roc.Unseen(sizes, 1-2*c.tail))
+		critical := c.criticalArea(variance, null, negatives, positives)
+		critical = max(critical, null+roc.LeastMargin(sizes, 1-2*c.tail))
 		if critical >= 1 {
 			return 0
 		}
@@ -131,6 +132,20 @@ func (c curves) asTested(slope float64) powerFunc {
 		rankedBadly := max((1-area)*(1-area)/expected, 1)
 		return dist.Normal(dist.NormalQuantile(power) - 0.75/rankedBadly - 1.1/min(negatives, positives))
 	}
+}
+
+// reachOfComparison is the critical value of compare, which uses Student's t
+// where Satterthwaite's degrees of freedom are few.
+func (c curves) reachOfComparison(n, m float64) float64 {
+	const enough = 40
+	freedom := (1/n + 1/m) * (1/n + 1/m) / (1/(n*n*(n-1)) + 1/(m*m*(m-1)))
+	if c.Correlation == 0 { // two samples of cases
+		freedom *= 2
+	}
+	if freedom >= enough {
+		return c.reach
+	}
+	return dist.TQuantile(1-c.tail, freedom)
 }
 
 // criticalArea returns the least estimate whose lower limit on the logit scale is the null area, or 1.
