@@ -65,7 +65,7 @@ func (s *Submission) wait(ctx context.Context, tell func(Round), interval time.D
 			tell(latest)
 			absent = 0
 		}
-		if poll%pollsAQuery == 0 && !latest.queued(ctx) {
+		if poll%pollsAQuery == 0 && !s.queued(ctx, latest) {
 			absent++
 		}
 		select {
@@ -80,8 +80,11 @@ func (s *Submission) wait(ctx context.Context, tell func(Round), interval time.D
 }
 
 // queued reports whether the collector is waiting or running, or Slurm cannot say.
-func (r Round) queued(ctx context.Context) bool {
-	printed, err := slurm(ctx, "", "squeue", r.about("--noheader", "--format=job %i", "--jobs="+r.Collector)...)
+func (s *Submission) queued(ctx context.Context, r Round) bool {
+	if claimant, _ := os.ReadFile(s.claimFile(r.Number)); len(claimant) > 0 {
+		r.Collector = string(claimant)
+	}
+	printed, err := s.slurm(ctx, "", "squeue", r.about("--all", "--noheader", "--format=job %i", "--jobs="+r.Collector)...)
 	if err != nil {
 		return !strings.Contains(err.Error(), "Invalid job id")
 	}

@@ -1,12 +1,13 @@
 package cluster
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -29,76 +30,122 @@ func (r Round) String() string {
 
 const roundFile = "round.json" // the latest one
 
-// Check reports whether Slurm's commands are at hand.
-func Check() error {
-	if _, err := exec.LookPath("sbatch"); err != nil {
-		return errors.New("sbatch is not on the PATH; submit from a Slurm cluster's login node, or use cadxlab run --journal on this machine")
-	}
-	return nil
-}
-
-// Submit starts a round of as many tasks as are wanted and the site allows.
+// Submit starts a round of as many tasks as are wanted and the site allows. It
+// waits for as long as Slurm is busy or full.
 func (s *Submission) Submit(ctx context.Context, number, wanted int) (Round, error) {
 	if err := os.MkdirAll(filepath.Join(s.Folder, roundFolder(number)), 0o777); err != nil {
 		return Round{}, err
 	}
+	var previous Round
+	_ = s.load(roundFile, &previous) // the first round has none
+	round := Round{Number: number, Cluster: previous.Cluster}
 	// A site that hides its configuration still refuses too large an array.
-	configuration, _ := slurm(ctx, "", "scontrol", "show", "config")
+	configuration, _ := s.slurm(ctx, "", "scontrol", round.about("show", "config")...)
 	tasks := min(wanted, s.Tasks, arrayLimit(configuration))
 	if tasks < 1 {
 		return Round{}, errors.New("this site does not allow job arrays (its MaxArraySize is 0)")
 	}
-	tooMany := regexp.MustCompile(`(?i)MaxSubmitJob|job submit limit|Invalid job array`)
+	p := &patience{Submission: s, round: &round}
 	for {
-		round := Round{Number: number, Tasks: tasks}
-		err := s.submit(ctx, &round)
+		err := s.submitArray(ctx, p, tasks, setting(configuration, `MaxJobCount\s*= `))
+		if err == nil {
+			err = s.submitCollector(ctx, &round)
+		}
 		if err == nil {
 			return round, s.store(roundFile, round)
 		}
-		if tasks == 1 || !tooMany.MatchString(err.Error()) {
-			return Round{}, err
+		tooLarge := round.Tasks > 1 && (isOverLimit(err) || strings.Contains(err.Error(), "Invalid job array"))
+		switch {
+		case tooLarge:
+			tasks, err = round.Tasks/2, s.cancelArray(ctx, &round)
+		case p.allows(err):
+			err = p.wait(ctx, err)
 		}
-		tasks /= 2
+		if err != nil {
+			return Round{}, errors.Join(err, s.cancelArray(ctx, &round))
+		}
 	}
 }
 
-func (s *Submission) submit(ctx context.Context, r *Round) (err error) {
+// submitArray submits the round's tasks, unless an earlier attempt has.
+func (s *Submission) submitArray(ctx context.Context, p *patience, tasks, mostJobs int) (err error) {
+	const insist = 14 // attempts, which last the five minutes for which Slurm keeps a finished job
+	r := p.round
+	if r.Array != "" {
+		return nil
+	}
+	room := mostJobs - s.jobCount(ctx, *r) - 2 // Slurm keeps one place free, and the collector needs one
+	if room < 1 || room < tasks/10 && p.attempts < insist {
+		return fmt.Errorf("the queue is temporarily full: Slurm holds at most %d jobs, recently finished ones too", mostJobs)
+	}
+	r.Tasks = min(tasks, room)
 	array := fmt.Sprint("--array=0-", r.Tasks-1)
 	if s.AtOnce > 0 {
 		array += fmt.Sprint("%", s.AtOnce)
 	}
-	if r.Array, err = s.sbatch(ctx, r, "task", "task-%a.log", array); err != nil {
-		return err
-	}
-	if r.Collector, err = s.sbatch(ctx, r, "collect", "collect.log", "--dependency=afterany:"+r.Array); err != nil {
-		_, uncancelled := slurm(context.WithoutCancel(ctx), "", "scancel", r.about(r.Array)...)
-		return errors.Join(err, uncancelled)
-	}
-	return nil
+	r.Array, err = s.sbatch(ctx, r, "task", "task-%a.log", array)
+	return err
 }
 
-// sbatch submits one command of the executable, and returns its job's ID.
+func (s *Submission) submitCollector(ctx context.Context, r *Round) (err error) {
+	r.Collector, err = s.sbatch(ctx, r, "collect", "collect.log", "--dependency=afterany:"+r.Array)
+	return err
+}
+
+// jobCount is how many jobs count towards MaxJobCount, as far as the user may see them.
+func (s *Submission) jobCount(ctx context.Context, r Round) int {
+	arguments := r.about("--all", "--array", "--states=all", "--noheader", "--format=job %i")
+	printed, _ := s.slurm(ctx, "", "squeue", arguments...) // then sbatch will say if there is no room
+	return strings.Count(printed, "job ")
+}
+
+// cancelArray withdraws any array that is left without a collector.
+func (s *Submission) cancelArray(ctx context.Context, r *Round) (err error) {
+	if r.Array != "" {
+		_, err = s.slurm(context.WithoutCancel(ctx), "", "scancel", r.about(r.Array)...)
+		r.Array = ""
+	}
+	return err
+}
+
+// sbatch submits one command of the executable, and returns its job's ID. Once a
+// job has gone to one of several clusters, all others follow it there.
 func (s *Submission) sbatch(ctx context.Context, r *Round, command, log, option string) (string, error) {
 	folder := filepath.Join(s.Folder, roundFolder(r.Number))
 	log = filepath.Join(strings.ReplaceAll(folder, "%", "%%"), log) // Slurm reads the whole path as a pattern
 	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s %d %d\n", quote(s.Executable), command, quote(s.Folder), r.Number, r.Tasks)
-	printed, err := slurm(ctx, script, "sbatch", slices.Concat(
+	printed, err := s.slurm(ctx, script, "sbatch", slices.Concat(
 		[]string{"--job-name=" + s.JobName()}, s.Options,
-		[]string{"--parsable", "--chdir=" + folder, "--output=" + log, "--open-mode=append", option})...)
+		r.about("--parsable", "--chdir="+folder, "--output="+log, "--open-mode=append", option))...)
 	if err != nil {
 		return "", err
 	}
 	match := regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?$`).FindStringSubmatch(printed)
 	if match == nil {
-		return "", fmt.Errorf("sbatch gave no job ID, but %q", printed)
+		return "", fmt.Errorf("sbatch gave no job ID, but %q; if it queued a job, run %s", printed, s.CancelCommand(*r))
 	}
-	r.Cluster = match[2]
+	r.Cluster = cmp.Or(match[2], r.Cluster)
 	return match[1], nil
 }
 
-// JobName is the name of the submission's jobs, unless an option gives another.
-func (s *Submission) JobName() string {
-	return "cadxlab-" + s.Folder[strings.LastIndex(s.Folder, "-")+1:]
+// claimFile holds the ID of the job that collects a round.
+func (s *Submission) claimFile(round int) string {
+	return filepath.Join(s.Folder, roundFolder(round), "collector")
+}
+
+// Claim reports whether the running job is the one to collect a round. A call of
+// sbatch that timed out may have queued its job all the same, beside the retry's.
+func (s *Submission) Claim(round int) (bool, error) {
+	job := os.Getenv("SLURM_JOB_ID")
+	file, err := os.OpenFile(s.claimFile(round), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		owner, err := os.ReadFile(s.claimFile(round))
+		return string(owner) == job, err // a requeued job keeps its ID
+	} else if err != nil {
+		return false, err
+	}
+	_, err = file.WriteString(job)
+	return true, errors.Join(err, file.Close())
 }
 
 // about adds the round's cluster to a command's arguments.
@@ -109,50 +156,21 @@ func (r Round) about(arguments ...string) []string {
 	return append([]string{"--clusters=" + r.Cluster}, arguments...)
 }
 
-// quote makes text one word of a shell command.
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-
-// checkOptions refuses the options of sbatch that rounds set or cannot work with.
-func checkOptions(options []string) error {
-	reserved := regexp.MustCompile(`^(--(array|dependency|chdir|output|error|wrap|wait|test-only)(=|$)|-[adDoeW])`)
-	for i, option := range options {
-		if reserved.MatchString(option) {
-			return fmt.Errorf("sbatch's option %s cannot be passed on: submit arranges the jobs and their logs itself (see its --at-once and --wait)", option)
-		}
-		// A stray word would be taken for the script to run.
-		isValue := i > 0 && strings.HasPrefix(options[i-1], "-") && !strings.Contains(options[i-1], "=")
-		if !strings.HasPrefix(option, "-") && !isValue {
-			return fmt.Errorf("%q is no option of sbatch; write each as --name=value", option)
-		}
-	}
-	return nil
-}
-
 // arrayLimit finds the largest array that the output of scontrol show config allows.
 func arrayLimit(configuration string) int {
-	limit := 4_000_001 // Slurm's own
-	for pattern, others := range map[string]int{`MaxArraySize\s*= `: 0, `max_array_tasks=`: 0, `MaxJobCount\s*= `: 2} {
-		if match := regexp.MustCompile(`\b` + pattern + `(\d+)`).FindStringSubmatch(configuration); match != nil {
-			n, _ := strconv.Atoi(match[1]) // too many digits give the largest int
-			limit = min(limit, n-others)   // two collectors overlap a round
-		}
-	}
-	return limit
+	const collectors = 2 // that overlap a round
+	return min(setting(configuration, `MaxArraySize\s*= `), setting(configuration, `max_array_tasks=`),
+		setting(configuration, `MaxJobCount\s*= `)-collectors, 4_000_001) // the last is Slurm's own
 }
 
-// slurm runs one of Slurm's commands. It hides the job that it may be running
-// in, whose resources would pass to the jobs that it submits.
-func slurm(ctx context.Context, input, program string, arguments ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, program, arguments...)
-	inJob := regexp.MustCompile(`^SLURM_(JOB_|JOBID|ARRAY_|MEM_|CPU|GPU|TRES_|N[A-Z]*(_|=)|TASK|STEP|PROCID|LOCALID)`)
-	cmd.Env = slices.DeleteFunc(os.Environ(), inJob.MatchString)
-	var messages bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &messages
-	printed, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s failed (%w): %s", program, err, bytes.TrimSpace(messages.Bytes()))
+// setting returns the number after a pattern in the configuration, or else the largest int.
+func setting(configuration, pattern string) int {
+	match := regexp.MustCompile(`\b` + pattern + `(\d+)`).FindStringSubmatch(configuration)
+	if match == nil {
+		return math.MaxInt
 	}
-	return string(printed), nil
+	n, _ := strconv.Atoi(match[1]) // too many digits give the largest int
+	return n
 }
 
 // CPUs returns how many processors Slurm gave the running job. Many sites do not

@@ -36,7 +36,9 @@ func site(t *testing.T, s Submission, commands map[string]string) (*Submission, 
 	}
 	s.Script, s.Executable = filepath.Join(folder, "cadxlab"), filepath.Join(folder, "cadxlab")
 	s.Journal = filepath.Join(t.TempDir(), "Ann's $HOME `study`")
-	return must(Open(must(Create(s)).Folder)), func() string { return string(must(os.ReadFile(os.Getenv("CALLS")))) }
+	opened := must(Open(must(Create(s)).Folder))
+	opened.pause = time.Microsecond
+	return opened, func() string { return string(must(os.ReadFile(os.Getenv("CALLS")))) }
 }
 
 func TestARoundIsAnArrayAndAJobAfterIt(t *testing.T) {
@@ -75,6 +77,90 @@ func TestARefusalIsReportedInSlurmsWords(t *testing.T) {
 	}
 }
 
+// counted starts a stand-in that knows, as $n, how often it has been called.
+const counted = `read -r n <"$CALLS.n" 2>/dev/null; n=$((n+1)); echo $n >"$CALLS.n"; `
+
+func TestAPassingFailureIsRetried(t *testing.T) {
+	for _, words := range []string{
+		"Resource temporarily unavailable", "Socket timed out on send/recv operation",
+		"Unable to contact slurm controller (connect failure)", "QOSMaxSubmitJobPerUserLimit",
+	} {
+		s, calls := site(t, Submission{Tasks: 1}, map[string]string{
+			"scontrol": "", "squeue": "",
+			"sbatch": counted + `case $n in 9|12) echo $n;; *) echo '` + words + `' >&2; exit 1;; esac`,
+		})
+		if got := must(s.Submit(t.Context(), 2, 1)); got != (Round{2, 1, "9", "12", ""}) {
+			t.Errorf("%s: got %+v after\n%s", words, got, calls())
+		}
+	}
+}
+
+func TestALastingFailureLeavesNoArrayBehind(t *testing.T) {
+	s, calls := site(t, Submission{Tasks: 1}, map[string]string{
+		"scontrol": "", "scancel": "",
+		"sbatch": `case "$*" in *--array*) echo 7;; *) echo 'Invalid account' >&2; exit 1;; esac`,
+	})
+	if _, err := s.Submit(t.Context(), 2, 1); err == nil || !strings.HasSuffix(calls(), "scancel 7\n") {
+		t.Errorf("got %v after\n%s", err, calls())
+	}
+}
+
+func TestARoundFitsBesideTheJobsThatSlurmStillHolds(t *testing.T) {
+	s, calls := site(t, Submission{Tasks: 8}, map[string]string{
+		"scontrol": "echo 'MaxJobCount = 12'", "sbatch": "echo 7",
+		"squeue": counted + `for job in 1 2 3 4 5 6 7 8 9; do echo job $job; done; [ $n -gt 2 ] || echo job 10 job 11`,
+	})
+	if got := must(s.Submit(t.Context(), 2, 8)); got.Tasks != 1 || strings.Count(calls(), "sbatch") != 2 {
+		t.Errorf("got %+v after\n%s", got, calls())
+	}
+}
+
+func TestACollectorRequeuesItselfBeforeItsTimeIsUp(t *testing.T) {
+	t.Setenv("SLURM_JOB_ID", "5")
+	s, calls := site(t, Submission{Tasks: 1}, map[string]string{
+		"scontrol": "", "squeue": "echo 3:59", "sbatch": "echo 'Resource temporarily unavailable' >&2; exit 1",
+	})
+	if _, err := s.Submit(t.Context(), 2, 1); !errors.Is(err, ErrRequeued) || !strings.HasSuffix(calls(), "requeue 5\n") {
+		t.Errorf("got %v after\n%s", err, calls())
+	}
+}
+
+func TestOneJobCollectsARound(t *testing.T) {
+	s, _ := site(t, Submission{Tasks: 1}, map[string]string{"sbatch": "echo 7"})
+	must(s.Submit(t.Context(), 1, 1))
+	for _, job := range []string{"8", "9", "8"} {
+		if t.Setenv("SLURM_JOB_ID", job); must(s.Claim(1)) != (job == "8") {
+			t.Errorf("the claim of job %s is wrong", job)
+		}
+	}
+}
+
+func TestLaterJobsFollowTheFirstToItsCluster(t *testing.T) {
+	options := []string{"--clusters=north,south", "--quiet", "-J", "my study"}
+	s, calls := site(t, Submission{Tasks: 1, Options: options}, map[string]string{"sbatch": "echo '7;south'"})
+	round := must(s.Submit(t.Context(), 1, 1))
+	must(s.Submit(t.Context(), 2, 1))
+	if strings.Count(calls(), "my study --clusters=south") != 3 || strings.Contains(calls(), "--quiet") {
+		t.Errorf("the calls were\n%s", calls())
+	}
+	if got := s.CancelCommand(round); got != "scancel --clusters=south --name='my study'" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestCommandsGetTheSubmittersSettingsButNoFilters(t *testing.T) {
+	t.Setenv("SBATCH_ACCOUNT", "lab")
+	s, _ := site(t, Submission{Tasks: 1}, map[string]string{"sbatch": "", "squeue": `echo "$SBATCH_ACCOUNT/$SQUEUE_PARTITION"`})
+	t.Setenv("PATH", "")
+	t.Setenv("SQUEUE_PARTITION", "other")
+	if err := os.Unsetenv("SBATCH_ACCOUNT"); err != nil {
+		t.Fatal(err)
+	}
+	if got := must(s.slurm(t.Context(), "", "squeue")); got != "lab/\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestWaitingEndsWhenTheCollectorIsGone(t *testing.T) {
 	s, _ := site(t, Submission{Tasks: 1}, map[string]string{"scontrol": "", "sbatch": "echo 7", "squeue": ""})
 	must(s.Submit(t.Context(), 1, 1))
@@ -84,7 +170,7 @@ func TestWaitingEndsWhenTheCollectorIsGone(t *testing.T) {
 }
 
 func TestOptionsThatWouldBreakTheRoundsAreRefused(t *testing.T) {
-	for _, option := range []string{"--array=1-3", "-a1", "--wrap", "-W", "--output=x", "other.sh"} {
+	for _, option := range []string{"--array=1-3", "-a1", "--wrap", "-W", "--output=x", "other.sh", "--arr=1", "--qui", "-vQ", "--help"} {
 		if checkOptions([]string{"--time=5", option}) == nil {
 			t.Errorf("%s passed", option)
 		}

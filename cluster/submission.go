@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,7 +34,13 @@ type Submission struct {
 	AtOnce     int      `json:"at_once"`    // how many of them may run together; 0 for any number
 	Options    []string `json:"sbatch"`
 
-	Folder string `json:"-"` // in the journal; holds the above, and each round's logs
+	Commands    string   `json:"commands,omitempty"`    // the folder of sbatch, where the study was submitted
+	Environment []string `json:"environment,omitempty"` // Slurm's own settings there, as name=value
+
+	Folder string               `json:"-"` // in the journal; holds the above, and each round's logs
+	Tell   func(message string) `json:"-"` // hears why Submit waits; may be nil
+
+	pause time.Duration // before the first retry
 }
 
 const planFile = "submission.json"
@@ -49,10 +56,12 @@ func Create(s Submission) (*Submission, error) {
 	case s.AtOnce < 0:
 		return nil, fmt.Errorf("--at-once is %d, but cannot be negative", s.AtOnce)
 	}
+	s.Options = slices.DeleteFunc(slices.Clone(s.Options), isQuiet)
 	if err := checkOptions(s.Options); err != nil {
 		return nil, err
 	}
-	s.Version = formatVersion
+	s.Version, s.pause = formatVersion, time.Second
+	s.noteSite()
 	s.Folder = filepath.Join(s.Journal, "submissions", time.Now().Format("20060102-150405-")+strings.ToLower(rand.Text()[:6]))
 	script, err := os.ReadFile(s.Script)
 	if err != nil {
@@ -109,7 +118,7 @@ func keepExecutable(journal, executable string) (string, error) {
 
 // Open reads the submission in a folder.
 func Open(folder string) (*Submission, error) {
-	s := &Submission{Folder: folder}
+	s := &Submission{Folder: folder, pause: time.Second}
 	if err := s.load(planFile, s); err != nil {
 		return nil, err
 	}

@@ -64,10 +64,19 @@ func (j job) task(ctx context.Context) error {
 
 // collect ends a round, and records the outcome unless another round follows.
 func (j job) collect(ctx context.Context) error {
+	if mine, err := j.Claim(j.round); err != nil {
+		return err
+	} else if !mine {
+		fmt.Println("Another job collects this round.")
+		return nil
+	}
+	j.Tell = func(message string) { fmt.Println(message) }
 	finished, err := j.follow(ctx)
 	switch {
 	case ctx.Err() != nil: // Slurm may requeue it
 		return ctx.Err()
+	case errors.Is(err, cluster.ErrRequeued):
+		return err
 	case err != nil:
 		return errors.Join(err, j.Finish(cluster.Outcome{Failed: true, Message: err.Error()}))
 	case finished:

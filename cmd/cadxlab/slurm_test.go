@@ -5,12 +5,15 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cadxlab/cadxlab/cluster"
 	"github.com/cadxlab/cadxlab/internal/sharedtest"
@@ -28,6 +31,7 @@ func TestSlurm(t *testing.T) {
 	startSlurm(t)
 	t.Run("repairs a cancelled task and feeds a second sweep", testRepair)
 	t.Run("stops with the reason when a round adds nothing", testStop)
+	t.Run("goes on in a full queue, with no environment and with time-outs", testObstacles)
 }
 
 func rerunInNamespace(t *testing.T) {
@@ -123,5 +127,46 @@ func testStop(t *testing.T) {
 		if err == nil || !bytes.Contains(printed, []byte(want)) {
 			t.Errorf("got %v, and %q is not in\n%s", err, want, printed)
 		}
+	}
+}
+
+// testObstacles leaves room for the first round and its collector's twin, and
+// then for only two tasks. Finished jobs count for five minutes.
+func testObstacles(t *testing.T) {
+	const mostJobs, needed = 24, 3 + 2 + 2 + 1 + 1 // Slurm keeps the last place free
+	local, f := newStudyFolder(t), newStudyFolder(t)
+	local.run(local.command("run", "study.go"))
+	held := strings.Count(f.run(exec.CommandContext(t.Context(), "squeue", "--array", "--states=all", "--noheader")), "\n")
+	for range mostJobs - held - needed {
+		f.run(exec.CommandContext(t.Context(), "sbatch", "--hold", "--output=/dev/null", "--wrap=true"))
+	}
+
+	// The first collector is queued at the first attempt, which then reports a time-out.
+	real, err := exec.LookPath("sbatch")
+	f.check(err)
+	commands := t.TempDir()
+	f.check(os.WriteFile(filepath.Join(commands, "sbatch"), fmt.Appendf(nil, `#!/bin/sh
+case "$*" in *afterany*) mark="%s/tried"
+	if [ ! -e "$mark" ]; then : >"$mark"; %s "$@"; echo 'Socket timed out on send/recv operation' >&2; exit 1; fi
+esac
+exec %[2]s "$@"
+`, commands, real), 0o700))
+	for _, name := range []string{"squeue", "scontrol", "scancel"} {
+		f.check(os.Symlink(filepath.Join(filepath.Dir(real), name), filepath.Join(commands, name)))
+	}
+
+	cmd := f.command("submit", "study.go", "--journal", "trials", "--tasks", "3", "--wait", "--", "--export=NIL", "--quiet")
+	cmd.Env = append(cmd.Env, "PATH="+commands, "SQUEUE_PARTITION=other")
+	giveUp := time.AfterFunc(time.Minute, func() { _ = cmd.Cancel() }) // then run reports what it printed
+	defer giveUp.Stop()
+	printed := f.run(cmd)
+	f.sameTables(local)
+	for _, want := range []string{`trying again`, `round 2: 2 tasks`, `scancel --name=cx\w{6}\n`} {
+		if !regexp.MustCompile(want).MatchString(printed) {
+			t.Errorf("%q is not in\n%s", want, printed)
+		}
+	}
+	if runs := f.read("runs.txt"); runs != "x" {
+		t.Errorf("the script ran for real %d times", len(runs))
 	}
 }

@@ -19,7 +19,8 @@ import (
 const studyAsCommand = "CADXLAB_TEST_STUDY_COMMAND"
 
 func init() {
-	if os.Getenv(studyAsCommand) != "" {
+	isJob := len(os.Args) > 1 && (os.Args[1] == "task" || os.Args[1] == "collect") // it may have no environment
+	if os.Getenv(studyAsCommand) != "" || isJob {
 		main()
 		os.Exit(0)
 	}

@@ -72,6 +72,7 @@ func submit(command *cobra.Command, wanted cluster.Submission, wait bool) error 
 	if err != nil {
 		return err
 	}
+	s.Tell = func(message string) { fmt.Fprintln(command.ErrOrStderr(), message) }
 	round, err := s.Submit(command.Context(), 1, s.Tasks)
 	if err != nil {
 		return errors.Join(err, s.Finish(cluster.Outcome{Failed: true, Message: err.Error()}))
@@ -83,6 +84,7 @@ func submit(command *cobra.Command, wanted cluster.Submission, wait bool) error 
 		fmt.Fprintf(command.ErrOrStderr(), "The site's limits allow %d tasks, not %d; they share all the trials.\n", round.Tasks, s.Tasks)
 	}
 	fmt.Fprintln(command.ErrOrStderr(), "Logs, output.txt and, at the end, outcome.json are in", s.Folder)
+	fmt.Fprintln(command.ErrOrStderr(), "To stop the study:", s.CancelCommand(round))
 	if !wait {
 		return nil
 	}
