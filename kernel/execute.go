@@ -72,7 +72,10 @@ func describe(err error) *failure {
 
 func (k *Kernel) execute(ctx context.Context, r request) (any, error) {
 	if r.aborted {
-		return status{"aborted"}, nil
+		return struct {
+			status
+			Count int `json:"execution_count"`
+		}{status{"aborted"}, k.count}, nil
 	}
 	content := executeRequest{StoreHistory: true, StopOnError: true}
 	if err := r.decode(&content); err != nil {

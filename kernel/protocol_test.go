@@ -92,9 +92,10 @@ func TestFailureAbortsQueuedCells(t *testing.T) {
 		r.shell.send("execute_request", object{"code": "fail", "stop_on_error": stop})
 		r.shell.send("kernel_info_request", object{})
 		r.shell.send("execute_request", object{"code": "queued"})
-		var statuses []any
+		var statuses, counts []any
 		for range 4 {
-			statuses = append(statuses, r.shell.receive().content["status"])
+			reply := r.shell.receive().content
+			statuses, counts = append(statuses, reply["status"]), append(counts, reply["execution_count"])
 		}
 		failed := r.iopub.next("error").content
 		equal(t, failed["ename"], "RuntimeError")
@@ -102,6 +103,7 @@ func TestFailureAbortsQueuedCells(t *testing.T) {
 		r.execute("later")
 		if stop {
 			equal(t, statuses, []string{"ok", "error", "ok", "aborted"})
+			equal(t, counts[3], counts[1])
 			equal(t, r.cells(), []string{"wait", "fail", "later"})
 		} else {
 			equal(t, r.cells(), []string{"wait", "fail", "queued", "later"})

@@ -91,6 +91,10 @@ func convert(value *yaml.Node, t types.Type) (string, error) {
 		if value.Kind != yaml.ScalarNode || isNone(value) {
 			return "", errors.New("it takes a single value, not a list, a map or None")
 		}
+		if value.Tag == pythonTag && t.Info()&types.IsString != 0 {
+			return "", fmt.Errorf("it takes text, but papermill passed the value %s, which may have lost zeros; "+
+				"pass it with -r in place of -p, or put it in quotes in YAML", value.Value)
+		}
 		return scalar(value.Value, t)
 	case *types.Slice:
 		return composite(value, yaml.SequenceNode, t.Elem())

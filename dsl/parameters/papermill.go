@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/cadxlab/cadxlab/dsl"
 )
 
@@ -58,7 +60,21 @@ func ParseInjected(source string) ([]Setting, error) {
 		if err != nil {
 			return nil, fmt.Errorf("parameter %s: %w", names[i], err)
 		}
+		markPython(value)
 		settings[i] = Setting{names[i], value}
 	}
 	return settings, nil
+}
+
+// pythonTag marks a number or a boolean that papermill has parsed, and so may
+// have spelt anew: -p site 007 arrives as 7.
+const pythonTag = "!python"
+
+func markPython(value *yaml.Node) {
+	if value.Kind == yaml.ScalarNode && value.Style == 0 {
+		value.Tag = pythonTag
+	}
+	for _, part := range value.Content {
+		markPython(part)
+	}
 }

@@ -91,7 +91,10 @@ func TestPapermillValues(t *testing.T) {
 	for _, c := range [][3]string{
 		{"n := 1\nx := 2 * n", "n = 21", "int 42"},
 		{`x := ""`, `x = "Gr\xf6\xdfe \u2265 \U0001f642 \"a\" \\n #\t= b"`, "string Größe ≥ 🙂 \"a\" \\n #\t= b"},
-		{`x := ""`, "x = 7", "string 7"},
+		{`x := ""`, "x = 7", "error: with -r"},
+		{`x := ""`, "x = True", "error: with -r"},
+		{`x := ""`, `x = "007"`, "string 007"},
+		{`x := []string{}`, `x = ["a", 1.1]`, "error: with -r"},
 		{`x := ""`, "x = (\n    \"long\"\n)", "string long"},
 		{`x := ""`, "x = None", "error: None"},
 		{"x := false", "x = True", "bool true"},

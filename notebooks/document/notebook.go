@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -92,7 +93,25 @@ func encodeJSON(value any, indent string) ([]byte, error) {
 	return out.Bytes(), err
 }
 
+// strictJSON replaces the numbers that Python writes but JSON lacks, as papermill
+// does for a parameter. Python and JavaScript both read 1e999 as infinity.
+func strictJSON(content []byte) []byte {
+	if !bytes.Contains(content, []byte("Infinity")) && !bytes.Contains(content, []byte("NaN")) {
+		return content
+	}
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|Infinity|NaN`).ReplaceAllFunc(content, func(token []byte) []byte {
+		switch string(token) {
+		case "Infinity":
+			return []byte("1e999")
+		case "NaN":
+			return []byte("null")
+		}
+		return token
+	})
+}
+
 func (d *Document) parseNotebook(content []byte) error {
+	content = strictJSON(content)
 	var file notebookJSON
 	var syntax *json.SyntaxError
 	var mistyped *json.UnmarshalTypeError

@@ -2,6 +2,7 @@ package socket
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -38,6 +39,7 @@ type link struct {
 	in      *bufio.Reader
 	out     *bufio.Writer
 	greeted bool
+	pinged  func(context []byte) // answers a heartbeat
 
 	checked int          // bytes that may be read before the next frame's header
 	message int          // the size of the current message so far
@@ -91,6 +93,11 @@ func (l *link) Read(p []byte) (int, error) {
 
 func (l *link) checkFrame() error {
 	flags, size, err := l.peekFrame()
+	for err == nil && l.greeted && flags == commandFlag {
+		if err = l.command(int(size)); err == nil {
+			flags, size, err = l.peekFrame()
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -107,6 +114,22 @@ func (l *link) checkFrame() error {
 		l.message = 0
 	}
 	return nil
+}
+
+// command consumes a short command, which may come between a message's frames.
+// A PING (ZMTP 3.1) has a time to live, then up to 16 bytes for the PONG to repeat.
+func (l *link) command(size int) error {
+	const header, timeToLive, mostContext = 2, 2, 16
+	frame, err := l.in.Peek(size)
+	if err != nil {
+		return err
+	}
+	if body, ok := bytes.CutPrefix(frame[header:], []byte("\x04PING")); ok && len(body) >= timeToLive {
+		context := body[timeToLive:]
+		l.pinged(append([]byte{}, context[:min(len(context), mostContext)]...))
+	}
+	_, err = l.in.Discard(size)
+	return err
 }
 
 // peekFrame returns the next frame's flags, and its size with its header.

@@ -31,7 +31,8 @@ type Peer struct {
 	mu      sync.Mutex
 	changed sync.Cond
 	queue   [][][]byte
-	unsent  int // bytes queued or being written
+	unsent  int    // bytes queued or being written
+	pong    []byte // the context of the latest unanswered heartbeat, or nil
 	gone    bool
 }
 
@@ -46,6 +47,7 @@ func greet(conn net.Conn, kind zmq4.SocketType) (peer *Peer, err error) {
 	}
 	peer = &Peer{link: newLink(conn)}
 	peer.changed.L = &peer.mu
+	peer.link.pinged = peer.queuePong
 	if peer.conn, err = zmq4.Open(peer.link, null.Security(), kind, nil, true, nil); err != nil {
 		return nil, err
 	}
@@ -117,14 +119,27 @@ func (p *Peer) read(receive func(*Peer, [][]byte)) {
 	}
 }
 
+func (p *Peer) queuePong(context []byte) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.pong = context
+	p.changed.Signal()
+}
+
 func (p *Peer) write() {
 	defer p.disconnect()
 	for {
-		frames, last := p.next()
-		if frames == nil || p.conn.SendMsg(zmq4.NewMsgFrom(frames...)) != nil {
+		frames, pong, last := p.next()
+		var err error
+		switch {
+		case pong != nil:
+			err = p.conn.SendCmd(zmq4.CmdPong, pong)
+		case frames != nil:
+			err = p.conn.SendMsg(zmq4.NewMsgFrom(frames...))
+		default:
 			return
 		}
-		if last && p.link.out.Flush() != nil {
+		if err != nil || last && p.link.out.Flush() != nil {
 			return
 		}
 		p.mu.Lock()
@@ -133,19 +148,23 @@ func (p *Peer) write() {
 	}
 }
 
-// next waits for a message to write, and returns nil once the peer is gone.
-func (p *Peer) next() (frames [][]byte, last bool) {
+// next waits for a message or a PONG to write, and returns neither once the peer is gone.
+func (p *Peer) next() (frames [][]byte, pong []byte, last bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for len(p.queue) == 0 && !p.gone {
+	for len(p.queue) == 0 && p.pong == nil && !p.gone {
 		p.changed.Wait()
 	}
-	if p.gone {
-		return nil, true
+	switch {
+	case p.gone:
+		return nil, nil, true
+	case p.pong != nil:
+		pong, p.pong = p.pong, nil
+		return nil, pong, true
 	}
 	frames, p.queue[0] = p.queue[0], nil
 	p.queue = p.queue[1:]
-	return frames, len(p.queue) == 0
+	return frames, nil, len(p.queue) == 0
 }
 
 func (p *Peer) disconnect() {
