@@ -1,10 +1,13 @@
 package stdlib
 
 import (
+	"fmt"
 	"go/doc/comment"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/cadxlab/cadxlab/dsl/dsltest"
@@ -48,12 +51,37 @@ func TestHelpExamples(t *testing.T) {
 	}
 }
 
+// The snippet must work in an empty session, or it would show the notebook's results as the user's.
+func TestQuickstartSnippetUsesOnlyTheUsersData(t *testing.T) {
+	notebook, err := os.ReadFile("../notebooks/_papers/0-quickstart.go")
+	snippet := regexp.MustCompile("(?ms)^// ```go\n(.*?)^// ```").FindSubmatch(notebook)
+	if err != nil || snippet == nil {
+		t.Fatal("no snippet:", err)
+	}
+	table := "patient,size,pathology\n"
+	for i := range 24 {
+		table += fmt.Sprintf("P%d,%d,%s\n", i, i%7+i%2*3, []string{"benign", "malignant"}[i%2])
+	}
+	path := filepath.Join(t.TempDir(), "lesions.csv")
+	if err := os.WriteFile(path, []byte(table), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	source := regexp.MustCompile(`(?m)^// ?`).ReplaceAllString(string(snippet[1]), "")
+	runExamples(t, []string{strings.Replace(source, `"lesions.csv"`, strconv.Quote(path), 1)})
+}
+
+// runExamples also checks that they are safe to paste: one that writes a file in
+// the working folder would replace a user's file of that name.
 func runExamples(t *testing.T, cells []string) {
+	t.Setenv("TMPDIR", t.TempDir())
 	t.Chdir(t.TempDir())
 	session := NewSession(Settings{})
 	for _, source := range cells {
 		if _, err := dsltest.Run(t.Context(), session, "the example", source); err != nil {
 			t.Fatal(err)
+		}
+		if written, _ := filepath.Glob("*"); written != nil {
+			t.Fatalf("the example writes %s in the user's folder; give it a path from tempFile:\n%s", written, source)
 		}
 	}
 }

@@ -25,11 +25,17 @@ type Recorder struct {
 
 func (r *Recorder) Stdout() io.Writer          { return &r.Out }
 func (r *Recorder) Stderr() io.Writer          { return &r.Err }
-func (r *Recorder) Show(d dsl.Display)         { r.Page(d.Text) }
 func (r *Recorder) Update(dsl.Display)         {}
 func (r *Recorder) Clear(bool)                 { r.Out.Reset() }
 func (r *Recorder) Page(text string)           { r.Out.WriteString(strings.TrimRight(text, "\n") + "\n") }
 func (r *Recorder) Progress(parallel.Progress) {}
+
+// Show leaves out a display without text, such as a live one that only a slow run draws.
+func (r *Recorder) Show(d dsl.Display) {
+	if d.Text != "" || d.ID == "" {
+		r.Page(d.Text)
+	}
+}
 
 func (r *Recorder) Input(context.Context, string) (string, error) {
 	if len(r.Answers) == 0 {

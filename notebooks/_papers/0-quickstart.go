@@ -50,9 +50,10 @@ plot(trainBANN(simulate(model, 300, 1)), ideal(model))
 //
 // ```go
 // data := load("lesions.csv", Table{Truth: "pathology", Positive: "malignant", Case: "patient"})
-// net := trainBANN(data)
-// save("net.json", net)
-// save("figure.pdf", plot(network, linear))
+// network := roc(crossValidate(data, func(d *Dataset) Classifier { return trainBANN(d) })).Named("Network")
+// linear := roc(crossValidate(data, func(d *Dataset) Classifier { return trainLDA(d) })).Named("LDA")
+// figure := plot(network, linear)
+// figure
 // ```
 //
-// `Case` keeps a patient's rows on one side of every split. `help("trainBANN")` describes a verb, and the notebooks numbered 1 and up each work through a paper.
+// `save("figure.pdf", figure)` writes the figure, and `save("net.json", trainBANN(data))` a network trained on all your cases. `Case` keeps a patient's rows on one side of every split. `help("trainBANN")` describes a verb, and the notebooks numbered 1 and up each work through a paper.
