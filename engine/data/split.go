@@ -115,7 +115,7 @@ func (c Cases) Split(fraction float64, seed int) (first, second []int, err error
 		}
 	}
 	first, second = Partition(gather(side, c.Of), 1)
-	if first == nil || second == nil {
+	if len(first) == 0 || second == nil {
 		return nil, nil, fmt.Errorf("%d cases are too few to split at %v", len(c.Class), fraction)
 	}
 	return first, second, nil
@@ -123,6 +123,7 @@ func (c Cases) Split(fraction float64, seed int) (first, second []int, err error
 
 // Partition returns the rows outside a fold and the rows in it.
 func Partition(folds []int, fold int) (outside, inside []int) {
+	outside = make([]int, 0, len(folds))
 	for i, f := range folds {
 		if f == fold {
 			inside = append(inside, i)

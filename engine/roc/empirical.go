@@ -161,8 +161,10 @@ func (s *sample) pooled(ctx context.Context, level float64) (*Curve, error) {
 	if s.clusters != nil {
 		c.Method = "Obuchowski, by case"
 	}
-	if s.cv != nil {
+	if s.repeated() {
 		c.AUC, _ = c.meanArea()
+	}
+	if s.cv != nil {
 		c.FoldAUC = s.foldAreas()
 	}
 	if s.bySite() {

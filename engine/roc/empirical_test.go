@@ -195,15 +195,25 @@ func TestVolumeCountsTriples(t *testing.T) {
 	near(t, "volume from sampled triples", must(Volume(t.Context(), s, Options{})).Volume, byOrder.Volume, 1e-3)
 }
 
+// Each limit may miss in 2.5% of samples. Near 1 the lower one is held back, and misses less.
 func TestIntervalsCoverNearOne(t *testing.T) {
-	const runs, area = 4000, 0.98
-	for _, b := range []float64{1, 0.5} {
-		random, covered := seed.New(1, "cover"), 0
+	const runs = 4000
+	for _, m := range []struct {
+		cases   int
+		area, b float64
+	}{{100, 0.98, 1}, {100, 0.98, 0.5}, {45, 0.95, 0.5}} {
+		random := seed.New(1, "cover")
+		var tooLow, tooHigh float64
 		for range runs {
-			c := must(New(binormalScores(random, 100, dist.NormalQuantile(area)*math.Hypot(1, b), b), Options{}))
-			covered += one(c.Low <= area && area <= c.High)
+			s := binormalScores(random, m.cases, dist.NormalQuantile(m.area)*math.Hypot(1, m.b), m.b)
+			c := must(New(s, Options{}))
+			tooLow += float64(one(c.High < m.area)) / runs
+			tooHigh += float64(one(c.Low > m.area)) / runs
 		}
-		near(t, fmt.Sprint("coverage at b = ", b), float64(covered)/runs, 0.95, 0.02)
+		near(t, fmt.Sprint("misses of the upper limit at ", m), tooLow, 0.025, 0.01)
+		if tooHigh > 0.035 {
+			t.Errorf("at %v, the lower limit is too high in %v of samples", m, tooHigh)
+		}
 	}
 }
 

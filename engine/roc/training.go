@@ -22,6 +22,8 @@ type crossValidation struct {
 
 	Inflation float64 // the area's variance, over its variance for a fixed classifier
 	Freedom   float64 // the degrees of freedom of that variance
+
+	pooled *data.Training // of the pooled area, unless the curve was stored
 }
 
 // keepValidation copies the folds, repeats and refits of cross-validated scores.
@@ -83,6 +85,9 @@ func (s *sample) training(ctx context.Context, sites []site) (data.Training, err
 	if s.cv == nil {
 		return data.Training{}, nil
 	}
+	if sites == nil && s.cv.pooled != nil {
+		return *s.cv.pooled, nil
+	}
 	var ranker Ranker
 	return data.TrainingOf(ctx, s.scores(), func(mixed data.Scores) float64 {
 		if sites != nil {
@@ -98,10 +103,12 @@ func (s *sample) allowForTraining(ctx context.Context, fixed float64) error {
 		return nil
 	}
 	t, err := s.training(ctx, nil)
-	if !(fixed > noVariance) { // the score interval is widened by the fixed rule
-		t, fixed = data.Unmeasured(t), 1
+	s.cv.pooled = &t
+	if fixed > noVariance {
+		s.cv.Inflation = 1 + data.TrainingVariance(t, fixed)/fixed
+	} else { // the score interval is widened by the fixed rule
+		s.cv.Inflation = 1 + data.TrainingVariance(data.Unmeasured(t), 1)
 	}
-	s.cv.Inflation = 1 + data.TrainingVariance(t, fixed)/fixed
 	s.cv.Freedom = trainingFreedom(s.cv.Inflation)
 	return err
 }
@@ -138,10 +145,12 @@ func (s *sample) trainingRemark() string {
 	return fmt.Sprintf(", with the training variance of %d-fold cross-validation", s.folds)
 }
 
+func (s *sample) repeated() bool { return s.cv != nil && s.cv.Repeats != nil }
+
 // meanArea returns the area, and each case's influence on it, as their means over any repeats.
 func (c *Curve) meanArea() (area float64, mean influence) {
 	s := c.sample
-	if s.cv == nil || s.cv.Repeats == nil {
+	if !s.repeated() {
 		return c.AUC, c.influenceOf(c.placement)
 	}
 	mean, count := make(influence, c.Cases), float64(len(s.cv.Repeats))

@@ -81,7 +81,7 @@ func bessel(n int) float64 {
 
 // areaVariance returns the empirical area's variance over samples of cases.
 func (c *Curve) areaVariance() float64 {
-	if s := c.sample; s.clusters != nil || s.cv != nil {
+	if s := c.sample; s.clusters != nil || s.repeated() {
 		_, influence := c.meanArea()
 		return influence.variance(s.cases())
 	}

@@ -49,14 +49,19 @@ func (p *plan) repeats(ctx context.Context, trainer data.Trainer, usual data.Sco
 	const rounding = 1e-9
 	again, err := p.scoreFold(ctx, trainer, 0)
 	_, rows := data.Partition(p.fold, 0)
-	return slices.EqualFunc(again.Value, rows, func(x float64, row int) bool {
-		return x == usual.Value[row] || math.Abs(x-usual.Value[row]) <= rounding
+	now, before := again.Value, usual.Value
+	if usual.LogOdds != nil {
+		now, before = again.LogOdds, usual.LogOdds
+	}
+	return slices.EqualFunc(now, rows, func(x float64, row int) bool {
+		return x == before[row] || math.Abs(x-before[row]) <= rounding
 	}), err
 }
 
 // scorePair returns the scores of two folds, by a classifier that was trained on neither.
 func (p *plan) scorePair(ctx context.Context, trainer data.Trainer, a, b int) (first, second data.Scores, err error) {
-	var training, test []int
+	training := make([]int, 0, len(p.fold))
+	var test []int
 	var positions [2][]int // of each fold's rows in test
 	for row, fold := range p.fold {
 		switch fold {

@@ -10,26 +10,26 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 )
 
-// rescale moves a fold's probabilities from its training shares to those of the whole set.
+// rescale moves a fold's probabilities from its training shares to those of the whole set. One
+// that then differs from the prevalence only by rounding is set equal to it, so that classifiers
+// that return their prior tie across folds. Of two classes it moves the log-odds, for pool to read.
 func (p *plan) rescale(s *data.Scores) {
-	assumed := s.Prior
-	data.Reweight(s, p.shares, func(int) []float64 { return assumed })
-	settle(*s)
-}
-
-// settle sets a probability that differs from the prevalence only by rounding
-// equal to it, so that classifiers that return their prior tie across folds.
-func settle(s data.Scores) {
 	const rounding = 1e-6
-	even := dist.Logit(s.Prior[1])
-	for i, logOdds := range s.LogOdds {
-		if math.Abs(logOdds-even) < rounding {
-			s.Value[i], s.LogOdds[i] = s.Prior[1], even
+	assumed := s.Prior
+	if s.Posterior == nil {
+		even, old := dist.Logit(p.shares[1]), dist.Logit(assumed[1])
+		for i, logOdds := range s.LogOdds {
+			if s.LogOdds[i] = even; math.Abs(logOdds-old) >= rounding {
+				s.LogOdds[i] += logOdds - old
+			}
 		}
+		return
 	}
+	data.Reweight(s, p.shares, func(int) []float64 { return assumed })
+	alike := func(probability, share float64) bool { return math.Abs(probability/share-1) < rounding }
 	for i, posterior := range s.Posterior {
-		if floats.EqualFunc(posterior, s.Prior, func(p, share float64) bool { return math.Abs(p/share-1) < rounding }) {
-			s.Value[i], s.Posterior[i] = s.Prior[1], slices.Clone(s.Prior)
+		if floats.EqualFunc(posterior, p.shares, alike) {
+			s.Value[i], s.Posterior[i] = p.shares[1], slices.Clone(p.shares)
 		}
 	}
 }
