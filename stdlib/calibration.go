@@ -64,7 +64,7 @@ func predictionsHistogram(d calibration.Distribution, top float64) figure.Histog
 	if len(heights) > 0 {
 		floats.Scale(height*top/slices.Max(heights), heights)
 	}
-	return figure.Histogram{Edges: d.Edges, Counts: heights, Style: figure.Style{Series: 1, Faint: true}}
+	return figure.Histogram{Edges: d.Edges, Counts: heights, Style: figure.Style{Color: "grey", Faint: true}}
 }
 
 //cadxlab:show

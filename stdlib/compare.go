@@ -75,6 +75,9 @@ func saveDifference(ctx context.Context, path string, d *roc.Difference) error {
 		return errUnmade("compare")
 	}
 	table, err := differenceTable(d)
+	if d.Sensitivity != nil {
+		table, err = d.Table()
+	}
 	if err != nil {
 		return err
 	}

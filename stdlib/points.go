@@ -74,14 +74,17 @@ func plotOperatingPoint(_ context.Context, p *roc.OperatingPoint) (*figure.Chart
 	}
 	fpf, tpf := []float64{1 - p.Specificity}, []float64{p.Sensitivity}
 	series := figure.Style{Series: 1}
-	label := named(p.Name, capitalised(roc.Labelled(fmt.Sprintf("point at threshold %.4g", p.Threshold), p.Apparent)))
+	label := roc.Labelled(fmt.Sprintf("point at threshold %.4g", p.Threshold), p.Apparent)
+	if p.Name == "" {
+		label = capitalised(label)
+	}
 	return rocChart(
 		figure.ErrorBars{X: fpf, Low: []float64{p.SensitivityLow}, High: []float64{p.SensitivityHigh}, Style: series},
 		figure.ErrorBars{
 			X: tpf, Low: []float64{1 - p.SpecificityHigh}, High: []float64{1 - p.SpecificityLow},
 			Horizontal: true, Style: series,
 		},
-		figure.Points{X: fpf, Y: tpf, Style: figure.Style{Series: 1, Label: label}},
+		figure.Points{X: fpf, Y: tpf, Style: figure.Style{Series: 1, Label: named(p.Name, label)}},
 	), nil
 }
 

@@ -88,7 +88,8 @@ func (a *assessor) coefficient(
 	fixed := fit.Variance(fit.Term(term))
 	// The model's variance does not hold for several rows per case, nor for a slope that is wrongly fixed at 1.
 	if a.cases.Clustered() || len(fit.Coefficients) == 1 {
-		fixed = max(fixed, fit.Sandwich(a.cases)(fit.Term(term)))
+		byCase, _ := fit.Sandwich(a.cases).Variance(fit.Term(term))
+		fixed = max(fixed, byCase)
 	}
 	variance, err := a.withTraining(ctx, fixed, func(s data.Scores) float64 {
 		if refit, _ := regularFit(ctx, problem(forecastsOf(s, a.class))); refit != nil {

@@ -97,17 +97,23 @@ func (a *assessor) traceSmooth(fit *glm.Fit, knots spline, sorted sortedChances)
 		logOdds = append(logOdds, finiteLogit(p))
 	}
 	columns := knots.columns(logOdds)
-	byCase := func(glm.Contrast) float64 { return 0 }
+	var sandwich glm.Sandwich
 	if a.cases.Clustered() {
-		byCase = fit.Sandwich(a.cases)
+		sandwich = fit.Sandwich(a.cases)
 	}
+	quantile := a.cases.Quantile(a.Level)
 	for k := range points {
 		at := glm.Contrast{1}
 		for _, column := range columns {
 			at = append(at, column[k])
 		}
 		fitted := floats.Dot(at, fit.Coefficients)
-		reach := a.cases.Quantile(a.Level) * math.Sqrt(a.widening*max(fit.Variance(at), byCase(at)))
+		variance := fit.Variance(at)
+		if a.cases.Clustered() {
+			byCase, _ := sandwich.Variance(at)
+			variance = max(variance, byCase)
+		}
+		reach := quantile * math.Sqrt(a.widening*variance)
 		s.Observed = append(s.Observed, dist.Logistic(fitted))
 		s.Low = append(s.Low, dist.Logistic(fitted-reach))
 		s.High = append(s.High, dist.Logistic(fitted+reach))

@@ -28,15 +28,11 @@ func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) 
 	if err := cmp.Or(Check(c), resample.CheckCount(count)); err != nil {
 		return nil, err
 	}
-	banded, band := *c, &Band{}
-	banded.NLF = slices.Clone(c.NLF)
-	banded.LLF = slices.Clone(c.LLF)
-	banded.Threshold = slices.Clone(c.Threshold)
-	banded.Notes = slices.Clone(c.Notes)
+	banded, band, end := c.clone(), &Band{}, c.end()
 	banded.resamples, banded.seed, banded.Band = count, seed, band
 	const steps = 100
 	for k := range steps + 1 { // closer where the curve is steep
-		band.NLF = append(band.NLF, c.NLF[len(c.NLF)-1]*(float64(k*k*k)/(steps*steps*steps)))
+		band.NLF = append(band.NLF, end*(float64(k*k*k)/(steps*steps*steps)))
 	}
 	estimates, err := banded.estimate(ctx, band.NLF, false)
 	if err != nil {
@@ -45,7 +41,7 @@ func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) 
 	for _, e := range estimates {
 		band.Low, band.High = append(band.Low, e.Low), append(band.High, e.High)
 	}
-	return &banded, nil
+	return banded, nil
 }
 
 // At returns the sensitivity at a number of false marks an image, with its interval.
@@ -68,7 +64,8 @@ func (c *Curve) Summary(ctx context.Context, falseMarks ...float64) (*frame.Fram
 		return nil, err
 	}
 	rates := slices.Sorted(slices.Values(falseMarks))
-	for rate := 0.125; len(falseMarks) == 0 && rate <= 32 && (rate == 0.125 || rate < 2*c.NLF[len(c.NLF)-1]); rate *= 2 {
+	end := c.end()
+	for rate := 0.125; len(falseMarks) == 0 && rate <= 32 && (rate == 0.125 || rate < 2*end); rate *= 2 {
 		rates = append(rates, rate)
 	}
 	estimates, err := c.estimate(ctx, rates, c.NormalImages > 0)
@@ -80,6 +77,9 @@ func (c *Curve) Summary(ctx context.Context, falseMarks ...float64) (*frame.Fram
 		measures = append(measures, c.measureAt(rate))
 	}
 	measures = append(measures, "AFROC area", weightedArea)[:len(estimates)]
+	for k, measure := range measures {
+		measures[k] = Labelled(c, measure)
+	}
 	var value, se, low, high []float64
 	for _, e := range estimates {
 		value, se, low, high = append(value, e.Value), append(se, e.SE), append(low, e.Low), append(high, e.High)
@@ -92,8 +92,9 @@ func (c *Curve) Points() (*frame.Frame, error) {
 	if err := Check(c); err != nil {
 		return nil, err
 	}
-	return frame.New(frame.Numbers("threshold", slices.Clone(c.Threshold)),
-		frame.Numbers("false_marks_per_image", slices.Clone(c.NLF)), frame.Numbers("sensitivity", slices.Clone(c.LLF)))
+	nlf, llf, thresholds := c.sample.points()
+	return frame.New(
+		frame.Numbers("threshold", thresholds), frame.Numbers("false_marks_per_image", nlf), frame.Numbers("sensitivity", llf))
 }
 
 const weightedArea = "weighted AFROC area"

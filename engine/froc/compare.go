@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/internal/resample"
+	"github.com/cadxlab/cadxlab/engine/internal/results"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -51,10 +52,13 @@ func Compare(ctx context.Context, a, b *Curve, options roc.Comparison) (*roc.Dif
 	if err != nil {
 		return nil, err
 	}
-	d.Measure, d.Names, d.Paired = measure, [2]string{a.Name, b.Name}, pairing == "paired"
+	d.Apparent, d.Paired = a.Apparent || b.Apparent, pairing == "paired"
+	d.Measure = roc.Labelled(measure, d.Apparent)
+	d.Names = [2]string{Labelled(a, a.Name), Labelled(b, b.Name)}
+	d.Notes = results.AddNotes(d.Notes, slices.Concat(a.Notes, b.Notes)...)
 	d.Method = fmt.Sprintf("bootstrap by case, %d resamples", cmp.Or(options.Count, resample.DefaultCount))
 	for k, c := range []*Curve{a, b} {
-		if end := c.NLF[len(c.NLF)-1]; end < options.At {
+		if end := c.end(); end < options.At {
 			d.Notes = append(d.Notes, fmt.Sprintf("The %s curve ends at %.3g false marks an image, and is taken as level from there.", [2]string{"first", "second"}[k], end))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/casewise"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
+	"github.com/cadxlab/cadxlab/engine/internal/results"
 )
 
 // ComparePoints tests the differences in sensitivity and specificity between two
@@ -28,12 +29,10 @@ func ComparePoints(ctx context.Context, a, b *OperatingPoint, options Comparison
 	if err != nil {
 		return nil, err
 	}
-	d.Measure = "operating points"
 	d.Names = [2]string{a.Name, b.Name}
 	d.Apparent = a.Apparent || b.Apparent
-	d.Notes = slices.Concat(a.Notes, slices.DeleteFunc(slices.Clone(b.Notes), func(note string) bool {
-		return slices.Contains(a.Notes, note)
-	}))
+	d.Measure = Labelled("operating points", d.Apparent)
+	d.Notes = results.AddNotes(slices.Clone(a.Notes), b.Notes...)
 	c := pointComparer{calls: [2]calls{a.calls, b.calls}, options: options, level: d.Level}
 	p, err := pair(a.curve.sample, b.curve.sample, options.Pairing)
 	if err != nil {
@@ -54,7 +53,7 @@ func ComparePoints(ctx context.Context, a, b *OperatingPoint, options Comparison
 			return nil, err
 		}
 		part := parts[class]
-		part.Measure, part.Method = measure, d.Method
+		part.Measure, part.Method = Labelled(measure, d.Apparent), d.Method
 		part.Names, part.Paired = d.Names, d.Paired
 		part.Apparent, part.Notes = d.Apparent, slices.Clone(d.Notes)
 	}

@@ -33,7 +33,8 @@ type Chart struct {
 
 	panels  []*Chart
 	foreign *plot.Plot
-	page    Figure // only its size, font, resolution and columns
+	forest  []ForestRow // from the bottom up; nil unless Forest made the chart
+	page    Figure      // only its size, font, resolution and columns
 }
 
 // An Axis says how values map to one direction of a chart.
@@ -161,7 +162,10 @@ func Overlay(charts ...*Chart) (*Chart, error) {
 	out := *charts[0]
 	out.Layers = nil
 	var titles, xLabels, yLabels []string
-	for _, c := range charts {
+	for i, c := range charts {
+		if c.forest != nil && i > 0 {
+			return nil, errors.New("a forest plot must come first on its axes, and only one can; use panels")
+		}
 		if c.panels != nil || c.foreign != nil {
 			return nil, errors.New("panels and gonum plots cannot share axes with other charts; put them side by side with panels")
 		}

@@ -36,7 +36,9 @@ func (p *panel) describe() []string {
 		return []string{head + titled(cmp.Or(c.Title, c.foreign.Title.Text))}
 	}
 	head += titled(p.heading())
-	if !p.picture && c.X.Label+c.Y.Label != "" {
+	if c.forest != nil {
+		head += " (forest plot of " + c.X.Label + ")"
+	} else if !p.picture && c.X.Label+c.Y.Label != "" {
 		head += " (" + cmp.Or(c.Y.Label, "y") + " against " + cmp.Or(c.X.Label, "x") + ")"
 	}
 	var lines []string

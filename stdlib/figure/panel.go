@@ -105,6 +105,9 @@ func (p *panel) fit(font face, size vg.Point) margins {
 	p.xLabel, p.yLabel = font.wrap(p.chart.X.Label, size.X), font.wrap(p.chart.Y.Label, size.Y)
 	p.xTicks = p.x.ticks(p.chart.X, min(max(float64(size.X/(4*em)), 3), 6))
 	p.yTicks = p.y.ticks(p.chart.Y, min(max(float64(size.Y/(3*em)), 3), 6))
+	if p.chart.forest != nil {
+		p.yTicks = nil
+	}
 	small := tickFace(font)
 	widest, labels := widestTick(small, p.xTicks)
 	p.slanted = (widest+em/3)*vg.Length(labels) > size.X
@@ -112,6 +115,10 @@ func (p *panel) fit(font face, size vg.Point) margins {
 	m.right += min(widest/2, 2*em)
 	yWidest, _ := widestTick(small, p.yTicks)
 	m.left += tickLength + 2 + yWidest + vg.Length(len(p.yLabel))*font.leading() + em/4
+	if p.chart.forest != nil {
+		left, right := forestMargins(font, p.chart.forest)
+		m.left, m.right = m.left+left, max(m.right, 2+right)
+	}
 	if p.slanted {
 		m.bottom += max(0.71*widest-em/3, 0)
 		m.overhang = 0.71*small.width(p.xTicks[0].label) - size.X/vg.Length(2*labels)
@@ -239,6 +246,7 @@ func (p *panel) drawAxes(a area) {
 	}
 	a.stroke(rgb(inkColor), frameWidth, nil, marks...)
 	drawSideTicks(a.pen, a.y, p.yTicks, a.Min.X, -1)
+	p.drawForestText(a)
 	a.box(rgb(inkColor), frameWidth, a.Rectangle)
 	lastLine := a.Min.Y - m.bottom + 2 + em/4
 	a.writeLines(a.font, vg.Point{X: a.Center().X, Y: lastLine + vg.Length(len(p.xLabel)-1)*a.font.leading()}, alignCentre, 0, p.xLabel...)

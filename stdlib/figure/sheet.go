@@ -143,7 +143,11 @@ func (s *sheet) shareRoom(givenHeight vg.Length) error {
 		r.data = 0
 		for _, p := range s.panels[i*len(s.columns) : min((i+1)*len(s.columns), len(s.panels))] {
 			ratio, _ := p.aspect()
-			r.data = max(r.data, s.data*min(ratio, 3))
+			height := s.data * min(ratio, 3)
+			if p.chart.forest != nil {
+				height = forestHeight(s.font, len(p.chart.forest))
+			}
+			r.data = max(r.data, height)
 		}
 		natural += r.data
 		around += r.top + r.bottom + panelGap

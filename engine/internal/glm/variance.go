@@ -33,27 +33,45 @@ func (f *Fit) Variance(c Contrast) float64 {
 	return mat.Inner(v, f.inverse, v)
 }
 
-// Sandwich returns a function that gives a contrast's variance over cases, whether or not
-// the model is right (Liang and Zeger, Biometrika 73:13, 1986). For G cases it has the
-// factor G/(G-1), as R's sandwich::vcovCL does.
-func (f *Fit) Sandwich(cases casewise.Cases) func(Contrast) float64 {
-	sums := [][]float64{cases.Sums(f.Residuals)} // of each term's score
+// A Sandwich gives variances over cases, which hold whether or not the model is
+// right (Liang and Zeger, Biometrika 73:13, 1986).
+type Sandwich struct {
+	fit    *Fit
+	scores [][]float64 // of each centred term, summed by case
+}
+
+// Sandwich sums the fit's scores by case.
+func (f *Fit) Sandwich(cases casewise.Cases) Sandwich {
+	s := Sandwich{fit: f, scores: [][]float64{cases.Sums(f.Residuals)}}
 	for _, j := range f.terms {
 		scores := make([]float64, len(f.Residuals))
 		for i, residual := range f.Residuals {
 			scores[i] = residual * (f.problem.Columns[j][i] - f.centre[j])
 		}
-		sums = append(sums, cases.Sums(scores))
+		s.scores = append(s.scores, cases.Sums(scores))
 	}
-	meat := mat.NewSymDense(len(sums), nil)
-	for a := range sums {
-		for b := a; b < len(sums); b++ {
-			meat.SetSym(a, b, simd.Best().Dot(sums[a], sums[b])*casewise.Bessel(cases.Count))
-		}
+	return s
+}
+
+// Variance returns a contrast's variance. For G cases it has the factor G/(G-1), as in R's
+// sandwich::vcovCL. Its degrees of freedom are Satterthwaite's (Pan and Wall, Statistics in
+// Medicine 21:1429, 2002), which fall where a few cases give most of the variance.
+func (s Sandwich) Variance(c Contrast) (variance, freedom float64) {
+	var direction mat.VecDense
+	direction.MulVec(s.fit.inverse, s.fit.centred(c))
+	influence := make([]float64, len(s.scores[0]))
+	for k, scores := range s.scores {
+		simd.Best().AddScaled(influence, direction.AtVec(k), scores)
 	}
-	return func(c Contrast) float64 {
-		var direction mat.VecDense
-		direction.MulVec(f.inverse, f.centred(c))
-		return mat.Inner(&direction, meat, &direction)
+	var squares, fourths float64
+	for _, x := range influence {
+		squares += x * x
+		fourths += x * x * x * x
 	}
+	cases := float64(len(influence))
+	freedom = max(cases-float64(len(s.scores)), 1)
+	if spread := fourths - squares*squares/cases; spread > 0 {
+		freedom = min(freedom, 2*squares*squares/spread)
+	}
+	return squares * casewise.Bessel(len(influence)), freedom
 }

@@ -2,6 +2,7 @@
 package results
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/frame"
@@ -54,4 +55,14 @@ func Title(subject, name string, apparent bool) string {
 		subject += ": " + name
 	}
 	return strings.ToUpper(subject[:1]) + subject[1:]
+}
+
+// AddNotes appends the notes that are not there yet.
+func AddNotes(notes []string, more ...string) []string {
+	for _, note := range more {
+		if !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	return notes
 }

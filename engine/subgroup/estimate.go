@@ -1,0 +1,169 @@
+package subgroup
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
+	"github.com/cadxlab/cadxlab/engine/internal/dist"
+	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/internal/parallel"
+)
+
+// An estimate is a group's figure, with what a test needs of it.
+type estimate struct {
+	Figure
+	centre, se float64   // on a scale where it is nearly normal
+	freedom    float64   // of se
+	influence  []float64 // of each case, in any unit; nil when every row is its own case
+}
+
+func noEstimate() estimate {
+	return estimate{Figure: Figure{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}}
+}
+
+// curveOf pools the sites of a cross-validation only if none of them has an area of its own.
+func curveOf(ctx context.Context, s data.Scores) (*roc.Curve, error) {
+	curve, err := roc.NewContext(ctx, s, roc.Options{})
+	if err != nil && s.Validation != nil && s.Validation.By != "" {
+		return roc.NewContext(ctx, s, roc.Options{Pooled: true})
+	}
+	return curve, err
+}
+
+// areasOf estimates each group's AUC, on the logit scale.
+func (a *Analysis) areasOf(ctx context.Context, d division) ([]estimate, error) {
+	return parallel.Map(ctx, len(d.rows), func(ctx context.Context, k int) (estimate, error) {
+		counts := a.counted("", "", d.rows[k])
+		fewest := float64(min(counts.PositiveCases, counts.NegativeCases))
+		if fewest == 0 {
+			return noEstimate(), nil
+		}
+		c, err := curveOf(ctx, data.SubsetScores(a.scores, d.rows[k]))
+		if err != nil {
+			return estimate{}, err
+		}
+		e := estimate{Figure: Figure{Value: c.AUC, Low: c.Low, High: c.High}, freedom: fewest - 1}
+		e.centre, e.se = onLogitScale(c, a.curve.AUC)
+		if a.cases.Clustered() {
+			e.influence = a.placements(d.rows[k])
+		}
+		return e, nil
+	})
+}
+
+// onLogitScale returns an area and its standard error. A small group that happens to lack a badly ranked
+// case has too small a variance, so the error is at least what the limit towards the overall area implies.
+func onLogitScale(c *roc.Curve, overall float64) (centre, se float64) {
+	halfPair := 0.5 / float64(c.Positives) / float64(c.Negatives)
+	logit := func(area float64) float64 { return dist.Logit(min(max(area, halfPair), 1-halfPair)) }
+	limit := c.Low
+	if c.AUC < overall || c.AUC == 0 {
+		limit = c.High
+	}
+	se = math.Abs(logit(c.AUC)-logit(limit)) / dist.NormalQuantile((1+level)/2)
+	if own := c.SE / (c.AUC * (1 - c.AUC)); own > se && c.AUC > 0 && c.AUC < 1 {
+		se = own
+	}
+	return logit(c.AUC), se
+}
+
+// placements returns each case's influence on the area of some rows (DeLong and others, Biometrics 44:837, 1988).
+func (a *Analysis) placements(rows []int) []float64 {
+	var sorted [2][]float64
+	for _, i := range rows {
+		class := a.scores.Truth[i]
+		sorted[class] = append(sorted[class], a.scores.Value[i])
+	}
+	slices.Sort(sorted[0])
+	slices.Sort(sorted[1])
+	var ranker roc.Ranker
+	area := ranker.Between(sorted[0], sorted[1])
+	influence := make([]float64, a.cases.Count)
+	for _, i := range rows {
+		class, x := a.scores.Truth[i], a.scores.Value[i]
+		others := sorted[1-class]
+		notAbove := sort.Search(len(others), func(k int) bool { return others[k] > x })
+		inOrder := float64(sort.SearchFloat64s(others, x)+notAbove) / float64(2*len(others))
+		if class == 0 {
+			inOrder = 1 - inOrder
+		}
+		influence[a.cases.Of(i)] += (inOrder - area) / float64(len(sorted[class]))
+	}
+	return influence
+}
+
+// ratesOf estimates, by class and then by group, the share of rows that a threshold calls rightly.
+func (a *Analysis) ratesOf(ctx context.Context, d division, threshold float64) (rates [2][]estimate, err error) {
+	for class := range rates {
+		shares := func(s data.Scores) []float64 {
+			shares := make([]float64, len(d.rows))
+			for k, rows := range d.rows {
+				total := tally(s, rows, class, threshold, nil, a.cases)
+				shares[k] = float64(total.Hits) / float64(total.Rows)
+			}
+			return shares
+		}
+		training, err := data.TrainingsOf(ctx, a.scores, len(d.rows), shares)
+		if err != nil {
+			return rates, err
+		}
+		for k, rows := range d.rows {
+			rates[class] = append(rates[class], a.rate(rows, class, threshold, training[k]))
+		}
+	}
+	return rates, nil
+}
+
+// tally counts a class's rows and those called rightly. It also counts them by case, unless byCase is nil.
+func tally(
+	s data.Scores, rows []int, class int, threshold float64, byCase []casewise.Tally, cases casewise.Cases,
+) (total casewise.Tally) {
+	for _, i := range rows {
+		if s.Truth[i] != class {
+			continue
+		}
+		hit := 0
+		if (s.Value[i] >= threshold) == (class == 1) {
+			hit = 1
+		}
+		total.Rows++
+		total.Hits += hit
+		if byCase != nil {
+			byCase[cases.Of(i)].Rows++
+			byCase[cases.Of(i)].Hits += hit
+		}
+	}
+	return total
+}
+
+// rate gives a share Wilson's interval. Its scale is the double arcsine of Freeman and Tukey
+// (Annals of Mathematical Statistics 21:607, 1950), on which a test keeps its level near 1.
+func (a *Analysis) rate(rows []int, class int, threshold float64, training data.Training) estimate {
+	var byCase []casewise.Tally
+	if a.cases.Clustered() {
+		byCase = make([]casewise.Tally, a.cases.Count)
+	}
+	total := tally(a.scores, rows, class, threshold, byCase, a.cases)
+	if total.Rows == 0 {
+		return noEstimate()
+	}
+	p := dist.Proportion{Share: float64(total.Hits) / float64(total.Rows), Trials: float64(total.Rows)}
+	e := estimate{freedom: math.Inf(1)}
+	if byCase != nil {
+		p.Trials = casewise.Trials(byCase, level)
+		for _, t := range byCase {
+			e.influence = append(e.influence, float64(t.Hits)-p.Share*float64(t.Rows))
+		}
+	}
+	p.Trials /= casewise.Widening(training, p.Variance())
+	e.Value = p.Share
+	e.Low, e.High = dist.Wilson(p.Share, p.Trials, dist.NormalQuantile((1+level)/2))
+	hits := p.Share * p.Trials
+	e.centre = math.Asin(math.Sqrt(hits/(p.Trials+1))) + math.Asin(math.Sqrt((hits+1)/(p.Trials+1)))
+	e.se = 1 / math.Sqrt(max(p.Trials-1, 1)) // their own n + 0.5 rejects up to 6.5% of the time in small groups
+	return e
+}
