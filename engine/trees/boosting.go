@@ -19,8 +19,8 @@ import (
 //cadxlab:options Boosting
 type Boosting struct {
 	Rounds   int     // by default held-out cases choose, up to 2,000
-	Rate     float64 // the share of each tree's step that is taken; by default 0.05, rising to 0.2 with the rows
-	Depth    int     // of each tree; by default 3, rising to 9 with the rows
+	Rate     float64 // the share of each tree's step that is taken; by default 0.05, rising to 0.13 with the rows
+	Depth    int     // of each tree; by default 3, rising to 7 with the rows
 	MinLeaf  int     // about the fewest rows in a leaf; by default 5, rising to 100 with the rows
 	Features int     // drawn for each tree; by default 3.5 times the root of their number, rising to 14 times
 	Sample   float64 // the share of the rows that is drawn for each tree; 0.5 by default
@@ -93,8 +93,8 @@ func (o *Boosting) check(features int) error {
 // fill sets the defaults, which move evenly in the logarithm from 300 rows to 30,000.
 func (o *Boosting) fill(b *bins) {
 	size := min(max(math.Log10(float64(b.rows)/300)/2, 0), 1)
-	o.Rate = cmp.Or(o.Rate, 0.05*math.Pow(4, size))
-	o.Depth = cmp.Or(o.Depth, 3+int(math.Round(6*size)))
+	o.Rate = cmp.Or(o.Rate, 0.05*math.Pow(2.6, size))
+	o.Depth = cmp.Or(o.Depth, 3+int(math.Round(4*size)))
 	o.MinLeaf = cmp.Or(o.MinLeaf, min(int(5*math.Pow(20, size)), 1+b.rows/15))
 	few := 3.5 * math.Sqrt(float64(len(b.varying)))
 	o.Features = min(cmp.Or(o.Features, int(math.Ceil(few*math.Pow(4, size)))), len(b.varying))
