@@ -6,9 +6,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/cadxlab/cadxlab/engine/classifiers"
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/explain"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/engine/table"
 	"github.com/cadxlab/cadxlab/engine/trees"
@@ -145,4 +149,49 @@ func baselineWorkloads() (list []Workload) {
 	return list
 }
 
-func init() { register(baselineWorkloads) }
+// explanationStudy trains each classifier on every radiomics table with two seeds, and counts
+// how many of their ten most important groups are the same.
+func explanationStudy(b *B) {
+	b.Printf("| classifier | groups shared, mean | least | groups in a table, mean |\n|---|---|---|---|")
+	list := radiomicsHoldouts(b)
+	for _, name := range []string{"bann", "forest", "boosting", "lasso"} {
+		var shared []float64
+		groups := 0
+		for _, h := range list {
+			var tops [2][]string
+			for s := range tops {
+				c := must(must(classifiers.Trainer(name, classifiers.Settings{Seed: s}))(b.Ctx, h.rows))
+				e := must(explain.Explain(b.Ctx, c, h.rows, explain.Options{Seed: s}))
+				tops[s], groups = e.Top(10), groups+len(e.Groups)
+			}
+			common := slices.DeleteFunc(tops[0], func(group string) bool { return !slices.Contains(tops[1], group) })
+			shared = append(shared, float64(len(common)))
+		}
+		b.Printf("| %s | %.1f | %v | %d |", name, stat.Mean(shared, nil), slices.Min(shared), groups/2/len(list))
+	}
+}
+
+// classifierWorkloads use each verb once, on a table of the usual size.
+func classifierWorkloads() []Workload {
+	const wide = "d := simulate(Features{Total: 500, Good: 10, AzGood: 0.7}, 150, 1)\n"
+	const lasso = `trainLogistic(d, Logistic{Penalty: "lasso"})`
+	inCell := func(name, about, setup, cell string) Workload {
+		return Workload{Name: "classifiers/" + name, About: about + ", 150 rows of 500 features", Setup: wide + setup, Cell: cell}
+	}
+	return []Workload{
+		inCell("forest", "a forest", "", "trainForest(d)"),
+		inCell("boosting", "tuned boosting", "", "trainBoosting(d)"),
+		inCell("pipeline", "cross-validate a filter and the LASSO", "",
+			"crossValidate(d, pipeline(Prepare{MaxCorrelation: 0.9}, func(d *Dataset) Classifier { return "+lasso+" })).Len()"),
+		inCell("explain-forest", "explain a forest", "model := trainForest(d)", "explain(model, d)"),
+		inCell("explain-network", "explain a network", "model := trainBANN(d)", "explain(model, d)"),
+		inCell("files", "save, export and load a forest", "model := trainForest(d)",
+			`save("model.json", model); save("model.onnx", model); len(loadModel("model.json").Names())`),
+		{Name: "classifiers/explain-radiomics", About: "how much importance depends on the seed", Long: true, Go: explanationStudy},
+	}
+}
+
+func init() {
+	register(baselineWorkloads)
+	register(classifierWorkloads)
+}

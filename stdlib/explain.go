@@ -45,7 +45,7 @@ func plotExplanation(_ context.Context, e *explain.Explanation) (*figure.Chart, 
 		}
 		names, importance = append(names, name), append(importance, g.Importance)
 	}
-	return largestBars(names, importance, "Mean size of the part in the "+e.Scale), nil
+	return largestBars(names, importance, "Mean size of the part in the "+e.Scale)
 }
 
 // An explanationStep is one line of a row's explanation.
@@ -100,11 +100,10 @@ func plotBreakdown(_ context.Context, b *explain.Breakdown) (*figure.Chart, erro
 	if err != nil {
 		return nil, err
 	}
-	const halfHeight = 0.3
 	chart := &figure.Chart{X: figure.Axis{Label: "Parts of the " + b.Scale}, Legend: "below"}
 	styles := map[bool]figure.Style{
-		true:  {Label: "raises it", Series: 2, Color: "red"},
-		false: {Label: "lowers it", Series: 1, Color: "blue"},
+		true:  {Label: "raises it", Series: 2, Color: "red", Width: 5},
+		false: {Label: "lowers it", Series: 1, Color: "blue", Width: 5},
 	}
 	from := b.Baseline
 	for _, s := range slices.Backward(steps) {
@@ -113,15 +112,12 @@ func plotBreakdown(_ context.Context, b *explain.Breakdown) (*figure.Chart, erro
 			label += " = " + s.value
 		}
 		chart.Y.Categories = append(chart.Y.Categories, label)
-		chart.Layers = append(chart.Layers, figure.Band{
-			X:   []float64{min(from, from+s.part), max(from, from+s.part)},
-			Low: []float64{y - halfHeight, y - halfHeight}, High: []float64{y + halfHeight, y + halfHeight},
-			Style: styles[s.part > 0],
-		})
+		bar := figure.Line{X: []float64{from, from + s.part}, Y: []float64{y, y}, Style: styles[s.part > 0]}
+		chart.Layers = append(chart.Layers, bar)
 		from += s.part
 	}
 	score := figure.Vertical(b.Score, "this row, "+view.Number(b.Score))
 	score.Color = "black"
 	chart.Layers = append(chart.Layers, figure.Vertical(b.Baseline, "baseline, "+view.Number(b.Baseline)), score)
-	return chart, nil
+	return roomy(chart)
 }

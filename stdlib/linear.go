@@ -57,7 +57,7 @@ func plotLinear(ctx context.Context, l *classify.Linear) (*figure.Chart, error) 
 	if err != nil {
 		return nil, err
 	}
-	return largestBars(l.Names(), weights, "Log-odds of "+l.Classes()[1]+" per standard deviation"), nil
+	return largestBars(l.Names(), weights, "Log-odds of "+l.Classes()[1]+" per standard deviation")
 }
 
 // plotPath draws the weights of class 1 against the penalty, beside the inner folds' loss.

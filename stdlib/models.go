@@ -30,14 +30,23 @@ func largest(values []float64, count int) []int {
 }
 
 // largestBars draws the values of greatest size, from the top down.
-func largestBars(names []string, values []float64, label string) *figure.Chart {
+func largestBars(names []string, values []float64, label string) (*figure.Chart, error) {
 	chart, bars := &figure.Chart{X: figure.Axis{Label: label}}, figure.Bars{Horizontal: true}
 	for _, j := range slices.Backward(largest(values, mostBars)) {
 		chart.Y.Categories = append(chart.Y.Categories, shortened(names[j]))
 		bars.Values = append(bars.Values, values[j])
 	}
 	chart.Layers = []figure.Layer{bars}
-	return chart
+	return roomy(chart)
+}
+
+// roomy widens a chart whose categories have long names, as those of radiomics do.
+func roomy(chart *figure.Chart) (*figure.Chart, error) {
+	const short, pageWidthMM = 24, 170
+	if slices.ContainsFunc(chart.Y.Categories, func(name string) bool { return len(name) > short }) {
+		return chart.With(figure.Figure{WidthMM: pageWidthMM, HeightMM: 30 + 4.5*float64(len(chart.Y.Categories))})
+	}
+	return chart, nil
 }
 
 // shortened leaves out the middle of a name that is too long for a chart.

@@ -39,5 +39,5 @@ func plotEnsemble(_ context.Context, e *trees.Ensemble) (*figure.Chart, error) {
 	if names == nil {
 		return nil, data.ErrUntrained
 	}
-	return largestBars(names, e.Gain[:min(len(e.Gain), len(names))], "Share of the splits' gain"), nil
+	return largestBars(names, e.Gain[:min(len(e.Gain), len(names))], "Share of the splits' gain")
 }

@@ -55,8 +55,14 @@ func (b block) combine(buffer, weights []float64) []float64 {
 
 // addProducts adds to each of sums the dot product of x and a line, from first on.
 func (b block) addProducts(sums, x []float64, first int) {
-	path := simd.Best()
-	for j := range sums {
+	path, j := simd.Best(), 0
+	for ; j+3 <= len(sums); j += 3 {
+		one, two, three := path.ThreeDots(b.line(first+j), b.line(first+j+1), b.line(first+j+2), x)
+		sums[j] += one
+		sums[j+1] += two
+		sums[j+2] += three
+	}
+	for ; j < len(sums); j++ {
 		sums[j] += path.Dot(x, b.line(first+j))
 	}
 }

@@ -25,9 +25,10 @@ type elasticNet struct {
 	count   float64   // of training rows
 	l1, l2  float64
 
-	weights, gradient []float64 // size values for each output
-	loss, heldLoss    float64   // the mean over training rows, and the sum over the others
-	shares, residuals []float64 // for each output, one value a row
+	weights, gradient []float64    // size values for each output
+	loss, heldLoss    float64      // the mean over training rows, and the sum over the others
+	shares, residuals []float64    // for each output, one value a row
+	scratch           [2][]float64 // one value for each row of a block
 
 	working []int // positions in weights, rising
 	step    activeSet
@@ -41,6 +42,9 @@ func newElasticNet(r regression, trained []float64) *elasticNet {
 	e := &elasticNet{regression: r, trained: trained, stale: true}
 	e.weights, e.gradient = make([]float64, r.size*r.outputs), make([]float64, r.size*r.outputs)
 	e.shares, e.residuals = make([]float64, len(trained)*r.outputs), make([]float64, len(trained)*r.outputs)
+	for at := range e.scratch {
+		e.scratch[at] = make([]float64, r.blocks[0].rows)
+	}
 	counts := make([]float64, len(r.prior))
 	for i, class := range r.truth {
 		counts[class] += trained[i]
@@ -127,7 +131,7 @@ var errStalled = errors.New("the penalised fit did not converge; set a larger La
 
 // descend minimises over the working set.
 func (e *elasticNet) descend(ctx context.Context, rough bool) ([]float64, error) {
-	const iterations, smallMove, smallGain = 500, 2e-6, 1e-5
+	const iterations, smallMove, smallGain = 500, 2e-6, 1e-4
 	lastMove := math.Inf(1)
 	for iteration := range iterations {
 		if e.stale {
@@ -219,10 +223,10 @@ func (e *elasticNet) completeGradient() {
 
 // logistic turns a block's logits into probabilities, and adds up its losses.
 func (e *elasticNet) logistic(b block) {
-	var odds [blockRows]float64
+	odds := e.scratch[0]
 	logits, residuals := e.of(e.shares, b, 0), e.of(e.residuals, b, 0)
 	truth, trained := e.truth[b.first:][:b.rows], e.trained[b.first:][:b.rows]
-	simd.Best().LesserOdds(odds[:], logits)
+	simd.Best().LesserOdds(odds, logits)
 	// One logarithm serves all the rows.
 	sum, heldSum := 0.0, 0.0
 	product, heldProduct := 1.0, 1.0
@@ -265,8 +269,7 @@ func (e *elasticNet) computeHessian(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	path := simd.Best()
-	var curvature, scaled [blockRows]float64
+	path, curvature, scaled := simd.Best(), e.scratch[0], e.scratch[1]
 	lines := make([][]float64, len(e.working))
 	for _, b := range e.blocks {
 		for a, position := range e.working {
@@ -274,7 +277,7 @@ func (e *elasticNet) computeHessian(ctx context.Context) error {
 		}
 		for k := range e.outputs {
 			for m := range k + 1 {
-				curvatures(curvature[:], e.of(e.shares, b, k), e.of(e.shares, b, m), indicator(k == m))
+				curvatures(curvature, e.of(e.shares, b, k), e.of(e.shares, b, m), indicator(k == m))
 				floats.Mul(curvature[:b.rows], e.trained[b.first:][:b.rows])
 				first, end := e.span(m)
 				for a, last := e.span(k); a < last && ctx.Err() == nil; a++ {

@@ -56,7 +56,7 @@ func TrainLogistic(ctx context.Context, d *data.Dataset, options Logistic) (*Lin
 	if err := errors.Join(data.CheckTrainable(d), options.check()); err != nil {
 		return nil, err
 	}
-	return fitWithoutWild(ctx, d, options.wildRule(), func(ctx context.Context, t *training) (*Linear, error) {
+	return fitWithoutWild(ctx, d, options.wildRule(d), func(ctx context.Context, t *training) (*Linear, error) {
 		return fitLogistic(ctx, t, options)
 	})
 }
@@ -127,11 +127,11 @@ func (o *Logistic) check() (err error) {
 	return checkDecay(o.Decay)
 }
 
-func (o *Logistic) wildRule() wildRule {
+func (o *Logistic) wildRule(d *data.Dataset) wildRule {
 	switch {
 	case o.KeepWild:
 		return noWild
-	case o.Penalty != penaltyNone:
+	case o.Penalty != penaltyNone && 4*len(data.PartsOf(d).Names) > d.Len():
 		return hidingWild
 	}
 	return everyWild

@@ -43,6 +43,10 @@ func (r regression) fit(ctx context.Context, decay float64) ([]float64, error) {
 	}
 	var factor blas64.Triangular
 	for before, left := math.Inf(1), iterations; left > 0; left-- {
+		// Below this loss, every row's own class is the likeliest.
+		if decay == 0 && now.loss < math.Ln2 {
+			return nil, errSeparated
+		}
 		if now.hessian != nil {
 			if factor, err = now.factorise(); err != nil {
 				return nil, err

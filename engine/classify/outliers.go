@@ -2,6 +2,7 @@ package classify
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
@@ -18,6 +19,9 @@ type outliers struct {
 func findOutliers(in data.Inputs, features [][]float64) (worst outliers) {
 	const judged = 16
 	for j, feature := range features {
+		if wellSpread(feature, in.SD[j]) {
+			continue
+		}
 		centre, distance := mlp.Bulk(feature, judged)
 		ratio := in.SD[j] / distance
 		if ratio > mlp.Swamping {
@@ -28,6 +32,17 @@ func findOutliers(in data.Inputs, features [][]float64) (worst outliers) {
 		}
 	}
 	return worst
+}
+
+// wellSpread is a quick sign that a few far values do not make up a feature's SD: most of
+// some pairs of rows differ by a fair part of it.
+func wellSpread(feature []float64, sd float64) bool {
+	const pairs = 8
+	apart, step := 0, len(feature)/(2*pairs)
+	for pair := 0; pair < pairs && step > 0; pair++ {
+		apart += int(indicator(math.Abs(feature[2*pair*step]-feature[(2*pair+1)*step]) > sd/8))
+	}
+	return apart >= pairs-2
 }
 
 const outlierRemedy = "if they are codes, load them as MissingValues, and otherwise take logarithms or use trainBANN"

@@ -91,6 +91,9 @@ func (f *penalisedFit) chooseLambdas(steepest float64) {
 		if f.standIn {
 			perFactorOfE = 1.2
 		}
+		if f.standIn && 4*width < rows { // so few features separate the classes only if they are strong
+			most = max(least, 0.01) * 30
+		}
 		steps = max(int(math.Log(most/least)*perFactorOfE), 2)
 	case rows < width:
 		least = most * 1e-2
