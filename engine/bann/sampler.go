@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
@@ -13,15 +14,53 @@ import (
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
-const chains = 4
+const (
+	chains     = 4
+	growth     = 1.5 // of a run whose chains still disagree,
+	extensions = 3   // at most this many times
+)
 
-// samplingShape has both kinds of hidden unit, and direct connections.
+// A chain is a Markov chain whose stationary distribution is the posterior.
+type chain interface {
+	// iterate takes the iteration of the given number, from 0. It tunes the chain's
+	// proposals at a rate that dies away, and is slight after the warm-up.
+	iterate(ctx context.Context, iteration int) error
+	// weights returns a copy of the present weights.
+	weights() []float32
+	// evaluations returns how many times the chain has computed the loss.
+	evaluations() int
+}
+
+// A plan sizes one chain's run.
+type plan struct {
+	iterations int
+	warmUp     int // twentieths of the run, whose draws are dropped
+	every      int // iterations between stored draws
+	draws      int // to keep
+}
+
+// newPlan multiplies a usual run, of which 60 draws are kept, by an effort.
+func newPlan(iterations, warmUp int, effort float64) plan {
+	p := plan{
+		iterations: max(int(float64(iterations)*effort), 20),
+		warmUp:     warmUp,
+		every:      int(math.Ceil(effort / 4)),
+	}
+	p.draws = max(int(100*effort), 20) / p.every * 3 / 5
+	return p
+}
+
+// samplingShape has both kinds of hidden unit, and direct connections. With more
+// features than rows, further units would cost time and gain nothing.
 func samplingShape(terms []term, d *data.Dataset, hidden int) mlp.Shape {
-	if hidden == 0 {
+	switch {
+	case hidden != 0:
+	case isWide(d) && d.Len() <= min(len(terms), 400):
+		hidden = 5
+	case d.Len() <= 2000:
 		hidden = 12
-		if d.Len() > 2000 {
-			hidden = 16
-		}
+	default:
+		hidden = 16
 	}
 	s := mlp.Shape{Inputs: len(terms), Direct: directLines(terms), Tanh: (hidden + 1) / 2, Hyperbola: hidden / 2}
 	return s.WithClasses(len(d.Classes()), true)
@@ -29,31 +68,55 @@ func samplingShape(terms []term, d *data.Dataset, hidden int) mlp.Shape {
 
 // sample draws the network's weights from their posterior.
 func (n *Network) sample(ctx context.Context, d *data.Dataset, weights []float64, options Options) error {
-	const growth, extensions = 1.5, 3
-	plan := newPlan(cmp.Or(options.Effort, 1), d.Len())
+	n.shape = samplingShape(n.terms, d, options.Hidden)
+	effort := cmp.Or(options.Effort, 1)
+	plan := newPlan(100, 8, effort)
+	if isWide(d) {
+		plan = newPlan(wideIterations(d), 3, effort)
+	}
 	task := parallel.Begin(ctx, "trainBANN", chains*plan.iterations)
 	defer task.End()
-	n.shape = samplingShape(n.terms, d, options.Hidden)
-	if err := mlp.Reserve(n.shape, d.Len(), chains, 6*chains*plan.draws); err != nil {
+	if err := mlp.Reserve(n.shape, d.Len(), chains, 4*chains*plan.iterations/plan.every); err != nil {
 		return err
 	}
 	batches, err := n.batches(ctx, d, weights)
 	if err != nil {
 		return err
 	}
-	p, probe := newPrior(n.shape, n.terms), data.Subset(d, mlp.SpreadRows(d, simd.Cases))
-	all := make([]*chain, chains)
-	for i := range all {
-		all[i] = newChain(p, mlp.NewLoss(n.shape, batches, simd.Best()), seed.New(options.Seed, "trainBANN", i))
+	newChain := n.chainMaker(d, batches)
+	runs := make([]run, chains)
+	for i := range runs {
+		runs[i].chain = newChain(seed.New(options.Seed, "trainBANN", i))
 	}
-	for round := 0; round <= extensions; round++ {
-		kept, err := parallel.Map(ctx, chains, func(ctx context.Context, i int) ([][]float32, error) {
-			return all[i].run(ctx, plan, task)
+	return n.runUntilMixed(ctx, runs, plan, data.Subset(d, mlp.SpreadRows(d, simd.Cases)), task)
+}
+
+// chainMaker prepares what the chains share, and returns a function that makes one.
+func (n *Network) chainMaker(d *data.Dataset, batches []mlp.Batch) func(*rand.Rand) chain {
+	if isWide(d) {
+		rows := mlp.NewWideRows(n.shape, batches)
+		return func(random *rand.Rand) chain { return newWideChain(rows, random) }
+	}
+	p := newPrior(n.shape, n.terms)
+	descentSteps := min(max(d.Len()/50, 20), 200)
+	return func(random *rand.Rand) chain {
+		return newGibbsChain(p, mlp.NewLoss(n.shape, batches, simd.Best()), descentSteps, random)
+	}
+}
+
+// runUntilMixed extends the runs until they agree on the monitored rows, or may
+// grow no more, and keeps their draws.
+func (n *Network) runUntilMixed(
+	ctx context.Context, runs []run, p plan, monitored *data.Dataset, task *parallel.Task,
+) error {
+	for range 1 + extensions {
+		kept, err := parallel.Map(ctx, len(runs), func(ctx context.Context, i int) ([][]float32, error) {
+			return runs[i].extend(ctx, p, task)
 		})
 		if err != nil {
 			return err
 		}
-		traces, err := n.monitor(ctx, probe, kept)
+		traces, err := n.monitor(ctx, monitored, kept)
 		if err != nil {
 			return err
 		}
@@ -64,59 +127,34 @@ func (n *Network) sample(ctx context.Context, d *data.Dataset, weights []float64
 		if mixing.sufficient() {
 			break
 		}
-		plan.iterations = int(growth * float64(plan.iterations))
+		p.iterations = int(growth * float64(p.iterations))
 	}
-	for _, c := range all {
-		n.Gradients += c.gradients
+	for _, r := range runs {
+		n.Gradients += r.evaluations()
 	}
 	return nil
 }
 
-// A plan sizes one chain's run.
-type plan struct {
-	descent    int // steps toward the data, before sampling
+// A run is a chain and its past.
+type run struct {
+	chain
 	iterations int
-	leaps      int // in a trajectory
-	every      int // iterations between stored draws
-	draws      int // to keep, from the last three fifths of the run
+	draws      [][]float32
 }
 
-func newPlan(effort float64, rows int) plan {
-	p := plan{descent: min(max(rows/50, 20), 200), iterations: max(int(100*effort), 20), leaps: 20, every: int(math.Ceil(effort / 4))}
-	p.draws = p.iterations / p.every * 3 / 5
-	return p
-}
-
-// run takes a chain to the end of the plan, and returns the draws to keep. The
-// tuning of its proposals dies away, and is slight after the warm-up.
-func (c *chain) run(ctx context.Context, p plan, task *parallel.Task) ([][]float32, error) {
-	const warmUp = 40
-	curvature := mlp.NewCurvature(c.loss)
-	if c.iterations == 0 {
-		if err := c.start(ctx, p.descent); err != nil {
+// extend takes the chain to the end of the plan, and returns the draws to keep.
+func (r *run) extend(ctx context.Context, p plan, task *parallel.Task) ([][]float32, error) {
+	for r.iterations < p.iterations {
+		if err := r.iterate(ctx, r.iterations); err != nil {
 			return nil, err
 		}
-	}
-	for c.iterations < p.iterations {
-		t := float64(c.iterations)
-		tuning, between := 1.5/math.Sqrt(t+2), 4
-		if t >= warmUp {
-			tuning, between = 3/t, 16
-		}
-		if c.iterations%between == 0 {
-			if err := c.measure(ctx, curvature, 8/(8+t)); err != nil {
-				return nil, err
-			}
-		}
-		if err := c.iterate(ctx, p.leaps, tuning); err != nil {
-			return nil, err
-		}
-		if c.iterations%p.every == 0 {
-			c.draws = append(c.draws, mlp.Narrow(make([]float32, len(c.now.w)), c.now.w))
+		r.iterations++
+		if r.iterations%p.every == 0 {
+			r.draws = append(r.draws, r.weights())
 		}
 		task.Advance(1)
 	}
-	return evenly(c.draws[len(c.draws)*2/5:], p.draws), nil
+	return evenly(r.draws[len(r.draws)*p.warmUp/20:], p.draws), nil
 }
 
 // evenly returns up to count draws, evenly spaced.

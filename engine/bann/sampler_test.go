@@ -19,21 +19,21 @@ func TestChainReproducesThePrior(t *testing.T) {
 	batches := must(mlp.NewBatches(t.Context(), shape, func(simd.Tile, int, int) {}, []int{0}))
 	clear(batches[0].Lines)
 	p := newPrior(shape, []term{{}, {Reshape: mlp.Reshape{Width: 1}}})
-	c := newChain(p, mlp.NewLoss(shape, batches, simd.Best()), seed.New(1, "test"))
-	if err := c.start(t.Context(), 0); err != nil {
+	c := newGibbsChain(p, mlp.NewLoss(shape, batches, simd.Best()), 0, seed.New(1, "test"))
+	if err := c.start(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	c.step = 0.4
+	c.stepsize = 0.4
 	standard := make([]mlp.Moments, len(c.log)+2)
-	for range 30000 {
-		if err := c.iterate(t.Context(), 4, 0); err != nil {
+	for i := range 30000 {
+		if err := c.update(t.Context(), i, 4, 0); err != nil {
 			t.Fatal(err)
 		}
 		for scale, x := range c.log {
-			standard[scale].Add((x - c.beliefIn(scale).mean) / c.beliefIn(scale).sd)
+			standard[scale].Add((x - c.priorOf(scale).mean) / c.priorOf(scale).sd)
 		}
-		standard[len(c.log)].Add((c.logSpread - spreadBelief().mean) / spreadBelief().sd)
-		standard[len(c.log)+1].Add(c.now.w[5] / math.Sqrt(c.variance(c.cells[c.cellOf[5]])))
+		standard[len(c.log)].Add((c.logSpread - spreadPrior().mean) / spreadPrior().sd)
+		standard[len(c.log)+1].Add(c.current.w[5] / math.Sqrt(c.variance(c.groups[c.groupOf[5]])))
 	}
 	for i, m := range standard {
 		if sd := math.Sqrt(m.Scatter / m.Count); math.Abs(m.Mean) > 0.1 || math.Abs(sd-1) > 0.07 {

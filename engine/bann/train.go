@@ -57,7 +57,7 @@ func Train(ctx context.Context, d *data.Dataset, options Options) (*Network, err
 		return nil, err
 	}
 	weights := data.RowWeights(d)
-	inputs, reshapes, err := mlp.LearnWeightedInputs(ctx, d, meanWeight(weights), options.Method == Sampling)
+	inputs, reshapes, err := mlp.LearnWeightedInputs(ctx, d, meanWeight(weights), reshaping(d, options.Method))
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +83,17 @@ func Train(ctx context.Context, d *data.Dataset, options Options) (*Network, err
 		return nil, err
 	}
 	return n, nil
+}
+
+// reshaping says which features a method reads through asinh.
+func reshaping(d *data.Dataset, method string) mlp.Reshaping {
+	switch {
+	case method == Evidence:
+		return mlp.Squashed
+	case isWide(d): // few rows hide long tails, and a new row is far out in one of many features
+		return mlp.Every
+	}
+	return mlp.NotNormal
 }
 
 // meanWeight returns the mean of the rows' weights, which are all 1 if nil.

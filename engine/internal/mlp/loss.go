@@ -51,32 +51,50 @@ func NewLoss(s Shape, batches []Batch, path simd.Path) *Loss {
 
 // Gradient returns the loss at w and stores its gradient.
 func (l *Loss) Gradient(ctx context.Context, gradient, w []float64) (float64, error) {
+	sums, err := l.sum(ctx, w, (*pass).addGradient)
+	copy(gradient, sums[:len(w)])
+	return total(sums[len(w):]), err
+}
+
+// Value returns the loss at w, in half the time of Gradient.
+func (l *Loss) Value(ctx context.Context, w []float64) (float64, error) {
+	sums, err := l.sum(ctx, w, (*pass).addValue)
+	return total(sums[len(w):]), err
+}
+
+// An adder adds one batch's figures to sums.
+type adder func(p *pass, sums []float64, w []float32, b *Batch)
+
+// sum returns the figures of all batches at w, which hold until its next call.
+func (l *Loss) sum(ctx context.Context, w []float64, add adder) ([]float64, error) {
 	Narrow(l.weights, w)
-	var err error
-	if len(l.blocks) == 1 {
-		err = l.sumBlock(ctx, 0)
-	} else {
-		err = parallel.For(ctx, len(l.blocks), l.sumBlock)
-	}
 	sums := l.blocks[0].sums
+	if len(l.blocks) == 1 {
+		return sums, l.sumBlock(ctx, 0, add)
+	}
+	err := parallel.For(ctx, len(l.blocks), func(ctx context.Context, i int) error { return l.sumBlock(ctx, i, add) })
 	for i := range l.blocks[1:] {
 		floats.Add(sums, l.blocks[i+1].sums)
 	}
-	loss := 0.0
-	for _, part := range sums[copy(gradient, sums[:len(w)]):] {
-		loss += part
-	}
-	return loss, err
+	return sums, err
 }
 
-func (l *Loss) sumBlock(ctx context.Context, index int) error {
+// total adds values in order, which gonum's Sum does not.
+func total(values []float64) (sum float64) {
+	for _, x := range values {
+		sum += x
+	}
+	return sum
+}
+
+func (l *Loss) sumBlock(ctx context.Context, index int, add adder) error {
 	b := &l.blocks[index]
 	clear(b.sums)
 	for i := range b.batches {
 		if i%16 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		b.addGradient(b.sums, l.weights, &b.batches[i])
+		add(&b.pass, b.sums, l.weights, &b.batches[i])
 	}
 	return nil
 }

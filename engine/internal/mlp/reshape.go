@@ -60,17 +60,29 @@ func Bulk(feature []float64, rows int) (centre, distance float64) {
 	return centre, levels[len(levels)/2]
 }
 
-// LearnInputs measures the training features, and reshapes those that far values
-// would squash in standard units. With every, it also reshapes any other whose
-// classes that makes clearly more normal.
-func LearnInputs(ctx context.Context, d *data.Dataset, every bool) (data.Inputs, []Reshape, error) {
-	return LearnWeightedInputs(ctx, d, 1, every)
+// A Reshaping says which features are reshaped. Each includes those before it.
+type Reshaping int
+
+// The reshapings.
+const (
+	Squashed  Reshaping = iota // those that far values would squash in standard units
+	NotNormal                  // those whose classes it makes clearly more normal
+	Every                      // all that take more than a few values
+)
+
+// LearnInputs measures the training features, and reshapes those that are Squashed
+// or, with notNormal, NotNormal.
+func LearnInputs(ctx context.Context, d *data.Dataset, notNormal bool) (data.Inputs, []Reshape, error) {
+	if notNormal {
+		return LearnWeightedInputs(ctx, d, 1, NotNormal)
+	}
+	return LearnWeightedInputs(ctx, d, 1, Squashed)
 }
 
 // LearnWeightedInputs is LearnInputs for rows that are each worth the given share
 // of an independent row, and so give less evidence for a shape.
 func LearnWeightedInputs(
-	ctx context.Context, d *data.Dataset, rowWeight float64, every bool,
+	ctx context.Context, d *data.Dataset, rowWeight float64, which Reshaping,
 ) (data.Inputs, []Reshape, error) {
 	const bulkRows, judged = 128, 1024
 	in, p, sample := data.LearnInputs(d), data.PartsOf(d), SpreadRows(d, judged)
@@ -82,7 +94,7 @@ func LearnWeightedInputs(
 		if in.SD[j] > Swamping*distance {
 			in.Mean[j] = centre
 		}
-		if !squashed && !every {
+		if !squashed && which == Squashed {
 			return r, nil
 		}
 		var f spread
@@ -90,7 +102,13 @@ func LearnWeightedInputs(
 		if squashed {
 			f.shapes = append(f.shapes, [2]float64{in.Standard(j, centre), 2 * distance / in.SD[j]})
 		}
-		if r.Centre, r.Width = f.likeliestShape(squashed, sampleWeight); r.Width != 0 {
+		margin := f.clearMargin(sampleWeight)
+		if which == Every {
+			margin = math.Inf(-1)
+		} else if squashed {
+			margin = 0
+		}
+		if r.Centre, r.Width = f.likeliestShape(margin); r.Width != 0 {
 			var m Moments
 			for _, x := range feature {
 				if !math.IsNaN(x) {
@@ -156,17 +174,20 @@ func (f *spread) measure(in data.Inputs, j int, p data.Parts, sample []int, squa
 	}
 }
 
-// likeliestShape returns the Centre and Width under which the classes are most likely
-// to be normal. Unless the feature is squashed, they must clearly beat z itself.
-func (f *spread) likeliestShape(squashed bool, rowWeight float64) (centre, width float64) {
+// clearMargin returns the gain in log likelihood that makes a shape clearly better than none.
+func (f *spread) clearMargin(rowWeight float64) float64 {
 	const gain, gainPerRow = 6, 0.01
-	best := normality(f.byClass, 0, 0)
-	if !squashed {
-		best += gain / rowWeight
-		for _, values := range f.byClass {
-			best += gainPerRow * float64(len(values))
-		}
+	margin := gain / rowWeight
+	for _, values := range f.byClass {
+		margin += gainPerRow * float64(len(values))
 	}
+	return margin
+}
+
+// likeliestShape returns the Centre and Width under which the classes are most likely
+// to be normal, or zeros unless they beat z itself by the margin.
+func (f *spread) likeliestShape(margin float64) (centre, width float64) {
+	best := normality(f.byClass, 0, 0) + margin
 	for _, shape := range f.shapes {
 		if fit := normality(f.byClass, shape[0], shape[1]); fit > best {
 			best, centre, width = fit, shape[0], shape[1]
@@ -183,13 +204,21 @@ func normality(byClass [][]float64, centre, width float64) float64 {
 	scatter := make([]float64, len(byClass))
 	for k, values := range byClass {
 		var m Moments
+		roots := 1.0 // their product, since a logarithm for each would double the time
 		for _, z := range values {
 			if width != 0 {
 				z = widths(z, centre, width)
 				root := math.Sqrt(1 + z*z)
-				z, fit = math.Copysign(math.Log(math.Abs(z)+root), z), fit-math.Log(width*root)
+				z = math.Copysign(math.Log(math.Abs(z)+root), z)
+				if roots *= root; roots > 1e200 {
+					fit -= math.Log(roots)
+					roots = 1
+				}
 			}
 			m.Add(z)
+		}
+		if width != 0 {
+			fit -= math.Log(roots) + m.Count*math.Log(width) // the Jacobian
 		}
 		scatter[k], pooled, rows = m.Scatter, pooled+m.Scatter, rows+m.Count
 	}

@@ -114,6 +114,56 @@ func (p Path) Multiply(dst, src, by Tile, n int) {
 	}
 }
 
+// ExpLimit is the size to which Exp limits its exponents. Products of two of its
+// results are thus never subnormal.
+const ExpLimit = 30
+
+// Exp sets each value of dst to exp(scale*x) of that value of src.
+func (p Path) Exp(dst, src Tile, scale float32, n int) {
+	dst = dst[:len(src)]
+	if len(src) > 0 && p.vector(n) {
+		p.exp(dst, src, scale, n)
+		return
+	}
+	for line := 0; line < len(src); line += Stride {
+		for c, x := range src[line:][:n] {
+			dst[line+c] = float32(math.Exp(float64(min(max(scale*x, -ExpLimit), ExpLimit))))
+		}
+	}
+}
+
+// SumProducts adds to the one line dst each line of a times that line of b.
+func (p Path) SumProducts(dst, a, b Tile, n int) {
+	dst, b = dst.Line(0), b[:len(a)]
+	if len(a) > 0 && p.vector(n) {
+		p.sumProducts(dst, a, b, n)
+		return
+	}
+	for line := 0; line < len(a); line += Stride {
+		for c, x := range a[line:][:n] {
+			dst[c] += x * b[line+c]
+		}
+	}
+}
+
+// Rotate takes kick times the gradient from each momentum, and then follows a unit
+// oscillator for the given time, which turns position and momentum by that angle.
+func (p Path) Rotate(position, momentum, gradient Tile, kick float32, time float64, n int) {
+	momentum, gradient = momentum[:len(position)], gradient[:len(position)]
+	cos, sin := float32(math.Cos(time)), float32(math.Sin(time))
+	if len(position) > 0 && p.vector(n) {
+		p.rotate(position, momentum, gradient, kick, cos, sin, n)
+		return
+	}
+	for line := 0; line < len(position); line += Stride {
+		for c := line; c < line+n; c++ {
+			pushed := momentum[c] - kick*gradient[c]
+			momentum[c] = cos*pushed - sin*position[c]
+			position[c] = cos*position[c] + sin*pushed
+		}
+	}
+}
+
 // Tanh replaces each value by its hyperbolic tangent, and stores the derivative.
 func (p Path) Tanh(a, slopes Tile, n int) {
 	slopes = slopes[:len(a)]

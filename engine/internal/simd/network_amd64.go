@@ -55,6 +55,18 @@ func (p Path) multiply(dst, src, by Tile, n int) {
 	pick(p, multiplyAVX2, multiplyAVX512)(&dst[0], &src[0], &by[0], src.Lines(), n)
 }
 
+func (p Path) exp(dst, src Tile, scale float32, n int) {
+	pick(p, expAVX2, expAVX512)(&dst[0], &src[0], scale, src.Lines(), n)
+}
+
+func (p Path) sumProducts(dst, a, b Tile, n int) {
+	pick(p, sumProductsAVX2, sumProductsAVX512)(&dst[0], &a[0], &b[0], a.Lines(), n)
+}
+
+func (p Path) rotate(position, momentum, gradient Tile, kick, cos, sin float32, n int) {
+	pick(p, rotateAVX2, rotateAVX512)(&position[0], &momentum[0], &gradient[0], kick, cos, sin, position.Lines(), n)
+}
+
 func (p Path) tanh(a, slopes Tile, n int) {
 	pick(p, tanhAVX2, tanhAVX512)(&a[0], &slopes[0], a.Lines(), n)
 }

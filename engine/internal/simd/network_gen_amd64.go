@@ -39,6 +39,15 @@ func hyperbolaAVX2(a *float32, slopes *float32, lines int, n int)
 func multiplyAVX2(dst *float32, src *float32, by *float32, lines int, n int)
 
 //go:noescape
+func expAVX2(dst *float32, src *float32, scale float32, lines int, n int)
+
+//go:noescape
+func sumProductsAVX2(dst *float32, a *float32, b *float32, lines int, n int)
+
+//go:noescape
+func rotateAVX2(position *float32, momentum *float32, gradient *float32, kick float32, cos float32, sin float32, lines int, n int)
+
+//go:noescape
 func logisticLossAVX2(a *float32, signs *float32, loss *float32, lines int, n int)
 
 //go:noescape
@@ -91,6 +100,15 @@ func hyperbolaAVX512(a *float32, slopes *float32, lines int, n int)
 
 //go:noescape
 func multiplyAVX512(dst *float32, src *float32, by *float32, lines int, n int)
+
+//go:noescape
+func expAVX512(dst *float32, src *float32, scale float32, lines int, n int)
+
+//go:noescape
+func sumProductsAVX512(dst *float32, a *float32, b *float32, lines int, n int)
+
+//go:noescape
+func rotateAVX512(position *float32, momentum *float32, gradient *float32, kick float32, cos float32, sin float32, lines int, n int)
 
 //go:noescape
 func logisticLossAVX512(a *float32, signs *float32, loss *float32, lines int, n int)

@@ -1123,6 +1123,218 @@ cases:
 	VZEROUPPER
 	RET
 
+// func expAVX2(dst *float32, src *float32, scale float32, lines int, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·expAVX2(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	VBROADCASTSS scale+16(FP), Y0
+	MOVQ         lines+24(FP), DX
+	MOVQ         n+32(FP), BX
+	XORL         SI, SI
+
+lines:
+	XORL DI, DI
+
+cases:
+	VMULPS       (CX)(DI*4), Y0, Y1
+	VMAXPS       lanesc1f00000<>+0(SB), Y1, Y1
+	VMINPS       lanes41f00000<>+0(SB), Y1, Y1
+	VBROADCASTSS lanes4b400000<>+0(SB), Y2
+	VFMADD231PS  lanes3fb8aa3b<>+0(SB), Y1, Y2
+	VSUBPS       lanes4b400000<>+0(SB), Y2, Y3
+	VFMSUB231PS  lanes3fb8aa3b<>+0(SB), Y1, Y3
+	VBROADCASTSS lanes39218489<>+0(SB), Y1
+	VFMADD213PS  lanes3aaec3ff<>+0(SB), Y3, Y1
+	VFMADD213PS  lanes3c1d955b<>+0(SB), Y3, Y1
+	VFMADD213PS  lanes3d635847<>+0(SB), Y3, Y1
+	VFMADD213PS  lanes3e75fdf0<>+0(SB), Y3, Y1
+	VFMADD213PS  lanes3f317218<>+0(SB), Y3, Y1
+	VFMADD213PS  lanes3f800000<>+0(SB), Y3, Y1
+	VPSLLD       $0x17, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      Y1, (AX)(DI*4)
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, BX
+	JLT          cases
+	ADDQ         $0x00000440, AX
+	ADDQ         $0x00000440, CX
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DX
+	JLT          lines
+	VZEROUPPER
+	RET
+
+DATA lanesc1f00000<>+0(SB)/8, $0xc1f00000c1f00000
+DATA lanesc1f00000<>+8(SB)/8, $0xc1f00000c1f00000
+DATA lanesc1f00000<>+16(SB)/8, $0xc1f00000c1f00000
+DATA lanesc1f00000<>+24(SB)/8, $0xc1f00000c1f00000
+DATA lanesc1f00000<>+32(SB)/8, $0xc1f00000c1f00000
+DATA lanesc1f00000<>+40(SB)/8, $0xc1f00000c1f00000
+DATA lanesc1f00000<>+48(SB)/8, $0xc1f00000c1f00000
+DATA lanesc1f00000<>+56(SB)/8, $0xc1f00000c1f00000
+GLOBL lanesc1f00000<>(SB), RODATA|NOPTR, $64
+
+DATA lanes41f00000<>+0(SB)/8, $0x41f0000041f00000
+DATA lanes41f00000<>+8(SB)/8, $0x41f0000041f00000
+DATA lanes41f00000<>+16(SB)/8, $0x41f0000041f00000
+DATA lanes41f00000<>+24(SB)/8, $0x41f0000041f00000
+DATA lanes41f00000<>+32(SB)/8, $0x41f0000041f00000
+DATA lanes41f00000<>+40(SB)/8, $0x41f0000041f00000
+DATA lanes41f00000<>+48(SB)/8, $0x41f0000041f00000
+DATA lanes41f00000<>+56(SB)/8, $0x41f0000041f00000
+GLOBL lanes41f00000<>(SB), RODATA|NOPTR, $64
+
+DATA lanes4b400000<>+0(SB)/8, $0x4b4000004b400000
+DATA lanes4b400000<>+8(SB)/8, $0x4b4000004b400000
+DATA lanes4b400000<>+16(SB)/8, $0x4b4000004b400000
+DATA lanes4b400000<>+24(SB)/8, $0x4b4000004b400000
+DATA lanes4b400000<>+32(SB)/8, $0x4b4000004b400000
+DATA lanes4b400000<>+40(SB)/8, $0x4b4000004b400000
+DATA lanes4b400000<>+48(SB)/8, $0x4b4000004b400000
+DATA lanes4b400000<>+56(SB)/8, $0x4b4000004b400000
+GLOBL lanes4b400000<>(SB), RODATA|NOPTR, $64
+
+DATA lanes3fb8aa3b<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes3fb8aa3b<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes3fb8aa3b<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes3fb8aa3b<>+24(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes3fb8aa3b<>+32(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes3fb8aa3b<>+40(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes3fb8aa3b<>+48(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes3fb8aa3b<>+56(SB)/8, $0x3fb8aa3b3fb8aa3b
+GLOBL lanes3fb8aa3b<>(SB), RODATA|NOPTR, $64
+
+DATA lanes39218489<>+0(SB)/8, $0x3921848939218489
+DATA lanes39218489<>+8(SB)/8, $0x3921848939218489
+DATA lanes39218489<>+16(SB)/8, $0x3921848939218489
+DATA lanes39218489<>+24(SB)/8, $0x3921848939218489
+DATA lanes39218489<>+32(SB)/8, $0x3921848939218489
+DATA lanes39218489<>+40(SB)/8, $0x3921848939218489
+DATA lanes39218489<>+48(SB)/8, $0x3921848939218489
+DATA lanes39218489<>+56(SB)/8, $0x3921848939218489
+GLOBL lanes39218489<>(SB), RODATA|NOPTR, $64
+
+DATA lanes3aaec3ff<>+0(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes3aaec3ff<>+8(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes3aaec3ff<>+16(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes3aaec3ff<>+24(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes3aaec3ff<>+32(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes3aaec3ff<>+40(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes3aaec3ff<>+48(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes3aaec3ff<>+56(SB)/8, $0x3aaec3ff3aaec3ff
+GLOBL lanes3aaec3ff<>(SB), RODATA|NOPTR, $64
+
+DATA lanes3c1d955b<>+0(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes3c1d955b<>+8(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes3c1d955b<>+16(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes3c1d955b<>+24(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes3c1d955b<>+32(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes3c1d955b<>+40(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes3c1d955b<>+48(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes3c1d955b<>+56(SB)/8, $0x3c1d955b3c1d955b
+GLOBL lanes3c1d955b<>(SB), RODATA|NOPTR, $64
+
+DATA lanes3d635847<>+0(SB)/8, $0x3d6358473d635847
+DATA lanes3d635847<>+8(SB)/8, $0x3d6358473d635847
+DATA lanes3d635847<>+16(SB)/8, $0x3d6358473d635847
+DATA lanes3d635847<>+24(SB)/8, $0x3d6358473d635847
+DATA lanes3d635847<>+32(SB)/8, $0x3d6358473d635847
+DATA lanes3d635847<>+40(SB)/8, $0x3d6358473d635847
+DATA lanes3d635847<>+48(SB)/8, $0x3d6358473d635847
+DATA lanes3d635847<>+56(SB)/8, $0x3d6358473d635847
+GLOBL lanes3d635847<>(SB), RODATA|NOPTR, $64
+
+DATA lanes3e75fdf0<>+0(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes3e75fdf0<>+8(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes3e75fdf0<>+16(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes3e75fdf0<>+24(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes3e75fdf0<>+32(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes3e75fdf0<>+40(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes3e75fdf0<>+48(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes3e75fdf0<>+56(SB)/8, $0x3e75fdf03e75fdf0
+GLOBL lanes3e75fdf0<>(SB), RODATA|NOPTR, $64
+
+DATA lanes3f317218<>+0(SB)/8, $0x3f3172183f317218
+DATA lanes3f317218<>+8(SB)/8, $0x3f3172183f317218
+DATA lanes3f317218<>+16(SB)/8, $0x3f3172183f317218
+DATA lanes3f317218<>+24(SB)/8, $0x3f3172183f317218
+DATA lanes3f317218<>+32(SB)/8, $0x3f3172183f317218
+DATA lanes3f317218<>+40(SB)/8, $0x3f3172183f317218
+DATA lanes3f317218<>+48(SB)/8, $0x3f3172183f317218
+DATA lanes3f317218<>+56(SB)/8, $0x3f3172183f317218
+GLOBL lanes3f317218<>(SB), RODATA|NOPTR, $64
+
+// func sumProductsAVX2(dst *float32, a *float32, b *float32, lines int, n int)
+// Requires: AVX, FMA3
+TEXT ·sumProductsAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ lines+24(FP), BX
+	MOVQ n+32(FP), SI
+	XORL DI, DI
+
+lines:
+	XORL R8, R8
+
+cases:
+	VMOVUPS     (AX)(R8*4), Y0
+	VMOVUPS     (CX)(R8*4), Y1
+	VFMADD231PS (DX)(R8*4), Y1, Y0
+	VMOVUPS     Y0, (AX)(R8*4)
+	ADDQ        $0x00000008, R8
+	CMPQ        R8, SI
+	JLT         cases
+	ADDQ        $0x00000440, CX
+	ADDQ        $0x00000440, DX
+	ADDQ        $0x00000001, DI
+	CMPQ        DI, BX
+	JLT         lines
+	VZEROUPPER
+	RET
+
+// func rotateAVX2(position *float32, momentum *float32, gradient *float32, kick float32, cos float32, sin float32, lines int, n int)
+// Requires: AVX
+TEXT ·rotateAVX2(SB), NOSPLIT, $0-56
+	MOVQ         position+0(FP), AX
+	MOVQ         momentum+8(FP), CX
+	MOVQ         gradient+16(FP), DX
+	VBROADCASTSS kick+24(FP), Y0
+	VBROADCASTSS cos+28(FP), Y1
+	VBROADCASTSS sin+32(FP), Y2
+	MOVQ         lines+40(FP), BX
+	MOVQ         n+48(FP), SI
+	XORL         DI, DI
+
+lines:
+	XORL R8, R8
+
+cases:
+	VMOVUPS (AX)(R8*4), Y3
+	VMOVUPS (CX)(R8*4), Y4
+	VMULPS  (DX)(R8*4), Y0, Y5
+	VSUBPS  Y5, Y4, Y4
+	VMULPS  Y3, Y1, Y5
+	VMULPS  Y4, Y2, Y6
+	VADDPS  Y6, Y5, Y5
+	VMOVUPS Y5, (AX)(R8*4)
+	VMULPS  Y4, Y1, Y4
+	VMULPS  Y3, Y2, Y3
+	VSUBPS  Y3, Y4, Y3
+	VMOVUPS Y3, (CX)(R8*4)
+	ADDQ    $0x00000008, R8
+	CMPQ    R8, SI
+	JLT     cases
+	ADDQ    $0x00000440, AX
+	ADDQ    $0x00000440, CX
+	ADDQ    $0x00000440, DX
+	ADDQ    $0x00000001, DI
+	CMPQ    DI, BX
+	JLT     lines
+	VZEROUPPER
+	RET
+
 // func logisticLossAVX2(a *float32, signs *float32, loss *float32, lines int, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·logisticLossAVX2(SB), NOSPLIT, $0-40
@@ -1209,86 +1421,6 @@ DATA lanes42200000<>+40(SB)/8, $0x4220000042200000
 DATA lanes42200000<>+48(SB)/8, $0x4220000042200000
 DATA lanes42200000<>+56(SB)/8, $0x4220000042200000
 GLOBL lanes42200000<>(SB), RODATA|NOPTR, $64
-
-DATA lanes4b400000<>+0(SB)/8, $0x4b4000004b400000
-DATA lanes4b400000<>+8(SB)/8, $0x4b4000004b400000
-DATA lanes4b400000<>+16(SB)/8, $0x4b4000004b400000
-DATA lanes4b400000<>+24(SB)/8, $0x4b4000004b400000
-DATA lanes4b400000<>+32(SB)/8, $0x4b4000004b400000
-DATA lanes4b400000<>+40(SB)/8, $0x4b4000004b400000
-DATA lanes4b400000<>+48(SB)/8, $0x4b4000004b400000
-DATA lanes4b400000<>+56(SB)/8, $0x4b4000004b400000
-GLOBL lanes4b400000<>(SB), RODATA|NOPTR, $64
-
-DATA lanes3fb8aa3b<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA lanes3fb8aa3b<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA lanes3fb8aa3b<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA lanes3fb8aa3b<>+24(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA lanes3fb8aa3b<>+32(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA lanes3fb8aa3b<>+40(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA lanes3fb8aa3b<>+48(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA lanes3fb8aa3b<>+56(SB)/8, $0x3fb8aa3b3fb8aa3b
-GLOBL lanes3fb8aa3b<>(SB), RODATA|NOPTR, $64
-
-DATA lanes39218489<>+0(SB)/8, $0x3921848939218489
-DATA lanes39218489<>+8(SB)/8, $0x3921848939218489
-DATA lanes39218489<>+16(SB)/8, $0x3921848939218489
-DATA lanes39218489<>+24(SB)/8, $0x3921848939218489
-DATA lanes39218489<>+32(SB)/8, $0x3921848939218489
-DATA lanes39218489<>+40(SB)/8, $0x3921848939218489
-DATA lanes39218489<>+48(SB)/8, $0x3921848939218489
-DATA lanes39218489<>+56(SB)/8, $0x3921848939218489
-GLOBL lanes39218489<>(SB), RODATA|NOPTR, $64
-
-DATA lanes3aaec3ff<>+0(SB)/8, $0x3aaec3ff3aaec3ff
-DATA lanes3aaec3ff<>+8(SB)/8, $0x3aaec3ff3aaec3ff
-DATA lanes3aaec3ff<>+16(SB)/8, $0x3aaec3ff3aaec3ff
-DATA lanes3aaec3ff<>+24(SB)/8, $0x3aaec3ff3aaec3ff
-DATA lanes3aaec3ff<>+32(SB)/8, $0x3aaec3ff3aaec3ff
-DATA lanes3aaec3ff<>+40(SB)/8, $0x3aaec3ff3aaec3ff
-DATA lanes3aaec3ff<>+48(SB)/8, $0x3aaec3ff3aaec3ff
-DATA lanes3aaec3ff<>+56(SB)/8, $0x3aaec3ff3aaec3ff
-GLOBL lanes3aaec3ff<>(SB), RODATA|NOPTR, $64
-
-DATA lanes3c1d955b<>+0(SB)/8, $0x3c1d955b3c1d955b
-DATA lanes3c1d955b<>+8(SB)/8, $0x3c1d955b3c1d955b
-DATA lanes3c1d955b<>+16(SB)/8, $0x3c1d955b3c1d955b
-DATA lanes3c1d955b<>+24(SB)/8, $0x3c1d955b3c1d955b
-DATA lanes3c1d955b<>+32(SB)/8, $0x3c1d955b3c1d955b
-DATA lanes3c1d955b<>+40(SB)/8, $0x3c1d955b3c1d955b
-DATA lanes3c1d955b<>+48(SB)/8, $0x3c1d955b3c1d955b
-DATA lanes3c1d955b<>+56(SB)/8, $0x3c1d955b3c1d955b
-GLOBL lanes3c1d955b<>(SB), RODATA|NOPTR, $64
-
-DATA lanes3d635847<>+0(SB)/8, $0x3d6358473d635847
-DATA lanes3d635847<>+8(SB)/8, $0x3d6358473d635847
-DATA lanes3d635847<>+16(SB)/8, $0x3d6358473d635847
-DATA lanes3d635847<>+24(SB)/8, $0x3d6358473d635847
-DATA lanes3d635847<>+32(SB)/8, $0x3d6358473d635847
-DATA lanes3d635847<>+40(SB)/8, $0x3d6358473d635847
-DATA lanes3d635847<>+48(SB)/8, $0x3d6358473d635847
-DATA lanes3d635847<>+56(SB)/8, $0x3d6358473d635847
-GLOBL lanes3d635847<>(SB), RODATA|NOPTR, $64
-
-DATA lanes3e75fdf0<>+0(SB)/8, $0x3e75fdf03e75fdf0
-DATA lanes3e75fdf0<>+8(SB)/8, $0x3e75fdf03e75fdf0
-DATA lanes3e75fdf0<>+16(SB)/8, $0x3e75fdf03e75fdf0
-DATA lanes3e75fdf0<>+24(SB)/8, $0x3e75fdf03e75fdf0
-DATA lanes3e75fdf0<>+32(SB)/8, $0x3e75fdf03e75fdf0
-DATA lanes3e75fdf0<>+40(SB)/8, $0x3e75fdf03e75fdf0
-DATA lanes3e75fdf0<>+48(SB)/8, $0x3e75fdf03e75fdf0
-DATA lanes3e75fdf0<>+56(SB)/8, $0x3e75fdf03e75fdf0
-GLOBL lanes3e75fdf0<>(SB), RODATA|NOPTR, $64
-
-DATA lanes3f317218<>+0(SB)/8, $0x3f3172183f317218
-DATA lanes3f317218<>+8(SB)/8, $0x3f3172183f317218
-DATA lanes3f317218<>+16(SB)/8, $0x3f3172183f317218
-DATA lanes3f317218<>+24(SB)/8, $0x3f3172183f317218
-DATA lanes3f317218<>+32(SB)/8, $0x3f3172183f317218
-DATA lanes3f317218<>+40(SB)/8, $0x3f3172183f317218
-DATA lanes3f317218<>+48(SB)/8, $0x3f3172183f317218
-DATA lanes3f317218<>+56(SB)/8, $0x3f3172183f317218
-GLOBL lanes3f317218<>(SB), RODATA|NOPTR, $64
 
 DATA lanes3f3504f3<>+0(SB)/8, $0x3f3504f33f3504f3
 DATA lanes3f3504f3<>+8(SB)/8, $0x3f3504f33f3504f3
@@ -2896,6 +3028,129 @@ cases:
 	JLT     cases
 	ADDQ    $0x00000440, AX
 	ADDQ    $0x00000440, CX
+	ADDQ    $0x00000001, DI
+	CMPQ    DI, BX
+	JLT     lines
+	VZEROUPPER
+	RET
+
+// func expAVX512(dst *float32, src *float32, scale float32, lines int, n int)
+// Requires: AVX, AVX512F
+TEXT ·expAVX512(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	VBROADCASTSS scale+16(FP), Z0
+	MOVQ         lines+24(FP), DX
+	MOVQ         n+32(FP), BX
+	XORL         SI, SI
+
+lines:
+	XORL DI, DI
+
+cases:
+	VMULPS       (CX)(DI*4), Z0, Z1
+	VBROADCASTSS lanesc1f00000<>+0(SB), Z2
+	VMAXPS       Z2, Z1, Z1
+	VBROADCASTSS lanes41f00000<>+0(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS lanes4b400000<>+0(SB), Z2
+	VBROADCASTSS lanes3fb8aa3b<>+0(SB), Z3
+	VFMADD231PS  Z3, Z1, Z2
+	VBROADCASTSS lanes4b400000<>+0(SB), Z3
+	VSUBPS       Z3, Z2, Z3
+	VBROADCASTSS lanes3fb8aa3b<>+0(SB), Z4
+	VFMSUB231PS  Z4, Z1, Z3
+	VBROADCASTSS lanes39218489<>+0(SB), Z1
+	VBROADCASTSS lanes3aaec3ff<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z1
+	VBROADCASTSS lanes3c1d955b<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z1
+	VBROADCASTSS lanes3d635847<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z1
+	VBROADCASTSS lanes3e75fdf0<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z1
+	VBROADCASTSS lanes3f317218<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z1
+	VBROADCASTSS lanes3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z1
+	VPSLLD       $0x17, Z2, Z2
+	VPADDD       Z2, Z1, Z1
+	VMOVUPS      Z1, (AX)(DI*4)
+	ADDQ         $0x00000010, DI
+	CMPQ         DI, BX
+	JLT          cases
+	ADDQ         $0x00000440, AX
+	ADDQ         $0x00000440, CX
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DX
+	JLT          lines
+	VZEROUPPER
+	RET
+
+// func sumProductsAVX512(dst *float32, a *float32, b *float32, lines int, n int)
+// Requires: AVX, AVX512F
+TEXT ·sumProductsAVX512(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ lines+24(FP), BX
+	MOVQ n+32(FP), SI
+	XORL DI, DI
+
+lines:
+	XORL R8, R8
+
+cases:
+	VMOVUPS     (AX)(R8*4), Z0
+	VMOVUPS     (CX)(R8*4), Z1
+	VFMADD231PS (DX)(R8*4), Z1, Z0
+	VMOVUPS     Z0, (AX)(R8*4)
+	ADDQ        $0x00000010, R8
+	CMPQ        R8, SI
+	JLT         cases
+	ADDQ        $0x00000440, CX
+	ADDQ        $0x00000440, DX
+	ADDQ        $0x00000001, DI
+	CMPQ        DI, BX
+	JLT         lines
+	VZEROUPPER
+	RET
+
+// func rotateAVX512(position *float32, momentum *float32, gradient *float32, kick float32, cos float32, sin float32, lines int, n int)
+// Requires: AVX, AVX512F
+TEXT ·rotateAVX512(SB), NOSPLIT, $0-56
+	MOVQ         position+0(FP), AX
+	MOVQ         momentum+8(FP), CX
+	MOVQ         gradient+16(FP), DX
+	VBROADCASTSS kick+24(FP), Z0
+	VBROADCASTSS cos+28(FP), Z1
+	VBROADCASTSS sin+32(FP), Z2
+	MOVQ         lines+40(FP), BX
+	MOVQ         n+48(FP), SI
+	XORL         DI, DI
+
+lines:
+	XORL R8, R8
+
+cases:
+	VMOVUPS (AX)(R8*4), Z3
+	VMOVUPS (CX)(R8*4), Z4
+	VMULPS  (DX)(R8*4), Z0, Z5
+	VSUBPS  Z5, Z4, Z4
+	VMULPS  Z3, Z1, Z5
+	VMULPS  Z4, Z2, Z6
+	VADDPS  Z6, Z5, Z5
+	VMOVUPS Z5, (AX)(R8*4)
+	VMULPS  Z4, Z1, Z4
+	VMULPS  Z3, Z2, Z3
+	VSUBPS  Z3, Z4, Z3
+	VMOVUPS Z3, (CX)(R8*4)
+	ADDQ    $0x00000010, R8
+	CMPQ    R8, SI
+	JLT     cases
+	ADDQ    $0x00000440, AX
+	ADDQ    $0x00000440, CX
+	ADDQ    $0x00000440, DX
 	ADDQ    $0x00000001, DI
 	CMPQ    DI, BX
 	JLT     lines

@@ -44,6 +44,21 @@ var routines = map[string]func(p Path, random *rand.Rand, a, b, n int) []float64
 		p.Multiply(dst, randomTile(random, a, 1), randomTile(random, 1, 1), n)
 		return widen(dst)
 	},
+	"Exp": func(p Path, random *rand.Rand, a, b, n int) []float64 {
+		dst := randomTile(random, a+1, 1)
+		p.Exp(dst, randomTile(random, a, float64(b)), 2, n)
+		return widen(dst)
+	},
+	"SumProducts": func(p Path, random *rand.Rand, a, _, n int) []float64 {
+		dst := randomTile(random, 2, 1)
+		p.SumProducts(dst, randomTile(random, a, 0.5), randomTile(random, a, 0.5), n)
+		return widen(dst)
+	},
+	"Rotate": func(p Path, random *rand.Rand, a, b, n int) []float64 {
+		position, momentum := randomTile(random, a+1, 1), randomTile(random, a+1, 1)
+		p.Rotate(position.Slice(0, a), momentum, randomTile(random, a, 1), 0.3, float64(b), n)
+		return widen(position, momentum)
+	},
 	"Tanh": func(p Path, random *rand.Rand, a, b, n int) []float64 {
 		z, slopes := randomTile(random, a+1, math.Pow(3, float64(b-5))), randomTile(random, a+1, 1)
 		p.Tanh(z.Slice(0, a), slopes, n)

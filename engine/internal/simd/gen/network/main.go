@@ -17,6 +17,9 @@ import (
 // stride is simd.Stride, which cannot be imported while its assembly is stale.
 const stride = 272
 
+// expLimit is simd.ExpLimit.
+const expLimit = 30
+
 func main() {
 	for _, v := range vec.ISAs() {
 		for outs := 1; outs <= 6; outs++ {
@@ -37,6 +40,9 @@ func main() {
 			return v.Sub(root, v.Number(1)), v.Div(a, root)
 		})
 		multiply(v)
+		exp(v)
+		sumProducts(v)
+		rotate(v)
 		logistic(v)
 		softmax(v, "softmax", 80, false)
 		softmax(v, "softmaxLoss", 40, true)
@@ -211,6 +217,47 @@ func multiply(v vec.ISA) {
 	eachLine(v, func(i reg.Register) {
 		VMOVUPS(v.Mul(v.Load(vec.At(src, i, 0)), vec.At(by, i, 0)), vec.At(dst, i, 0))
 	}, dst, src)
+}
+
+func exp(v vec.ISA) {
+	v.Func("exp", "func(dst, src *float32, scale float32, lines, n int)")
+	dst, src := vec.Arg("dst"), vec.Arg("src")
+	scale := scalar(v, "scale")
+	eachLine(v, func(i reg.Register) {
+		x := v.Mul(scale, vec.At(src, i, 0))
+		VMOVUPS(v.Exp(v.Clamp(x, expLimit), 1), vec.At(dst, i, 0))
+	}, dst, src)
+}
+
+func sumProducts(v vec.ISA) {
+	v.Func("sumProducts", "func(dst, a, b *float32, lines, n int)")
+	dst, a, b := vec.Arg("dst"), vec.Arg("a"), vec.Arg("b")
+	eachLine(v, func(i reg.Register) {
+		sum := v.Load(vec.At(dst, i, 0))
+		VFMADD231PS(vec.At(b, i, 0), v.Load(vec.At(a, i, 0)), sum)
+		VMOVUPS(sum, vec.At(dst, i, 0))
+	}, a, b)
+}
+
+func rotate(v vec.ISA) {
+	v.Func("rotate", "func(position, momentum, gradient *float32, kick, cos, sin float32, lines, n int)")
+	position, momentum, gradient := vec.Arg("position"), vec.Arg("momentum"), vec.Arg("gradient")
+	kick, cos, sin := scalar(v, "kick"), scalar(v, "cos"), scalar(v, "sin")
+	eachLine(v, func(i reg.Register) {
+		q := v.Load(vec.At(position, i, 0))
+		p := v.Sub(v.Load(vec.At(momentum, i, 0)), v.Mul(kick, vec.At(gradient, i, 0)))
+		VMOVUPS(v.Add(v.Mul(cos, q), v.Mul(sin, p)), vec.At(position, i, 0))
+		VMOVUPS(v.Sub(v.Mul(cos, p), v.Mul(sin, q)), vec.At(momentum, i, 0))
+	}, position, momentum, gradient)
+}
+
+// scalar loads a float32 argument into every lane.
+func scalar(v vec.ISA, name string) reg.VecVirtual {
+	address, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return v.Broadcast(address.Addr)
 }
 
 func logistic(v vec.ISA) {
