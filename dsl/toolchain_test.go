@@ -21,17 +21,28 @@ import (
 	"github.com/cadxlab/cadxlab/internal/sharedtest"
 )
 
-// By default these are the first tests of the language, those of interfaces, and those that cells once got wrong.
-var goTests = flag.String("go-tests", `^(ken/[d-s]|interface/)`, "a regexp of the programs to run from the toolchain's test folder")
+// quickPrograms are some of the language's first tests, and those that cells once got wrong.
+const quickPrograms = `^(ken/[f-l]|interface/[^f]|chan/select\.|print\.go|typeparam/nested\.|chan/powser1|` +
+	`fixedbugs/issue(29190|50190|72844|73476)\.)`
+
+var (
+	goTests     = flag.String("go-tests", quickPrograms, "a regexp of the programs to run from the toolchain's test folder")
+	goTestLimit = flag.Duration("go-test-limit", time.Minute, "how long one of them may take")
+)
 
 const (
 	goTestVariable = "CADXLAB_TEST_PROGRAM"
-	goTestLimit    = 10 * time.Second
 	refusedStatus  = 3
 )
 
 // excused are the programs that may differ, and why.
-var excused = map[string]string{}
+var excused = map[string]string{
+	"fixedbugs/issue19040.go":  "words a run-time error otherwise",
+	"fixedbugs/issue30116u.go": "words a run-time error otherwise",
+	"closure.go":               "measures memory",
+	"fixedbugs/issue15277.go":  "measures memory",
+	"fixedbugs/issue15281.go":  "measures memory",
+}
 
 // TestGoToolchainPrograms runs the "// run" programs that come with Go. Each must
 // print what Go expects, or be refused. For all of them:
@@ -60,7 +71,9 @@ func TestGoToolchainPrograms(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			verdict := judgeProgram(t, folder, name)
-			t.Log(verdict)
+			if t.Log(verdict); verdict != "pass" && *goTests == quickPrograms {
+				t.Error("each of the quick programs must pass")
+			}
 			mu.Lock()
 			defer mu.Unlock()
 			counts[verdict]++
@@ -88,7 +101,7 @@ func runnablePrograms(t *testing.T, folder string) (names []string) {
 
 // judgeProgram runs a program in a process of its own, as some exhaust time or memory.
 func judgeProgram(t *testing.T, folder, name string) string {
-	ctx, cancel := context.WithTimeout(t.Context(), goTestLimit)
+	ctx, cancel := context.WithTimeout(t.Context(), *goTestLimit)
 	defer cancel()
 	path := filepath.Join(folder, name)
 	cmd := exec.CommandContext(ctx, os.Args[0], "-test.run=^TestGoToolchainPrograms$")

@@ -98,7 +98,7 @@ func TestWhatAJournalCannotRecordIsRefused(t *testing.T) {
 	run := outsideSession(t)
 	run(`open, _ := os.Open("in/f"); lines := bufio.NewReader(os.Stdin); entries, _ := os.ReadDir("in")`)
 	for _, expression := range []string{
-		`os.Environ()`, `os.Hostname()`, `os.Getpid()`, `runtime.NumCPU()`, `os.Args`, `input()`, `tempFile("a")`,
+		`os.Environ()`, `os.Hostname()`, `os.Getpid()`, `runtime.NumCPU()`, `input()`, `tempFile("a")`,
 		`fmt.Scan(new(int))`, `lines.ReadByte()`, `os.Stdin.Read(nil)`, `open.ReadAt(nil, 0)`, `entries[0].Info()`,
 		`func() any { info, _ := os.Stat("in/f"); return info.ModTime() }()`,
 	} {

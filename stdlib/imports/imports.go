@@ -17,6 +17,10 @@ type rangedPlotter interface {
 	plot.DataRanger
 }
 
+// noArguments stands for os.Args. A pasted program would take the real ones,
+// which are those of the kernel or of cadxlab run, for its own.
+func noArguments() *[]string { return &[]string{"cadxlab"} }
+
 // storage returns a matrix's values, once it is sure that there is room to make them.
 func storage(rows, columns int, values []float64) []float64 {
 	if err := memory.Reserve(8 * float64(rows) * float64(columns)); values == nil && err != nil {

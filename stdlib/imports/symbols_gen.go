@@ -1894,7 +1894,7 @@ func Packages() []dsl.Package {
 					"PathSeparator":     os.PathSeparator,
 				},
 				Vars: map[string]any{
-					"Args":                &os.Args,
+					"Args":                noArguments(),
 					"ErrClosed":           &os.ErrClosed,
 					"ErrDeadlineExceeded": &os.ErrDeadlineExceeded,
 					"ErrExist":            &os.ErrExist,

@@ -37,6 +37,7 @@ type Compiler struct {
 	variables    map[types.Object]*check.Variable
 	writes       map[*ssa.Function]writes
 	enclosing    map[*types.TypeName][]types.Type // see noteLocalTypes
+	localTypes   map[token.Pos]int                // see numberLocalTypes
 	meanings     map[string]string                // by key
 	definitions  map[string]definition            // by name
 	bindings     map[ast.Node][]*rt.Binding       // by a function's syntax
@@ -49,8 +50,8 @@ func New(universe *host.Universe, runtime *rt.Runtime, identity func(*types.Type
 		keys: map[types.Type]string{}, erased: map[string]reflect.Type{}, descriptions: map[string]description{},
 		functions: map[*ssa.Function]*rt.Function{}, slots: map[string]*rt.Function{}, latest: map[string]*rt.Function{},
 		variables: map[types.Object]*check.Variable{}, writes: map[*ssa.Function]writes{}, meanings: map[string]string{},
-		enclosing:   map[*types.TypeName][]types.Type{},
-		definitions: map[string]definition{}, bindings: map[ast.Node][]*rt.Binding{},
+		enclosing:  map[*types.TypeName][]types.Type{},
+		localTypes: map[token.Pos]int{}, definitions: map[string]definition{}, bindings: map[ast.Node][]*rt.Binding{},
 	}
 }
 
@@ -113,6 +114,8 @@ func (c *Compiler) Compile(checked *check.Unit) (program *Program, err error) {
 }
 
 func (u *unit) compile(checked *check.Unit) *Program {
+	countArrays(checked)
+	u.numberLocalTypes(checked)
 	pkg := u.universe.Program.CreatePackage(checked.Package, checked.Files, checked.Info, false)
 	pkg.Build()
 	u.allocateVariables(checked)

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/ast"
 	"go/types"
 	"strconv"
 	"strings"
@@ -65,6 +66,8 @@ func (c *Compiler) spell(t types.Type, style style) string {
 		for i := range parts {
 			if field := t.Field(i); !field.Embedded() {
 				parts[i] = style.member(field) + " " + parts[i]
+			} else if embedsAlias(field) {
+				parts[i] = style.member(field) + " = " + parts[i]
 			}
 			if t.Tag(i) != "" {
 				parts[i] += " " + strconv.Quote(t.Tag(i))
@@ -99,15 +102,52 @@ func (c *Compiler) spellNamed(t *types.Named, arguments []string, style style) s
 	if style == unique {
 		name += "#" + strconv.Itoa(c.identity(t.Obj()))
 	}
-	if style != unique && len(arguments) == 0 {
-		for _, enclosing := range c.enclosing[t.Obj()] {
-			arguments = append(arguments, c.spell(enclosing, argument))
+	var outer []string
+	for _, enclosing := range c.enclosing[t.Obj()] {
+		if style != unique {
+			outer = append(outer, c.spell(enclosing, argument))
 		}
 	}
-	if len(arguments) > 0 {
-		name += "[" + strings.Join(arguments, ",") + "]"
+	if all := strings.Trim(strings.Join(outer, ",")+";"+strings.Join(arguments, ","), ";"); all != "" {
+		name += "[" + all + "]"
+	}
+	if number := c.localTypes[t.Obj().Pos()]; style == argument && number > 0 {
+		name += "·" + strconv.Itoa(number)
 	}
 	return name
+}
+
+// embedsAlias reports whether an embedded field is named otherwise than its type.
+func embedsAlias(field *types.Var) bool {
+	t := types.Unalias(field.Type())
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = types.Unalias(pointer.Elem())
+	}
+	switch t := t.(type) {
+	case *types.Named:
+		return t.Obj().Name() != field.Name()
+	case *types.Basic:
+		return types.Typ[t.Kind()].Name() != field.Name()
+	}
+	return true
+}
+
+// numberLocalTypes counts the types that a cell declares in functions, since %T
+// prints one with its number where it is a type argument.
+func (c *Compiler) numberLocalTypes(checked *check.Unit) {
+	count := 0
+	for _, file := range checked.Files {
+		for node := range ast.Preorder(file) {
+			spec, ok := node.(*ast.TypeSpec)
+			if !ok || spec.Assign.IsValid() {
+				continue
+			}
+			if object := checked.Info.Defs[spec.Name]; object != nil && object.Parent() != checked.Package.Scope() {
+				count++
+				c.localTypes[spec.Name.Pos()] = count
+			}
+		}
+	}
 }
 
 // noteLocalTypes finds the types that an instance of a generic function declares,

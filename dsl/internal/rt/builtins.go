@@ -161,6 +161,8 @@ func (r *Runtime) Print(line bool) Op {
 				words[i] = fmt.Sprint(v.Convert(BasicType(kind)))
 			case kind == reflect.Slice:
 				words[i] = fmt.Sprintf("[%d/%d]%#x", v.Len(), v.Cap(), v.Pointer())
+			case kind == reflect.Interface && v.IsNil():
+				words[i] = "(0x0,0x0)"
 			case kind == reflect.Interface || kind == reflect.Struct || kind == reflect.Array:
 				words[i] = fmt.Sprint(v.Interface())
 			default:

@@ -37,9 +37,6 @@ func Fingerprint(function any) (parts map[string]string, err error) {
 	w.variable = func(name string, v view) {
 		h := hasher{reach: w, numbers: map[reference]int{}}
 		h.all(v, math.MaxInt)
-		if name == "os.Args" {
-			h.refused = "the command line"
-		}
 		if h.refused != "" && err == nil {
 			err = fmt.Errorf("the variable %s holds %s, which cannot be hashed; "+
 				"put what the trial needs in another variable before the sweep", name, h.refused)

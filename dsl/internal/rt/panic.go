@@ -64,6 +64,9 @@ func asPanic(recovered any) *Panic {
 	if p, ok := recovered.(*Panic); ok {
 		return p
 	}
+	if text, ok := recovered.(string); ok && text == "reflect.Value.Grow: slice overflow" { // yaegi's append
+		return runtimeFailure(token.NoPos, "growslice: len out of range")
+	}
 	return &Panic{Value: recovered}
 }
 

@@ -149,6 +149,9 @@ func (f *file) symbol(object types.Object) (group, value string) {
 		}
 		return "Funcs", qualified()
 	case *types.Var:
+		if object.Pkg().Path() == "os" && object.Name() == "Args" {
+			return "Vars", "noArguments()"
+		}
 		return "Vars", "&" + qualified()
 	case *types.Const:
 		switch object.Type() {
