@@ -107,11 +107,11 @@ func plotBreakdown(_ context.Context, b *explain.Breakdown) (*figure.Chart, erro
 	}
 	from := b.Baseline
 	for _, s := range slices.Backward(steps) {
-		label, y := shortened(s.feature), float64(len(chart.Y.Categories))
+		label, y := s.feature, float64(len(chart.Y.Categories))
 		if s.value != "" {
 			label += " = " + s.value
 		}
-		chart.Y.Categories = append(chart.Y.Categories, label)
+		chart.Y.Categories = append(chart.Y.Categories, shortened(label))
 		bar := figure.Line{X: []float64{from, from + s.part}, Y: []float64{y, y}, Style: styles[s.part > 0]}
 		chart.Layers = append(chart.Layers, bar)
 		from += s.part

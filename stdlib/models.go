@@ -42,16 +42,16 @@ func largestBars(names []string, values []float64, label string) (*figure.Chart,
 
 // roomy widens a chart whose categories have long names, as those of radiomics do.
 func roomy(chart *figure.Chart) (*figure.Chart, error) {
-	const short, pageWidthMM = 24, 170
+	const short, widthMM = 24, 140
 	if slices.ContainsFunc(chart.Y.Categories, func(name string) bool { return len(name) > short }) {
-		return chart.With(figure.Figure{WidthMM: pageWidthMM, HeightMM: 30 + 4.5*float64(len(chart.Y.Categories))})
+		return chart.With(figure.Figure{WidthMM: widthMM, HeightMM: 30 + 4.5*float64(len(chart.Y.Categories))})
 	}
 	return chart, nil
 }
 
 // shortened leaves out the middle of a name that is too long for a chart.
 func shortened(name string) string {
-	const start, end = 16, 28
+	const start, end = 11, 26
 	if letters := []rune(name); len(letters) > start+end+1 {
 		return string(letters[:start]) + "…" + string(letters[len(letters)-end:])
 	}

@@ -42,7 +42,7 @@ type Options struct {
 	// Reference has the rows that each row is compared with, such as the training data.
 	// By default they are the rows that are explained.
 	Reference *data.Dataset
-	// References is how many of them are drawn. By default it is 100, or 2,000 for a linear
+	// References is how many of them are drawn. By default it is about 100, or 2,000 for a linear
 	// classifier, and fewer if many rows are explained or the classifier is your own.
 	References int
 	// Correlation is the size of Spearman's correlation from which features form a group;

@@ -68,7 +68,8 @@ func TestPartsAddUpToTheScore(t *testing.T) {
 	for _, classes := range []int{2, 3} {
 		d, models := study(70, classes), map[string]data.Classifier{}
 		for _, name := range []string{"lda", "lasso", "forest", "boosting", "ann", "bann"} {
-			models[name] = must(must(classifiers.Trainer(name, classifiers.Settings{Quick: name != "bann"}))(ctx, d))
+			settings := classifiers.Settings{Quick: name != "bann", Hidden: 2}
+			models[name] = must(must(classifiers.Trainer(name, settings))(ctx, d))
 		}
 		models["evidence"] = must(bann.Train(ctx, d, bann.Options{Method: bann.Evidence, Hidden: 2}))
 		models["own"] = opaque{models["boosting"]}
@@ -76,7 +77,7 @@ func TestPartsAddUpToTheScore(t *testing.T) {
 			must(classifiers.Trainer("lda", classifiers.Settings{}))))
 		for name, c := range models {
 			for _, options := range []Options{{}, {Class: "0"}, {Scale: "log-odds"}} {
-				options.References = 9
+				options.References = 4
 				e := unsettled(ctx, c, d, options)
 				for i, parts := range e.Parts {
 					// Networks are explained in float32, which shows most in the huge weights of one with no Decay.

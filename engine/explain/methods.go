@@ -37,7 +37,7 @@ func methodFor(s *sample) method {
 		return method{"the rescale rule", true, 100, 1e6, false, networkSharer(classify.PartsOfPerceptron(c))}
 	case *bann.Network:
 		if t := bann.PartsOf(c); !t.Independent() {
-			return method{"the rescale rule", false, 100, 1e5, false, networkSharer(t)}
+			return method{"the rescale rule", false, 3 * simd.Step, 1e5, false, networkSharer(t)}
 		}
 	}
 	// Log-odds are usually nearer a sum than probabilities are, and so need fewer orders.

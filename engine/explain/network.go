@@ -48,6 +48,7 @@ type rescaler struct {
 	starts   activity  // of the reference rows
 	features []int     // whose each line is, after line 0
 	inputs   []float32 // for each draw and hidden unit, its weight of each input
+	direct   []float32 // for each draw and output, its weight of each line after line 0
 	desks    sync.Pool
 }
 
@@ -58,7 +59,7 @@ type slopes struct {
 }
 
 // drawsAtOnce keeps their slopes in the cache.
-const drawsAtOnce = 8
+const drawsAtOnce = 12
 
 func newRescaler(t *mlp.Trained, c *comparison) *rescaler {
 	n, s := &rescaler{Trained: t, comparison: c}, t.Shape
@@ -73,10 +74,13 @@ func newRescaler(t *mlp.Trained, c *comparison) *rescaler {
 				n.inputs = append(n.inputs, w[(1+j)*s.Hidden()+h])
 			}
 		}
+		for k := range s.Outputs {
+			n.direct = append(n.direct, w[s.Output(k):][1:s.Direct]...)
+		}
 	}
 	n.desks.New = func() any {
 		return &slopes{
-			hidden: simd.NewTile(drawsAtOnce * s.Hidden()), outputs: simd.NewTile(s.Outputs),
+			hidden: simd.NewTile(drawsAtOnce * s.Hidden()), outputs: simd.NewTile(drawsAtOnce * s.Outputs),
 			lines: simd.NewTile(s.Lines() - 1), weights: make([]float64, c.references.prepared.Len()),
 		}
 	}
@@ -93,7 +97,7 @@ type activity struct {
 type state struct {
 	sums, units []float64 // before and after each hidden unit's curve
 	others      []float64 // as in sample
-	logOdds     float64
+	chance      chance
 }
 
 func (n *rescaler) forward(fill mlp.Filler, first, rows int) activity {
@@ -127,7 +131,7 @@ func (n *rescaler) forward(fill mlp.Filler, first, rows int) activity {
 					logits[k] += float64(w[s.Output(k)+s.Direct+h]) * unit
 				}
 			}
-			v.logOdds = againstOthers(v.others, n.rows.class)
+			v.chance = newChance(againstOthers(v.others, n.rows.class))
 			states[i] = v
 		}
 		a.draws = append(a.draws, states)
@@ -146,9 +150,9 @@ func (n *rescaler) share(w *slopes, ends *activity, i, row int, parts []float64)
 		count := min(drawsAtOnce, len(n.Draws)-first)
 		for d := first; d < first+count; d++ {
 			n.setSlopes(w, d, &ends.draws[d][i])
-			direct := n.Draws[d][s.Output(0)+1:]
-			path.Combine(w.lines.Slice(0, s.Direct-1), simd.Add, direct, s.Direct+s.Hidden(), w.outputs, padded)
 		}
+		outputs, direct := w.outputs.Slice(0, count*s.Outputs), n.direct[first*s.Outputs*(s.Direct-1):]
+		path.Combine(w.lines.Slice(0, s.Direct-1), simd.Add, direct, s.Direct-1, outputs, padded)
 		hidden := w.hidden.Slice(0, count*s.Hidden())
 		path.Combine(w.lines.Slice(0, s.Inputs), simd.Add, n.inputs[first*s.Hidden()*s.Inputs:], s.Inputs, hidden, padded)
 	}
@@ -171,11 +175,11 @@ func (n *rescaler) setSlopes(w *slopes, draw int, end *state) {
 		logitSlopes(byClass, n.rows.class, end.others, start.others)
 		scale := w.weights[r]
 		if !n.from {
-			scale *= logisticSlope(end.logOdds, start.logOdds)
+			scale *= end.chance.slopeTo(start.chance)
 		}
 		for k := range outputs {
 			outputs[k] *= scale
-			w.outputs[k*simd.Stride+r] = narrow(outputs[k])
+			w.outputs[(draw%drawsAtOnce*s.Outputs+k)*simd.Stride+r] = narrow(outputs[k])
 		}
 		for h, sum := range end.sums {
 			slope := 0.0

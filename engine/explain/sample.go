@@ -24,6 +24,7 @@ type sample struct {
 	class   int
 	scores  []float64
 	logOdds []float64   // nil if the scores are not probabilities
+	chances []chance    // of those
 	others  [][]float64 // with more than two classes: the log of each other class's share of the rest
 }
 
@@ -68,6 +69,9 @@ func newSample(ctx context.Context, c data.Classifier, d *data.Dataset, options 
 	if s.logOdds == nil && options.Scale == scaleLogOdds {
 		return nil, errors.New("the scores have no log-odds, since they are not all probabilities between 0 and 1; " +
 			"leave Scale out")
+	}
+	for _, logOdds := range s.logOdds {
+		s.chances = append(s.chances, newChance(logOdds))
 	}
 	return s, nil
 }
@@ -160,9 +164,9 @@ func (c *comparison) weight(row, reference int) float64 {
 	weight := 1 / float64(c.count)
 	switch {
 	case c.from && !c.to:
-		weight *= logisticSlope(c.rows.logOdds[row], c.references.logOdds[reference])
+		weight *= c.rows.chances[row].slopeTo(c.references.chances[reference])
 	case c.to && !c.from:
-		weight /= logisticSlope(c.rows.logOdds[row], c.references.logOdds[reference])
+		weight /= c.rows.chances[row].slopeTo(c.references.chances[reference])
 	}
 	return weight
 }
@@ -205,7 +209,18 @@ func meanDecay(gap float64) float64 {
 	return -math.Expm1(-gap) / gap
 }
 
-// logisticSlope is the change in probability between two log-odds, over the change in those.
-func logisticSlope(a, b float64) float64 {
-	return max(dist.Logistic(max(a, b))*dist.Logistic(-min(a, b))*meanDecay(math.Abs(a-b)), 1e-300)
+// A chance is a probability in three forms, each of which is exact where another rounds off.
+type chance struct{ logOdds, of, against float64 }
+
+func newChance(logOdds float64) chance {
+	return chance{logOdds, dist.Logistic(logOdds), dist.Logistic(-logOdds)}
+}
+
+// slopeTo is the change in probability between two chances, over the change in log-odds.
+func (a chance) slopeTo(b chance) float64 {
+	gap := a.logOdds - b.logOdds
+	if math.Abs(gap) < 1e-5 {
+		return max((a.of*a.against+b.of*b.against)/2, 1e-300)
+	}
+	return max((a.of*b.against-b.of*a.against)/gap, 1e-300)
 }
