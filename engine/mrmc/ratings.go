@@ -85,9 +85,9 @@ func adviceForWideTable(d *data.Dataset) error {
 	if len(numbered) >= 2 {
 		names = numbered
 	}
-	quoted := make([]string, min(len(names), 12))
-	for j := range quoted {
-		quoted[j] = strconv.Quote(names[j])
+	var quoted []string
+	for _, name := range names[:min(len(names), 12)] {
+		quoted = append(quoted, strconv.Quote(name))
 	}
 	if len(quoted) < len(names) {
 		quoted = append(quoted, "...")
