@@ -56,6 +56,7 @@ func curvePlanStudy(b *B) {
 		{AUC: 0.96, Null: 0.85, Ratio: 3}, {AUC: 0.98, Null: 0.9, Ratio: 2},
 		{AUC: 0.93, Null: 0.8, Ratio: 2, Power: 0.9},
 		{AUC: 0.95, Second: 0.6, Ratio: 3}, {AUC: 0.92, Second: 0.75, Ratio: 4},
+		{AUC: 0.97, Second: 0.75, Ratio: 5}, {AUC: 0.85, Second: 0.55, Ratio: 1},
 		{AUC: 0.9, Second: 0.88, Margin: 0.1, Ratio: 2},
 	} {
 		name := fmt.Sprintf("%v against %v, ratio %v", d.AUC, cmp.Or(d.Second, d.Null, 0.5), d.Ratio)

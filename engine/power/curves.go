@@ -109,7 +109,7 @@ func (c curves) asTested(slope float64) powerFunc {
 	if c.Second != 0 {
 		return func(negatives, positives float64) float64 {
 			expected, _ := c.variances(variance, negatives, positives)
-			return dist.Normal(c.gap/math.Sqrt(expected) - c.reachOfComparison(negatives, positives))
+			return dist.Normal((c.gap - c.criticalGap(variance, negatives, positives)) / math.Sqrt(expected))
 		}
 	}
 	area, null := c.AUC, c.other-c.Margin
@@ -134,18 +134,24 @@ func (c curves) asTested(slope float64) powerFunc {
 	}
 }
 
-// reachOfComparison is the critical value of compare, which uses Student's t
-// where Satterthwaite's degrees of freedom are few.
-func (c curves) reachOfComparison(n, m float64) float64 {
+// criticalGap is the least difference that compare finds. It uses Student's t where
+// Satterthwaite's degrees of freedom are few, and keeps an unpaired area's variance above a floor.
+func (c curves) criticalGap(variance varianceFunc, n, m float64) float64 {
 	const enough = 40
+	tested, _ := c.variances(variance, n, m)
 	freedom := (1/n + 1/m) * (1/n + 1/m) / (1/(n*n*(n-1)) + 1/(m*m*(m-1)))
-	if c.Correlation == 0 { // two samples of cases
-		freedom *= 2
+	if c.Correlation == 0 {
+		floor := roc.Unseen(&roc.Curve{Negatives: int(n), Positives: int(m)}, 0.95) / dist.NormalQuantile(0.975)
+		// An estimated variance is noisy, so on average the floor lifts it smoothly.
+		first := math.Hypot(variance(c.AUC, n, m), floor*floor)
+		second := math.Hypot(variance(c.other, n, m), floor*floor)
+		tested = first + second
+		freedom *= tested * tested / (first*first + second*second)
 	}
 	if freedom >= enough {
-		return c.reach
+		return c.reach * math.Sqrt(tested)
 	}
-	return dist.TQuantile(1-c.tail, freedom)
+	return dist.TQuantile(1-c.tail, freedom) * math.Sqrt(tested)
 }
 
 // criticalArea returns the least estimate whose lower limit on the logit scale is the null area, or 1.
