@@ -10,6 +10,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/table"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
 	"github.com/cadxlab/cadxlab/stdlib/view"
 )
@@ -91,7 +92,7 @@ func cellText(c *frame.Column, row int) string {
 
 //cadxlab:save
 func saveFrame(ctx context.Context, path string, f *frame.Frame) error {
-	return frame.Save(ctx, path, f)
+	return table.Save(ctx, path, f)
 }
 
 //cadxlab:show

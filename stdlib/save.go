@@ -11,7 +11,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/frame"
+	"github.com/cadxlab/cadxlab/engine/table"
 	"github.com/cadxlab/cadxlab/internal/atomicfile"
 	"github.com/cadxlab/cadxlab/internal/inputs"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
@@ -27,7 +29,7 @@ type Save struct {
 // Save writes a result to a file, whole or not at all, in the format of the
 // name's ending. Anything that has a plot can be .svg, .png or .pdf, and anything
 // that shows can be .txt. Tables, slices of numbers and every result that has a Table,
-// such as a dataset or scores, can be .csv, .tsv, .xlsx or .json, and trained models .json.
+// such as a dataset or scores, can be .csv, .tsv, .xlsx, .parquet or .json, and trained models .json.
 // It refuses to replace a file that the session
 // read as input, unless the session had saved that file itself.
 //
@@ -82,10 +84,13 @@ func writeValue(ctx context.Context, path string, value any) error {
 			return atomicfile.WriteBytes(path, []byte(display.Text+"\n"))
 		}
 	}
-	if write, argument, ok := handlerFor(savers(), value); ok {
+	tabular, isTabular := asTabular(value)
+	_, isScores := value.(data.Scores) // whose file holds more than their table
+	onlyAsTable := isTabular && table.IsParquet(path) && !isScores
+	if write, argument, ok := handlerFor(savers(), value); ok && !onlyAsTable {
 		return write(ctx, path, argument)
 	}
-	if tabular, ok := asTabular(value); ok {
+	if isTabular {
 		return saveTabular(ctx, path, tabular)
 	}
 	if hasPlot {
@@ -95,11 +100,11 @@ func writeValue(ctx context.Context, path string, value any) error {
 	if err != nil {
 		return fmt.Errorf("%s has no file format for %q; plots, tables, slices of numbers and trained models can be saved", kindOf(value), path)
 	}
-	table, err := frame.New(frame.Numbers("value", numbers))
+	values, err := frame.New(frame.Numbers("value", numbers))
 	if err != nil {
 		return err
 	}
-	return frame.Save(ctx, path, table)
+	return table.Save(ctx, path, values)
 }
 
 // A tabular result can be saved as its table.
@@ -123,11 +128,11 @@ func asTabular(value any) (tabular, bool) {
 }
 
 func saveTabular(ctx context.Context, path string, tabulate tabular) error {
-	table, err := tabulate(ctx)
+	rows, err := tabulate(ctx)
 	if err != nil {
 		return err
 	}
-	return frame.Save(ctx, path, table)
+	return table.Save(ctx, path, rows)
 }
 
 //cadxlab:save

@@ -38,8 +38,10 @@ func Save(ctx context.Context, path string, f *Frame) error {
 		write = func(w io.Writer) error { return f.writeWorkbook(ctx, w) }
 	case ".json":
 		write = func(w io.Writer) error { return f.writeJSON(ctx, w) }
+	case ".parquet": // its library is large, and every package that has a table would link it
+		return errors.New("this result cannot be saved as Parquet directly; save its Table(), in Go with table.Save")
 	default:
-		return fmt.Errorf("cannot save a table as %q; end the name in .csv, .tsv, .xlsx or .json", path)
+		return fmt.Errorf("cannot save a table as %q; end the name in .csv, .tsv, .xlsx, .parquet or .json", path)
 	}
 	return atomicfile.Write(path, write)
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -50,6 +51,9 @@ func contentsOf(f *frame.Frame) *contents {
 
 // contents copies all that is needed out of the sheet's text.
 func (s *Sheet) contents(ctx context.Context, caseName string) (*contents, error) {
+	if s.parquet != nil {
+		return s.dialect.finish(s.parquet)
+	}
 	t := &contents{
 		columns:  make([]column.Column, len(s.columns)),
 		faults:   make([]error, len(s.columns)),
@@ -124,7 +128,9 @@ func (t *contents) frame(layout Layout) (*frame.Frame, error) {
 	taken := map[string]bool{}
 	for j := range t.columns {
 		c := &t.columns[j]
-		if t.faults[j] != nil {
+		if errors.Is(t.faults[j], errNested) {
+			t.note("The values of a column were left out: %v.", t.faults[j])
+		} else if t.faults[j] != nil {
 			return nil, t.faults[j]
 		}
 		if original := c.Name; taken[original] {

@@ -42,7 +42,12 @@ func (b *workbook) written(number float64, stored, style string) string {
 	case number < 1:
 		return moment.Format(time.TimeOnly)
 	}
-	return strings.TrimSuffix(moment.Format(time.DateTime), " 00:00:00")
+	return spellMoment(moment)
+}
+
+// spellMoment writes a date, and its time of day unless that is midnight.
+func spellMoment(moment time.Time) string {
+	return strings.TrimSuffix(moment.UTC().Format(time.DateTime), " 00:00:00")
 }
 
 func (b *workbook) formatOf(style string) format {

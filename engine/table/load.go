@@ -83,8 +83,8 @@ func Load(ctx context.Context, path string, options Options) (*data.Dataset, err
 	return dataset, nil
 }
 
-// LoadTable reads a table from CSV, TSV, space-separated text, XLSX, ARFF or iMRMC input,
-// gzipped or not. It works out the separator, the decimal mark and the header; without a
+// LoadTable reads a table from CSV, TSV, space-separated text, XLSX, Parquet, ARFF or iMRMC
+// input, gzipped or not. It works out the separator, the decimal mark and the header; without a
 // header the columns are x1, x2 and so on. Join, With, Stack and concat prepare the table,
 // and Dataset says what its columns mean.
 //

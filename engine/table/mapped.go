@@ -3,10 +3,13 @@ package table
 import (
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"runtime/debug"
 	"strings"
+
+	"github.com/cadxlab/cadxlab/internal/memory"
 )
 
 // leastMapped is the size from which reading a file in place beats copying it.
@@ -61,6 +64,21 @@ func (m *mapping) borrow(file *os.File, info fs.FileInfo) string {
 		m.bytes = nil
 	}
 	return strings.TrimPrefix(view(m.bytes), "\ufeff")
+}
+
+// bytesOf returns all of a binary file: in place if it is large and not gzipped, or else from r.
+func (m *mapping) bytesOf(file *os.File, info fs.FileInfo, r io.Reader) ([]byte, error) {
+	var start [len(gzipMagic)]byte
+	_, err := file.ReadAt(start[:], 0)
+	if m != nil && err == nil && string(start[:]) != gzipMagic && info.Size() >= leastMapped {
+		if *m = (mapping{file.Name(), info, mapFile(file, int(info.Size()))}); m.bytes != nil {
+			return m.bytes, nil
+		}
+	}
+	if err := memory.Reserve(2 * float64(info.Size())); err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.LimitReader(r, MaxBytes))
 }
 
 func isPlainText(text []byte) bool {

@@ -49,6 +49,9 @@ func ReadText(ctx context.Context, path string) (string, error) {
 	if err := s.open(ctx); err != nil {
 		return "", inFile(path, err)
 	}
+	if s.parquet != nil {
+		return s.parquet.asText(), nil
+	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(s.text), nil
 }
 
@@ -69,9 +72,10 @@ func (s *Sheet) open(ctx context.Context) error {
 		return errTooLarge
 	}
 	r, err := unpacked(file)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	switch start, _ := r.Peek(16); {
 	case startsWith(r, gzipMagic):
 		return errors.New("the file is gzipped twice, and the limit is once; unpack it")
 	case startsWith(r, oleMagic):
@@ -80,6 +84,12 @@ func (s *Sheet) open(ctx context.Context) error {
 		return s.openWorkbook(ctx, r)
 	case s.listOnly:
 		return nil
+	case startsAsParquet(start):
+		packed, err := s.mapping.bytesOf(file, info, r)
+		if err != nil {
+			return err
+		}
+		return s.openParquet(ctx, packed)
 	case s.layout.Sheet != "":
 		return fmt.Errorf("it is text, not a workbook, so it has no Sheet %q", s.layout.Sheet)
 	}

@@ -189,6 +189,8 @@ func (l *loader) checkReadable() error {
 		}
 		if fault := l.faults[j]; errors.Is(fault, errNoResult) {
 			return fmt.Errorf("%w, or Ignore the column", fault)
+		} else if errors.Is(fault, errNested) {
+			return fmt.Errorf("%w; list it in Ignore", fault)
 		} else if fault != nil && !l.columns[j].IsText() {
 			return fault
 		}

@@ -1,5 +1,5 @@
 // Package table reads tables as people save them: CSV, TSV, space-separated text,
-// XLSX, ARFF and iMRMC input, gzipped or not.
+// XLSX, Parquet, ARFF and iMRMC input, gzipped or not.
 //
 // [LoadTable] gives a file's columns as a frame, to be joined, reshaped and added to.
 // [Dataset] gives a frame's columns their roles, and [Load] does both at once.
@@ -56,8 +56,9 @@ type Sheet struct {
 	marks     form   // the sure decimal marks of its numeric columns
 	commented bool   // some row starts with "#"
 	dialect   dialect
-	sheets    []string // of a workbook
-	listOnly  bool     // nothing but those is wanted
+	parquet   *contents // of a Parquet file, which has no text
+	sheets    []string  // of a workbook
+	listOnly  bool      // nothing but those is wanted
 	rows      []record
 	columns   []scanned
 }
@@ -66,7 +67,13 @@ type Sheet struct {
 // given, is its header. A table with a header may have no rows. Errors name the file.
 func Read(ctx context.Context, path string, layout Layout, expected ...string) (*Sheet, error) {
 	s := &Sheet{path: path, layout: layout}
-	if err := s.read(ctx, expected); err != nil {
+	err := s.read(ctx, expected)
+	if err == nil && s.parquet != nil {
+		s.text, s.cut, s.Source = s.parquet.asText(), '\t', s.parquet.origin.Source
+		s.layout = Layout{HeaderRow: 1, Decimal: "."}
+		err = s.parse(ctx, expected)
+	}
+	if err != nil {
 		return nil, inFile(path, err)
 	}
 	return s, nil
@@ -76,7 +83,7 @@ func (s *Sheet) read(ctx context.Context, expected []string) error {
 	if err := s.layout.check(); err != nil {
 		return err
 	}
-	if err := s.open(ctx); err != nil {
+	if err := s.open(ctx); err != nil || s.parquet != nil {
 		return err
 	}
 	if err := s.translate(); err != nil {
