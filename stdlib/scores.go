@@ -14,7 +14,11 @@ func showScores(ctx context.Context, s data.Scores) (view.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	return showFrame(ctx, rows.Titled("Scores").Noted(s.Notes...))
+	rows = rows.Titled("Scores").Noted(s.Notes...)
+	if apparent, _ := data.Apparent(s); apparent { // a mix shows in the column "seen"
+		rows = rows.Noted(data.ApparentNote)
+	}
+	return showFrame(ctx, rows)
 }
 
 //cadxlab:save

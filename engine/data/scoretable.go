@@ -1,7 +1,6 @@
 package data
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -9,9 +8,9 @@ import (
 	"github.com/cadxlab/cadxlab/engine/frame"
 )
 
-// Table returns a row per score: its case, truth and score, any class probabilities and fold,
-// and the kept columns of the dataset that was scored. To analyse the scores again later,
-// save the scores themselves, which stores all that their intervals need.
+// Table returns a row per score: its case, truth and score, any class probabilities and fold, whether
+// the classifier has seen it, and the kept columns of the dataset that was scored. To analyse the scores
+// again later, save the scores themselves, which stores all that their intervals need.
 //
 //	example("wdbc").Scores("mean radius").Table()
 func (s Scores) Table() (*frame.Frame, error) {
@@ -41,7 +40,7 @@ func (s Scores) Table() (*frame.Frame, error) {
 
 // ColumnsOfScores returns copies of the scores' own columns, and the kept columns of their rows.
 func ColumnsOfScores(s Scores) (own, kept []Column, err error) {
-	if err := CheckScores(s); err != nil && !errors.Is(err, ErrUnlabelled) {
+	if err := CheckValues(s); err != nil {
 		return nil, nil, err
 	}
 	p := Parts{Truth: s.Truth, Classes: slices.Clone(s.Classes)}
@@ -74,6 +73,9 @@ func ColumnsOfScores(s Scores) (own, kept []Column, err error) {
 			folds.Numbers[i]++
 		}
 		own = append(own, folds)
+	}
+	if s.Seen != nil {
+		own = append(own, frame.Bools("seen", s.Seen))
 	}
 	if rows := RowsOf(s); rows != nil {
 		kept = rows.parts.Kept

@@ -13,9 +13,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf16"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/internal/atomicfile"
@@ -87,36 +84,6 @@ func (f *Frame) writeDelimited(ctx context.Context, w io.Writer, separator rune)
 	})
 	out.Flush()
 	return errors.Join(err, out.Error())
-}
-
-func (f *Frame) writeWorkbook(ctx context.Context, w io.Writer) (err error) {
-	if f.Len() >= excelize.TotalRows || len(f.columns) > excelize.MaxColumns {
-		return fmt.Errorf("a sheet holds %d rows of %d columns, and the table has %d of %d; save it as .csv",
-			excelize.TotalRows-1, excelize.MaxColumns, f.Len(), len(f.columns))
-	}
-	book := excelize.NewFile()
-	defer func() { err = errors.Join(err, book.Close()) }()
-	sheet, err := book.NewStreamWriter(book.GetSheetName(0))
-	if err != nil {
-		return err
-	}
-	cells := convert(f.Names(), func(name string) any { return name })
-	if err := sheet.SetRow("A1", cells); err != nil {
-		return err
-	}
-	err = f.eachRow(ctx, func(row int) error {
-		for j := range f.columns {
-			cells[j] = plain(&f.columns[j], row)
-			if text, ok := cells[j].(string); ok && len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
-				return fmt.Errorf("row %d of column %q is longer than a cell's %d characters; save it as .csv", row+1, f.columns[j].Name, excelize.TotalCellChars)
-			}
-		}
-		return sheet.SetRow("A"+strconv.Itoa(row+2), cells)
-	})
-	if err = errors.Join(err, sheet.Flush()); err != nil {
-		return err
-	}
-	return book.Write(w)
 }
 
 // plain returns what JSON and XLSX can hold of a value: nil, a finite number, text or a boolean.

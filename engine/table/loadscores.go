@@ -152,8 +152,8 @@ func (r *scoresReader) scores() data.Scores {
 	if r.has(storedPrefix + "source") {
 		s.Sources = column.Texts(r.filled(storedPrefix + "source"))
 	}
-	if r.has(storedPrefix + "seen") {
-		for _, seen := range column.Texts(r.filled(storedPrefix + "seen")) {
+	if slices.Contains(record.Own, "seen") {
+		for _, seen := range column.Texts(r.filled("seen")) {
 			s.Seen = append(s.Seen, strings.EqualFold(seen, "true"))
 		}
 	}

@@ -75,9 +75,6 @@ func SaveScores(ctx context.Context, path string, s data.Scores) error {
 	if s.Sources != nil {
 		w.add(frame.Text("source", s.Sources))
 	}
-	if s.Seen != nil {
-		w.add(frame.Bools("seen", s.Seen))
-	}
 	if len(s.LogOdds) == s.Len() {
 		w.add(frame.Numbers("log odds", s.LogOdds))
 	}

@@ -178,9 +178,11 @@ func (l *loader) positiveAgainstRest(j int, found column.Levels) (names []string
 			continue
 		}
 		if doubt := whyNotRest(label, positive, found.Names); doubt != "" {
+			doubtful := slices.DeleteFunc(rest, func(other string) bool { return whyNotRest(other, positive, found.Names) == "" })
+			list := strings.TrimPrefix(fmt.Sprintf("%#v", doubtful), "[]string")
 			return nil, nil, l.cellError(found.FirstRow(level), j, fmt.Sprintf("holds %q, which %s; put it in a class, "+
-				"as in Merge: map[string][]string{%[3]q: {%[1]q}} or {%[4]q: {%[1]q}}, or list it in MissingValues",
-				label, doubt, positive, "not "+positive))
+				"as in Merge: map[string][]string{%q: %s} or {%q: %[4]s}, or list it in MissingValues",
+				label, doubt, positive, list, "not "+positive))
 		}
 	}
 	class := make([]int, len(found.Names))
