@@ -60,6 +60,7 @@ type Column struct {
 	Order  []string // the values from lowest to highest, if they have a stated order
 	BIRADS bool     // the values are BI-RADS assessment categories, of which 0 has no rank
 	From   []string // the columns that this one was computed from
+	Impute bool     // a dataset was told to impute its missing values
 
 	Unnamed bool // its file's header gave it no name
 	Leading bool // it stood where IDs often do: first in its file, or in a file without a header

@@ -42,6 +42,7 @@ func (p *Parts) withRoles() []Column {
 			}
 		}
 		if c.Role == column.Category {
+			c.Impute = p.Impute
 			categories = append(categories, c)
 		} else {
 			columns = append(columns, c)
@@ -50,7 +51,7 @@ func (p *Parts) withRoles() []Column {
 	columns = append(columns, categories...)
 	for j, name := range p.Names {
 		if !indicated[j] {
-			columns = append(columns, Column{Name: name, Numbers: p.Features[j], Role: column.Feature})
+			columns = append(columns, Column{Name: name, Numbers: p.Features[j], Role: column.Feature, Impute: p.Impute})
 		}
 	}
 	if p.Case != nil {

@@ -41,6 +41,10 @@ func (f *Frame) With(name string, values any) (*Frame, error) {
 		return f.withComputed(name, function)
 	case reflect.Slice:
 		return f.withEach(name, v.Len(), func(row int) any { return v.Index(row).Interface() })
+	case reflect.Pointer: // as a cell's function is, if its signature has one of the cell's own types
+		if _, isCurve := values.(column.Curve); !isCurve {
+			return nil, errors.New("give a slice, one value, or a function that is declared as func(r Row) any")
+		}
 	}
 	return f.withEach(name, f.Len(), func(int) any { return values })
 }

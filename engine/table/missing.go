@@ -15,7 +15,8 @@ func (l *loader) handleMissing() error {
 	count, otherRemedy := 0, ""
 	for j, r := range l.roles {
 		c, missing, isFeature := &l.columns[j], l.facts[j].missing, r == feature || r == category
-		if missing == 0 || r == kept || r == ignored || isFeature && l.options.Missing == "impute" {
+		isImputed := isFeature && (l.options.Missing == "impute" || c.Impute && !l.missingIsGiven)
+		if l.imputes = l.imputes || isImputed; missing == 0 || r == kept || r == ignored || isImputed {
 			continue
 		}
 		if r == truth && missing == l.Len() {

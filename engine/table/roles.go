@@ -38,6 +38,9 @@ type loader struct {
 	facts   []facts
 	labels  map[int]column.Levels // of the columns that have been read as text
 
+	missingIsGiven bool // the option Missing is
+	imputes        bool // features may have missing values
+
 	caseIsSure bool      // the options named the Case, or its name means a patient
 	suspects   []suspect // columns that look like IDs
 }
@@ -50,6 +53,7 @@ type facts struct {
 
 // dataset takes over the contents.
 func (t *contents) dataset(ctx context.Context, options Options) (d *data.Dataset, err error) {
+	missingIsGiven := options.Missing != ""
 	if options.Missing, err = suggest.Choose("Missing", options.Missing, "error", "drop", "impute"); err != nil {
 		return nil, err
 	}
@@ -58,7 +62,7 @@ func (t *contents) dataset(ctx context.Context, options Options) (d *data.Datase
 	}
 	l := &loader{
 		contents: t, options: options, names: column.Names(t.columns), labels: map[int]column.Levels{},
-		roles: make([]role, len(t.columns)), named: make([]bool, len(t.columns)),
+		roles: make([]role, len(t.columns)), named: make([]bool, len(t.columns)), missingIsGiven: missingIsGiven,
 	}
 	for j := range t.columns {
 		l.facts = append(l.facts, factsOf(&t.columns[j]))
@@ -265,7 +269,7 @@ func (l *loader) levelsOf(j int) column.Levels {
 
 // assemble puts each column into the dataset, as its role asks.
 func (l *loader) assemble(ctx context.Context) (*data.Dataset, error) {
-	parts := data.Parts{Names: []string{}, Impute: l.options.Missing == "impute"}
+	parts := data.Parts{Names: []string{}, Impute: l.imputes || l.options.Missing == "impute"}
 	data.Place(&parts, l.origin)
 	for j, r := range l.roles {
 		var err error

@@ -228,7 +228,8 @@ func TestADatasetComesBackFromItsTable(t *testing.T) {
 	})
 	loaded := must(byBothRoutes(t, content, Options{Truth: "pathology", Positive: "cancer", Case: "woman", Keep: []string{"note", "truth"}}))
 	built := must(data.FromRows([][]float64{{1, 2}, {3, 5}, {4, 4}}, []int{0, 2, 1}))
-	for _, d := range []*data.Dataset{loaded, must(must(loaded.Select("size")).Except("site", "B")), built} {
+	imputed := must(byBothRoutes(t, "x,site,class\n1.5,,0\n,A,1\n2.5,B,1\n3.5,B,0\n", Options{Missing: "impute"}))
+	for _, d := range []*data.Dataset{loaded, must(must(loaded.Select("size")).Except("site", "B")), built, imputed} {
 		if back := must(Dataset(t.Context(), must(d.Table()), Options{})); contentsOfDataset(back) != contentsOfDataset(d) {
 			t.Errorf("%s\ncame back as\n%s", contentsOfDataset(d), contentsOfDataset(back))
 		}

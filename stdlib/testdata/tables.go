@@ -30,7 +30,7 @@ fmt.Println(data.Names(), data.Counts(), data.Cases(), data.Column("days")[:2], 
 
 // %% Functions of any type, and of a cell's own types.
 type Grade int
-grade := func(r Row) Grade { return Grade(r.Int("days") / 365) }
+grade := func(r Row) any { return Grade(r.Int("days") / 365) }
 fmt.Println(t.With("g", grade).Column("g")[:2], t.With("s", func(r Row) string { return r.String("PatientID") }).Text("s")[0])
 fmt.Println(t.Filter(func(r Row) bool { return r.Bool("early") && r.Date("scan").Year() == 2020 }).Len())
 // out: [0 3] 001
