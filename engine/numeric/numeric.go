@@ -16,5 +16,5 @@ func Path() string {
 	return runtime.GOARCH + "/vector"
 }
 
-// Instructions names the routines in use, for reports: "AVX-512", "AVX2" or "plain Go".
+// Instructions names the routines in use, for reports: "AVX-512", "AVX2", "NEON" or "plain Go".
 func Instructions() string { return simd.Best().String() }

@@ -30,7 +30,7 @@ func (s Shape) Example(mark byte) string {
 // count and the bytes read. It is a shortcut that may stop early: Plain reads none.
 func (p Path) Decimals(values []float64, shapes []Shape, text string, separator, mark byte) (count, read int) {
 	const reach = 32
-	if p == Plain || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || len(values) == 0 {
+	if !p.x86() || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || len(values) == 0 {
 		return 0, 0
 	}
 	return decimalsAVX2(&values[0], (*uint16)(&shapes[:len(values)][0]), len(values), unsafe.StringData(text), len(text)-reach, uint32(separator), uint32(mark))

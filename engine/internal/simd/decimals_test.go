@@ -12,7 +12,7 @@ import (
 
 // A pattern says which cells are to be read, and strconv gives their values.
 func TestDecimalsAgreeWithStrconv(t *testing.T) {
-	if Best() == Plain {
+	if !Best().x86() {
 		t.Skip("there is no vector routine here")
 	}
 	random, short := seed.New(0, "decimals"), regexp.MustCompile(`^-?(\d+)(\.\d*)?$`)

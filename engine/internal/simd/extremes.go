@@ -9,7 +9,7 @@ import "math"
 func (p Path) Extremes(values []float64) (low, high float64) {
 	const lanes = 4
 	low, high = math.Inf(1), math.Inf(-1)
-	if whole := len(values) &^ (lanes - 1); p != Plain && whole > 0 {
+	if whole := len(values) &^ (lanes - 1); p.x86() && whole > 0 {
 		lows, highs := [lanes]float64{low, low, low, low}, [lanes]float64{high, high, high, high}
 		extremesAVX2(&lows, &highs, &values[0], whole)
 		low = min(lows[0], lows[1], lows[2], lows[3])

@@ -36,7 +36,7 @@ func checkWindow(window []WindowPixel, images ...[]float32) {
 func (p Path) Constrain(dst []Levels, grey []float32, window []WindowPixel, scale *[Lanes]float32) {
 	if _ = dst[len(window)-1]; p != Plain {
 		checkWindow(window, grey)
-		constrainAVX2(&dst[0][0], &grey[0], &window[0].Offset, &scale[0], len(window))
+		p.constrainRoutine(&dst[0][0], &grey[0], &window[0].Offset, &scale[0], len(window))
 		return
 	}
 	for k, w := range window {
@@ -54,7 +54,7 @@ func (p Path) Spread(joined, limit []Levels, start, across, down, n int) bool {
 		for _, row := range [...]int{start - down, start + n*down} {
 			_, _, _ = joined[row], joined[row+(n-1)*across], limit[len(joined)-1]
 		}
-		return spreadAVX2(&joined[start][0], &limit[start][0], 4*Lanes*across, 4*Lanes*down, n) != 0
+		return p.spreadRoutine(&joined[start][0], &limit[start][0], 4*Lanes*across, 4*Lanes*down, n) != 0
 	}
 	rose := false
 	for row := range n {
@@ -79,7 +79,7 @@ func (p Path) Margins(t *MarginTallies, joined []Levels, side int, gx, gy, size 
 	clear(t[:])
 	if _ = joined[len(window)+2*side-1]; p != Plain {
 		checkWindow(window, gx, gy, size)
-		marginsAVX2(&t[0][0].Inward, &joined[side][0], &gx[0], &gy[0], &size[0], &window[0].Offset, 4*Lanes*side, len(window))
+		p.marginsRoutine(&t[0][0].Inward, &joined[side][0], &gx[0], &gy[0], &size[0], &window[0].Offset, 4*Lanes*side, len(window))
 		return
 	}
 	for k, w := range window {

@@ -8,7 +8,7 @@ func (p Path) Deviations(values []float64, from float64) (sum, squares float64) 
 	const lanes = 16
 	if whole := len(values) &^ (lanes - 1); whole > 0 {
 		var totals [2][lanes]float64
-		if p != Plain {
+		if p.x86() {
 			deviationsAVX2(&totals, &values[0], whole, from)
 		} else {
 			for i, x := range values[:whole] {

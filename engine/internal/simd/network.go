@@ -7,7 +7,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/simd/tanh"
 )
 
-//go:generate go run -tags avo ./gen/network -out network_gen_amd64.s -stubs network_gen_amd64.go -pkg simd
+//go:generate go run -tags avo ./gen/network -out network_gen_amd64.s
 
 // The network routines work on tiles. A tile has one line a variable, and a line
 // has one value a case. They take n cases: a multiple of Step, up to Cases.

@@ -101,7 +101,7 @@ func TestVectorPathsMatchPlainGoAndEachOther(t *testing.T) {
 			for _, p := range Paths() {
 				results = append(results, routine(p, rand.New(rand.NewPCG(1, uint64(size))), a, b, n))
 				for i, want := range results[0] {
-					if got := results[p][i]; !(math.Abs(got-want) <= 2e-6*max(1, math.Abs(want))) {
+					if got := results[len(results)-1][i]; !(math.Abs(got-want) <= 2e-6*max(1, math.Abs(want))) {
 						t.Fatalf("%s on %v, sizes %d, %d and %d: value %d is %v, and %v in plain Go", name, p, a, b, n, i, got, want)
 					}
 				}

@@ -9,7 +9,7 @@ import "math"
 func (p Path) LesserOdds(dst, logits []float64) {
 	const lanes, normal = 4, 700 // the vector routine gives no subnormal numbers
 	dst, done := dst[:len(logits)], 0
-	if p != Plain && len(logits) >= lanes {
+	if p.x86() && len(logits) >= lanes {
 		done = len(logits) &^ (lanes - 1)
 		lesserOddsAVX2(&dst[0], &logits[0], done)
 	}

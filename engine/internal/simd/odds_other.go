@@ -2,5 +2,5 @@
 
 package simd
 
-// Best is Plain here, so nothing calls this.
+// Only x86 calls this.
 func lesserOddsAVX2(_, _ *float64, _ int) {}

@@ -1,6 +1,6 @@
 package simd
 
-//go:generate go run -tags avo ./gen/raster -out raster_gen_amd64.s -stubs raster_gen_amd64.go -pkg simd
+//go:generate go run -tags avo ./gen/raster -out raster_gen_amd64.s
 
 // The raster and flood routines are bound by memory, so AVX-512 runs the AVX2 code.
 
@@ -19,7 +19,11 @@ func (p Path) Taps(dst, src []float32, offsets []int32, weights []float32) {
 	for k := range weights {
 		_ = src[offsets[k]:][len(dst)-1]
 	}
-	vectorTaps(dst, src, offsets, weights)
+	if len(dst) < 4*Lanes {
+		p.taps8Routine(&dst[0], &src[0], &offsets[0], &weights[0], len(weights), len(dst))
+		return
+	}
+	p.taps32Routine(&dst[0], &src[0], &offsets[0], &weights[0], len(weights), len(dst))
 }
 
 // Diameter looks both ways from each pixel, at start+i, of a field of vectors.
@@ -40,5 +44,5 @@ func (p Path) Diameter(dst, gx, gy []float32, start int, offsets [3]int, w [2]fl
 		reach = max(reach, o, -o)
 	}
 	_, _, _ = gx[start-reach], gx[start+reach+len(dst)-1], gy[start+reach+len(dst)-1]
-	diameterAVX2(&dst[0], &gx[start], &gy[start], &offsets, &w, len(dst))
+	p.diameterRoutine(&dst[0], &gx[start], &gy[start], &offsets, &w, len(dst))
 }

@@ -4,7 +4,7 @@ package simd
 
 // vectorSamples returns how many of n samples the vector routines take.
 func (p Path) vectorSamples(n int) int {
-	if p == Plain {
+	if !p.x86() {
 		return 0
 	}
 	return n &^ 15

@@ -2,7 +2,7 @@
 
 package simd
 
-// Best is Plain here, so nothing calls these.
+// Only x86 calls these.
 
 func widenBytesAVX2(*uint16, *byte, int)                         {}
 func widenLittleAVX2(*uint16, *byte, int)                        {}

@@ -2,7 +2,7 @@ package simd
 
 import "math"
 
-//go:generate go run -tags avo ./gen/search -out search_gen_amd64.s -stubs search_gen_amd64.go -pkg simd
+//go:generate go run -tags avo ./gen/search -out search_gen_amd64.s
 
 // MemberLanes is how many members of a population are evaluated at once.
 const MemberLanes = 32

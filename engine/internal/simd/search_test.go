@@ -44,7 +44,7 @@ func TestMemberMarginsAgreeOnEveryPath(t *testing.T) {
 					}
 				}
 			}
-			if p > AVX2 && !slices.Equal(got, results[AVX2]) {
+			if p == AVX512 && !slices.Equal(got, results[AVX2]) {
 				t.Fatal("AVX-512 and AVX2 differ")
 			}
 			other := randomMembers(r, len(got))

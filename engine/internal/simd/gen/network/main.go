@@ -47,7 +47,7 @@ func main() {
 		softmax(v, "softmax", 80, false)
 		softmax(v, "softmaxLoss", 40, true)
 	}
-	Generate()
+	vec.GenerateAll("network")
 }
 
 func combine(v vec.ISA, outs int) {

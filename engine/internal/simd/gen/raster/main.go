@@ -7,19 +7,20 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/cadxlab/cadxlab/engine/internal/simd/gen/vec"
 )
 
 const lanes = 8
 
 func main() {
-	ConstraintExpr("amd64")
 	taps("taps8AVX2", 1)
 	taps("taps32AVX2", 4)
 	diameter()
 	constrain()
 	spread()
 	margins()
-	Generate()
+	vec.GenerateAll("raster")
 }
 
 // blocks runs body at each multiple of width below n, moving the last block back

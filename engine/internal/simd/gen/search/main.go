@@ -28,7 +28,7 @@ func main() {
 	threeDots(avx2)
 	addScaled(avx2)
 	countPairs(avx2)
-	Generate()
+	vec.GenerateAll("search")
 }
 
 // parts addresses the vectors of one simd.Members.

@@ -1,7 +1,8 @@
 //go:build avo
 
 // Package vec is what the assembly generators share. A generator writes each
-// routine once against an ISA, which keeps AVX2 and AVX-512 alike to the bit.
+// routine once against an ISA, which keeps AVX2 and AVX-512 alike to the bit,
+// and package neon translates the AVX2 version.
 // The avo build tag keeps all of this out of the product.
 package vec
 
