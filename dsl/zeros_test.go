@@ -61,6 +61,7 @@ func TestZeroThatWouldMeanTheDefaultIsRefused(t *testing.T) {
 func TestTrueZerosAreKept(t *testing.T) {
 	for source, want := range map[string]string{
 		`Search{Rounds: 2, Seed: 0, Decay: 0}`:                          "{2 0 0 0 0}",
+		`Search{Hidden: 0, Crossover: 0}`:                               "{0 0 0 0 0}",
 		`s := Step{Area: 0}; s.Area = 0; s`:                             "{0}",
 		`search(Model{})`:                                               "0.3 5 <nil>",
 		`x := 0.0; search(Model{}, Search{Crossover: x, Hidden: 0})`:    "0 0 <nil>",

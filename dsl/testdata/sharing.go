@@ -38,6 +38,11 @@ sweep(Grid{}, 5, func(t Trial) Row {
 // %%
 sweep(Grid{}, 5, func(t Trial) Row { x[0] = -x[0]; first := x[0]; x[0] = -x[0]; return Row{"x": first} })
 // error: cannot change x,
+// %%
+pair := []int{1, 2}
+swap := func(a []int) { a[0], a[1] = a[1], a[0] }
+sweep(Grid{}, 20, func(t Trial) Row { swap(pair); first := pair[0]; swap(pair); return Row{"x": first} })
+// error: cannot change pair,
 // %% A generator, an open file, a package's variable and the process.
 next, _ := iter.Pull(slices.Values([]int{1, 2, 3}))
 sweep(Grid{}, 2, func(t Trial) Row { n, _ := next(); return Row{"n": n} })

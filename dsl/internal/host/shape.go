@@ -56,7 +56,7 @@ func (c Conventions) PlainShape(function reflect.Type, receiver bool) Shape {
 
 // ValueShape is the shape of any value of a function type.
 func (c Conventions) ValueShape(function reflect.Type) Shape {
-	if !c.isPlain(function) {
+	if function.Kind() != reflect.Func || !c.isPlain(function) {
 		return Shape{}
 	}
 	s := c.PlainShape(function, false)

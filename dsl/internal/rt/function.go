@@ -138,7 +138,9 @@ func (r *Runtime) CallValue(pos token.Pos) Op {
 		}
 		args := c.arguments(in[2:])
 		args[0] = in[0]
-		return c.function.Call(args)
+		out := c.function.Call(args)
+		r.afterCall(pos)
+		return out
 	}
 }
 

@@ -15,6 +15,12 @@ import (
 // HostCall calls a compiled function for a cell. Its Op takes no depth word.
 func (r *Runtime) HostCall(f host.Func, pos token.Pos) Op {
 	f = r.withGenerator(r.override(f))
+	if f.Error && f.Value.Type().NumOut() == 2 && r.ValueShape(f.Value.Type().Out(0)).Context {
+		return func(in []reflect.Value) []reflect.Value {
+			given := slices.Clone(in)
+			return []reflect.Value{r.showingArguments(f, given, r.callHost(f, pos, in)[0], pos)}
+		}
+	}
 	if check := r.outsideCheck(f); check != nil {
 		return func(in []reflect.Value) []reflect.Value {
 			if p := catch(func() { check(in) }); p != nil {
@@ -34,6 +40,26 @@ func (r *Runtime) HostCall(f host.Func, pos token.Pos) Op {
 		}
 		return r.callHost(f, pos, in)
 	}
+}
+
+// showingArguments wraps a function that a verb made, such as a trainer, as a closure
+// of the verb's arguments. A journal and a watch can then see what it depends on.
+func (r *Runtime) showingArguments(verb host.Func, given []reflect.Value, made reflect.Value, pos token.Pos) reflect.Value {
+	if made.IsNil() {
+		return made
+	}
+	inner := r.funcOf(made)
+	inner.Label = verb.Label
+	code := &Code{Digest: verb.Name, Call: func(in []reflect.Value) []reflect.Value {
+		return r.callHost(inner, pos, in[1+len(given):])
+	}}
+	for i := range given {
+		given[i] = clone(given[i])
+		code.Captures = append(code.Captures, Variable{Name: "an argument of " + verb.Label})
+	}
+	function := &Function{Name: verb.Label}
+	function.Define(code)
+	return r.FuncValue(function, given, made.Type())
 }
 
 func (r *Runtime) override(f host.Func) host.Func {
@@ -70,11 +96,7 @@ func (r *Runtime) callHost(f host.Func, pos token.Pos, args []reflect.Value) (ou
 	if change != nil {
 		panic(verbFailure(f.Label, change).at(pos))
 	}
-	if w := l.watch.Load(); w != nil {
-		if change := w.sample(); change != nil {
-			panic(change.at(pos))
-		}
-	}
+	r.afterCall(pos)
 	if p != nil {
 		panic(p.at(pos))
 	}

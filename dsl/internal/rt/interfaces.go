@@ -116,7 +116,9 @@ func (r *Runtime) Invoke(name, signature string, pos token.Pos) Op {
 			if method == nil {
 				panic(refusal("the method %s of %s has changed since this value was stored; run the cell that stored it again", name, v.t.Name).at(pos))
 			}
-			return method.Call(in)
+			out := method.Call(in)
+			r.afterCall(pos)
+			return out
 		}
 		call, ok := hostCalls.Load(v.Type())
 		if !ok {

@@ -23,13 +23,18 @@ type watch struct {
 	life    *life
 	culprit atomic.Pointer[string] // the first variable that was found changed
 
-	events atomic.Int64 // chances to compare so far
-	due    atomic.Int64 // the event at which to take the next
+	eager atomic.Bool // comparing has taken so little time yet that each call is a chance to
 
-	mu      sync.Mutex
-	started time.Time
-	spent   time.Duration // on comparing while the calls ran
+	mu    sync.Mutex
+	spent time.Duration // on comparing while it was eager
+	timer *time.Timer   // of the next comparison; nil once the watch has ended
 }
+
+const (
+	eagerTime   = 200 * time.Microsecond
+	leastPause  = 2 * time.Millisecond
+	pauseFactor = 100 // a pause is this many times as long as a comparison
+)
 
 func (r *Runtime) startWatch(c *Closure) *watch {
 	w := &watch{life: r.life.Load()}
@@ -37,13 +42,24 @@ func (r *Runtime) startWatch(c *Closure) *watch {
 	if outer := w.life.watch.Load(); outer != nil {
 		enclosing = outer.snapshot
 	}
+	start := time.Now()
 	w.snapshot = r.takeSnapshot(c, enclosing)
-	w.started = time.Now()
+	taken := time.Since(start) // longer than a comparison takes
+	w.eager.Store(taken < leastPause)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.timer = time.AfterFunc(max(leastPause, pauseFactor*taken), w.tick)
 	w.life.watch.CompareAndSwap(nil, w)
 	return w
 }
 
-func (w *watch) end() { w.life.watch.CompareAndSwap(w, nil) }
+func (w *watch) end() {
+	w.life.watch.CompareAndSwap(w, nil)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.timer.Stop()
+	w.timer = nil
+}
 
 func (w *watch) blame(variable string) {
 	if variable != "" {
@@ -67,21 +83,39 @@ func (w *watch) compare() *Panic {
 	return w.failure()
 }
 
-// sample compares at ever longer intervals, within a hundredth of the time.
+// tick compares beside the running calls, until the watch or its life ends.
+func (w *watch) tick() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.timer == nil || w.life.ctx.Err() != nil {
+		return
+	}
+	start := time.Now()
+	if w.compare() == nil {
+		w.timer.Reset(max(leastPause, pauseFactor*time.Since(start)))
+	}
+}
+
+// sample follows a call. It compares while the watch is eager, and returns any failure so far.
 func (w *watch) sample() *Panic {
-	const allowance = 100 * time.Microsecond // so that small state is compared from the first event on
-	event := w.events.Add(1)
-	if event < w.due.Load() || !w.mu.TryLock() {
+	if !w.eager.Load() || !w.mu.TryLock() {
 		return w.failure()
 	}
 	defer w.mu.Unlock()
-	w.due.Store(event + event/32 + 1)
 	start := time.Now()
-	if w.spent > allowance+start.Sub(w.started)/100 {
-		return w.failure()
+	failure := w.compare()
+	w.spent += time.Since(start)
+	w.eager.Store(w.spent < eagerTime)
+	return failure
+}
+
+// afterCall fails a goroutine of a verb's function once a change has been found.
+func (r *Runtime) afterCall(pos token.Pos) {
+	if w := r.life.Load().watch.Load(); w != nil {
+		if change := w.sample(); change != nil {
+			panic(change.at(pos))
+		}
 	}
-	defer func() { w.spent += time.Since(start) }()
-	return w.compare()
 }
 
 func changeRefusal(variable string) *Panic {

@@ -129,6 +129,9 @@ func (p printer) structure(v view, depth int, hidden bool) {
 	v.Value = addressable(v.Value)
 	p.list(v, "{", "}", v.NumField(), func(i int) {
 		value, field := v.field(i)
+		if v.t == nil && isHonouredZero(value.Value, field.Tag) {
+			value.Value = reflect.Zero(value.Type())
+		}
 		if p.goSyntax || p.verb == 'v' && p.state.Flag('+') {
 			p.write(field.Name + ":")
 		}
