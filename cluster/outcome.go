@@ -84,7 +84,8 @@ func (s *Submission) queued(ctx context.Context, r Round) bool {
 	if claimant, _ := os.ReadFile(s.claimFile(r.Number)); len(claimant) > 0 {
 		r.Collector = string(claimant)
 	}
-	printed, err := s.slurm(ctx, "", "squeue", r.about("--all", "--noheader", "--format=job %i", "--jobs="+r.Collector)...)
+	arguments := r.about("--all", "--noheader", "--format=job %i", "--jobs="+r.Collector)
+	printed, err := s.slurm(ctx, "", "squeue", arguments...)
 	if err != nil {
 		return !strings.Contains(err.Error(), "Invalid job id")
 	}

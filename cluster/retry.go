@@ -15,8 +15,12 @@ var ErrRequeued = errors.New("this job would run out of time while it waits for 
 
 // isPassing reports whether Slurm's words say that it is busy, full or out of reach.
 func isPassing(err error) bool {
-	return regexp.MustCompile(`(?i)temporarily|timed out|try again|unable to contact|connect(ion)? (failure|refused|reset)|` +
-		`not connected|zero bytes|communication|(standby|backup) mode|unexpected message|signal: `).MatchString(err.Error())
+	const (
+		busy       = `temporarily|timed out|try again|(standby|backup) mode`
+		outOfReach = `unable to contact|connect(ion)? (failure|refused|reset)|not connected`
+		cutOff     = `zero bytes|communication|unexpected message|signal: `
+	)
+	return regexp.MustCompile(`(?i)` + busy + `|` + outOfReach + `|` + cutOff).MatchString(err.Error())
 }
 
 // isOverLimit reports whether Slurm refused more jobs than the user may have.

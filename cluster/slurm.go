@@ -76,7 +76,7 @@ func (s *Submission) submitArray(ctx context.Context, p *patience, tasks, mostJo
 	}
 	room := mostJobs - s.jobCount(ctx, *r) - 2 // Slurm keeps one place free, and the collector needs one
 	if room < 1 || room < tasks/10 && p.attempts < insist {
-		return fmt.Errorf("the queue is temporarily full: Slurm holds at most %d jobs, recently finished ones too", mostJobs)
+		return fmt.Errorf("the queue is temporarily full: Slurm holds %d jobs at most, finished ones too", mostJobs)
 	}
 	r.Tasks = min(tasks, room)
 	array := fmt.Sprint("--array=0-", r.Tasks-1)

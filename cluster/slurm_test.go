@@ -120,7 +120,8 @@ func TestACollectorRequeuesItselfBeforeItsTimeIsUp(t *testing.T) {
 	s, calls := site(t, Submission{Tasks: 1}, map[string]string{
 		"scontrol": "", "squeue": "echo 3:59", "sbatch": "echo 'Resource temporarily unavailable' >&2; exit 1",
 	})
-	if _, err := s.Submit(t.Context(), 2, 1); !errors.Is(err, ErrRequeued) || !strings.HasSuffix(calls(), "requeue 5\n") {
+	_, err := s.Submit(t.Context(), 2, 1)
+	if !errors.Is(err, ErrRequeued) || !strings.HasSuffix(calls(), "requeue 5\n") {
 		t.Errorf("got %v after\n%s", err, calls())
 	}
 }
@@ -150,7 +151,9 @@ func TestLaterJobsFollowTheFirstToItsCluster(t *testing.T) {
 
 func TestCommandsGetTheSubmittersSettingsButNoFilters(t *testing.T) {
 	t.Setenv("SBATCH_ACCOUNT", "lab")
-	s, _ := site(t, Submission{Tasks: 1}, map[string]string{"sbatch": "", "squeue": `echo "$SBATCH_ACCOUNT/$SQUEUE_PARTITION"`})
+	s, _ := site(t, Submission{Tasks: 1}, map[string]string{
+		"sbatch": "", "squeue": `echo "$SBATCH_ACCOUNT/$SQUEUE_PARTITION"`,
+	})
 	t.Setenv("PATH", "")
 	t.Setenv("SQUEUE_PARTITION", "other")
 	if err := os.Unsetenv("SBATCH_ACCOUNT"); err != nil {
@@ -170,7 +173,7 @@ func TestWaitingEndsWhenTheCollectorIsGone(t *testing.T) {
 }
 
 func TestOptionsThatWouldBreakTheRoundsAreRefused(t *testing.T) {
-	for _, option := range []string{"--array=1-3", "-a1", "--wrap", "-W", "--output=x", "other.sh", "--arr=1", "--qui", "-vQ", "--help"} {
+	for _, option := range strings.Fields("--array=1-3 -a1 --wrap -W --output=x other.sh --arr=1 --qui -vQ --help") {
 		if checkOptions([]string{"--time=5", option}) == nil {
 			t.Errorf("%s passed", option)
 		}

@@ -40,7 +40,8 @@ func TestEndlessGrowthFailsOnlyTheCell(t *testing.T) {
 
 	// What the failed cell assigned stays, and later cells still have room to run.
 	const grow = `var rows [][]float64; for { rows = append(rows, make([]float64, 1<<13)) }`
-	if _, err := dsltest.Run(t.Context(), session, "cell", grow); err == nil || !strings.Contains(err.Error(), "%reset") {
+	_, err := dsltest.Run(t.Context(), session, "cell", grow)
+	if err == nil || !strings.Contains(err.Error(), "%reset") {
 		t.Errorf("got %v", err)
 	}
 	if got := mustRun(t, session, "time.Sleep(120 * time.Millisecond); len(rows) > 1000"); got != "true\n" {

@@ -102,7 +102,8 @@ func sharingCell(seed uint64, changes bool) string {
 	}
 	statement = fill(statement, "outer#")
 	route, verb := routes[random.IntN(len(routes))], parallelVerbs[random.IntN(len(parallelVerbs))]
-	cell := "outer# := " + s.value + "\n" + fill(route.declare, statement) + "\n_ = " + fill(verb, fill(route.call, statement))
+	cell := "outer# := " + s.value + "\n" + fill(route.declare, statement) +
+		"\n_ = " + fill(verb, fill(route.call, statement))
 	return strings.ReplaceAll(cell, "#", fmt.Sprint(seed))
 }
 

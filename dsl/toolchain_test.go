@@ -26,7 +26,7 @@ const quickPrograms = `^(ken/[f-l]|interface/[^f]|chan/select\.|print\.go|typepa
 	`fixedbugs/issue(29190|50190|72844|73476)\.)`
 
 var (
-	goTests     = flag.String("go-tests", quickPrograms, "a regexp of the programs to run from the toolchain's test folder")
+	goTests     = flag.String("go-tests", quickPrograms, "a regexp of the toolchain's test programs to run")
 	goTestLimit = flag.Duration("go-test-limit", time.Minute, "how long one of them may take")
 )
 

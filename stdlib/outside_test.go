@@ -64,7 +64,10 @@ func TestAJournalReusesNoStaleTrial(t *testing.T) {
 			t.Run(expression, func(t *testing.T) {
 				run := outsideSession(t)
 				journalled := fmt.Sprintf(`sweep(Grid{}, 1, trial, Study{Journal: %q}).Text("v")`, t.TempDir())
-				run(`trial := func(Trial) Row { fmt.Print("computed "); return Row{"v": fmt.Sprint(` + expression + `)} }`)
+				run(`trial := func(Trial) Row {
+					fmt.Print("computed ")
+					return Row{"v": fmt.Sprint(` + expression + `)}
+				}`)
 				first, again := run(journalled), run(journalled)
 				run(change)
 				got, want := run(journalled), run(`sweep(Grid{}, 1, trial).Text("v")`)
@@ -102,7 +105,8 @@ func TestWhatAJournalCannotRecordIsRefused(t *testing.T) {
 		`fmt.Scan(new(int))`, `lines.ReadByte()`, `os.Stdin.Read(nil)`, `open.ReadAt(nil, 0)`, `entries[0].Info()`,
 		`func() any { info, _ := os.Stat("in/f"); return info.ModTime() }()`,
 	} {
-		got := run(`sweep(Grid{}, 1, func(Trial) Row { _ = fmt.Sprint(` + expression + `); return nil }, Study{Journal: "j"})`)
+		trial := `func(Trial) Row { _ = fmt.Sprint(` + expression + `); return nil }`
+		got := run(`sweep(Grid{}, 1, ` + trial + `, Study{Journal: "j"})`)
 		if !strings.Contains(got, "journal") || !strings.Contains(got, "before the sweep") {
 			t.Errorf("%s: got %s", expression, got)
 		}

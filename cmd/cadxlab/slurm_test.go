@@ -136,8 +136,8 @@ func testObstacles(t *testing.T) {
 	const mostJobs, needed = 24, 3 + 2 + 2 + 1 + 1 // Slurm keeps the last place free
 	local, f := newStudyFolder(t), newStudyFolder(t)
 	local.run(local.command("run", "study.go"))
-	held := strings.Count(f.run(exec.CommandContext(t.Context(), "squeue", "--array", "--states=all", "--noheader")), "\n")
-	for range mostJobs - held - needed {
+	held := f.run(exec.CommandContext(t.Context(), "squeue", "--array", "--states=all", "--noheader"))
+	for range mostJobs - strings.Count(held, "\n") - needed {
 		f.run(exec.CommandContext(t.Context(), "sbatch", "--hold", "--output=/dev/null", "--wrap=true"))
 	}
 
@@ -155,7 +155,8 @@ exec %[2]s "$@"
 		f.check(os.Symlink(filepath.Join(filepath.Dir(real), name), filepath.Join(commands, name)))
 	}
 
-	cmd := f.command("submit", "study.go", "--journal", "trials", "--tasks", "3", "--wait", "--", "--export=NIL", "--quiet")
+	cmd := f.command("submit", "study.go", "--journal", "trials", "--tasks", "3", "--wait",
+		"--", "--export=NIL", "--quiet")
 	cmd.Env = append(cmd.Env, "PATH="+commands, "SQUEUE_PARTITION=other")
 	giveUp := time.AfterFunc(time.Minute, func() { _ = cmd.Cancel() }) // then run reports what it printed
 	defer giveUp.Stop()

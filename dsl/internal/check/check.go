@@ -128,7 +128,9 @@ func (c *Checker) run(scope Scope, text string, cell int) (_ *job, err error) {
 	for {
 		j := &job{
 			Checker: c, before: scope, broken: broken, stale: map[*file]bool{},
-			after: Scope{entries: cloned(scope.entries), variables: cloned(scope.variables), imports: cloned(scope.imports)},
+			after: Scope{
+				entries: cloned(scope.entries), variables: cloned(scope.variables), imports: cloned(scope.imports),
+			},
 			early: map[string]*variable{}, late: map[string]*variable{}, old: map[string]*variable{},
 			byIdent: map[*ast.Ident]*variable{}, bound: map[*use]*variable{},
 			packages: map[string]string{}, inserted: map[string]types.Object{}, passes: map[*types.Package]bool{},

@@ -76,7 +76,7 @@ func (u *unit) definitionOf(object types.Object, scope check.Scope) *rt.Binding 
 // outdateDefinitions outdates the names to which the cell gives another meaning.
 func (u *unit) outdateDefinitions(checked *check.Unit) {
 	for key, known := range u.definitions {
-		why := key + " has been declared again since this function was made"
+		why := declaredAgain(key, "")
 		switch object := checked.Scope.Object(key); {
 		case checked.Broken[key] != "" && known.meaning != anyCode:
 			why = check.BrokenMessage(key, checked.Broken[key])
@@ -87,6 +87,10 @@ func (u *unit) outdateDefinitions(checked *check.Unit) {
 		delete(u.definitions, key)
 		u.install = append(u.install, func() { known.Outdate(why) })
 	}
+}
+
+func declaredAgain(name, how string) string {
+	return name + " has been declared again" + how + " since this function was made"
 }
 
 // noteBindings finds the bindings of each of the cell's functions. A function has

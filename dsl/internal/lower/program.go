@@ -42,10 +42,10 @@ func (d *declaration) finish() {
 	}
 	d.Storage.Binding.Outdate("")
 	if d.retypes() {
-		d.Earlier.Storage.Binding.Outdate(d.Name + " has been declared again with another type since this function was made")
+		d.Earlier.Storage.Binding.Outdate(declaredAgain(d.Name, " with another type"))
 	}
 	if d.hides != nil {
-		d.hides.Outdate(d.Name + " has been declared again as a variable since this function was made")
+		d.hides.Outdate(declaredAgain(d.Name, " as a variable"))
 	}
 }
 
@@ -117,7 +117,7 @@ func (u *unit) allocateVariables(checked *check.Unit) {
 	}
 	for _, v := range checked.Dropped {
 		u.install = append(u.install, func() {
-			v.Storage.Binding.Outdate(v.Name + " has been declared again since this function was made")
+			v.Storage.Binding.Outdate(declaredAgain(v.Name, ""))
 			u.runtime.Retire(v.Storage)
 		})
 	}
@@ -131,7 +131,8 @@ func (u *unit) declareVariables(checked *check.Unit) (declarations []*declaratio
 			return slices.ContainsFunc(i.Lhs, func(v *types.Var) bool { return u.variables[v] == d.Variable })
 		})
 		if d.retypes() {
-			d.Storage.Binding.Outdate("this function uses " + d.Name + " before the statement that declares it with a new type")
+			why := "this function uses " + d.Name + " before the statement that declares it with a new type"
+			d.Storage.Binding.Outdate(why + ", so give the new variable another name")
 		}
 		if hidden, ok := u.definitions[d.Name]; ok && hides(d.Type, hidden.object) {
 			d.hides = hidden.Binding

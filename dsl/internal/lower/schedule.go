@@ -95,7 +95,8 @@ func builtinName(call *ssa.CallCommon) string {
 }
 
 func canWait(instruction ssa.Instruction) bool {
-	if value, ok := instruction.(ssa.Value); ok && (len(referrers(value)) == 0 || isSwitchTag(value) || isSelectOperand(value) || copiedEarly(value)) {
+	value, ok := instruction.(ssa.Value)
+	if ok && (len(referrers(value)) == 0 || isSwitchTag(value) || isSelectOperand(value) || copiedEarly(value)) {
 		return false
 	}
 	switch instruction := instruction.(type) {

@@ -26,7 +26,8 @@ func (r *Runtime) printable(value any) any {
 	case nil, boxer, reflect.Value:
 		return value
 	}
-	if t := reflect.TypeOf(value); mayHold(t, reflect.Interface, 0) || honoursZero(t) || r.concurrent.Load() && mayHold(t, reflect.Map, 0) {
+	t := reflect.TypeOf(value)
+	if mayHold(t, reflect.Interface, 0) || honoursZero(t) || r.concurrent.Load() && mayHold(t, reflect.Map, 0) {
 		return walked{r, value}
 	}
 	return value

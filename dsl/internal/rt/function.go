@@ -157,7 +157,8 @@ func (r *Runtime) HostFunction(f host.Func, pos token.Pos) *Function {
 
 // HostValue returns a compiled function as a cell's value of type t.
 func (r *Runtime) HostValue(f host.Func, t reflect.Type, pos token.Pos) reflect.Value {
-	if _, replaced := r.overrides()[f.Name]; !replaced && !Inspects(f.Name) && r.outsideCheck(f) == nil && f.Value.Type() == t {
+	_, replaced := r.overrides()[f.Name]
+	if !replaced && !Inspects(f.Name) && r.outsideCheck(f) == nil && f.Value.Type() == t {
 		return f.Value
 	}
 	return r.FuncValue(r.HostFunction(f, pos), nil, t)

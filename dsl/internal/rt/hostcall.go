@@ -44,7 +44,9 @@ func (r *Runtime) HostCall(f host.Func, pos token.Pos) Op {
 
 // showingArguments wraps a function that a verb made, such as a trainer, as a closure
 // of the verb's arguments. A journal and a watch can then see what it depends on.
-func (r *Runtime) showingArguments(verb host.Func, given []reflect.Value, made reflect.Value, pos token.Pos) reflect.Value {
+func (r *Runtime) showingArguments(
+	verb host.Func, given []reflect.Value, made reflect.Value, pos token.Pos,
+) reflect.Value {
 	if made.IsNil() {
 		return made
 	}

@@ -22,11 +22,14 @@ func (r *Runtime) encoding(replace map[string]any) {
 	replace["encoding/json.Unmarshal"] = func(text []byte, target any) error {
 		return r.decode(viewOf(target), func(mirror any) error { return json.Unmarshal(text, mirror) })
 	}
-	replace["(*json.Decoder).Decode"] = func(d *json.Decoder, target any) error { return r.decode(viewOf(target), d.Decode) }
+	replace["(*json.Decoder).Decode"] = func(d *json.Decoder, target any) error {
+		return r.decode(viewOf(target), d.Decode)
+	}
 	// Package json names the Box in an error that passes through one.
 	unboxed := func(err error) error {
 		if failure, ok := errors.AsType[*json.MarshalerError](err); ok {
-			if t := failure.Type; t == reflect.TypeFor[Box]() || t == reflect.TypeFor[*Box]() { // Go 1.27 gives the pointer
+			// Go 1.27 names the pointer type.
+			if t := failure.Type; t == reflect.TypeFor[Box]() || t == reflect.TypeFor[*Box]() {
 				return failure.Err
 			}
 		}

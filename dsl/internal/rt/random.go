@@ -80,7 +80,8 @@ func (r *Runtime) withGenerator(f host.Func) host.Func {
 	f.Value = reflect.MakeFunc(method.Type(), func(in []reflect.Value) []reflect.Value {
 		distribution := clone(reflect.Indirect(in[0]))
 		for i := range distribution.NumField() {
-			if source := openField(distribution, i); source.Type() == reflect.TypeFor[randv2.Source]() && source.IsNil() {
+			source := openField(distribution, i)
+			if source.Type() == reflect.TypeFor[randv2.Source]() && source.IsNil() {
 				source.Set(reflect.ValueOf(&r.random))
 			}
 		}

@@ -156,7 +156,8 @@ func (s *survey) addBlock(variable string, start unsafe.Pointer, count int, t re
 // addCopy follows the links of a value that cannot itself be changed.
 func (s *survey) addCopy(variable string, v reflect.Value) {
 	if shape := s.runtime.shapeOf(v.Type()); shape.links != nil {
-		s.queue = append(s.queue, block{start: clone(v).Addr().UnsafePointer(), count: 1, shape: shape, variable: variable})
+		start := clone(v).Addr().UnsafePointer()
+		s.queue = append(s.queue, block{start: start, count: 1, shape: shape, variable: variable})
 	}
 }
 
