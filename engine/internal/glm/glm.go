@@ -51,8 +51,13 @@ func Logistic(ctx context.Context, p Problem) (*Fit, error) {
 		f.centre = append(f.centre, sample[len(sample)/2]) // unlike a mean, it stays among the bulk of the values
 		f.terms = append(f.terms, j)
 	}
-	f.dropAliased()
-	weights, lastStep, err := f.climb(ctx)
+	f.Aliased = make([]bool, 1+len(p.Columns))
+	start := f.roughWeights(ctx)
+	if start == nil {
+		f.dropAliased()
+		start = make([]float64, 1+len(f.terms))
+	}
+	weights, lastStep, err := f.climb(ctx, start)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +99,6 @@ func (f *Fit) dropAliased() {
 	for j := range own {
 		own[j] = products.At(j, j)
 	}
-	f.Aliased = make([]bool, size)
 	for j := range size {
 		left := products.At(j, j)
 		if f.Aliased[j] = !(left > tolerance*own[j]); f.Aliased[j] {
@@ -110,9 +114,9 @@ func (f *Fit) dropAliased() {
 }
 
 // climb is Newton's method with step halving. It returns the weights of the centred terms.
-func (f *Fit) climb(ctx context.Context) (weights, lastStep []float64, err error) {
+func (f *Fit) climb(ctx context.Context, start []float64) (weights, lastStep []float64, err error) {
 	const iterations, flat, longest = 200, 1e-10, 10
-	now := f.evaluate(f.start(ctx))
+	now := f.evaluate(start)
 	for range iterations {
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
@@ -141,12 +145,11 @@ func (f *Fit) climb(ctx context.Context) (weights, lastStep []float64, err error
 	return nil, nil, ErrNoFit
 }
 
-// start returns the fit to a part of very many rows, and otherwise zeros.
-func (f *Fit) start(ctx context.Context) []float64 {
+// roughWeights returns the fit to a part of very many rows, if that estimates every term, and otherwise nil.
+func (f *Fit) roughWeights(ctx context.Context) []float64 {
 	const manyRows, every = 20_000, 17
-	weights := make([]float64, 1+len(f.terms))
 	if len(f.Residuals) < manyRows {
-		return weights
+		return nil
 	}
 	part := Problem{Outcome: thinned(f.problem.Outcome, every), Offset: thinned(f.problem.Offset, every)}
 	for _, j := range f.terms {
@@ -154,9 +157,9 @@ func (f *Fit) start(ctx context.Context) []float64 {
 	}
 	rough, err := Logistic(ctx, part)
 	if err != nil || !rough.Regular() {
-		return weights
+		return nil
 	}
-	copy(weights, rough.Coefficients)
+	weights := rough.Coefficients
 	for k, j := range f.terms {
 		weights[0] += weights[k+1] * f.centre[j]
 	}
