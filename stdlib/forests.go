@@ -177,8 +177,19 @@ func plotOddsRatios(_ context.Context, r *odds.Regression) (*figure.Chart, error
 	const farthest = 1e6 // a ratio in an unsuitable unit would squeeze the others into one point
 	drawn := func(ratio float64) float64 { return min(max(ratio, 1/farthest), farthest) }
 	var rows []figure.ForestRow
+	heading := ""
 	for _, t := range r.Terms {
 		row := figure.ForestRow{Label: t.Label(), Figures: ratioText(t.Estimate)}
+		if column, value, _ := strings.Cut(t.Name, "="); t.Reference != "" {
+			if row.Label = value; column != heading {
+				rows = append(rows,
+					figure.ForestRow{Label: column, Heading: true},
+					figure.ForestRow{Label: t.Reference, Figures: "reference", Value: 1, Low: math.NaN(), Muted: true})
+			}
+			heading = column
+		} else if heading != "" {
+			rows, heading = append(rows, figure.ForestRow{Heading: true}), ""
+		}
 		row.Value, row.Low, row.High = t.Ratio, drawn(t.Low), drawn(t.High)
 		if drawn(t.Ratio) != t.Ratio {
 			row.Value = math.NaN()

@@ -103,9 +103,9 @@ func Assess(ctx context.Context, s data.Scores, options Options) (*Report, error
 	if err := a.setSmooth(ctx, sorted); err != nil {
 		return nil, err
 	}
-	if share := float64(r.Events) / float64(r.Rows); r.class == 1 && s.Prevalence > 0 && a.ratioExcludes(s.Prevalence/share) {
-		r.note("The probabilities were rescaled to a prevalence of %.3g, but are judged on rows of which %.3g are %s.",
-			s.Prevalence, share, r.Class)
+	if s.Prevalence > 0 {
+		r.note("The probabilities were rescaled to a prevalence of %.3g. They are judged on these rows as they are, "+
+			"of which %.3g are of class %s.", s.Prevalence, float64(r.Events)/float64(r.Rows), r.Class)
 	}
 	return r, nil
 }
@@ -209,7 +209,7 @@ func (r *Report) Table() (*frame.Frame, error) {
 	add("expected calibration error", r.ECE, r.ECELow, r.ECEHigh, 0)
 	add("Brier score", r.Brier, r.BrierLow, r.BrierHigh, none)
 	add("log loss", r.LogLoss, r.LogLossLow, r.LogLossHigh, none)
-	counts := fmt.Sprintf("Of %d rows of %d cases, %d are %s, where %.1f were predicted. %.4g%% confidence: %s.",
+	counts := fmt.Sprintf("Of %d rows of %d cases, %d are of class %s, where %.1f were predicted. %.4g%% confidence: %s.",
 		r.Rows, r.Cases, r.Events, r.Class, r.Expected, 100*r.Level, r.Method)
 	return t.Frame(results.Title("calibration", r.Name, r.Apparent), append([]string{counts}, r.Notes...)...)
 }

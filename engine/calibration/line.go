@@ -37,12 +37,6 @@ func (a *assessor) setRatio(ctx context.Context) error {
 	return err
 }
 
-// ratioExcludes reports whether a factor is too far from 1 for chance, given the ratio's precision.
-func (a *assessor) ratioExcludes(factor float64) bool {
-	moved := a.ObservedExpected * factor
-	return moved < a.ObservedExpectedLow || moved > a.ObservedExpectedHigh
-}
-
 func (f forecasts) shiftProblem() glm.Problem {
 	return glm.Problem{Outcome: f.outcome, Offset: f.logOdds}
 }

@@ -51,7 +51,8 @@ func (a *assessor) setLosses(ctx context.Context) (err error) {
 		}
 	}
 	if impossible > 0 {
-		a.note("Rows whose true class has a probability under 2e-16: %d. The log loss counts each at that value.", impossible)
+		a.note("Rows whose true class has a probability under 2e-16: %d. The log loss counts each at that value, "+
+			"and they rule the slope and the intercepts too.", impossible)
 	}
 	if a.Brier, a.BrierLow, a.BrierHigh, err = a.meanLoss(ctx, squaredErrors); err != nil {
 		return err
@@ -63,7 +64,7 @@ func (a *assessor) setLosses(ctx context.Context) (err error) {
 
 // meanLoss gives a mean loss the gamma interval of Fay and Feuer (Statistics in Medicine
 // 16:791, 1997). A few confident mistakes make up much of a loss, so the upper limit
-// allows for one more case as costly as the worst, and at least one confident mistake.
+// allows for one more case as costly as the worst, or with a loss of 1 if some row is confident.
 func (a *assessor) meanLoss(ctx context.Context, of func(data.Scores) []float64) (loss, low, high float64, err error) {
 	influence := of(a.scores)
 	loss = mean(influence)
@@ -71,15 +72,14 @@ func (a *assessor) meanLoss(ctx context.Context, of func(data.Scores) []float64)
 		influence[i] = (x - loss) / float64(a.Rows)
 	}
 	variance, err := a.withTraining(ctx, a.cases.Variance(influence), func(s data.Scores) float64 { return mean(of(s)) })
-	worst := max(slices.Max(a.cases.Sums(influence)), max(1-loss, 0)/float64(a.Rows)*indicator(a.hasConfidentRow()))
+	worst := slices.Max(a.cases.Sums(influence))
+	if slices.ContainsFunc(a.forecasts.chance, func(p float64) bool { return p < 0.1 || p > 0.9 }) {
+		worst = max(worst, (1-loss)/float64(a.Rows))
+	}
 	tail := dist.Normal(-a.cases.Quantile(a.Level))
 	low = gammaQuantile(loss, variance, tail)
 	high = gammaQuantile(loss+worst, variance+worst*worst, 1-tail)
 	return loss, min(low, loss), max(high, loss), err
-}
-
-func (a *assessor) hasConfidentRow() bool {
-	return slices.ContainsFunc(a.forecasts.chance, func(p float64) bool { return p < 0.1 || p > 0.9 })
 }
 
 // gammaQuantile is a quantile of the gamma distribution with a mean and a variance.

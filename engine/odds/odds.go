@@ -290,7 +290,7 @@ func (r *Regression) Table() (*frame.Frame, error) {
 	}
 	noRatios := slices.Repeat([]float64{math.NaN()}, len(t.Figures)-2)
 	t.Add([]string{"(intercept)"}, append(noRatios, r.Intercept.Coefficient, r.Intercept.SE)...)
-	about := fmt.Sprintf("Logistic regression of %d rows of %d cases, of which %d rows are %s. %.4g%% confidence: %s.",
+	about := fmt.Sprintf("Logistic regression of %d rows of %d cases, with %d rows of class %s. %.4g%% confidence: %s.",
 		r.Rows, r.Cases, r.Events, r.Class, 100*r.Level, r.Method)
 	return t.Frame(results.Title("odds ratios", r.Class, r.Apparent), append([]string{about}, r.Notes...)...)
 }

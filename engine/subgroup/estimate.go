@@ -98,56 +98,61 @@ func (a *Analysis) placements(rows []int) []float64 {
 
 // ratesOf estimates, by class and then by group, the share of rows that a threshold calls rightly.
 func (a *Analysis) ratesOf(ctx context.Context, d division, threshold float64) (rates [2][]estimate, err error) {
-	for class := range rates {
-		shares := func(s data.Scores) []float64 {
-			shares := make([]float64, len(d.rows))
-			for k, rows := range d.rows {
-				total := tally(s, rows, class, threshold, nil, a.cases)
-				shares[k] = float64(total.Hits) / float64(total.Rows)
-			}
-			return shares
+	for _, rows := range d.rows {
+		var validated data.Scores
+		if a.scores.Validation != nil {
+			validated = data.SubsetScores(a.scores, rows)
 		}
-		training, err := data.TrainingsOf(ctx, a.scores, len(d.rows), shares)
+		training, err := data.TrainingsOf(ctx, validated, 2, func(s data.Scores) []float64 {
+			var right, all [2]float64
+			for i, class := range s.Truth {
+				right[class] += float64(calledRightly(s, i, threshold))
+				all[class]++
+			}
+			return []float64{right[0] / all[0], right[1] / all[1]}
+		})
 		if err != nil {
 			return rates, err
 		}
-		for k, rows := range d.rows {
-			rates[class] = append(rates[class], a.rate(rows, class, threshold, training[k]))
+		for class := range rates {
+			rates[class] = append(rates[class], a.rate(rows, class, threshold, training[class]))
 		}
 	}
 	return rates, nil
 }
 
-// tally counts a class's rows and those called rightly. It also counts them by case, unless byCase is nil.
-func tally(
-	s data.Scores, rows []int, class int, threshold float64, byCase []casewise.Tally, cases casewise.Cases,
-) (total casewise.Tally) {
+// calledRightly is 1 if a threshold gives a row its true class, and otherwise 0.
+func calledRightly(s data.Scores, row int, threshold float64) int {
+	if (s.Value[row] >= threshold) == (s.Truth[row] == 1) {
+		return 1
+	}
+	return 0
+}
+
+// tally counts a class's rows and those called rightly: in all and, if cases have several rows, by case.
+func (a *Analysis) tally(rows []int, class int, threshold float64) (total casewise.Tally, byCase []casewise.Tally) {
+	if a.cases.Clustered() {
+		byCase = make([]casewise.Tally, a.cases.Count)
+	}
 	for _, i := range rows {
-		if s.Truth[i] != class {
+		if a.scores.Truth[i] != class {
 			continue
 		}
-		hit := 0
-		if (s.Value[i] >= threshold) == (class == 1) {
-			hit = 1
-		}
+		hit := calledRightly(a.scores, i, threshold)
 		total.Rows++
 		total.Hits += hit
 		if byCase != nil {
-			byCase[cases.Of(i)].Rows++
-			byCase[cases.Of(i)].Hits += hit
+			byCase[a.cases.Of(i)].Rows++
+			byCase[a.cases.Of(i)].Hits += hit
 		}
 	}
-	return total
+	return total, byCase
 }
 
 // rate gives a share Wilson's interval. Its scale is the double arcsine of Freeman and Tukey
 // (Annals of Mathematical Statistics 21:607, 1950), on which a test keeps its level near 1.
 func (a *Analysis) rate(rows []int, class int, threshold float64, training data.Training) estimate {
-	var byCase []casewise.Tally
-	if a.cases.Clustered() {
-		byCase = make([]casewise.Tally, a.cases.Count)
-	}
-	total := tally(a.scores, rows, class, threshold, byCase, a.cases)
+	total, byCase := a.tally(rows, class, threshold)
 	if total.Rows == 0 {
 		return noEstimate()
 	}
