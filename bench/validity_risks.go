@@ -236,6 +236,7 @@ func crossValidatedStudy(b *B) {
 		{risks{150, 15, -0.7, 1.2, 1}, "LDA"},
 		{risks{200, 4, -1, 0.4, 1}, "logistic"},
 		{risks{200, 5, -1, 0, 1}, "LDA"},
+		{risks{120, 1, -0.9, 0.2, 1}, "logistic"},
 		{risks{500, 8, -1.5, 2, 1}, "LDA"},
 		{risks{100, 5, -0.7, 1.2, 4}, "logistic"},
 	}

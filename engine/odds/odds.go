@@ -1,8 +1,8 @@
 // Package odds reports a logistic regression as a clinical paper does: an odds ratio
 // for each feature, alone and adjusted for the others, with its confidence interval.
 //
-// The fit is the textbook one of R's glm, with no penalty and every complete row.
-// To predict, use package classify, whose fit guards against wild values and separation.
+// The fit is the textbook one of R's glm, with no penalty. To predict, use package
+// classify, whose fit also copes with missing values and separated classes.
 package odds
 
 import (
@@ -28,6 +28,8 @@ import (
 type Options struct {
 	Per   map[string]float64 // the step for which to state a feature's ratio, such as 10 years of age; 1 by default
 	Level float64            // of confidence; 0.95 by default
+
+	KeepWild bool // fit every row, as R's glm does, even one whose wild value decides a ratio
 }
 
 // A Regression holds the odds ratios of a logistic regression.
@@ -69,7 +71,7 @@ const mostFeatures = 500
 // Fit returns each feature's odds ratio by logistic regression, adjusted for the
 // others and unadjusted, with confidence intervals and a forest plot. Where cases
 // have several rows, the standard errors are robust ones, by case. Rows with a
-// missing value are left out.
+// missing value, or a wild one such as a code of 999, are left out with a note.
 //
 //	oddsRatios(example("wdbc").Select("mean radius", "mean texture"), Odds{Per: map[string]float64{"mean texture": 5}})
 //
@@ -80,7 +82,7 @@ func Fit(ctx context.Context, d *data.Dataset, options Options) (*Regression, er
 		return nil, err
 	}
 	r := &Regression{Level: level}
-	if d, err = r.usableRows(d); err != nil {
+	if d, err = r.usableRows(d, options.KeepWild); err != nil {
 		return nil, err
 	}
 	if r.Terms, err = termsOf(d, options.Per); err != nil {
@@ -104,36 +106,6 @@ func Fit(ctx context.Context, d *data.Dataset, options Options) (*Regression, er
 		return nil, err
 	}
 	return r, r.fitAlone(ctx, f, p.Features)
-}
-
-// usableRows checks the data, and returns its complete rows.
-func (r *Regression) usableRows(d *data.Dataset) (*data.Dataset, error) {
-	p := data.PartsOf(d)
-	if len(p.Classes) > 2 {
-		return nil, fmt.Errorf("the data has %d classes, and odds ratios need two; load it with Merge or Positive", len(p.Classes))
-	}
-	if len(p.Features) > mostFeatures {
-		return nil, fmt.Errorf("the data has %d features, and the limit is %d; Select fewer", len(p.Features), mostFeatures)
-	}
-	if r.Apparent = data.ChosenWith(d) > 0; r.Apparent {
-		r.note("These figures are apparent: the features were chosen with these cases, " +
-			"so their ratios are too far from 1 and their p-values too small.")
-	}
-	var complete []int
-	for i := range d.Len() {
-		if !slices.ContainsFunc(p.Features, func(feature []float64) bool { return math.IsNaN(feature[i]) }) {
-			complete = append(complete, i)
-		}
-	}
-	switch len(complete) {
-	case d.Len():
-		return d, nil
-	case 0:
-		return nil, errors.New("every row has a missing value; Select features with fewer of them")
-	}
-	r.note("%d of %d rows have a missing value, and were left out.", d.Len()-len(complete), d.Len())
-	d = data.Subset(d, complete)
-	return d, data.CheckTrainable(d)
 }
 
 func termsOf(d *data.Dataset, per map[string]float64) ([]Term, error) {

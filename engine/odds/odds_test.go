@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/internal/seed"
 	"github.com/cadxlab/cadxlab/internal/sharedtest"
 )
 
@@ -95,4 +96,18 @@ func TestUnitsAndManyRowsChangeNothing(t *testing.T) {
 	r := must(Fit(t.Context(), d, Options{Per: map[string]float64{"x1": 1e8}}))
 	agree(t, "ratio and error", []float64{r.Terms[0].Ratio, 1e8 * r.Terms[0].SE},
 		4, math.Sqrt(1.0/18000+1.0/6000+1.0/3000+1.0/4000))
+}
+
+func TestOneWildValueDoesNotReverseARatio(t *testing.T) {
+	random, p := seed.New(1, "wild"), data.Parts{Features: make([][]float64, 1)}
+	for i := range 300 {
+		p.Truth = append(p.Truth, i%2)
+		p.Features[0] = append(p.Features[0], float64(i%2)+random.NormFloat64())
+	}
+	p.Features[0][0] = 999
+	d := must(data.New(p))
+	guarded, plain := must(Fit(t.Context(), d, Options{})), must(Fit(t.Context(), d, Options{KeepWild: true}))
+	if term := guarded.Terms[0]; term.Low > math.E || term.High < math.E || guarded.Rows != 299 || plain.Terms[0].Ratio > 1 {
+		t.Errorf("%+v, and with the wild value %+v", guarded, plain)
+	}
 }

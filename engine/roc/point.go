@@ -159,11 +159,12 @@ func (r rate) share(n confusion) float64 {
 	return float64(t.Hits) / float64(t.Rows)
 }
 
-// proportion is fixedProportion with fewer trials for any cross-validation.
-func (c calls) proportion(r rate, level float64) dist.Proportion {
-	p := c.fixedProportion(r, level)
-	p.Trials /= casewise.Widening(c.training(r.share), p.Variance())
-	return p
+// estimate is fixedProportion with an allowance for any cross-validation.
+func (c calls) estimate(r rate, level float64) casewise.Rate {
+	share := func(s data.Scores) float64 { return r.share(c.sample.confusion(s.Value, c.threshold)) }
+	// A sample holds its refits, so this neither waits nor fails.
+	estimate, _ := casewise.NewRate(context.Background(), c.fixedProportion(r, level), c.sample.validation(), share, level)
+	return estimate
 }
 
 func (p *OperatingPoint) setRates() {
@@ -171,14 +172,15 @@ func (p *OperatingPoint) setRates() {
 	p.TN, p.FP = n[0][0], n[0][1]
 	p.FN, p.TP = n[1][0], n[1][1]
 	p.Prevalence = float64(p.TP+p.FN) / float64(p.curve.Rows)
-	withLimits := func(q dist.Proportion) (share, low, high float64) {
-		low, high = wilson(q.Share, q.Trials, p.Level)
-		return q.Share, low, high
+	withLimits := func(r casewise.Rate) (share, low, high float64) {
+		low, high = r.Limits(p.Level)
+		return r.Share, low, high
 	}
-	of := func(r rate) dist.Proportion { return p.calls.proportion(r, p.Level) }
-	p.right = [2]dist.Proportion{of(rightIn(0)), of(rightIn(1))}
-	p.Specificity, p.SpecificityLow, p.SpecificityHigh = withLimits(p.right[0])
-	p.Sensitivity, p.SensitivityLow, p.SensitivityHigh = withLimits(p.right[1])
+	of := func(r rate) casewise.Rate { return p.calls.estimate(r, p.Level) }
+	specificity, sensitivity := of(rightIn(0)), of(rightIn(1))
+	p.right = [2]dist.Proportion{specificity.Proportion, sensitivity.Proportion}
+	p.Specificity, p.SpecificityLow, p.SpecificityHigh = withLimits(specificity)
+	p.Sensitivity, p.SensitivityLow, p.SensitivityHigh = withLimits(sensitivity)
 	p.PPV, p.PPVLow, p.PPVHigh = withLimits(of(rightWhenCalled(1)))
 	p.NPV, p.NPVLow, p.NPVHigh = withLimits(of(rightWhenCalled(0)))
 	p.Accuracy, p.AccuracyLow, p.AccuracyHigh = withLimits(of(rightOverall))

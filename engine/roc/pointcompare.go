@@ -133,7 +133,7 @@ func (c *pointComparer) difference(class int) (*Difference, error) {
 
 func (c *pointComparer) unpairedScore(class int) (score dist.Score, variance, df float64) {
 	right := rightIn(class)
-	first, second := c.calls[0].proportion(right, c.level), c.calls[1].proportion(right, c.level)
+	first, second := c.calls[0].estimate(right, c.level).Proportion, c.calls[1].estimate(right, c.level).Proportion
 	return dist.UnpairedScore(first, second), first.Variance() + second.Variance(), math.Inf(1)
 }
 

@@ -13,7 +13,8 @@ import (
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
-// An estimate is a group's figure, with what a test needs of it.
+// An estimate is a group's figure, with what a test needs of it. All groups share a
+// cross-validation's classifiers, so the training widens their intervals but not their differences.
 type estimate struct {
 	Figure
 	centre, se float64   // on a scale where it is nearly normal
@@ -42,11 +43,18 @@ func (a *Analysis) areasOf(ctx context.Context, d division) ([]estimate, error) 
 		if fewest == 0 {
 			return noEstimate(), nil
 		}
-		c, err := curveOf(ctx, data.SubsetScores(a.scores, d.rows[k]))
+		scores := data.SubsetScores(a.scores, d.rows[k])
+		c, err := curveOf(ctx, scores)
 		if err != nil {
 			return estimate{}, err
 		}
 		e := estimate{Figure: Figure{Value: c.AUC, Low: c.Low, High: c.High}, freedom: fewest - 1}
+		if scores.Validation != nil && scores.Validation.By == "" {
+			scores.Validation = nil
+			if c, err = curveOf(ctx, scores); err != nil {
+				return estimate{}, err
+			}
+		}
 		e.centre, e.se = onLogitScale(c, a.curve.AUC)
 		if a.cases.Clustered() {
 			e.influence = a.placements(d.rows[k])
@@ -103,19 +111,12 @@ func (a *Analysis) ratesOf(ctx context.Context, d division, threshold float64) (
 		if a.scores.Validation != nil {
 			validated = data.SubsetScores(a.scores, rows)
 		}
-		training, err := data.TrainingsOf(ctx, validated, 2, func(s data.Scores) []float64 {
-			var right, all [2]float64
-			for i, class := range s.Truth {
-				right[class] += float64(calledRightly(s, i, threshold))
-				all[class]++
-			}
-			return []float64{right[0] / all[0], right[1] / all[1]}
-		})
-		if err != nil {
-			return rates, err
-		}
 		for class := range rates {
-			rates[class] = append(rates[class], a.rate(rows, class, threshold, training[class]))
+			e, err := a.rate(ctx, rows, validated, class, threshold)
+			if err != nil {
+				return rates, err
+			}
+			rates[class] = append(rates[class], e)
 		}
 	}
 	return rates, nil
@@ -151,10 +152,13 @@ func (a *Analysis) tally(rows []int, class int, threshold float64) (total casewi
 
 // rate gives a share Wilson's interval. Its scale is the double arcsine of Freeman and Tukey
 // (Annals of Mathematical Statistics 21:607, 1950), on which a test keeps its level near 1.
-func (a *Analysis) rate(rows []int, class int, threshold float64, training data.Training) estimate {
+// The validated scores are those of the rows if they were cross-validated, and otherwise empty.
+func (a *Analysis) rate(
+	ctx context.Context, rows []int, validated data.Scores, class int, threshold float64,
+) (estimate, error) {
 	total, byCase := a.tally(rows, class, threshold)
 	if total.Rows == 0 {
-		return noEstimate()
+		return noEstimate(), nil
 	}
 	p := dist.Proportion{Share: float64(total.Hits) / float64(total.Rows), Trials: float64(total.Rows)}
 	e := estimate{freedom: math.Inf(1)}
@@ -164,11 +168,18 @@ func (a *Analysis) rate(rows []int, class int, threshold float64, training data.
 			e.influence = append(e.influence, float64(t.Hits)-p.Share*float64(t.Rows))
 		}
 	}
-	p.Trials /= casewise.Widening(training, p.Variance())
 	e.Value = p.Share
-	e.Low, e.High = dist.Wilson(p.Share, p.Trials, dist.NormalQuantile((1+level)/2))
+	trained, err := casewise.NewRate(ctx, p, validated, func(s data.Scores) float64 {
+		var right, all [2]float64
+		for i, truth := range s.Truth {
+			right[truth] += float64(calledRightly(s, i, threshold))
+			all[truth]++
+		}
+		return right[class] / all[class]
+	}, level)
+	e.Low, e.High = trained.Limits(level)
 	hits := p.Share * p.Trials
 	e.centre = math.Asin(math.Sqrt(hits/(p.Trials+1))) + math.Asin(math.Sqrt((hits+1)/(p.Trials+1)))
 	e.se = 1 / math.Sqrt(max(p.Trials-1, 1)) // their own n + 0.5 rejects up to 6.5% of the time in small groups
-	return e
+	return e, err
 }

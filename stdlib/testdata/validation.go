@@ -69,3 +69,29 @@ compare(c, c.At(0.5))
 // %%
 subgroups(s, "site")
 // error: subgroups: .*"site".*Keep
+
+// %%
+// Cross-validation widens each interval beyond that of the same scores from a fixed classifier.
+trainer := func(d *Dataset) Classifier { return trainLDA(d) }
+widths := func(s Scores) []float64 {
+	k, p := calibration(s), roc(s).At(0.45)
+	m := decisionCurve(s, Decisions{Thresholds: []float64{0.45}}).Models[0]
+	return []float64{k.SlopeHigh - k.SlopeLow, p.SensitivityHigh - p.SensitivityLow, m.High[0] - m.Low[0]}
+}
+validated := crossValidate(simulate(Binormal{D: 20, A: 0.15}, 120, 1), trainer)
+fixed := widths(scores(validated.Value, validated.Truth))
+for k, width := range widths(validated) {
+	fmt.Println(width > 1.05*fixed[k])
+}
+// out: true
+// out: true
+// out: true
+
+// %%
+// A held-out site's figures are those of its own locked classifier.
+banded := d.Table().Cut("site", "mean symmetry", 0.17, 0.19).Dataset(Table{Keep: []string{"site"}})
+bySite := crossValidate(banded, trainer, CV{By: "site"})
+first := subgroups(bySite, "site").At(0.4).Groups[0]
+alone := roc(bySite.Where("site", first.Value))
+fmt.Println(first.AUC.Low == alone.Low, first.Sensitivity.Low == alone.At(0.4).SensitivityLow)
+// out: true true
