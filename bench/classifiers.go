@@ -33,7 +33,8 @@ func radiomicsHoldouts(b *B) (list []holdout) {
 		check(fmt.Errorf("there are no radMLBench tables in %s", b.Path("../shared/data/radiomics")))
 	}
 	for _, path := range paths {
-		h := holdout{rows: must(table.Load(b.Ctx, path, table.Options{Truth: "Target", Ignore: []string{"ID"}})), folds: 5}
+		rows := must(table.Load(b.Ctx, path, table.Options{Truth: "Target", Ignore: []string{"ID"}}))
+		h := holdout{rows: rows, folds: 5}
 		var counts [2]int
 		for _, class := range h.rows.Truth() {
 			h.fold = append(h.fold, counts[class]%h.folds)
@@ -83,8 +84,11 @@ func (h holdout) write(path string) {
 	check(os.WriteFile(path, must(binary.Append(nil, binary.LittleEndian, values)), 0o600))
 }
 
+// A baseline trains a classifier.
+type baseline func(*B, *data.Dataset) data.Classifier
+
 // test returns the AUC and the log loss of the tested rows, pooled over the folds.
-func (h holdout) test(b *B, train func(*B, *data.Dataset) data.Classifier) (auc, loss float64) {
+func (h holdout) test(b *B, train baseline) (auc, loss float64) {
 	var values []float64
 	var truth []int
 	for fold := range h.folds {
@@ -98,7 +102,7 @@ func (h holdout) test(b *B, train func(*B, *data.Dataset) data.Classifier) (auc,
 	return new(roc.Ranker).AUC(values, truth), loss
 }
 
-func holdoutWorkload(name, about string, holdouts func(*B) []holdout, train func(*B, *data.Dataset) data.Classifier) Workload {
+func holdoutWorkload(name, about string, holdouts func(*B) []holdout, train baseline) Workload {
 	return Workload{
 		Name: "classifiers/" + name, About: about, Long: true,
 		Files: func(b *B) {
@@ -154,7 +158,7 @@ func baselineWorkloads() (list []Workload) {
 func explanationStudy(b *B) {
 	b.Printf("| classifier | groups shared, mean | least | groups in a table, mean |\n|---|---|---|---|")
 	list := radiomicsHoldouts(b)
-	for _, name := range []string{"bann", "forest", "boosting", "lasso"} {
+	for _, name := range []string{"bann", "forest", "boosting"} {
 		var shared []float64
 		groups := 0
 		for _, h := range list {
@@ -176,18 +180,20 @@ func classifierWorkloads() []Workload {
 	const wide = "d := simulate(Features{Total: 500, Good: 10, AzGood: 0.7}, 150, 1)\n"
 	const lasso = `trainLogistic(d, Logistic{Penalty: "lasso"})`
 	inCell := func(name, about, setup, cell string) Workload {
-		return Workload{Name: "classifiers/" + name, About: about + ", 150 rows of 500 features", Setup: wide + setup, Cell: cell}
+		about += ", 150 rows of 500 features"
+		return Workload{Name: "classifiers/" + name, About: about, Setup: wide + setup, Cell: cell}
 	}
 	return []Workload{
 		inCell("forest", "a forest", "", "trainForest(d)"),
 		inCell("boosting", "tuned boosting", "", "trainBoosting(d)"),
 		inCell("pipeline", "cross-validate a filter and the LASSO", "",
-			"crossValidate(d, pipeline(Prepare{MaxCorrelation: 0.9}, func(d *Dataset) Classifier { return "+lasso+" })).Len()"),
+			"crossValidate(d, pipeline(Prepare{MaxCorrelation: 0.9}, "+
+				"func(d *Dataset) Classifier { return "+lasso+" })).Len()"),
 		inCell("explain-forest", "explain a forest", "model := trainForest(d)", "explain(model, d)"),
 		inCell("explain-network", "explain a network", "model := trainBANN(d)", "explain(model, d)"),
 		inCell("files", "save, export and load a forest", "model := trainForest(d)",
 			`save("model.json", model); save("model.onnx", model); len(loadModel("model.json").Names())`),
-		{Name: "classifiers/explain-radiomics", About: "how much importance depends on the seed", Long: true, Go: explanationStudy},
+		{Name: "classifiers/explain-radiomics", About: "importance under two seeds", Long: true, Go: explanationStudy},
 	}
 }
 

@@ -98,7 +98,8 @@ func decodeDraws(encoded [][]byte, weights int) ([][]float32, error) {
 	draws := make([][]float32, len(encoded))
 	for t, content := range encoded {
 		if len(content) != 4*weights {
-			return nil, fmt.Errorf("draw %d has %d bytes, but %d weights need %d", t+1, len(content), weights, 4*weights)
+			return nil, fmt.Errorf("draw %d has %d bytes, but %d weights need %d",
+				t+1, len(content), weights, 4*weights)
 		}
 		draws[t] = make([]float32, weights)
 		for i := range draws[t] {

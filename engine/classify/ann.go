@@ -84,7 +84,8 @@ func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, e
 	}
 	task := parallel.Begin(ctx, "trainANN", cmp.Or(options.Iterations, 200))
 	defer task.End()
-	descent := mlp.NewDescent(mlp.NewLoss(p.shape, batches, simd.Best()), p.shape.RandomWeights(seed.New(options.Seed, "trainANN")), decay)
+	start := p.shape.RandomWeights(seed.New(options.Seed, "trainANN"))
+	descent := mlp.NewDescent(mlp.NewLoss(p.shape, batches, simd.Best()), start, decay)
 	descent.Task = task
 	if p.Converged, err = descent.Run(ctx, cmp.Or(options.Iterations, 200), tolerance); err != nil {
 		return nil, err

@@ -80,7 +80,9 @@ type moments struct {
 	covariance [][]float64 // its lower triangle
 }
 
-func classMoments(ctx context.Context, in data.Inputs, features [][]float64, truth []int, classes int) (moments, error) {
+func classMoments(ctx context.Context, in data.Inputs, features [][]float64, truth []int, classes int) (
+	moments, error,
+) {
 	width, rows := len(features), len(truth)
 	counts := make([]float64, classes)
 	m := moments{

@@ -129,7 +129,8 @@ func (r regression) evaluate(ctx context.Context, weights []float64, decay float
 	if withHessian {
 		s.hessian = make([]float64, n*n)
 	}
-	shares, factors, scaled := make([]float64, r.outputs*blockRows), make([]float64, blockRows), make([]float64, cachedLines*blockRows)
+	shares, factors := make([]float64, r.outputs*blockRows), make([]float64, blockRows)
+	scaled := make([]float64, cachedLines*blockRows)
 	for _, b := range r.blocks {
 		truth, factors := r.truth[b.first:][:b.rows], factors[:b.rows]
 		for k := range r.outputs {

@@ -36,7 +36,7 @@ type Path struct {
 //	trainLogistic(example("wdbc"), Logistic{Penalty: "lasso"}).Path()
 func (l *Linear) Path() (*Path, error) {
 	if l == nil || l.path == nil {
-		return nil, errors.New(`only a penalised fit has a path; train with an option such as Logistic{Penalty: "lasso"}`)
+		return nil, errors.New(`only a penalised fit has a path; train with Logistic{Penalty: "lasso"}`)
 	}
 	unknown := slices.Repeat([]float64{math.NaN()}, len(l.path.Lambda)-len(l.path.Loss))
 	p := &Path{Lambda: slices.Clone(l.path.Lambda), Chosen: l.path.Chosen, of: *l}

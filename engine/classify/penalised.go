@@ -155,7 +155,8 @@ func (p *storedPath) addLoss(fits []*elasticNet) {
 	}
 	for _, e := range fits {
 		held := rows - e.count
-		scatter += held / rows * math.Pow(e.heldLoss/held-mean, 2)
+		gap := e.heldLoss/held - mean
+		scatter += held / rows * gap * gap
 	}
 	p.Loss, p.SE = append(p.Loss, mean), append(p.SE, math.Sqrt(scatter/float64(len(fits)-1)))
 }

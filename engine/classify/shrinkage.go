@@ -2,7 +2,6 @@ package classify
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -42,8 +41,7 @@ func (l *Linear) shrunk(ctx context.Context, t *training) (*Linear, error) {
 	}
 	l.setDiscriminant(weights, scale)
 	l.Shrinkage = added / (1 + added)
-	l.addNote(fmt.Sprintf("The cases are too few to fix the covariance of %d features, so it is shrunk toward the identity",
-		len(p.Features)))
+	l.addNote("The cases are too few to fix the features' covariance, so it is shrunk toward the identity")
 	return l, nil
 }
 

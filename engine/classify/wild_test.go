@@ -10,11 +10,15 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/engine/simulate"
+	"github.com/cadxlab/cadxlab/engine/table"
+	"github.com/cadxlab/cadxlab/internal/sharedtest"
 )
 
 var linearTrainers = map[string]func(context.Context, *data.Dataset) (*Linear, error){
-	"lda":      TrainLDA,
-	"logistic": func(ctx context.Context, d *data.Dataset) (*Linear, error) { return TrainLogistic(ctx, d, Logistic{}) },
+	"lda": TrainLDA,
+	"logistic": func(ctx context.Context, d *data.Dataset) (*Linear, error) {
+		return TrainLogistic(ctx, d, Logistic{})
+	},
 	"lasso": func(ctx context.Context, d *data.Dataset) (*Linear, error) {
 		return TrainLogistic(ctx, d, Logistic{Penalty: "lasso"})
 	},
@@ -37,7 +41,8 @@ func TestOneWildValueLeavesTheFitToTheOtherRows(t *testing.T) {
 			got := must(train(ctx, withValue(clean, 0, 0, value)))
 			near(t, name, must(got.Coefficients(1)), must(want.Coefficients(1)), 1e-6)
 			s := must(got.Score(ctx, test))
-			if len(s.Notes) != 1 || !strings.Contains(s.Notes[0], `"x1"`) || new(roc.Ranker).AUC(s.Value, s.Truth) < 0.8 {
+			named := len(s.Notes) == 1 && strings.Contains(s.Notes[0], `"x1"`)
+			if !named || new(roc.Ranker).AUC(s.Value, s.Truth) < 0.8 {
 				t.Errorf("%s with %v has the notes %q", name, value, s.Notes)
 			}
 		}
@@ -46,7 +51,8 @@ func TestOneWildValueLeavesTheFitToTheOtherRows(t *testing.T) {
 
 func TestARowThatWasLeftOutStillCountsAsSeen(t *testing.T) {
 	d := withValue(must(simulate.Sample(t.Context(), simulate.Binormal{A: 1.5}, 100, 1)), 0, 0, 999)
-	if s := must(must(TrainLDA(t.Context(), d)).Score(t.Context(), d)); s.Seen == nil || slices.Contains(s.Seen, false) {
+	s := must(must(TrainLDA(t.Context(), d)).Score(t.Context(), d))
+	if s.Seen == nil || slices.Contains(s.Seen, false) {
 		t.Errorf("the seen rows are %v", s.Seen)
 	}
 }
@@ -62,5 +68,19 @@ func TestAWildValueDoesNotHideTheOnlyGoodFeature(t *testing.T) {
 		if math.Abs(got[good]/want[good]-1) > 0.5 {
 			t.Errorf("%s: the weight is %v, and %v on the clean table", name, got[good], want[good])
 		}
+	}
+}
+
+// These tables have long tails: the highest ndka is five times the next.
+func TestSkewedRealTablesKeepTheTextbookFit(t *testing.T) {
+	ctx := t.Context()
+	options := table.Options{Truth: "outcome", Positive: "Poor", Features: []string{"age", "s100b", "ndka"}}
+	asah := must(table.Load(ctx, sharedtest.Path(t, "data/roc/asah.csv"), options))
+	near(t, "against R's glm, the coefficients", must(must(TrainLogistic(ctx, asah, Logistic{})).Coefficients(1)),
+		[]float64{-3.45858262920, 0.02202193604, 5.04661954132, 0.03130863278}, 1e-6)
+	near(t, "against R's lda, the scores", must(must(TrainLDA(ctx, asah)).Score(ctx, asah)).Value[:2],
+		[]float64{0.2179098913, 0.2005028618}, 1e-8)
+	if note := must(TrainLDA(ctx, must(table.Example(ctx, "wdbc")))).Note; note != "" {
+		t.Errorf("the Wisconsin table has the note %q", note)
 	}
 }

@@ -84,7 +84,8 @@ func TestPartsAddUpToTheScore(t *testing.T) {
 					rounding := cmp.Or(map[string]float64{"bann": 1e-5, "evidence": 1e-5, "ann": 1e-3}[name], 1e-9)
 					tolerance := rounding * max(1, floats.Norm(parts, 1))
 					if got := e.Baseline + floats.Sum(parts); !(math.Abs(got-e.Scores[i]) < tolerance) {
-						t.Fatalf("%s, %d classes, %+v: row %d adds up to %v, not %v", name, classes, options, i, got, e.Scores[i])
+						t.Fatalf("%s, %d classes, %+v: row %d adds up to %v, not %v",
+							name, classes, options, i, got, e.Scores[i])
 					}
 				}
 			}

@@ -59,7 +59,9 @@ func byRow(in data.Inputs, s *sample, read func(j int, x float64) float64) ([][]
 	return rows, nil
 }
 
-func (c *comparison) byRow(in data.Inputs, read func(j int, x float64) float64) (rows, references [][]float64, err error) {
+func (c *comparison) byRow(in data.Inputs, read func(j int, x float64) float64) (
+	rows, references [][]float64, err error,
+) {
 	if rows, err = byRow(in, c.rows, read); err == nil {
 		references, err = byRow(in, c.references, read)
 	}

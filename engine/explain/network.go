@@ -153,8 +153,8 @@ func (n *rescaler) share(w *slopes, ends *activity, i, row int, parts []float64)
 		}
 		outputs, direct := w.outputs.Slice(0, count*s.Outputs), n.direct[first*s.Outputs*(s.Direct-1):]
 		path.Combine(w.lines.Slice(0, s.Direct-1), simd.Add, direct, s.Direct-1, outputs, padded)
-		hidden := w.hidden.Slice(0, count*s.Hidden())
-		path.Combine(w.lines.Slice(0, s.Inputs), simd.Add, n.inputs[first*s.Hidden()*s.Inputs:], s.Inputs, hidden, padded)
+		hidden, inputs := w.hidden.Slice(0, count*s.Hidden()), n.inputs[first*s.Hidden()*s.Inputs:]
+		path.Combine(w.lines.Slice(0, s.Inputs), simd.Add, inputs, s.Inputs, hidden, padded)
 	}
 	for line, feature := range n.features {
 		end, starts := ends.lines.Line(1 + line)[i], n.starts.lines.Line(1+line)

@@ -21,9 +21,9 @@ func (e *Explanation) check() error {
 	return nil
 }
 
-// Top returns the names of the most important groups.
+// Top returns the names of the most important groups, leaving out any of no importance.
 func (e *Explanation) Top(count int) (names []string) {
-	for g := 0; e != nil && g < min(count, len(e.Groups)); g++ {
+	for g := 0; e != nil && g < min(count, len(e.Groups)) && e.Groups[g].Importance > 0; g++ {
 		names = append(names, e.Groups[g].Name)
 	}
 	return names
@@ -36,12 +36,12 @@ func (e *Explanation) Table() (*frame.Frame, error) {
 	}
 	var importance []float64
 	var sizes []int
-	var features []string
+	var names, features []string
 	for _, g := range e.Groups {
 		importance, sizes = append(importance, g.Importance), append(sizes, len(g.Features))
-		features = append(features, strings.Join(g.Features, "; "))
+		names, features = append(names, g.Name), append(features, strings.Join(g.Features, "; "))
 	}
-	return frame.New(frame.Text("group", e.Top(len(e.Groups))), frame.Numbers("importance", importance),
+	return frame.New(frame.Text("group", names), frame.Numbers("importance", importance),
 		frame.Ints("size", sizes), frame.Text("features", features))
 }
 

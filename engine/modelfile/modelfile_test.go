@@ -48,11 +48,13 @@ func everyModel(t *testing.T, d *data.Dataset) map[string]model.Model {
 	models := map[string]model.Model{}
 	for _, name := range classifiers.Names() {
 		if name != "rules" || len(d.Classes()) == 2 {
-			models[name] = must(must(classifiers.Trainer(name, classifiers.Settings{Quick: true}))(t.Context(), d)).(model.Model)
+			trainer := must(classifiers.Trainer(name, classifiers.Settings{Quick: true}))
+			models[name] = must(trainer(t.Context(), d)).(model.Model)
 		}
 	}
 	steps := pipeline.Prepare{Harmonise: "scanner", MaxCorrelation: 0.9}
-	models["pipeline"] = must(pipeline.Train(t.Context(), d, steps, must(classifiers.Trainer("lda", classifiers.Settings{}))))
+	lda := must(classifiers.Trainer("lda", classifiers.Settings{}))
+	models["pipeline"] = must(pipeline.Train(t.Context(), d, steps, lda))
 	models["boosting"] = must(trees.TrainBoosting(t.Context(), d, trees.Boosting{Rounds: 5}))
 	models["forest"] = must(trees.TrainForest(t.Context(), d, trees.Forest{Trees: 5}))
 	if len(d.Classes()) == 2 {

@@ -53,7 +53,7 @@ type storedEntry struct {
 
 func (m *Member) header(format contract.Format) (header, error) {
 	if m.call != nil {
-		return header{}, errors.New("a Custom member holds a function, which cannot be saved; keep its Parameters instead")
+		return header{}, errors.New("a Custom member holds a function, which cannot be saved; keep its Parameters")
 	}
 	return header{format.Header(), m.inputs, m.classes, m.hidden, m.seen}, nil
 }
@@ -121,7 +121,8 @@ func (f *Front) UnmarshalJSON(text []byte) error {
 func (f *Front) restore(stored *storedFront) error {
 	const maxRows = 1 << 28
 	damaged := errors.New("its members do not fit its counts")
-	if len(stored.Members) == 0 || len(stored.Counts) < 2 || len(stored.Counts) != len(stored.Classes) || len(stored.Counts) > maxClasses ||
+	classes := len(stored.Counts)
+	if len(stored.Members) == 0 || classes < 2 || classes != len(stored.Classes) || classes > maxClasses ||
 		slices.Min(stored.Counts) < 1 || slices.Max(stored.Counts) > maxRows {
 		return damaged
 	}

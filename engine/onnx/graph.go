@@ -201,7 +201,7 @@ func (g *graph) clamp(x, low, high value) value { return g.op("Min", g.op("Max",
 // maxBytes is the most that a protocol buffer can hold.
 const maxBytes = math.MaxInt32
 
-// file returns the ModelProto. It needs ONNX 1.12 and onnxruntime 1.12, or later ones.
+// file returns the ModelProto.
 func (g *graph) file(metadata [][2]string) []byte {
 	const irVersion, producerName, graphField, opsetImport, metadataProps = 1, 2, 7, 8, 14
 	const first, second = 1, 2 // the fields of an operator set and of a metadata entry

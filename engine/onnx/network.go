@@ -20,7 +20,9 @@ func (g *graph) network(t *mlp.Trained, x value) value {
 	}
 	units := func(first, count int) value {
 		from := func(line, lines int) value {
-			return g.weights(t, lines, count, func(w []float32, i, h int) float32 { return w[(line+i)*s.Hidden()+first+h] })
+			return g.weights(t, lines, count, func(w []float32, i, h int) float32 {
+				return w[(line+i)*s.Hidden()+first+h]
+			})
 		}
 		return g.op("Add", g.op("MatMul", inputs, from(1, s.Inputs)), from(0, 1))
 	}

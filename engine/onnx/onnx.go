@@ -106,16 +106,21 @@ func (g *graph) harmonise(h *pipeline.Harmonisation, x value) (value, error) {
 	}
 	// The first line, which changes nothing, is for any other scanner.
 	width := len(h.Scanners[0].Scale)
-	scales, shifts := slices.Repeat([]float64{1}, width), make([]float64, width)
+	scales, shifts := slices.Repeat([]float64{1}, width), slices.Repeat([]float64{0}, width)
 	var names []string
 	var lines []int
 	for at, s := range h.Scanners {
 		names, lines = append(names, s.Name), append(lines, at+1)
 		scales, shifts = append(scales, s.Scale...), append(shifts, s.Shift...)
 	}
-	line := g.add(node{domain: machineLearning, operator: "LabelEncoder", inputs: []value{labels}, attributes: []attribute{
-		textsAttribute("keys_strings", names), intsAttribute("values_int64s", lines...), intAttribute("default_int64", 0),
-	}})
+	line := g.add(node{
+		domain: machineLearning, operator: "LabelEncoder", inputs: []value{labels},
+		attributes: []attribute{
+			textsAttribute("keys_strings", names),
+			intsAttribute("values_int64s", lines...),
+			intAttribute("default_int64", 0),
+		},
+	})
 	scale := g.op("Gather", g.constant(tensor(scales, 1+len(names), width)), line)
 	shift := g.op("Gather", g.constant(tensor(shifts, 1+len(names), width)), line)
 	return g.op("Add", g.op("Mul", x, scale), shift), nil

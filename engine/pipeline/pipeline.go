@@ -172,8 +172,8 @@ func (s *steps) apply(d *data.Dataset) (*data.Dataset, []string, error) {
 	}
 	scanners, err := d.Text(s.ComBat.Column)
 	if err != nil {
-		return nil, nil, fmt.Errorf("to harmonise, the table needs each row's scanner; load it with Keep: []string{%q}: %w",
-			s.ComBat.Column, err)
+		return nil, nil, fmt.Errorf(
+			"harmonising needs each row's scanner; load the table with Keep: []string{%q}: %w", s.ComBat.Column, err)
 	}
 	p := data.PartsOf(narrow)
 	var notes []string

@@ -91,7 +91,8 @@ func TestHarmonisingRemovesAScannersFalseSignal(t *testing.T) {
 	area := func(trainer data.Trainer) float64 {
 		return new(roc.Ranker).AUC(must(validate.CrossValidate(ctx, d, trainer, validate.CV{})).Value, d.Truth())
 	}
-	if raw, harmonised := area(lda), area(must(New(Prepare{Harmonise: "scanner"}, lda))); raw < 0.7 || harmonised > 0.57 {
+	raw, harmonised := area(lda), area(must(New(Prepare{Harmonise: "scanner"}, lda)))
+	if raw < 0.7 || harmonised > 0.57 {
 		t.Errorf("the AUC is %v, and %v after harmonising", raw, harmonised)
 	}
 }
@@ -122,7 +123,8 @@ func TestTheFilterKeepsTheFirstOfCorrelatedFeatures(t *testing.T) {
 		if j == 0 {
 			first = random.NormFloat64()
 		}
-		return []float64{first, 7, 0.1*random.NormFloat64() - first, random.NormFloat64(), math.Exp(4 * first), first}[j]
+		opposite := 0.1*random.NormFloat64() - first
+		return []float64{first, 7, opposite, random.NormFloat64(), math.Exp(4 * first), first}[j]
 	})
 	for correlation, want := range map[string][]string{"pearson": {"x1", "x4", "x5"}, "spearman": {"x1", "x4"}} {
 		m := must(Train(t.Context(), d, Prepare{MaxCorrelation: 0.9, Correlation: correlation}, lda))

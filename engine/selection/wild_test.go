@@ -19,7 +19,8 @@ func TestAWildValueDoesNotHideAFeatureFromTheSearch(t *testing.T) {
 		rows[slices.Index(clean.Truth(), 0)][slices.Index(clean.Names(), want.Features[0])] = 999
 		got := must(Select(ctx, must(data.New(withRows(clean, rows))), options))
 		if got.Features[0] != want.Features[0] || math.Abs(got.AUC-want.AUC) > 0.02 {
-			t.Errorf("%s chose %v with an AUC of %v, want %v and %v", classifier, got.Features, got.AUC, want.Features, want.AUC)
+			t.Errorf("%s chose %v with an AUC of %v, want %v and %v",
+				classifier, got.Features, got.AUC, want.Features, want.AUC)
 		}
 	}
 }

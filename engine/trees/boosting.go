@@ -146,7 +146,9 @@ func (o *Boosting) run(ctx context.Context, boosters []*booster, e *Ensemble) (r
 	}
 	var losses []float64
 	for improved := 0; len(losses) < limit && (o.Rounds > 0 || len(losses) <= improved+patience); {
-		err := parallel.For(ctx, len(boosters), func(ctx context.Context, m int) error { return boosters[m].round(ctx) })
+		err := parallel.For(ctx, len(boosters), func(ctx context.Context, m int) error {
+			return boosters[m].round(ctx)
+		})
 		if err != nil {
 			return 0, 0, err
 		}

@@ -41,7 +41,8 @@ func TrainForest(ctx context.Context, d *data.Dataset, options Forest) (*Ensembl
 		return nil, err
 	}
 	p := data.PartsOf(d)
-	err := errors.Join(checkCount("Trees", options.Trees, maxTrees), checkCount("Features", options.Features, len(p.Names)),
+	err := errors.Join(checkCount("Trees", options.Trees, maxTrees),
+		checkCount("Features", options.Features, len(p.Names)),
 		checkCount("MinLeaf", options.MinLeaf, math.MaxInt32), checkCount("Depth", options.Depth, math.MaxInt32))
 	if err != nil {
 		return nil, err
@@ -71,7 +72,8 @@ func TrainForest(ctx context.Context, d *data.Dataset, options Forest) (*Ensembl
 	}
 	const batch = 256 // trees whose splits are held at once
 	for first := 0; first < options.Trees; first += batch {
-		trees, err := parallel.Map(ctx, min(batch, options.Trees-first), func(ctx context.Context, t int) (grown, error) {
+		count := min(batch, options.Trees-first)
+		trees, err := parallel.Map(ctx, count, func(ctx context.Context, t int) (grown, error) {
 			w := builders.Get().(*builder)
 			defer builders.Put(w)
 			defer task.Advance(1)

@@ -133,7 +133,8 @@ func TestARoundOfBoostingIsANewtonStep(t *testing.T) {
 
 func TestHeldOutAreasNearTheIdealObservers(t *testing.T) {
 	ctx := t.Context()
-	fit, held := must(simulate.Sample(ctx, simulate.XOR{}, 2000, 1)), must(simulate.Sample(ctx, simulate.XOR{}, 2000, 2))
+	fit := must(simulate.Sample(ctx, simulate.XOR{}, 2000, 1))
+	held := must(simulate.Sample(ctx, simulate.XOR{}, 2000, 2))
 	area := func(c data.Classifier) float64 {
 		return new(roc.Ranker).AUC(must(c.Score(ctx, held)).Value, held.Truth())
 	}

@@ -40,7 +40,8 @@ func TestCleanColumnsAreLeftAlone(t *testing.T) {
 		for run := range runs {
 			flagged += count(find(c.draw(random, 30+run)) != nil)
 		}
-		if most := map[string]int{"log-normal": runs / 40, "exponential": runs / 100, "count": runs / 100}; flagged > most[name] {
+		most := map[string]int{"log-normal": runs / 40, "exponential": runs / 100, "count": runs / 100}
+		if flagged > most[name] {
 			t.Errorf("%d of %d %s columns had a wild value", flagged, runs, name)
 		}
 	}
@@ -48,7 +49,9 @@ func TestCleanColumnsAreLeftAlone(t *testing.T) {
 
 func TestWildValuesAreFound(t *testing.T) {
 	for name, c := range columns {
-		for _, planted := range [][]float64{{999}, {-999}, {1e300}, {-1e300, 1e300}, {999, 999, 9999}, {math.NaN(), 999}} {
+		for _, planted := range [][]float64{
+			{999}, {-999}, {1e300}, {-1e300, 1e300}, {999, 999, 9999}, {math.NaN(), 999},
+		} {
 			values, truth := c.draw(seed.New(2, name), 200)
 			var want []int
 			for i, x := range planted {
