@@ -15,9 +15,8 @@ import (
 )
 
 const (
-	chains     = 4
-	growth     = 1.5 // of a run whose chains still disagree,
-	extensions = 3   // at most this many times
+	chains = 4
+	growth = 1.5 // of a run whose chains still disagree
 )
 
 // A chain is a Markov chain whose stationary distribution is the posterior.
@@ -34,19 +33,24 @@ type chain interface {
 // A plan sizes one chain's run.
 type plan struct {
 	iterations int
-	warmUp     int // twentieths of the run, whose draws are dropped
+	extensions int // how many times the run may grow
+	warmUp     int // fifths of the run, whose draws are dropped
 	every      int // iterations between stored draws
-	draws      int // to keep
+	draws      int // to keep, at most
 }
 
-// newPlan multiplies a usual run, of which 60 draws are kept, by an effort.
-func newPlan(iterations, warmUp int, effort float64) plan {
-	p := plan{
-		iterations: max(int(float64(iterations)*effort), 20),
-		warmUp:     warmUp,
-		every:      int(math.Ceil(effort / 4)),
+func newPlan(d *data.Dataset, effort float64) plan {
+	p := plan{iterations: max(int(100*effort), 20), extensions: 3, warmUp: 2, every: int(math.Ceil(effort / 4))}
+	p.draws = p.iterations / p.every * 3 / 5
+	if isWide(d) {
+		// A wide chain mixes in fewer iterations. A small table's posterior is broad, so
+		// its scores need more draws, which cost it little.
+		values := float64(d.Len() * len(data.PartsOf(d).Features))
+		iterations := 50 * min(max(math.Sqrt(50_000/values), 1), 2)
+		p.iterations = max(int(iterations*effort), 20)
+		p.extensions = 4
+		p.warmUp = 1
 	}
-	p.draws = max(int(100*effort), 20) / p.every * 3 / 5
 	return p
 }
 
@@ -69,14 +73,11 @@ func samplingShape(terms []term, d *data.Dataset, hidden int) mlp.Shape {
 // sample draws the network's weights from their posterior.
 func (n *Network) sample(ctx context.Context, d *data.Dataset, weights []float64, options Options) error {
 	n.shape = samplingShape(n.terms, d, options.Hidden)
-	effort := cmp.Or(options.Effort, 1)
-	plan := newPlan(100, 8, effort)
-	if isWide(d) {
-		plan = newPlan(wideIterations(d), 3, effort)
-	}
+	plan := newPlan(d, cmp.Or(options.Effort, 1))
 	task := parallel.Begin(ctx, "trainBANN", chains*plan.iterations)
 	defer task.End()
-	if err := mlp.Reserve(n.shape, d.Len(), chains, 4*chains*plan.iterations/plan.every); err != nil {
+	longest := float64(plan.iterations) * math.Pow(growth, float64(plan.extensions))
+	if err := mlp.Reserve(n.shape, d.Len(), chains, chains*int(longest)/plan.every); err != nil {
 		return err
 	}
 	batches, err := n.batches(ctx, d, weights)
@@ -109,7 +110,7 @@ func (n *Network) chainMaker(d *data.Dataset, batches []mlp.Batch) func(*rand.Ra
 func (n *Network) runUntilMixed(
 	ctx context.Context, runs []run, p plan, monitored *data.Dataset, task *parallel.Task,
 ) error {
-	for range 1 + extensions {
+	for range 1 + p.extensions {
 		kept, err := parallel.Map(ctx, len(runs), func(ctx context.Context, i int) ([][]float32, error) {
 			return runs[i].extend(ctx, p, task)
 		})
@@ -154,7 +155,7 @@ func (r *run) extend(ctx context.Context, p plan, task *parallel.Task) ([][]floa
 		}
 		task.Advance(1)
 	}
-	return evenly(r.draws[len(r.draws)*p.warmUp/20:], p.draws), nil
+	return evenly(r.draws[len(r.draws)*p.warmUp/5:], p.draws), nil
 }
 
 // evenly returns up to count draws, evenly spaced.

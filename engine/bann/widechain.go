@@ -5,16 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
 )
-
-// wideIterations returns the length of a wide table's run. A small table's posterior
-// is broad, so its scores need more draws, which cost it little.
-func wideIterations(d *data.Dataset) int {
-	values := float64(d.Len() * len(data.PartsOf(d).Features))
-	return int(72 * min(max(math.Sqrt(50_000/values), 1), 1.6))
-}
 
 // A wideState is a position, with the weights that it gives, and the loss and its gradient there.
 type wideState struct {
@@ -74,7 +66,7 @@ func (c *wideChain) evaluations() int { return c.evaluated }
 
 func (c *wideChain) iterate(ctx context.Context, iteration int) error {
 	const (
-		warmUp           = 12
+		warmUp           = 10
 		trajectoryLength = 1.3 // in π/2, a variable that the data ignore forgets its start
 		fewest, most     = 8, 40
 		largestStepsize  = 0.25
