@@ -81,13 +81,18 @@ func (n *Network) filler(features [][]float64) mlp.Filler {
 func learnTerms(ctx context.Context, in data.Inputs, reshapes []mlp.Reshape, d *data.Dataset) ([]term, error) {
 	features := data.PartsOf(d).Features
 	return parallel.Map(ctx, len(features), func(_ context.Context, j int) (term, error) {
-		t, count, power := term{Reshape: reshapes[j]}, 0.0, 0.0
+		t := term{Reshape: reshapes[j]}
+		var count, power float64
 		for _, x := range features[j] {
 			if !math.IsNaN(x) {
 				z := in.Standard(j, x)
 				u := t.Input(z)
 				q := square(u)
-				t.Low, t.High, t.Level, t.Slope, power, count = min(t.Low, z), max(t.High, z), t.Level+q, t.Slope+q*u, power+q*q, count+1
+				t.Low, t.High = min(t.Low, z), max(t.High, z)
+				t.Level += q
+				t.Slope += q * u
+				power += q * q
+				count++
 			}
 		}
 		count = max(count, 1)

@@ -30,7 +30,7 @@ const (
 //
 //cadxlab:options BANN
 type Options struct {
-	Hidden  int     // hidden units, at least 1; by default 10 for "evidence", and 12 or 16 for "sampling"
+	Hidden  int     // hidden units, at least 1; by default 10 for "evidence", and 5 to 16 for "sampling"
 	Method  string  // "sampling" (the default), or MacKay's "evidence" method
 	Outputs string  // "softmax" (the default), or "independent" logistic outputs, which imply "evidence"
 	Effort  float64 // multiplies the length of the sampler's run; 1 by default

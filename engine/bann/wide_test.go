@@ -55,7 +55,9 @@ func TestWideGradientMatchesFiniteDifferences(t *testing.T) {
 	}
 	position, gradient := c.current.position, c.current.gradient
 	for i := range position.others {
-		check("another variable", func(by float64) { position.others[i] += by }, func() float64 { return gradient.others[i] })
+		check("another variable",
+			func(by float64) { position.others[i] += by },
+			func() float64 { return gradient.others[i] })
 	}
 	for _, j := range []int{0, 259} {
 		for part := range parts {
@@ -126,7 +128,7 @@ func TestWideTableGivesUpItsFewFeatures(t *testing.T) {
 	n := must(Train(t.Context(), table(100, 1), Options{}))
 	s := must(n.Score(t.Context(), table(1000, 2)))
 
-	// The ideal observer's log loss is 0.28. A ridge fit gets about 0.65.
+	// The ideal observer's log loss is about 0.28, and a constant's 0.69.
 	logLoss := must(calibration.Assess(t.Context(), s, calibration.Options{})).LogLoss
 	second := min(n.Relevance[7], n.Relevance[280])
 	n.Relevance[7], n.Relevance[280] = 0, 0

@@ -58,11 +58,12 @@ func TestRowWeightsAreTheReciprocalOfTheDesignEffect(t *testing.T) {
 
 func TestUnlikeRowsKeepTheirWeight(t *testing.T) {
 	thirty := func(int) int { return 30 }
+	alternate := func(c, _ int) int { return c % 2 }
 	oneLesion := func(_, row int) int { return 1 - min(row, 1) }
 	for name, p := range map[string]Parts{
-		"independent rows":               clustered(t, 100, 0, thirty, func(c, _ int) int { return c % 2 }),
+		"independent rows":               clustered(t, 100, 0, thirty, alternate),
 		"candidates that share an image": clustered(t, 100, 0.3, thirty, oneLesion),
-		"one row per case":               clustered(t, 100, 1, func(int) int { return 1 }, func(c, _ int) int { return c % 2 }),
+		"one row per case":               clustered(t, 100, 1, func(int) int { return 1 }, alternate),
 	} {
 		if weights := weightsOf(t, p); weights != nil {
 			t.Errorf("%s: the first weight is %v", name, weights[0])
