@@ -562,7 +562,7 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/froc.Precision.Notes", Name: "AveragePrecision.Notes", Topic: "", Signature: "Notes []string", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/froc.Precision.Table", Name: "AveragePrecision.Table", Topic: "", Signature: "Table() *Frame", Text: "Table lists the four figures.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options", Name: "BANN", Topic: "", Signature: "type BANN struct", Text: "These options are the options of trainBANN.\n"},
-		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options.Hidden", Name: "BANN.Hidden", Topic: "", Signature: "Hidden int", Text: "hidden units, at least 1; by default 10 for \"evidence\", and 12 or 16 for \"sampling\"\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options.Hidden", Name: "BANN.Hidden", Topic: "", Signature: "Hidden int", Text: "hidden units, at least 1; by default 10 for \"evidence\", and 5 to 16 for \"sampling\"\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options.Method", Name: "BANN.Method", Topic: "", Signature: "Method string", Text: "\"sampling\" (the default), or MacKay's \"evidence\" method\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options.Outputs", Name: "BANN.Outputs", Topic: "", Signature: "Outputs string", Text: "\"softmax\" (the default), or \"independent\" logistic outputs, which imply \"evidence\"\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/bann.Options.Effort", Name: "BANN.Effort", Topic: "", Signature: "Effort float64", Text: "multiplies the length of the sampler's run; 1 by default\n"},
