@@ -84,11 +84,11 @@ func (h holdout) write(path string) {
 	check(os.WriteFile(path, must(binary.Append(nil, binary.LittleEndian, values)), 0o600))
 }
 
-// A baseline trains a classifier.
-type baseline func(*B, *data.Dataset) data.Classifier
+// A holdoutTrainer trains a classifier.
+type holdoutTrainer func(*B, *data.Dataset) data.Classifier
 
 // test returns the AUC and the log loss of the tested rows, pooled over the folds.
-func (h holdout) test(b *B, train baseline) (auc, loss float64) {
+func (h holdout) test(b *B, train holdoutTrainer) (auc, loss float64) {
 	var values []float64
 	var truth []int
 	for fold := range h.folds {
@@ -102,7 +102,7 @@ func (h holdout) test(b *B, train baseline) (auc, loss float64) {
 	return new(roc.Ranker).AUC(values, truth), loss
 }
 
-func holdoutWorkload(name, about string, holdouts func(*B) []holdout, train baseline) Workload {
+func holdoutWorkload(name, about string, holdouts func(*B) []holdout, train holdoutTrainer) Workload {
 	return Workload{
 		Name: "classifiers/" + name, About: about, Long: true,
 		Files: func(b *B) {
