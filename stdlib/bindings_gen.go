@@ -932,7 +932,7 @@ func docs() []dsl.Doc {
 		{Key: "github.com/cadxlab/cadxlab/engine/explain.Explanation.Method", Name: "Explanation.Method", Topic: "", Signature: "Method string", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/explain.Explanation.References", Name: "Explanation.References", Topic: "", Signature: "References int", Text: ""},
 		{Key: "github.com/cadxlab/cadxlab/engine/explain.Explanation.Notes", Name: "Explanation.Notes", Topic: "", Signature: "Notes []string", Text: ""},
-		{Key: "github.com/cadxlab/cadxlab/engine/explain.Explanation.Top", Name: "Explanation.Top", Topic: "", Signature: "Top(count int) (names []string)", Text: "Top returns the names of the most important groups.\n"},
+		{Key: "github.com/cadxlab/cadxlab/engine/explain.Explanation.Top", Name: "Explanation.Top", Topic: "", Signature: "Top(count int) (names []string)", Text: "Top returns the names of the most important groups, leaving out any of no importance.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/explain.Explanation.Table", Name: "Explanation.Table", Topic: "", Signature: "Table() *Frame", Text: "Table has a row for each group: its name, its importance, its size and its features.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/explain.Explanation.PartsTable", Name: "Explanation.PartsTable", Topic: "", Signature: "PartsTable() *Frame", Text: "PartsTable has a row for each that was explained: its case, if it has one, its score, the\nbaseline, and each feature's part.\n"},
 		{Key: "github.com/cadxlab/cadxlab/engine/explain.Explanation.Row", Name: "Explanation.Row", Topic: "", Signature: "Row(i int) *RowExplanation", Text: "Row returns the explanation of one row, counted from 0.\n"},
