@@ -42,14 +42,16 @@ func writeLesions(_ *B, n int) {
 }
 
 func validationWorkloads() []Workload {
-	const setup = `d := load("lesions.csv", Table{Truth: "truth", Case: "patient", Keep: []string{"site", "density", "risk", "call"}})
+	const setup = `d := load("lesions.csv", Table{Truth: "truth", Case: "patient",
+	Keep: []string{"site", "density", "risk", "call"}})
 s := d.Scores("risk")`
 	on := func(name, about, cell string, run func(b *B, d *data.Dataset, s data.Scores)) job {
 		return job{
 			name: "validation/" + name, about: about + ", of %d lesions", sizes: []int{1000, 100_000},
 			files: writeLesions, setup: setup, cell: cell, peers: []Peer{R("validation.R", name)},
 			prepare: func(b *B, _ int) func() {
-				options := table.Options{Truth: "truth", Case: "patient", Keep: []string{"site", "density", "risk", "call"}}
+				options := table.Options{Truth: "truth", Case: "patient",
+					Keep: []string{"site", "density", "risk", "call"}}
 				d := must(table.Load(b.Ctx, lesionsFile, options))
 				s := must(d.Scores("risk"))
 				return func() { run(b, d, s) }

@@ -215,7 +215,8 @@ func calibrationStudy(b *B) {
 		if len(r.Smooth.Predicted) > 0 {
 			k := random.IntN(len(r.Smooth.Predicted))
 			p := r.Smooth.Predicted[k]
-			band = covers(band.name, r.Smooth.Low[k], inverseLogit((math.Log(p/(1-p))-m.shift)/m.scale), r.Smooth.High[k])
+			band = covers(band.name, r.Smooth.Low[k], inverseLogit((math.Log(p/(1-p))-m.shift)/m.scale),
+				r.Smooth.High[k])
 		}
 		return append(known[m].outcomes(b, s, r), covers("ECE", r.ECELow, errors[m], r.ECEHigh), band)
 	})

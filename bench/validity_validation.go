@@ -36,7 +36,9 @@ type outcome struct {
 	held bool
 }
 
-func covers(name string, low, truth, high float64) outcome { return outcome{name, low <= truth && truth <= high} }
+func covers(name string, low, truth, high float64) outcome {
+	return outcome{name, low <= truth && truth <= high}
+}
 
 func rejects(name string, p float64) outcome { return outcome{name, p < 0.05} }
 
@@ -113,13 +115,16 @@ func (r readings) draw(random *rand.Rand) *data.Dataset {
 			sites, sexes, views = append(sites, site), append(sexes, sex), append(views, float64((number+row)%2))
 		}
 	}
-	p.Kept = []data.Column{{Name: "site", Numbers: sites}, {Name: "sex", Numbers: sexes}, {Name: "view", Numbers: views}}
+	p.Kept = []data.Column{{Name: "site", Numbers: sites}, {Name: "sex", Numbers: sexes},
+		{Name: "view", Numbers: views}}
 	return must(data.New(p))
 }
 
 // curves returns two paired curves, and an independent one of three times as many cases.
 func (r readings) curves(random *rand.Rand) (first, second, larger *roc.Curve) {
-	of := func(d *data.Dataset, name string) *roc.Curve { return must(roc.New(must(d.Scores(name)), roc.Options{})) }
+	of := func(d *data.Dataset, name string) *roc.Curve {
+		return must(roc.New(must(d.Scores(name)), roc.Options{}))
+	}
 	d := r.draw(random)
 	r.negatives, r.positives = 3*r.negatives, 3*r.positives
 	return of(d, "first"), of(d, "second"), of(r.draw(random), "first")

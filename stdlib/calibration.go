@@ -93,7 +93,8 @@ func showIntervals(_ context.Context, intervals bann.Intervals) (view.Page, erro
 	const listed = 20
 	table := view.Table{Header: []string{"row", "low", "high"}, Total: len(intervals.Low)}
 	for i := range min(len(intervals.Low), len(intervals.High), listed) {
-		table.Rows = append(table.Rows, []string{strconv.Itoa(i + 1), view.Number(intervals.Low[i]), view.Number(intervals.High[i])})
+		table.Rows = append(table.Rows, []string{strconv.Itoa(i + 1), view.Number(intervals.Low[i]),
+			view.Number(intervals.High[i])})
 	}
 	return view.Page{view.Heading(fmt.Sprintf("%.4g%% credible intervals", 100*intervals.Level)), table}, nil
 }

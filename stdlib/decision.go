@@ -75,7 +75,8 @@ func plotDecisionCurve(_ context.Context, c *decision.Curve) (*figure.Chart, err
 		X: figure.Axis{Label: "Threshold probability", Max: x[len(x)-1]},
 		Y: figure.Axis{Label: "Net benefit", Min: -belowZero * top, Max: top},
 		Layers: append(layers,
-			figure.Line{X: x, Y: c.TreatAll.NetBenefit, Style: figure.Style{Color: "black", Width: 0.6, Label: "Treat all"}},
+			figure.Line{X: x, Y: c.TreatAll.NetBenefit, Style: figure.Style{Color: "black", Width: 0.6,
+				Label: "Treat all"}},
 			figure.Horizontal(0, "Treat none")),
 	}, nil
 }
@@ -95,7 +96,8 @@ func showDecisionCurve(ctx context.Context, c *decision.Curve) (view.Page, error
 		for _, s := range append(slices.Clip(c.Models), c.TreatAll) {
 			shown.Rows = append(shown.Rows, []string{
 				fmt.Sprintf("%.4g", c.Thresholds[k]), s.Label(),
-				withInterval(s.NetBenefit[k], s.Low[k], s.High[k]), withInterval(s.Gain[k], s.GainLow[k], s.GainHigh[k]),
+				withInterval(s.NetBenefit[k], s.Low[k], s.High[k]),
+				withInterval(s.Gain[k], s.GainLow[k], s.GainHigh[k]),
 			})
 		}
 	}

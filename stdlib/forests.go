@@ -58,8 +58,10 @@ func plotDifference(_ context.Context, d *roc.Difference) (*figure.Chart, error)
 	}
 	var rows []figure.ForestRow
 	for _, part := range parts {
-		row := figure.ForestRow{Label: capitalised(part.Measure), Value: part.Difference, Low: part.Low, High: part.High}
-		row.Figures = strings.ReplaceAll(fmt.Sprintf("%.3f (%.3f to %.3f)", part.Difference, part.Low, part.High), "-", "−")
+		row := figure.ForestRow{Label: capitalised(part.Measure), Value: part.Difference, Low: part.Low,
+			High: part.High}
+		row.Figures = strings.ReplaceAll(fmt.Sprintf("%.3f (%.3f to %.3f)", part.Difference, part.Low, part.High),
+			"-", "−")
 		rows = append(rows, row)
 	}
 	label := fmt.Sprintf("%s − %s (%.4g%% CI)", cmp.Or(d.Names[0], "First"), cmp.Or(d.Names[1], "second"), 100*d.Level)

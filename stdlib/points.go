@@ -124,7 +124,8 @@ func nonInferiority(d *roc.Difference) string {
 		return ""
 	}
 	verdict := map[bool]string{true: "shown", false: "not shown"}
-	return fmt.Sprintf("Non-inferiority at a margin of %v, one-sided at %.4g%%: %s in sensitivity, and %s in specificity.",
+	return fmt.Sprintf("Non-inferiority at a margin of %v, one-sided at %.4g%%: %s in sensitivity, "+
+		"and %s in specificity.",
 		d.Margin, 50*(1-d.Level), verdict[d.Sensitivity.NonInferior], verdict[d.Specificity.NonInferior])
 }
 
@@ -145,7 +146,8 @@ func plotPrecisionRecall(_ context.Context, p *roc.PrecisionRecall) (*figure.Cha
 	// Each precision holds from the recall before it, as the average counts it.
 	x, y := append([]float64{0}, p.Recall...), append(slices.Clone(p.Precision), p.Prevalence)
 	return unitChart("Recall (sensitivity)", "Precision (PPV)",
-		figure.Horizontal(p.Prevalence, ""), figure.Line{X: x, Y: y, Steps: true, Style: figure.Style{Label: label}}), nil
+			figure.Horizontal(p.Prevalence, ""), figure.Line{X: x, Y: y, Steps: true, Style: figure.Style{Label: label}}),
+		nil
 }
 
 //cadxlab:show

@@ -137,7 +137,8 @@ func newGrouping(by *column.Column, cases data.Cases) (*grouping, error) {
 	if by != nil {
 		levels := column.SortedLevels(by)
 		if len(levels.Names) > mostGroups {
-			return nil, fmt.Errorf("column %q has %d different values, and the limit for By is %d; make groups of them first",
+			return nil, fmt.Errorf("column %q has %d different values, and the limit for By is %d; "+
+				"make groups of them first",
 				by.Name, len(levels.Names), mostGroups)
 		}
 		g.names = append(g.names, levels.Names...)
@@ -226,7 +227,8 @@ func (d *Description) add(g *grouping, c *column.Column, asCategory, asked bool)
 	if asCategory || c.IsText() || c.Kind == column.BoolKind || column.IsOrdered(c) || holdsCodes(c.Numbers) {
 		levels := column.SortedLevels(c)
 		if len(levels.Names) > mostLevels && !asked && !asCategory {
-			d.Notes = append(d.Notes, fmt.Sprintf("Left out %q, which has %d different values.", c.Name, len(levels.Names)))
+			d.Notes = append(d.Notes, fmt.Sprintf("Left out %q, which has %d different values.", c.Name,
+				len(levels.Names)))
 			return
 		}
 		v.Levels = countLevels(levels, units)

@@ -83,7 +83,8 @@ type line struct {
 }
 
 func countLine(characteristic, statistic, unit string, counts []int) line {
-	return line{characteristic, statistic, unit, func(group int) string { return strconv.Itoa(counts[group]) }, math.NaN()}
+	cell := func(group int) string { return strconv.Itoa(counts[group]) }
+	return line{characteristic, statistic, unit, cell, math.NaN()}
 }
 
 func (v Variable) lines() (lines []line) {

@@ -209,7 +209,8 @@ func (r *Report) Table() (*frame.Frame, error) {
 	add("expected calibration error", r.ECE, r.ECELow, r.ECEHigh, 0)
 	add("Brier score", r.Brier, r.BrierLow, r.BrierHigh, none)
 	add("log loss", r.LogLoss, r.LogLossLow, r.LogLossHigh, none)
-	counts := fmt.Sprintf("Of %d rows of %d cases, %d are of class %s, where %.1f were predicted. %.4g%% confidence: %s.",
+	counts := fmt.Sprintf("Of %d rows of %d cases, %d are of class %s, where %.1f were predicted. "+
+		"%.4g%% confidence: %s.",
 		r.Rows, r.Cases, r.Events, r.Class, r.Expected, 100*r.Level, r.Method)
 	return t.Frame(results.Title("calibration", r.Name, r.Apparent), append([]string{counts}, r.Notes...)...)
 }

@@ -67,7 +67,8 @@ func (a *assessor) setLine(ctx context.Context) error {
 	a.Intercept, a.InterceptLow, a.InterceptHigh, errs[1] = a.coefficient(ctx, line, 0, forecasts.lineProblem)
 	a.Slope, a.SlopeLow, a.SlopeHigh, errs[2] = a.coefficient(ctx, line, 1, forecasts.lineProblem)
 	if line == nil {
-		a.note("There is no slope, since the rows have one class or one probability, or the scores separate the classes.")
+		a.note("There is no slope, since the rows have one class or one probability, " +
+			"or the scores separate the classes.")
 	}
 	return errors.Join(errs[:]...)
 }

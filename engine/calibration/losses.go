@@ -71,7 +71,8 @@ func (a *assessor) meanLoss(ctx context.Context, of func(data.Scores) []float64)
 	for i, x := range influence {
 		influence[i] = (x - loss) / float64(a.Rows)
 	}
-	variance, err := a.withTraining(ctx, a.cases.Variance(influence), func(s data.Scores) float64 { return mean(of(s)) })
+	fixed := a.cases.Variance(influence)
+	variance, err := a.withTraining(ctx, fixed, func(s data.Scores) float64 { return mean(of(s)) })
 	worst := slices.Max(a.cases.Sums(influence))
 	if slices.ContainsFunc(a.forecasts.chance, func(p float64) bool { return p < 0.1 || p > 0.9 }) {
 		worst = max(worst, (1-loss)/float64(a.Rows))

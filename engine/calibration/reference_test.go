@@ -34,7 +34,8 @@ func TestAgreesWithR(t *testing.T) {
 	r := must(Assess(t.Context(), s, Options{}))
 	z := dist.NormalQuantile(0.975)
 	agree(t, "in the large", []float64{r.InTheLarge, (r.InTheLargeHigh - r.InTheLarge) / z}, -0.420348269, 0.0835150062)
-	agree(t, "intercept", []float64{r.Intercept, r.InterceptLow, r.InterceptHigh}, -0.525218665, -0.715340893, -0.335096437)
+	agree(t, "intercept", []float64{r.Intercept, r.InterceptLow, r.InterceptHigh}, -0.525218665, -0.715340893,
+		-0.335096437)
 	agree(t, "slope", []float64{r.Slope, r.SlopeLow, r.SlopeHigh}, 1.2317853, 1.06834868, 1.39522193)
 	agree(t, "Brier and O/E", []float64{r.Brier, r.ObservedExpected}, 0.159780997, 0.870845388)
 	three := func(curve []float64) []float64 { return []float64{curve[0], curve[50], curve[100]} }
@@ -64,7 +65,8 @@ func TestOverpredictionShowsInTheLarge(t *testing.T) {
 	}
 }
 
-// drawn gives each case the same outcome and probability on several rows. The true log-odds are half the predicted ones.
+// drawn gives each case the same outcome and probability on several rows.
+// The true log-odds are half the predicted ones.
 func drawn(random *rand.Rand, cases, rows int) (s data.Scores) {
 	for number := range cases {
 		logOdds := 2.5 * random.NormFloat64()
@@ -83,7 +85,9 @@ func TestIntervalsCoverWithSeveralRowsPerCase(t *testing.T) {
 	random, missed := seed.New(1, "calibration"), map[string]float64{}
 	for range runs {
 		r := must(Assess(t.Context(), drawn(random, 120, 4), Options{Bins: 2}))
-		miss := func(figure string, low, truth, high float64) { missed[figure] += indicator(!(low <= truth && truth <= high)) }
+		miss := func(figure string, low, truth, high float64) {
+			missed[figure] += indicator(!(low <= truth && truth <= high))
+		}
 		miss("in the large", r.InTheLargeLow, 0, r.InTheLargeHigh)
 		miss("O/E", r.ObservedExpectedLow, 1, r.ObservedExpectedHigh)
 		miss("slope", r.SlopeLow, 0.5, r.SlopeHigh)
@@ -103,7 +107,8 @@ func TestSeenCasesAreApparentOrRefused(t *testing.T) {
 	fit, held, _ := all.Split(0.5, 1)
 	model := must(classify.TrainLDA(ctx, fit))
 	own := must(Assess(ctx, must(model.Score(ctx, fit)), Options{}))
-	if measures := must(must(own.Table()).Text("measure")); !own.Apparent || !strings.Contains(measures[0], "apparent") {
+	if measures := must(must(own.Table()).Text("measure")); !own.Apparent ||
+		!strings.Contains(measures[0], "apparent") {
 		t.Errorf("on its own rows, the table has %q", measures)
 	}
 	if _, err := Assess(ctx, must(model.Score(ctx, all)), Options{}); !errors.Is(err, data.ErrLeak) {
@@ -116,7 +121,8 @@ func TestSeenCasesAreApparentOrRefused(t *testing.T) {
 	}
 	same := must(again(local))
 	agree(t, "recalibrated on itself", []float64{same.Intercept, same.Slope}, 0, 1)
-	if _, err := again(held); r.Apparent || !same.Apparent || must(again(test)).Apparent || !errors.Is(err, data.ErrLeak) {
+	if _, err := again(held); r.Apparent || !same.Apparent || must(again(test)).Apparent ||
+		!errors.Is(err, data.ErrLeak) {
 		t.Errorf("a recalibration does not know its cases: %v", err)
 	}
 }

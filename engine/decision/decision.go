@@ -192,7 +192,8 @@ func (st *study) add(name string, s data.Scores, prevalenceGiven bool) error {
 	st.apparent = append(st.apparent, apparent)
 	notes := slices.Concat(s.Notes, casewise.SiteNotes(s))
 	if apparent {
-		notes = append(notes, name+": its figures are apparent, since it was trained or its threshold chosen on these cases.")
+		notes = append(notes, name+": its figures are apparent, since it was trained or its threshold chosen on "+
+			"these cases.")
 	}
 	st.notes = results.AddNotes(st.notes, notes...)
 	return nil

@@ -43,7 +43,8 @@ func TestBenefitsFollowTheirDefinition(t *testing.T) {
 		chance := rapid.OneOf(rapid.Float64Range(0, 1), rapid.SampledFrom([]float64{0, 0.25, 1}))
 		scores := make([]data.Scores, 2)
 		for k := range scores {
-			scores[k] = data.Scores{Truth: truth, Value: rapid.SliceOfN(chance, len(truth), len(truth)).Draw(t, "chances")}
+			scores[k] = data.Scores{Truth: truth, Value: rapid.SliceOfN(chance, len(truth), len(truth)).Draw(t,
+				"chances")}
 		}
 		for i := range len(truth) * rapid.IntRange(0, 1).Draw(t, "clustered") {
 			scores[1].Case = append(scores[1].Case, strconv.Itoa(i*2/3))

@@ -96,7 +96,8 @@ func Fit(ctx context.Context, d *data.Dataset, options Options) (*Regression, er
 	r.Class, r.Events = p.Classes[1], d.Counts()[1]
 	r.Rows, r.Cases = d.Len(), f.cases.Count
 	if len(p.Features)+1 >= r.Cases {
-		return nil, fmt.Errorf("%d cases cannot give the odds ratios of %d features; Select fewer", r.Cases, len(p.Features))
+		return nil, fmt.Errorf("%d cases cannot give the odds ratios of %d features; Select fewer", r.Cases,
+			len(p.Features))
 	}
 	r.Method = "Wald intervals"
 	if f.cases.Clustered() {

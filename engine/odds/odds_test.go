@@ -38,7 +38,8 @@ func TestAgreesWithR(t *testing.T) {
 	masses := datasetOf(sharedtest.Masses(t), "age", "shape", "margin", "density")
 	r := must(Fit(t.Context(), masses, Options{Per: map[string]float64{"Age": 10}}))
 	figures := func(e Estimate) []float64 { return []float64{e.Ratio, e.Low, e.High} }
-	agree(t, "age", figures(r.Terms[0].Estimate), math.Pow(1.05840359, 10), math.Pow(1.04266269, 10), math.Pow(1.07438214, 10))
+	agree(t, "age", figures(r.Terms[0].Estimate), math.Pow(1.05840359, 10), math.Pow(1.04266269, 10),
+		math.Pow(1.07438214, 10))
 	agree(t, "shape", figures(r.Terms[1].Estimate), 1.8155149, 1.49455861, 2.20539652)
 	agree(t, "intercept", figures(r.Intercept), 0.00226078017, 0.000428229216, 0.0119354934)
 	agree(t, "density alone", figures(r.Terms[3].Unadjusted), 1.49816866, 0.998567352, 2.24772954)
@@ -107,7 +108,8 @@ func TestOneWildValueDoesNotReverseARatio(t *testing.T) {
 	p.Features[0][0] = 999
 	d := must(data.New(p))
 	guarded, plain := must(Fit(t.Context(), d, Options{})), must(Fit(t.Context(), d, Options{KeepWild: true}))
-	if term := guarded.Terms[0]; term.Low > math.E || term.High < math.E || guarded.Rows != 299 || plain.Terms[0].Ratio > 1 {
+	if term := guarded.Terms[0]; term.Low > math.E || term.High < math.E || guarded.Rows != 299 ||
+		plain.Terms[0].Ratio > 1 {
 		t.Errorf("%+v, and with the wild value %+v", guarded, plain)
 	}
 }

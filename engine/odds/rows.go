@@ -15,10 +15,12 @@ import (
 func (r *Regression) usableRows(d *data.Dataset, keepWild bool) (*data.Dataset, error) {
 	p := data.PartsOf(d)
 	if len(p.Classes) > 2 {
-		return nil, fmt.Errorf("the data has %d classes, and odds ratios need two; load it with Merge or Positive", len(p.Classes))
+		return nil, fmt.Errorf("the data has %d classes, and odds ratios need two; load it with Merge or Positive",
+			len(p.Classes))
 	}
 	if len(p.Features) > mostFeatures {
-		return nil, fmt.Errorf("the data has %d features, and the limit is %d; Select fewer", len(p.Features), mostFeatures)
+		return nil, fmt.Errorf("the data has %d features, and the limit is %d; Select fewer", len(p.Features),
+			mostFeatures)
 	}
 	if r.Apparent = data.ChosenWith(d) > 0; r.Apparent {
 		r.note("These figures are apparent: the features were chosen with these cases, " +

@@ -81,8 +81,9 @@ func (c choice) isOfColumn(s *sample) bool {
 }
 
 const (
-	chosenHereNote = "These figures are apparent: the threshold was chosen on these cases, so it will do worse on new ones."
-	chosenInPart   = "These figures are partly apparent: Cutoff chose this same threshold on some of these cases."
+	chosenHereNote = "These figures are apparent: the threshold was chosen on these cases, " +
+		"so it will do worse on new ones."
+	chosenInPart = "These figures are partly apparent: Cutoff chose this same threshold on some of these cases."
 )
 
 // judgeThreshold returns a note if a threshold was chosen on the sample's own cases, and

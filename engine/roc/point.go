@@ -162,8 +162,9 @@ func (r rate) share(n confusion) float64 {
 // estimate is fixedProportion with an allowance for any cross-validation.
 func (c calls) estimate(r rate, level float64) casewise.Rate {
 	share := func(s data.Scores) float64 { return r.share(c.sample.confusion(s.Value, c.threshold)) }
+	fixed := c.fixedProportion(r, level)
 	// A sample holds its refits, so this neither waits nor fails.
-	estimate, _ := casewise.NewRate(context.Background(), c.fixedProportion(r, level), c.sample.validation(), share, level)
+	estimate, _ := casewise.NewRate(context.Background(), fixed, c.sample.validation(), share, level)
 	return estimate
 }
 
@@ -206,7 +207,8 @@ func (p *OperatingPoint) AtPrevalence(prevalence float64) (*OperatingPoint, erro
 		return nil, err
 	}
 	if !(prevalence > 0 && prevalence < 1) {
-		return nil, fmt.Errorf("the prevalence is %v, but must be a fraction between 0 and 1, such as 0.005", prevalence)
+		return nil, fmt.Errorf("the prevalence is %v, but must be a fraction between 0 and 1, such as 0.005",
+			prevalence)
 	}
 	moved := *p
 	moved.Notes = slices.Clone(p.Notes)

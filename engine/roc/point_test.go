@@ -40,7 +40,8 @@ func TestPointsAgreeWithPropCIs(t *testing.T) {
 	near(t, "difference", paired.Sensitivity.Difference, (293.0-340)/403, 1e-15)
 	// Unpaired, the variance of the logarithm adds 1/hits - 1/rows over the four shares.
 	variance := 1.0/293 + 1.0/340 - 2.0/403 + 1.0/33 + 1.0/120 - 2.0/427
-	near(t, "ratio of LR+", unpaired.Ratios[0].High, 293.0/33/(340.0/120)*math.Exp(1.959963985*math.Sqrt(variance)), 1e-7)
+	near(t, "ratio of LR+", unpaired.Ratios[0].High, 293.0/33/(340.0/120)*math.Exp(1.959963985*math.Sqrt(variance)),
+		1e-7)
 }
 
 func TestAMarginAgreesWithTheInterval(t *testing.T) {
@@ -103,7 +104,8 @@ func TestRepeatedRowsAddNoEvidenceToAComparison(t *testing.T) {
 
 func TestPredictiveValuesHoldAtTheStatedPrevalence(t *testing.T) {
 	s := data.Scores{
-		Value: slices.Concat(slices.Repeat([]float64{0.1}, 90), slices.Repeat([]float64{0.9}, 90), slices.Repeat([]float64{0.1}, 20)),
+		Value: slices.Concat(slices.Repeat([]float64{0.1}, 90), slices.Repeat([]float64{0.9}, 90),
+			slices.Repeat([]float64{0.1}, 20)),
 		Truth: slices.Concat(make([]int, 100), slices.Repeat([]int{1}, 100)),
 		Prior: []float64{0.5, 0.5},
 	}
@@ -114,7 +116,8 @@ func TestPredictiveValuesHoldAtTheStatedPrevalence(t *testing.T) {
 	near(t, "precision", must(c.PrecisionRecall()).Precision[0], want, 1e-15)
 	own := must(must(New(s, Options{})).At(0.5))
 	moved := must(own.AtPrevalence(0.005))
-	if p.Prevalence != 0.005 || own.PPV != 80.0/90 || moved.PPVLow != p.PPVLow || !(p.PPVLow < want && want < p.PPVHigh) {
+	if p.Prevalence != 0.005 || own.PPV != 80.0/90 || moved.PPVLow != p.PPVLow ||
+		!(p.PPVLow < want && want < p.PPVHigh) {
 		t.Errorf("%+v and %+v", p, own)
 	}
 }
@@ -136,7 +139,8 @@ func TestACutoffKnowsItsCases(t *testing.T) {
 		part := must(on(data.SubsetScores(all, halves[0][5:])).At(cut))
 		compared := must(ComparePoints(t.Context(), own, other, Comparison{}))
 		if !own.Apparent || !part.Apparent || other.Apparent || !compared.Sensitivity.Apparent {
-			t.Errorf("on its own cases %v, on some of them %v and on others %v", own.Apparent, part.Apparent, other.Apparent)
+			t.Errorf("on its own cases %v, on some of them %v and on others %v", own.Apparent, part.Apparent,
+				other.Apparent)
 		}
 		mixed, err := on(all).At(cut)
 		if ratings && !mixed.Apparent || !ratings && !errors.Is(err, data.ErrLeak) {

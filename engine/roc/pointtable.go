@@ -62,7 +62,8 @@ func (d *Difference) Table() (*frame.Frame, error) {
 			part.First, part.Second, part.Difference, part.Low, part.High, part.P)
 	}
 	for _, r := range d.Ratios {
-		t.Add(labels(Labelled(r.Measure, d.Apparent), "ratio", twoSided), r.First, r.Second, r.Ratio, r.Low, r.High, r.P)
+		t.Add(labels(Labelled(r.Measure, d.Apparent), "ratio", twoSided), r.First, r.Second, r.Ratio, r.Low, r.High,
+			r.P)
 	}
 	subject := "unpaired comparison"
 	if d.Paired {

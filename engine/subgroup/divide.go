@@ -30,7 +30,8 @@ func divide(s data.Scores, names []string) ([]division, error) {
 	}
 	rows := data.RowsOf(s)
 	if rows == nil {
-		return nil, errors.New("these scores have no columns; take them from a table, as in data.Scores(name) or net.Score(data)")
+		return nil, errors.New("these scores have no columns; take them from a table, " +
+			"as in data.Scores(name) or net.Score(data)")
 	}
 	p := data.PartsOf(rows)
 	columns := slices.Clone(p.Kept)

@@ -44,7 +44,8 @@ func heterogeneity(groups []estimate) Test {
 		return t
 	}
 	explained := mat.Inner(precisions, &inverse, estimates)
-	t.Q = max(mat.Inner(estimates, &inverse, estimates)-explained*explained/mat.Inner(precisions, &inverse, precisions), 0)
+	total := mat.Inner(estimates, &inverse, estimates)
+	t.Q = max(total-explained*explained/mat.Inner(precisions, &inverse, precisions), 0)
 	count, weights, doubt := float64(len(groups)), mat.Dot(precisions, precisions), 0.0
 	for _, g := range groups {
 		others := 1 - 1/(g.se*g.se*weights)

@@ -145,9 +145,8 @@ func (a *Analysis) At(ctx context.Context, threshold float64) (*Analysis, error)
 	}
 	adjust(moved.Heterogeneity)
 	siteNotes := casewise.SiteNotes(a.scores)
-	moved.Notes = slices.DeleteFunc(results.AddNotes(slices.Clone(a.curve.Notes), point.Notes...), func(note string) bool {
-		return slices.Contains(siteNotes, note)
-	})
+	moved.Notes = results.AddNotes(slices.Clone(a.curve.Notes), point.Notes...)
+	moved.Notes = slices.DeleteFunc(moved.Notes, func(note string) bool { return slices.Contains(siteNotes, note) })
 	if siteNotes != nil {
 		moved.Notes = append(moved.Notes, fmt.Sprintf("An AUC over several values of %q is the one within them. "+
 			"Sensitivities and specificities pool them, with intervals for the same ones.", a.scores.Validation.By))

@@ -76,7 +76,8 @@ func TestTestsKeepTheirLevelWhereCasesHaveSeveralRows(t *testing.T) {
 	const runs = 300
 	random, rejected := seed.New(1, "level"), map[string]int{}
 	for range runs {
-		d := drawn(random, site{"A", [2]int{60, 40}, 1.2}, site{"B", [2]int{30, 30}, 1.2}, site{"C", [2]int{20, 15}, 1.2})
+		d := drawn(random, site{"A", [2]int{60, 40}, 1.2}, site{"B", [2]int{30, 30}, 1.2},
+			site{"C", [2]int{20, 15}, 1.2})
 		s := must(d.Scores("score"))
 		for _, test := range must(must(New(t.Context(), s, "site", "view")).At(t.Context(), 0.6)).Heterogeneity {
 			if test.P < 0.05 {

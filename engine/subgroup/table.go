@@ -45,7 +45,8 @@ func (a *Analysis) Tests() (*frame.Frame, error) {
 
 // Remarks says how an analysis was made, and adds its notes.
 func Remarks(a *Analysis) []string {
-	method := fmt.Sprintf("A score of %.4g or more is positive. The %.4g%% intervals are not adjusted for their number, "+
+	method := fmt.Sprintf("A score of %.4g or more is positive. "+
+		"The %.4g%% intervals are not adjusted for their number, "+
 		"but the adjusted p-values are, by Holm's method. The tests leave out missing values, and figures that rest "+
 		"on under %d cases of a class.", a.Threshold, 100*a.Level, FewCases)
 	return append([]string{method}, a.Notes...)
