@@ -103,10 +103,6 @@ func coverageStudy(b *B) {
 			e, want := must(c.SensitivityInterval(b.Ctx, 0.9, roc.Resampling{Count: 400, Seed: run})), must(truth.Sensitivity(0.9))
 			return e.Low <= want && want <= e.High
 		}},
-		{"partial area to 0.2", 1000, func(c, truth *roc.Curve, run int) bool {
-			e, want := must(c.PartialInterval(b.Ctx, 0, 0.2, roc.Resampling{Count: 400, Seed: run})), must(truth.Partial(0, 0.2))
-			return e.Low <= want && want <= e.High
-		}},
 	}
 	b.tableHead("interval", "runs", "scores", "AUC 0.6", "0.8", "0.9", "0.95", "0.98")
 	for _, method := range methods {
@@ -139,7 +135,6 @@ func levelStudy(b *B) {
 		{"Metz's correlated binormal", 500, plain, roc.Comparison{Method: "binormal"}},
 		{"binormal, clustered", 1000, clustered, roc.Comparison{Method: "binormal"}},
 		{"paired bootstrap", 2000, plain, roc.Comparison{Method: "bootstrap", Count: 200}},
-		{"partial area to 0.2", 2000, plain, roc.Comparison{Partial: []float64{0, 0.2}, Count: 200}},
 		{"sensitivity at 0.9", 2000, plain, roc.Comparison{Specificity: 0.9, Count: 200}},
 	} {
 		row := []string{test.name, fmt.Sprint(test.runs)}

@@ -145,9 +145,8 @@ func plotPrecisionRecall(_ context.Context, p *roc.PrecisionRecall) (*figure.Cha
 	label := named(p.Name, roc.Labelled(fmt.Sprintf("AP %.3f", p.AveragePrecision), p.Apparent))
 	// Each precision holds from the recall before it, as the average counts it.
 	x, y := append([]float64{0}, p.Recall...), append(slices.Clone(p.Precision), p.Prevalence)
-	return unitChart("Recall (sensitivity)", "Precision (PPV)",
-			figure.Horizontal(p.Prevalence, ""), figure.Line{X: x, Y: y, Steps: true, Style: figure.Style{Label: label}}),
-		nil
+	line := figure.Line{X: x, Y: y, Steps: true, Style: figure.Style{Label: label}}
+	return unitChart("Recall (sensitivity)", "Precision (PPV)", figure.Horizontal(p.Prevalence, ""), line), nil
 }
 
 //cadxlab:show

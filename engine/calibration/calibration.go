@@ -131,8 +131,9 @@ func newReport(s data.Scores, options Options) (*Report, error) {
 	for len(names) < classes {
 		names = append(names, strconv.Itoa(len(names)))
 	}
-	class, err := 1, error(nil)
+	class := 1
 	if options.Class != "" {
+		var err error
 		if class, err = data.Find("class", options.Class, names[:classes]); err != nil {
 			return nil, err
 		}

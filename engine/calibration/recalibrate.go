@@ -35,8 +35,8 @@ func (r *Report) Recalibrate(s data.Scores, options Recalibration) (data.Scores,
 		return data.Scores{}, err
 	}
 	if max(classes, r.classes) > 2 {
-		return data.Scores{}, errors.New("recalibration takes two classes; choose two with s.Versus(positive, " +
-			"negative)")
+		return data.Scores{}, errors.New("recalibration takes two classes; " +
+			"choose two with s.Versus(positive, negative)")
 	}
 	if number, err := data.Find("class", r.Class, s.Classes); err == nil && number != r.class {
 		return data.Scores{}, fmt.Errorf("the scores have the classes %q, in another order than the report's; "+

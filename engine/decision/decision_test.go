@@ -55,7 +55,7 @@ func TestBenefitsFollowTheirDefinition(t *testing.T) {
 		for k, threshold := range c.Thresholds {
 			first := byDefinition(scores[0], threshold, prevalence)
 			for j, s := range append(c.Models, c.TreatAll) {
-				want := byDefinition(append(scores, everyone)[j], threshold, prevalence)
+				want := byDefinition([]data.Scores{scores[0], scores[1], everyone}[j], threshold, prevalence)
 				miss := math.Abs(s.NetBenefit[k]-want) + math.Abs(must(c.NetBenefit(threshold))-first)
 				if j > 0 {
 					miss += math.Abs(s.Gain[k] - (first - want))
