@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/cadxlab/cadxlab/engine/baseline"
+	table1 "github.com/cadxlab/cadxlab/engine/baseline"
 	"github.com/cadxlab/cadxlab/engine/calibration"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/decision"
@@ -68,7 +68,7 @@ show(decisionCurve(s), subgroups(s, "site", "density").At(0.2))`,
 				at := func(s data.Scores, threshold float64) *roc.OperatingPoint {
 					return must(must(roc.New(s, roc.Options{})).At(threshold))
 				}
-				must(baseline.Describe(d, baseline.Options{}))
+				must(table1.Describe(d, table1.Options{}))
 				must(odds.Fit(b.Ctx, d, odds.Options{}))
 				must(roc.ComparePoints(b.Ctx, at(s, 0.2), at(must(d.Scores("call")), 1), roc.Comparison{}))
 				must(decision.New(b.Ctx, []data.Scores{s}, decision.Options{}))

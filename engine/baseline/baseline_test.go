@@ -81,3 +81,10 @@ func TestAgreesWithR(t *testing.T) {
 		t.Errorf("%+v", d)
 	}
 }
+
+func TestFiguresHaveTheDecimalsOfTheirSpread(t *testing.T) {
+	number := numberFormat(Summary{Q1: -0.67, Median: 0.01, Q3: 0.68})
+	if got := number(-0.001) + " " + number(-0.126); got != "0.00 -0.13" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/frame"
@@ -125,7 +126,8 @@ func (v Variable) lines() (lines []line) {
 	return lines
 }
 
-// numberFormat gives all of a column's figures the decimals that show two digits of its spread.
+// numberFormat gives all of a column's figures the decimals that show three digits of its
+// spread, or two if its quartiles look like those of whole numbers.
 func numberFormat(overall Summary) func(float64) string {
 	spread := overall.Q3 - overall.Q1
 	if !(spread > 0) {
@@ -133,12 +135,20 @@ func numberFormat(overall Summary) func(float64) string {
 	}
 	format, digits := byte('g'), 3
 	if spread > 1e-4 && spread < 1e9 {
-		format, digits = 'f', max(1-int(math.Floor(math.Log10(spread))), 1)
+		format, digits = 'f', 2-int(math.Floor(math.Log10(spread)))
+		if math.Mod(overall.Q1, 0.25) == 0 && math.Mod(overall.Median, 0.25) == 0 && math.Mod(overall.Q3, 0.25) == 0 {
+			digits--
+		}
+		digits = max(digits, 1)
 	}
 	return func(x float64) string {
 		if math.IsNaN(x) {
 			return "-"
 		}
-		return strconv.FormatFloat(x, format, digits, 64)
+		text := strconv.FormatFloat(x, format, digits, 64)
+		if strings.Trim(text, "-0.") == "" { // a zero has no sign
+			return strings.TrimPrefix(text, "-")
+		}
+		return text
 	}
 }

@@ -200,8 +200,12 @@ func (r *Report) Table() (*frame.Frame, error) {
 	}
 	none := math.NaN()
 	t := results.Table{Labels: []string{"measure"}, Figures: []string{"value", "low", "high", "ideal"}}
-	add := func(measure string, figures ...float64) {
-		t.Add([]string{roc.Labelled(measure, r.Apparent)}, figures...)
+	add := func(measure string, value, low, high, ideal float64) {
+		const negligible = 1e-5 // of the interval; a regression meets the ideal on its own rows, but for rounding
+		if math.Abs(value-ideal) < negligible*(high-low) {
+			value = ideal
+		}
+		t.Add([]string{roc.Labelled(measure, r.Apparent)}, value, low, high, ideal)
 	}
 	add("calibration-in-the-large", r.InTheLarge, r.InTheLargeLow, r.InTheLargeHigh, 0)
 	add("observed/expected", r.ObservedExpected, r.ObservedExpectedLow, r.ObservedExpectedHigh, 1)
