@@ -147,7 +147,29 @@ func (r *Runtime) sprintf(format string, args ...any) string {
 
 func (r *Runtime) fprintf(w io.Writer, format string, args ...any) (int, error) {
 	format, args = r.directives(format, args)
-	return fmt.Fprintf(w, format, args...)
+	return fmt.Fprintf(r.whileCurrent(w), format, args...)
+}
+
+// whileCurrent keeps the text of a goroutine that an interrupt left behind, in
+// the middle of formatting it, out of a later cell's output.
+func (r *Runtime) whileCurrent(w io.Writer) io.Writer {
+	if w != r.Stdout && w != r.Stderr {
+		return w
+	}
+	return lifeWriter{r, r.life.Load(), w}
+}
+
+type lifeWriter struct {
+	runtime *Runtime
+	life    *life
+	stream  io.Writer
+}
+
+func (w lifeWriter) Write(text []byte) (int, error) {
+	if w.runtime.life.Load() != w.life {
+		return len(text), nil
+	}
+	return w.stream.Write(text)
 }
 
 // fprint is Fprint or Fprintln. It passes a huge string to the cell's output without copying it.
@@ -165,7 +187,7 @@ func (r *Runtime) fprint(w io.Writer, line bool, args []any) (written int, err e
 	if line {
 		print = fmt.Fprintln
 	}
-	n, err := print(w, r.operands(args)...)
+	n, err := print(r.whileCurrent(w), r.operands(args)...)
 	return written + n, err
 }
 

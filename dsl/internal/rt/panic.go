@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/token"
 	"reflect"
+	"runtime"
 	"sync"
 )
 
@@ -104,7 +105,7 @@ func PassOn(recovered any, always bool) bool {
 func Raise(pos token.Pos) Op {
 	return func(in []reflect.Value) []reflect.Value {
 		if in[0].IsNil() {
-			panic(&Panic{Value: runtimeError("panic called with nil argument"), Pos: pos})
+			panic(&Panic{Value: new(runtime.PanicNilError), Pos: pos})
 		}
 		panic(&Panic{Value: in[0].Interface(), Pos: pos})
 	}
