@@ -23,7 +23,8 @@ func fileWorkloads() []Workload {
 		asExcelSavesIt(loadWorkload("semicolons", "excel.csv", 1_000_000, 6, 0)),
 		loadWorkload("gzip", "packed.csv.gz", 50_000, 6, 0), usual(5000, func(n int) Workload { return loadWorkload("xlsx", "book.xlsx", n, 6, 0) }),
 	}
-	for _, name := range []string{"grey.pgm", "grey.png", "plain.tif", "lzw.tif", "lossy.jpg", "plain.dcm", "rle.dcm", "lossless.dcm"} {
+	for _, name := range []string{"grey.pgm", "grey.png", "plain.tif", "lzw.tif", "lossy.jpg", "plain.dcm", "rle.dcm", "lossless.dcm",
+		"wavelets.j2k", "runs.jls"} {
 		workloads = append(workloads, imageWorkload(name))
 	}
 	return workloads

@@ -46,6 +46,13 @@ def write(path: str) -> None:
     pixels = (
         depth * (3000 + 200 * np.sin(x / 31) * np.cos(y / 47) + np.random.default_rng(1).normal(0, 20, x.shape))
     ).astype("u2")
+    if path.endswith((".j2k", ".jls")):
+        import imagecodecs
+
+        wavelets = path.endswith(".j2k")
+        stream = imagecodecs.jpeg2k_encode(pixels, codecformat="j2k") if wavelets else imagecodecs.jpegls_encode(pixels)
+        Path(path).write_bytes(stream)
+        return
     if not path.endswith(".dcm"):
         picture = Image.fromarray((pixels >> 4).astype("u1") if path.endswith((".jpg", ".pgm")) else pixels)
         picture.save(path, quality=95) if path.endswith(".jpg") else picture.save(
@@ -82,6 +89,14 @@ def image(path: str) -> None:
         peer, read = (
             ("djpeg", by_djpeg) if "lossless" in path else ("pydicom", lambda: pydicom.dcmread(path).pixel_array)
         )
+    if path.endswith(".j2k"):
+        import imagecodecs
+
+        peer, read = "OpenJPEG", lambda: imagecodecs.jpeg2k_decode(Path(path).read_bytes(), numthreads=1)
+    if path.endswith(".jls"):
+        import imagecodecs
+
+        peer, read = "CharLS", lambda: imagecodecs.jpegls_decode(Path(path).read_bytes())
     measure(peer, lambda: read().astype(np.float32), lambda pixels: {"mean": pixels.mean(dtype=float)}, warm=True)
 
 

@@ -40,7 +40,9 @@ func (h *jpegHeader) jpegLSRows(r *bufio.Reader, size int64) (func(rowFunc) erro
 	if size > maxStreamBytes || h.presets != nil && len(h.presets) != presetBytes {
 		return nil, jpegls.ErrDamaged
 	}
-	p := jpegls.Parameters{Width: h.width, Height: h.height, Precision: h.precision, Near: int(h.scan[3]), Interval: h.interval}
+	p := jpegls.Parameters{
+		Width: h.width, Height: h.height, Precision: h.precision, Near: int(h.scan[3]), Interval: h.interval,
+	}
 	for k, preset := range []*int{&p.MaxValue, &p.T1, &p.T2, &p.T3, &p.Reset} {
 		if h.presets != nil {
 			*preset = int(binary.BigEndian.Uint16(h.presets[2*k:]))

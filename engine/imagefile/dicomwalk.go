@@ -82,7 +82,8 @@ func isFunctionalGroup(t tag.Tag) bool {
 // skip passes over an element's value, and shows visit, if it is not nil, each
 // short value within it.
 func (w *walker) skip(e element, depth int, visit func(tag.Tag, []byte)) error {
-	nests := e.length == undefinedLength || visit != nil && (depth == 0 || e.tag == tag.Item || isFunctionalGroup(e.tag))
+	nests := e.length == undefinedLength ||
+		visit != nil && (depth == 0 || e.tag == tag.Item || isFunctionalGroup(e.tag))
 	switch {
 	case depth > 2*maxNesting: // a sequence and its item make one level
 		return fmt.Errorf("its DICOM sequences nest deeper than the limit of %d", maxNesting)

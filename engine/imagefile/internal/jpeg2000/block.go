@@ -110,7 +110,8 @@ func (d *blockDecoder) decodeBlock(b *block, style byte) bool {
 		}
 		const segmentationSymbol = 0b1010
 		if kind == cleanup && style&styleSegmentation != 0 && d.uniform(4) != segmentationSymbol {
-			return false
+			// An encoder that drops the later passes may cut into this symbol too.
+			return pass == b.passes-1 && half > 1
 		}
 		if style&styleReset != 0 {
 			d.resetContexts()

@@ -46,7 +46,9 @@ func (t *tile) readPackets(ctx context.Context, resolutions []resolution, corner
 }
 
 // arrange lists the precincts in runs. Each run is read layer by layer, before the next (B.12.1).
-func (t *tile) arrange(p progression, resolutions []resolution, corner, sampling image.Point) (runs [][]*precinct, ok bool) {
+func (t *tile) arrange(p progression, resolutions []resolution, corner, sampling image.Point) (
+	runs [][]*precinct, ok bool,
+) {
 	for r := p.firstResolution; r < min(p.endResolution, len(resolutions)); r++ {
 		var run []*precinct
 		for k := range resolutions[r].precincts {
@@ -149,7 +151,8 @@ func (t *tile) readBlockHeader(in *bitReader, g *blockGroup, k, layer int, list 
 	for b.lengthBits <= mostLengthBits && in.bit() == 1 {
 		b.lengthBits++
 	}
-	if planes := b.band.planes - b.zeroPlanes; planes > mostPlanes || end > 3*planes-2 || b.lengthBits > mostLengthBits {
+	planes := b.band.planes - b.zeroPlanes
+	if planes > mostPlanes || end > 3*planes-2 || b.lengthBits > mostLengthBits {
 		in.failed = true
 		return list
 	}

@@ -198,7 +198,9 @@ func (d *decoder) reconstruct(predicted, difference int32) int32 {
 }
 
 // runOrders is the table J of A.7.1.
-var runOrders = [32]int{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 9, 10, 11, 12, 13, 14, 15}
+var runOrders = [32]int{
+	0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 9, 10, 11, 12, 13, 14, 15,
+}
 
 // decodeRun reads a run from column x, and the sample that ends it. It returns their last column.
 func (d *decoder) decodeRun(row, above []int32, x int) int {
