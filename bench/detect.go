@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/cadxlab/cadxlab/engine/classifiers"
 	"github.com/cadxlab/cadxlab/engine/detect"
 	"github.com/cadxlab/cadxlab/engine/froc"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
@@ -22,13 +23,15 @@ func detectWorkloads() []Workload {
 	}
 	whole := func(b *B, f *mammogram.Films) { must(detect.Detect(b.Ctx, f, detect.Options{})) }
 	return []Workload{
-		filmWorkload("detect/candidates", "first stage and 53 features", 0.2, 20, "candidates(films).Len()", candidates("band")),
+		filmWorkload("detect/candidates", "first stage and all features", 0.2, 20, "candidates(films).Len()",
+			candidates("band")),
 		filmWorkload("detect/paper", "the paper's first stage and 40 features", 0.2, 20, `candidates(films, Detection{Method: "paper"}).Len()`, candidates("paper")),
 		filmWorkload("detect/whole", "all of detect", 0.2, 10, "detect(films).Len()", whole),
 		filmWorkload("detect/large", "all of detect", 0.05, 0, "detect(films).Len()", whole),
 		{Name: "detect/phantoms", About: "sensitivity on 200 phantoms", Long: true, Go: func(b *B) {
 			sensitivityStudy(b, must(phantom.New(b.Ctx, 200, 1, phantom.Options{})))
 		}},
+		{Name: "detect/cbis", About: "five folds of the CBIS-DDSM masses in $CBIS", Long: true, Go: cbisStudy},
 		{Name: "detect/mias", About: "sensitivity on the mini-MIAS images in $MIAS, beside the numba filter", Long: true, Go: miasStudy},
 	}
 }
@@ -83,6 +86,29 @@ func sensitivityStudy(b *B, films *mammogram.Films) (found, crossed *mammogram.M
 		b.Printf("| %s | %.2f | %d of %d |", method, must(table.Mean("overlap")), must(table.Between("overlap", 0.3, 1)).Len(), table.Len())
 	}
 	return found, crossed
+}
+
+// cbisStudy cross-validates detection, and then the diagnosis of the true masses.
+func cbisStudy(b *B) {
+	folder := os.Getenv("CBIS")
+	if !filepath.IsAbs(folder) {
+		check(errors.New("set CBIS to the absolute path of a folder with images and truth.csv"))
+	}
+	truth := mammogram.Options{Truth: filepath.Join(folder, "truth.csv")}
+	films := must(mammogram.Load(b.Ctx, filepath.Join(folder, "images"), truth))
+	trainer := func(ctx context.Context, f *mammogram.Films) (*detect.Detector, error) {
+		return detect.Train(ctx, f, detect.Training{})
+	}
+	folds := validate.CV{Folds: 5}
+	curve := must(froc.New(b.Ctx, must(detect.Cross(b.Ctx, films, trainer, folds)), froc.Options{}))
+	for _, at := range []float64{0.5, 1, 2} {
+		e := must(curve.At(b.Ctx, at))
+		b.Printf("At %v false marks per image: %.1f%% (%.0f-%.0f)", at, 100*e.Value, 100*e.Low, 100*e.High)
+	}
+	network := must(classifiers.Trainer("bann", classifiers.Settings{}))
+	lesions := must(detect.Measure(b.Ctx, films, detect.Measurement{}))
+	scores := must(validate.CrossValidate(b.Ctx, lesions, network, folds))
+	b.Printf("Malignant against benign: AUC %.3f", must(roc.NewContext(b.Ctx, scores, roc.Options{})).AUC)
 }
 
 func miasStudy(b *B) {

@@ -14,6 +14,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/detect"
 	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
+	"github.com/cadxlab/cadxlab/engine/model"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
 	"github.com/cadxlab/cadxlab/stdlib/view"
 )
@@ -43,7 +44,13 @@ func showBreast(ctx context.Context, b *detect.Breast) (view.Page, error) {
 		muscle = squareMM(b.MuscleMM2)
 	}
 	chart, err := plotBreast(ctx, b)
-	return chartAndFigures(chart, err, view.Figures{{"Breast (yellow)", squareMM(b.AreaMM2)}, {"Pectoral muscle (blue)", muscle}, {"Chest wall", b.ChestWall}})
+	figures := view.Figures{
+		{"Breast (yellow)", squareMM(b.AreaMM2)}, {"Pectoral muscle (blue)", muscle}, {"Chest wall", b.ChestWall},
+	}
+	if b.Inverted {
+		figures = append(figures, [2]string{"Grey levels", "inverted: the air is brighter than the breast"})
+	}
+	return chartAndFigures(chart, err, figures)
 }
 
 //cadxlab:plot
@@ -151,7 +158,10 @@ func showDetector(_ context.Context, d *detect.Detector) (view.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	n, features, kind := d.Counts(), view.Table{Header: []string{"feature"}}, "Pareto-trained rules"
+	n, features, kind := d.Counts(), view.Table{Header: []string{"feature"}}, "your own"
+	if text, err := model.Marshal(classifier); err == nil {
+		kind = strings.TrimPrefix(model.HeaderOf(text).Format, "cadxlab-")
+	}
 	for _, name := range d.Features() {
 		features.Rows = append(features.Rows, []string{name})
 	}
@@ -161,6 +171,8 @@ func showDetector(_ context.Context, d *detect.Detector) (view.Page, error) {
 			features.Rows[j] = append(features.Rows[j], view.Number(network.Relevance[j]))
 		}
 	}
+	const listed = 20
+	features.Total, features.Rows = len(features.Rows), features.Rows[:min(len(features.Rows), listed)]
 	return view.Page{view.Heading("Mass detector"), view.Figures{
 		{"First stage", d.Method()}, {"Classifier", kind},
 		{"Trained on", fmt.Sprintf("%d images with %d masses", n.Images, n.Lesions)},

@@ -57,7 +57,8 @@ func showFROC(ctx context.Context, c *froc.Curve) (view.Page, error) {
 		{"images", fmt.Sprintf("%d, of which %d normal", c.Images, c.NormalImages)},
 		{"cases", fmt.Sprintf("%d, of which %d with lesions", c.Cases, c.PositiveCases)},
 		{"lesions found", fmt.Sprintf("%d of %d", c.Found, c.Lesions)},
-		{"false marks", fmt.Sprintf("%d, or %s per image", c.FalseMarks, view.Number(float64(c.FalseMarks)/float64(c.Images)))},
+		{"false marks", fmt.Sprintf("%d, or %s per image", c.FalseMarks,
+			view.Number(float64(c.FalseMarks)/float64(c.Images)))},
 		{"a hit", c.Hit},
 	}
 	if c.MaxMarks > 0 {

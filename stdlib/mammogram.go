@@ -250,7 +250,10 @@ func showMarks(ctx context.Context, m *mammogram.Marks) (view.Page, error) {
 	} else if mixed != nil {
 		notes = append(notes, "These marks cannot be scored: "+mixed.Error()+".")
 	}
-	page := view.Page{view.Heading(heading), append(filmFigures(m.Films), [2]string{"Marks", count}), filmsOrWhyNot(plotMarks(ctx, m)), highest, leftOutTable(m.Films)}
+	page := view.Page{
+		view.Heading(heading), append(filmFigures(m.Films), [2]string{"Marks", count}),
+		filmsOrWhyNot(plotMarks(ctx, m)), highest, leftOutTable(m.Films),
+	}
 	return withNotes(page, append(notes, legend+researchOnly)...), ctx.Err()
 }
 

@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/froc"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
 	"github.com/cadxlab/cadxlab/internal/parallel"
@@ -144,15 +143,6 @@ func showReview(ctx context.Context, r *froc.Review) (view.Page, error) {
 	return withNotes(append(page, galleries...), append(slices.Clone(r.Notes), legend+researchOnly)...), ctx.Err()
 }
 
-//cadxlab:save
-func saveReview(ctx context.Context, path string, r *froc.Review) error {
-	table, err := r.Table()
-	if err != nil {
-		return err
-	}
-	return frame.Save(ctx, path, table)
-}
-
 //cadxlab:show
 func showPrecision(_ context.Context, p *froc.Precision) (view.Page, error) {
 	table, err := p.Table()
@@ -161,17 +151,9 @@ func showPrecision(_ context.Context, p *froc.Precision) (view.Page, error) {
 	}
 	method := "Boxes are matched as COCO matches them, and classes are pooled."
 	if p.Classes != nil {
-		method = "Boxes are matched as COCO matches them. The figures are means over: " + strings.Join(p.Classes, ", ") + "."
+		method = "Boxes are matched as COCO matches them. The figures are means over: " +
+			strings.Join(p.Classes, ", ") + "."
 	}
 	page := view.Page{view.Heading(cmp.Or(p.Name, "Average precision")), firstRows(table, table.Len())}
 	return withNotes(page, append(slices.Clone(p.Notes), method)...), nil
-}
-
-//cadxlab:save
-func savePrecision(ctx context.Context, path string, p *froc.Precision) error {
-	table, err := p.Table()
-	if err != nil {
-		return err
-	}
-	return frame.Save(ctx, path, table)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/plane"
 )
 
-var errNoBreast = errors.New("no breast was found: nothing bright is over 10 mm wide; check PixelMM, and that tissue is brighter than the background")
+var errNoBreast = errors.New("no breast was found: nothing bright is over 10 mm wide; check PixelMM")
 
 // An anatomy is where the breast lies in a plane.
 type anatomy struct {
@@ -22,21 +22,18 @@ type anatomy struct {
 
 // findBreast takes the bulkiest bright region, since labels are short and bars
 // narrow, and grows it downhill to the skin. Whatever is bright but lies
-// beyond a valley stays out.
-func findBreast(p plane.Plane, mm float64) (anatomy, error) {
+// beyond a valley stays out. It works on levels from which the display's gamma is gone.
+func findBreast(original plane.Plane, mm float64) (anatomy, error) {
 	const (
-		coreLevel, skinLevel, climb = 0.4, 0.1, 0.12 // as shares of the range from air to tissue
+		coreLevel, skinLevel, climb = 0.35, 0.09, 0.12 // as shares of the range from air to bright tissue
 		leastRadiusMM, coreRadiusMM = 5, 12
 		smoothingMM                 = 3
 	)
-	a := anatomy{film: unpadded(p)}
-	onFilm := plane.MaskOf(p.W, p.H, func(i int) bool { return image.Pt(i%p.W, i/p.W).In(a.film) })
-	levels := p.Quantiles(onFilm, 0.05, 0.9)
-	a.air = levels[0]
-	bright := p.Above(a.air + coreLevel*(levels[1]-a.air))
+	a := anatomy{film: unpadded(original)}
+	p, noise := a.withoutGamma(original, mm)
+	bright := p.Above(coreLevel)
 	depth := plane.MaskOf(p.W, p.H, func(i int) bool {
-		x, y := i%p.W, i/p.W
-		return !bright.V[i] || x == 0 || y == 0 || x == p.W-1 || y == p.H-1
+		return !bright.V[i] || i < p.W || i >= len(p.V)-p.W || (i+1)%p.W <= 1
 	}).Distance()
 	widest := slices.Max(depth.V)
 	if float64(widest)*mm < leastRadiusMM {
@@ -45,14 +42,28 @@ func findBreast(p plane.Plane, mm float64) (anatomy, error) {
 	radius := min(coreRadiusMM/mm, float64(widest)/2)
 	centre := bulkiest(depth, radius)
 	core := depth.Above(radius).Around(centre)
-	a.tissue = p.Quantiles(core, 0.5)[0]
-	span := min(a.tissue, levels[1]) - a.air
+	if a.tissue = original.Quantiles(core, 0.5)[0]; a.tissue <= a.air {
+		return a, errNoBreast
+	}
 	core = core.Dilate(radius)
 	a.findChest(p, core)
 	a.addChestWall(core, bright)
-	grown := growDownhill(p, core, float32(a.air+skinLevel*span), float32(climb*span))
-	a.breast = a.smoothed(grown.Filled(), min(smoothingMM/mm, radius-1)).Around(centre)
+	floor := max(skinLevel, min(noise, 2*skinLevel))
+	grown := growDownhill(p, core, float32(floor), climb)
+	a.breast = a.smoothed(withRim(grown, p, float32(floor), mm).Filled(), min(smoothingMM/mm, radius-1)).Around(centre)
 	return a, nil
+}
+
+// withRim adds the tissue in the mask's narrow bays and just beyond its edge. Processing
+// makes the skin and the ligaments brighter than the fat, so going downhill misses them.
+// What is brighter than bright tissue is the film's border, and stays out.
+func withRim(grown plane.Mask, p plane.Plane, floor float32, mm float64) plane.Mask {
+	const rimMM = 3
+	near := grown.Dilate(rimMM / mm)
+	for i, v := range p.V {
+		near.V[i] = grown.V[i] || near.V[i] && v > floor && v < 1
+	}
+	return near
 }
 
 // bulkiest returns the deepest pixel of the region, deeper than radius, whose
@@ -83,11 +94,26 @@ func unpadded(p plane.Plane) image.Rectangle {
 			}
 		}
 	}
-	film := plane.MaskOf(p.W, p.H, func(i int) bool { return rows[i/p.W]*share > p.W && columns[i%p.W]*share > p.H }).Bounds()
+	var film image.Rectangle
+	film.Min.X, film.Max.X = extent(columns, p.H/share)
+	film.Min.Y, film.Max.Y = extent(rows, p.W/share)
 	if film.Empty() {
 		return image.Rect(0, 0, p.W, p.H)
 	}
 	return film
+}
+
+// extent returns the first count above a limit, and the position after the last.
+func extent(counts []int, limit int) (first, end int) {
+	for k, count := range counts {
+		if count > limit {
+			if end == 0 {
+				first = k
+			}
+			end = k + 1
+		}
+	}
+	return first, end
 }
 
 // findChest takes the side on which the core ends in a long bright wall, and
@@ -99,7 +125,7 @@ func (a *anatomy) findChest(p plane.Plane, core plane.Mask) {
 		if !core.At(x, y) {
 			return 0
 		}
-		return float64(p.At(x, y)) - a.air
+		return float64(p.At(x, y))
 	}
 	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
 		for d := range columns {

@@ -28,16 +28,13 @@ type survey struct {
 }
 
 func newSurvey(s *scene, flat plane.Plane) *survey {
-	const grainMM, detailMM, insetMM = 0.5, 4, 4
+	const grainMM, insetMM = 0.5, 4
 	v := &survey{scene: s, smooth: flat.Blur(grainMM / s.mm)}
 	v.gx, v.gy = v.smooth.Sobel()
 	v.lines = [...]lineMap{findLines(flat, 0.45/s.mm), findLines(flat, 0.9/s.mm)}
 	half := v.smooth.Half()
-	tissue := plane.MaskOf(half.W, half.H, func(i int) bool { return s.edge.V[i] > insetMM && s.muscle.V[i] > 0 })
-	v.clutter = half.Blur(detailMM / s.coarse.mm)
-	for i, level := range half.Blur(1 / s.coarse.mm).V {
-		v.clutter.V[i] = float32(math.Abs(float64(level - v.clutter.V[i])))
-	}
+	tissue := s.tissue(insetMM)
+	v.clutter = details(half, s.coarse.mm)
 	v.dense, v.roughness = half.Quantiles(tissue, 0.95)[0], v.clutter.Quantiles(tissue, 0.75)[0]+1e-4
 	return v
 }

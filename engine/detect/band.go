@@ -21,7 +21,40 @@ const (
 	bandNoise = 0.025
 )
 
-func bandRadiiMM() []float64 { return []float64{3.2, 4.4, 6, 8, 11.2, 15.2} }
+// rings are the settings of the band filter that differ between versions.
+type rings struct {
+	radiiMM []float64
+	insetMM float64 // the least distance of a candidate from the breast's edge
+	most    int     // candidates per image
+}
+
+func (c search) rings() rings {
+	if c.linear {
+		return rings{[]float64{3.2, 4.4, 6, 8, 11.2, 15.2}, 2.9, 32}
+	}
+	return rings{[]float64{2.4, 3.2, 4.4, 6, 8, 11.2, 15.2}, 2, 36}
+}
+
+// evenContrast scales the flattened breast so that its details of a few millimetres
+// have a typical size, which takes out what is left of the display's contrast.
+func (s *scene) evenContrast(flat plane.Plane) {
+	const insetMM, typical, mostGain = 4, 0.03, 3
+	size := details(flat.Half(), s.coarse.mm).Quantiles(s.tissue(insetMM), 0.75)[0]
+	gain := float32(typical / max(size, typical/mostGain))
+	for i := range flat.V {
+		flat.V[i] *= gain
+	}
+}
+
+// details returns the size of what lies between 1 and 4 mm in scale.
+func details(p plane.Plane, mm float64) plane.Plane {
+	const finestMM, coarsestMM = 1, 4
+	sizes := p.Blur(coarsestMM / mm)
+	for i, level := range p.Blur(finestMM / mm).V {
+		sizes.V[i] = float32(math.Abs(float64(level - sizes.V[i])))
+	}
+	return sizes
+}
 
 // flattened removes the fall in grey level toward the skin, where the breast
 // thins, and continues the tissue smoothly beyond the breast.
@@ -114,23 +147,25 @@ type peak struct {
 }
 
 // bandFilter returns the best index on the coarse grid over the radii from leastMM
-// up, and the radius that gives it. Radii unusual for a mass lose a little.
-func (s *scene) bandFilter(flat plane.Plane, leastMM float64) (index, radius plane.Plane) {
-	const insetMM, usualMM = 2.9, 7
-	half, within := flat.Half(), s.edge.Above(insetMM)
+// up, the radius that gives it, and the index at each radius. Radii unusual for a mass lose a little.
+func (s *scene) bandFilter(flat plane.Plane, settings rings, leastMM float64) (
+	index, radius plane.Plane, each []plane.Plane,
+) {
+	const usualMM = 7
+	half, within := flat.Half(), s.edge.Above(settings.insetMM)
 	index, radius = plane.New(half.W, half.H), plane.New(half.W, half.H)
-	for _, r := range bandRadiiMM() {
-		if r < leastMM {
+	for k, r := range settings.radiiMM {
+		if each = append(each, bandIndex(half, within, r/s.coarse.mm)); r < leastMM {
 			continue
 		}
 		unusual := float32(0.04 * math.Pow(math.Log(r/usualMM), 2))
-		for i, v := range bandIndex(half, within, r/s.coarse.mm).V {
+		for i, v := range each[k].V {
 			if v -= unusual; within.V[i] && v > index.V[i] {
 				index.V[i], radius.V[i] = v, float32(r)
 			}
 		}
 	}
-	return index, radius
+	return index, radius, each
 }
 
 // bandPeaks returns the highest local maxima. Of two that are close, only

@@ -20,9 +20,7 @@ type Candidates struct {
 	search  search
 	names   []string
 	films   *mammogram.Films
-	byImage [][]candidate
-
-	fingerprints []mammogram.Fingerprint
+	results []result // one for each film
 }
 
 // FindCandidates runs the first stage alone: it segments each breast, filters it,
@@ -50,11 +48,7 @@ func (c search) findAll(ctx context.Context, films *mammogram.Films, all bool) (
 	if err != nil {
 		return nil, err
 	}
-	found := &Candidates{search: c, names: c.featureNames(all), films: films}
-	for _, r := range results {
-		found.byImage, found.fingerprints = append(found.byImage, r.candidates), append(found.fingerprints, r.fingerprint)
-	}
-	return found, nil
+	return &Candidates{c, c.featureNames(all), films, results}, nil
 }
 
 // AllMarks returns the candidates as marks.
@@ -62,13 +56,15 @@ func (c *Candidates) AllMarks() *mammogram.Marks {
 	if c == nil {
 		return nil
 	}
-	m := &mammogram.Marks{Name: c.search.Method + " candidates", Films: c.films, ByImage: make([][]mammogram.Mark, len(c.byImage))}
-	for i, found := range c.byImage {
-		for _, one := range found {
+	m := &mammogram.Marks{Name: c.search.Method + " candidates", Films: c.films}
+	m.ByImage = make([][]mammogram.Mark, len(c.results))
+	for i, r := range c.results {
+		for _, one := range r.candidates {
 			one.Outline = slices.Clone(one.Outline)
 			m.ByImage[i] = append(m.ByImage[i], one.Mark)
 		}
 	}
+	m.Notes = noteInverted(c.films, func(i int) bool { return c.results[i].inverted })
 	return m
 }
 
@@ -96,8 +92,7 @@ func (c *Candidates) Split(fraction float64, seed int) (first, second *Candidate
 func (c *Candidates) subset(images []int) *Candidates {
 	part := &Candidates{search: c.search, names: c.names, films: mammogram.Subset(c.films, images)}
 	for _, i := range images {
-		part.byImage = append(part.byImage, c.byImage[i])
-		part.fingerprints = append(part.fingerprints, c.fingerprints[i])
+		part.results = append(part.results, c.results[i])
 	}
 	return part
 }
@@ -108,7 +103,11 @@ func (c *Candidates) Table() (*frame.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	columns, all := slices.Clone(frame.ColumnsOf(table)), slices.Concat(c.byImage...)
+	var all []candidate
+	for _, r := range c.results {
+		all = append(all, r.candidates...)
+	}
+	columns := slices.Clone(frame.ColumnsOf(table))
 	for j, values := range columnsOf(all, len(c.names)) {
 		columns = append(columns, frame.Numbers(c.names[j], values))
 	}
@@ -145,10 +144,10 @@ func (c *Candidates) examples() ([]example, error) {
 	}
 	const trueOverlap = 0.2
 	var examples []example
-	for i, found := range c.byImage {
+	for i, r := range c.results {
 		film := mammogram.FilmAt(c.films, i)
 		claimed := make([]bool, len(film.Lesions))
-		for _, one := range found {
+		for _, one := range r.candidates {
 			onFinding, class := slices.ContainsFunc(film.Ignored, func(l mammogram.Lesion) bool { return l.Contains(one.X, one.Y) }), 0
 			for k, lesion := range film.Lesions {
 				isTrue := lesion.Contains(one.X, one.Y)

@@ -54,7 +54,8 @@ func Cross(ctx context.Context, films *mammogram.Films, trainer Trainer, options
 		marks, err := markHeldOut(ctx, trainer, mammogram.Subset(shared, outside), mammogram.Subset(shared, inside))
 		if err == nil && marks.Seen != nil && !options.Apparent {
 			err = fmt.Errorf("the detector has seen the patients of %d of the held-out images, such as %s, so %w. "+
-				"Train it only on the films that the trainer is given. If you do, one image or person is there as two patients",
+				"Train it only on the films that the trainer is given. "+
+				"If you do, one image or person is there as two patients",
 				len(marks.Seen), marks.Seen[0], data.ErrLeak)
 		}
 		if err != nil {

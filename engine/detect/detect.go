@@ -19,14 +19,14 @@ import (
 //cadxlab:options Detection
 type Options struct {
 	// Detector is one from trainDetector or loadDetector. By default it is the
-	// bundled one of the Method, which has seen only phantoms.
+	// bundled one of the Method, which was trained on CBIS-DDSM's training set.
 	Detector *Detector
-	// Method is "band" (the default), the radial gradient index on rings of six
+	// Method is "band" (the default), the radial gradient index on rings of seven
 	// sizes; "paper", the published pipeline; or "bilateral" subtraction.
 	Method     string
 	Threshold  float64 `zero:"honoured"` // on the first stage's score; by default 0.3, and 0.74 for "paper"
 	MinAreaMM2 float64 `zero:"honoured"` // of a region above Threshold or, for "band", of a ring
-	MaxMarks   int     // the most final marks an image; 5 by default
+	MaxMarks   int     // the most final marks per image; 5 by default
 }
 
 // search returns the first stage that the options ask for.
@@ -39,7 +39,8 @@ func (o Options) search() (search, error) {
 	}
 	own := o.Detector.stored.Search
 	if o.Method != "" && !strings.EqualFold(o.Method, own.Method) {
-		return own, fmt.Errorf("the Detector was trained for the Method %q, not %q; leave Method out", own.Method, o.Method)
+		return own, fmt.Errorf("the Detector was trained for the Method %q, not %q; leave Method out",
+			own.Method, o.Method)
 	}
 	return own.changed(o.Threshold, o.MinAreaMM2)
 }
@@ -47,7 +48,8 @@ func (o Options) search() (search, error) {
 const defaultMaxMarks = 5
 
 // Detect marks the most suspicious places of each image, at most five unless
-// MaxMarks says otherwise. It is for research, not for diagnosis.
+// MaxMarks says otherwise. A score also draws on the other view and the other breast,
+// if they are among the films. It is for research, not for diagnosis.
 //
 //	marks := detect(phantoms(4, 1))
 //	marks.Table()
@@ -67,110 +69,69 @@ func Detect(ctx context.Context, films *mammogram.Films, options Options) (*mamm
 			return nil, err
 		}
 	}
-	found, err := c.findAll(ctx, films, c.needsAll(d.stored.Features))
-	if err != nil {
-		return nil, err
-	}
-	marks, err := found.classify(ctx, d.stored.classifier(), limit)
-	if err != nil {
-		return nil, err
-	}
-	marks.Seen = d.stored.Seen.Among(films, found.fingerprints)
-	return marks, nil
-}
-
-// classify scores every image's candidates, and keeps the highest.
-func (c *Candidates) classify(ctx context.Context, classifier data.Classifier, limit int) (*mammogram.Marks, error) {
-	notes := make([][]string, len(c.byImage))
-	byImage, err := parallel.Map(ctx, len(c.byImage), func(ctx context.Context, i int) ([]mammogram.Mark, error) {
-		scores, err := score(ctx, classifier, c.names, c.byImage[i])
+	all := c.needsAll(d.stored.Features)
+	names := c.featureNames(all)
+	images, err := eachImage(ctx, films, "detecting", func(ctx context.Context, i int) (shortlist, error) {
+		found, err := c.find(ctx, films, i, all)
 		if err != nil {
-			return nil, err
+			return shortlist{}, err
 		}
-		notes[i] = scores.Notes
-		return highest(c.byImage[i], scores.Value, limit), nil
+		return newShortlist(ctx, d, names, found, limit)
 	})
 	if err != nil {
 		return nil, err
 	}
-	marks, err := mammogram.NewMarks(c.films, byImage, limit)
+	return d.mark(ctx, films, images, limit)
+}
+
+// mark makes the final marks, and says which of the films the detector has seen.
+func (d *Detector) mark(ctx context.Context, films *mammogram.Films, images []shortlist,
+	limit int,
+) (*mammogram.Marks, error) {
+	marks, err := finalMarks(ctx, films, images, limit)
 	if err != nil {
 		return nil, err
 	}
-	marks.Notes = distinct(slices.Concat(notes...))
+	fingerprints := make([]mammogram.Fingerprint, len(images))
+	for i, image := range images {
+		fingerprints[i] = image.fingerprint
+	}
+	if marks.Seen = d.stored.Seen.Among(films, fingerprints); !d.stored.Seen.Known() {
+		marks.Notes = append(marks.Notes, "The detector's file is of version 1, which does not record its "+
+			"training images. Make sure that these patients were not among them.")
+	}
 	return marks, nil
 }
 
-// distinct drops the repeats of each text.
-func distinct(texts []string) (kept []string) {
-	for _, text := range texts {
-		if !slices.Contains(kept, text) {
-			kept = append(kept, text)
-		}
-	}
-	return kept
-}
-
-func score(ctx context.Context, classifier data.Classifier, names []string, found []candidate) (data.Scores, error) {
-	if len(found) == 0 {
-		return data.Scores{}, nil
-	}
-	rows, err := data.New(data.Parts{
-		Names: slices.Clone(names), Features: columnsOf(found, len(names)),
-		Truth: make([]int, len(found)), Classes: classNames(),
-	})
-	if err != nil {
-		return data.Scores{}, err
-	}
-	scores, err := classifier.Score(ctx, rows)
-	if err == nil && len(scores.Value) != len(found) {
-		err = fmt.Errorf("the classifier gave %d scores for %d candidates", len(scores.Value), len(found))
-	}
-	return scores, err
-}
-
-// highest keeps one image's most suspicious candidates. Of two that outline much
-// the same region, only the higher stays.
-func highest(found []candidate, scores []float64, limit int) (marks []mammogram.Mark) {
-	const sameRegion = 0.25
-	ranked := make([]mammogram.Mark, len(found))
-	for k := range ranked {
-		ranked[k] = found[k].Mark
-		ranked[k].Score = scores[k]
-	}
-	slices.SortStableFunc(ranked, func(a, b mammogram.Mark) int { return cmp.Compare(b.Score, a.Score) })
-	var regions []mammogram.Region
-	for _, mark := range ranked {
-		if len(marks) == limit {
-			break
-		}
-		region := mammogram.Fill(mark.Outline)
-		if !slices.ContainsFunc(regions, func(r mammogram.Region) bool { return r.Overlap(region) > sameRegion }) {
-			mark.Outline = slices.Clone(mark.Outline)
-			marks, regions = append(marks, mark), append(regions, region)
-		}
-	}
-	return marks
-}
-
-// Classify turns the candidates into final marks, at most five per image, with any
-// classifier that was trained on such candidates' Dataset.
+// Classify turns the candidates into final marks, at most five per image, with a detector or
+// with any classifier that was trained on such candidates' Dataset.
 //
 //	fit, held := candidates(phantoms(8, 1)).Split(0.5, 1)
 //	held.Classify(trainLDA(fit.Dataset().Select("band_index", "conspicuity")))
 func (c *Candidates) Classify(ctx context.Context, classifier data.Classifier) (*mammogram.Marks, error) {
-	if classifier == nil {
+	d, isDetector := classifier.(*Detector)
+	switch {
+	case classifier == nil:
 		return nil, errors.New("the classifier is nil; train one on the candidates' Dataset")
+	case isDetector && d.check() != nil:
+		return nil, d.check()
+	case isDetector && d.stored.Search.linear != c.search.linear:
+		return nil, errors.New("the detector is of another version than the candidates; " +
+			"find them with Detection{Detector}, or use detect")
 	}
-	marks, err := c.classify(ctx, classifier, defaultMaxMarks)
+	images, err := parallel.Map(ctx, len(c.results), func(ctx context.Context, i int) (shortlist, error) {
+		return newShortlist(ctx, classifier, c.names, c.results[i], defaultMaxMarks)
+	})
 	if err != nil {
 		return nil, err
 	}
-	if d, ok := classifier.(*Detector); ok {
-		marks.Seen = d.stored.Seen.Among(c.films, c.fingerprints)
-		return marks, nil
+	if isDetector {
+		return d.mark(ctx, c.films, images, defaultMaxMarks)
 	}
-	marks.Seen, err = c.seenBy(ctx, classifier)
+	marks, err := finalMarks(ctx, c.films, images, defaultMaxMarks)
+	if err == nil {
+		marks.Seen, err = c.seenBy(ctx, classifier)
+	}
 	return marks, err
 }
 

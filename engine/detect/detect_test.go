@@ -56,7 +56,7 @@ func TestBundledDetectorsFindMasses(t *testing.T) {
 }
 
 func TestASavedDetectorGivesTheSameMarks(t *testing.T) {
-	for _, options := range []Training{{}, {Method: "paper"}, {Classifier: "rules"}, {Selection: "ga", Count: 3}, {Features: []string{"rgi", "conspicuity"}}} {
+	for _, options := range []Training{{}, {Method: "paper"}, {Classifier: "rules"}, {Selection: "forward", Count: 3, Classifier: "boosting", Augment: 1}, {Features: []string{"rgi", "conspicuity"}}} {
 		d, path := must(Train(t.Context(), testFilms(), options)), filepath.Join(t.TempDir(), "detector.json")
 		if err := Save(path, d); err != nil {
 			t.Fatal(err)
@@ -75,16 +75,22 @@ func TestASavedDetectorGivesTheSameMarks(t *testing.T) {
 }
 
 func TestTheFileFormat(t *testing.T) {
-	d := must(Load(t.Context(), "testdata/detector-v1.json"))
-	if d.Method() != methodBand || !slices.Equal(d.Features(), []string{"band_index", "conspicuity"}) || 2*marked(must(Detect(t.Context(), testFilms(), Options{Detector: d}))) < testFilms().Masses() {
-		t.Errorf("the fixture has %v, or finds too little", d.Features())
+	for _, path := range []string{"testdata/detector-v1.json", "testdata/detector-v2.json"} {
+		d := must(decode(must(must(Load(t.Context(), path)).MarshalJSON())))
+		found := marked(must(Detect(t.Context(), testFilms(), Options{Detector: d})))
+		if !slices.Equal(d.Features(), []string{"band_index", "conspicuity"}) || 2*found < testFilms().Masses() {
+			t.Errorf("%s has %v, and finds %d masses", path, d.Features(), found)
+		}
+		if d.stored.Search.linear != strings.Contains(path, "v1") {
+			t.Errorf("%s has changed its version", path)
+		}
 	}
 	text := string(must(os.ReadFile("testdata/detector-v1.json")))
 	for changed, want := range map[string]string{
-		strings.Replace(text, `"version":1`, `"version":2`, 1): "newer cadxlab",
+		strings.Replace(text, `"version":1`, `"version":3`, 1): "upgrade cadxlab",
 		strings.Replace(text, "band_index", "bend_index", 1):   "damaged",
-		text[:len(text)/2]: "not a whole detector",
-		`{"format":"x"}`:   "not a detector",
+		text[:len(text)/2]: "cut short",
+		`{"format":"x"}`:   "not a saved detector",
 	} {
 		_, err := decode([]byte(changed))
 		wantError(t, err, want)
@@ -128,7 +134,7 @@ func TestDatasetLabelsCandidates(t *testing.T) {
 	// The first outline overlaps the lesion by 0.16, and the second by 0.25.
 	found := [][]candidate{{at(51, 8), at(52, 10), at(200, 10), at(300, 10)}}
 	for method, want := range map[string][][]float64{methodBand: {{51}, {300}}, methodPaper: {{52}, {300}}} {
-		d := must((&Candidates{search: search{Method: method}, names: []string{"place"}, films: films, byImage: found}).Dataset())
+		d := must((&Candidates{search: search{Method: method}, names: []string{"place"}, films: films, results: []result{{candidates: found[0]}}}).Dataset())
 		if !reflect.DeepEqual(d.Rows(), want) || !slices.Equal(d.Truth(), []int{1, 0}) {
 			t.Errorf("%s: the rows are %v, of classes %v", method, d.Rows(), d.Truth())
 		}

@@ -8,12 +8,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cadxlab/cadxlab/engine/bann"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
-	"github.com/cadxlab/cadxlab/engine/npga"
-	"github.com/cadxlab/cadxlab/internal/atomicfile"
-	"github.com/cadxlab/cadxlab/internal/inputs"
+	"github.com/cadxlab/cadxlab/engine/model"
+	"github.com/cadxlab/cadxlab/engine/modelfile"
 )
 
 // A Detector is the settings of the first stage, and a classifier for its
@@ -21,43 +19,39 @@ import (
 //
 //cadxlab:type Detector
 type Detector struct {
-	stored stored
+	stored     stored
+	classifier data.Classifier
 }
 
-const (
-	formatName    = "cadxlab detector"
-	formatVersion = 1
-)
+// A change to any feature's definition needs a new version.
+func format() model.Format {
+	return model.Format{Name: "cadxlab detector", Version: 2, Noun: "detector"}
+}
 
-// stored is a detector's file. A change to any feature's definition needs a new version.
+// stored is a detector's file.
 type stored struct {
-	Format   string         `json:"format"`
-	Version  int            `json:"version"`
-	Search   search         `json:"search"`
-	Features []string       `json:"features"`
-	Counts   Counts         `json:"training"`
-	Seen     mammogram.Seen `json:"seen"`
-	Network  *bann.Network  `json:"network,omitempty"`
-	Rules    *npga.Front    `json:"rules,omitempty"`
+	model.Header
+	Search   search          `json:"search"`
+	Features []string        `json:"features"`
+	Counts   Counts          `json:"training"`
+	Seen     mammogram.Seen  `json:"seen"`
+	Model    json.RawMessage `json:"model,omitempty"`
+
+	// Version 1 has one of these in place of Model.
+	Network json.RawMessage `json:"network,omitempty"`
+	Rules   json.RawMessage `json:"rules,omitempty"`
 }
 
 // Counts say what a detector was trained on.
 type Counts struct {
 	Images  int `json:"images"`
 	Lesions int `json:"lesions"` // on those images
-	True    int `json:"true"`    // candidates on them
+	True    int `json:"true"`    // candidates on them, and on any changed copies
 	False   int `json:"false"`   // candidates
 }
 
-func (s *stored) classifier() data.Classifier {
-	if s.Rules != nil {
-		return s.Rules
-	}
-	return s.Network
-}
-
 func (d *Detector) check() error {
-	if d == nil || d.stored.Network == nil && d.stored.Rules == nil {
+	if d == nil || d.classifier == nil {
 		return errors.New("the detector is empty; make one with trainDetector or loadDetector")
 	}
 	return nil
@@ -72,28 +66,47 @@ func (d *Detector) Features() []string { return slices.Clone(d.stored.Features) 
 // Counts says what the detector was trained on.
 func (d *Detector) Counts() Counts { return d.stored.Counts }
 
-// Classifier returns the Bayesian network or the front of rules.
-func (d *Detector) Classifier() (data.Classifier, error) { return d.stored.classifier(), d.check() }
+// Classifier returns the classifier of the candidates.
+func (d *Detector) Classifier() (data.Classifier, error) {
+	if err := d.check(); err != nil {
+		return nil, err
+	}
+	return d.classifier, nil
+}
+
+// String says what the detector was trained on.
+func (d *Detector) String() string {
+	if d.check() != nil {
+		return "empty detector"
+	}
+	n := d.Counts()
+	return fmt.Sprintf("%s detector, trained on %d images with %d masses", d.Method(), n.Images, n.Lesions)
+}
 
 // Score scores the rows of the candidates' Dataset.
 func (d *Detector) Score(ctx context.Context, rows *data.Dataset) (data.Scores, error) {
 	if err := d.check(); err != nil {
 		return data.Scores{}, err
 	}
-	return d.stored.classifier().Score(ctx, rows)
+	return d.classifier.Score(ctx, rows)
 }
 
-// Save writes a detector as JSON, whole or not at all. It holds no image or name.
-func Save(path string, d *Detector) error {
+// MarshalJSON returns the detector's file. It holds no image or name.
+func (d *Detector) MarshalJSON() (text []byte, err error) {
 	if err := d.check(); err != nil {
-		return err
+		return nil, err
 	}
-	text, err := json.Marshal(d.stored)
-	if err != nil {
-		return err
+	s := d.stored
+	if s.Version > 1 {
+		if s.Model, err = model.Marshal(d.classifier); err != nil {
+			return nil, err
+		}
 	}
-	return atomicfile.WriteBytes(path, append(text, '\n'))
+	return json.Marshal(s)
 }
+
+// Save writes a detector as JSON, whole or not at all.
+func Save(path string, d *Detector) error { return model.Write(path, d) }
 
 // Load reads a detector that save wrote. It gives the very same marks.
 //
@@ -101,41 +114,24 @@ func Save(path string, d *Detector) error {
 //	loadDetector(tempFile("detector.json"))
 //
 //cadxlab:verb loadDetector
-func Load(ctx context.Context, path string) (*Detector, error) {
-	text, err := inputs.ReadText(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	d, err := decode(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return d, nil
-}
+func Load(ctx context.Context, path string) (*Detector, error) { return model.Read(ctx, path, decode) }
 
 func decode(text []byte) (*Detector, error) {
-	var head struct {
-		Format  string
-		Version int
-	}
-	switch err := json.Unmarshal(text, &head); {
-	case err != nil:
-		return nil, fmt.Errorf("it is not a whole detector as save writes it: %w", err)
-	case head.Format != formatName || head.Version < 1:
-		return nil, errors.New("it is not a detector; save one from trainDetector")
-	case head.Version > formatVersion:
-		return nil, fmt.Errorf("its format is version %d, but this cadxlab reads up to version %d; use a newer cadxlab", head.Version, formatVersion)
-	}
 	d := new(Detector)
-	err := json.Unmarshal(text, &d.stored)
-	if err == nil {
-		d.stored.Search, err = d.stored.Search.changed(0, 0)
-	}
-	if err == nil {
-		err = errors.Join(d.check(), checkFeatures(d.stored.Search, d.stored.Features))
-	}
+	s := &d.stored
+	err := format().Decode(text, s, func() (err error) {
+		s.Search.linear = s.Version == 1
+		if s.Search, err = s.Search.changed(0, 0); err != nil {
+			return err
+		}
+		if d.classifier, err = modelfile.Decode(slices.Concat(s.Model, s.Network, s.Rules)); err != nil {
+			return err
+		}
+		s.Model = nil
+		return checkFeatures(s.Search, s.Features)
+	})
 	if err != nil {
-		return nil, fmt.Errorf("the detector is damaged: %w", err)
+		return nil, err
 	}
 	return d, nil
 }

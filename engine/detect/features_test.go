@@ -15,7 +15,7 @@ type field func(x, y float64) float64
 // drawn samples a field of millimetres on a square of 80 mm around the origin.
 func drawn(mm float64, level field) picture {
 	half := int(40 / mm)
-	p := picture{grid: grid{mm: mm, ratio: 1}, grey: plane.New(2*half+1, 2*half+1)}
+	p := picture{grid: grid{mm: mm, across: 1, down: 1}, grey: plane.New(2*half+1, 2*half+1)}
 	for k := range p.grey.V {
 		p.grey.V[k] = float32(level(float64(k%p.grey.W-half)*mm, float64(k/p.grey.W-half)*mm))
 	}

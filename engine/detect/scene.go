@@ -8,75 +8,13 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"math"
 
 	"github.com/cadxlab/cadxlab/engine/internal/plane"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
 )
 
-// A grid ties the pixels of a plane to those of the film that it was made from.
-type grid struct {
-	mm        float64 // a pixel's side
-	ratio     float64 // film pixels to one of ours
-	left, top float64 // our first pixel, in our pixels from the film's corner
-}
-
-func (g grid) toFilm(x, y float64) mammogram.Point {
-	return mammogram.Point{X: (x+g.left+0.5)*g.ratio - 0.5, Y: (y+g.top+0.5)*g.ratio - 0.5}
-}
-
-func (g grid) fromFilm(p mammogram.Point) (x, y float64) {
-	return (p.X+0.5)/g.ratio - 0.5 - g.left, (p.Y+0.5)/g.ratio - 0.5 - g.top
-}
-
-// nearest returns our pixel at a position on the film.
-func (g grid) nearest(filmX, filmY float64) (int, int) {
-	x, y := g.fromFilm(mammogram.Point{X: filmX, Y: filmY})
-	return int(math.Floor(x + 0.5)), int(math.Floor(y + 0.5))
-}
-
-// coarser returns the grid whose pixels each cover n by n of these.
-func (g grid) coarser(n float64) grid { return grid{n * g.mm, n * g.ratio, g.left / n, g.top / n} }
-
-// outline traces a mask on this grid in the film's pixels.
-func (g grid) outline(m plane.Mask) []mammogram.Point {
-	xs, ys := m.Outline()
-	var points []mammogram.Point
-	for i := range xs {
-		before, after := (i+len(xs)-1)%len(xs), (i+1)%len(xs)
-		if xs[before]+xs[after] != 2*xs[i] || ys[before]+ys[after] != 2*ys[i] {
-			points = append(points, g.toFilm(xs[i], ys[i]))
-		}
-	}
-	return points
-}
-
-// A picture is a film at a working pixel size.
-type picture struct {
-	grid
-	grey        plane.Plane
-	fingerprint mammogram.Fingerprint
-}
-
-// readPicture resamples image i as it is read.
-func readPicture(ctx context.Context, films *mammogram.Films, i int, mm float64) (picture, error) {
-	const longestMM = 1000
-	film := mammogram.FilmAt(films, i)
-	if side := float64(max(film.Width, film.Height)) * film.PixelMM; side > longestMM {
-		return picture{}, fmt.Errorf("%s would be %.0f mm long, over the limit of %d mm; check PixelMM, which is %v", film.Name, side, longestMM, film.PixelMM)
-	}
-	g := grid{mm: mm, ratio: mm / film.PixelMM}
-	resampler := plane.NewResampler(film.Width, film.Height, g.ratio)
-	var fingerprint mammogram.Fingerprint
-	err := mammogram.Rows(ctx, films, i, func(row []float32) {
-		fingerprint.Add(row)
-		resampler.Add(row)
-	})
-	return picture{g, resampler.Plane, fingerprint}, err
-}
-
 // A scene is the part of a picture that holds the breast. Its grey levels are 0
-// for air and 1 for typical tissue, whatever the file's units.
+// for air and 1 for typical tissue, whatever the file's units and display.
 type scene struct {
 	picture
 	coarse  grid // of everything below, with pixels twice as wide
@@ -84,56 +22,93 @@ type scene struct {
 	skin    plane.Plane // the distance to the skin, in mm
 	edge    plane.Plane // the distance to the skin or the film's edge, in mm
 	muscle  plane.Plane // the distance to the pectoral muscle, in mm; negative in it
+
+	hasMuscle bool
+	inverted  bool // the file has the tissue darker than the air
 }
 
 // farMM stands for the distance to something that is not there.
 const farMM = 200
 
-func readScene(ctx context.Context, films *mammogram.Films, i int, mm float64) (*scene, error) {
-	whole, err := readPicture(ctx, films, i, mm)
+// readScene reads image i for a search.
+func (c search) readScene(ctx context.Context, films *mammogram.Films, i int) (*scene, error) {
+	film := mammogram.FilmAt(films, i)
+	whole, err := c.display.read(ctx, films, i, c.pixelMM())
 	if err != nil {
 		return nil, err
 	}
-	film := mammogram.FilmAt(films, i)
-	a, err := findBreast(whole.grey.Half(), 2*mm)
+	half := whole.grey.Half()
+	inverted := looksInverted(half, 2*whole.mm)
+	if inverted {
+		negate(whole.grey)
+		negate(half)
+	}
+	a, err := findBreast(half, 2*whole.mm)
+	if err == nil {
+		err = a.checkPlausible(2 * whole.mm)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", film.Name, err)
 	}
 	box := a.breast.Bounds().Inset(-2)
-	s := &scene{picture: whole, anatomy: a}
+	s := &scene{picture: whole, anatomy: a, inverted: inverted}
 	s.left, s.top = float64(2*box.Min.X), float64(2*box.Min.Y)
 	s.coarse, s.grey = s.coarser(2), whole.grey.Window(2*box.Min.X, 2*box.Min.Y, 2*box.Dx(), 2*box.Dy())
-	air, scale := float32(a.air), float32(1/(a.tissue-a.air))
-	for k, v := range s.grey.V {
-		s.grey.V[k] = (v - air) * scale
-	}
 	s.anatomy.film = a.film.Sub(box.Min)
-	s.anatomy.breast = plane.MaskOf(box.Dx(), box.Dy(), func(k int) bool { return a.breast.At(box.Min.X+k%box.Dx(), box.Min.Y+k/box.Dx()) })
+	s.anatomy.breast = plane.MaskOf(box.Dx(), box.Dy(), func(k int) bool {
+		return a.breast.At(box.Min.X+k%box.Dx(), box.Min.Y+k/box.Dx())
+	})
+	s.edge = s.anatomy.breast.Not().Distance()
+	c.display.process(s)
+	s.findSkin()
+	if c.linear {
+		toneCurve{[]float64{a.air, a.tissue}, []float64{0, 1}}.apply(s.grey)
+	} else {
+		s.standardTones().apply(s.grey)
+		s.darkenAir()
+	}
 	s.measureDistances(film.View)
 	return s, nil
 }
 
-func (s *scene) measureDistances(view string) {
+// darkenAir gives the air beyond the skin the level 0, wherever the display had it.
+func (s *scene) darkenAir() {
+	for y := range s.grey.H {
+		row, skin := s.grey.Row(y), s.skin.Row(y/2)
+		for x := range row {
+			if skin[x/2] == 0 {
+				row[x] = 0
+			}
+		}
+	}
+}
+
+// findSkin tells the skin from the film's edge, while the levels are still the file's.
+func (s *scene) findSkin() {
 	const filmEdge = 4 // pixels; thick tissue that ends this near the film's edge was cut off
-	a, mm := s.anatomy, s.coarse.mm
+	a := s.anatomy
 	outside, inner, half := a.breast.Not(), a.film.Inset(filmEdge), s.grey.Half()
-	s.edge = outside.Distance()
+	thin := float32(a.air + 0.4*(a.tissue-a.air))
 	s.skin = plane.MaskOf(outside.W, outside.H, func(i int) bool {
 		x, y := i%outside.W, i/outside.W
 		if !outside.V[i] || image.Pt(x, y).In(inner) {
 			return outside.V[i]
 		}
-		return half.At(min(max(x, inner.Min.X), inner.Max.X), min(max(y, inner.Min.Y), inner.Max.Y)) < 0.4
+		return half.At(min(max(x, inner.Min.X), inner.Max.X), min(max(y, inner.Min.Y), inner.Max.Y)) < thin
 	}).Distance()
-	s.muscle = plane.New(outside.W, outside.H)
+}
+
+func (s *scene) measureDistances(view string) {
+	a, mm := s.anatomy, s.coarse.mm
+	s.muscle = plane.New(s.edge.W, s.edge.H)
 	edge, found := muscleEdge{}, false
 	if view != "CC" {
-		edge, found = findMuscle(half, a, mm)
+		edge, found = findMuscle(s.grey.Half(), a, mm)
 	}
-	if found {
+	if s.hasMuscle = found; found {
 		s.muscle = edge.distances(a)
 	}
-	for i := range outside.V {
+	for i := range s.edge.V {
 		s.edge.V[i], s.skin.V[i], s.muscle.V[i] = s.edge.V[i]*float32(mm), s.skin.V[i]*float32(mm), s.muscle.V[i]*float32(mm)
 		if !found {
 			s.muscle.V[i] = farMM

@@ -3,6 +3,7 @@ package detect
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -26,7 +27,6 @@ const (
 const (
 	bandPixelMM   = 0.4
 	bandThreshold = 0.3
-	bandMost      = 32 // candidates an image
 )
 
 // A search is the settings of the first stage, with every default filled in.
@@ -34,6 +34,9 @@ type search struct {
 	Method     string  `json:"method"`
 	Threshold  float64 `json:"threshold"`
 	MinAreaMM2 float64 `json:"minAreaMM2"`
+
+	linear  bool    // as in version 1 of a detector: grey levels are only scaled, and the rings are fewer
+	display display // a change to each image, for training
 }
 
 func newSearch(method string, threshold, minAreaMM2 float64) (search, error) {
@@ -51,14 +54,16 @@ func newSearch(method string, threshold, minAreaMM2 float64) (search, error) {
 		methodPaper:     {Threshold: paperThreshold, MinAreaMM2: 4}, // more than one point of the grid
 		methodBilateral: {Threshold: bilateralThreshold, MinAreaMM2: 20},
 	}[method]
-	return search{method, option.Or(threshold, usual.Threshold), option.Or(minAreaMM2, usual.MinAreaMM2)}, nil
+	threshold, minAreaMM2 = option.Or(threshold, usual.Threshold), option.Or(minAreaMM2, usual.MinAreaMM2)
+	return search{Method: method, Threshold: threshold, MinAreaMM2: minAreaMM2}, nil
 }
 
 // changed returns the settings with any that are not 0 replaced, and checks them.
 func (c search) changed(threshold, minAreaMM2 float64) (search, error) {
-	checked, err := newSearch(c.Method, cmp.Or(threshold, c.Threshold, option.Zero), cmp.Or(minAreaMM2, c.MinAreaMM2, option.Zero))
-	c.Method, c.Threshold, c.MinAreaMM2 = checked.Method, checked.Threshold, checked.MinAreaMM2
-	return c, err
+	threshold, minAreaMM2 = cmp.Or(threshold, c.Threshold, option.Zero), cmp.Or(minAreaMM2, c.MinAreaMM2, option.Zero)
+	checked, err := newSearch(c.Method, threshold, minAreaMM2)
+	checked.linear = c.linear
+	return checked, err
 }
 
 func (c search) pixelMM() float64 {
@@ -71,13 +76,20 @@ func (c search) pixelMM() float64 {
 // featureNames lists a candidate's features. The band method's own come first, and
 // the paper's, which take longer, follow only if all is set.
 func (c search) featureNames(all bool) []string {
-	switch {
-	case c.Method != methodBand:
+	if c.Method != methodBand {
 		return paperFeatures()
-	case all:
-		return slices.Concat(bandFeatures(), paperFeatures())
 	}
-	return bandFeatures()
+	names := bandFeatures()
+	if !c.linear {
+		names = append(names, furtherFeatures()...)
+		for _, name := range standingFeatures() {
+			names = append(names, "standing_"+name)
+		}
+	}
+	if all {
+		names = append(names, paperFeatures()...)
+	}
+	return names
 }
 
 // needsAll reports whether some of the names are missing from the short list.
@@ -97,14 +109,15 @@ type pass struct {
 	*scene
 	index     plane.Plane // the filter's output
 	indexGrid grid
-	peaks     []peak      // the highest first
-	flat      plane.Plane // for the band method
-	flood     *flood      // for the others
+	peaks     []peak        // the highest first
+	flat      plane.Plane   // for the band method
+	rings     []plane.Plane // likewise: the index at each radius
+	flood     *flood        // for the others
 }
 
 // start reads image i, and its other breast if the method needs that, and filters it.
 func (c search) start(ctx context.Context, films *mammogram.Films, i int) (*pass, error) {
-	s, err := readScene(ctx, films, i, c.pixelMM())
+	s, err := c.readScene(ctx, films, i)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +128,7 @@ func (c search) start(ctx context.Context, films *mammogram.Films, i int) (*pass
 	if c.Method == methodPaper {
 		p.index, p.indexGrid, err = s.rgiFilter(ctx, p.flood)
 	} else {
-		p.index, p.indexGrid, err = subtractOpposite(ctx, films, i, s)
+		p.index, p.indexGrid, err = c.subtractOpposite(ctx, films, i, s)
 	}
 	if err != nil {
 		return nil, err
@@ -130,17 +143,23 @@ func byScore(a, b peak) int { return cmp.Compare(b.score, a.score) }
 func (c search) bandPass(s *scene) *pass {
 	p := &pass{scene: s, flat: s.flattened(), indexGrid: s.coarse}
 	var radius plane.Plane
-	p.index, radius = s.bandFilter(p.flat, math.Sqrt(c.MinAreaMM2/math.Pi))
-	p.peaks = s.bandPeaks(p.index, radius, c.Threshold, bandMost)
+	if !c.linear {
+		s.evenContrast(p.flat)
+	}
+	p.index, radius, p.rings = s.bandFilter(p.flat, c.rings(), math.Sqrt(c.MinAreaMM2/math.Pi))
+	p.peaks = s.bandPeaks(p.index, radius, c.Threshold, c.rings().most)
 	return p
 }
 
-func subtractOpposite(ctx context.Context, films *mammogram.Films, i int, s *scene) (plane.Plane, grid, error) {
+func (c search) subtractOpposite(ctx context.Context, films *mammogram.Films, i int,
+	s *scene,
+) (plane.Plane, grid, error) {
 	j, found := mammogram.Opposite(films, i)
 	if !found {
-		return plane.Plane{}, grid{}, fmt.Errorf("%s has no single image of the other breast, of the same patient and view; films.Paired() keeps those that do", mammogram.FilmAt(films, i).Name)
+		return plane.Plane{}, grid{}, fmt.Errorf("%s has no single image of the other breast, of the same patient, "+
+			"study and view; films.Paired() keeps those that do", mammogram.FilmAt(films, i).Name)
 	}
-	other, err := readScene(ctx, films, j, s.mm)
+	other, err := c.readScene(ctx, films, j)
 	if err != nil {
 		return plane.Plane{}, grid{}, err
 	}
@@ -148,52 +167,81 @@ func subtractOpposite(ctx context.Context, films *mammogram.Films, i int, s *sce
 }
 
 // candidates outlines and measures the peaks.
-func (p *pass) candidates(all bool) []candidate {
+func (c search) candidates(p *pass, all bool) []candidate {
 	found := make([]candidate, len(p.peaks))
-	var v *survey
-	if p.flood == nil {
-		v = newSurvey(p.scene, p.flat)
+	for k, at := range p.peaks {
+		centre := p.toFilm(at.x, at.y)
+		found[k].Mark = mammogram.Mark{X: centre.X, Y: centre.Y, Score: at.score}
+	}
+	if c.Method == methodBand {
+		c.measureRings(p, found, all)
+		return found
 	}
 	for k, at := range p.peaks {
-		c, centre := &found[k], p.toFilm(at.x, at.y)
-		c.X, c.Y, c.Score = centre.X, centre.Y, at.score
-		if v == nil {
-			x, y := int(at.x+0.5), int(at.y+0.5)
-			region := p.flood.shape(x, y, roundest(p.flood.run(x, y), discArea(leastLesionMM/p.mm)).area)
-			c.Outline, c.features = region.outlineOn(p.grid), p.measure(region)
-			continue
-		}
-		view := newPolar(v.smooth, at)
-		outline := view.outline()
-		if c.features = v.describe(view); all {
-			c.features = append(c.features, p.measure(shapeOf(outline))...)
-		}
-		c.Outline = make([]mammogram.Point, len(outline)/2)
-		for a := range c.Outline {
-			c.Outline[a] = p.toFilm(outline[2*a].X, outline[2*a].Y)
-		}
+		x, y := int(at.x+0.5), int(at.y+0.5)
+		region := p.flood.shape(x, y, roundest(p.flood.run(x, y), discArea(leastLesionMM/p.mm)).area)
+		found[k].Outline, found[k].features = region.outlineOn(p.grid), p.measure(region)
 	}
 	return found
+}
+
+// measureRings outlines and measures the band method's candidates.
+func (c search) measureRings(p *pass, found []candidate, all bool) {
+	v, names := newSurvey(p.scene, p.flat), c.featureNames(all)
+	var around *surroundings
+	if !c.linear {
+		around = newSurroundings(v, p.rings)
+	}
+	outlines := make([][]mammogram.Point, len(found))
+	for k, at := range p.peaks {
+		view := newPolar(v.smooth, at)
+		m := measurements{values: append(make([]float64, 0, len(names)), v.describe(view)...)}
+		if around != nil {
+			around.describeFurther(&m, view)
+		}
+		found[k].features, outlines[k] = m.values, view.outline()
+		found[k].Outline = make([]mammogram.Point, len(outlines[k])/2)
+		for a := range found[k].Outline {
+			found[k].Outline[a] = p.toFilm(outlines[k][2*a].X, outlines[k][2*a].Y)
+		}
+	}
+	if around != nil {
+		addStanding(found, names)
+	}
+	for k := 0; all && k < len(found); k++ {
+		found[k].features = append(found[k].features, p.measure(shapeOf(outlines[k]))...)
+	}
 }
 
 // A result is what the first stage makes of one image.
 type result struct {
 	candidates  []candidate
 	fingerprint mammogram.Fingerprint
+	inverted    bool
+}
+
+type findKey struct {
+	search
+	all   bool
+	other string
 }
 
 // find returns the candidates of image i.
 func (c search) find(ctx context.Context, films *mammogram.Films, i int, all bool) (result, error) {
-	type key struct {
-		search
-		all bool
+	key := findKey{search: c, all: all}
+	if c.Method == methodBilateral { // whose result depends on the other image
+		j, _ := mammogram.Opposite(films, i)
+		key.other = mammogram.FilmAt(films, j).Name
 	}
-	return mammogram.Remember(films, i, key{c, all}, func() (result, error) {
+	return mammogram.Remember(films, i, key, func() (result, error) {
 		p, err := c.start(ctx, films, i)
+		if c.display.number > 0 && (errors.Is(err, errNoBreast) || errors.Is(err, errImplausible)) {
+			return result{}, nil // the image itself was read, so only this copy is lost
+		}
 		if err != nil {
 			return result{}, err
 		}
-		return result{p.candidates(all), p.fingerprint}, nil
+		return result{c.candidates(p, all), p.fingerprint, p.inverted}, nil
 	})
 }
 

@@ -78,15 +78,19 @@ func SegmentLesion(ctx context.Context, image *mammogram.Image, x, y float64, op
 
 // readPositive reads an image in the file's units, raised if any is negative.
 func readPositive(ctx context.Context, films *mammogram.Films, i int) (picture, error) {
-	p, err := readPicture(ctx, films, i, paperPixelMM)
+	p, err := display{}.read(ctx, films, i, paperPixelMM)
 	if err != nil {
 		return p, err
 	}
+	p.raiseToZero()
+	return p, nil
+}
+
+func (p picture) raiseToZero() {
 	lowest := min(slices.Min(p.grey.V), 0)
 	for k := range p.grey.V {
 		p.grey.V[k] -= lowest
 	}
-	return p, nil
 }
 
 func (p picture) segment(seed mammogram.Point, options Segmentation) *Segment {
@@ -208,10 +212,11 @@ func SegmentLesions(ctx context.Context, films *mammogram.Films, options Segment
 			return nil, err
 		}
 		film := mammogram.FilmAt(films, i)
+		width, height := film.PixelSize()
 		for _, lesion := range film.Lesions {
 			s := p.segment(mammogram.Point{X: lesion.X, Y: lesion.Y}, options)
 			rows = append(rows, frame.Row{
-				"image": film.Name, "kind": lesion.Kind, "true_mm2": float64(lesion.Region().Area()) * film.PixelMM * film.PixelMM,
+				"image": film.Name, "kind": lesion.Kind, "true_mm2": float64(lesion.Region().Area()) * width * height,
 				"area_mm2": s.AreaMM2, "rgi": s.RGI, "overlap": s.Overlap(lesion),
 			})
 		}

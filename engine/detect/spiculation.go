@@ -45,23 +45,27 @@ func (v *survey) convergence(x, y, radius float64) float64 {
 	const sectors, reachMM, step = 12, 12, 1.5
 	const chance = 35.0 / 128 // the mean of cos⁸
 	t := tables()
+	thinX, thinY := v.lines[0].x.V, v.lines[0].y.V
+	thickX, thickY := v.lines[1].x.V, v.lines[1].y.V
+	width, height := v.smooth.W, v.smooth.H
+	reach := radius + reachMM/v.mm
 	var sum, count [sectors]float32
 	for a := range angleBins {
 		sin, cos, sector := t.sin[a], t.cos[a], a*sectors/angleBins
 		cos2, sin2 := float32(t.cos[2*a%angleBins]), float32(t.sin[2*a%angleBins])
-		for r := 0.6 * radius; r < radius+reachMM/v.mm; r += step {
+		var total, points float32
+		for r := 0.6 * radius; r < reach; r += step {
 			i, j := int(x+r*cos+0.5), int(y+r*sin+0.5)
-			if v.edge.At(i/2, j/2) < 3 {
+			if uint(i) >= uint(width) || uint(j) >= uint(height) || v.edge.V[j>>1*v.edge.W+i>>1] < 3 {
 				break
 			}
-			for l := range v.lines {
-				lines := &v.lines[l]
-				aim := (1 - lines.x.V[j*lines.x.W+i]*cos2 - lines.y.V[j*lines.x.W+i]*sin2) / 2
-				aim *= aim
-				sum[sector] += aim*aim - chance
-				count[sector]++
-			}
+			k := j*width + i
+			first, second := (1-thinX[k]*cos2-thinY[k]*sin2)/2, (1-thickX[k]*cos2-thickY[k]*sin2)/2
+			first, second = first*first, second*second
+			total, points = total+(first*first+second*second), points+2
 		}
+		sum[sector] += total - chance*points
+		count[sector] += points
 	}
 	var excess tally
 	for k := range sum {

@@ -15,10 +15,11 @@ type Breast struct {
 	Image       *mammogram.Image
 	Outline     []mammogram.Point
 	Muscle      []mammogram.Point // the pectoral muscle's outline, or nil if none was found
-	ChestWall   string            // the side of the image that it is on: "left" or "right"
+	ChestWall   string            // the side of the image that it is on: "left", "right", "top" or "bottom"
 	AreaMM2     float64           // with the muscle
 	MuscleMM2   float64
-	Air, Tissue float64 // the grey levels that detection takes as 0 and 1
+	Air, Tissue float64 // the grey levels of the background and of typical tissue
+	Inverted    bool    // the air is the brighter, so the image was read inverted
 
 	grid           grid
 	breast, muscle plane.Mask
@@ -35,19 +36,29 @@ func SegmentBreast(ctx context.Context, image *mammogram.Image) (*Breast, error)
 	if err != nil {
 		return nil, err
 	}
-	s, err := readScene(ctx, films, 0, bandPixelMM)
+	s, err := search{Method: methodBand}.readScene(ctx, films, 0)
 	if err != nil {
 		return nil, err
 	}
 	a, pixel := s.anatomy, s.coarse.mm*s.coarse.mm
 	muscle := plane.MaskOf(a.breast.W, a.breast.H, func(i int) bool { return a.breast.V[i] && s.muscle.V[i] < 0 })
 	b := &Breast{
-		Image: mammogram.Clone(image), Outline: s.coarse.outline(a.breast), Muscle: s.coarse.outline(muscle), ChestWall: "right",
-		AreaMM2: float64(a.breast.Count()) * pixel, MuscleMM2: float64(muscle.Count()) * pixel, Air: a.air, Tissue: a.tissue,
+		Image: mammogram.Clone(image), Outline: s.coarse.outline(a.breast), Muscle: s.coarse.outline(muscle),
+		ChestWall: "right",
+		AreaMM2:   float64(a.breast.Count()) * pixel, MuscleMM2: float64(muscle.Count()) * pixel,
+		Air: a.air, Tissue: a.tissue,
 		grid: s.coarse, breast: a.breast, muscle: muscle,
 	}
-	if a.chestLeft {
+	switch {
+	case s.turn.Transposed && a.chestLeft:
+		b.ChestWall = "top"
+	case s.turn.Transposed:
+		b.ChestWall = "bottom"
+	case a.chestLeft:
 		b.ChestWall = "left"
+	}
+	if b.Inverted = s.inverted; s.inverted {
+		b.Air, b.Tissue = -b.Air, -b.Tissue
 	}
 	return b, nil
 }
@@ -129,14 +140,22 @@ func (c search) filter(ctx context.Context, images ...*mammogram.Image) (*Filter
 	if err != nil {
 		return nil, err
 	}
-	f := &Filtered{
-		Image: mammogram.Clone(images[0]), Method: c.Method, Threshold: c.Threshold, Width: p.index.W, Height: p.index.H,
-		Values: make([]float64, len(p.index.V)), Corner: p.indexGrid.toFilm(0, 0), StepMM: p.indexGrid.mm,
+	index, g := p.index, p.indexGrid
+	corner := g.toFilm(0, 0)
+	if g.turn.UpsideDown { // the values lie as the image does
+		index, corner = index.UpsideDown(), g.toFilm(0, float64(index.H-1))
 	}
-	for i, v := range p.index.V {
+	if g.turn.Transposed {
+		index = index.Transposed()
+	}
+	f := &Filtered{
+		Image: mammogram.Clone(images[0]), Method: c.Method, Threshold: c.Threshold, Width: index.W, Height: index.H,
+		Values: make([]float64, len(index.V)), Corner: corner, StepMM: g.mm,
+	}
+	for i, v := range index.V {
 		f.Values[i] = float64(v)
 	}
-	for _, found := range p.candidates(false) {
+	for _, found := range c.candidates(p, false) {
 		f.Marks = append(f.Marks, found.Mark)
 	}
 	return f, nil
@@ -147,8 +166,8 @@ func (f *Filtered) At(x, y float64) float64 {
 	if f.Image == nil || len(f.Values) != f.Width*f.Height {
 		return 0
 	}
-	step := f.StepMM / f.Image.PixelMM
-	i, j := (x-f.Corner.X)/step+0.5, (y-f.Corner.Y)/step+0.5
+	width, height := f.Image.PixelSize()
+	i, j := (x-f.Corner.X)*width/f.StepMM+0.5, (y-f.Corner.Y)*height/f.StepMM+0.5
 	if !(i >= 0 && j >= 0 && i < float64(f.Width) && j < float64(f.Height)) {
 		return 0
 	}

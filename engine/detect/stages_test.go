@@ -124,11 +124,11 @@ func TestSegmentationOfADisc(t *testing.T) {
 
 func TestUnitsDoNotMatter(t *testing.T) {
 	image := film(0.4, false, mammogram.Lesion{X: 50, Y: 120, Radius: 7})
-	want := must(FindCandidates(t.Context(), must(mammogram.FilmsOf(image)), Options{})).byImage[0][0]
+	want := must(FindCandidates(t.Context(), must(mammogram.FilmsOf(image)), Options{})).results[0].candidates[0]
 	for k, v := range image.Pixels {
 		image.Pixels[k] = 16*v - 1024
 	}
-	got := must(FindCandidates(t.Context(), must(mammogram.FilmsOf(image)), Options{})).byImage[0][0]
+	got := must(FindCandidates(t.Context(), must(mammogram.FilmsOf(image)), Options{})).results[0].candidates[0]
 	for j, name := range (search{Method: methodBand}).featureNames(true) {
 		near(t, name, got.features[j], want.features[j], 1e-3*max(1, math.Abs(want.features[j])))
 	}
@@ -157,7 +157,7 @@ func TestOddImages(t *testing.T) {
 		_, band := Detect(t.Context(), must(mammogram.FilmsOf(image)), Options{})
 		_, paper := Detect(t.Context(), must(mammogram.FilmsOf(image)), Options{Method: "paper"})
 		for _, err := range []error{subtracted, band, paper} {
-			if err != nil && !errors.Is(err, errNoBreast) {
+			if err != nil && !errors.Is(err, errNoBreast) && !errors.Is(err, errImplausible) {
 				t.Errorf("trial %d: %v", trial, err)
 			}
 		}

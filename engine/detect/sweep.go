@@ -40,7 +40,7 @@ func SweepThreshold(ctx context.Context, films *mammogram.Films, thresholds, min
 	}
 	type count struct{ hits, misplaced int }
 	byImage, err := eachImage(ctx, films, "filtering", func(ctx context.Context, i int) ([]count, error) {
-		p, err := search{methodPaper, paperThreshold, 0}.start(ctx, films, i)
+		p, err := search{Method: methodPaper, Threshold: paperThreshold}.start(ctx, films, i)
 		if err != nil {
 			return nil, err
 		}

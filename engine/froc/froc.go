@@ -22,7 +22,7 @@ type Options struct {
 	// Hit is "centre" (the default: the mark's centre is in the lesion), "overlap"
 	// (its outline overlaps the lesion) or "distance" (the centres are close).
 	Hit        string
-	Overlap    float64 `zero:"ok"` // for "overlap": the intersection over the union to exceed; by default any overlap hits
+	Overlap    float64 `zero:"ok"` // for "overlap": the intersection over union to exceed; 0 by default
 	DistanceMM float64 // for "distance": the farthest that the centres may be apart
 	By         string  // "lesion" (the default), or "case": a patient is found if any lesion is
 	MaxMarks   int     // count only this many of each image's most suspicious marks

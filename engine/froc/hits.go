@@ -110,7 +110,8 @@ func best[M any](marks []M, limit int, score func(M) float64) []M {
 // check refuses marks that the rule cannot judge.
 func (r rule) check(film *mammogram.Film, marks []mammogram.Mark) error {
 	if r.kind == hitDistance && !(film.PixelMM > 0) {
-		return fmt.Errorf("the size of %s's pixels is unknown, so distances are too; give loadImages a PixelMM", film.Name)
+		return fmt.Errorf("the size of %s's pixels is unknown, so distances are too; give loadImages a PixelMM",
+			film.Name)
 	}
 	isPoint := func(m mammogram.Mark) bool { return len(m.Outline) == 0 && m.Box == mammogram.Box{} }
 	if r.kind == hitOverlap && slices.ContainsFunc(marks, isPoint) {

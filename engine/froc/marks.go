@@ -184,7 +184,8 @@ func readMarkRows(ctx context.Context, path string, o MarkTable) (*markRows, err
 	}
 	positions := slices.Concat(rows.values[xColumn], rows.values[yColumn])
 	isFraction := func(v float64) bool { return v > 0 && v < 1 }
-	if !slices.ContainsFunc(positions, func(v float64) bool { return v > 1 }) && slices.ContainsFunc(positions, isFraction) {
+	isPixel := func(v float64) bool { return v > 1 }
+	if !slices.ContainsFunc(positions, isPixel) && slices.ContainsFunc(positions, isFraction) {
 		return nil, fmt.Errorf("%s: every position is from 0 to 1, like a fraction of the image; give them in pixels", path)
 	}
 	return rows, nil
@@ -229,7 +230,8 @@ func (t *markRows) findPositions(r *reader) (err error) {
 		t.form, t.columns = asCircle, append(t.columns, radius)
 	case t.form == "" && (min(width, height) >= 0 || t.columns[xColumn] == left):
 		return fmt.Errorf(`%s seems to hold boxes; say what its x and y are with Box: "corner" or "centre". `+
-			`Columns named left, top, right and bottom need no X, Y or Box. If there are no boxes, set Box: "none"`, r.path)
+			`Columns named left, top, right and bottom need no X, Y or Box. `+
+			`If there are no boxes, set Box: "none"`, r.path)
 	}
 	return r.err
 }
@@ -256,9 +258,11 @@ func (t *markRows) mark(row int, film *mammogram.Film) (mammogram.Mark, error) {
 	for k, values := range t.values {
 		switch value := values[row]; {
 		case math.IsNaN(value) || math.IsInf(value, 0):
-			return mammogram.Mark{}, t.CellError(row, t.columns[k], "is missing or infinite; a mark needs a number there")
+			return mammogram.Mark{}, t.CellError(row, t.columns[k],
+				"is missing or infinite; a mark needs a number there")
 		case k >= sizeColumn && (value <= 0 || value > 2*longest):
-			return mammogram.Mark{}, t.CellError(row, t.columns[k], "is %v, but must be above 0 and fit the image", value)
+			return mammogram.Mark{}, t.CellError(row, t.columns[k],
+				"is %v, but must be above 0 and fit the image", value)
 		}
 	}
 	centre, mark := t.point(row, xColumn, film), mammogram.Mark{Score: t.values[scoreColumn][row]}
@@ -270,8 +274,8 @@ func (t *markRows) mark(row int, film *mammogram.Film) (mammogram.Mark, error) {
 		centre, mark.Outline = mark.Box.Centre(), mark.Box.Outline()
 	}
 	mark.X, mark.Y = centre.X, centre.Y
-	for k, outside := range [2]bool{mark.X < -1 || mark.X > float64(film.Width), mark.Y < -1 || mark.Y > float64(film.Height)} {
-		if outside {
+	for k, size := range [2]int{film.Width, film.Height} {
+		if position := [2]float64{mark.X, mark.Y}[k]; position < -1 || position > float64(size) {
 			return mark, t.CellError(row, t.columns[xColumn+k], "is %v, outside %s, which is %d by %d pixels; "+
 				"positions are in the image's own pixels", t.values[xColumn+k][row], film.Name, film.Width, film.Height)
 		}

@@ -184,7 +184,8 @@ func (p *Precision) Table() (*frame.Frame, error) {
 	for k := 0; p.Apparent && k < len(measures); k++ {
 		measures[k] += " (apparent)"
 	}
-	t, err := frame.New(frame.Text("measure", measures), frame.Numbers("value", []float64{p.AP, p.AP50, p.AP75, p.Recall}))
+	t, err := frame.New(frame.Text("measure", measures),
+		frame.Numbers("value", []float64{p.AP, p.AP50, p.AP75, p.Recall}))
 	if err != nil {
 		return nil, err
 	}

@@ -85,7 +85,8 @@ func NewReview(ctx context.Context, marked mammogram.Marked, options ReviewOptio
 	if marked == nil {
 		return nil, mammogram.CheckMarks(nil)
 	}
-	counting, at := Options{Hit: options.Hit, Overlap: options.Overlap, DistanceMM: options.DistanceMM}, option.Or(options.At, math.Inf(1))
+	counting := Options{Hit: options.Hit, Overlap: options.Overlap, DistanceMM: options.DistanceMM}
+	at := option.Or(options.At, math.Inf(1))
 	if options.Count < 0 || options.Count > mostCount {
 		return nil, errors.New("Count must be from 1 to 48; the tables list the rest")
 	}
@@ -97,7 +98,8 @@ func NewReview(ctx context.Context, marked mammogram.Marked, options ReviewOptio
 	if err != nil {
 		return nil, err
 	}
-	r := &Review{Name: c.Name, Hit: c.Hit, Apparent: c.Apparent, films: marks.Films, count: cmp.Or(options.Count, usualCount)}
+	r := &Review{Name: c.Name, Hit: c.Hit, Apparent: c.Apparent, films: marks.Films}
+	r.count = cmp.Or(options.Count, usualCount)
 	_, r.Notes, _ = checkScorable(marks) // New has checked them
 	for i, rate := range c.NLF {
 		if rate <= at*(1+slack) {

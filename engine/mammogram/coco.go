@@ -165,7 +165,8 @@ func (l *loader) readCOCOTruth(ctx context.Context) error {
 		return err
 	}
 	if len(c.Images) == 0 {
-		return fmt.Errorf("%s lists no images, so it is not truth; if it holds results, read it with loadMarks", l.Truth)
+		return fmt.Errorf("%s lists no images, so it is not truth; if it holds results, read it with loadMarks",
+			l.Truth)
 	}
 	l.truthScope, l.catalogue = digest(string(text)), catalogue{c.Images, c.Categories}
 	fileOf, err := l.matchCOCOImages(c.Images)

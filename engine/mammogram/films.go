@@ -28,7 +28,7 @@ type entry struct {
 	Film
 	id     cocoID
 	source Source
-	memo   *memo // nil unless Remembering made the films
+	memo   *memo `fingerprint:"-"` // nil unless Remembering made the films
 }
 
 // LeftOut names an image of the folder that is not among the films, and says why.

@@ -12,8 +12,11 @@ import (
 )
 
 var (
-	massWords  = regexp.MustCompile(`(?i)mass|nodul|tumou?r`)
-	otherWords = regexp.MustCompile(`(?i)calc|asym|distortion|^arch$|skin|nipple|lymph|clip|implant|pectoral|artifact`)
+	massWords     = regexp.MustCompile(`(?i)mass|nodul|tumou?r`)
+	notMalignant  = regexp.MustCompile(`no[nt][-_ ]?malignant`)
+	severityWords = regexp.MustCompile(`benign|malignant`)
+	otherWords    = regexp.MustCompile(
+		`(?i)calc|asym|distortion|^arch$|skin|nipple|lymph|clip|implant|pectoral|artifact`)
 )
 
 // A classChoice says which classes of findings are to be found, and counts the others.
@@ -71,7 +74,7 @@ func (c *classChoice) list(wanted bool) (classes []string) {
 func (l *loader) noteClasses() error {
 	if others := l.classes.list(false); others != nil {
 		l.note("A mark on a finding of these classes is neither a hit nor false: %s. "+
-			"Classes chooses those to find.", some(others))
+			"Classes chooses those to find.", Some(others))
 	}
 	return l.classes.check()
 }
@@ -135,11 +138,7 @@ func (a annotation) lesion() Lesion {
 		lesion = LesionOf(a.mask)
 	}
 	lesion.box, lesion.Kind = a.box, a.class
-	for _, severity := range []string{"benign", "malignant"} {
-		if strings.HasPrefix(strings.ToLower(a.class), severity) || strings.HasSuffix(strings.ToLower(a.class), severity) {
-			lesion.Severity = severity
-		}
-	}
+	lesion.Severity = severityWords.FindString(notMalignant.ReplaceAllString(strings.ToLower(a.class), "benign"))
 	return lesion
 }
 

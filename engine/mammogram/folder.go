@@ -88,7 +88,7 @@ func (l *loader) list(ctx context.Context, root string) error {
 		return fmt.Errorf("%s holds no PGM, PNG, TIFF, JPEG or DICOM image", root)
 	}
 	if others != nil {
-		l.note("These files are not images, and are set aside: %s.", some(others))
+		l.note("These files are not images, and are set aside: %s.", Some(others))
 	}
 	paths := map[string]string{}
 	for _, f := range l.files {

@@ -172,7 +172,7 @@ func (l *loader) noteUnlisted(listed map[int]bool, what string) {
 		}
 	}
 	if unlisted != nil {
-		l.note("These images have no %s in %s, and count as normal: %s.", what, l.Truth, some(unlisted))
+		l.note("These images have no %s in %s, and count as normal: %s.", what, l.Truth, Some(unlisted))
 	}
 }
 
@@ -195,7 +195,8 @@ func (l *loader) finish() (*Films, error) {
 	}
 	curve := l.Curve.clone()
 	for _, f := range kept {
-		films.entries = append(films.entries, entry{Film: f.Film, id: f.id, source: onDisk{f.path, f.Width, f.Height, curve}})
+		source := onDisk{f.path, f.Width, f.Height, curve}
+		films.entries = append(films.entries, entry{Film: f.Film, id: f.id, source: source})
 	}
 	films.notes = l.notes
 	return films, nil
@@ -222,7 +223,7 @@ func (l *loader) sizePixels(files []*file) error {
 		}
 	}
 	if len(overridden) > 0 {
-		l.note("The pixel size that you gave replaces another in the header of %s.", some(overridden))
+		l.note("The pixel size that you gave replaces another in the header of %s.", Some(overridden))
 	}
 	return nil
 }
@@ -259,8 +260,8 @@ func (d onDisk) Rows(ctx context.Context, visit func([]float32)) error {
 	return err
 }
 
-// some lists the first few names, and counts the rest.
-func some(names []string) string {
+// Some lists the first few names, and counts the rest.
+func Some(names []string) string {
 	const listed = 8
 	if len(names) > listed {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:listed], ", "), len(names)-listed)

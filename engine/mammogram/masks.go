@@ -54,7 +54,7 @@ func (l *loader) readMasks(ctx context.Context, files []*file, isFolder bool) er
 		return l.errNoneFits(masks[0].Name)
 	}
 	if speckled != nil {
-		l.note("Specks in these masks are too small to be lesions, and are passed over: %s.", some(speckled))
+		l.note("Specks in these masks are too small to be lesions, and are passed over: %s.", Some(speckled))
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package mammogram
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/imagefile"
 )
@@ -43,7 +44,7 @@ func (l *loader) namePatients(files []*file) error {
 	}
 	if len(alone) > 0 && len(files) > 1 {
 		l.note("No patient is known for %s, so each counts as its own patient in splits and intervals. "+
-			"Set Patient if that is wrong.", some(alone))
+			"Set Patient if that is wrong.", Some(alone))
 	}
 	return nil
 }
@@ -114,11 +115,35 @@ func Opposite(f *Films, i int) (j int, found bool) {
 	})
 }
 
-// OtherView finds the one image of the same breast and study in the other standard view.
-func OtherView(f *Films, i int) (j int, found bool) {
+// Partners returns, for each image, the position of the same breast's other standard view,
+// and that of the other breast in the same view. Each is -1 unless there is exactly one.
+func Partners(f *Films) (otherView, otherBreast []int) {
+	byPatient := map[string][]int{}
+	for i, e := range f.entries {
+		byPatient[e.Patient] = append(byPatient[e.Patient], i)
+	}
+	otherView, otherBreast = slices.Repeat([]int{-1}, f.Len()), slices.Repeat([]int{-1}, f.Len())
+	for _, positions := range byPatient {
+		own := Subset(f, positions)
+		for k, i := range positions {
+			if j, found := otherViewOf(own, k); found {
+				otherView[i] = positions[j]
+			}
+			if j, found := Opposite(own, k); found && own.entries[j].Side != "" && own.entries[k].Side != "" {
+				otherBreast[i] = positions[j]
+			}
+		}
+	}
+	return otherView, otherBreast
+}
+
+// otherViewOf finds the one image of the same breast and study in the other standard view.
+func otherViewOf(f *Films, i int) (j int, found bool) {
 	own := &f.entries[i]
 	other := map[string]string{"CC": "MLO", "MLO": "CC"}[own.View]
-	return f.only(i, func(e *entry) bool { return other != "" && e.View == other && e.Side != "" && e.Side == own.Side })
+	return f.only(i, func(e *entry) bool {
+		return other != "" && e.View == other && e.Side != "" && e.Side == own.Side
+	})
 }
 
 // only finds the one other image of image i's study that fits.

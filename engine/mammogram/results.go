@@ -99,7 +99,7 @@ func (c *Collector) Marks(path string) (*Marks, error) {
 	}
 	marks.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	if others := c.classes.list(false); others != nil {
-		note := fmt.Sprintf("Marks of these classes are left out: %s. Classes chooses those to keep.", some(others))
+		note := fmt.Sprintf("Marks of these classes are left out: %s. Classes chooses those to keep.", Some(others))
 		marks.Notes = []string{note}
 	}
 	return marks, nil

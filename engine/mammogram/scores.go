@@ -75,9 +75,10 @@ func (m *Marks) gather(unit string, isPositive func(Lesion) bool) (map[string]*s
 		case unit == "patient":
 			name = e.Patient
 		case unit == "breast" && e.Side == "":
-			return nil, fmt.Errorf(`the side of %s is unknown; give the truth table a column "side", or score by image`, e.Name)
+			return nil, fmt.Errorf(`the side of %s is unknown; give the truth table a column "side", or score by image`,
+				e.Name)
 		case unit == "breast":
-			name = strings.Join(slices.DeleteFunc([]string{e.Patient, e.Study, e.Side}, func(s string) bool { return s == "" }), ", ")
+			name = e.Patient + ", " + strings.TrimSpace(e.Study+" "+e.Side)
 		}
 		if units[name] == nil {
 			units[name] = &scoredUnit{patient: e.Patient, score: math.Inf(-1)}

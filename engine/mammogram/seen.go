@@ -71,6 +71,9 @@ func (p *Fingerprint) Add(row []float32) {
 	p.rows++
 }
 
+// Sum returns the digest of the rows so far.
+func (p Fingerprint) Sum() uint64 { return p.sum }
+
 // Seen is the images and the patients that something learnt from. It holds only
 // one-way digests, and never changes once made.
 type Seen struct {

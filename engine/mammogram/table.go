@@ -28,8 +28,11 @@ func truthColumns() map[string][]string {
 		"diameter": {"diameter", "diameter_px"}, "diameter_mm": {"diameter_mm"},
 		"patient": {"patient", "patient_id", "case", "case_id", "subject", "subject_id"},
 		"side":    {"side", "laterality"}, "view": {"view", "view_position"}, "pixel_mm": {"pixel_mm"},
-		"study":    {"study", "study_id", "exam", "exam_id"},
-		"kind":     {"kind", "finding", "finding_categories", "abnormality_type", "category", "class", "class_name", "type", "label"},
+		"study": {"study", "study_id", "exam", "exam_id"},
+		"kind": {
+			"kind", "finding", "finding_categories", "abnormality_type", "category",
+			"class", "class_name", "type", "label",
+		},
 		"severity": {"severity", "pathology"}, "ignore": {"ignore", "ignored"},
 	}
 }
@@ -80,7 +83,8 @@ func readTruthTable(ctx context.Context, path string, layout table.Layout) (*tru
 	}
 	k := slices.IndexFunc(shapes, func(shape []string) bool { return t.has(shape...) })
 	if k < 0 || !t.has("image") {
-		return nil, fmt.Errorf("%s needs a header with image, and either x, y and radius or left, top, right and bottom; it has %s", path, some(names))
+		return nil, fmt.Errorf("%s needs a header with image, and either x, y and radius "+
+			"or left, top, right and bottom; it has %s", path, Some(names))
 	}
 	t.shape = shapes[k]
 	for _, name := range append([]string{"pixel_mm"}, t.shape...) {
@@ -158,7 +162,7 @@ func (l *loader) applyRow(t *truthTable, row int, f *file) error {
 		return nil
 	}
 	if len(values) < len(t.shape) {
-		return fmt.Errorf("a finding needs all of %s; leave them all empty for a normal image", some(t.shape))
+		return fmt.Errorf("a finding needs all of %s; leave them all empty for a normal image", Some(t.shape))
 	}
 	lesion, err := l.lesionFrom(t.shape, values, f)
 	if err != nil {

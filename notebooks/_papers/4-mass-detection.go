@@ -16,7 +16,7 @@
 // %% tags=["parameters"]
 full := false  // the paper's sizes: 864 images, and features selected with the network
 folder := ""   // your images, in place of phantoms
-truth := ""    // their Info.txt, table of circles or boxes, or folder of masks
+truth := ""    // their Info.txt, table, COCO file, or folder of YOLO labels or masks
 pixelMM := 0.0 // their pixel size, if neither DICOM headers nor the truth give it
 paired := true // whether they come in left and right pairs
 
@@ -66,7 +66,7 @@ turn := func(area float64) *Chart {
 	style := Series{Label: fmt.Sprint("at least ", area, " mm²"), Markers: true}
 	return line(rows.Column("false_marks"), rows.Column("sensitivity"), style)
 }
-axes := Figure{XLabel: "False candidates an image", YLabel: "Sensitivity", YRange: []float64{0, 1}}
+axes := Figure{XLabel: "False candidates per image", YLabel: "Sensitivity", YRange: []float64{0, 1}}
 plot(turn(0), turn(4), turn(10)).With(axes)
 
 // %% [markdown]
@@ -217,7 +217,7 @@ overall
 // %% [markdown]
 // ## Beyond the paper
 //
-// The default method takes the index on rings of six sizes, after removing the background,
+// The default method takes the index on rings of seven sizes, after removing the background,
 // and measures each candidate against the clutter around it. Here it meets the paper's method
 // on the same validation images, by lesion, with a hit only where a mark's centre is inside.
 
@@ -251,7 +251,7 @@ networkArea, rulesArea := repeats.Mean("network validation"), repeats.Mean("rule
 rulesDrop := repeats.Mean("rules training") - rulesArea
 const otherData = "other images"
 claims(
-	Claim{What: "Candidates' sensitivity at 16 false ones an image", Paper: 0.93,
+	Claim{What: "Candidates' sensitivity at 16 false ones per image", Paper: 0.93,
 		Computed: froc(found).Sensitivity(16), Untested: true, Note: otherData},
 	Claim{What: "Validation area, hand-picked features", Paper: 0.83,
 		Computed: validated[0].AUC, Untested: true, Note: otherData},
@@ -261,7 +261,7 @@ claims(
 		Computed: validated[2].AUC, Untested: true, Note: otherData},
 	Claim{What: "Validation area, rules", Paper: 0.80,
 		Computed: front.Test(test).Area, Untested: true, Note: otherData},
-	Claim{What: "Sensitivity by case at 2 false marks an image", Paper: 0.75,
+	Claim{What: "Sensitivity by case at 2 false marks per image", Paper: 0.75,
 		Computed: overall.Sensitivity(2), Untested: true, Note: otherData},
 	Claim{What: "Forward features beat the hand-picked", Paper: "+0.05, p < 0.01",
 		Computed: fmt.Sprintf("%+.2f, p = %.2g", gain.Difference, gain.P), Agrees: gain.Difference > 0 && gain.P < 0.01},

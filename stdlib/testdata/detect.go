@@ -17,7 +17,7 @@ fmt.Println(marks.Cap, marks.Films.Len(), marks.ByImage[0][0].Score == again.ByI
 crossed := crossDetect(films, func(f *Films) *Detector { return trainDetector(f) }, CV{Folds: 2})
 found := candidates(films)
 fmt.Println(froc(crossed).Sensitivity(5) > 0, froc(found).Sensitivity(32) > 0, len(found.Dataset().Names()))
-// out: true true 53
+// out: true true 155
 
 // %%
 held.Export("study")
@@ -39,6 +39,20 @@ for k, result := range []any{films, image, marks, found, segmentBreast(image), r
 }
 
 // %%
+reviewed := review(detect(films), Review{At: 1})
+save("review.txt", reviewed)
+save("review.svg", reviewed)
+save("review.csv", reviewed)
+save("results.json", marks)
+fmt.Println(reviewed.Missed.Len()+reviewed.Hits.Len() == films.Masses(), measure(films).Len() == films.Masses(),
+	averagePrecision(loadMarks("results.json", held)).AP == averagePrecision(marks).AP, marks.Scores("patient").Len())
+// out: true true true 2
+
+// %%
+froc(detect(films, Detection{Detector: loadDetector("detector.json")}))
+// error: trained on the patients of 4 of these 8 images
+
+// %%
 loadImages("study/images")
 // error: loadImages: .*PixelMM
 
@@ -48,7 +62,7 @@ froc(detect(loadImages("study/images", Images{PixelMM: 0.4})))
 
 // %%
 crossDetect(films, func(f *Films) *Detector { return detector }, CV{Folds: 4})
-// error: train it only on the films
+// error: Train it only on the films
 
 // %%
 // Films of every kind can stand in a study that keeps a journal.

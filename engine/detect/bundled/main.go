@@ -1,37 +1,52 @@
-// Command bundled trains the detectors that ship with cadxlab, on phantoms alone.
-// Run it from the repository's root, after any change to the features:
+// Command bundled trains the detectors that ship with cadxlab. Run it from the
+// repository's root, after any change to the features:
 //
-//	go run ./engine/detect/bundled
+//	go run ./engine/detect/bundled FOLDER
+//
+// The folder holds the masses of CBIS-DDSM's training set, as "images" and "truth.csv".
+// docs/detection.md describes that copy.
 package main
 
 import (
 	"context"
 	"log"
+	"os"
 	"path/filepath"
 
 	"github.com/cadxlab/cadxlab/engine/detect"
-	"github.com/cadxlab/cadxlab/engine/phantom"
+	"github.com/cadxlab/cadxlab/engine/mammogram"
 )
 
-// phantomSeed is one that users are unlikely to test on.
-const phantomSeed = 20_000_923
-
 func main() {
-	for method, images := range map[string]int{"band": 600, "paper": 300} {
-		if err := train(context.Background(), method, images); err != nil {
-			log.Fatal(err)
-		}
+	if len(os.Args) != 2 {
+		log.Fatal("usage: go run ./engine/detect/bundled FOLDER")
+	}
+	if err := train(context.Background(), os.Args[1]); err != nil {
+		log.Fatal(err)
 	}
 }
 
-func train(ctx context.Context, method string, images int) error {
-	films, err := phantom.New(context.Background(), images, phantomSeed, phantom.Options{})
+func train(ctx context.Context, folder string) error {
+	truth := mammogram.Options{Truth: filepath.Join(folder, "truth.csv")}
+	films, err := mammogram.Load(ctx, filepath.Join(folder, "images"), truth)
 	if err != nil {
 		return err
 	}
-	d, err := detect.Train(ctx, films, detect.Training{Method: method})
+	if err := save(ctx, films, detect.Training{Method: "band", Augment: 1}); err != nil {
+		return err
+	}
+	// The paper's five features need far fewer masses.
+	quarter, _, err := films.Split(0.25, 0)
 	if err != nil {
 		return err
 	}
-	return detect.Save(filepath.Join("engine", "detect", "bundled", method+".json"), d)
+	return save(ctx, quarter, detect.Training{Method: "paper"})
+}
+
+func save(ctx context.Context, films *mammogram.Films, options detect.Training) error {
+	d, err := detect.Train(ctx, films, options)
+	if err != nil {
+		return err
+	}
+	return detect.Save(filepath.Join("engine", "detect", "bundled", options.Method+".json"), d)
 }

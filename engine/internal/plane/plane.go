@@ -70,6 +70,26 @@ func extend(dst, src []float32, left int) {
 // Pad adds a border on every side, in which the edge continues.
 func (p Plane) Pad(border int) Plane { return p.Window(-border, -border, p.W+2*border, p.H+2*border) }
 
+// Transposed exchanges the rows and the columns.
+func (p Plane) Transposed() Plane {
+	out := New(p.H, p.W)
+	for y := range p.H {
+		for x, v := range p.Row(y) {
+			out.V[x*out.W+y] = v
+		}
+	}
+	return out
+}
+
+// UpsideDown reverses the order of the rows.
+func (p Plane) UpsideDown() Plane {
+	out := New(p.W, p.H)
+	for y := range p.H {
+		copy(out.Row(p.H-1-y), p.Row(y))
+	}
+	return out
+}
+
 // Half averages blocks of 2 by 2 pixels.
 func (p Plane) Half() Plane {
 	out := New((p.W+1)/2, (p.H+1)/2)

@@ -24,8 +24,11 @@ type footprint struct {
 }
 
 // NewResampler takes an image of w by h pixels to pixels that are ratio times as wide.
-func NewResampler(w, h int, ratio float64) *Resampler {
-	r := &Resampler{columns: footprints(w, ratio), rows: footprints(h, ratio)}
+func NewResampler(w, h int, ratio float64) *Resampler { return NewStretcher(w, h, ratio, ratio) }
+
+// NewStretcher is NewResampler with one ratio for the pixels' width and another for their height.
+func NewStretcher(w, h int, across, down float64) *Resampler {
+	r := &Resampler{columns: footprints(w, across), rows: footprints(h, down)}
 	r.Plane = New(len(r.columns), len(r.rows))
 	return r
 }
