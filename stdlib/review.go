@@ -43,6 +43,9 @@ func closeUp(ctx context.Context, films *mammogram.Films, item froc.Item) (*figu
 		return nil, err
 	}
 	levels := slices.Sorted(slices.Values(crops[0].Pixels))
+	if tissue := slices.IndexFunc(levels, func(v float32) bool { return v > levels[0] }); tissue > 0 {
+		levels = levels[tissue-1:] // without the air or the padding
+	}
 	low, high := levels[len(levels)/20], levels[len(levels)-1-len(levels)/500]
 	picture, err := figure.Grey(window.Dx(), window.Dy(), crops[0].Pixels, float64(low), float64(high))
 	if err != nil {
