@@ -14,7 +14,7 @@ func wordsOf(f Op) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&f)
 // madeLayout describes a function made by reflect.MakeFunc: the code that all
 // of them share, and the word that holds the Op. Probing finds both.
 var madeLayout = sync.OnceValues(func() (code unsafe.Pointer, word int) {
-	op := Op(Copy)
+	op := Copy
 	made := reflect.MakeFunc(reflect.TypeFor[func()](), op).Interface().(func())
 	words := *(*unsafe.Pointer)(unsafe.Pointer(&made))
 	for word := 0; ; word++ {
