@@ -98,8 +98,9 @@ func tableWorkloads() []Workload {
 			`lesions.GroupBy("code").Mean("r1")`, group("code")),
 	), Workload{
 		Name: "tables/scores", About: "saving and loading 2,000 cross-validated scores, and their interval",
-		Setup: `s := crossValidate(simulate(Binormal{D: 5}, 2000, 1), func(d *Dataset) Classifier { return trainLDA(d) })`,
-		Cell:  `save("scores.csv", s); roc(loadScores("scores.csv")).Low`,
+		Setup: "lda := func(d *Dataset) Classifier { return trainLDA(d) }\n" +
+			"s := crossValidate(simulate(Binormal{D: 5}, 2000, 1), lda)",
+		Cell: `save("scores.csv", s); roc(loadScores("scores.csv")).Low`,
 	}, Workload{
 		Name: "tables/agreement", About: "joins, stacking and grouping of random tables, checked by pandas",
 		Long: true, Go: agreeWithPandas,
@@ -137,7 +138,8 @@ func agreeWithPandas(b *B) {
 		}
 		first, values := inputs[0], inputs[0].Names()[2:]
 		for _, unmatched := range []string{"drop", "keep", "left", "right"} {
-			save(unmatched, must(first.Join(inputs[1], frame.Join{On: "key", And: []string{"part"}, Unmatched: unmatched})))
+			save(unmatched, must(first.Join(inputs[1],
+				frame.Join{On: "key", And: []string{"part"}, Unmatched: unmatched})))
 		}
 		save("stack", must(first.Stack("name", "value", values...)))
 		save("unstack", must(must(inputs[1-trial%2].Drop("y2")).Unstack("part", "y", "key")))
@@ -145,5 +147,6 @@ func agreeWithPandas(b *B) {
 		save("group", must(must(first.GroupBy("key", values[1])).Summary(values[0])))
 	}
 	python := filepath.Join(peersFolder(), "py/bin/python")
-	b.Printf("%s", output(b.run.command(python, "-B", b.Path("bench/peers/tables.py"), "agreement", fmt.Sprint("trials=", trials))))
+	b.Printf("%s", output(b.run.command(python, "-B", b.Path("bench/peers/tables.py"), "agreement",
+		fmt.Sprint("trials=", trials))))
 }

@@ -57,7 +57,8 @@ func showFrame(_ context.Context, f *frame.Frame) (view.Page, error) {
 	title, notes := frame.CaptionOf(f)
 	page := view.Page{view.Heading(title), table}
 	if len(shown) < len(columns) {
-		page = append(page, view.Note(fmt.Sprintf("%d of %d columns are shown; Describe lists them, and Select chooses some.",
+		page = append(page, view.Note(fmt.Sprintf("%d of %d columns are shown; "+
+			"Describe lists them, and Select chooses some.",
 			len(shown), len(columns))))
 	}
 	return append(page, firstNotes(notes)...), nil
@@ -125,13 +126,15 @@ func plotLines(_ context.Context, l *frame.Lines) (*figure.Chart, error) {
 		bars := figure.ErrorBars{Style: figure.Style{Series: i + 1}}
 		for k, se := range s.SE {
 			if !math.IsNaN(se) {
-				bars.X, bars.Low, bars.High = append(bars.X, s.X[k]), append(bars.Low, s.Mean[k]-2*se), append(bars.High, s.Mean[k]+2*se)
+				bars.X, bars.Low, bars.High = append(bars.X, s.X[k]), append(bars.Low,
+					s.Mean[k]-2*se), append(bars.High, s.Mean[k]+2*se)
 			}
 		}
 		if bars.X != nil {
 			chart.Layers, remark = append(chart.Layers, bars), "mean ± 2 SE"
 		}
-		chart.Layers = append(chart.Layers, figure.Line{X: s.X, Y: s.Mean, Markers: true, Style: figure.Style{Series: i + 1, Label: s.Name}})
+		chart.Layers = append(chart.Layers, figure.Line{X: s.X, Y: s.Mean, Markers: true,
+			Style: figure.Style{Series: i + 1, Label: s.Name}})
 		positions = append(positions, s.X...)
 	}
 	chart.Y.Label = remarked(l.Y.Name, remark, l.Note)

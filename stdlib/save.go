@@ -50,7 +50,8 @@ func (v *verbs) save(ctx context.Context, path string, value any, options Save) 
 		return fmt.Errorf("cannot write %s: there is no folder %s; make it with os.MkdirAll", path, filepath.Dir(path))
 	}
 	if !options.ReplaceInput && !v.saved.holds(current) && ledger.Holds(current) {
-		return fmt.Errorf("%s was read as input; choose another name, or pass Save{ReplaceInput: true} to replace it", path)
+		return fmt.Errorf("%s was read as input; choose another name, or pass Save{ReplaceInput: true} to replace it",
+			path)
 	}
 	target, err := inputs.Output(ctx, path)
 	if err != nil {

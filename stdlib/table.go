@@ -98,7 +98,8 @@ func featureTable(parts data.Parts) (table view.Table, missing int) {
 			table.Rows = append(table.Rows, []string{parts.Names[j], "", "", "", strconv.Itoa(absent)})
 		default:
 			mean := sum / float64(len(feature)-absent)
-			table.Rows = append(table.Rows, []string{parts.Names[j], view.Number(mean), view.Number(low), view.Number(high), strconv.Itoa(absent)})
+			table.Rows = append(table.Rows, []string{parts.Names[j], view.Number(mean), view.Number(low),
+				view.Number(high), strconv.Itoa(absent)})
 		}
 	}
 	return table, missing

@@ -55,7 +55,7 @@ def agreement(trials: int) -> None:
             got = pd.read_csv(f"{trial}{name}.csv", float_precision="round_trip")
             assert sorted(got.columns) == sorted(want.columns), (trial, name)
             tables = [got, want[got.columns]]
-            if name in ("keep", "right", "unstack"):  # pandas orders these rows otherwise
+            if name in ("drop", "keep", "right", "unstack"):  # pandas orders these rows otherwise
                 tables = [table.sort_values(list(got.columns), ignore_index=True) for table in tables]
             pd.testing.assert_frame_equal(
                 *tables, check_dtype=False, check_names=False, rtol=1e-12, atol=1e-14, obj=f"{trial}{name}"

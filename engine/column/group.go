@@ -168,15 +168,28 @@ func (t *hashTable) reserve(groups, rows int) {
 // assign sets the groups of some rows from their hashes.
 func assign[K comparable](t *hashTable, g *Groups, keys []K, rows []int, hashes []uint64) {
 	t.reserve(g.Len()+hashedBatch, len(keys))
+	// In these short loops, the loads from memory do not wait for each other.
 	var fetched [hashedBatch]uint64
-	for k, hash := range hashes { // these loads do not wait for each other
+	var firsts [hashedBatch]int
+	var likely [hashedBatch]K
+	for k, hash := range hashes {
 		fetched[k] = t.slots[hash>>t.shift]
 	}
-	for k, hash := range hashes {
-		row, at, slot := rows[k], int(hash>>t.shift), fetched[k]
-		if slot == 0 {
-			slot = t.slots[at] // an earlier row of the batch may have filled it
+	if g.Len() > 0 {
+		for k := range hashes {
+			firsts[k] = g.First[max(int32(fetched[k])-1, 0)]
 		}
+		for k := range hashes {
+			likely[k] = keys[firsts[k]]
+		}
+	}
+	for k, hash := range hashes {
+		row, at := rows[k], int(hash>>t.shift)
+		if fetched[k] != 0 && fetched[k]&hashHalf == hash&hashHalf && likely[k] == keys[row] {
+			g.Of[row] = int32(fetched[k]) - 1
+			continue
+		}
+		slot := t.slots[at]
 		for slot != 0 && (slot&hashHalf != hash&hashHalf || keys[g.First[int32(slot)-1]] != keys[row]) {
 			at = (at + 1) & (len(t.slots) - 1)
 			slot = t.slots[at]

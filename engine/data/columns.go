@@ -39,12 +39,14 @@ func (d *Dataset) Ranks(name string) ([]float64, error) {
 		labels := column.SortedLevels(&c).Names
 		return nil, fmt.Errorf("column %q holds BI-RADS 0 in %s, which means incomplete and has no rank; "+
 			"leave those rows out with Except(%[1]q, %[3]q), or give it a place when loading, "+
-			"as in Order: map[string][]string{%[1]q: %[4]s}", c.Name, suggest.Counted(rows, "row"), labels[0], asRecall(labels))
+			"as in Order: map[string][]string{%[1]q: %[4]s}", c.Name, suggest.Counted(rows,
+			"row"), labels[0], asRecall(labels))
 	}
 	ranks := column.Ranks(&c)
 	for row, rank := range ranks {
 		if math.IsNaN(rank) && !c.Missing(row) {
-			return nil, fmt.Errorf("column %q holds %q, which has no place in its order; leave it out with Except(%[1]q, %[2]q)",
+			return nil, fmt.Errorf("column %q holds %q, which has no place in its order; "+
+				"leave it out with Except(%[1]q, %[2]q)",
 				c.Name, c.Exact(row))
 		}
 	}

@@ -170,7 +170,8 @@ func CheckTrainable(d *Dataset) error {
 	}
 	counts := d.Counts()
 	if only := slices.Index(counts, d.Len()); only >= 0 {
-		return fmt.Errorf("the training data has only one class (%s); it needs rows of at least two", d.parts.Classes[only])
+		return fmt.Errorf("the training data has only one class (%s); it needs rows of at least two",
+			d.parts.Classes[only])
 	}
 	if absent := slices.Index(counts, 0); absent >= 0 {
 		return fmt.Errorf("the training data has no row of class %s", d.parts.Classes[absent])

@@ -91,7 +91,8 @@ func (d *Dataset) withoutEmptyClasses() *Dataset {
 		return d
 	}
 	p.Classes, p.Truth = left, gather(numbers, p.Truth)
-	note := fmt.Sprintf("No row of %s is left, so the classes are now %s.", suggest.Listed(emptied), suggest.Listed(left))
+	note := fmt.Sprintf("No row of %s is left, so the classes are now %s.",
+		suggest.Listed(emptied), suggest.Listed(left))
 	p.Notes = append(slices.Clip(p.Notes), note)
 	return &Dataset{p}
 }

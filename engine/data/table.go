@@ -14,7 +14,8 @@ import (
 // and the truth. Text stands in for its indicators. Rows keep their identity and columns
 // their roles, so the table's Dataset needs no options to give the dataset back.
 //
-//	example("wdbc").Table().With("ratio", func(r Row) any { return r.Float("mean area") / r.Float("mean radius") }).Dataset()
+//	t := example("wdbc").Table()
+//	t.With("ratio", func(r Row) any { return r.Float("mean area") / r.Float("mean radius") }).Dataset()
 func (d *Dataset) Table() (*frame.Frame, error) {
 	if d == nil || d.Len() == 0 {
 		return nil, errors.New("the dataset is empty")
@@ -51,7 +52,8 @@ func (p *Parts) withRoles() []Column {
 	columns = append(columns, categories...)
 	for j, name := range p.Names {
 		if !indicated[j] {
-			columns = append(columns, Column{Name: name, Numbers: p.Features[j], Role: column.Feature, Impute: p.Impute})
+			columns = append(columns, Column{Name: name, Numbers: p.Features[j], Role: column.Feature,
+				Impute: p.Impute})
 		}
 	}
 	if p.Case != nil {
@@ -150,7 +152,8 @@ func (d *Dataset) Describe(names ...string) (*frame.Frame, error) {
 		return nil, err
 	}
 	words := map[column.Role]string{
-		column.Truth: "truth", column.Case: "case", column.Kept: "kept", column.Feature: "feature", column.Category: "category",
+		column.Truth: "truth", column.Case: "case", column.Kept: "kept",
+		column.Feature: "feature", column.Category: "category",
 	}
 	var roles []string
 	for _, c := range frame.ColumnsOf(table) {

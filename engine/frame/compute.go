@@ -159,7 +159,8 @@ func (f *Frame) withColumn(c Column) (*Frame, error) {
 	columns := slices.Clone(f.columns)
 	j := slices.Index(f.Names(), c.Name)
 	if j < 0 {
-		if alike := column.Named(c.Name, f.Names()); len(alike) == 1 && slices.Contains(c.From, columns[alike[0]].Name) {
+		if alike := column.Named(c.Name, f.Names()); len(alike) == 1 &&
+			slices.Contains(c.From, columns[alike[0]].Name) {
 			j = alike[0] // read and written under one loose spelling
 		}
 	}

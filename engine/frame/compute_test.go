@@ -54,7 +54,7 @@ func TestDays(t *testing.T) {
 		{"13/02/24|31/12/99|3-Feb-24", Dates{Order: "dmy", FirstYear: 1950}, "[43 -8767 33]"},
 		{"2023-02-29", Dates{}, "no day of the calendar"},
 		{"unknown", Dates{}, "not a date"},
-		{"45325", Dates{}, "not a date"},
+		{"45325", Dates{}, "count of days"},
 	} {
 		f := must(must(New(Text("to", strings.Split(c.dates, "|")))).With("from", "2024-01-01"))
 		f, err := f.With("days", func(r Row) (float64, error) { return r.Days("from", "to", c.options) })

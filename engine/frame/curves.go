@@ -27,7 +27,9 @@ func OfCurves(figures []string, curves []CurveSummary) (*Frame, error) {
 	}
 	columns := []Column{Text("curve", names)}
 	for j, figure := range figures {
-		columns = append(columns, Numbers(figure, convert(curves, func(c CurveSummary) float64 { return c.Figures[j] })))
+		columns = append(columns, Numbers(figure, convert(curves, func(c CurveSummary) float64 {
+			return c.Figures[j]
+		})))
 	}
 	table, err := New(append(columns, Text("method", convert(curves, func(c CurveSummary) string { return c.Method })))...)
 	if err != nil {

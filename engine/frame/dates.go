@@ -86,12 +86,15 @@ var (
 	errNoDate = errors.New("which is not a date; write it like 2024-12-31, or list it in loadTable's MissingValues")
 	errOrder  = errors.New(`whose day and month could be either way round; ` +
 		`add Dates{Order: "dmy"} or Dates{Order: "mdy"} as the last argument`)
+	errSerial = errors.New("which is a number, perhaps a spreadsheet's count of days; " +
+		"subtract two such columns with Float, or format the cells as dates")
 	errShortYear = errors.New(`whose year has two digits; add a last argument such as ` +
 		`Dates{Order: "dmy", FirstYear: 1950}, for the years 1950 to 2049`)
 )
 
 var clockPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[ t_]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]m)? ?(?:z|utc|([+-])(\d\d):?(\d\d)?)?$`)
+	return regexp.MustCompile(`[ t_]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]m)?` +
+		` ?(?:z|utc|([+-])(\d\d):?(\d\d)?)?$`)
 })
 
 func splitDate(text string) (w writtenDate, err error) {
@@ -109,6 +112,9 @@ func splitDate(text string) (w writtenDate, err error) {
 	if len(text) == len("20241231") && spelling.IsDigits(text) { // as DICOM has it
 		w.parts, w.order = [3]string{text[:4], text[4:6], text[6:]}, "ymd"
 		return w, nil
+	}
+	if serial, err := strconv.ParseFloat(text, 64); err == nil && serial > 0 && serial < 100_000 {
+		return w, errSerial
 	}
 	if len(text) == len("31dec2024") && monthOf(text[2:5]) > 0 { // as SAS and Stata have it
 		text = text[:2] + " " + text[2:5] + " " + text[5:]

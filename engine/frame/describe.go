@@ -42,7 +42,8 @@ func (f *Frame) Describe(names ...string) (*Frame, error) {
 		}
 	}
 	table := []Column{
-		Text("column", column.Names(columns)), Text("kind", kinds), Ints("missing", missing), Ints("distinct", distinct),
+		Text("column", column.Names(columns)), Text("kind", kinds), Ints("missing", missing), Ints("distinct",
+			distinct),
 	}
 	return New(append(append(table, figures...), Text("commonest", commonest))...)
 }

@@ -213,7 +213,8 @@ func (f *Frame) numeric(name string) (*Column, error) {
 	for row, x := range c.Numbers {
 		if math.IsNaN(x) && !c.Missing(row) {
 			return nil, fmt.Errorf("column %q holds text, not only numbers: %s has %q; correct it, "+
-				"leave it out with Except(%[1]q, %[3]q), or read the column with Text", c.Name, f.place(row), c.Text[row])
+				"leave it out with Except(%[1]q, %[3]q), or read the column with Text",
+				c.Name, f.place(row), c.Text[row])
 		}
 	}
 	return nil, fmt.Errorf("column %q holds text, not numbers; read it with Text", c.Name)

@@ -109,7 +109,9 @@ func newJoiner(left, right *Frame, options Join) (j *joiner, err error) {
 func (j *joiner) findKeys() error {
 	leftNames, rightNames := j.left.Names(), j.right.Names()
 	if j.On == "" {
-		shared := slices.DeleteFunc(j.left.Names(), func(name string) bool { return column.Named(name, rightNames) == nil })
+		shared := slices.DeleteFunc(j.left.Names(), func(name string) bool {
+			return column.Named(name, rightNames) == nil
+		})
 		if len(shared) != 1 || j.Other != "" || j.And != nil {
 			example := append(shared, leftNames[0])[0]
 			return fmt.Errorf("say which column is the key, as in Join{On: %q}, with Other if the second table "+
@@ -290,7 +292,8 @@ func (j *joiner) merged(l, r int, leftRows, rightRows []int) (c Column, conflict
 	values := column.Group(both.Len(), both).Of
 	for i, left := range leftRows {
 		if right := j.right.offset + rightRows[i]; left >= 0 && rightRows[i] >= 0 && values[left] != values[right] {
-			return Column{}, fmt.Sprintf(" (%q and %q for the key %q)", both.Exact(left), both.Exact(right), j.key(left)), nil
+			return Column{}, fmt.Sprintf(" (%q and %q for the key %q)",
+				both.Exact(left), both.Exact(right), j.key(left)), nil
 		}
 	}
 	return column.Take(both, either(j.left, j.right, leftRows, rightRows)), "", nil

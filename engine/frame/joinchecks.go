@@ -132,7 +132,8 @@ func looseKey(key string) string {
 	inNumber, afterNumber := false, false
 	for _, r := range spelling.Fold(key) {
 		switch isDigit := r >= '0' && r <= '9'; {
-		case isDigit && inNumber && loose[len(loose)-1] == '0' && (len(loose) == 1 || !unicode.IsDigit(loose[len(loose)-2])):
+		case isDigit && inNumber && loose[len(loose)-1] == '0' &&
+			(len(loose) == 1 || !unicode.IsDigit(loose[len(loose)-2])):
 			loose[len(loose)-1] = r
 		case isDigit:
 			if afterNumber && !inNumber { // 1-23 is not 12-3

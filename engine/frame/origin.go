@@ -91,15 +91,19 @@ func allEqual(sources []string) bool {
 func concatOrigins(tables ...*Frame) origin {
 	origins := convert(tables, OriginOf)
 	names := convert(origins, func(o Origin) string { return o.Source })
-	whole := Origin{Source: names[0]}
+	whole := Origin{Source: names[0], Row: slices.Concat(convert(origins, func(o Origin) []int { return o.Row })...)}
 	several := !allEqual(names) || slices.ContainsFunc(origins, func(o Origin) bool { return o.Sources != nil })
+	if several {
+		whole.Sources = make([]string, 0, len(whole.Row))
+	}
 	for _, o := range origins {
-		whole.Row = append(whole.Row, o.Row...)
 		whole.Lineages = append(whole.Lineages, o.Lineages...)
 		if o.Sources != nil {
 			whole.Sources = append(whole.Sources, o.Sources...)
 		} else if several {
-			whole.Sources = append(whole.Sources, slices.Repeat([]string{o.Source}, len(o.Row))...)
+			for range o.Row {
+				whole.Sources = append(whole.Sources, o.Source)
+			}
 		}
 	}
 	if several {

@@ -87,7 +87,8 @@ func (f *Frame) HeatMap(x, y, value string) (*HeatMap, error) {
 	h.X, across = axisOf(used[1])
 	h.Y, up = axisOf(used[2])
 	if len(h.X.Levels)*len(h.Y.Levels) > maxHeatCells {
-		return nil, fmt.Errorf("%d values of %q by %d of %q is more than the limit of %d cells", len(h.X.Levels), x, len(h.Y.Levels), y, maxHeatCells)
+		return nil, fmt.Errorf("%d values of %q by %d of %q is more than the limit of %d cells",
+			len(h.X.Levels), x, len(h.Y.Levels), y, maxHeatCells)
 	}
 	for range h.Y.Levels {
 		h.Mean = append(h.Mean, column.Absent(len(h.X.Levels)))
@@ -109,7 +110,8 @@ func (f *Frame) plotted(value string, others []string) ([]Column, error) {
 	used, err := f.find(append([]string{value}, others...))
 	for _, c := range used {
 		if absent := column.CountMissing(&c); absent > 0 && c.Kind != TextKind {
-			return nil, fmt.Errorf("column %q is missing in %d of %d rows; drop those with Complete(%[1]q)", c.Name, absent, c.Len())
+			return nil, fmt.Errorf("column %q is missing in %d of %d rows; drop those with Complete(%[1]q)",
+				c.Name, absent, c.Len())
 		}
 	}
 	return used, err

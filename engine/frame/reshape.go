@@ -83,7 +83,8 @@ func concatSeeds(tables []*Frame) (seeds []float64) {
 //	wide.Stack("reader", "rating", "reader1", "reader2")
 func (f *Frame) Stack(key, value string, columns ...string) (*Frame, error) {
 	if len(columns) == 0 {
-		return nil, errors.New(`name the columns to stack after the two new names, as in Stack("reader", "rating", "reader*")`)
+		return nil, errors.New(`name the columns to stack after the two new names, ` +
+			`as in Stack("reader", "rating", "reader*")`)
 	}
 	positions, err := column.MatchAll("column", columns, f.Names())
 	if err != nil {
@@ -92,7 +93,8 @@ func (f *Frame) Stack(key, value string, columns ...string) (*Frame, error) {
 	others, stacked := f.columnsBut(positions...), column.Gather(f.columns, positions)
 	for _, name := range []string{key, value} {
 		if name == "" || key == value || slices.Contains(column.Names(others), name) {
-			return nil, fmt.Errorf("the first two names are for new columns, and %q is empty or taken; choose another", name)
+			return nil, fmt.Errorf("the first two names are for new columns, and %q is empty or taken; choose another",
+				name)
 		}
 	}
 	const bytesPerCell = 16
@@ -155,7 +157,8 @@ func (f *Frame) Unstack(key, value string, by ...string) (*Frame, error) {
 	keys, values, others := &f.columns[spread[0]], f.columns[spread[1]], f.columnsBut(spread...)
 	levels := column.LevelsOf(keys)
 	if row := slices.Index(levels.Of, -1); row >= 0 {
-		return nil, fmt.Errorf(`%s has no value in column %q; leave such rows out with Except(%[2]q, "")`, f.place(row), keys.Name)
+		return nil, fmt.Errorf(`%s has no value in column %q; leave such rows out with Except(%[2]q, "")`,
+			f.place(row), keys.Name)
 	}
 	lines, cells, err := f.arrangeCells(levels, others, by)
 	if err != nil {
@@ -201,7 +204,8 @@ func (f *Frame) arrangeCells(levels column.Levels, others []Column, by []string)
 	}
 	for j := 0; err == nil && by != nil && j < len(others); j++ {
 		if column.Refine(column.Group(f.Len(), others[j]), lines).Len() > lines.Len() {
-			err = fmt.Errorf("column %q differs among the rows that become one; leave it out with Drop(%[1]q)", others[j].Name)
+			err = fmt.Errorf("column %q differs among the rows that become one; leave it out with Drop(%[1]q)",
+				others[j].Name)
 		}
 	}
 	return lines, cells, err
@@ -217,7 +221,8 @@ func (f *Frame) cellsOf(levels column.Levels, lines column.Groups) ([]int, error
 		cell := &cells[int(level)*lines.Len()+int(lines.Of[row])]
 		if *cell >= 0 {
 			return nil, fmt.Errorf("%s and %s both belong in one cell of column %q; "+
-				"leave one out, or add a column that tells them apart", f.place(*cell), f.place(row), levels.Names[level])
+				"leave one out, or add a column that tells them apart",
+				f.place(*cell), f.place(row), levels.Names[level])
 		}
 		*cell = row
 	}

@@ -50,6 +50,9 @@ func checkFraction(p float64) error {
 
 // mean corrects a first estimate by the mean of its residuals.
 func mean(values, _ []float64) float64 {
+	if len(values) == 1 || len(values) == 2 { // as in most groups by patient; halves are exact and cannot overflow
+		return values[0]/2 + values[len(values)-1]/2
+	}
 	sum, _ := simd.Best().Deviations(values, 0)
 	n := float64(len(values))
 	first := sum / n

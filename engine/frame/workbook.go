@@ -46,7 +46,8 @@ func fixedParts() [][2]string {
 		{"[Content_Types].xml", `<Types xmlns="` + schemas + `package/2006/content-types">` +
 			`<Default Extension="rels" ContentType="` + mediaType + `package.relationships+xml"/>` +
 			`<Default Extension="xml" ContentType="application/xml"/>` +
-			`<Override PartName="/xl/workbook.xml" ContentType="` + mediaType + `officedocument.spreadsheetml.sheet.main+xml"/>` +
+			`<Override PartName="/xl/workbook.xml" ContentType="` + mediaType +
+			`officedocument.spreadsheetml.sheet.main+xml"/>` +
 			`<Override PartName="/xl/worksheets/sheet1.xml" ContentType="` + mediaType +
 			`officedocument.spreadsheetml.worksheet+xml"/></Types>`},
 		{"_rels/.rels", relationTo("officeDocument", "xl/workbook.xml")},
@@ -108,7 +109,7 @@ func (f *Frame) writeSheet(ctx context.Context, w *bufio.Writer) error {
 				if value == "" {
 					continue
 				}
-				if strings.Contains(value, "_x") || strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r >= 0xfffe }) {
+				if strings.Contains(value, "_x") || strings.ContainsFunc(value, mayBeSpecial) {
 					value = special.ReplaceAllStringFunc(value, escape)
 				}
 				fmt.Fprint(w, `<c r="`+letters[j]+number+`" t="inlineStr"><is><t xml:space="preserve">`)
@@ -129,6 +130,8 @@ func (f *Frame) writeSheet(ctx context.Context, w *bufio.Writer) error {
 	fmt.Fprint(w, "</sheetData></worksheet>")
 	return errors.Join(err, w.Flush())
 }
+
+func mayBeSpecial(r rune) bool { return r < ' ' || r >= 0xfffe }
 
 // columnLetters returns A for column 0, and AA for column 26.
 func columnLetters(j int) (letters string) {

@@ -86,12 +86,15 @@ func (l *ratingsLoader) readSheet(ctx context.Context, path, sheet string, onLes
 		name = ""
 	}
 	if row := slices.IndexFunc(marks.places, func(p place) bool { return p.lesion == "" }); onLesions && row >= 0 {
-		return marks.CellError(row, marks.lesionColumn, "names no lesion; move a false mark to the sheet of false marks")
+		return marks.CellError(row, marks.lesionColumn,
+			"names no lesion; move a false mark to the sheet of false marks")
 	}
-	return l.addMarks(marks, marks.find("Rating", name, "rating", "score", "tprating", "fprating", "llrating", "nlrating"))
+	return l.addMarks(marks, marks.find("Rating", name, "rating", "score", "tprating", "fprating", "llrating",
+		"nlrating"))
 }
 
-// listReadings works out who read which cases under which treatments: what the truth lists, or else everyone everything.
+// listReadings works out who read which cases under which treatments:
+// what the truth lists, or else everyone everything.
 func (l *ratingsLoader) listReadings() error {
 	lists := make([]func(row int) []string, len(l.factors))
 	treatment, reader := l.truth.factorColumns(RatingTable{})

@@ -121,8 +121,10 @@ func (l *ratingsLoader) readTable(ctx context.Context, path string) error {
 	}
 	isFalse := func(mark rated) bool { return mark.lesion < 0 }
 	if name := marks.Names()[rating]; isTrueMarkRating(name) && !slices.ContainsFunc(l.marks, isFalse) {
-		return fmt.Errorf("%s: column %q rates only true marks, as JAFROC's sheet TP does, and there is no sheet FP of "+
-			"false marks; give the whole workbook, or one table that has the false marks too, with lesion 0", path, name)
+		return fmt.Errorf("%s: column %q rates only true marks, as JAFROC's sheet TP does, "+
+			"and there is no sheet FP of "+
+			"false marks; give the whole workbook, "+
+			"or one table that has the false marks too, with lesion 0", path, name)
 	}
 	listed := map[string]bool{}
 	for _, mark := range l.marks {
@@ -168,7 +170,8 @@ func (l *ratingsLoader) addMarks(marks *placeRows, rating int) error {
 		mark, isKnown := l.known[p]
 		if _, hasCase := l.known[place{image: p.image}]; !hasCase {
 			return marks.CellError(row, marks.caseColumn,
-				"holds %q, which is not a case in %s; list every case there, a normal one with lesion 0", p.image, l.truth.path)
+				"holds %q, which is not a case in %s; "+
+					"list every case there, a normal one with lesion 0", p.image, l.truth.path)
 		}
 		if !isKnown {
 			return marks.CellError(row, marks.lesionColumn,
@@ -204,8 +207,11 @@ type placeRows struct {
 }
 
 // readPlaces reads a table. The option that names its column of lesions is "" if it need have none.
-func readPlaces(ctx context.Context, path string, layout table.Layout, o RatingTable, lesionOption string) (*placeRows, error) {
-	sheet, err := table.Read(ctx, path, layout, cmp.Or(o.Case, "case"), cmp.Or(o.Lesion, "lesion"), "caseid", "lesionid")
+func readPlaces(
+	ctx context.Context, path string, layout table.Layout, o RatingTable, lesionOption string,
+) (*placeRows, error) {
+	sheet, err := table.Read(ctx, path, layout, cmp.Or(o.Case, "case"), cmp.Or(o.Lesion, "lesion"), "caseid",
+		"lesionid")
 	if err != nil {
 		return nil, err
 	}
@@ -258,7 +264,8 @@ func (r *Ratings) readTruth(truth *placeRows, o RatingTable) (map[place]rated, e
 		_, repeated := known[p]
 		switch {
 		case seen && (repeated || len(im.lesions) == 0):
-			return nil, truth.CellError(row, truth.lesionColumn, "repeats case %q; a case has one row for each lesion, or else one with lesion 0", p.image)
+			return nil, truth.CellError(row, truth.lesionColumn,
+				"repeats case %q; a case has one row for each lesion, or else one with lesion 0", p.image)
 		case im.patient != patient:
 			return nil, truth.CellError(row, patientColumn, "gives case %q a second patient", p.image)
 		case p.lesion == "":
@@ -356,13 +363,17 @@ func (r *Ratings) Where(column, value string) (*Ratings, error) {
 	chosen := *r
 	chosen.name = strings.TrimPrefix(r.name+", "+f.name+" "+values[k], ", ")
 	chosen.marks = slices.DeleteFunc(slices.Clone(r.marks), func(m rated) bool { return f.values[m.row] != values[k] })
-	chosen.readings = slices.DeleteFunc(slices.Clone(r.readings), func(s session) bool { return s.values[j] != values[k] })
+	chosen.readings = slices.DeleteFunc(slices.Clone(r.readings), func(s session) bool {
+		return s.values[j] != values[k]
+	})
 	return &chosen, nil
 }
 
 // wasRead reports whether any of the readings included a case.
 func (r *Ratings) wasRead(image int) bool {
-	return r.readings == nil || slices.ContainsFunc(r.readings, func(s session) bool { return s.read == nil || s.read[image] })
+	return r.readings == nil || slices.ContainsFunc(r.readings, func(s session) bool {
+		return s.read == nil || s.read[image]
+	})
 }
 
 // String counts the marks, lesions and cases, and lists the readers and treatments.

@@ -38,7 +38,8 @@ func checkArchive(ctx context.Context, packed []byte) error {
 	}
 	var total, held uint64
 	for _, part := range archive.File {
-		if total += part.UncompressedSize64; isBomb(part.CompressedSize64, part.UncompressedSize64) || isBomb(uint64(len(packed)), total) {
+		if total += part.UncompressedSize64; isBomb(part.CompressedSize64, part.UncompressedSize64) ||
+			isBomb(uint64(len(packed)), total) {
 			return errBomb
 		}
 		held += part.UncompressedSize64 * bytesInMemory(part.Name)

@@ -161,7 +161,8 @@ func arffRow(line string, attributes []attribute) (string, error) {
 		cells = cells[:len(cells)-1]
 	}
 	if len(cells) != len(attributes) {
-		return "", fmt.Errorf("has %s, but there are %d attributes", suggest.Counted(len(cells), "cell"), len(attributes))
+		return "", fmt.Errorf("has %s, but there are %d attributes",
+			suggest.Counted(len(cells), "cell"), len(attributes))
 	}
 	for j, cell := range cells {
 		cells[j] = quoted(cell)

@@ -41,13 +41,16 @@ func isSplitName(parts []string) bool {
 	isSplit := false
 	for _, part := range parts {
 		switch word := strings.Trim(part, "0123456789"); {
-		case isAnyOf(word, "fold", "folds", "kfold", "cvfold", "foldid", "split", "splits", "partition", "subset", "set",
+		case isAnyOf(word, "fold", "folds", "kfold", "cvfold", "foldid", "split", "splits", "partition", "subset",
+			"set",
 			"dataset", "train", "training", "holdout", "traintest", "istrain", "istest", "isvalid"):
 			isSplit = true
 		case isAnyOf(word, "test", "valid", "val", "validation"):
 			isSplit = isSplit || isAnyOf(parts[0], "is", "in") && len(parts) == 2 && word != "valid"
-		case !isAnyOf(word, "", "cv", "k", "is", "in", "id", "no", "nr", "num", "number", "idx", "index", "name", "data",
-			"outer", "inner", "strat", "stratified", "random", "cross", "or", "flag", "assignment", "original", "official"):
+		case !isAnyOf(word, "", "cv", "k", "is", "in", "id", "no", "nr", "num", "number", "idx", "index", "name",
+			"data",
+			"outer", "inner", "strat", "stratified", "random", "cross", "or",
+			"flag", "assignment", "original", "official"):
 			return false
 		}
 	}
@@ -58,8 +61,8 @@ func isSplitName(parts []string) bool {
 func (l *loader) holdsSplits(j int) bool {
 	return l.columns[j].IsText() && l.holdsOnly(j, "train", "training", "test", "testing", "val", "valid", "validation",
 		"dev", "development", "tune", "tuning", "holdout", "heldout", "discovery", "derivation", "fold",
-		"internaltest", "externaltest", "internalvalidation", "externalvalidation", "trainset", "trainingset", "testset",
-		"validationset")
+		"internaltest", "externaltest", "internalvalidation", "externalvalidation",
+		"trainset", "trainingset", "testset", "validationset")
 }
 
 // holdsOnly reports whether every value is one of the labels, perhaps with a number after a word.

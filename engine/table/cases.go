@@ -84,8 +84,10 @@ func (l *loader) checkRepeats() error {
 	if l.roles[j] == ignored && l.named[j] {
 		otherwise = "move it from Ignore to Keep"
 	}
-	return fmt.Errorf("column %q looks like an ID, and the one in row %d comes again; if such rows are of one patient, "+
-		"set Case: %[1]q, or else %[3]s", l.names[j], l.origin.Line(levels.FirstRow(sharedLevel(levels, units))), otherwise)
+	return fmt.Errorf("column %q looks like an ID, and the one in row %d comes again; "+
+		"if such rows are of one patient, "+
+		"set Case: %[1]q, or else %[3]s", l.names[j], l.origin.Line(levels.FirstRow(sharedLevel(levels,
+		units))), otherwise)
 }
 
 // likeAPatient ranks the IDs that repeat by how well each would serve as the Case.

@@ -60,7 +60,8 @@ func (c cutter) enclosed(text string, at int) (inside string, end int) {
 		if end = closing + 1; c != ' ' {
 			end = c.skip(text, end)
 		}
-		if closing > 0 && (end == len(text) || c.ends(text[end])) && (!backslashes || !strings.ContainsAny(text[at:end], "\n\r")) {
+		if closing > 0 && (end == len(text) || c.ends(text[end])) &&
+			(!backslashes || !strings.ContainsAny(text[at:end], "\n\r")) {
 			return text[at+1 : closing], end
 		}
 	}

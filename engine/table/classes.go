@@ -13,7 +13,8 @@ import (
 // plainPairs are the labels whose order needs no telling, the reference first.
 // The first namedPairs of them can only be diagnoses.
 var plainPairs = [...][2]string{
-	{"benign", "malignant"}, {"B", "M"}, {"normal", "abnormal"}, {"0", "1"}, {"-1", "1"}, {"no", "yes"}, {"false", "true"},
+	{"benign", "malignant"}, {"B", "M"}, {"normal", "abnormal"}, {"0", "1"}, {"-1", "1"}, {"no", "yes"}, {"false",
+		"true"},
 }
 
 const namedPairs = 3
@@ -63,8 +64,9 @@ func (l *loader) classes(j int) (names []string, rows []int, err error) {
 	class := make([]int, len(found.Names))
 	for k, label := range found.Names {
 		if class[k] = indexOfLabel(names, label); class[k] < 0 {
-			return nil, nil, l.cellError(found.FirstRow(k), j, fmt.Sprintf("holds %q, which is not one of the Classes %s; "+
-				"add it there, Merge it into one, or correct it", shortened(label), suggest.Listed(names)))
+			return nil, nil, l.cellError(found.FirstRow(k), j,
+				fmt.Sprintf("holds %q, which is not one of the Classes %s; "+
+					"add it there, Merge it into one, or correct it", shortened(label), suggest.Listed(names)))
 		}
 		if isNumber(label) {
 			label = classKey(label)
@@ -73,7 +75,8 @@ func (l *loader) classes(j int) (names []string, rows []int, err error) {
 			names[class[k]] = label
 		}
 	}
-	if positive := spelling.Tidy(l.options.Positive); l.options.Classes == nil && positive != "" && !isNumber(positive) {
+	if positive := spelling.Tidy(l.options.Positive); l.options.Classes == nil && positive != "" &&
+		!isNumber(positive) {
 		// The script's spelling holds, so that a file's letter case changes nothing.
 		if pair := plainPair(names...); pair >= 0 && positive == plainPairs[pair][1] {
 			names[0] = plainPairs[pair][0]

@@ -14,7 +14,8 @@ import (
 
 const notUTF8 = `is not UTF-8 text; save the file as "CSV UTF-8", or name its Encoding, such as "windows-1252"`
 
-var errNoResult = errors.New("holds a formula with no saved result; recalculate the workbook in a spreadsheet and save it")
+var errNoResult = errors.New("holds a formula with no saved result; " +
+	"recalculate the workbook in a spreadsheet and save it")
 
 func (s *Sheet) uncalculatedAt(row, j int) error {
 	return fmt.Errorf("%s: %s %w", s.path, s.place(row, j), errNoResult)
@@ -35,7 +36,8 @@ func (s *Sheet) Find(name string, usual ...string) (int, error) {
 		return found[0], nil
 	case len(found) > 1:
 		a, b := s.columns[found[0]], s.columns[found[1]]
-		return -1, fmt.Errorf("%s: columns %d (%q) and %d (%q) could both be meant; name one, or rename the other", s.path, a.position+1, a.name, b.position+1, b.name)
+		return -1, fmt.Errorf("%s: columns %d (%q) and %d (%q) could both be meant; name one, or rename the other",
+			s.path, a.position+1, a.name, b.position+1, b.name)
 	case name == "":
 		return -1, nil
 	case s.headerRow == 0 && s.layout.Names == nil:
@@ -141,7 +143,8 @@ func (s *Sheet) checkMarks(j int) error {
 	for row := 0; doubt != 0 && row < len(s.rows); row++ {
 		cell := s.cellAt(row, j)
 		if _, f := s.layout.notation().parse(cell); f&doubt != 0 {
-			return s.CellError(row, j, `holds %q, whose mark could be decimal or part thousands; say which mark is decimal with Decimal: "." or ","`, cell)
+			return s.CellError(row, j, `holds %q, whose mark could be decimal or part thousands; `+
+				`say which mark is decimal with Decimal: "." or ","`, cell)
 		}
 	}
 	return nil
@@ -172,16 +175,10 @@ func (s *Sheet) cellAt(row, j int) string {
 // isPlain reports whether one of the column's numbers must have been written as strconv writes it.
 func (c *scanned) isPlain(value float64) bool { return c.forms == bare && math.Abs(value) < 1e9 }
 
-// Text returns a column's cells as they were written, leading zeros included,
-// with "" for a missing one.
-func (s *Sheet) Text(j int) ([]string, error) {
-	l, err := s.spellings(j)
-	return l.Text(), err
-}
-
 // Keys is Text with each cell as spelling.Fold has it, for matching another table's.
 func (s *Sheet) Keys(j int) ([]string, error) {
-	l, err := s.spellings(j)
+	text, err := s.Text(j)
+	l := column.LevelsOf(&column.Column{Text: text})
 	for k, name := range l.Names {
 		l.Names[k] = spelling.Fold(name)
 	}
@@ -190,6 +187,6 @@ func (s *Sheet) Keys(j int) ([]string, error) {
 
 // Labels is Text with one spelling, the commonest, for all cells that Fold alike.
 func (s *Sheet) Labels(j int) ([]string, error) {
-	l, err := s.spellings(j)
-	return l.Fold().Text(), err
+	text, err := s.Text(j)
+	return column.LevelsOf(&column.Column{Text: text}).Fold().Text(), err
 }

@@ -26,7 +26,9 @@ type contents struct {
 }
 
 // readContents reads a file. The column named as the case keeps its spelling.
-func readContents(ctx context.Context, path string, layout Layout, caseName string, expected []string) (*contents, error) {
+func readContents(
+	ctx context.Context, path string, layout Layout, caseName string, expected []string,
+) (*contents, error) {
 	var read *contents
 	err := withMapping(func(m *mapping) (err error) {
 		sheet := &Sheet{path: path, layout: layout, mapping: m}
@@ -91,12 +93,12 @@ func (s *Sheet) typed(j int, isID bool) (column.Column, error) {
 			return c, nil
 		}
 	}
-	written, err := s.spellings(j)
+	written, err := s.Text(j)
 	switch {
 	case err != nil:
 		return column.Column{Name: from.name, Numbers: column.Absent(s.Len())}, err
 	case doubt != nil || from.words > 0 && from.words+from.missing == s.Len():
-		return frame.Text(from.name, written.Text()), doubt
+		return frame.Text(from.name, written), doubt
 	case from.words > 0:
 		c.Kind, c.Numbers = column.TextKind, slices.Clone(from.values)
 		for row, x := range c.Numbers {
@@ -105,13 +107,18 @@ func (s *Sheet) typed(j int, isID bool) (column.Column, error) {
 			}
 		}
 	case !from.needsSpelling() && from.forms&exponential == 0:
-		// The IDs 1.1 and 1.10 differ, but 1 and 1.0 do not.
-		if written = written.Fold(); len(written.Names) == len(column.LevelsOf(&c).Names) {
+		if !tellsApart(written, c.Numbers) {
 			return c, nil
 		}
 	}
-	c.Text = written.Text()
+	c.Text = written
 	return c, nil
+}
+
+// tellsApart reports whether one number has spellings that differ as the IDs 1.1 and 1.10 do, and not as 1 and 1.0.
+func tellsApart(written []string, numbers []float64) bool {
+	spellings := column.LevelsOf(&column.Column{Text: written}).Fold()
+	return len(spellings.Names) > len(column.LevelsOf(&column.Column{Numbers: numbers}).Names)
 }
 
 // needsSpelling reports whole numbers with zeros in front, or with more digits than a float64 holds.

@@ -26,7 +26,8 @@ func Example(ctx context.Context, name string) (*data.Dataset, error) {
 	if _, err := suggest.Choose("example", name, "wdbc"); err != nil {
 		return nil, err
 	}
-	sheet := &Sheet{path: "wdbc", text: wdbc, cut: ',', Source: "example:wdbc", Notes: []string{wdbcCredit}, layout: Layout{HeaderRow: 1}}
+	sheet := &Sheet{path: "wdbc", text: wdbc, cut: ',', Source: "example:wdbc", Notes: []string{wdbcCredit},
+		layout: Layout{HeaderRow: 1}}
 	if err := sheet.parse(ctx, nil); err != nil {
 		return nil, fmt.Errorf("the bundled example is damaged: %w", err)
 	}

@@ -295,7 +295,8 @@ func (l *loader) whyNotMeasurement(j int) reason {
 func (l *loader) addIndicators(parts *data.Parts, j int) error {
 	name, found := l.names[j], l.levelsOf(j)
 	if (len(parts.Names)+len(found.Names))*l.Len() > MaxCells || len(found.Names) > MaxColumns {
-		return fmt.Errorf("indicators for the %d values of column %q would be over the limit of %d columns or %d million "+
+		return fmt.Errorf("indicators for the %d values of column %q would be "+
+			"over the limit of %d columns or %d million "+
 			"cells; list it in Keep", len(found.Names), name, MaxColumns, MaxCells/1_000_000)
 	}
 	if err := memory.Reserve(8 * float64(len(found.Names)*l.Len())); err != nil || len(found.Names) < 2 {

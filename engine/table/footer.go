@@ -12,7 +12,8 @@ func (s *Sheet) dropComments() {
 	var comments []record
 	s.rows = slices.DeleteFunc(s.rows, func(r record) bool {
 		row := s.text[r.start:r.end]
-		if row[0] != '#' || !strings.HasPrefix(row, "# ") && (len(s.columns) == 1 || strings.IndexByte(row, byte(s.cut)) >= 0) {
+		if row[0] != '#' || !strings.HasPrefix(row, "# ") &&
+			(len(s.columns) == 1 || strings.IndexByte(row, byte(s.cut)) >= 0) {
 			return false
 		}
 		comments = append(comments, r)
@@ -62,7 +63,8 @@ func (s *Sheet) isFooter(cells []string, at, row int) bool {
 				return false
 			}
 		}
-		if isNote && at < len(above) && isSentence(above[at]) && (i == 0 || i < len(s.rows)-mostFooters || slices.ContainsFunc(above, isNumber)) {
+		if isNote && at < len(above) && isSentence(above[at]) &&
+			(i == 0 || i < len(s.rows)-mostFooters || slices.ContainsFunc(above, isNumber)) {
 			return false
 		}
 	}

@@ -60,7 +60,8 @@ func (b *workbook) formatOf(style string) format {
 		return parseFormat(*s.CustomNumFmt)
 	}
 	id := s.NumFmt // the built-in formats of ECMA-376, 18.8.30
-	return format{date: 14 <= id && id <= 22 || 27 <= id && id <= 36 || 45 <= id && id <= 47 || 50 <= id && id <= 58 || 71 <= id && id <= 81}
+	return format{date: 14 <= id && id <= 22 || 27 <= id && id <= 36 || 45 <= id && id <= 47 || 50 <= id && id <= 58 ||
+		71 <= id && id <= 81}
 }
 
 func parseFormat(code string) (f format) {

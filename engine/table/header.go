@@ -213,7 +213,8 @@ func (top *sample) rowWithMost(names []string) int {
 				count++
 			}
 		}
-		fuller := best >= 0 && count == most && row.numbers == 0 && row.words > top.rows[best].words && row.filled > top.rows[best].filled
+		fuller := best >= 0 && count == most && row.numbers == 0 && row.words > top.rows[best].words &&
+			row.filled > top.rows[best].filled
 		if (count > most || fuller) && !top.isTitle(row) && (!top.recurs(i) || row.words > 0) {
 			best, most = i, count
 		}
@@ -242,7 +243,8 @@ func (top *sample) joinHeader(header int) (upper, lower int) {
 				lowered++
 			}
 		}
-		if lowered > 0 && (raised > 1 || raised == 1 && lower > header) { // one cell above may be a title over row names
+		if lowered > 0 && (raised > 1 || raised == 1 &&
+			lower > header) { // one cell above may be a title over row names
 			below.cells, below.reach = names, max(above.reach, below.reach)
 			return lower - 1, lower
 		}
@@ -255,10 +257,12 @@ func (top *sample) isTitle(row sampled) bool {
 	if row.numbers > 0 && isNumber(row.cells[slices.IndexFunc(row.cells, func(c string) bool { return c != "" })]) {
 		return false
 	}
-	if row.numbers > row.words && len(row.cells) == top.width && (row.filled > 2 || row.reach == top.width && top.width > 2) {
+	if row.numbers > row.words && len(row.cells) == top.width &&
+		(row.filled > 2 || row.reach == top.width && top.width > 2) {
 		return false
 	}
-	return row.filled < top.full && row.filled <= max(1, top.full/2) || row.numbers <= row.words && len(row.cells) < top.width-1 && row.filled < top.full
+	return row.filled < top.full && row.filled <= max(1, top.full/2) || row.numbers <= row.words &&
+		len(row.cells) < top.width-1 && row.filled < top.full
 }
 
 // isUnits reports whether a row has words only above numbers, or in brackets.
@@ -332,7 +336,8 @@ func (s *Sheet) nameByHeader(top *sample, header int) error {
 func (top *sample) hasRowNames(header int) bool {
 	width, seen, reached := len(top.rows[header].cells)+1, map[string]bool{}, false
 	for _, row := range top.rows[header+1:] {
-		if len(row.cells) != width || seen[row.cells[0]] || strings.Contains(row.cells[0], ".") && isNumber(row.cells[0]) {
+		if len(row.cells) != width || seen[row.cells[0]] || strings.Contains(row.cells[0], ".") &&
+			isNumber(row.cells[0]) {
 			return false
 		}
 		seen[row.cells[0]], reached = true, reached || row.reach == width
@@ -357,7 +362,8 @@ func (s *Sheet) addColumns(names []string) {
 func (s *Sheet) rename() error {
 	names := s.layout.Names
 	if names != nil && (len(names) < s.required || len(names) > len(s.columns)) {
-		return fmt.Errorf("there are %s in Names, but the table has %s", suggest.Counted(len(names), "name"), suggest.Counted(s.required, "column"))
+		return fmt.Errorf("there are %s in Names, but the table has %s",
+			suggest.Counted(len(names), "name"), suggest.Counted(s.required, "column"))
 	}
 	for j, name := range names {
 		s.columns[j].name, s.columns[j].unnamed = name, false

@@ -37,14 +37,15 @@ func isIDName(name string) bool {
 	whole := strings.Join(parts, "")
 	for _, stem := range []string{
 		"patient", "subject", "participant", "case", "record", "row", "sample", "study", "exam", "lesion", "image",
-		"file", "serial", "person", "woman", "donor", "animal", "chart", "medicalrecord", "nodule", "scan",
+		"file", "serial", "person", "woman", "donor", "animal", "chart", "medicalrecord", "scan",
 	} {
 		suffix, found := strings.CutPrefix(whole, stem)
 		if found && isAnyOf(suffix, "id", "uid", "no", "nr", "num", "number", "name", "names", "index", "code") {
 			return true
 		}
 	}
-	return isAnyOf(whole, "patient", "subject", "participant", "record", "row", "no", "nr", "name", "index", "idx", "pid")
+	return isAnyOf(whole, "patient", "subject", "participant", "record", "row", "no", "nr", "name", "index", "idx",
+		"pid")
 }
 
 func isAnyOf(word string, choices ...string) bool { return slices.Contains(choices, word) }
@@ -59,7 +60,8 @@ func isGroupName(name string) bool {
 		return false
 	}
 	return hasWord(name, "site", "center", "centre", "hospital", "institution", "clinic", "country", "cohort", "arm",
-		"scanner", "device", "machine", "vendor", "manufacturer", "protocol", "batch", "source", "modality", "treatment",
+		"scanner", "device", "machine", "vendor", "manufacturer", "protocol", "batch", "source",
+		"modality", "treatment",
 		"reader", "rater", "observer", "radiologist", "class", "label", "category", "grade", "stage", "type")
 }
 
@@ -84,10 +86,12 @@ func isQuantity(text string) bool {
 	inner := strings.TrimLeft(text, "($€£ ")
 	_, end, f := notation{true, true}.scan(inner, 0)
 	unit := strings.TrimSpace(inner[end:])
-	if f == 0 || strings.ContainsAny(unit, "0123456789") && !strings.HasSuffix(unit, "m2") && !strings.HasSuffix(unit, "m3") {
+	if f == 0 || strings.ContainsAny(unit, "0123456789") && !strings.HasSuffix(unit, "m2") &&
+		!strings.HasSuffix(unit, "m3") {
 		return false
 	}
-	return f&bare == 0 || inner != text || slices.Contains([]string{"%", "mm", "cm", "kg", "y", "yr", "yrs", "years"}, strings.ToLower(unit))
+	return f&bare == 0 || inner != text || slices.Contains([]string{"%", "mm", "cm", "kg", "y", "yr", "yrs", "years"},
+		strings.ToLower(unit))
 }
 
 // isWrappedNumber reports a number as Python prints it without being asked to: complex, as in
@@ -110,7 +114,8 @@ func isDate(text string) bool {
 	}
 	fields := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" -/.,:", r) })
 	isMonth := func(field string) bool {
-		return len(field) >= 3 && strings.Contains(" jan feb mar apr may jun jul aug sep oct nov dec ", " "+field[:3]+" ")
+		return len(field) >= 3 && strings.Contains(" jan feb mar apr may jun jul aug sep oct nov dec ",
+			" "+field[:3]+" ")
 	}
 	isPart := func(field string) bool { return spelling.IsDigits(field) && len(field) <= 4 && len(field) != 3 }
 	switch {

@@ -76,9 +76,11 @@ func joinTruthRows(t *contents, stated map[string]int) (*contents, error) {
 	for row, reader := range readers {
 		isTruth[row] = isTruthReader(reader)
 	}
-	truths, ratings := frame.Take(all, column.RowsMarked(isTruth, true)), frame.Take(all, column.RowsMarked(isTruth, false))
+	truths, ratings := frame.Take(all, column.RowsMarked(isTruth, true)), frame.Take(all,
+		column.RowsMarked(isTruth, false))
 	if truths.Len() == 0 || ratings.Len() == 0 {
-		return nil, errors.New(`iMRMC input needs ratings, and a row such as "truth,case1,truth,0" for each case's class`)
+		return nil, errors.New(`iMRMC input needs ratings, ` +
+			`and a row such as "truth,case1,truth,0" for each case's class`)
 	}
 	read := contentsOf(ratings)
 	classes, err := classesOfCases(read, contentsOf(truths))
@@ -108,7 +110,8 @@ func classesOfCases(ratings, truths *contents) (column.Column, error) {
 		label := truths.columns[scoreColumn].Exact(row)
 		class := column.Indicator(label == "1")
 		if !isAnyOf(label, "0", "1") {
-			return column.Column{}, truths.cellError(row, scoreColumn, fmt.Sprintf("gives the truth %q; use 0 or 1", label))
+			return column.Column{}, truths.cellError(row, scoreColumn,
+				fmt.Sprintf("gives the truth %q; use 0 or 1", label))
 		}
 		if earlier, repeated := known[id]; repeated && earlier != class {
 			return column.Column{}, truths.cellError(row, caseColumn, fmt.Sprintf("gives case %q a second truth", id))

@@ -24,7 +24,8 @@ import (
 //
 //cadxlab:verb loadScores
 func LoadScores(ctx context.Context, path string) (data.Scores, error) {
-	file, err := readContents(ctx, path, Layout{}, "case", []string{"score", storedPrefix + "class", storedPrefix + "record"})
+	file, err := readContents(ctx, path, Layout{}, "case",
+		[]string{"score", storedPrefix + "class", storedPrefix + "record"})
 	if err != nil {
 		return data.Scores{}, inFile(path, err)
 	}
@@ -99,7 +100,8 @@ func (r *scoresReader) numbers(name string) []float64 {
 	c := r.filled(name)
 	if c.IsText() {
 		row := max(0, slices.IndexFunc(c.Numbers, math.IsNaN))
-		r.err = r.cellError(row, r.position(name), fmt.Sprintf("holds %q, which is not a number", shortened(c.Text[row])))
+		r.err = r.cellError(row, r.position(name),
+			fmt.Sprintf("holds %q, which is not a number", shortened(c.Text[row])))
 		return make([]float64, r.Len())
 	}
 	return slices.Clone(c.Numbers)

@@ -83,7 +83,8 @@ func (m *mapping) bytesOf(file *os.File, info fs.FileInfo, r io.Reader) ([]byte,
 
 func isPlainText(text []byte) bool {
 	const leastWideMark = 0xfe // of UTF-16
-	if text[0] >= leastWideMark || bytes.HasPrefix(text, []byte(gzipMagic)) || bytes.IndexByte(text[:chunkBytes], 0) >= 0 {
+	if text[0] >= leastWideMark || bytes.HasPrefix(text, []byte(gzipMagic)) ||
+		bytes.IndexByte(text[:chunkBytes], 0) >= 0 {
 		return false
 	}
 	for ; len(text) >= MaxCellBytes/2; text = text[MaxCellBytes/2:] {
@@ -97,5 +98,6 @@ func isPlainText(text []byte) bool {
 // changed reports whether the file was written to. One that was removed or replaced stays as it was.
 func (m *mapping) changed() bool {
 	now, err := os.Stat(m.path)
-	return err == nil && os.SameFile(now, m.info) && (now.Size() != m.info.Size() || !now.ModTime().Equal(m.info.ModTime()))
+	return err == nil && os.SameFile(now, m.info) &&
+		(now.Size() != m.info.Size() || !now.ModTime().Equal(m.info.ModTime()))
 }

@@ -37,7 +37,8 @@ func (l *loader) handleMissing() error {
 			otherRemedy = fmt.Sprintf(", or Ignore %q, which is mostly empty", c.Name)
 		}
 		plural := strings.Repeat("s", min(1, missing-1))
-		places = append(places, fmt.Sprintf("%d in column %q (row%s %s)", missing, c.Name, plural, suggest.Listed(lines)))
+		places = append(places, fmt.Sprintf("%d in column %q (row%s %s)",
+			missing, c.Name, plural, suggest.Listed(lines)))
 	}
 	if count == 0 {
 		return nil

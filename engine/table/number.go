@@ -35,9 +35,11 @@ const (
 	maxFives  = 27
 )
 
-var exactPowers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
+var exactPowers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+	1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
 
-var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
+var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+	1e17, 1e18, 1e19}
 
 // scan reads a decimal number at a position and returns it, correctly rounded,
 // with the position after it. The form is 0 if no number starts there.
@@ -175,7 +177,8 @@ func (n notation) parse(cell string) (float64, form) {
 	if !strings.ContainsFunc(cell, func(r rune) bool { return r > '~' && (r < '\uff0b' || r > '\uff19') }) {
 		cell = norm.NFKC.String(cell) // full-width digits, but never "10³"
 	}
-	if unsigned := strings.TrimLeft(cell, "+-"); strings.EqualFold(unsigned, "inf") || strings.EqualFold(unsigned, "infinity") {
+	if unsigned := strings.TrimLeft(cell, "+-"); strings.EqualFold(unsigned, "inf") ||
+		strings.EqualFold(unsigned, "infinity") {
 		if value, err := strconv.ParseFloat(cell, 64); err == nil {
 			return value, infinite
 		}

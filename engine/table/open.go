@@ -171,7 +171,8 @@ func (g *bombGuard) Read(p []byte) (int, error) {
 }
 
 func damaged(err error) error {
-	return fmt.Errorf("the file is damaged or cut short (%v); copy it again", err) //nolint:errorlint // a wrapped EOF would pass for the end
+	return fmt.Errorf("the file is damaged or cut short (%v); copy it again",
+		err) //nolint:errorlint // a wrapped EOF would pass for the end
 }
 
 // readText decodes r, whose size is about the hint.
@@ -180,7 +181,8 @@ func readText(ctx context.Context, r io.Reader, encodingName string, sizeHint in
 	if encodingName != "" {
 		encoding, err := htmlindex.Get(encodingName)
 		if err != nil {
-			return "", fmt.Errorf(`unknown Encoding %q; use a name such as "windows-1252", "shift_jis" or "gbk"`, encodingName)
+			return "", fmt.Errorf(`unknown Encoding %q; use a name such as "windows-1252", "shift_jis" or "gbk"`,
+				encodingName)
 		}
 		decoder = encoding.NewDecoder()
 	}

@@ -129,7 +129,8 @@ func textReader(t parquet.Type) func(parquet.Value) string {
 			return spellMoment(time.Unix((int64(words[2])-julianDayOf1970)*secondsPerDay, nanoseconds))
 		}
 	}
-	return func(v parquet.Value) string { return string(v.ByteArray()) }
+	var copies arena
+	return func(v parquet.Value) string { return copies.copy(view(v.ByteArray())) }
 }
 
 func ticksPerSecond(unit thrift.TimeUnit) int64 {
@@ -145,30 +146,27 @@ func ticksPerSecond(unit thrift.TimeUnit) int64 {
 // typedText reads text as the cells of a CSV file are read: tidied, and as numbers or missing values where they are.
 func typedText(text []string) (column.Column, error) {
 	c := column.Column{Kind: column.TextKind, Text: text}
-	levels := column.LevelsOf(&c)
-	numbers, hasNumbers := column.Absent(1+len(levels.Names)), false
-	for level, name := range levels.Names {
-		if !utf8.ValidString(name) {
+	var layout Layout
+	for row, cell := range text {
+		if !utf8.ValidString(cell) {
 			return c, errNested
 		}
-		if name = tidy(name); new(Layout).isMissing(name) {
-			name = ""
+		const longestMissing = len("#N/A")
+		if cell = tidy(cell); len(cell) <= longestMissing && layout.isMissing(cell) {
+			cell = ""
 		}
-		levels.Names[level] = name
-		if value, end, f := (notation{point: true}).scan(name, 0); f != 0 && end == len(name) {
-			numbers[1+level], hasNumbers = value, true
+		if text[row] = cell; cell == "" || cell[0] > '9' {
+			continue
+		}
+		if value, end, f := (notation{point: true}).scan(cell, 0); f != 0 && end == len(cell) {
+			if c.Numbers == nil {
+				c.Numbers = column.Absent(len(text))
+			}
+			c.Numbers[row] = value
 		}
 	}
-	if c.Text = levels.Text(); !hasNumbers {
-		return c, nil
+	if c = column.Retype(c); c.Text == nil && tellsApart(text, c.Numbers) {
+		c.Text = text
 	}
-	c.Numbers = make([]float64, len(text))
-	for row, level := range levels.Of {
-		c.Numbers[row] = numbers[1+level]
-	}
-	typed := column.Retype(c)
-	if typed.Text == nil && len(column.LevelsOf(&typed).Names) < len(column.LevelsOf(&c).Fold().Names) {
-		typed.Text = c.Text // the IDs 1.1 and 1.10 differ
-	}
-	return typed, nil
+	return c, nil
 }

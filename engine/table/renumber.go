@@ -22,7 +22,8 @@ func (s *Sheet) renumber(j int) {
 		values, forms = s.reread(j, notation{point: true}.parse)
 		other, otherForms := s.reread(j, notation{comma: true}.parse)
 		switch {
-		case values == nil && s.marks&surePoint == 0 && s.cut != ',' && s.sheetName == "": // a workbook's own points are decimal
+		case values == nil && s.marks&surePoint == 0 && s.cut != ',' &&
+			s.sheetName == "": // a workbook's own points are decimal
 			values, forms = other, otherForms
 		case other == nil && s.marks&sureComma != 0, other != nil && slices.Compare(values, other) != 0:
 			return

@@ -238,7 +238,8 @@ func (l *loader) applyOrders() error {
 	return nil
 }
 
-// assignRemembered gives the truth and the case of an earlier dataset their roles again, unless the options name others.
+// assignRemembered gives the truth and the case of an earlier dataset their roles again,
+// unless the options name others.
 func (l *loader) assignRemembered() error {
 	for remembered, r := range map[column.Role]role{column.Truth: truth, column.Case: cases} {
 		var found []int

@@ -77,11 +77,15 @@ func parquetType(c *column.Column) (parquet.Node, func(row int) parquet.Value) {
 	}
 	switch {
 	case c.Kind == column.BoolKind:
-		return parquet.Leaf(parquet.BooleanType), func(row int) parquet.Value { return parquet.BooleanValue(c.Numbers[row] != 0) }
+		return parquet.Leaf(parquet.BooleanType), func(row int) parquet.Value {
+			return parquet.BooleanValue(c.Numbers[row] != 0)
+		}
 	case c.Text != nil:
 		return parquet.String(), func(row int) parquet.Value { return parquet.ByteArrayValue([]byte(c.Text[row])) }
 	case c.Kind == column.CurveKind || slices.ContainsFunc(c.Numbers, needsDouble):
-		return parquet.Leaf(parquet.DoubleType), func(row int) parquet.Value { return parquet.DoubleValue(c.Numbers[row]) }
+		return parquet.Leaf(parquet.DoubleType), func(row int) parquet.Value {
+			return parquet.DoubleValue(c.Numbers[row])
+		}
 	}
 	return parquet.Int(64), func(row int) parquet.Value { return parquet.Int64Value(int64(c.Numbers[row])) }
 }

@@ -48,7 +48,8 @@ func (s *Sheet) scan(ctx context.Context) error {
 		s.required = 0
 	}
 	if len(s.rows)*len(s.columns) > MaxCells {
-		return fmt.Errorf("the table has %d rows of %d columns, over the limit of %d million cells", len(s.rows), len(s.columns), MaxCells/1_000_000)
+		return fmt.Errorf("the table has %d rows of %d columns, over the limit of %d million cells",
+			len(s.rows), len(s.columns), MaxCells/1_000_000)
 	}
 	for i, r := range s.rows { // before memory is spent on cells that are not there
 		if r.end-r.start+1 < s.required {
@@ -146,5 +147,6 @@ func (s *Sheet) ragged(i int) error {
 	if strings.Count(row, `"`)%2 == 1 {
 		remedy = "or close its quote"
 	}
-	return fmt.Errorf("row %d has %s, but %s %d; correct it, leave it out with Skip: []int{%d}, %s", r.line, suggest.Counted(len(cells), "cell"), others, width, r.line, remedy)
+	return fmt.Errorf("row %d has %s, but %s %d; correct it, leave it out with Skip: []int{%d}, %s",
+		r.line, suggest.Counted(len(cells), "cell"), others, width, r.line, remedy)
 }

@@ -48,7 +48,8 @@ func (c cutter) agreement(text string) int {
 		if c == ' ' && cells[0] == "#" {
 			cells = cells[1:]
 		}
-		if rows++; len(cells) < 2 || c == ' ' && !strings.Contains(text[start:at], `"`) && slices.ContainsFunc(cells, holdsSeparator) {
+		if rows++; len(cells) < 2 || c == ' ' && !strings.Contains(text[start:at], `"`) &&
+			slices.ContainsFunc(cells, holdsSeparator) {
 			continue
 		}
 		if len(counts) == 1 && counts[top] == 1 && len(cells) == top+1 { // R names no column for its row names

@@ -124,7 +124,8 @@ func (s *Sheet) parse(ctx context.Context, expected []string) error {
 func (l Layout) check() error {
 	switch {
 	case len(l.Separator) > 1 || strings.ContainsAny(l.Separator, "\"\n\r.+-0123456789"):
-		return fmt.Errorf(`the Separator %q cannot part cells; use one character, such as ",", ";", "\t" or " "`, l.Separator)
+		return fmt.Errorf(`the Separator %q cannot part cells; use one character, such as ",", ";", "\t" or " "`,
+			l.Separator)
 	case l.Decimal != "" && l.Decimal != "." && l.Decimal != ",":
 		return fmt.Errorf(`the Decimal mark is %q; use "." or ","`, l.Decimal)
 	case l.HeaderRow < 0:

@@ -118,7 +118,8 @@ func (l *loader) merge(j int, found column.Levels) (column.Levels, error) {
 	var absent []string
 	for _, target := range slices.Sorted(maps.Keys(l.options.Merge)) {
 		if spelling.Tidy(target) == "" {
-			return found, errors.New("a class in Merge has no name; to leave rows out, list their labels in MissingValues")
+			return found, errors.New("a class in Merge has no name; " +
+				"to leave rows out, list their labels in MissingValues")
 		}
 		for _, label := range append([]string{target}, l.options.Merge[target]...) {
 			if other, listed := targets[classKey(label)]; listed && other != target {
@@ -136,7 +137,8 @@ func (l *loader) merge(j int, found column.Levels) (column.Levels, error) {
 		if !listed {
 			name = label
 			if k := slices.IndexFunc(absent, func(other string) bool { return isMisspelling(label, other) }); k >= 0 {
-				return found, fmt.Errorf("Merge lists %q, but column %q has %q; spell it so", absent[k], l.names[j], label)
+				return found, fmt.Errorf("Merge lists %q, but column %q has %q; spell it so",
+					absent[k], l.names[j], label)
 			}
 		}
 		if !slices.Contains(names, name) {
@@ -178,11 +180,14 @@ func (l *loader) positiveAgainstRest(j int, found column.Levels) (names []string
 			continue
 		}
 		if doubt := whyNotRest(label, positive, found.Names); doubt != "" {
-			doubtful := slices.DeleteFunc(rest, func(other string) bool { return whyNotRest(other, positive, found.Names) == "" })
+			doubtful := slices.DeleteFunc(rest, func(other string) bool {
+				return whyNotRest(other, positive, found.Names) == ""
+			})
 			list := strings.TrimPrefix(fmt.Sprintf("%#v", doubtful), "[]string")
-			return nil, nil, l.cellError(found.FirstRow(level), j, fmt.Sprintf("holds %q, which %s; put it in a class, "+
-				"as in Merge: map[string][]string{%q: %s} or {%q: %[4]s}, or list it in MissingValues",
-				label, doubt, positive, list, "not "+positive))
+			return nil, nil, l.cellError(found.FirstRow(level), j,
+				fmt.Sprintf("holds %q, which %s; put it in a class, "+
+					"as in Merge: map[string][]string{%q: %s} or {%q: %[4]s}, or list it in MissingValues",
+					label, doubt, positive, list, "not "+positive))
 		}
 	}
 	class := make([]int, len(found.Names))
@@ -202,7 +207,8 @@ func whyNotRest(label, positive string, labels []string) string {
 		return fmt.Sprintf("may be a misspelling of %q", positive)
 	case len(foldedPositive) > 2 && strings.Contains(folded, foldedPositive) && !isNegation(folded, foldedPositive):
 		return fmt.Sprintf("may be a kind of %q", positive)
-	case isAnyOf(folded, "", "unknown", "unk", "unknwn", "pending", "missing", "indeterminate", "uncertain", "equivocal",
+	case isAnyOf(folded, "", "unknown", "unk", "unknwn", "pending", "missing", "indeterminate", "uncertain",
+		"equivocal",
 		"inconclusive", "notdone", "notavailable", "notknown", "tbd", "nd", "lost", "losttofollowup"):
 		return "may mean that the truth is not known"
 	}

@@ -41,7 +41,8 @@ func (s *Sheet) openWorkbook(ctx context.Context, r io.Reader) error {
 	if packed, err = withUsualNames(packed); err != nil {
 		return damaged(err)
 	}
-	file, err := excelize.OpenReader(bytes.NewReader(packed), excelize.Options{UnzipSizeLimit: MaxWorkbookBytes, UnzipXMLSizeLimit: MaxWorkbookBytes})
+	file, err := excelize.OpenReader(bytes.NewReader(packed),
+		excelize.Options{UnzipSizeLimit: MaxWorkbookBytes, UnzipXMLSizeLimit: MaxWorkbookBytes})
 	if err != nil {
 		return damaged(err)
 	}
@@ -104,7 +105,8 @@ func (b *workbook) readCommonParts(ctx context.Context) error {
 		if !absolute {
 			target = path.Join(folder, target)
 		}
-		if b.parts[e.attribute("Id")] = target; strings.HasSuffix(e.attribute("Type"), "/sharedStrings") && b.part(target) != nil {
+		if b.parts[e.attribute("Id")] = target; strings.HasSuffix(e.attribute("Type"), "/sharedStrings") &&
+			b.part(target) != nil {
 			sharedPart = target
 		}
 		return nil

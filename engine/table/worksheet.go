@@ -128,7 +128,8 @@ func (w *worksheet) cell(kind, style string) (string, error) {
 	case kind == "b":
 		return "FALSE", nil
 	}
-	if number, end, f := (notation{point: true}).scan(value, 0); f != 0 && end == len(value) && (kind == "" || kind == "n") {
+	if number, end, f := (notation{point: true}).scan(value, 0); f != 0 && end == len(value) &&
+		(kind == "" || kind == "n") {
 		return w.book.written(number, value, style), nil
 	}
 	return cellText(w.value), nil
