@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"unsafe"
 )
 
 func TestComputedColumnsAndFilters(t *testing.T) {
@@ -65,5 +66,13 @@ func TestDays(t *testing.T) {
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%s gives %s; want %s", c.dates, got, c.want)
 		}
+	}
+}
+
+// The check on features that were selected with the test rows relies on this.
+func TestSelectKeepsTheCallersOwnStrings(t *testing.T) {
+	name := strings.Clone("size")
+	if got := must(tableOf("id size; 1 2").Select("i*", name)).Names()[1]; unsafe.StringData(got) != unsafe.StringData(name) {
+		t.Error("the name is a copy")
 	}
 }

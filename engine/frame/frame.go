@@ -144,6 +144,11 @@ func (f *Frame) Select(names ...string) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
+	for k := range columns {
+		if at := slices.Index(names, columns[k].Name); at >= 0 {
+			columns[k].Name = names[at] // a selection knows its names by their address
+		}
+	}
 	return f.derive(columns)
 }
 
