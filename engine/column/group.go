@@ -138,6 +138,8 @@ func Refine(g, other Groups) Groups {
 type hashTable struct {
 	slots []uint64
 	shift uint // takes a hash to its first slot
+
+	touched byte // keeps the loads that bring texts into the cache from being compiled away
 }
 
 const (
@@ -175,6 +177,12 @@ func assign[K comparable](t *hashTable, g *Groups, keys []K, rows []int, hashes 
 	for k, hash := range hashes {
 		fetched[k] = t.slots[hash>>t.shift]
 	}
+	for k, hash := range hashes { // the next slots are mostly in the same line of the cache
+		for at := int(hash >> t.shift); fetched[k] != 0 && fetched[k]&hashHalf != hash&hashHalf; {
+			at = (at + 1) & (len(t.slots) - 1)
+			fetched[k] = t.slots[at]
+		}
+	}
 	if g.Len() > 0 {
 		for k := range hashes {
 			firsts[k] = g.First[max(int32(fetched[k])-1, 0)]
@@ -183,9 +191,18 @@ func assign[K comparable](t *hashTable, g *Groups, keys []K, rows []int, hashes 
 			likely[k] = keys[firsts[k]]
 		}
 	}
+	if texts, isText := any(&likely).(*[hashedBatch]string); isText {
+		var initials byte
+		for _, text := range texts[:len(hashes)] {
+			if text != "" {
+				initials |= text[0]
+			}
+		}
+		t.touched = initials
+	}
 	for k, hash := range hashes {
 		row, at := rows[k], int(hash>>t.shift)
-		if fetched[k] != 0 && fetched[k]&hashHalf == hash&hashHalf && likely[k] == keys[row] {
+		if fetched[k] != 0 && likely[k] == keys[row] {
 			g.Of[row] = int32(fetched[k]) - 1
 			continue
 		}
