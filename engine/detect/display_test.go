@@ -24,7 +24,7 @@ func processed() (image *mammogram.Image, tissueMM2 float64) {
 		}
 		tissueMM2 += mm * mm
 		texture := math.Sin(x/1.9+math.Sin(y/5))*math.Sin(y/2.3) + math.Sin((x+2*y)/4.1)
-		pixels[k] = 350*(1+0.15*texture) + 1200*math.Exp(-depth*50) + 2500*math.Exp(-(math.Pow((x-50)/14, 2)+math.Pow((y-60)/25, 2)))
+		pixels[k] = 350*(1+0.15*texture) + 1200*math.Exp(-depth*50) + 2500*likeness((x-50)/14*math.Sqrt2, (y-60)/25*math.Sqrt2)
 		pixels[k] += step(700, disc(7))(x-30, y-110)
 	}
 	return must(mammogram.NewImage(w, mm, pixels)), tissueMM2

@@ -68,6 +68,7 @@ func TestDoubtfulAnnotationsAreRefused(t *testing.T) {
 	for content, want := range map[[2]string]string{
 		{"t.json", strings.Replace(cocoTruth, `"width": 50`, `"width": 800`, 1)}:           "800 by 40",
 		{"t.json", strings.Replace(cocoTruth, "10.5, 8, 20, 10", "0.1, 0.2, 0.3, 0.1", 1)}: "fractions",
+		{"t.json", strings.Replace(cocoTruth, "10.5", "null", 1)}:                          "null",
 		{"t.json", cocoTruth[:99]}:                                        "not a whole COCO file",
 		{"t.json", `[{"image_id": 1, "bbox": [1, 1, 2, 2], "score": 1}]`}: "loadMarks",
 		{"t/a.txt", "0 20 10 5 5"}:                                        "not pixels",

@@ -31,6 +31,16 @@ func (id cocoID) MarshalJSON() ([]byte, error) {
 	return json.Marshal(string(id))
 }
 
+// cocoNumbers refuse a null, which would otherwise be read as 0.
+type cocoNumbers []float64
+
+func (n *cocoNumbers) UnmarshalJSON(text []byte) error {
+	if text[0] == '[' && bytes.Contains(text, []byte("null")) {
+		return errors.New("a position or size is null")
+	}
+	return json.Unmarshal(text, (*[]float64)(n))
+}
+
 // A cocoFile holds COCO's annotations. A file of results is a bare list of them.
 type cocoFile struct {
 	Images      []cocoImage    `json:"images"`
@@ -54,7 +64,7 @@ type cocoObject struct {
 	ID           cocoID          `json:"id,omitempty"`
 	Image        cocoID          `json:"image_id"`
 	Category     cocoID          `json:"category_id"`
-	Box          []float64       `json:"bbox"`
+	Box          cocoNumbers     `json:"bbox"`
 	Area         float64         `json:"area,omitempty"`
 	Score        *float64        `json:"score,omitempty"`
 	Crowd        json.RawMessage `json:"iscrowd,omitempty"`
@@ -128,15 +138,15 @@ func (a *annotation) readSegmentation(text json.RawMessage, film Film) (err erro
 		a.mask, err = decodeRuns(text, film)
 		return err
 	}
-	var polygons [][]float64
+	var polygons []cocoNumbers
 	if len(text) > 0 && json.Unmarshal(text, &polygons) != nil {
-		polygons = make([][]float64, 1)
+		polygons = make([]cocoNumbers, 1)
 		if json.Unmarshal(text, &polygons[0]) != nil {
 			return errors.New("its segmentation is neither polygons nor run lengths")
 		}
 	}
 	const leastNumbers = 6
-	for _, numbers := range slices.DeleteFunc(polygons, func(p []float64) bool { return len(p) < leastNumbers }) {
+	for _, numbers := range slices.DeleteFunc(polygons, func(p cocoNumbers) bool { return len(p) < leastNumbers }) {
 		polygon := polygonOf(numbers, 1, 1)
 		if err := checkNear(polygon, film); err != nil {
 			return err
