@@ -137,9 +137,9 @@ func splitDate(text string) (w writtenDate, err error) {
 
 // clockOf takes the hour, minute, second and half of the day, and then the zone's sign, hours and minutes.
 func clockOf(fields []string) (time.Duration, error) {
-	number := func(k int) time.Duration {
+	number := func(k int) int {
 		n, _ := strconv.Atoi(fields[k]) // an absent field is 0
-		return time.Duration(n)
+		return n
 	}
 	hour := number(0)
 	if hour > 24 || number(1) > 59 || number(2) > 60 {
@@ -151,11 +151,12 @@ func clockOf(fields []string) (time.Duration, error) {
 	case "pm":
 		hour = hour%12 + 12
 	}
-	zone := number(5)*time.Hour + number(6)*time.Minute
+	zone := 60*number(5) + number(6)
 	if fields[4] == "-" {
 		zone = -zone
 	}
-	return hour*time.Hour + number(1)*time.Minute + number(2)*time.Second - zone, nil
+	minutes := 60*hour + number(1) - zone
+	return time.Duration(60*minutes+number(2)) * time.Second, nil
 }
 
 // monthOf returns the number of an English month or of its abbreviation, or 0.
