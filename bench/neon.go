@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"os"
 	"os/exec"
@@ -75,8 +76,10 @@ func traceGradient(b *B, benchmark string, code map[string]string, gradient stri
 	output(qemu)
 	var trace strings.Builder
 	starts := 0
-	for line := range strings.Lines(string(must(os.ReadFile("trace.log")))) {
-		at := tracedLine.FindStringSubmatch(line)
+	log := must(os.Open("trace.log"))
+	defer func() { check(log.Close()) }()
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		at := tracedLine.FindStringSubmatch(lines.Text())
 		if at != nil && at[1] == gradient {
 			if starts++; starts == 2 {
 				return trace.String()
