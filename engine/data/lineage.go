@@ -25,8 +25,11 @@ type origin struct {
 	numbered bool
 }
 
-// begin starts the lineage of parts that have none.
+// begin starts the lineage of parts that have none, and notes features that a selection named.
 func (p *Parts) begin() {
+	for _, seen := range handedOut(p.Names) {
+		p.Lineage.chosenWith = JoinSeen(p.Lineage.chosenWith, seen)
+	}
 	if p.Lineage.choices == nil {
 		p.Lineage.choices = new(choices)
 	}

@@ -186,12 +186,13 @@ func (p *plan) estimate(ctx context.Context, table, index *data.Dataset, task *p
 		narrow, err := data.Narrow(table, r.Features)
 		return scorer(func(ctx context.Context, part *data.Dataset) (data.Scores, error) {
 			rows := sampleOf(table, part).rows
-			if !slices.Contains(training.rows, rows[0]) {
-				mu.Lock()
-				chosenWithout[rows[0]] = r.Features
-				mu.Unlock()
+			if slices.Contains(training.rows, rows[0]) {
+				return r.Classifier.Score(ctx, data.Subset(narrow, rows))
 			}
-			return r.Classifier.Score(ctx, data.Subset(narrow, rows))
+			mu.Lock()
+			chosenWithout[rows[0]] = r.Features
+			mu.Unlock()
+			return r.Classifier.Score(ctx, data.HeldOutPart(narrow, rows))
 		}), err
 	}
 	scores, err := validate.CrossValidate(ctx, index, trainer, validate.CV{Folds: p.OuterFolds, Seed: p.Seed})

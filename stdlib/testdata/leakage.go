@@ -28,6 +28,14 @@ selectFeatures(noise.Select(pick.Features...))
 // error: an earlier selection
 
 // %%
+selectFeatures(noise, Selection{Count: 1, Trainer: func(d *Dataset) Classifier { return trainLDA(noise.Select(d.Names()...)) }})
+// error: has seen
+
+// %%
+crossValidate(noise.Table().Select(append([]string{"truth"}, pick.Features[1:]...)...).Dataset(), lda)
+// error: selectFeatures chose these features
+
+// %%
 // The form that the messages give works, and so does asking for the bias.
 right := roc(crossValidate(noise, func(d *Dataset) Classifier { return selectFeatures(d, Selection{SkipEstimate: true}) }))
 biased := roc(crossValidate(noise.Select(pick.Features...), lda, CV{Apparent: true}))
