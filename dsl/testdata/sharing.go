@@ -38,10 +38,10 @@ sweep(Grid{}, 5, func(t Trial) Row {
 // %%
 sweep(Grid{}, 5, func(t Trial) Row { x[0] = -x[0]; first := x[0]; x[0] = -x[0]; return Row{"x": first} })
 // error: cannot change x,
-// %%
+// %% One that only a comparison beside the running trials can find.
 pair := []int{1, 2}
 swap := func(a []int) { a[0], a[1] = a[1], a[0] }
-sweep(Grid{}, 20, func(t Trial) Row { swap(pair); first := pair[0]; swap(pair); return Row{"x": first} })
+sweep(Grid{}, 20, func(t Trial) Row { swap(pair); time.Sleep(50 * time.Millisecond); swap(pair); return nil })
 // error: cannot change pair,
 // %% A generator, an open file, a package's variable and the process.
 next, _ := iter.Pull(slices.Values([]int{1, 2, 3}))
@@ -94,7 +94,7 @@ logger, chart := log.New(os.Stderr, "", 0), plot.New()
 ctx, cancel := context.WithCancel(context.Background())
 scores, films := crossValidate(data, func(d *Dataset) Classifier { return trainLDA(d) }), phantoms(2, 1)
 curve := roc(scores)
-sweep(Grid{}, 4, func(t Trial) Row {
+reading := sweep(Grid{}, 4, func(t Trial) Row {
 	lock.RLock()
 	defer lock.RUnlock()
 	table.Load(1)
@@ -107,7 +107,9 @@ sweep(Grid{}, 4, func(t Trial) Row {
 	default:
 	}
 	return nil
-}).Len()
+})
+// %%
+reading.Len()
 // out: 4
 // %% Values that contain themselves.
 type Node struct{ links map[*Node]bool; inner []any }

@@ -2,7 +2,10 @@ package lower
 
 import (
 	"go/token"
+	"path"
+	"regexp"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -11,7 +14,8 @@ import (
 )
 
 // Package rt observes what a parallel function changes, but may miss a change that
-// the function undoes before it returns. So plain assignments are found here too.
+// the function undoes before it returns. So plain assignments, and gonum's
+// arithmetic in place, are found here too.
 
 // writes lists the globals, captured variables and parameters through which a
 // function changes memory that it did not make, with a place where it does.
@@ -59,12 +63,23 @@ func (c *Compiler) changesArgument(call *ssa.CallCommon, index int) bool {
 	if !ok {
 		return index == 0 && slices.Contains([]string{"copy", "delete", "clear"}, builtinName(call))
 	}
-	if callee.Blocks == nil { // compiled code is only observed
+	if compiled, ok := c.compiledFunction(callee); ok {
+		name := path.Base(compiled.Name)
+		return index == 0 && inPlace().MatchString(name) ||
+			index == 1 && (name == "floats.AddConst" || name == "floats.Scale")
+	}
+	if callee.Blocks == nil {
 		return false
 	}
 	_, changes := c.writesOf(callee)[callee.Params[index]]
 	return changes
 }
+
+// inPlace matches the compiled functions whose change to their first argument a later call can undo.
+var inPlace = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(floats\.(Add|AddScaled|Div|Mul|Reverse|Sub)|` +
+		`\(\*mat\.(Vec|Sym)?Dense\)\.(Add|Copy|Div|Inverse|Mul|Scale|Set|Sub)\w*)$`)
+})
 
 // originOf returns the global, captured variable or parameter that a reference
 // certainly comes from, or nil.
