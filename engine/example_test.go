@@ -21,7 +21,7 @@ func Example() {
 	}
 	scores, err := validate.CrossValidate(ctx, wdbc, func(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
 		return bann.Train(ctx, d, bann.Options{})
-	}, validate.CV{})
+	}, validate.CV{Folds: 3})
 	if err != nil {
 		log.Fatal(err)
 	}

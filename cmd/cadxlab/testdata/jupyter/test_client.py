@@ -52,7 +52,7 @@ class Cells(KernelCase):
     def test_main_job(self):
         self.run_cell('data := example("wdbc")')
         reply, messages = self.run_cell(
-            "c := roc(crossValidate(data, func(d *Dataset) Classifier { return trainBANN(d) }))\nc",
+            "c := roc(crossValidate(data, func(d *Dataset) Classifier { return trainBANN(d) }, CV{Folds: 3}))\nc",
             user_expressions={"area": "c.AUC"},
         )
         self.assertIn("<svg", messages[-2]["content"]["data"]["image/svg+xml"])
