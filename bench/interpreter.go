@@ -56,3 +56,5 @@ func bareYaegi(declarations string) func() {
 	must(interpreter.Eval("package main\nimport \"math\"\n" + declarations))
 	return must(interpreter.Eval("Job")).Interface().(func())
 }
+
+func init() { register(interpreterWorkloads) }

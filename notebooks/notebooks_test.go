@@ -1,9 +1,11 @@
 package notebooks_test
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,16 +37,20 @@ func TestWriteKeepsWhatIsThere(t *testing.T) {
 	}
 }
 
+var all = flag.Bool("all", false, "also run the notebooks that take over ten seconds")
+
+var quick = []string{"5-limited-data", "7-reader-study", "8-validation"}
+
 // Each runs as a user gets it: written out, in an empty folder, at its default size.
 func TestEveryNotebookRuns(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the notebooks take minutes")
-	}
 	dir := t.TempDir()
 	_, _, err := notebooks.Write(dir)
 	check(t, err)
 	for _, name := range notebooks.Names() {
 		t.Run(name, func(t *testing.T) {
+			if !*all && !slices.Contains(quick, name) {
+				t.Skip("it runs with -all, as in .ci/run")
+			}
 			t.Chdir(t.TempDir())
 			d, err := document.Read(filepath.Join(dir, name+".ipynb"))
 			check(t, err)

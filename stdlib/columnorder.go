@@ -19,7 +19,7 @@ func (v *verbs) asWritten(names []string, rows []frame.Row) []string {
 		left[name] = true
 	}
 	var ordered []string
-	for _, keys := range append(literals, names) {
+	for _, keys := range slices.Concat(literals, [][]string{names}) {
 		for _, key := range keys {
 			if left[key] {
 				ordered = append(ordered, key)
