@@ -34,7 +34,8 @@ func showDifference(_ context.Context, d *roc.Difference) (view.Page, error) {
 	l.p(hypothesis(d), d.P)
 	if d.Margin > 0 {
 		verdict := map[bool]string{true: "shown", false: "not shown"}[d.NonInferior]
-		l.text(fmt.Sprint("Non-inferiority at a margin of ", d.Margin), fmt.Sprintf("%s, one-sided at %.4g%%", verdict, 50*(1-d.Level)))
+		verdict += fmt.Sprintf(", one-sided at %.4g%%", 50*(1-d.Level))
+		l.text(fmt.Sprint("Non-inferiority at a margin of ", d.Margin), verdict)
 	}
 	l.p("p, equal a and b", d.PCurve)
 	l.text("Method", d.Method)

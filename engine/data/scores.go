@@ -90,7 +90,7 @@ func CheckValues(s Scores) error {
 	lengths := []int{len(s.Case), len(s.Sources), len(s.Row), len(s.Posterior), len(s.Seen)}
 	uneven := slices.ContainsFunc(lengths, func(length int) bool { return length != 0 && length != n })
 	if uneven || s.Validation != nil && len(s.Validation.Fold) != n {
-		return fmt.Errorf("Case, Row, Posterior, Seen and folds must each be nil or have an entry for each of the %d scores", n)
+		return fmt.Errorf("Case, Row, Posterior, Seen and folds must be nil or have an entry for each of the %d scores", n)
 	}
 	limit := maxClasses
 	if s.Classes != nil {

@@ -112,7 +112,7 @@ func (c *Curve) setSpread(curves []*Curve, averaged string) {
 	c.SE = errorOfMean(curves, func(f *Curve) float64 { return f.AUC })
 	if c.SE*c.SE > noVariance {
 		others := float64(len(curves) - 1)
-		c.Low, c.High, c.P = freedom{others, others}.onLogitScale(c.AUC, c.SE, c.Level)
+		c.Low, c.High, c.P = freedom(others).onLogitScale(c.AUC, c.SE, c.Level)
 		c.note("The interval comes from the spread of the curves. It is too narrow if they share cases.")
 	}
 }

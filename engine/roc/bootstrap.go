@@ -89,10 +89,7 @@ func (c *Curve) accelerated(sorted []float64) (low, high float64) {
 // widen moves a limit of a fraction away from its estimate, by as much as
 // cross-validation and few clusters widen the analytic interval.
 func (c *Curve) widen(estimate, limit float64) float64 {
-	reach, up := c.sample.freedom().reach(c.Level)
-	if limit > estimate {
-		reach = up
-	}
+	reach := c.sample.freedom().reach(c.Level)
 	factor := math.Sqrt(c.sample.inflation()) * reach / dist.NormalQuantile((1+c.Level)/2)
 	if factor != 1 && min(estimate, limit) > slack && max(estimate, limit) < 1-slack {
 		return dist.Logistic(dist.Logit(estimate) + factor*(dist.Logit(limit)-dist.Logit(estimate)))
@@ -128,7 +125,8 @@ func (c *Curve) estimate(m measure, sorted []float64) *Estimate {
 	e.Notes = c.sample.addNotes(nil)
 	e.SE = math.Sqrt(varianceOf(sorted) * c.sample.inflation())
 	share := min(e.Value/m.most, 1)
-	low, high := c.widen(share, resample.Quantile(sorted, (1-c.Level)/2)/m.most), c.widen(share, resample.Quantile(sorted, (1+c.Level)/2)/m.most)
+	low := c.widen(share, resample.Quantile(sorted, (1-c.Level)/2)/m.most)
+	high := c.widen(share, resample.Quantile(sorted, (1+c.Level)/2)/m.most)
 	trials := math.NaN()
 	switch fewest := c.sample.fewest(); {
 	case c.isEmpiricalPart(m):

@@ -264,7 +264,7 @@ func (c *comparer) freedom(variances [2]float64) float64 {
 	}
 	var byCase, byClass [2]float64
 	for side, curve := range c.curves {
-		byCase[side] = min(curve.sample.freedom().high, float64(curve.Cases-1))
+		byCase[side] = min(float64(curve.sample.freedom()), float64(curve.Cases-1))
 		byClass[side] = min(byCase[side], curve.sample.classFreedom())
 	}
 	return min(welch(variances, byCase), ifFew(welch(variances, byClass)))

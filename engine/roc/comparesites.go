@@ -109,7 +109,7 @@ func (c *comparer) unpairedSites(ctx context.Context) (*Difference, error) {
 	var values, variances, freedoms [2]float64
 	resampling := Resampling{Count: c.options.Count, Seed: c.options.Seed}
 	for side, curve := range c.curves {
-		e, freedom := &Estimate{Value: curve.AUC, SE: curve.SE}, curve.sample.freedom().high
+		e, freedom := &Estimate{Value: curve.AUC, SE: curve.SE}, float64(curve.sample.freedom())
 		var err error
 		switch {
 		case c.method != byBootstrap:

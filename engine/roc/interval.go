@@ -49,8 +49,8 @@ func (c *Curve) setLimits(f freedom) {
 		c.Method += ", logit"
 		return
 	}
-	down, up := f.reach(c.Level)
-	c.Low, c.High = max(c.AUC-down*c.SE, 0), min(c.AUC+up*c.SE, 1)
+	reach := f.reach(c.Level) * c.SE
+	c.Low, c.High = max(c.AUC-reach, 0), min(c.AUC+reach, 1)
 	c.P = f.p((c.AUC - 0.5) / c.SE)
 	c.Method += ", Wald"
 }
@@ -87,8 +87,8 @@ func (c *Curve) sharpened(p float64) float64 {
 // onLogitScale returns a fraction's interval, and its p-value against one half.
 func (f freedom) onLogitScale(estimate, se, level float64) (low, high, p float64) {
 	centre, spread := dist.Logit(estimate), se/(estimate*(1-estimate))
-	down, up := f.reach(level)
-	return dist.Logistic(centre - down*spread), dist.Logistic(centre + up*spread), f.p(centre / spread)
+	reach := f.reach(level) * spread
+	return dist.Logistic(centre - reach), dist.Logistic(centre + reach), f.p(centre / spread)
 }
 
 // setScoreInterval serves where the data show no variance, as at an area of 1.

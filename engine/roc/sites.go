@@ -196,11 +196,12 @@ func (c *Curve) estimateWithinSites(ctx context.Context, m measure, options Resa
 	}
 	training := figures.within * data.TrainingVariance(t, areas.within) / max(areas.within, noVariance)
 	variance, df := figures.spread(training, c.Level)
-	e := &Estimate{Measure: Labelled(m.name+" within sites", s.apparent), Value: figures.mean, SE: math.Sqrt(variance), Level: c.Level}
+	e := &Estimate{Value: figures.mean, SE: math.Sqrt(variance), Level: c.Level}
+	e.Measure = Labelled(m.name+" within sites", s.apparent)
 	share := min(e.Value/m.most, 1)
 	low, high := wilson(share, float64(s.fewest()), c.Level)
 	if variance > noVariance && share > slack && share < 1-slack {
-		from, to, _ := freedom{df, df}.onLogitScale(share, e.SE/m.most, c.Level)
+		from, to, _ := freedom(df).onLogitScale(share, e.SE/m.most, c.Level)
 		low, high = min(low, from), max(high, to)
 	}
 	e.Low, e.High = low*m.most, high*m.most

@@ -140,7 +140,8 @@ func (s *sample) trainingRemark() string {
 	case s.cv.RefitFold == nil:
 		return fmt.Sprintf(", widened for %d-fold cross-validation by a fixed rule", s.folds)
 	case s.cv.Repeats != nil:
-		return fmt.Sprintf(", with the training variance of %d repeats of %d-fold cross-validation", len(s.cv.Repeats), s.folds)
+		return fmt.Sprintf(", with the training variance of %d repeats of %d-fold cross-validation",
+			len(s.cv.Repeats), s.folds)
 	}
 	return fmt.Sprintf(", with the training variance of %d-fold cross-validation", s.folds)
 }

@@ -96,8 +96,8 @@ func (c *Curve) areaVariance() float64 {
 	return negative*bessel(n)/float64(n) + positive*bessel(m)/float64(m)
 }
 
-// freedom holds the degrees of freedom for an interval's lower and upper limit.
-type freedom struct{ low, high float64 }
+// freedom is the degrees of freedom of a variance.
+type freedom float64
 
 // caseFreedom is the degrees of freedom of a variance by case, which are infinite if each has one row.
 func (s *sample) caseFreedom() float64 {
@@ -112,21 +112,14 @@ func (s *sample) freedom() freedom {
 	if s != nil && s.cv != nil {
 		f = min(f, s.cv.Freedom)
 	}
-	return freedom{f, f}
+	return freedom(f)
 }
 
 // reach returns how many standard errors each limit lies from the estimate.
-func (f freedom) reach(level float64) (down, up float64) {
-	return dist.TQuantile((1+level)/2, f.low), dist.TQuantile((1+level)/2, f.high)
-}
+func (f freedom) reach(level float64) float64 { return dist.TQuantile((1+level)/2, float64(f)) }
 
-// p is the two-sided p-value that goes with reach, for an estimate z standard errors above the null.
-func (f freedom) p(z float64) float64 {
-	if z > 0 {
-		return 2 * dist.T(-z, f.low)
-	}
-	return 2 * dist.T(z, f.high)
-}
+// p is the two-sided p-value of an estimate that is z standard errors from the null.
+func (f freedom) p(z float64) float64 { return 2 * dist.T(-math.Abs(z), float64(f)) }
 
 // HanleyMcNeil returns the standard error of Hanley and McNeil (Radiology
 // 143:29, 1982), with Q1 and Q2 counted from the scores. It assumes independent

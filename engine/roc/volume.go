@@ -128,8 +128,8 @@ func (v *Surface) estimate(s data.Scores, members [3][]int, success []float64) {
 	case !(variance > noVariance):
 		v.Low, v.High = wilson(v.Volume, float64(fewest), v.Level)
 	case pair.wald:
-		down, up := pair.freedom().reach(v.Level)
-		v.Low, v.High = max(v.Volume-down*v.SE, 0), min(v.Volume+up*v.SE, 1)
+		reach := pair.freedom().reach(v.Level) * v.SE
+		v.Low, v.High = max(v.Volume-reach, 0), min(v.Volume+reach, 1)
 	default:
 		v.Low, v.High, _ = pair.freedom().onLogitScale(v.Volume, v.SE, v.Level)
 	}

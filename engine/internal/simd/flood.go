@@ -79,7 +79,8 @@ func (p Path) Margins(t *MarginTallies, joined []Levels, side int, gx, gy, size 
 	clear(t[:])
 	if _ = joined[len(window)+2*side-1]; p != Plain {
 		checkWindow(window, gx, gy, size)
-		p.marginsRoutine(&t[0][0].Inward, &joined[side][0], &gx[0], &gy[0], &size[0], &window[0].Offset, 4*Lanes*side, len(window))
+		p.marginsRoutine(&t[0][0].Inward, &joined[side][0], &gx[0], &gy[0], &size[0],
+			&window[0].Offset, 4*Lanes*side, len(window))
 		return
 	}
 	for k, w := range window {
