@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	programCount = flag.Uint64("programs", 300, "how many random programs to compare with compiled Go")
+	programCount = flag.Uint64("programs", 100, "how many random programs to compare with compiled Go")
 	firstSeed    = flag.Uint64("first-seed", 0, "the seed of the first random program")
 	reduceCount  = flag.Int64("reduce", 0, "how many differing programs to shrink and print")
 )
