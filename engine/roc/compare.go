@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -260,7 +261,7 @@ func (c *comparer) freedom(variances [2]float64) float64 {
 	first, second := c.curves[0].sample, c.curves[1].sample
 	if c.paired {
 		few := ifFew(min(first.classFreedom(), second.classFreedom()))
-		return min(first.caseFreedom(), second.caseFreedom(), few, trainingFreedom(c.training))
+		return min(first.caseFreedom(), second.caseFreedom(), few, casewise.TrainingFreedom(c.training))
 	}
 	var byCase, byClass [2]float64
 	for side, curve := range c.curves {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
 )
 
 // A Jackknife is a figure read from a curve, and the same figure with each case left out.
@@ -33,7 +35,7 @@ func LeaveCasesOut(ctx context.Context, c *Curve, options Comparison) (*Jackknif
 	if c.Kind == KindEmpirical && s.clusters == nil && m.name == wholeArea().name {
 		j.Value = c.AUC
 		for i, v := range c.influenceOf(c.placement) {
-			j.Without[i] = c.AUC - (v[0]+v[1])*bessel(s.count[s.class[i]])
+			j.Without[i] = c.AUC - (v[0]+v[1])*casewise.Bessel(s.count[s.class[i]])
 		}
 		return j, nil
 	}

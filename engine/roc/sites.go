@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 )
 
@@ -101,7 +102,7 @@ func (m *siteMean) add(here site, value, se float64) {
 // be small by chance, so it counts as at least the variance within sites. The degrees of freedom
 // are those that give the wider of the two intervals, with Student's t on the sites' part alone.
 func (m *siteMean) spread(training, level float64) (variance, freedom float64) {
-	variance, freedom = m.within+training, trainingFreedom(1+training/max(m.within, noVariance))
+	variance, freedom = m.within+training, casewise.TrainingFreedom(1+training/max(m.within, noVariance))
 	others := float64(len(m.values) - 1)
 	if others == 0 {
 		return variance, freedom

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
 )
 
 const storedVersion = 1
@@ -109,8 +110,8 @@ func (stored *storedSample) restore() (*sample, error) {
 		sources: stored.Sources, cv: stored.CV, apparent: stored.Apparent, prevalence: stored.Prevalence, notes: stored.Notes,
 	}
 	if s.fold != nil && s.cv == nil { // it was stored with no refits, and so with the fixed rule
-		s.cv = &crossValidation{Names: make([]string, s.folds), Inflation: 1 + bessel(s.folds)}
-		s.cv.Freedom = trainingFreedom(s.cv.Inflation)
+		s.cv = &crossValidation{Names: make([]string, s.folds), Inflation: 1 + casewise.Bessel(s.folds)}
+		s.cv.Freedom = casewise.TrainingFreedom(s.cv.Inflation)
 	}
 	scores := data.Scores{Value: s.value, Case: s.ids, Row: s.row}
 	for _, class := range s.class {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
 )
 
 // A crossValidation is what a sample keeps of its scores' Validation. Curves are stored
@@ -109,16 +110,8 @@ func (s *sample) allowForTraining(ctx context.Context, fixed float64) error {
 	} else { // the score interval is widened by the fixed rule
 		s.cv.Inflation = 1 + data.TrainingVariance(data.Unmeasured(t), 1)
 	}
-	s.cv.Freedom = trainingFreedom(s.cv.Inflation)
+	s.cv.Freedom = casewise.TrainingFreedom(s.cv.Inflation)
 	return err
-}
-
-// trainingFreedom is Satterthwaite's degrees of freedom for a variance that the training inflates.
-// The training's part counts as having 9, as it has with ten folds; with more its tails are no shorter.
-func trainingFreedom(inflation float64) float64 {
-	const ofTraining = 9
-	share := 1 - 1/inflation
-	return ofTraining / (share * share)
 }
 
 // inflation is the factor by which cross-validation's shared training sets, and any

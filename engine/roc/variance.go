@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 )
 
@@ -69,14 +70,8 @@ func (f influence) variance(with [2]int) float64 {
 	for _, v := range f {
 		negative, positive, both = negative+v[0]*v[0], positive+v[1]*v[1], both+v[0]*v[1]
 	}
-	return negative*bessel(with[0]) + positive*bessel(with[1]) + 2*both*bessel(len(f))
-}
-
-func bessel(n int) float64 {
-	if n < 2 {
-		return math.NaN()
-	}
-	return float64(n) / float64(n-1)
+	return negative*casewise.Bessel(with[0]) + positive*casewise.Bessel(with[1]) +
+		2*both*casewise.Bessel(len(f))
 }
 
 // areaVariance returns the empirical area's variance over samples of cases.
@@ -93,7 +88,7 @@ func (c *Curve) areaVariance() float64 {
 		positive += (tpf[k] - tpf[k-1]) * below * below
 	}
 	n, m := c.Negatives, c.Positives
-	return negative*bessel(n)/float64(n) + positive*bessel(m)/float64(m)
+	return negative*casewise.Bessel(n)/float64(n) + positive*casewise.Bessel(m)/float64(m)
 }
 
 // freedom is the degrees of freedom of a variance.

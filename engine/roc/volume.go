@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
 )
 
 // A Surface is the ROC analysis of three classes.
@@ -113,7 +114,7 @@ func (v *Surface) estimate(s data.Scores, members [3][]int, success []float64) {
 		}
 		mean /= float64(len(rows))
 		for _, i := range rows {
-			pull[cases.Of[i]] += (success[i] - mean) / float64(len(rows)) * math.Sqrt(bessel(len(seen)))
+			pull[cases.Of[i]] += (success[i] - mean) / float64(len(rows)) * math.Sqrt(casewise.Bessel(len(seen)))
 		}
 		v.Volume, fewest = min(mean, 1), min(fewest, len(seen))
 	}

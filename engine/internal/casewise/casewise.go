@@ -139,3 +139,11 @@ func Widening(t data.Training, fixed float64) float64 {
 	}
 	return 1 + data.TrainingVariance(t, fixed)/fixed
 }
+
+// TrainingFreedom is Satterthwaite's degrees of freedom for a variance that the training inflates.
+// The training's part counts as having 9, as it has with ten folds; with more its tails are no shorter.
+func TrainingFreedom(inflation float64) float64 {
+	const ofTraining = 9
+	share := 1 - 1/inflation
+	return ofTraining / (share * share)
+}

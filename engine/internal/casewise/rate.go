@@ -25,9 +25,7 @@ func NewRate(
 	r := Rate{Proportion: fixed, extrapolated: fixed.Share}
 	training, err := data.TrainingOf(ctx, s, share)
 	if widening := Widening(training, fixed.Variance()); widening > 1 {
-		const ofTraining = 9 // degrees of freedom, as in package roc
-		part := 1 - 1/widening
-		narrowing := dist.NormalQuantile((1+level)/2) / dist.TQuantile((1+level)/2, ofTraining/(part*part))
+		narrowing := dist.NormalQuantile((1+level)/2) / dist.TQuantile((1+level)/2, TrainingFreedom(widening))
 		r.Trials *= narrowing * narrowing / widening
 		r.trained = true
 	}
