@@ -17,6 +17,7 @@ type Library struct {
 	Types   map[string]reflect.Type // types that need no import
 	Options []reflect.Type          // a trailing parameter of one of these types is optional
 	Methods []Extension             // functions that cells call as methods
+	Hidden  []string                // methods that cells cannot call, as "import/path.Type.Method"
 
 	// Plain is the import path under which packages are shown to cells without
 	// a leading context.Context and a trailing error. The session supplies the

@@ -58,7 +58,7 @@ func NewSession(library Library) *Session {
 	maps.Copy(verbs, library.Verbs)
 	conventions := host.Conventions{Plain: library.Plain, Options: library.Options, Extensions: library.Methods}
 	s.universe = host.NewUniverse(conventions, library.Packages, verbs, library.Types)
-	s.checker = check.New(s.universe)
+	s.checker = check.New(s.universe, library.Hidden)
 	var signatures sync.Map
 	s.runtime = rt.New(rt.Config{
 		Conventions: conventions, Adapters: library.Adapters,

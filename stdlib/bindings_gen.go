@@ -323,6 +323,10 @@ func boundMethods() []dsl.Extension {
 	}
 }
 
+func hiddenMethods() []string {
+	return []string{}
+}
+
 func showers() []shower {
 	return []shower{
 		newShower(showReliability),

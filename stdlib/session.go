@@ -23,8 +23,9 @@ func NewSession(settings Settings) *dsl.Session {
 	v.session = dsl.NewSession(dsl.Library{
 		Packages: imports.Packages(), Adapters: imports.Adapters(),
 		Verbs: boundVerbs(v), Types: boundTypes(), Options: optionTypes(), Methods: boundMethods(),
-		Plain: "github.com/cadxlab/cadxlab/",
-		Docs:  docs, Render: render,
+		Hidden: hiddenMethods(),
+		Plain:  "github.com/cadxlab/cadxlab/",
+		Docs:   docs, Render: render,
 	})
 	return v.session
 }

@@ -22,11 +22,15 @@ type Checker struct {
 	verbs      map[string]types.Object // under hidden names, which nothing can shadow
 	identities map[*types.TypeName]int
 	counter    int
+	hidden     []string // see hides
 }
 
-// New returns a Checker.
-func New(universe *host.Universe) *Checker {
-	return &Checker{universe: universe, implicit: universe.Implicit(), verbs: map[string]types.Object{}, identities: map[*types.TypeName]int{}}
+// New returns a Checker that refuses the hidden methods, each named as "import/path.Type.Method".
+func New(universe *host.Universe, hidden []string) *Checker {
+	return &Checker{
+		universe: universe, implicit: universe.Implicit(), hidden: hidden,
+		verbs: map[string]types.Object{}, identities: map[*types.TypeName]int{},
+	}
 }
 
 func (c *Checker) next() int {
@@ -196,7 +200,7 @@ func (j *job) check() []problem {
 func (j *job) settle() []problem {
 	for {
 		if problems := j.pass(); !j.correct(problems) {
-			return append(problems, j.problems...)
+			return slices.Concat(j.hiddenSelections(), problems, j.problems)
 		}
 	}
 }

@@ -47,6 +47,9 @@ func (c *Checker) Probe(scope Scope, text string, offset int) (probe Probe, foun
 			case *ast.Ident:
 				if isTarget(node) {
 					probe.Object, probe.Locals, found = j.info.ObjectOf(node), j.locals(node.Pos()), true
+					if j.hides(probe.Owner, probe.Object) {
+						probe.Object = nil
+					}
 				}
 			}
 		}
@@ -80,7 +83,8 @@ func (j *job) members(x ast.Expr) (members []types.Object) {
 		}
 		return members
 	}
-	return Members(j.info.TypeOf(x))
+	t := j.info.TypeOf(x)
+	return slices.DeleteFunc(Members(t), func(member types.Object) bool { return j.hides(t, member) })
 }
 
 // Members lists the fields and methods of a type that a cell may use.

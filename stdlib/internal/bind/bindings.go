@@ -15,6 +15,9 @@ func (t *tree) bindings(entries []entry) ([]byte, error) {
 	imports := map[string]string{}
 	lines := map[string][]string{}
 	for _, d := range t.directed {
+		if d.directive == "hide" {
+			continue
+		}
 		name := d.name
 		switch {
 		case d.pkg != stdlib:
@@ -38,6 +41,11 @@ func (t *tree) bindings(entries []entry) ([]byte, error) {
 			lines[d.directive] = append(lines[d.directive], fmt.Sprintf("%s(%s),", constructor, name))
 		}
 	}
+	for _, key := range slices.Sorted(maps.Keys(t.types)) {
+		for _, method := range t.hiddenMethods(key) {
+			lines["hide"] = append(lines["hide"], fmt.Sprintf("%q,", key+"."+method))
+		}
+	}
 	for _, e := range entries {
 		for _, e := range append([]entry{e}, e.members...) {
 			lines["doc"] = append(lines["doc"], fmt.Sprintf("{Key: %q, Name: %q, Topic: %q, Signature: %q, Text: %q},", e.key, e.name, e.topic, e.signature, e.text))
@@ -55,6 +63,7 @@ func (t *tree) bindings(entries []entry) ([]byte, error) {
 		{"type", "boundTypes()", "map[string]reflect.Type"},
 		{"options", "optionTypes()", "[]reflect.Type"},
 		{"method", "boundMethods()", "[]dsl.Extension"},
+		{"hide", "hiddenMethods()", "[]string"},
 		{"show", "showers()", "[]shower"},
 		{"plot", "plotters()", "[]plotter"},
 		{"save", "savers()", "[]saver"},

@@ -80,13 +80,13 @@ func (t *tree) documentType(d *declaration) (e entry, mentions []string) {
 			}
 		}
 		for _, member := range field.Names {
-			if member.IsExported() {
+			if member.IsExported() && !isHidden(field.Doc) {
 				add(d, member.Name, field.Type, cmp.Or(field.Doc, field.Comment), isStruct)
 			}
 		}
 	}
 	for _, method := range t.methods[d.key()] {
-		if !strings.Contains(method.name, "arshal") && method.name != "String" {
+		if !strings.Contains(method.name, "arshal") && method.name != "String" && !isHidden(method.doc) {
 			add(method, method.name, method.function.Type, method.doc, false)
 		}
 	}

@@ -27,7 +27,7 @@ type declaration struct {
 	doc       *ast.CommentGroup
 	function  *ast.FuncDecl
 	typ       *ast.TypeSpec
-	directive string // verb, method, type, options, show, plot or save
+	directive string // verb, method, type, options, hide, show, plot or save
 	cellName  string
 }
 
@@ -129,8 +129,11 @@ func (t *tree) checkNames() error {
 	taken := map[string]*declaration{}
 	for _, d := range t.directed {
 		named := slices.Contains([]string{"verb", "method", "type", "options"}, d.directive)
-		if named == (d.cellName == "") || !named && !slices.Contains([]string{"show", "plot", "save"}, d.directive) {
+		if named == (d.cellName == "") || !named && !slices.Contains([]string{"hide", "show", "plot", "save"}, d.directive) {
 			return fmt.Errorf("%s: bad directive %q", d.key(), d.directive+" "+d.cellName)
+		}
+		if d.directive == "hide" && (d.function == nil || d.function.Recv == nil) {
+			return fmt.Errorf("%s: only a method can be hidden", d.key())
 		}
 		if d.directive == "method" { // its name belongs to its type
 			continue
