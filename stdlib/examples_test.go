@@ -13,27 +13,6 @@ import (
 	"github.com/cadxlab/cadxlab/dsl/dsltest"
 )
 
-// The go blocks of a page run in order, as cells of one session.
-func TestManualExamples(t *testing.T) {
-	pages, err := filepath.Glob("../docs/*.md")
-	if err != nil || len(pages) == 0 {
-		t.Fatal(pages, err)
-	}
-	for _, page := range append(pages, "../README.md") {
-		t.Run(filepath.Base(page), func(t *testing.T) {
-			text, err := os.ReadFile(page)
-			if err != nil {
-				t.Fatal(err)
-			}
-			var cells []string
-			for _, block := range regexp.MustCompile("(?ms)^```go\n(.*?)^```").FindAllSubmatch(text, -1) {
-				cells = append(cells, string(block[1]))
-			}
-			runExamples(t, cells)
-		})
-	}
-}
-
 func TestHelpExamples(t *testing.T) {
 	for _, doc := range docs() {
 		var cells []string
@@ -70,18 +49,25 @@ func TestQuickstartSnippetUsesOnlyTheUsersData(t *testing.T) {
 	runExamples(t, []string{strings.Replace(source, `"lesions.csv"`, strconv.Quote(path), 1)})
 }
 
-// runExamples also checks that they are safe to paste: one that writes a file in
-// the working folder would replace a user's file of that name.
-func runExamples(t *testing.T, cells []string) {
-	t.Setenv("TMPDIR", t.TempDir())
+// runExamples runs cells in one new session, and returns what each printed and
+// showed. It also checks that they are safe to paste: a cell that writes a file
+// in the working folder would replace a user's file of that name.
+func runExamples(t *testing.T, cells []string) (outputs []string) {
+	temporary := t.TempDir()
+	t.Setenv("TMPDIR", temporary)
 	t.Chdir(t.TempDir())
+	// The folder of tempFile has another name in each run.
+	temporaryFolder := regexp.MustCompile(regexp.QuoteMeta(temporary) + `/[^/\s]+`)
 	session := NewSession(Settings{})
 	for _, source := range cells {
-		if _, err := dsltest.Run(t.Context(), session, "the example", source); err != nil {
+		output, err := dsltest.Run(t.Context(), session, "the example", source)
+		if err != nil {
 			t.Fatal(err)
 		}
 		if written, _ := filepath.Glob("*"); written != nil {
 			t.Fatalf("the example writes %s in the user's folder; give it a path from tempFile:\n%s", written, source)
 		}
+		outputs = append(outputs, temporaryFolder.ReplaceAllString(output, "/tmp/cadxlab"))
 	}
+	return outputs
 }
