@@ -36,7 +36,7 @@ func TestSavedNetworksComeBackIdentical(t *testing.T) {
 
 // The expected score is worked out here from the format's description in the manual.
 func TestVersion1StillLoads(t *testing.T) {
-	const path, x = "testdata/network-v1.json", 2.5
+	const path, x = "../../testdata/formats/network-v1.json", 2.5
 	var file struct{ Draws []string }
 	if err := json.Unmarshal(must(os.ReadFile(path)), &file); err != nil {
 		t.Fatal(err)
@@ -60,7 +60,7 @@ func TestVersion1StillLoads(t *testing.T) {
 }
 
 func TestDamagedFilesAreRefused(t *testing.T) {
-	good := string(must(os.ReadFile("testdata/network-v1.json")))
+	good := string(must(os.ReadFile("../../testdata/formats/network-v1.json")))
 	swap := func(old, with string) string { return strings.Replace(good, old, with, 1) }
 	for _, c := range [][2]string{
 		{"cut short", good[:len(good)/2]},

@@ -75,7 +75,7 @@ func TestASavedDetectorGivesTheSameMarks(t *testing.T) {
 }
 
 func TestTheFileFormat(t *testing.T) {
-	for _, path := range []string{"testdata/detector-v1.json", "testdata/detector-v2.json"} {
+	for _, path := range []string{"../../testdata/formats/detector-v1.json", "../../testdata/formats/detector-v2.json"} {
 		d := must(decode(must(must(Load(t.Context(), path)).MarshalJSON())))
 		found := marked(must(Detect(t.Context(), testFilms(), Options{Detector: d})))
 		if !slices.Equal(d.Features(), []string{"band_index", "conspicuity"}) || 2*found < testFilms().Masses() {
@@ -85,7 +85,7 @@ func TestTheFileFormat(t *testing.T) {
 			t.Errorf("%s has changed its version", path)
 		}
 	}
-	text := string(must(os.ReadFile("testdata/detector-v1.json")))
+	text := string(must(os.ReadFile("../../testdata/formats/detector-v1.json")))
 	for changed, want := range map[string]string{
 		strings.Replace(text, `"version":1`, `"version":3`, 1): "upgrade cadxlab",
 		strings.Replace(text, "band_index", "bend_index", 1):   "damaged",

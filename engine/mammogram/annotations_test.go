@@ -142,11 +142,11 @@ func TestResultsAndSavedMarks(t *testing.T) {
 
 func TestMarksOfVersion1Open(t *testing.T) {
 	films := Describe([]Film{{Name: "a", Width: 50, Height: 40}, {Name: "b", Width: 50, Height: 40}, {Name: "c"}})
-	marks, err := ReadCOCO(t.Context(), "testdata/marks-v1.json", films, Results{})
+	marks, err := ReadCOCO(t.Context(), "../../testdata/formats/marks-v1.json", films, Results{})
 	if err != nil || marks.Films.Len() != 2 || marks.Cap != 5 || marks.Name != "mine" || len(marks.ByImage[1][0].Outline) != 3 {
 		t.Errorf("got %+v, %v", marks, err)
 	}
-	text, _ := os.ReadFile("testdata/marks-v1.json")
+	text, _ := os.ReadFile("../../testdata/formats/marks-v1.json")
 	inFolder(t, map[string]string{"new.json": strings.Replace(string(text), `"version":1`, `"version":2`, 1)})
 	_, err = ReadCOCO(t.Context(), "new.json", films, Results{})
 	wantError(t, err, "newer cadxlab")

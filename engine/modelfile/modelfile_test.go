@@ -96,7 +96,7 @@ func TestStoredFilesKeepTheirScores(t *testing.T) {
 	if *addFixtures {
 		for _, m := range everyModel(t, d) {
 			h := model.HeaderOf(must(m.MarshalJSON()))
-			name := "testdata/" + strings.TrimPrefix(h.Format, "cadxlab-") + "-v" + strconv.Itoa(h.Version)
+			name := "../../testdata/formats/models/" + strings.TrimPrefix(h.Format, "cadxlab-") + "-v" + strconv.Itoa(h.Version)
 			if _, err := os.Stat(name + ".json"); err != nil {
 				score := strconv.FormatFloat(must(m.Score(ctx, d)).Value[7], 'g', -1, 64)
 				must(0, Save(name+".json", m))
@@ -105,7 +105,7 @@ func TestStoredFilesKeepTheirScores(t *testing.T) {
 		}
 	}
 	formats := map[string]bool{}
-	for _, path := range must(filepath.Glob("testdata/*.json")) {
+	for _, path := range must(filepath.Glob("../../testdata/formats/models/*.json")) {
 		stored := must(os.ReadFile(strings.TrimSuffix(path, ".json") + ".score"))
 		want := must(strconv.ParseFloat(strings.TrimSpace(string(stored)), 64))
 		if got := must(must(Load(ctx, path)).Score(ctx, d)).Value[7]; math.Abs(got-want) > 1e-5 {
@@ -118,7 +118,7 @@ func TestStoredFilesKeepTheirScores(t *testing.T) {
 			t.Errorf("%s has no fixture; run with -add-fixtures", name)
 		}
 	}
-	for _, path := range []string{"../bann/testdata/network-v1.json", "../npga/testdata/front-v1.json"} {
+	for _, path := range []string{"../../testdata/formats/network-v1.json", "../../testdata/formats/front-v1.json"} {
 		if m, err := Load(ctx, path); err != nil || len(m.Names()) == 0 {
 			t.Errorf("%s: %v", path, err)
 		}
@@ -126,7 +126,7 @@ func TestStoredFilesKeepTheirScores(t *testing.T) {
 }
 
 func TestOtherFilesAreRefusedByName(t *testing.T) {
-	good := string(must(os.ReadFile("testdata/linear-v1.json")))
+	good := string(must(os.ReadFile("../../testdata/formats/models/linear-v1.json")))
 	for want, text := range map[string]string{
 		"cut short":    good[:len(good)/2],
 		"not a saved":  `[{"x": 1}]`,
@@ -145,7 +145,7 @@ func TestOtherFilesAreRefusedByName(t *testing.T) {
 func TestChangedNumbersNeverPanic(t *testing.T) {
 	const changes = 150
 	d, number := patients(2), regexp.MustCompile(`[:\[,] ?-?[0-9][0-9.e-]*`)
-	for _, path := range must(filepath.Glob("testdata/*.json")) {
+	for _, path := range must(filepath.Glob("../../testdata/formats/models/*.json")) {
 		text := string(must(os.ReadFile(path)))
 		spans := number.FindAllStringIndex(text, -1)
 		for i := range min(changes, len(spans)) {

@@ -34,7 +34,7 @@ func TestStoredFrontsAndMembersScoreAlike(t *testing.T) {
 }
 
 func TestVersionOneOpens(t *testing.T) {
-	text := string(must(os.ReadFile("testdata/front-v1.json")))
+	text := string(must(os.ReadFile("../../testdata/formats/front-v1.json")))
 	var f Front
 	if err := json.Unmarshal([]byte(text), &f); err != nil {
 		t.Fatal(err)

@@ -51,7 +51,7 @@ func TestEveryHiddenFieldIsStored(t *testing.T) {
 
 // The fixture is a proper fit to Hanley and McNeil's table, in format 1.
 func TestTheFirstFormatStillOpens(t *testing.T) {
-	stored := must(os.ReadFile("testdata/proper-v1.curve"))
+	stored := must(os.ReadFile("../../testdata/formats/proper-v1.curve"))
 	got := must(ParseCurve(stored))
 	want := must(rated([]int{33, 6, 6, 11, 2}, []int{3, 2, 2, 11, 33}).Proper(t.Context()))
 	near(t, "partial area", must(got.Partial(0.5, 1)), must(want.Partial(0.5, 1)), 1e-9)

@@ -14,11 +14,11 @@ import (
 )
 
 func TestAJournalOfFormat1GivesTheTableThatItsSweepSaved(t *testing.T) {
-	table, path := must(Load(t.Context(), "testdata/journal-1")), filepath.Join(t.TempDir(), "table.csv")
+	table, path := must(Load(t.Context(), "../../testdata/formats/journal-1")), filepath.Join(t.TempDir(), "table.csv")
 	if err := frame.Save(t.Context(), path, table); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := string(must(os.ReadFile(path))), string(must(os.ReadFile("testdata/journal-1.csv"))); got != want {
+	if got, want := string(must(os.ReadFile(path))), string(must(os.ReadFile("../../testdata/formats/journal-1.csv"))); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 	for i, curve := range must(roc.Curves(table, "curve")) {
@@ -51,8 +51,8 @@ func TestLoadSortsPointsByValue(t *testing.T) {
 func TestLoadNamesWhatItCannotFind(t *testing.T) {
 	for want, arguments := range map[string][]string{
 		"cannot read the journal": {"testdata/absent"},
-		"no finished trial":       {"testdata"},
-		`unknown key "x"`:         {"testdata/journal-1", "x"},
+		"no finished trial":       {t.TempDir()},
+		`unknown key "x"`:         {"../../testdata/formats/journal-1", "x"},
 	} {
 		if _, err := Load(t.Context(), arguments[0], arguments[1:]...); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q lacks %q", fmt.Sprint(err), want)

@@ -99,7 +99,7 @@ func TestWhereKeepsTheCases(t *testing.T) {
 
 // The file is never written again. By its columns "score" and "truth", 269 of 400 pairs are in order.
 func TestScoresOfVersion1(t *testing.T) {
-	const path = "testdata/scores-1.csv"
+	const path = "../../testdata/formats/scores-1.csv"
 	s := must(table.LoadScores(t.Context(), path))
 	refits := must(data.VariantsOf(s).Refits(t.Context()))
 	got := fmt.Sprint(s.Len(), s.Case[:1], s.Validation.Names, refits.WithoutNext.Len(), must(roc.NewContext(t.Context(), s, roc.Options{})).AUC)
