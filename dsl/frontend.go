@@ -11,6 +11,7 @@ import (
 type Display struct {
 	Text     string
 	HTML     string
+	Report   string // HTML for a report, if that differs: it has each chart for wide and for narrow screens
 	Markdown string
 	SVG      string
 	PNG      []byte
