@@ -26,6 +26,7 @@ func validationStudies() []Workload {
 		study("subgroups", "tests of heterogeneity between subgroups", subgroupStudy),
 		study("calibration", "intervals of calibration and of net benefit", calibrationStudy),
 		study("calibration-cv", "the same, with points and subgroups, under cross-validation", crossValidatedStudy),
+		study("calibration-sites", "the same, with cross-validation by site", siteRisksStudy),
 		study("odds-ratios", "intervals of odds ratios", oddsStudy),
 	}
 }

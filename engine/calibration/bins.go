@@ -33,10 +33,13 @@ func (a *assessor) setBins(sorted sortedChances, bins int) {
 		a.Observed[bin] += a.forecasts.outcome[i]
 	}
 	var noise, variance float64 // the error that chance alone gives on average, and the error's variance
+	bySite := a.talliesBySite(binOf)
 	for bin, trials := range a.trialsByBin(binOf) {
 		count := float64(a.Count[bin])
 		predicted, observed := a.Predicted[bin]/count, a.Observed[bin]/count
-		trials /= a.widening
+		overCases := dist.Proportion{Share: observed, Trials: trials}
+		overSites := casewise.SpreadOfShare(bySite[bin]).Discount(overCases, a.Level)
+		trials = 1 / (1/overSites.Trials + (a.widening-1)/trials) // the variances add
 		a.Predicted[bin], a.Observed[bin] = predicted, observed
 		a.Low[bin], a.High[bin] = dist.ClopperPearson(observed, trials, a.Level)
 		weight := count / float64(a.Rows)
@@ -48,9 +51,37 @@ func (a *assessor) setBins(sorted sortedChances, bins int) {
 	if a.cases.Clustered() { // a case's rows may lie in several bins
 		variance = max(variance, a.widening*a.cases.Variance(a.influenceOnECE(binOf)))
 	}
+	if a.sites.Count > 0 { // a site that is off moves all its bins at once
+		variance = a.overSites(variance, a.spreadOfMeanError())
+	}
 	// Noise raises the error, by at most its own mean size, so only the lower limit allows for it.
 	reach := a.cases.Quantile(a.Level) * math.Sqrt(variance)
 	a.ECELow, a.ECEHigh = max(a.ECE-noise-reach, 0), min(a.ECE+reach, 1)
+}
+
+// talliesBySite counts the outcomes by bin, and then by any site.
+func (a *assessor) talliesBySite(binOf []int32) [][]casewise.Tally {
+	tallies := make([][]casewise.Tally, len(a.Count))
+	if a.sites.Count == 0 {
+		return tallies
+	}
+	for bin := range tallies {
+		tallies[bin] = make([]casewise.Tally, a.sites.Count)
+	}
+	for i, bin := range binOf {
+		here := &tallies[bin][a.sites.Of(i)]
+		here.Rows++
+		here.Hits += int(a.forecasts.outcome[i])
+	}
+	return tallies
+}
+
+// spreadOfMeanError is that of the observed less the predicted risk, over all the rows.
+func (a *assessor) spreadOfMeanError() casewise.Spread {
+	meanError := func(f forecasts) float64 { return mean(f.outcome) - mean(f.chance) }
+	return a.sites.Spread(meanError(a.forecasts), func(rows []int) float64 {
+		return meanError(a.forecasts.subset(rows))
+	})
 }
 
 // trialsByBin returns each bin's effective number of rows.

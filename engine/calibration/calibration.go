@@ -80,7 +80,8 @@ type Report struct {
 // Assess compares probabilities with outcomes. It gives calibration-in-the-large,
 // the observed to expected ratio, the slope, the Brier score and the log loss, and
 // plots the observed risk as a smooth curve and in bins. Every interval allows for
-// several rows per case and for cross-validation. Tied scores share a bin.
+// several rows per case, for cross-validation and for the spread between the sites of
+// CV{By}. Tied scores share a bin.
 //
 //	model := Binormal{D: 2, A: 1}
 //	calibration(trainLDA(simulate(model, 200, 1)).Score(simulate(model, 2000, 2)))
@@ -92,6 +93,7 @@ func Assess(ctx context.Context, s data.Scores, options Options) (*Report, error
 		return nil, err
 	}
 	a := &assessor{Report: r, scores: s, cases: casewise.Group(s.Case, s.Truth), forecasts: forecastsOf(s, r.class)}
+	a.sites = casewise.SitesOf(s)
 	r.Cases = a.cases.Count
 	r.Method = a.cases.Method("score, gamma and Wald intervals", s)
 	if err := errors.Join(a.setLosses(ctx), a.setRatio(ctx), a.setLine(ctx)); err != nil {
@@ -152,14 +154,20 @@ type assessor struct {
 	*Report
 	scores    data.Scores
 	cases     casewise.Cases
+	sites     casewise.Sites
 	forecasts forecasts
 	widening  float64 // of the variances of bins and of the smooth curve, for cross-validation
 }
 
-// withTraining adds what any cross-validation contributes to a figure's variance.
-func (a *assessor) withTraining(ctx context.Context, fixed float64, figure func(data.Scores) float64) (float64, error) {
+// training returns what any cross-validation adds to a figure's variance for a fixed classifier.
+func (a *assessor) training(ctx context.Context, fixed float64, figure func(data.Scores) float64) (float64, error) {
 	t, err := data.TrainingOf(ctx, a.scores, figure)
-	return fixed * casewise.Widening(t, fixed), err
+	return fixed * (casewise.Widening(t, fixed) - 1), err
+}
+
+// overSites widens a figure's variance over cases for its spread between any sites.
+func (a *assessor) overSites(overCases float64, spread casewise.Spread) float64 {
+	return spread.Widen(overCases, a.cases.Quantile(a.Level), a.Level)
 }
 
 func (r *Report) note(format string, values ...any) {

@@ -39,6 +39,18 @@ func forecastsOf(s data.Scores, class int) forecasts {
 	return f
 }
 
+func (f forecasts) subset(rows []int) forecasts {
+	return forecasts{chance: gather(f.chance, rows), logOdds: gather(f.logOdds, rows), outcome: gather(f.outcome, rows)}
+}
+
+func gather(values []float64, rows []int) []float64 {
+	gathered := make([]float64, len(rows))
+	for k, row := range rows {
+		gathered[k] = values[row]
+	}
+	return gathered
+}
+
 func chanceOf(s data.Scores, row, class int) float64 {
 	switch {
 	case s.Posterior != nil:

@@ -1,11 +1,14 @@
 package calibration
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
 	"github.com/cadxlab/cadxlab/engine/internal/glm"
 )
 
@@ -22,9 +25,12 @@ func (a *assessor) setRatio(ctx context.Context) error {
 	for i, p := range f.chance {
 		influence[i] = (f.outcome[i] - ratio*p) / a.Expected
 	}
-	variance, err := a.withTraining(ctx, a.cases.Variance(influence), func(s data.Scores) float64 {
+	fixed := a.cases.Variance(influence)
+	training, err := a.training(ctx, fixed, func(s data.Scores) float64 {
 		return forecastsOf(s, a.class).observedExpected()
 	})
+	spread := a.sites.Spread(ratio, func(rows []int) float64 { return f.subset(rows).observedExpected() })
+	variance := a.overSites(fixed, spread) + training
 	perEvent := variance / ratio // what each effective event adds to the ratio
 	if a.Events == 0 || a.Events == a.Rows {
 		perEvent = rows / float64(a.Cases) / a.Expected
@@ -56,43 +62,59 @@ func regularFit(ctx context.Context, p glm.Problem) (*glm.Fit, error) {
 
 // setLine fits Cox's two regressions (Biometrika 45:562, 1958).
 func (a *assessor) setLine(ctx context.Context) error {
-	shift, errShift := regularFit(ctx, a.forecasts.shiftProblem())
-	line, errLine := regularFit(ctx, a.forecasts.lineProblem())
-	if err := errors.Join(errShift, errLine); err != nil {
-		return err
-	}
 	a.widening = 1
-	var errs [3]error
-	a.InTheLarge, a.InTheLargeLow, a.InTheLargeHigh, errs[0] = a.coefficient(ctx, shift, 0, forecasts.shiftProblem)
-	a.Intercept, a.InterceptLow, a.InterceptHigh, errs[1] = a.coefficient(ctx, line, 0, forecasts.lineProblem)
-	a.Slope, a.SlopeLow, a.SlopeHigh, errs[2] = a.coefficient(ctx, line, 1, forecasts.lineProblem)
+	shift, errShift := a.regress(ctx, forecasts.shiftProblem)
+	line, errLine := a.regress(ctx, forecasts.lineProblem)
+	a.InTheLarge, a.InTheLargeLow, a.InTheLargeHigh = a.waldInterval(shift, 0)
+	a.Intercept, a.InterceptLow, a.InterceptHigh = a.waldInterval(line, 0)
+	a.Slope, a.SlopeLow, a.SlopeHigh = a.waldInterval(line, 1)
 	if line == nil {
 		a.note("There is no slope, since the rows have one class or one probability, " +
 			"or the scores separate the classes.")
 	}
-	return errors.Join(errs[:]...)
+	return errors.Join(errShift, errLine)
 }
 
-// coefficient returns a term of a fit, which may be nil, with its Wald interval.
-func (a *assessor) coefficient(
-	ctx context.Context, fit *glm.Fit, term int, problem func(forecasts) glm.Problem,
-) (value, low, high float64, err error) {
+type coefficient struct{ value, variance float64 }
+
+// regress returns a regression's coefficients, or nil if it has none.
+func (a *assessor) regress(ctx context.Context, problem func(forecasts) glm.Problem) ([]coefficient, error) {
+	fit, err := regularFit(ctx, problem(a.forecasts))
 	if fit == nil {
-		return math.NaN(), math.NaN(), math.NaN(), nil
+		return nil, err
 	}
-	fixed := fit.Variance(fit.Term(term))
-	// The model's variance does not hold for several rows per case, nor for a slope that is wrongly fixed at 1.
-	if a.cases.Clustered() || len(fit.Coefficients) == 1 {
-		byCase, _ := fit.Sandwich(a.cases).Variance(fit.Term(term))
-		fixed = max(fixed, byCase)
-	}
-	variance, err := a.withTraining(ctx, fixed, func(s data.Scores) float64 {
-		if refit, _ := regularFit(ctx, problem(forecastsOf(s, a.class))); refit != nil {
-			return refit.Coefficients[term]
+	terms := len(fit.Coefficients)
+	refit := func(f forecasts) []float64 {
+		if other, _ := regularFit(ctx, problem(f)); other != nil {
+			return other.Coefficients
 		}
-		return math.NaN()
+		return slices.Repeat([]float64{math.NaN()}, terms)
+	}
+	spreads := a.sites.Spreads(fit.Coefficients, func(rows []int) []float64 { return refit(a.forecasts.subset(rows)) })
+	trainings, err := data.TrainingsOf(ctx, a.scores, terms, func(s data.Scores) []float64 {
+		return refit(forecastsOf(s, a.class))
 	})
-	a.widening = max(a.widening, variance/fixed)
-	value, reach := fit.Coefficients[term], a.cases.Quantile(a.Level)*math.Sqrt(variance)
-	return value, value - reach, value + reach, err
+	coefficients := make([]coefficient, terms)
+	for term, value := range fit.Coefficients {
+		fixed := fit.Variance(fit.Term(term))
+		// The model's variance does not hold for several rows per case, nor for a slope that is wrongly fixed at 1.
+		if a.cases.Clustered() || terms == 1 {
+			byCase, _ := fit.Sandwich(a.cases).Variance(fit.Term(term))
+			fixed = max(fixed, byCase)
+		}
+		widening := casewise.Widening(trainings[term], fixed)
+		a.widening = max(a.widening, widening)
+		coefficients[term] = coefficient{value, a.overSites(fixed, spreads[term]) + fixed*(widening-1)}
+	}
+	return coefficients, cmp.Or(err, ctx.Err())
+}
+
+// waldInterval returns a term of a regression, which may be nil, with its limits.
+func (a *assessor) waldInterval(coefficients []coefficient, term int) (value, low, high float64) {
+	if coefficients == nil {
+		return math.NaN(), math.NaN(), math.NaN()
+	}
+	c := coefficients[term]
+	reach := a.cases.Quantile(a.Level) * math.Sqrt(c.variance)
+	return c.value, c.value - reach, c.value + reach
 }

@@ -66,13 +66,16 @@ func (a *assessor) setLosses(ctx context.Context) (err error) {
 // 16:791, 1997). A few confident mistakes make up much of a loss, so the upper limit
 // allows for one more case as costly as the worst, or with a loss of 1 if some row is confident.
 func (a *assessor) meanLoss(ctx context.Context, of func(data.Scores) []float64) (loss, low, high float64, err error) {
-	influence := of(a.scores)
-	loss = mean(influence)
-	for i, x := range influence {
+	losses := of(a.scores)
+	loss = mean(losses)
+	spread := a.sites.Spread(loss, func(rows []int) float64 { return mean(gather(losses, rows)) })
+	influence := losses
+	for i, x := range losses {
 		influence[i] = (x - loss) / float64(a.Rows)
 	}
 	fixed := a.cases.Variance(influence)
-	variance, err := a.withTraining(ctx, fixed, func(s data.Scores) float64 { return mean(of(s)) })
+	training, err := a.training(ctx, fixed, func(s data.Scores) float64 { return mean(of(s)) })
+	variance := a.overSites(fixed, spread) + training
 	worst := slices.Max(a.cases.Sums(influence))
 	if slices.ContainsFunc(a.forecasts.chance, func(p float64) bool { return p < 0.1 || p > 0.9 }) {
 		worst = max(worst, (1-loss)/float64(a.Rows))

@@ -56,6 +56,34 @@ func (knots spline) columns(logOdds []float64) [][]float64 {
 	return columns
 }
 
+func (knots spline) problem(f forecasts) glm.Problem {
+	return glm.Problem{Outcome: f.outcome, Columns: knots.columns(f.logOdds)}
+}
+
+// contrasts returns the basis as one row for each of some log-odds, with the intercept first.
+func (knots spline) contrasts(logOdds []float64) []glm.Contrast {
+	columns := knots.columns(logOdds)
+	contrasts := make([]glm.Contrast, len(logOdds))
+	for k := range contrasts {
+		contrasts[k] = glm.Contrast{1}
+		for _, column := range columns {
+			contrasts[k] = append(contrasts[k], column[k])
+		}
+	}
+	return contrasts
+}
+
+// fittedAt returns a fit's log-odds at some points, or nil if there is no fit.
+func fittedAt(fit *glm.Fit, points []glm.Contrast) (logOdds []float64) {
+	if fit == nil {
+		return nil
+	}
+	for _, at := range points {
+		logOdds = append(logOdds, floats.Dot(at, fit.Coefficients))
+	}
+	return logOdds
+}
+
 // setSmooth fits as many knots as the rarer class supports, or fewer if that fails.
 func (a *assessor) setSmooth(ctx context.Context, sorted sortedChances) error {
 	if math.IsNaN(a.Slope) {
@@ -72,20 +100,19 @@ func (a *assessor) setSmooth(ctx context.Context, sorted sortedChances) error {
 		if len(slices.Compact(slices.Clone(knots))) < len(knots) {
 			continue
 		}
-		problem := glm.Problem{Outcome: a.forecasts.outcome, Columns: knots.columns(a.forecasts.logOdds)}
-		fit, err := regularFit(ctx, problem)
+		fit, err := regularFit(ctx, knots.problem(a.forecasts))
 		if err != nil {
 			return err
 		}
 		if fit != nil {
-			a.traceSmooth(fit, knots, sorted)
-			return nil
+			a.traceSmooth(ctx, fit, knots, sorted)
+			return ctx.Err()
 		}
 	}
 	return nil
 }
 
-func (a *assessor) traceSmooth(fit *glm.Fit, knots spline, sorted sortedChances) {
+func (a *assessor) traceSmooth(ctx context.Context, fit *glm.Fit, knots spline, sorted sortedChances) {
 	const points, margin = 101, 0.01
 	// Equal steps in this angle are shorter near 0 and 1, where the curve bends most.
 	angle := func(share float64) float64 { return math.Asin(math.Sqrt(dist.Logistic(sorted.logOddsQuantile(share)))) }
@@ -96,24 +123,25 @@ func (a *assessor) traceSmooth(fit *glm.Fit, knots spline, sorted sortedChances)
 		s.Predicted = append(s.Predicted, p)
 		logOdds = append(logOdds, finiteLogit(p))
 	}
-	columns := knots.columns(logOdds)
+	contrasts := knots.contrasts(logOdds)
+	curve := fittedAt(fit, contrasts)
+	spreads := a.sites.Spreads(curve, func(rows []int) []float64 {
+		refit, _ := regularFit(ctx, knots.problem(a.forecasts.subset(rows)))
+		return fittedAt(refit, contrasts)
+	})
 	var sandwich glm.Sandwich
 	if a.cases.Clustered() {
 		sandwich = fit.Sandwich(a.cases)
 	}
 	quantile := a.cases.Quantile(a.Level)
-	for k := range points {
-		at := glm.Contrast{1}
-		for _, column := range columns {
-			at = append(at, column[k])
-		}
-		fitted := floats.Dot(at, fit.Coefficients)
+	for k, at := range contrasts {
+		fitted := curve[k]
 		variance := fit.Variance(at)
 		if a.cases.Clustered() {
 			byCase, _ := sandwich.Variance(at)
 			variance = max(variance, byCase)
 		}
-		reach := quantile * math.Sqrt(a.widening*variance)
+		reach := quantile * math.Sqrt(a.overSites(variance, spreads[k])+(a.widening-1)*variance)
 		s.Observed = append(s.Observed, dist.Logistic(fitted))
 		s.Low = append(s.Low, dist.Logistic(fitted-reach))
 		s.High = append(s.High, dist.Logistic(fitted+reach))

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 )
 
@@ -78,6 +79,10 @@ func (g grid) disagreements(first, second *policy) []disagreement {
 // worth returns what treating one row of each class adds to the net benefit at a threshold.
 func (g grid) worth(k int) [2]float64 {
 	odds := g.thresholds[k] / (1 - g.thresholds[k])
+	if !g.stated {
+		rows := float64(len(g.truth))
+		return [2]float64{-odds / rows, 1 / rows}
+	}
 	return [2]float64{-odds * (1 - g.prevalence) / float64(g.count[0]), g.prevalence / float64(g.count[1])}
 }
 
@@ -87,13 +92,34 @@ func (d disagreement) gains(worth [2]float64) [2]float64 {
 }
 
 // benefits returns the net benefit of some scores at each threshold.
-func (g grid) benefits(s data.Scores) []float64 {
-	benefits := make([]float64, len(g.thresholds))
-	for k, d := range g.disagreements(g.policyOf(s), g.treatNone()) {
+func (g grid) benefits(s data.Scores) []float64 { return g.differences(g.policyOf(s), g.treatNone()) }
+
+// differences returns the first policy's net benefit less the second's, at each threshold.
+func (g grid) differences(first, second *policy) []float64 {
+	differences := make([]float64, len(g.thresholds))
+	for k, d := range g.disagreements(first, second) {
 		gains := d.gains(g.worth(k))
-		benefits[k] = gains[0] + gains[1]
+		differences[k] = gains[0] + gains[1]
 	}
-	return benefits
+	return differences
+}
+
+// spreads returns the variances of the differences over new sites.
+func (g grid) spreads(first, second *policy) []casewise.Spread {
+	if g.sites.Count == 0 {
+		return make([]casewise.Spread, len(g.thresholds))
+	}
+	return g.sites.Spreads(g.differences(first, second), func(rows []int) []float64 {
+		rest := &study{prevalence: g.prevalence, stated: g.stated}
+		var a, b policy
+		for _, i := range rows {
+			rest.truth = append(rest.truth, g.truth[i])
+			rest.count[g.truth[i]]++
+			a.treated = append(a.treated, first.treated[i])
+			b.treated = append(b.treated, second.treated[i])
+		}
+		return grid{rest, g.thresholds}.differences(&a, &b)
+	})
 }
 
 func (st *study) curve(ctx context.Context, thresholds []float64) (*Curve, error) {
@@ -214,9 +240,10 @@ func (g grid) terms(first, second *policy, d disagreement, worth [2]float64) (te
 // contrast returns the first policy's net benefit less the second's. Its limits combine
 // Wilson's limits of its terms (Zou and Donner, Statistics in Medicine 27:1693, 2008), so
 // they keep their width where few rows are treated. The terms' numbers of trials are
-// reduced until they give the whole variance, with clustering and training.
+// reduced until they give the whole variance, with clustering, sites and training.
 func (g grid) contrast(first, second *policy, fixed []float64) (values, lows, highs []float64) {
 	quantile := g.cases.Quantile(g.level)
+	spreads := g.spreads(first, second)
 	for k, d := range g.disagreements(first, second) {
 		worth := g.worth(k)
 		gains, terms := d.gains(worth), g.terms(first, second, d, worth)
@@ -228,7 +255,7 @@ func (g grid) contrast(first, second *policy, fixed []float64) (values, lows, hi
 		if independent > 0 {
 			training := data.PairedTrainingVariance(
 				first.training[k], second.training[k], first.fixed[k], second.fixed[k], fixed[k])
-			designEffect = max((fixed[k]+training)/independent, 1)
+			designEffect = max((spreads[k].Widen(fixed[k], quantile, g.level)+training)/independent, 1)
 		}
 		var down, up float64
 		for _, t := range terms {

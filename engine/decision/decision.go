@@ -110,6 +110,7 @@ type study struct {
 	truth      []int
 	count      [2]int // rows of each class
 	cases      casewise.Cases
+	sites      casewise.Sites // of the first scores that have any
 	prevalence float64
 	stated     bool // the prevalence is not the rows' own, so it has no sampling error
 	level      float64
@@ -142,6 +143,9 @@ func newStudy(scores []data.Scores, options Options) (*study, error) {
 		}
 		if ids == nil {
 			ids = s.Case
+		}
+		if st.sites.Count == 0 {
+			st.sites = casewise.SitesOf(s)
 		}
 	}
 	st.truth = st.scores[0].Truth

@@ -1,7 +1,6 @@
 package roc
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -13,8 +12,8 @@ import (
 )
 
 // An OperatingPoint is the performance at one threshold. Its intervals are score
-// intervals, with the number of rows reduced for clustering and cross-validation.
-// A fraction of no rows is NaN.
+// intervals, with the number of rows reduced for clustering, for cross-validation and
+// for the spread between the sites of CV{By}. A fraction of no rows is NaN.
 //
 //cadxlab:type OperatingPoint
 type OperatingPoint struct {
@@ -75,99 +74,6 @@ func (c *Curve) At(threshold float64) (*OperatingPoint, error) {
 	return p, nil
 }
 
-// A confusion counts rows by their class, and then by their call.
-type confusion [2][2]int
-
-// A rate picks from a confusion the rows that it is a share of, and the hits among them.
-type rate func(confusion) casewise.Tally
-
-func rightIn(class int) rate {
-	return func(n confusion) casewise.Tally {
-		return casewise.Tally{Hits: n[class][class], Rows: n[class][0] + n[class][1]}
-	}
-}
-
-func rightWhenCalled(call int) rate {
-	return func(n confusion) casewise.Tally {
-		return casewise.Tally{Hits: n[call][call], Rows: n[0][call] + n[1][call]}
-	}
-}
-
-func rightOverall(n confusion) casewise.Tally {
-	return casewise.Tally{Hits: n[0][0] + n[1][1], Rows: n[0][0] + n[0][1] + n[1][0] + n[1][1]}
-}
-
-// calls are what a threshold makes of a sample.
-type calls struct {
-	sample    *sample
-	threshold float64
-	total     confusion
-	byCase    []confusion // nil when every row is its own case
-}
-
-func (s *sample) callsAt(threshold float64) calls {
-	c := calls{sample: s, threshold: threshold, total: s.confusion(s.value, threshold)}
-	if s.clusters != nil {
-		c.byCase = make([]confusion, len(s.clusters.class))
-		for i, x := range s.value {
-			c.byCase[s.caseOf(i)][s.class[i]][one(x >= threshold)]++
-		}
-	}
-	return c
-}
-
-func (s *sample) confusion(values []float64, threshold float64) (n confusion) {
-	for i, x := range values {
-		n[s.class[i]&1][one(x >= threshold)]++
-	}
-	return n
-}
-
-// validation returns scores that hold the sample's cross-validation, if it has one, and are otherwise empty.
-func (s *sample) validation() data.Scores {
-	if s.cv == nil {
-		return data.Scores{}
-	}
-	return s.scores()
-}
-
-// fixedProportion returns a rate with its effective number of trials, for a fixed classifier.
-func (c calls) fixedProportion(r rate, level float64) dist.Proportion {
-	total := r(c.total)
-	p := dist.Proportion{Share: float64(total.Hits) / float64(total.Rows), Trials: float64(total.Rows)}
-	if c.byCase != nil {
-		byCase := make([]casewise.Tally, len(c.byCase))
-		for number, n := range c.byCase {
-			byCase[number] = r(n)
-		}
-		p.Trials = casewise.Trials(byCase, level)
-	}
-	return p
-}
-
-// training measures how far a figure of the calls depends on a cross-validation's training sets.
-func (c calls) training(figure func(confusion) float64) data.Training {
-	// A sample holds its refits, so this neither waits nor fails.
-	t, _ := data.TrainingOf(context.Background(), c.sample.validation(), func(mixed data.Scores) float64 {
-		return figure(c.sample.confusion(mixed.Value, c.threshold))
-	})
-	return t
-}
-
-func (r rate) share(n confusion) float64 {
-	t := r(n)
-	return float64(t.Hits) / float64(t.Rows)
-}
-
-// estimate is fixedProportion with an allowance for any cross-validation.
-func (c calls) estimate(r rate, level float64) casewise.Rate {
-	share := func(s data.Scores) float64 { return r.share(c.sample.confusion(s.Value, c.threshold)) }
-	fixed := c.fixedProportion(r, level)
-	// A sample holds its refits, so this neither waits nor fails.
-	estimate, _ := casewise.NewRate(context.Background(), fixed, c.sample.validation(), share, level)
-	return estimate
-}
-
 func (p *OperatingPoint) setRates() {
 	n := p.calls.total
 	p.TN, p.FP = n[0][0], n[0][1]
@@ -189,12 +95,18 @@ func (p *OperatingPoint) setRates() {
 	p.NegativeLR, p.NegativeLRLow, p.NegativeLRHigh = p.likelihoodRatio(0)
 }
 
-// likelihoodRatio is how much likelier a call is for a positive row than for a negative one.
+// likelihoodRatio returns that of a call, with Koopman's interval.
 func (p *OperatingPoint) likelihoodRatio(call int) (ratio, low, high float64) {
 	given := p.right
 	given[1-call].Share = 1 - given[1-call].Share
 	low, high = dist.RatioInterval(given[1], given[0], dist.NormalQuantile((1+p.Level)/2))
-	return given[1].Share / given[0].Share, low, high
+	ratio = given[1].Share / given[0].Share
+	// Koopman takes the two shares as independent, but they may vary together between sites.
+	spread := p.calls.spread(func(n confusion) float64 { return math.Log(n.likelihoodRatio(call)) })
+	if factor := math.Exp(spread.Reach(p.Level)); factor > 1 {
+		low, high = min(low, ratio/factor), max(high, ratio*factor)
+	}
+	return ratio, low, high
 }
 
 // AtPrevalence returns the point with the predictive values and accuracy that it
@@ -219,12 +131,16 @@ func (p *OperatingPoint) AtPrevalence(prevalence float64) (*OperatingPoint, erro
 	moved.NPV = 1 - positive(p.NegativeLR)
 	moved.NPVLow, moved.NPVHigh = 1-positive(p.NegativeLRHigh), 1-positive(p.NegativeLRLow)
 	// The limits of a sum come from those of its parts (Zou and Donner, Statistics in Medicine 27:1693, 2008).
+	spread := p.calls.spread(func(n confusion) float64 {
+		return prevalence*n.given(1, 1) + (1-prevalence)*n.given(0, 0)
+	})
 	reach := func(sensitivity, specificity float64) float64 {
-		return math.Hypot(prevalence*(sensitivity-p.Sensitivity), (1-prevalence)*(specificity-p.Specificity))
+		ofParts := math.Hypot(prevalence*(sensitivity-p.Sensitivity), (1-prevalence)*(specificity-p.Specificity))
+		return max(ofParts, spread.Reach(p.Level))
 	}
 	moved.Accuracy = prevalence*p.Sensitivity + (1-prevalence)*p.Specificity
-	moved.AccuracyLow = moved.Accuracy - reach(p.SensitivityLow, p.SpecificityLow)
-	moved.AccuracyHigh = moved.Accuracy + reach(p.SensitivityHigh, p.SpecificityHigh)
+	moved.AccuracyLow = max(moved.Accuracy-reach(p.SensitivityLow, p.SpecificityLow), 0)
+	moved.AccuracyHigh = min(moved.Accuracy+reach(p.SensitivityHigh, p.SpecificityHigh), 1)
 	return &moved, nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/casewise"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
@@ -93,6 +95,13 @@ func (c *pointComparer) pairBy(ctx context.Context, p *pairing, a, b *Curve) err
 	for side, curve := range curves {
 		c.calls[side] = curve.sample.callsAt(c.calls[side].threshold)
 	}
+	// The rows are the same, so both sides get the sites of whichever has them.
+	sites := casewise.SitesOf(curves[0].sample.validation())
+	if sites.Count == 0 {
+		sites = casewise.SitesOf(curves[1].sample.validation())
+	}
+	c.calls[0].countBySite(sites)
+	c.calls[1].countBySite(sites)
 	c.paired = true
 	return nil
 }
@@ -166,7 +175,7 @@ func (c *pointComparer) pairedScore(class int) (score dist.Score, variance, df f
 	}
 	if fixed := perPair / pairs; fixed > 0 {
 		variances.difference = fixed
-		pairs *= fixed / c.withTraining(variances, right.share)
+		pairs *= fixed / c.widened(variances, right.share, df)
 	}
 	return dist.PairedScore(onlyFirst, onlySecond, pairs), perPair / pairs, df
 }
@@ -195,13 +204,23 @@ func (c *pointComparer) variances(influence func(side int, n confusion) float64)
 	return v
 }
 
-// withTraining returns the variance of a figure's difference, with what any cross-validation adds.
-func (c *pointComparer) withTraining(v pairVariances, figure func(confusion) float64) float64 {
+// widened returns the variance of a figure's difference, with what any cross-validation and
+// its sites add. It is for an interval by Student's t with the given degrees of freedom.
+func (c *pointComparer) widened(v pairVariances, figure func(confusion) float64, df float64) float64 {
+	quantile := dist.TQuantile((1+c.level)/2, df)
 	first, second := c.calls[0].training(figure), c.calls[1].training(figure)
 	if c.paired {
-		return v.difference + data.PairedTrainingVariance(first, second, v.each[0], v.each[1], v.difference)
+		without := c.calls[0].withoutEachSite(figure)
+		floats.Sub(without, c.calls[1].withoutEachSite(figure))
+		spread := casewise.Jackknife(figure(c.calls[0].total)-figure(c.calls[1].total), without, len(without))
+		return spread.Widen(v.difference, quantile, c.level) +
+			data.PairedTrainingVariance(first, second, v.each[0], v.each[1], v.difference)
 	}
-	return v.difference + data.TrainingVariance(first, v.each[0]) + data.TrainingVariance(second, v.each[1])
+	variance := data.TrainingVariance(first, v.each[0]) + data.TrainingVariance(second, v.each[1])
+	for side, calls := range c.calls {
+		variance += calls.spread(figure).Widen(v.each[side], quantile, c.level)
+	}
+	return variance
 }
 
 func (c calls) cases() int {
@@ -222,18 +241,14 @@ func (c calls) ofCase(number int) (n confusion) {
 // ratio compares the likelihood ratios of a call by the delta method on their logarithms
 // (Nofuentes and del Castillo, Statistics in Medicine 26:4179, 2007).
 func (c *pointComparer) ratio(measure string, call int) Ratio {
-	given := func(n confusion, class int) float64 {
-		return float64(n[class][call]) / float64(n[class][0]+n[class][1])
-	}
-	likelihoodRatio := func(n confusion) float64 { return given(n, 1) / given(n, 0) }
 	nan := math.NaN()
 	r := Ratio{Measure: measure, Low: nan, High: nan, P: nan}
-	r.First, r.Second = likelihoodRatio(c.calls[0].total), likelihoodRatio(c.calls[1].total)
+	r.First, r.Second = c.calls[0].total.likelihoodRatio(call), c.calls[1].total.likelihoodRatio(call)
 	r.Ratio = r.First / r.Second
 	v := c.variances(func(side int, n confusion) float64 {
 		total := c.calls[side].total
 		onLogShare := func(class int) float64 {
-			expected := given(total, class) * float64(n[class][0]+n[class][1])
+			expected := total.given(class, call) * float64(n[class][0]+n[class][1])
 			return (float64(n[class][call]) - expected) / float64(total[class][call])
 		}
 		return onLogShare(1) - onLogShare(0)
@@ -241,12 +256,12 @@ func (c *pointComparer) ratio(measure string, call int) Ratio {
 	if !(v.difference > noVariance) { // as when a class never gets the call
 		return r
 	}
-	df := math.Inf(1)
-	variance := c.withTraining(v, func(n confusion) float64 { return math.Log(likelihoodRatio(n)) })
+	df, bessel := math.Inf(1), 1.0
 	if c.calls[0].byCase != nil || c.calls[1].byCase != nil {
 		fewest := min(c.calls[0].sample.fewest(), c.calls[1].sample.fewest())
-		variance, df = variance*casewise.Bessel(fewest), float64(fewest-1)
+		df, bessel = float64(fewest-1), casewise.Bessel(fewest)
 	}
+	variance := bessel * c.widened(v, func(n confusion) float64 { return math.Log(n.likelihoodRatio(call)) }, df)
 	reach := math.Exp(math.Sqrt(variance) * dist.TQuantile((1+c.level)/2, df))
 	r.Low, r.High = r.Ratio/reach, r.Ratio*reach
 	r.P = 2 * dist.T(-math.Abs(math.Log(r.Ratio))/math.Sqrt(variance), df)

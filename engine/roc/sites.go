@@ -107,11 +107,11 @@ func (m *siteMean) spread(training, level float64) (variance, freedom float64) {
 	if others == 0 {
 		return variance, freedom
 	}
-	between := 0.0
+	without := make([]float64, len(m.values))
 	for k, value := range m.values {
-		change := m.weights[k] * (value - m.mean) / (1 - m.weights[k])
-		between += change * change * others / (others + 1)
+		without[k] = (m.mean - m.weights[k]*value) / (1 - m.weights[k])
 	}
+	between := casewise.Jackknife(m.mean, without, len(without)).Variance
 	upper := (1 + level) / 2
 	ofSites, ofCases := dist.TQuantile(upper, others), dist.TQuantile(upper, freedom)
 	squaredReach := max(ofSites*ofSites*between+ofCases*ofCases*training, ofCases*ofCases*variance)

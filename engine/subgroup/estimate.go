@@ -150,6 +150,19 @@ func (a *Analysis) tally(rows []int, class int, threshold float64) (total casewi
 	return total, byCase
 }
 
+// tallyBySite is tally for the sites of cross-validated scores, if they have any.
+func tallyBySite(s data.Scores, class int, threshold float64) []casewise.Tally {
+	sites := casewise.SitesOf(s)
+	bySite := make([]casewise.Tally, sites.Count)
+	for i, truth := range s.Truth {
+		if sites.Count > 0 && truth == class {
+			bySite[sites.Of(i)].Rows++
+			bySite[sites.Of(i)].Hits += calledRightly(s, i, threshold)
+		}
+	}
+	return bySite
+}
+
 // rate gives a share Wilson's interval. Its scale is the double arcsine of Freeman and Tukey
 // (Annals of Mathematical Statistics 21:607, 1950), on which a test keeps its level near 1.
 // The validated scores are those of the rows if they were cross-validated, and otherwise empty.
@@ -169,7 +182,8 @@ func (a *Analysis) rate(
 		}
 	}
 	e.Value = p.Share
-	trained, err := casewise.NewRate(ctx, p, validated, func(s data.Scores) float64 {
+	bySite := tallyBySite(validated, class, threshold)
+	trained, err := casewise.NewRate(ctx, p, bySite, validated, func(s data.Scores) float64 {
 		var right, all [2]float64
 		for i, truth := range s.Truth {
 			right[truth] += float64(calledRightly(s, i, threshold))

@@ -149,7 +149,8 @@ func (a *Analysis) At(ctx context.Context, threshold float64) (*Analysis, error)
 	moved.Notes = slices.DeleteFunc(moved.Notes, func(note string) bool { return slices.Contains(siteNotes, note) })
 	if siteNotes != nil {
 		moved.Notes = append(moved.Notes, fmt.Sprintf("An AUC over several values of %q is the one within them. "+
-			"Sensitivities and specificities pool them, with intervals for the same ones.", a.scores.Validation.By))
+			"Sensitivities and specificities pool them. Every interval allows for their spread.",
+			a.scores.Validation.By))
 	}
 	return &moved, nil
 }

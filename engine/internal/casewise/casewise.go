@@ -1,8 +1,8 @@
-// Package casewise estimates variances over cases, where a case may have several rows.
+// Package casewise estimates variances over cases, where a case may have several rows,
+// and widens them for a cross-validation's training and for the spread between its sites.
 package casewise
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/cadxlab/cadxlab/engine/data"
@@ -121,15 +121,6 @@ func (c Cases) Method(name string, s data.Scores) string {
 		name += ", allowing for cross-validation"
 	}
 	return name
-}
-
-// SiteNotes says how far the intervals of scores reach if they were cross-validated by site.
-func SiteNotes(s data.Scores) []string {
-	if s.Validation == nil || s.Validation.By == "" {
-		return nil
-	}
-	return []string{fmt.Sprintf("These figures pool the values of %q, and their intervals are for new cases from the "+
-		"same ones. Errors of opposite sign cancel in the pool, so also judge each one alone.", s.Validation.By)}
 }
 
 // Widening returns the factor by which training raises a variance for a fixed classifier.

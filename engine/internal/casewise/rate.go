@@ -17,14 +17,17 @@ type Rate struct {
 	trained      bool // the folds' classifiers differ
 }
 
-// NewRate takes a share's trials for a fixed classifier, and allows for any cross-validation of the
-// scores. The function reads the share from them, or from the same rows under other classifiers.
+// NewRate takes a share's trials for a fixed classifier, and its tallies at any sites. It allows for
+// those, and for any cross-validation of the scores. The function reads the share from the scores,
+// or from the same rows under other classifiers.
 func NewRate(
-	ctx context.Context, fixed dist.Proportion, s data.Scores, share func(data.Scores) float64, level float64,
+	ctx context.Context, fixed dist.Proportion, bySite []Tally,
+	s data.Scores, share func(data.Scores) float64, level float64,
 ) (Rate, error) {
-	r := Rate{Proportion: fixed, extrapolated: fixed.Share}
+	r := Rate{Proportion: SpreadOfShare(bySite).Discount(fixed, level), extrapolated: fixed.Share}
 	training, err := data.TrainingOf(ctx, s, share)
-	if widening := Widening(training, fixed.Variance()); widening > 1 {
+	if Widening(training, fixed.Variance()) > 1 {
+		widening := 1 + data.TrainingVariance(training, fixed.Variance())/r.Variance()
 		narrowing := dist.NormalQuantile((1+level)/2) / dist.TQuantile((1+level)/2, TrainingFreedom(widening))
 		r.Trials *= narrowing * narrowing / widening
 		r.trained = true

@@ -1,0 +1,131 @@
+package casewise_test
+
+import (
+	"context"
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/cadxlab/cadxlab/engine/calibration"
+	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/decision"
+	"github.com/cadxlab/cadxlab/engine/internal/casewise"
+	"github.com/cadxlab/cadxlab/engine/roc"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+const (
+	perClass = 1000 // rows at each site
+	low      = 0.25 // the probability of a row that is called negative
+	high     = 0.75 // and of one called positive
+	z, t3    = 1.959964, 3.182446
+)
+
+// fourSites has the given sensitivities and a specificity of 0.8. Its refits change nothing,
+// so the training adds no variance.
+func fourSites(by string, sensitivities ...float64) data.Scores {
+	s := data.Scores{Source: "sites"}
+	v := data.Validation{By: by, Names: []string{"A", "B", "C", "D"}}
+	for site, sensitivity := range sensitivities {
+		for class, called := range []float64{0.2, sensitivity} {
+			hits := int(math.Round(called * perClass))
+			s.Value = append(s.Value, slices.Repeat([]float64{high}, hits)...)
+			s.Value = append(s.Value, slices.Repeat([]float64{low}, perClass-hits)...)
+			s.Truth = append(s.Truth, slices.Repeat([]int{class}, perClass)...)
+			v.Fold = append(v.Fold, slices.Repeat([]int{site}, perClass)...)
+		}
+	}
+	for row := range s.Value {
+		s.Row = append(s.Row, row)
+	}
+	refits := &data.Refits{Fold: v.Fold, Usual: s, WithoutNext: s, WithoutPrevious: s}
+	return data.Validated(s, v, data.Variants{
+		Refits: func(context.Context) (*data.Refits, error) { return refits, nil },
+	})
+}
+
+// halfWidths returns those of the intervals of every kind of pooled figure.
+func halfWidths(t *testing.T, s data.Scores) map[string]float64 {
+	at := func(s data.Scores) *roc.OperatingPoint { return must(must(roc.New(s, roc.Options{})).At(0.5)) }
+	point := at(s)
+	reader := fourSites("", 0.6, 0.6, 0.6, 0.6)
+	reader.Validation = nil
+	for rows := range slices.Chunk(reader.Value, perClass) {
+		slices.Reverse(rows) // so that the two disagree both ways
+	}
+	gain := must(roc.ComparePoints(t.Context(), at(reader), point, roc.Comparison{})).Sensitivity
+	report := must(calibration.Assess(t.Context(), s, calibration.Options{}))
+	model := must(decision.New(t.Context(), []data.Scores{s}, decision.Options{Thresholds: []float64{0.5}})).Models[0]
+	last := len(report.Smooth.Low) - 1
+	return map[string]float64{
+		"sensitivity":       (point.SensitivityHigh - point.SensitivityLow) / 2,
+		"accuracy":          (point.AccuracyHigh - point.AccuracyLow) / 2,
+		"log LR+":           math.Log(point.PositiveLRHigh/point.PositiveLRLow) / 2,
+		"difference":        (gain.High - gain.Low) / 2,
+		"net benefit":       (model.High[0] - model.Low[0]) / 2,
+		"Brier":             (report.BrierHigh - report.BrierLow) / 2,
+		"observed/expected": (report.ObservedExpectedHigh - report.ObservedExpectedLow) / 2,
+		"slope":             (report.SlopeHigh - report.SlopeLow) / 2,
+		"lower bin":         (report.High[0] - report.Low[0]) / 2,
+		"band":              (report.Smooth.High[last] - report.Smooth.Low[last]) / 2,
+	}
+}
+
+// With sites of one size, the interval of a pooled figure is close to Student's for the mean of the sites' figures.
+func TestPooledIntervalsAreForNewSites(t *testing.T) {
+	sensitivities := []float64{0.62, 0.68, 0.72, 0.78}
+	got := halfWidths(t, fourSites("site", sensitivities...))
+	for name, atSite := range map[string]func(sensitivity float64) float64{
+		"sensitivity":       func(x float64) float64 { return x },
+		"accuracy":          func(x float64) float64 { return (x + 0.8) / 2 },
+		"log LR+":           func(x float64) float64 { return math.Log(x / 0.2) },
+		"difference":        func(x float64) float64 { return 0.6 - x },
+		"net benefit":       func(x float64) float64 { return (x - 0.2) / 2 },
+		"Brier":             func(x float64) float64 { return (x*low*low + (1-x)*high*high) / 2 },
+		"observed/expected": func(x float64) float64 { return 1 / (2*low + (high-low)*(x+0.2)) },
+		"slope":             func(x float64) float64 { return math.Log(x/0.2*0.8/(1-x)) / math.Log(9) },
+		"lower bin":         func(x float64) float64 { return (1 - x) / (1 - x + 0.8) },
+		"band":              func(x float64) float64 { return x / (x + 0.2) },
+	} {
+		var figures []float64
+		for _, x := range sensitivities {
+			figures = append(figures, atSite(x))
+		}
+		want := t3 * stat.StdDev(figures, nil) / 2
+		if name == "log LR+" { // the sites agree in specificity, which keeps its binomial error
+			want = math.Hypot(want, z*math.Sqrt(0.8/0.2/(4*perClass)))
+		}
+		// The limits of shares are score or exact ones, which differ from Wald's by up to a tenth here.
+		if math.Abs(got[name]/want-1) > 0.1 {
+			t.Errorf("%s: the interval reaches %.4f, want %.4f", name, got[name], want)
+		}
+	}
+}
+
+func TestSitesThatAgreeKeepTheIntervalByCase(t *testing.T) {
+	want := halfWidths(t, fourSites("", 0.7, 0.7, 0.7, 0.7))
+	for name, got := range halfWidths(t, fourSites("site", 0.7, 0.7, 0.7, 0.7)) {
+		if math.Abs(got/want[name]-1) > 1e-6 {
+			t.Errorf("%s: the interval reaches %v, and by case %v", name, got, want[name])
+		}
+	}
+}
+
+func TestTheSpreadOfAShareIgnoresSitesWithoutRows(t *testing.T) {
+	spread := casewise.SpreadOfShare([]casewise.Tally{{9, 10}, {}, {5, 10}, {7, 10}, {3, 10}, {}})
+	want := t3 * stat.StdDev([]float64{0.9, 0.5, 0.7, 0.3}, nil) / 2
+	if got := z * math.Sqrt(spread.Widen(0, z, 0.95)); math.Abs(got-want) > 1e-6 {
+		t.Errorf("the interval reaches %v, want %v", got, want)
+	}
+	if alone := casewise.SpreadOfShare([]casewise.Tally{{9, 10}, {}}); alone.Reach(0.95) != 0 {
+		t.Errorf("one site has the spread %v", alone)
+	}
+}
