@@ -64,7 +64,7 @@ func (a *assessor) setLosses(ctx context.Context) (err error) {
 
 // meanLoss gives a mean loss the gamma interval of Fay and Feuer (Statistics in Medicine
 // 16:791, 1997). A few confident mistakes make up much of a loss, so the upper limit
-// allows for one more case as costly as the worst, or with a loss of 1 if some row is confident.
+// allows for one more case or site as costly as the worst, or for a loss of 1 if some row is confident.
 func (a *assessor) meanLoss(ctx context.Context, of func(data.Scores) []float64) (loss, low, high float64, err error) {
 	losses := of(a.scores)
 	loss = mean(losses)
@@ -77,6 +77,9 @@ func (a *assessor) meanLoss(ctx context.Context, of func(data.Scores) []float64)
 	training, err := a.training(ctx, fixed, func(s data.Scores) float64 { return mean(of(s)) })
 	variance := a.overSites(fixed, spread) + training
 	worst := slices.Max(a.cases.Sums(influence))
+	for _, ofSite := range a.sites.Sums(influence) {
+		worst = max(worst, ofSite)
+	}
 	if slices.ContainsFunc(a.forecasts.chance, func(p float64) bool { return p < 0.1 || p > 0.9 }) {
 		worst = max(worst, (1-loss)/float64(a.Rows))
 	}

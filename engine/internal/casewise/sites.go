@@ -41,6 +41,15 @@ func SitesOf(s data.Scores) Sites {
 // Of returns a row's site. There must be sites.
 func (s Sites) Of(row int) int { return s.of[row] }
 
+// Sums adds up one value per row by site.
+func (s Sites) Sums(values []float64) []float64 {
+	sums := make([]float64, s.Count)
+	for row, site := range s.of {
+		sums[site] += values[row]
+	}
+	return sums
+}
+
 // Spreads returns the spread of each of some figures. The function computes them from
 // the given rows, which lack one site, and may return nil if they have no value there.
 func (s Sites) Spreads(whole []float64, figures func(rows []int) []float64) []Spread {

@@ -71,7 +71,7 @@ func halfWidths(t *testing.T, s data.Scores) map[string]float64 {
 		"log LR+":           math.Log(point.PositiveLRHigh/point.PositiveLRLow) / 2,
 		"difference":        (gain.High - gain.Low) / 2,
 		"net benefit":       (model.High[0] - model.Low[0]) / 2,
-		"Brier":             (report.BrierHigh - report.BrierLow) / 2,
+		"Brier":             report.Brier - report.BrierLow, // the upper limit allows for one more bad site
 		"observed/expected": (report.ObservedExpectedHigh - report.ObservedExpectedLow) / 2,
 		"slope":             (report.SlopeHigh - report.SlopeLow) / 2,
 		"lower bin":         (report.High[0] - report.Low[0]) / 2,
