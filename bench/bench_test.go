@@ -1,32 +1,51 @@
 package main
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 )
 
-func TestTheWorstGapComesFirst(t *testing.T) {
-	measured := func(name string, target float64, seconds map[string]float64) *run {
-		return &run{
-			Workload: Workload{Name: name, Target: target, Units: 1}, seconds: seconds,
-			peers: []peerLine{{Peer: "peer", Seconds: 6, First: 8, Before: 2}},
-		}
+// measured is a run whose peer takes 6 s, or 10 s as a whole script. A slower peer takes ten times that.
+func measured(name string, seconds map[string]float64) *run {
+	return &run{
+		Workload: Workload{Name: name, Units: 1},
+		seconds:  seconds,
+		peers: []peerLine{
+			{Peer: "slower", Seconds: 60, First: 80, Before: 20},
+			{Peer: "fastest", Seconds: 6, First: 8, Before: 2},
+		},
 	}
-	report := new(harness).report([]*run{
-		measured("met", 0, map[string]float64{viaGo: 1, viaCell: 3}),
-		measured("ambitious", 20, map[string]float64{viaGo: 1}),
-		measured("slow to start", 0, map[string]float64{viaGo: 1, viaCommand: 8}),
-	})
-	want := `(?s)ambitious.*6.00×.* 20× \| \*\*no.*slow to start.*8.00 s, \*\*1.25×.*no\*\*.*\| met .*2.00×.* 2× \| yes`
-	if !regexp.MustCompile(want).MatchString(report) {
-		t.Errorf("got\n%s", report)
+}
+
+func TestTheDefaultReportHasTheFastestPeerAndTheWorstRatioFirst(t *testing.T) {
+	runs := []*run{
+		measured("met", map[string]float64{viaGo: 1, viaCell: 3}),
+		measured("slow to start", map[string]float64{viaGo: 1, viaCommand: 8}),
+		measured("interpreter/a", map[string]float64{viaCell: 3}),
+		measured("interpreter/b", map[string]float64{viaCell: 0.75}),
+	}
+	_, table, _ := strings.Cut(new(harness).report(runs, true), "---|\n")
+	want := "| slow to start |  | fastest | 6.00 s | 1.00 s, 6.00× |  | 8.00 s, **1.25×** |  |\n" +
+		"| met |  | fastest | 6.00 s | 1.00 s, 6.00× | 3.00 s, 2.00× |  |  |\n" +
+		"| interpreter | 2 programs of a user's own code: the geometric mean | fastest |  |  | 4.00× |  | " +
+		"worst: interpreter/a, 2.00× |\n"
+	if table != want {
+		t.Errorf("got\n%swant\n%s", table, want)
+	}
+	if full := new(harness).report(runs, false); strings.Count(full, "| slower |") != len(runs) {
+		t.Errorf("named workloads must show every peer, but got\n%s", full)
 	}
 }
 
 func TestALongStudyRunsOnlyByItsFullName(t *testing.T) {
-	for names, want := range map[string]string{"": "a/quick ab/quick", "a": "a/quick", "a/long ab": "a/long ab/quick", "a/lnog": ""} {
-		chosen, err := choose([]Workload{{Name: "a/quick"}, {Name: "a/long", Long: true}, {Name: "ab/quick"}}, strings.Fields(names))
+	for names, want := range map[string]string{
+		"":          "a/quick ab/quick",
+		"a":         "a/quick",
+		"a/long ab": "a/long ab/quick",
+		"a/lnog":    "",
+	} {
+		all := []Workload{{Name: "a/quick"}, {Name: "a/long", Long: true}, {Name: "ab/quick"}}
+		chosen, err := choose(all, strings.Fields(names))
 		var got []string
 		for _, w := range chosen {
 			got = append(got, w.Name)

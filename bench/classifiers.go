@@ -1,203 +1,86 @@
 package main
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
-	"slices"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/cadxlab/cadxlab/engine/classifiers"
 	"github.com/cadxlab/cadxlab/engine/data"
-	"github.com/cadxlab/cadxlab/engine/explain"
+	"github.com/cadxlab/cadxlab/engine/pipeline"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/engine/table"
-	"github.com/cadxlab/cadxlab/engine/trees"
+	"github.com/cadxlab/cadxlab/engine/validate"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
-// A holdout is a table, with the fold that tests each row. A row of fold -1 only trains.
-type holdout struct {
-	rows  *data.Dataset
-	fold  []int
-	folds int
+func init() { register(classifierJobs) }
+
+// classifierJobs cross-validate each baseline, with its own tuning, on a simulated radiomics table.
+func classifierJobs() []Workload {
+	trainer := func(name string) data.Trainer { return must(classifiers.Trainer(name, classifiers.Settings{})) }
+	inCell := func(call string) string { return "func(d *Dataset) Classifier { return " + call + " }" }
+	return sized(
+		crossValidationJob("forest", "a forest of 500 trees",
+			trainer("forest"), inCell("trainForest(d)"),
+			R("classifiers.R", "forest", "tall=FALSE")),
+		crossValidationJob("boosting", "tuned boosting (LightGBM: not tuned)",
+			trainer("boosting"), inCell("trainBoosting(d)"),
+			Python("classifiers.py", "lightgbm", "tall=false")),
+		crossValidationJob("ridge", "tuned ridge regression",
+			trainer("ridge"), inCell(`trainLogistic(d, Logistic{Penalty: "ridge"})`),
+			Python("classifiers.py", "ridge", "tall=false")),
+		crossValidationJob("pipeline", "a correlation filter and the tuned LASSO",
+			must(pipeline.New(pipeline.Prepare{MaxCorrelation: 0.9}, trainer("lasso"))),
+			"pipeline(Prepare{MaxCorrelation: 0.9}, "+inCell(`trainLogistic(d, Logistic{Penalty: "lasso"})`)+")",
+			Python("classifiers.py", "filtered_lasso"), R("classifiers.R", "filtered_lasso")),
+	)
 }
 
-// radiomicsHoldouts puts row i of each class of each table in fold i mod 5.
-func radiomicsHoldouts(b *B) (list []holdout) {
-	paths := must(filepath.Glob(b.Path("../shared/data/radiomics/*.csv.gz")))
-	if paths == nil {
-		check(fmt.Errorf("there are no radMLBench tables in %s", b.Path("../shared/data/radiomics")))
-	}
-	for _, path := range paths {
-		rows := must(table.Load(b.Ctx, path, table.Options{Truth: "Target", Ignore: []string{"ID"}}))
-		h := holdout{rows: rows, folds: 5}
-		var counts [2]int
-		for _, class := range h.rows.Truth() {
-			h.fold = append(h.fold, counts[class]%h.folds)
-			counts[class]++
-		}
-		list = append(list, h)
-	}
-	return list
-}
+const radiomicsFeatures = 400
 
-// tallHoldout has 100,000 training rows and 20,000 test rows of 50 normal features. The
-// log-odds are linear in ten, and have a product of two and the size of another.
-func tallHoldout(*B) []holdout {
-	const training, rows, width = 100_000, 120_000, 50
-	random, p := seed.New(1, "tall"), data.Parts{Features: make([][]float64, width)}
-	h := holdout{fold: make([]int, rows), folds: 1}
-	for i := range rows {
-		var x [width]float64
-		for j := range x {
-			x[j] = random.NormFloat64()
-			p.Features[j] = append(p.Features[j], x[j])
-		}
-		logOdds := x[10]*x[11] + math.Abs(x[12]) - 0.8
-		for _, value := range x[:10] {
-			logOdds += 0.35 * value
-		}
-		p.Truth = append(p.Truth, int(random.Float64()+1/(1+math.Exp(-logOdds))))
-		if i < training {
-			h.fold[i] = -1
-		}
-	}
-	h.rows = must(data.New(p))
-	return []holdout{h}
-}
-
-// write stores float64 values for the peers: the number of rows, then each feature, the truth and the fold.
-func (h holdout) write(path string) {
-	values := []float64{float64(h.rows.Len())}
-	for _, feature := range data.PartsOf(h.rows).Features {
-		values = append(values, feature...)
-	}
-	for _, column := range [][]int{h.rows.Truth(), h.fold} {
-		for _, x := range column {
-			values = append(values, float64(x))
-		}
-	}
-	check(os.WriteFile(path, must(binary.Append(nil, binary.LittleEndian, values)), 0o600))
-}
-
-// A holdoutTrainer trains a classifier.
-type holdoutTrainer func(*B, *data.Dataset) data.Classifier
-
-// test returns the AUC and the log loss of the tested rows, pooled over the folds.
-func (h holdout) test(b *B, train holdoutTrainer) (auc, loss float64) {
-	var values []float64
-	var truth []int
-	for fold := range h.folds {
-		outside, inside := data.Partition(h.fold, fold)
-		s := must(train(b, data.Subset(h.rows, outside)).Score(b.Ctx, data.Subset(h.rows, inside)))
-		values, truth = append(values, s.Value...), append(truth, s.Truth...)
-	}
-	for i, p := range values {
-		loss -= math.Log(max(math.Abs(float64(1-truth[i])-p), 1e-15)) / float64(len(values))
-	}
-	return new(roc.Ranker).AUC(values, truth), loss
-}
-
-func holdoutWorkload(name, about string, holdouts func(*B) []holdout, train holdoutTrainer) Workload {
-	return Workload{
-		Name: "classifiers/" + name, About: about, Long: true,
-		Files: func(b *B) {
-			for i, h := range holdouts(b) {
-				h.write(fmt.Sprintf("%02d.table", i))
+func crossValidationJob(name, about string, trainer data.Trainer, trainerInCell string, peers ...Peer) job {
+	const file, folds = "radiomics.csv", 5
+	return job{
+		name:  "classifiers/" + name,
+		about: fmt.Sprintf("five folds of %s, %%d rows of %d features", about, radiomicsFeatures),
+		sizes: []int{150, 1000},
+		files: func(b *B, n int) {
+			d := drawRadiomics(n)
+			writeLabelled(b, file, d)
+			inFolds(d, folds).write("00.table")
+		},
+		prepare: func(b *B, _ int) func() {
+			d := must(table.Load(b.Ctx, file, table.Options{Truth: "truth"}))
+			return func() {
+				s := must(validate.CrossValidate(b.Ctx, d, trainer, validate.CV{Folds: folds}))
+				b.Report("AUC", must(roc.Area(s)))
 			}
 		},
-		Go: func(b *B) {
-			list := holdouts(b)
-			var auc, loss float64
-			b.Time(func() {
-				auc, loss = 0, 0
-				for _, h := range list {
-					a, l := h.test(b, train)
-					auc, loss = auc+a/float64(len(list)), loss+l/float64(len(list))
-				}
-			})
-			b.Report("auc", auc)
-			b.Report("log loss", loss)
-		},
+		setup: fmt.Sprintf(`rows := load(%q, Table{Truth: "truth"})`, file),
+		cell:  fmt.Sprintf("s := crossValidate(rows, %s, CV{Folds: %d})", trainerInCell, folds),
+		peers: peers,
 	}
 }
 
-// baselineWorkloads time the baselines on wide and on tall tables.
-func baselineWorkloads() (list []Workload) {
-	const tallTrees = 20 // the peers take many minutes over 500
-	for _, name := range []string{"forest", "boosting", "lasso", "ridge", "logistic", "lda"} {
-		train := func(b *B, d *data.Dataset) data.Classifier {
-			if name == "forest" && d.Len() > 10_000 {
-				return must(trees.TrainForest(b.Ctx, d, trees.Forest{Trees: tallTrees}))
+// drawRadiomics draws features in families that measure one hidden property each, with
+// more or less noise. Five of the properties bear on the class.
+func drawRadiomics(rows int) *data.Dataset {
+	const family, informative = 10, 5
+	random := seed.New(1, "radiomics")
+	p := data.Parts{Features: make([][]float64, radiomicsFeatures)}
+	for range rows {
+		logOdds := -0.4
+		for first := 0; first < radiomicsFeatures; first += family {
+			property := random.NormFloat64()
+			if first < informative*family {
+				logOdds += 0.7 * property
 			}
-			return must(must(classifiers.Trainer(name, classifiers.Settings{}))(b.Ctx, d))
-		}
-		wide := holdoutWorkload(name+"-radiomics", "five folds of every radiomics table", radiomicsHoldouts, train)
-		tall := holdoutWorkload(name+"-tall", "100,000 rows of 50 features", tallHoldout, train)
-		if name == "logistic" || name == "lda" {
-			list = append(list, wide)
-			continue
-		}
-		wide.Peers = []Peer{Python("classifiers.py", name, "tall=false")}
-		tall.Peers = []Peer{Python("classifiers.py", name, "tall=true")}
-		if name != "boosting" {
-			wide.Peers = append(wide.Peers, R("classifiers.R", name, "tall=FALSE"))
-			tall.Peers = append(tall.Peers, R("classifiers.R", name, "tall=TRUE"))
-		}
-		list = append(list, wide, tall)
-	}
-	return list
-}
-
-// explanationStudy trains each classifier on every radiomics table with two seeds, and counts
-// how many of their ten most important groups are the same.
-func explanationStudy(b *B) {
-	b.Printf("| classifier | groups shared, mean | least | groups in a table, mean |\n|---|---|---|---|")
-	list := radiomicsHoldouts(b)
-	for _, name := range []string{"bann", "forest", "boosting"} {
-		var shared []float64
-		groups := 0
-		for _, h := range list {
-			var tops [2][]string
-			for s := range tops {
-				c := must(must(classifiers.Trainer(name, classifiers.Settings{Seed: s}))(b.Ctx, h.rows))
-				e := must(explain.Explain(b.Ctx, c, h.rows, explain.Options{Seed: s}))
-				tops[s], groups = e.Top(10), groups+len(e.Groups)
+			for k := range family {
+				measured := property + 0.1*float64(1+k)*random.NormFloat64()
+				p.Features[first+k] = append(p.Features[first+k], math.Round(1e5*measured)/1e5)
 			}
-			common := slices.DeleteFunc(tops[0], func(group string) bool { return !slices.Contains(tops[1], group) })
-			shared = append(shared, float64(len(common)))
 		}
-		b.Printf("| %s | %.1f | %v | %d |", name, stat.Mean(shared, nil), slices.Min(shared), groups/2/len(list))
+		p.Truth = append(p.Truth, int(random.Float64()+inverseLogit(logOdds)))
 	}
-}
-
-// classifierWorkloads use each verb once, on a table of the usual size.
-func classifierWorkloads() []Workload {
-	const wide = "d := simulate(Features{Total: 500, Good: 10, AzGood: 0.7}, 150, 1)\n"
-	const lasso = `trainLogistic(d, Logistic{Penalty: "lasso"})`
-	inCell := func(name, about, setup, cell string) Workload {
-		about += ", 150 rows of 500 features"
-		return Workload{Name: "classifiers/" + name, About: about, Setup: wide + setup, Cell: cell}
-	}
-	return []Workload{
-		inCell("forest", "a forest", "", "trainForest(d)"),
-		inCell("boosting", "tuned boosting", "", "trainBoosting(d)"),
-		inCell("pipeline", "cross-validate a filter and the LASSO", "",
-			"crossValidate(d, pipeline(Prepare{MaxCorrelation: 0.9}, "+
-				"func(d *Dataset) Classifier { return "+lasso+" })).Len()"),
-		inCell("explain-forest", "explain a forest", "model := trainForest(d)", "explain(model, d)"),
-		inCell("explain-network", "explain a network", "model := trainBANN(d)", "explain(model, d)"),
-		inCell("files", "save, export and load a forest", "model := trainForest(d)",
-			`save("model.json", model); save("model.onnx", model); len(loadModel("model.json").Names())`),
-		{Name: "classifiers/explain-radiomics", About: "importance under two seeds", Long: true, Go: explanationStudy},
-	}
-}
-
-func init() {
-	register(baselineWorkloads)
-	register(classifierWorkloads)
+	return must(data.New(p))
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A job is a use of a verb that can be done at any size n.
+// A job is a task that a user waits for, at any size n.
 type job struct {
 	name, about string // about has a %d for the size
 	sizes       []int  // a small and a large one; none if the job has no size
@@ -25,7 +25,7 @@ func sized(jobs ...job) (list []Workload) {
 		}
 		small := j.at(j.sizes[0])
 		small.Name += "-small"
-		list = append(list, small, usual(j.sizes[1], j.at))
+		list = append(list, small, j.at(j.sizes[1]))
 	}
 	return list
 }
@@ -33,7 +33,8 @@ func sized(jobs ...job) (list []Workload) {
 func (j job) at(n int) Workload {
 	w := Workload{Name: j.name, About: j.about, Setup: j.setup, Cell: j.cell, Peers: slices.Clone(j.peers)}
 	if j.sizes != nil {
-		w.About, w.Setup = fmt.Sprintf(j.about, n), fmt.Sprintf("const n = %d\n%s", n, j.setup)
+		w.About = fmt.Sprintf(j.about, n)
+		w.Setup = fmt.Sprintf("const n = %d\n%s", n, j.setup)
 		for i, p := range w.Peers {
 			w.Peers[i].args = append(slices.Clone(p.args), fmt.Sprint("n=", n))
 		}
@@ -47,9 +48,4 @@ func (j job) at(n int) Workload {
 	return w
 }
 
-// usual returns a workload of size n, which the tenfold study also runs at ten times that.
-func usual(n int, at func(n int) Workload) Workload {
-	w := at(n)
-	w.tenfold = func() Workload { return at(10 * n) }
-	return w
-}
+func usual(n int, at func(n int) Workload) Workload { return at(n) }

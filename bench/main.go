@@ -1,6 +1,6 @@
 // Bench times cadxlab beside its peers, and prints the ratios as Markdown.
 //
-//	go run ./bench [-cpu] [-via go,cell,command,peers] [-tenfold] [-list] [workload...]
+//	go run ./bench [-cpu] [-via go,cell,command,peers] [-list] [workload...]
 package main
 
 import (
@@ -49,7 +49,6 @@ func bench() error {
 	})
 	via := flag.String("via", strings.Join(ways, ","), "the `ways` to run each workload")
 	list := flag.Bool("list", false, "list the workloads")
-	tenfold := flag.Bool("tenfold", false, "measure time and memory at ten times each workload's size")
 	flag.Parse()
 	h.ways = strings.Split(*via, ",")
 	for _, way := range h.ways {
@@ -65,9 +64,6 @@ func bench() error {
 	if err != nil {
 		return err
 	}
-	if *tenfold {
-		chosen = []Workload{tenfoldStudy(chosen)}
-	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -77,11 +73,13 @@ func bench() error {
 		if ctx.Err() != nil {
 			break
 		}
-		fmt.Fprintln(os.Stderr, w.Name)
+		began := time.Now()
 		r := h.measure(ctx, w)
-		runs, failures = append(runs, r), append(failures, r.failures...)
+		fmt.Fprintf(os.Stderr, "%s: %.0f s\n", w.Name, time.Since(began).Seconds())
+		runs = append(runs, r)
+		failures = append(failures, r.failures...)
 	}
-	fmt.Print(h.report(runs))
+	fmt.Print(h.report(runs, flag.NArg() == 0))
 	if failures != nil {
 		return errors.New(strings.Join(failures, "\n"))
 	}

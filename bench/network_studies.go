@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -20,16 +19,13 @@ import (
 )
 
 func networkStudies() []Workload {
+	heldOut := longStudy("bann/held-out", "log loss on other distributions and on real tables", heldOutLoss)
+	heldOut.Files, heldOut.Peers = writeHeldOut, []Peer{Python("bann.py", "held_out")}
 	return []Workload{
-		{Name: "bann/accuracy", About: "error against the ideal observer, over 100 training sets", Long: true, Go: networkAccuracy},
-		{Name: "bann/three-classes", About: "log likelihood ratios at a prior of 0.005", Long: true, Go: threeClassRatios},
-		{Name: "bann/noise", About: "leave-one-out area on pure noise", Long: true, Go: noiseArea},
-		{Name: "bann/sizes", About: "time and error, varying one size at a time", Long: true, Go: networkSizes},
-		{Name: "bann/largest", About: "100,000 rows of 100 features", Long: true, Go: func(b *B) { sizeLine(b, 100_000, 100, 0, bann.Sampling) }},
-		{
-			Name: "bann/held-out", About: "log loss on other distributions and on real tables", Long: true,
-			Files: writeHeldOut, Go: heldOutLoss, Peers: []Peer{Python("bann.py", "held_out")},
-		},
+		longStudy("bann/accuracy", "error against the ideal observer, over 100 training sets", networkAccuracy),
+		longStudy("bann/three-classes", "log likelihood ratios at a prior of 0.005", threeClassRatios),
+		longStudy("bann/noise", "leave-one-out area on pure noise", noiseArea),
+		heldOut,
 	}
 }
 
@@ -121,25 +117,6 @@ func noiseArea(b *B) {
 		}
 		b.Printf("- %s, %d rows of 3 features: %s", method, rows, meanAndError(areas))
 	}
-}
-
-func networkSizes(b *B) {
-	for _, method := range []string{bann.Evidence, bann.Sampling} {
-		for _, size := range [][3]int{{100, 5, 0}, {1000, 5, 0}, {10_000, 5, 0}, {100_000, 5, 0}, {1000, 1, 0}, {1000, 20, 0}, {1000, 100, 0}, {1000, 5, 2}, {1000, 5, 50}} {
-			sizeLine(b, size[0], size[1], size[2], method)
-		}
-	}
-}
-
-func sizeLine(b *B, rows, features, hidden int, method string) {
-	var net *bann.Network
-	train := must(simulate.Sample(b.Ctx, paperModel(features), rows, 1))
-	b.Time(func() { net = must(bann.Train(b.Ctx, train, bann.Options{Method: method, Hidden: hidden})) })
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	line := fmt.Sprintf("- %s, %d rows, %d features, %d units: %.3g s, error %.5f, %d MB so far",
-		method, rows, features, net.Hidden, b.seconds, idealError(b, net, paperModel(features), 1), memory.Sys>>20)
-	b.Printf("%s", line)
 }
 
 // writeRows writes a table without a header, the class last.

@@ -12,46 +12,92 @@ import (
 	"strings"
 )
 
+// target is how many times faster than the fastest peer every job should be.
+const target = 2
+
 // A line compares one workload with one peer.
 type line struct {
-	cells []string
-	gap   float64 // the target over the worst ratio; above 1 the target is missed
+	name, about, peer string
+	cells             []string // the peer's time, each way's time, and the quality
+	worst             float64  // the least ratio of the peer's time to ours; infinite if there is none
 }
 
-func (h *harness) report(runs []*run) string {
-	var lines []line
+// report prints a line for each workload and peer, with the worst ratio first. If it
+// is brief, it keeps only each workload's closest peer, and one line for the interpreter.
+func (h *harness) report(runs []*run, brief bool) string {
+	var lines, programs []line
 	var notes strings.Builder
 	for _, r := range runs {
-		for _, peer := range r.peers {
-			lines = append(lines, r.compare(peer))
+		own := r.lines()
+		if brief && own != nil {
+			own = []line{slices.MinFunc(own, byWorstRatio)}
 		}
-		if r.peers == nil && len(r.seconds)+len(r.quality) > 0 {
-			lines = append(lines, r.compare(peerLine{}))
+		if brief && strings.HasPrefix(r.Name, "interpreter/") {
+			programs = append(programs, r.inCellOnly()...)
+		} else {
+			lines = append(lines, own...)
 		}
 		if r.notes != nil {
 			fmt.Fprintf(&notes, "\n### %s: %s\n\n%s\n", r.Name, r.About, strings.Join(r.notes, "\n"))
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(b.gap, a.gap) })
+	if programs != nil {
+		lines = append(lines, summaryOf(programs))
+	}
+	slices.SortStableFunc(lines, byWorstRatio)
 
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s. One thread unless stated; %s time.\n", hardware(), h.clock())
+	fmt.Fprintf(&out, "%s. One thread; %s time.\n", hardware(), h.clock())
 	if lines != nil {
-		out.WriteString("\n| workload | job | peer | peer's time | Go API | cell | `cadxlab run` | target | met | quality |\n")
-		out.WriteString(strings.Repeat("|---", len(lines[0].cells)) + "|\n")
+		out.WriteString("\n| workload | job | peer | peer's time | Go API | cell | `cadxlab run` | quality |\n")
+		out.WriteString("|---|---|---|---|---|---|---|---|\n")
 	}
 	for _, l := range lines {
-		fmt.Fprintf(&out, "| %s |\n", strings.Join(l.cells, " | "))
+		fmt.Fprintf(&out, "| %s | %s | %s | %s |\n", l.name, l.about, l.peer, strings.Join(l.cells, " | "))
 	}
 	return out.String() + notes.String()
 }
 
-func (r *run) compare(peer peerLine) line {
-	about := r.About
-	if r.Threads > 1 {
-		about += fmt.Sprintf(", %d threads", r.Threads)
+func byWorstRatio(a, b line) int { return cmp.Compare(a.worst, b.worst) }
+
+func (r *run) lines() (lines []line) {
+	for _, peer := range r.peers {
+		lines = append(lines, r.compare(peer))
 	}
-	l := line{cells: []string{r.Name, about, peer.Peer, duration(peer.Seconds)}}
+	if lines == nil && len(r.seconds)+len(r.quality) > 0 {
+		lines = append(lines, r.compare(peerLine{}))
+	}
+	return lines
+}
+
+// inCellOnly compares a program's time in a cell with its fastest peer's, if it has both.
+func (r *run) inCellOnly() []line {
+	if r.peers == nil || r.seconds[viaCell] == 0 {
+		return nil
+	}
+	peer := slices.MinFunc(r.peers, func(a, b peerLine) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	return []line{{name: r.Name, peer: peer.Peer, worst: peer.Seconds / r.seconds[viaCell]}}
+}
+
+// summaryOf gives the geometric mean of the interpreter's ratios, and the worst.
+func summaryOf(programs []line) line {
+	mean := 1.0
+	for _, l := range programs {
+		mean *= math.Pow(l.worst, 1/float64(len(programs)))
+	}
+	slowest := slices.MinFunc(programs, byWorstRatio)
+	return line{
+		name:  "interpreter",
+		about: fmt.Sprintf("%d programs of a user's own code: the geometric mean", len(programs)),
+		peer:  slowest.peer,
+		cells: []string{"", "", ratio(mean), "", fmt.Sprintf("worst: %s, %s×", slowest.name, digits(slowest.worst))},
+		worst: mean,
+	}
+}
+
+func (r *run) compare(peer peerLine) line {
+	l := line{name: r.Name, about: r.About, peer: peer.Peer, worst: math.Inf(1)}
+	l.cells = []string{duration(peer.Seconds)}
 	// The command starts a process and makes its input, so it meets the peer's whole script.
 	script := peer.Before/float64(r.Units) + peer.First
 	for _, way := range []string{viaGo, viaCell, viaCommand} {
@@ -61,20 +107,21 @@ func (r *run) compare(peer peerLine) line {
 		}
 		cell := duration(seconds)
 		if seconds > 0 && rival > 0 {
-			cell += ", **" + digits(rival/seconds) + "×**"
-			l.gap = max(l.gap, r.target(peer.Peer)*seconds/rival)
+			cell += ", " + ratio(rival/seconds)
+			l.worst = min(l.worst, rival/seconds)
 		}
 		l.cells = append(l.cells, cell)
 	}
-	target, met := "", ""
-	if l.gap > 0 {
-		target, met = fmt.Sprint(r.target(peer.Peer), "×"), "yes"
-	}
-	if l.gap > 1 {
-		met = "**no**"
-	}
-	l.cells = append(l.cells, target, met, qualities(r.quality, peer.Quality))
+	l.cells = append(l.cells, qualities(r.quality, peer.Quality))
 	return l
+}
+
+// ratio writes one that misses the target in bold.
+func ratio(x float64) string {
+	if x < target {
+		return "**" + digits(x) + "×**"
+	}
+	return digits(x) + "×"
 }
 
 func qualities(ours, theirs map[string]float64) string {

@@ -42,12 +42,12 @@ type run struct {
 }
 
 func (h *harness) measure(ctx context.Context, w Workload) *run {
-	w.Units, w.Threads = max(w.Units, 1), max(w.Threads, 1)
+	w.Units = max(w.Units, 1)
 	r := &run{
-		Workload: w, harness: h, ctx: parallel.WithWorkers(ctx, w.Threads),
+		Workload: w, harness: h, ctx: parallel.WithWorkers(ctx, 1),
 		seconds: map[string]float64{}, quality: map[string]float64{},
 	}
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(w.Threads))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	r.attempt("files", func() {
 		folder := must(os.MkdirTemp("", "bench"))
 		defer func() { check(errors.Join(os.Chdir(h.root), os.RemoveAll(folder))) }()
@@ -104,7 +104,8 @@ func (r *run) cell() float64 {
 
 func (r *run) script() float64 {
 	const name = "workload.go"
-	check(os.WriteFile(name, []byte(cmp.Or(r.Script, "// %%\n"+r.Setup+"\n\n// %%\n"+r.Cell+"\n")), 0o600))
+	script := cmp.Or(r.Script, "// %%\n"+r.Setup+"\n\n// %%\n"+r.Cell+"\n")
+	check(os.WriteFile(name, []byte(script), 0o600))
 	binary := r.harness.binary()
 	return r.best(func() { output(r.command(binary, append([]string{"run", name}, r.Args...)...)) })
 }
@@ -121,14 +122,15 @@ func (r *run) best(job func()) float64 {
 	return max(least, 1e-9)
 }
 
-// command prepares a process that is held to the workload's threads.
+// command prepares a process that is held to one thread.
 func (r *run) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(r.ctx, program, args...)
 	// These would tie the peers' linear algebra to a slower kernel than it would choose.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "OPENBLAS_") })
-	for _, name := range []string{"GOMAXPROCS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"} {
-		cmd.Env = append(cmd.Env, fmt.Sprint(name, "=", r.Threads))
-	}
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return strings.HasPrefix(setting, "OPENBLAS_")
+	})
+	cmd.Env = append(cmd.Env,
+		"GOMAXPROCS=1", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "NUMBA_NUM_THREADS=1")
 	return cmd
 }
 

@@ -11,12 +11,13 @@ import (
 	"github.com/cadxlab/cadxlab/engine/decision"
 	"github.com/cadxlab/cadxlab/engine/odds"
 	"github.com/cadxlab/cadxlab/engine/roc"
+	"github.com/cadxlab/cadxlab/engine/simulate"
 	"github.com/cadxlab/cadxlab/engine/subgroup"
 	"github.com/cadxlab/cadxlab/engine/table"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
-func init() { register(validationWorkloads) }
+func init() { register(validationJobs) }
 
 const lesionsFile = "lesions.csv"
 
@@ -27,8 +28,10 @@ func writeLesions(_ *B, n int) {
 	text.WriteString("patient,site,density,age,size,contrast,risk,call,truth\n")
 	for i := range n {
 		patient := i / 2
-		age, size, contrast := 40+patient%37, random.NormFloat64(), random.NormFloat64()
-		risk, truth, call := inverseLogit(-3+0.03*float64(age)+size+contrast), 0, 0
+		age := 40 + patient%37
+		size, contrast := random.NormFloat64(), random.NormFloat64()
+		risk := inverseLogit(-3 + 0.03*float64(age) + size + contrast)
+		var truth, call int
 		if random.Float64() < risk {
 			truth = 1
 		}
@@ -41,38 +44,52 @@ func writeLesions(_ *B, n int) {
 	check(os.WriteFile(lesionsFile, []byte(text.String()), 0o666))
 }
 
-func validationWorkloads() []Workload {
-	const setup = `d := load("lesions.csv", Table{Truth: "truth", Case: "patient",
-	Keep: []string{"site", "density", "risk", "call"}})
-s := d.Scores("risk")`
-	on := func(name, about, cell string, run func(b *B, d *data.Dataset, s data.Scores)) job {
-		return job{
-			name: "validation/" + name, about: about + ", of %d lesions", sizes: []int{1000, 100_000},
-			files: writeLesions, setup: setup, cell: cell, peers: []Peer{R("validation.R", name)},
-			prepare: func(b *B, _ int) func() {
-				options := table.Options{Truth: "truth", Case: "patient",
-					Keep: []string{"site", "density", "risk", "call"}}
-				d := must(table.Load(b.Ctx, lesionsFile, options))
-				s := must(d.Scores("risk"))
-				return func() { run(b, d, s) }
-			},
-		}
+func validationJobs() []Workload { return sized(calibrationJob(), paperTablesJob()) }
+
+func calibrationJob() job {
+	return job{
+		name:  "validation/calibration",
+		about: "bins, losses, slope and smooth curve of %d risks, with intervals (scikit-learn: none)",
+		sizes: []int{1000, 1_000_000},
+		prepare: func(b *B, n int) func() {
+			d := must(simulate.Sample(b.Ctx, paperModel(1), n, 1))
+			s := must(must(simulate.Ideal(paperModel(1))).Score(b.Ctx, d))
+			return func() { must(calibration.Assess(b.Ctx, s, calibration.Options{})) }
+		},
+		setup: "model := " + inCell(paperModel(1)) + "\ns := ideal(model).Score(simulate(model, n, 1))",
+		cell:  "calibration(s)",
+		peers: []Peer{Python("validation.py", "calibration")},
 	}
-	return sized(
-		on("calibration", "calibration with intervals by patient and a smooth curve", "calibration(s)",
-			func(b *B, _ *data.Dataset, s data.Scores) { must(calibration.Assess(b.Ctx, s, calibration.Options{})) }),
-		on("tables", "Table 1, odds ratios, a comparison with a reader, a decision curve and subgroups",
-			`show(describe(d), oddsRatios(d), compare(roc(s).At(0.2), roc(d.Scores("call")).At(1)))
-show(decisionCurve(s), subgroups(s, "site", "density").At(0.2))`,
-			func(b *B, d *data.Dataset, s data.Scores) {
-				at := func(s data.Scores, threshold float64) *roc.OperatingPoint {
-					return must(must(roc.New(s, roc.Options{})).At(threshold))
-				}
-				must(table1.Describe(d, table1.Options{}))
-				must(odds.Fit(b.Ctx, d, odds.Options{}))
-				must(roc.ComparePoints(b.Ctx, at(s, 0.2), at(must(d.Scores("call")), 1), roc.Comparison{}))
-				must(decision.New(b.Ctx, []data.Scores{s}, decision.Options{}))
-				must(must(subgroup.New(b.Ctx, s, "site", "density")).At(b.Ctx, 0.2))
-			}),
-	)
+}
+
+func paperTablesJob() job {
+	return job{
+		name:  "validation/tables",
+		about: "Table 1, odds ratios, a comparison with a reader, decision curve and subgroups of %d lesions",
+		sizes: []int{1000, 100_000},
+		files: writeLesions,
+		prepare: func(b *B, _ int) func() {
+			options := table.Options{Truth: "truth", Case: "patient", Keep: []string{"site", "density", "risk", "call"}}
+			d := must(table.Load(b.Ctx, lesionsFile, options))
+			return func() { makePaperTables(b, d) }
+		},
+		setup: `kept := []string{"site", "density", "risk", "call"}
+			d := load("lesions.csv", Table{Truth: "truth", Case: "patient", Keep: kept})`,
+		cell: `s := d.Scores("risk")
+			show(describe(d), oddsRatios(d), compare(roc(s).At(0.2), roc(d.Scores("call")).At(1)))
+			show(decisionCurve(s), subgroups(s, "site", "density").At(0.2))`,
+		peers: []Peer{R("validation.R", "tables")},
+	}
+}
+
+func makePaperTables(b *B, d *data.Dataset) {
+	at := func(s data.Scores, threshold float64) *roc.OperatingPoint {
+		return must(must(roc.New(s, roc.Options{})).At(threshold))
+	}
+	s := must(d.Scores("risk"))
+	must(table1.Describe(d, table1.Options{}))
+	must(odds.Fit(b.Ctx, d, odds.Options{}))
+	must(roc.ComparePoints(b.Ctx, at(s, 0.2), at(must(d.Scores("call")), 1), roc.Comparison{}))
+	must(decision.New(b.Ctx, []data.Scores{s}, decision.Options{}))
+	must(must(subgroup.New(b.Ctx, s, "site", "density")).At(b.Ctx, 0.2))
 }

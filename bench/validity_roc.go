@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -14,10 +13,12 @@ import (
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
+func init() { register(rocStudies) }
+
 func rocStudies() []Workload {
 	return []Workload{
-		{Name: "validity/roc-intervals", About: "how often 95% intervals hold the true value", Long: true, Go: coverageStudy},
-		{Name: "validity/roc-tests", About: "how often compare rejects a true null hypothesis", Long: true, Go: levelStudy},
+		longStudy("validity/roc-intervals", "how often 95% intervals hold the true value", coverageStudy),
+		longStudy("validity/roc-tests", "how often compare rejects a true null hypothesis", levelStudy),
 	}
 }
 
@@ -31,13 +32,6 @@ func percentOf(name string, runs int, trial func(random *rand.Rand, run int) boo
 	}
 	return fmt.Sprintf("%.1f", 100*float64(held)/float64(runs))
 }
-
-func (b *B) tableHead(cells ...string) {
-	b.tableRow(cells...)
-	b.Printf("%s|", strings.Repeat("|---", len(cells)))
-}
-
-func (b *B) tableRow(cells ...string) { b.Printf("| %s |", strings.Join(cells, " | ")) }
 
 // A population has 100 cases of each class, with binormal scores.
 type population struct {

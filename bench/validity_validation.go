@@ -11,60 +11,19 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/engine/subgroup"
-	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
 func init() { register(validationStudies) }
 
 func validationStudies() []Workload {
-	study := func(name, about string, run func(*B)) Workload {
-		return Workload{Name: "validity/" + name, About: about, Long: true, Go: run}
-	}
 	return []Workload{
-		study("partial-areas", "intervals and tests of partial areas", partialAreaStudy),
-		study("points", "intervals and tests of operating points", pointStudy),
-		study("subgroups", "tests of heterogeneity between subgroups", subgroupStudy),
-		study("calibration", "intervals of calibration and of net benefit", calibrationStudy),
-		study("calibration-cv", "the same, with points and subgroups, under cross-validation", crossValidatedStudy),
-		study("calibration-sites", "the same, with cross-validation by site", siteRisksStudy),
-		study("odds-ratios", "intervals of odds ratios", oddsStudy),
-	}
-}
-
-// An outcome is whether something held in one run.
-type outcome struct {
-	name string
-	held bool
-}
-
-func covers(name string, low, truth, high float64) outcome {
-	return outcome{name, low <= truth && truth <= high}
-}
-
-func rejects(name string, p float64) outcome { return outcome{name, p < 0.05} }
-
-// printRates prints a row per design, with the percentage of runs in which each outcome held.
-func printRates[Design any](b *B, runs int, designs []Design, trial func(Design, *rand.Rand) []outcome) {
-	for k, design := range designs {
-		var last []outcome
-		held := map[string]int{}
-		for run := range runs {
-			last = trial(design, seed.New(run, fmt.Sprint(design)))
-			for _, o := range last {
-				if o.held {
-					held[o.name]++
-				}
-			}
-		}
-		head, row := []string{fmt.Sprintf("design, %d runs each", runs)}, []string{fmt.Sprint(design)}
-		for _, o := range last {
-			head = append(head, o.name)
-			row = append(row, fmt.Sprintf("%.1f", 100*float64(held[o.name])/float64(runs)))
-		}
-		if k == 0 {
-			b.tableHead(head...)
-		}
-		b.tableRow(row...)
+		longStudy("validity/partial-areas", "intervals and tests of partial areas", partialAreaStudy),
+		longStudy("validity/points", "intervals and tests of operating points", pointStudy),
+		longStudy("validity/subgroups", "tests of heterogeneity between subgroups", subgroupStudy),
+		longStudy("validity/calibration", "intervals of calibration and of net benefit", calibrationStudy),
+		longStudy("validity/calibration-cv", "the same, and points, under cross-validation", crossValidatedStudy),
+		longStudy("validity/calibration-sites", "the same, with cross-validation by site", siteRisksStudy),
+		longStudy("validity/odds-ratios", "intervals of odds ratios", oddsStudy),
 	}
 }
 

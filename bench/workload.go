@@ -9,7 +9,7 @@ import (
 // A Workload is one job, written once for each way of running it. Every way is
 // optional, and all run in one empty folder.
 type Workload struct {
-	Name  string // subject/job, such as "roc/million"
+	Name  string // subject/job, such as "roc/compare"
 	About string // the job and its size, in a few words
 
 	Files  func(b *B) // writes input files, untimed, before anything else runs
@@ -20,24 +20,26 @@ type Workload struct {
 	Args   []string   // more arguments for `cadxlab run`
 	Peers  []Peer
 
-	Target  float64            // how many times faster than each peer the product should be; 2 by default
-	Targets map[string]float64 // exceptions, by the peer's name
-	Units   int                // how many like jobs, such as fits, one timed run holds; times are for one
-	Threads int                // 1 by default
-	Long    bool               // a study that runs only when its full name is given
-	Kernel  bool               // the peer script also times cadxlab, which it finds in $CADXLAB
+	Units  int  // how many like jobs, such as images, one timed run holds; times are for one
+	Long   bool // a study that is not part of the default run
+	Kernel bool // the peer script also times cadxlab, which it finds in $CADXLAB
 
-	tenfold func() Workload // the same job at ten times the size; usual sets it
+	Target  float64
+	Targets map[string]float64
+	tenfold func() Workload
 }
 
-func (w *Workload) target(peer string) float64 {
-	if target, ok := w.Targets[peer]; ok {
-		return target
+// subjects make the workloads, in the order of their files' names.
+var subjects []func() []Workload
+
+// register adds a file's workloads. The file calls it from init.
+func register(more ...func() []Workload) { subjects = append(subjects, more...) }
+
+func workloads() (all []Workload) {
+	for _, subject := range subjects {
+		all = append(all, subject()...)
 	}
-	if w.Target > 0 {
-		return w.Target
-	}
-	return 2
+	return all
 }
 
 // B is what a workload's Go functions work with.

@@ -1,15 +1,19 @@
-"""Neural networks and linear classifiers."""
+"""Neural networks."""
 
+import itertools
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from harness import main, measure, now, report
 from numpy.typing import NDArray
 
+if TYPE_CHECKING:
+    from sklearn.model_selection import GridSearchCV
+
 Array = NDArray[np.float64]
 Predictor = Callable[[Array], Array]
-Fit = Callable[[Array, Array, int, np.random.Generator], Predictor]
 
 
 def sigmoid(a: Array) -> Array:
@@ -58,98 +62,62 @@ def mackay(x: Array, y: Array, hidden: int, rng: np.random.Generator) -> Predict
     return lambda x: sigmoid(forward(w, extend(x))[1])
 
 
-def perceptron(decay: float) -> Fit:
+def tuned_perceptron() -> "GridSearchCV":
+    """Ten hidden units, whose weight decay is chosen by cross-validation."""
+    from sklearn.model_selection import GridSearchCV
     from sklearn.neural_network import MLPClassifier
 
-    def fit(x: Array, y: Array, hidden: int, _: np.random.Generator) -> Predictor:
-        net = MLPClassifier(
-            (hidden,), "tanh", solver="lbfgs", alpha=decay, max_iter=1000, tol=1e-7, random_state=0
-        ).fit(x, y)
-        return lambda x: net.predict_proba(x)[:, 1]
-
-    return fit
+    net = MLPClassifier((10,), "tanh", solver="lbfgs", max_iter=300, random_state=0)
+    return GridSearchCV(net, {"alpha": [0.03, 0.1, 0.3, 1, 3, 10]}, cv=3, scoring="neg_log_loss")
 
 
-def networks(n: int, d: int, fits: int, peer: str) -> None:
-    """Seconds a fit of 10 hidden units, and the mean squared error against the ideal observer."""
+def networks() -> None:
+    """Two networks that find their own weight decay, and their squared errors against the ideal observer."""
     import scipy.optimize  # noqa: F401 (loaded before the timing)
 
-    name, fit = ("numpy MacKay", mackay) if peer == "mackay" else ("scikit-learn MLP, decay 1", perceptron(1.0))
-    sets = [binormal(np.random.default_rng(seed), n, d) for seed in range(fits)]
-    test, _, ideal = binormal(np.random.default_rng(fits), 4000, d)
+    rows = np.loadtxt("train.csv", delimiter=",", skiprows=1)
+    test, _, ideal = binormal(np.random.default_rng(1), 4000, rows.shape[1] - 1)
+    x, y = rows[:, :-1], rows[:, -1]
+    x, test = (x - x.mean(0)) / x.std(0), (test - x.mean(0)) / x.std(0)
 
-    def job() -> list[Predictor]:
-        return [
-            fit((x - x.mean(0)) / x.std(0), y, 10, np.random.default_rng(seed)) for seed, (x, y, _) in enumerate(sets)
-        ]
+    def error(risks: Array) -> dict[str, float]:
+        return {"error": float(np.mean((risks - ideal) ** 2))}
 
-    def quality(nets: list[Predictor]) -> dict[str, float]:
-        errors = [(net((test - x.mean(0)) / x.std(0)) - ideal) ** 2 for net, (x, _, _) in zip(nets, sets, strict=True)]
-        return {"mse": float(np.mean(errors))}
-
-    measure(name, job, quality, units=fits)
+    measure("numpy, MacKay's method", lambda: mackay(x, y, 10, np.random.default_rng(1)), lambda net: error(net(test)))
+    search = tuned_perceptron()
+    measure("scikit-learn, tuned", lambda: search.fit(x, y), lambda net: error(net.predict_proba(test)[:, 1]))
 
 
-def linear(n: int, d: int, method: str) -> None:
-    """A fit and its probabilities of the training rows, by the fastest solver."""
-    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-    from sklearn.linear_model import LogisticRegression
+def sample_size(n: int) -> None:
+    """A study of n fits, which keeps no journal."""
+    import scipy.optimize  # noqa: F401 (loaded before the timing)
 
-    x, y, _ = binormal(np.random.default_rng(1), n, d)
-    model = LinearDiscriminantAnalysis(solver="lsqr") if method == "lda" else LogisticRegression(C=np.inf, tol=1e-6)
-    measure("scikit-learn", lambda: model.fit(x, y).predict_proba(x))
+    def trial(rows: int, hidden: int, repeat: int) -> float:
+        rng = np.random.default_rng([rows, repeat])
+        x, y, _ = binormal(rng, rows, 3)
+        test, _, ideal = binormal(rng, 4000, 3)
+        mean, sd = x.mean(0), x.std(0)
+        predict = mackay((x - mean) / sd, y, hidden, rng)
+        return float(np.mean((predict((test - mean) / sd) - ideal) ** 2))
 
-
-def calibration(n: int) -> None:
-    from sklearn.calibration import calibration_curve
-    from sklearn.metrics import brier_score_loss, log_loss
-
-    _, y, p = binormal(np.random.default_rng(1), n, 1)
+    grid = list(itertools.product([50, 100, 200, 500, 1000], [2, 4, 6], range(n // 15)))
     measure(
-        "scikit-learn",
-        lambda: (calibration_curve(y, p, n_bins=10, strategy="quantile"), brier_score_loss(y, p), log_loss(y, p)),
+        "numpy, MacKay's method",
+        lambda: [trial(*point) for point in grid],
+        lambda errors: {"error": float(np.mean(errors))},
     )
-
-
-def restarts(n: int) -> None:
-    from sklearn.neural_network import MLPClassifier
-
-    rows = np.loadtxt("train.csv", delimiter=",", skiprows=1, max_rows=n)
-    nets = [MLPClassifier((2,), "tanh", solver="lbfgs", alpha=0, random_state=seed) for seed in range(20)]
-    measure("scikit-learn", lambda: [net.fit(rows[:, :2], rows[:, 2]) for net in nets])
-
-
-def score(n: int) -> None:
-    rng = np.random.default_rng(1)
-    (x, y, _), (test, _, _) = binormal(rng, 200, 10), binormal(rng, n, 10)
-    predict = perceptron(1.0)(x, y, 10, rng)
-    measure("scikit-learn", lambda: predict(test))
-
-
-def load() -> None:
-    import joblib
-    from sklearn.neural_network import MLPClassifier
-
-    x, y, _ = binormal(np.random.default_rng(1), 200, 10)
-    joblib.dump(MLPClassifier((10,), solver="lbfgs").fit(x, y), "net.joblib")
-    measure("joblib", lambda: joblib.load("net.joblib"))
 
 
 def held_out() -> None:
     """Mean log loss on each problem's files NAME.SPLIT.train.csv and .test.csv, whose last column is the class."""
     from sklearn.linear_model import LogisticRegressionCV
     from sklearn.metrics import log_loss
-    from sklearn.model_selection import GridSearchCV
-    from sklearn.neural_network import MLPClassifier
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
 
-    net = MLPClassifier((10,), "tanh", solver="lbfgs", max_iter=300, random_state=0)
     for name, model in {
         "scikit-learn logistic, cross-validated": LogisticRegressionCV(scoring="neg_log_loss"),
-        "scikit-learn MLP, cross-validated": GridSearchCV(
-            net, {"alpha": [0.03, 0.1, 0.3, 1, 3, 10]}, cv=3, scoring="neg_log_loss"
-        ),
+        "scikit-learn MLP, cross-validated": tuned_perceptron(),
     }.items():
         losses: dict[str, list[float]] = {}
         start, paths = now(), sorted(Path().glob("*.train.csv"))
@@ -163,4 +131,4 @@ def held_out() -> None:
 
 
 if __name__ == "__main__":
-    main(networks, linear, calibration, restarts, score, load, held_out)
+    main(networks, sample_size, held_out)

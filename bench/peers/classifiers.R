@@ -24,7 +24,7 @@ test <- function(peer, predict_fold) {
   figures <- function(s) {
     positives <- sum(s$positive)
     auc <- (mean(rank(s$p)[s$positive]) - (positives + 1) / 2) / sum(!s$positive)
-    c(auc = auc, "log loss" = -mean(log(pmax(ifelse(s$positive, s$p, 1 - s$p), 1e-15))))
+    c(AUC = auc, "log loss" = -mean(log(pmax(ifelse(s$positive, s$p, 1 - s$p), 1e-15))))
   }
   set.seed(1)
   measure(peer, function() lapply(tables, scores), function(all) rowMeans(sapply(all, figures)))
@@ -41,15 +41,25 @@ forest <- function(tall) {
   })
 }
 
-penalised <- function(alpha) {
+# Drops each feature whose correlation with an earlier one that is kept exceeds 0.9.
+uncorrelated <- function(x) {
+  close <- abs(cor(x)) > 0.9
+  kept <- logical(ncol(x))
+  for (feature in seq_along(kept)) kept[feature] <- !any(close[kept, feature])
+  kept
+}
+
+penalised <- function(alpha, choose = function(x) TRUE) {
   loadNamespace("glmnet")
   test("glmnet", function(x, truth, new) {
-    fit <- suppressWarnings(glmnet::cv.glmnet(x, truth, family = "binomial", alpha = alpha, nfolds = 5))
-    predict(fit, new, s = "lambda.min", type = "response")
+    kept <- choose(x)
+    fit <- suppressWarnings(glmnet::cv.glmnet(x[, kept], truth, family = "binomial", alpha = alpha, nfolds = 5))
+    predict(fit, new[, kept], s = "lambda.min", type = "response")
   })
 }
 
 lasso <- function(tall) penalised(1)
+filtered_lasso <- function() penalised(1, uncorrelated)
 ridge <- function(tall) penalised(0)
 
 main()

@@ -27,7 +27,7 @@ def test(peer: str, model: BaseEstimator) -> None:
 
     def quality(results: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, float]:
         return {
-            "auc": np.mean([roc_auc_score(*pair) for pair in results]),
+            "AUC": np.mean([roc_auc_score(*pair) for pair in results]),
             "log loss": np.mean([log_loss(*pair) for pair in results]),
         }
 
@@ -42,19 +42,35 @@ def forest(tall: bool) -> None:
 
 def boosting(tall: bool) -> None:
     """With the defaults on a tall table, and 100 small trees, not tuned, on a wide one."""
-    from lightgbm import LGBMClassifier
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    scikit, light = {}, {}
-    if not tall:
-        small = {"max_depth": 3, "learning_rate": 0.03}
-        scikit = {**small, "max_features": 0.3, "max_bins": 32, "min_samples_leaf": 10}
-        light = {**small, "colsample_bytree": 0.3, "max_bin": 32, "min_child_samples": 10}
-    test("scikit-learn", HistGradientBoostingClassifier(**scikit, random_state=0))
-    test("LightGBM", LGBMClassifier(**light, n_jobs=1, verbose=-1, random_state=0))
+    small = {"max_depth": 3, "learning_rate": 0.03, "max_features": 0.3, "max_bins": 32, "min_samples_leaf": 10}
+    test("scikit-learn", HistGradientBoostingClassifier(**({} if tall else small), random_state=0))
 
 
-def penalised(share: float, strengths: np.ndarray, solver: str) -> None:
+def lightgbm(tall: bool) -> None:
+    """With the settings of boosting."""
+    from lightgbm import LGBMClassifier
+
+    small = {"max_depth": 3, "learning_rate": 0.03, "colsample_bytree": 0.3, "max_bin": 32, "min_child_samples": 10}
+    test("LightGBM", LGBMClassifier(**({} if tall else small), n_jobs=1, verbose=-1, random_state=0))
+
+
+class CorrelationFilter(BaseEstimator):
+    """Drops each feature whose correlation with an earlier one that is kept exceeds 0.9."""
+
+    def fit(self, x: np.ndarray, _truth: np.ndarray) -> "CorrelationFilter":
+        close = np.abs(np.corrcoef(x.T)) > 0.9
+        self.kept_ = np.zeros(len(close), bool)
+        for feature, others in enumerate(close):
+            self.kept_[feature] = not others[self.kept_].any()
+        return self
+
+    def transform(self, x: np.ndarray) -> np.ndarray:
+        return x[:, self.kept_]
+
+
+def penalised(share: float, strengths: np.ndarray, solver: str, *steps: BaseEstimator) -> None:
     from sklearn.linear_model import LogisticRegressionCV
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
@@ -62,11 +78,15 @@ def penalised(share: float, strengths: np.ndarray, solver: str) -> None:
     search = LogisticRegressionCV(
         Cs=strengths, l1_ratios=[share], solver=solver, scoring="neg_log_loss", random_state=0
     )
-    test("scikit-learn", make_pipeline(StandardScaler(), search))
+    test("scikit-learn", make_pipeline(*steps, StandardScaler(), search))
 
 
 def lasso(tall: bool) -> None:
     penalised(1, np.logspace(-4, 0, 10) if tall else np.logspace(-1.7, 0.3, 10), "liblinear")
+
+
+def filtered_lasso() -> None:
+    penalised(1, np.logspace(-1.7, 0.3, 10), "liblinear", CorrelationFilter())
 
 
 def ridge(tall: bool) -> None:
@@ -74,4 +94,4 @@ def ridge(tall: bool) -> None:
 
 
 if __name__ == "__main__":
-    main(forest, boosting, lasso, ridge)
+    main(forest, boosting, lightgbm, lasso, filtered_lasso, ridge)

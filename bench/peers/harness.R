@@ -35,5 +35,6 @@ main <- function() {
   arguments <- commandArgs(trailingOnly = TRUE)
   settings <- lapply(sub("^[^=]*=", "", arguments[-1]), type.convert, as.is = TRUE)
   names(settings) <- sub("=.*", "", arguments[-1])
+  if (!"n" %in% names(formals(arguments[1]))) settings$n <- NULL # it reads its size from its files
   invisible(do.call(arguments[1], settings))
 }

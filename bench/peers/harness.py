@@ -1,5 +1,6 @@
 """Times peers and reports to the Go harness. See ../README.md."""
 
+import inspect
 import json
 import os
 import resource
@@ -57,8 +58,12 @@ def measure(
 def main(*workloads: Callable[..., object]) -> None:
     """Calls the function that the command line names, with its name=value arguments."""
     warnings.simplefilter("ignore")
+    job = {job.__name__: job for job in workloads}[sys.argv[1]]
     pairs = (argument.split("=", 1) for argument in sys.argv[2:])
-    {job.__name__: job for job in workloads}[sys.argv[1]](**{name: _parse(text) for name, text in pairs})
+    settings = {name: _parse(text) for name, text in pairs}
+    if "n" not in inspect.signature(job).parameters:  # it reads its size from its files
+        settings.pop("n", None)
+    job(**settings)
 
 
 def _parse(text: str) -> object:

@@ -57,22 +57,14 @@ def compare(times: Callable[[str], list[float]]) -> None:
         report(kernel, statistics.median(times(kernel)), product=kernel == "cadxlab")
 
 
-def compare_starts(until: Callable[[BlockingKernelClient], object]) -> None:
+def first_cell() -> None:
     def once(kernel: str) -> float:
         began = time.perf_counter()
         with launched(kernel) as client:
-            until(client)
+            check(client.execute("1 + 1", reply=True, timeout=60))
             return time.perf_counter() - began
 
     compare(lambda kernel: [once(kernel) for _ in range(STARTS)])
-
-
-def start() -> None:
-    compare_starts(lambda client: client.wait_for_ready(60))
-
-
-def first_cell() -> None:
-    compare_starts(lambda client: check(client.execute("1 + 1", reply=True, timeout=60)))
 
 
 def cell(earlier: int) -> None:
@@ -89,4 +81,4 @@ def cell(earlier: int) -> None:
 
 
 if __name__ == "__main__":
-    main(start, first_cell, cell)
+    main(first_cell, cell)

@@ -15,21 +15,9 @@ Calls = NDArray[np.bool_]
 PEER = "pymoo NSGA-II"
 
 
-def linear(w: Matrix, x: Matrix) -> Calls:
-    return w[:, :2] @ x.T + w[:, 2:3] >= 0
-
-
 def network(w: Matrix, x: Matrix) -> Calls:
     first, second = (0.5 + 0.5 * np.tanh((w[:, i : i + 2] @ x.T + w[:, i + 2 : i + 3]) / 2) for i in (0, 3))
     return w[:, 6:7] * first + w[:, 7:8] * second + w[:, 8:9] >= 0
-
-
-def rules(w: Matrix, x: Matrix) -> Calls:
-    """Every feature must be above its threshold: the peer is told the directions."""
-    called = np.ones((len(w), len(x)), bool)
-    for thresholds, feature in zip(w.T, np.ascontiguousarray(x.T), strict=True):
-        called &= feature >= thresholds[:, None]
-    return called
 
 
 def custom(w: Matrix, x: Matrix) -> Calls:
@@ -38,9 +26,7 @@ def custom(w: Matrix, x: Matrix) -> Calls:
 
 # Each family's function, number of parameters and their range.
 FAMILIES: dict[str, tuple[Callable[[Matrix, Matrix], Calls], int, float, float]] = {
-    "linear": (linear, 3, -3, 3),
     "network": (network, 9, -5, 5),
-    "rules": (rules, 8, -4, 2),
     "custom": (custom, 3, -3, 3),
 }
 
@@ -63,8 +49,8 @@ def search(path: str, family: str, population: int, generations: int, seed: int)
     return run
 
 
-def front(family: str, population: int, generations: int) -> None:
-    measure(PEER, search("train.csv", family, population, generations, 1), lambda area: {"area": area})
+def front(family: str, n: int, generations: int) -> None:
+    measure(PEER, search("train.csv", family, n, generations, 1), lambda area: {"area": area})
 
 
 def areas(seeds: int) -> None:

@@ -1,18 +1,6 @@
-# Calibration and the tables of a validation paper, as R users make them. See ../README.md.
+# The tables of a validation paper, as R users make them. See ../README.md.
 
 source(file.path(Sys.getenv("BENCH_PEERS"), "harness.R"))
-
-calibration <- function(n) {
-  suppressMessages(library(rms))
-  d <- read.csv("lesions.csv")
-  measure("rms", function() {
-    d$lp <- qlogis(d$risk)
-    line <- robcov(lrm(truth ~ lp, d, x = TRUE, y = TRUE), d$patient)
-    smooth <- robcov(lrm(truth ~ rcs(lp, 5), d, x = TRUE, y = TRUE), d$patient)
-    band <- predict(smooth, data.frame(lp = seq(-3, 2, length.out = 101)), se.fit = TRUE)
-    list(line, band, glm(truth ~ 1, binomial, d, offset = lp), mean((d$risk - d$truth)^2))
-  })
-}
 
 # Only the odds ratios allow for patients here, and the decision curve has no band.
 tables <- function(n) {
