@@ -78,7 +78,7 @@ func (l *liveFront) draw(ctx context.Context, p *npga.Performance) {
 
 //cadxlab:plot
 func plotPerformance(_ context.Context, p *npga.Performance) (*figure.Chart, error) {
-	if err := npga.CheckPerformance(p); err != nil {
+	if err := p.Check(); err != nil {
 		return nil, err
 	}
 	if len(p.Classes) > 2 {

@@ -30,7 +30,9 @@ func must[T any](value T, err error) T {
 func paperModel() simulate.Model { return simulate.Binormal{D: 5, A: 1 / math.Sqrt(5), B: 0.5} }
 
 func threeClasses(share float64) simulate.Model {
-	return simulate.Gaussians{Mean: []float64{0, -1, 1.5}, SD: []float64{1, 0.5, 2.5}, Prior: []float64{1 - 2*share, share, share}}
+	return simulate.Gaussians{
+		Mean: []float64{0, -1, 1.5}, SD: []float64{1, 0.5, 2.5}, Prior: []float64{1 - 2*share, share, share},
+	}
 }
 
 func sample(t *testing.T, model simulate.Model, rows, seed int) *data.Dataset {
@@ -39,7 +41,9 @@ func sample(t *testing.T, model simulate.Model, rows, seed int) *data.Dataset {
 
 // drawn has standard normal features, and classes drawn from the given log-odds.
 func drawn(rows, features, seedValue int, logit func(x []float64) float64) *data.Dataset {
-	random, x, labels := seed.New(seedValue, "test"), make([][]float64, rows), make([]int, rows)
+	random := seed.New(seedValue, "test")
+	x := make([][]float64, rows)
+	labels := make([]int, rows)
 	for i := range x {
 		for range features {
 			x[i] = append(x[i], random.NormFloat64())
@@ -157,10 +161,12 @@ func TestAwkwardDataGivesSensibleScores(t *testing.T) {
 		make func(rows, seed int) *data.Dataset
 		rows int
 	}{
-		"separable":          {from(simulate.Binormal{D: 2, A: 10}), 100},
-		"four rows":          {from(simulate.Binormal{D: 2, A: 10}), 4},
-		"duplicated":         {change(func(x []float64) []float64 { return slices.Repeat(x, 4) }), 300},
-		"scaled":             {change(func(x []float64) []float64 { return []float64{1e9 * x[0], 1e9 + 1e-3*x[1]} }), 300},
+		"separable":  {from(simulate.Binormal{D: 2, A: 10}), 100},
+		"four rows":  {from(simulate.Binormal{D: 2, A: 10}), 4},
+		"duplicated": {change(func(x []float64) []float64 { return slices.Repeat(x, 4) }), 300},
+		"scaled": {
+			change(func(x []float64) []float64 { return []float64{1e9 * x[0], 1e9 + 1e-3*x[1]} }), 300,
+		},
 		"constant":           {change(func(x []float64) []float64 { return append(x, 3) }), 300},
 		"outlier":            {outlying(1e6, 1), 300},
 		"fill value":         {outlying(9.97e36, 1), 300},
@@ -182,7 +188,8 @@ func TestAwkwardDataGivesSensibleScores(t *testing.T) {
 			s := must(n.Score(t.Context(), c.make(4000, 2)))
 			report, base := must(calibration.Assess(t.Context(), s, calibration.Options{})), s.Prior[0]*s.Prior[1]
 			if area := must(roc.New(s, roc.Options{})).AUC; area < 0.85 || report.Brier > 1.2*base {
-				t.Errorf("%s, %s: the area is %.3f and the Brier score %.4f, against %.4f for a constant", name, method, area, report.Brier, base)
+				t.Errorf("%s, %s: the area is %.3f and the Brier score %.4f, against %.4f for a constant",
+					name, method, area, report.Brier, base)
 			}
 			if _, err := n.MarshalJSON(); err != nil {
 				t.Errorf("%s, %s: %v", name, method, err)
@@ -206,10 +213,12 @@ func TestResultsDependOnTheSeedButNotOnWorkers(t *testing.T) {
 func TestScoringMatchesColumnsByName(t *testing.T) {
 	d := sample(t, simulate.Binormal{D: 3, A: 1}, 100, 1)
 	n := must(Train(t.Context(), must(d.Select("x3", "x1")), Options{}))
-	if a, b := must(n.Score(t.Context(), d)), must(n.Score(t.Context(), must(d.Select("x3", "x1")))); !slices.Equal(a.Value, b.Value) {
+	a, b := must(n.Score(t.Context(), d)), must(n.Score(t.Context(), must(d.Select("x3", "x1"))))
+	if !slices.Equal(a.Value, b.Value) {
 		t.Error("the order of the columns changes the scores")
 	}
-	if _, err := n.Score(t.Context(), must(d.Select("x1", "x2"))); err == nil || !strings.Contains(err.Error(), `"x3"`) {
+	_, err := n.Score(t.Context(), must(d.Select("x1", "x2")))
+	if err == nil || !strings.Contains(err.Error(), `"x3"`) {
 		t.Errorf("a missing column gives %v", err)
 	}
 }

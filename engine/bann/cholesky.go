@@ -28,7 +28,9 @@ func (c cholesky) row(i int) (before []float64, reciprocal *float64) {
 
 // factorise reads the lower triangle of a square matrix, with its diagonal passed
 // through adjust. It reports whether the matrix is positive definite.
-func (c cholesky) factorise(ctx context.Context, matrix []float64, adjust func(i int, diagonal float64) float64) (bool, error) {
+func (c cholesky) factorise(
+	ctx context.Context, matrix []float64, adjust func(i int, diagonal float64) float64,
+) (bool, error) {
 	for i := range c.size {
 		if err := ctx.Err(); err != nil {
 			return false, err
@@ -45,7 +47,7 @@ func (c cholesky) factorise(ctx context.Context, matrix []float64, adjust func(i
 	return true, nil
 }
 
-// forward divides x by the factor's square block that starts at first.
+// forward is forward substitution, with the factor's square block that starts at first.
 func (c cholesky) forward(x []float64, first int) {
 	for i := range x {
 		row, reciprocal := c.row(first + i)
@@ -65,7 +67,8 @@ func (c cholesky) solve(x []float64) {
 
 // inverseDiagonal returns the diagonal of the matrix's inverse.
 func (c cholesky) inverseDiagonal(ctx context.Context) ([]float64, error) {
-	diagonal, buffer := make([]float64, c.size), make([]float64, c.size)
+	diagonal := make([]float64, c.size)
+	buffer := make([]float64, c.size)
 	for i := range diagonal {
 		if err := ctx.Err(); err != nil {
 			return nil, err

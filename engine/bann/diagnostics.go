@@ -10,9 +10,12 @@ import (
 )
 
 const (
-	wantedRHat      = 1.05  // the run grows until R-hat is this low,
-	negligibleError = 0.003 // or the Monte Carlo error is this small
-	usableRHat      = 1.1   // a run that ends above it has not converged
+	wantedRHat = 1.05 // the run grows until R-hat is this low
+	usableRHat = 1.1  // a run that ends above it has not converged (Gelman and others, section 11.5)
+
+	// negligibleError is a Monte Carlo error in a probability that no result would show.
+	// A run that reaches it has converged, whatever its R-hat.
+	negligibleError = 0.003
 )
 
 // diagnostics say how well chains have mixed. The formulas are those of Gelman and
@@ -27,6 +30,7 @@ type diagnostics struct {
 func (d diagnostics) sufficient() bool {
 	return d.rHat <= wantedRHat || d.monteCarlo <= negligibleError
 }
+
 func (d diagnostics) converged() bool { return d.rHat <= usableRHat || d.monteCarlo <= negligibleError }
 
 // A trace is the monitored quantities at each draw of a chain.
@@ -64,29 +68,31 @@ func diagnose(chains []trace) diagnostics {
 	for _, chain := range chains {
 		halves = append(halves, chain[:length], chain[length:2*length])
 	}
-	within, between := variances(halves)
-	within = max(within, 1e-12)
-	posterior := (1-1/float64(length))*within + between
+	within, between := withinAndBetween(halves)
+	within = max(within, 1e-12) // every probability may be 0 or 1
+	posteriorVariance := (1-1/float64(length))*within + between
 
-	// Geyer's rule: add the autocorrelations in pairs while a pair's sum is positive.
-	time := -1.0
+	// The autocorrelation at a lag is 1 - variogram/(2 posteriorVariance), and the autocorrelation
+	// time is twice their sum from lag 0, less 1. Geyer's initial positive sequence ends the sum
+	// at the first pair of lags that adds nothing.
+	autocorrelationTime := -1.0
 	for lag := 0; lag+1 < length; lag += 2 {
-		pair := 2 - (variogram(halves, lag)+variogram(halves, lag+1))/(2*posterior)
+		pair := 2 - (variogram(halves, lag)+variogram(halves, lag+1))/(2*posteriorVariance)
 		if pair <= 0 {
 			break
 		}
-		time += 2 * pair
+		autocorrelationTime += 2 * pair
 	}
 	return diagnostics{
-		rHat:       math.Sqrt(posterior / within),
-		ess:        float64(len(halves)*length) / max(time, 1),
+		rHat:       math.Sqrt(posteriorVariance / within),
+		ess:        float64(len(halves)*length) / max(autocorrelationTime, 1),
 		monteCarlo: math.Sqrt(between / float64(len(halves))),
 	}
 }
 
-// variances returns the mean variance of a quantity within a trace, and that of its
+// withinAndBetween returns the mean variance of a quantity within a trace, and that of its
 // mean between traces.
-func variances(traces []trace) (within, between float64) {
+func withinAndBetween(traces []trace) (within, between float64) {
 	quantities := len(traces[0][0])
 	length := float64(len(traces[0]))
 	means := make([]mlp.Moments, quantities)

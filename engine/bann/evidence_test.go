@@ -21,9 +21,13 @@ func TestEvidenceFiguresFollowFromTheWeights(t *testing.T) {
 		t.Fatalf("got %+v", n)
 	}
 	features, output := must(n.inputs.Standardise(d)), (inputs+1)*hidden
-	hessian, gradient, evidence := mat.NewSymDense(size, nil), mat.NewVecDense(size, nil), 0.0
+	hessian := mat.NewSymDense(size, nil)
+	gradient := mat.NewVecDense(size, nil)
+	evidence := 0.0
 	for i, class := range d.Truth() {
-		x, slopes, logit := []float64{1}, make([]float64, size), float64(w[output])
+		x := []float64{1}
+		slopes := make([]float64, size)
+		logit := float64(w[output])
 		for _, feature := range features {
 			x = append(x, feature[i])
 		}
@@ -64,11 +68,12 @@ func TestEvidenceFiguresFollowFromTheWeights(t *testing.T) {
 		effective += 1 - decay*covariance.At(i, i)
 	}
 	evidence -= math.Log(mat.Det(hessian)) / 2
-	if gain := mat.Inner(gradient, &covariance, gradient) / 2; gain > 1e-3 {
-		t.Errorf("a Newton step would still gain %v", gain)
+	if factor := mat.Inner(gradient, &covariance, gradient) / 2; factor > 1e-3 {
+		t.Errorf("a Newton step would still gain %v", factor)
 	}
 	if math.Abs(effective-n.EffectiveParameters) > 1e-2 || math.Abs(evidence-n.LogEvidence) > 1e-2 {
-		t.Errorf("got %v parameters and evidence %v, want %v and %v", n.EffectiveParameters, n.LogEvidence, effective, evidence)
+		t.Errorf("got %v parameters and evidence %v, want %v and %v",
+			n.EffectiveParameters, n.LogEvidence, effective, evidence)
 	}
 }
 

@@ -104,9 +104,10 @@ func decodeDraws(encoded [][]byte, weights int) ([][]float32, error) {
 		draws[t] = make([]float32, weights)
 		for i := range draws[t] {
 			w := math.Float32frombits(binary.LittleEndian.Uint32(content[4*i:]))
-			if draws[t][i] = w; w-w != 0 {
+			if math.IsNaN(float64(w)) || math.IsInf(float64(w), 0) {
 				return nil, fmt.Errorf("draw %d has the weight %v", t+1, w)
 			}
+			draws[t][i] = w
 		}
 	}
 	return draws, nil
@@ -115,7 +116,7 @@ func decodeDraws(encoded [][]byte, weights int) ([][]float32, error) {
 // Save writes a network as JSON, whole or not at all.
 func Save(path string, n *Network) error { return model.Write(path, n) }
 
-// Load reads a network that save wrote. It gives the very same scores.
+// Load reads a network that save wrote. It gives exactly the same scores.
 //
 //	save(tempFile("net.json"), trainBANN(simulate(XOR{}, 100, 1)))
 //	loadBANN(tempFile("net.json"))

@@ -16,7 +16,9 @@ import (
 )
 
 func TestSavedNetworksComeBackIdentical(t *testing.T) {
-	d := altered(sample(t, threeClasses(0.25), 200, 1), func(x []float64) []float64 { return []float64{x[0], math.Exp(x[0]), math.Exp(5 * x[0])} })
+	d := altered(sample(t, threeClasses(0.25), 200, 1), func(x []float64) []float64 {
+		return []float64{x[0], math.Exp(x[0]), math.Exp(5 * x[0])}
+	})
 	for _, options := range []Options{{}, {Method: Evidence}, {Outputs: Independent}} {
 		n, path := must(Train(t.Context(), d, options)), filepath.Join(t.TempDir(), "net.json")
 		if err := Save(path, n); err != nil {
@@ -48,13 +50,16 @@ func TestVersion1StillLoads(t *testing.T) {
 		must(binary.Decode(must(base64.StdEncoding.DecodeString(text)), binary.LittleEndian, w))
 		unit := func(h int) float64 { return float64(w[h]) + float64(w[2+h])*u }
 		logit := 0.0
-		for i, line := range []float64{1, u, (u*u - 1 - 0.1*u) / 1.5, min(z, 0.7), math.Tanh(unit(0)), math.Hypot(1, unit(1)) - 1} {
+		for i, line := range []float64{
+			1, u, (u*u - 1 - 0.1*u) / 1.5, min(z, 0.7), math.Tanh(unit(0)), math.Hypot(1, unit(1)) - 1,
+		} {
 			logit += float64(w[4+i]) * line
 		}
 		want += 0.5 / (1 + math.Exp(-logit))
 	}
 	d := must(data.New(data.Parts{Names: []string{"size"}, Features: [][]float64{{x}}, Truth: []int{0}}))
-	if got := must(must(Load(t.Context(), path)).Score(t.Context(), d)); math.Abs(got.Value[0]-want) > 1e-6 || !slices.Equal(got.Prior, []float64{0.75, 0.25}) {
+	got := must(must(Load(t.Context(), path)).Score(t.Context(), d))
+	if math.Abs(got.Value[0]-want) > 1e-6 || !slices.Equal(got.Prior, []float64{0.75, 0.25}) {
 		t.Errorf("got %+v, want the score %v", got, want)
 	}
 }

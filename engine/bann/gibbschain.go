@@ -8,8 +8,16 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
 )
 
-// rescaleAcceptance is the acceptance probability that rescale's proposals are tuned to.
-const rescaleAcceptance = 0.4
+const (
+	// rescaleAcceptance is the acceptance probability that rescale's proposals are tuned to.
+	// About 0.44 is optimal for random-walk Metropolis in one dimension.
+	rescaleAcceptance = 0.4
+
+	// The values from which tuning starts. With masses equal to the curvature, the
+	// leapfrog method is stable up to a stepsize of 2 in each direction alone.
+	initialStepsize   = 0.15
+	initialProposalSD = 0.5
+)
 
 // A state is a set of weights with the loss and its gradient there.
 type state struct {
@@ -36,7 +44,7 @@ type gibbsChain struct {
 	lineCurvature     []float64 // of the loss, by the direct weight from each line
 
 	stepsize      float64
-	widths        []float64 // of each hyperparameter's proposals in rescale
+	proposalSD    []float64 // of each hyperparameter's proposals in rescale
 	nextRelevance int       // to rescale
 	evaluated     int
 }
@@ -56,11 +64,11 @@ func newGibbsChain(p *prior, loss *mlp.Loss, descentSteps int, random *rand.Rand
 		inverseMass:     vector(),
 		variances:       make([]float64, len(p.groups)),
 		lineCurvature:   make([]float64, p.shape.Direct),
-		stepsize:        0.15,
-		widths:          make([]float64, len(p.byScale)),
+		stepsize:        initialStepsize,
+		proposalSD:      make([]float64, len(p.byScale)),
 	}
-	for i := range c.widths {
-		c.widths[i] = 0.5
+	for i := range c.proposalSD {
+		c.proposalSD[i] = initialProposalSD
 	}
 	return c
 }
@@ -72,14 +80,19 @@ func (c *gibbsChain) weights() []float32 {
 func (c *gibbsChain) evaluations() int { return c.evaluated }
 
 func (c *gibbsChain) iterate(ctx context.Context, iteration int) error {
-	const warmUp, leapfrogSteps = 40, 20
+	const (
+		warmUp        = 40 // iterations: the two fifths of a default run whose draws are dropped
+		leapfrogSteps = 20
+	)
 	if iteration == 0 {
 		if err := c.start(ctx); err != nil {
 			return err
 		}
 	}
+	// The curvature costs several gradients, and changes little after the warm-up.
 	if iteration%16 == 0 || iteration%4 == 0 && iteration < warmUp {
-		if err := c.measureCurvature(ctx, 8/float64(8+iteration)); err != nil {
+		share := 8 / float64(8+iteration) // of a running mean that forgets the first iterations
+		if err := c.measureCurvature(ctx, share); err != nil {
 			return err
 		}
 	}
@@ -126,47 +139,55 @@ func (c *gibbsChain) measureCurvature(ctx context.Context, share float64) error 
 	return nil
 }
 
-// setMasses gives each weight the mass of its expected curvature. That depends on the
-// hyperparameters but not on the weights, so it may change between trajectories.
+// setMasses gives each weight a mass equal to the expected second derivative of the potential
+// energy, so that one stepsize suits all (Neal, section 5.4.1). The masses depend on the
+// hyperparameters but not on the weights, so they may change between trajectories.
 func (c *gibbsChain) setMasses() {
 	var totals [kinds]float64
 	for i, g := range c.groups {
 		c.variances[i] = c.variance(g)
 		totals[g.kind] += c.variances[i]
 	}
-	gain := gains(totals)
+	factor := curvatureFactors(totals)
 	s := c.shape
+	firstOutput := s.Output(0)
+	fanIn := s.Direct + s.Hidden()
 	for i, index := range c.groupOf {
-		var curvature float64
-		if i < s.Output(0) {
-			curvature = gain[c.groups[index].kind] * c.lineCurvature[i/s.Hidden()]
-		} else if line := (i - s.Output(0)) % (s.Direct + s.Hidden()); line < s.Direct {
+		kind := c.groups[index].kind
+		var curvature float64 // of the loss
+		switch line := (i - firstOutput) % fanIn; {
+		case i < firstOutput: // into a hidden unit
+			curvature = factor[kind] * c.lineCurvature[i/s.Hidden()]
+		case line < s.Direct: // a direct connection
 			curvature = c.lineCurvature[line]
-		} else {
-			curvature = gain[c.groups[index].kind] * c.lineCurvature[0]
+		default: // from a hidden unit to an output
+			curvature = factor[kind] * c.lineCurvature[0]
 		}
 		c.precision[i] = 1 / c.variances[index]
 		c.inverseMass[i] = 1 / (c.precision[i] + curvature)
 	}
 }
 
-// gains returns how much the hidden layer multiplies the curvature by each kind of
-// weight, given each kind's variances summed over its groups. The approximations
-// are for a normal summed input. An error in them costs only efficiency.
-func gains(totals [kinds]float64) (gain [kinds]float64) {
-	t := totals[tanhIn] + totals[tanhBias]           // the variance of a tanh unit's summed input
-	h := totals[hyperbolaIn] + totals[hyperbolaBias] // and of a hyperbola's
+// curvatureFactors returns the ratio of the loss's curvature in each kind of weight to that in
+// a direct connection, given each kind's prior variances summed over its groups.
+//
+// The formulas approximate expectations over a normal summed input a. For variances from 0.01
+// to 100, each is within a factor of 3 of the integral. An error costs only efficiency.
+func curvatureFactors(totals [kinds]float64) (factor [kinds]float64) {
+	tanhVariance := totals[tanhIn] + totals[tanhBias]
+	hyperbolaVariance := totals[hyperbolaIn] + totals[hyperbolaBias]
 
-	// The mean square of a unit's value: exact for small and large inputs, but for a factor.
-	gain[tanhOut] = t / (t + 1.3)
-	gain[hyperbolaOut] = h * h / (h + 4)
+	// A weight from a hidden unit: the mean square of the unit's value, tanh(a) or √(1+a²)-1.
+	factor[tanhOut] = tanhVariance / (tanhVariance + 1.3)
+	factor[hyperbolaOut] = hyperbolaVariance * hyperbolaVariance / (hyperbolaVariance + 4)
 
-	// The mean square of its slope, likewise, times the variance of its outgoing weight.
-	gain[tanhIn] = totals[tanhOut] / math.Sqrt(1+4*t)
-	gain[hyperbolaIn] = totals[hyperbolaOut] * h / (h + 1.8)
-	gain[tanhBias] = gain[tanhIn]
-	gain[hyperbolaBias] = gain[hyperbolaIn]
-	return gain
+	// A weight into a hidden unit: the variance of the unit's outgoing weight, times the
+	// mean square of its derivative, 1-tanh²(a) or a/√(1+a²).
+	factor[tanhIn] = totals[tanhOut] / math.Sqrt(1+4*tanhVariance)
+	factor[hyperbolaIn] = totals[hyperbolaOut] * hyperbolaVariance / (hyperbolaVariance + 1.8)
+	factor[tanhBias] = factor[tanhIn]
+	factor[hyperbolaBias] = factor[hyperbolaIn]
+	return factor
 }
 
 // update updates the weights and the hyperparameters, and tunes their proposals at the given rate.
@@ -179,6 +200,8 @@ func (c *gibbsChain) update(ctx context.Context, iteration, leapfrogSteps int, t
 	c.stepsize *= math.Exp(tuning * (acceptance - trajectoryAcceptance))
 	c.gibbs(c.current.w, c.random)
 
+	// Each rescaling costs a pass over the rows. So the scales of the output layer get one in
+	// every iteration, while those of the hidden layer and the relevances take turns.
 	c.nextRelevance = (c.nextRelevance + 1) % (len(c.log) - kinds)
 	hiddenIn := [...]int{hyperbolaIn, tanhIn}[iteration%2]
 	moved := false
@@ -206,12 +229,15 @@ func (c *gibbsChain) begin() {
 
 func (c *gibbsChain) leapfrog(momentumStep, positionStep float64) {
 	w := c.proposal.w
-	momentum, gradient := c.momentum[:len(w)], c.latest.gradient[:len(w)]
-	precision, inverseMass := c.precision[:len(w)], c.inverseMass[:len(w)]
-	for i, x := range w {
-		p := momentum[i] - momentumStep*(gradient[i]+precision[i]*x)
-		momentum[i] = p
-		w[i] = x + positionStep*inverseMass[i]*p
+	// Equal lengths let the compiler drop the bounds checks.
+	momentum := c.momentum[:len(w)]
+	gradient := c.latest.gradient[:len(w)]
+	precision := c.precision[:len(w)]
+	inverseMass := c.inverseMass[:len(w)]
+	for i, position := range w {
+		potentialGradient := gradient[i] + precision[i]*position // of the loss, and of the prior
+		momentum[i] -= momentumStep * potentialGradient
+		w[i] = position + positionStep*inverseMass[i]*momentum[i]
 	}
 }
 
@@ -221,6 +247,7 @@ func (c *gibbsChain) evaluateProposal(ctx context.Context) (float64, error) {
 	return c.proposal.loss, err
 }
 
+// energy is the loss, plus precision·w²/2 from the prior, plus the kinetic energy p²/2m.
 func (c *gibbsChain) energy() float64 {
 	sum := 0.0
 	for i, x := range c.proposal.w {
@@ -231,14 +258,14 @@ func (c *gibbsChain) energy() float64 {
 
 func (c *gibbsChain) accept() { c.current, c.proposal = c.proposal, c.current }
 
-// rescale proposes to multiply a scale and all its weights together. Where the data
-// say little about the weights, this goes much further than a Gibbs step can. If it
-// accepts, the current gradient is out of date.
+// rescale is a random-walk Metropolis update that multiplies a scale and all its weights by
+// one factor. Where the data say little about the weights, this goes much further than a Gibbs
+// step can. If it accepts, the current gradient is out of date.
 func (c *gibbsChain) rescale(ctx context.Context, scale int, tuning float64) (accepted bool, err error) {
 	if c.byScale[scale] == nil {
 		return false, nil
 	}
-	change := c.widths[scale] * c.random.NormFloat64()
+	change := c.proposalSD[scale] * c.random.NormFloat64()
 	factor := math.Exp(change)
 	for i, x := range c.current.w {
 		if g := &c.groups[c.groupOf[i]]; g.kind == scale || g.relevance == scale {
@@ -250,13 +277,16 @@ func (c *gibbsChain) rescale(ctx context.Context, scale int, tuning float64) (ac
 	if c.proposal.loss, err = c.loss.Value(ctx, c.proposal.w); err != nil {
 		return false, err
 	}
+	// The change in the weights' prior density cancels the Jacobian of the move, which leaves
+	// the likelihood and the hyperprior.
 	prior := c.priorOf(scale)
-	logRatio := c.current.loss - c.proposal.loss + prior.logDensity(c.log[scale]+change) - prior.logDensity(c.log[scale])
+	logLikelihoodRatio := c.current.loss - c.proposal.loss
+	logRatio := logLikelihoodRatio + prior.logDensity(c.log[scale]+change) - prior.logDensity(c.log[scale])
 	acceptance, accepted := metropolis(c.random, logRatio)
 	if accepted {
 		c.accept()
 		c.log[scale] += change
 	}
-	c.widths[scale] *= math.Exp(2 * tuning * (acceptance - rescaleAcceptance))
+	c.proposalSD[scale] *= math.Exp(2 * tuning * (acceptance - rescaleAcceptance))
 	return accepted, nil
 }

@@ -53,10 +53,12 @@ func (h *hyperparameters) gibbs(w []float64, random *rand.Rand) {
 		h.groupSquares[h.groupOf[i]] += x * x
 	}
 	for scale, old := range h.log {
-		count, squares := h.under(scale)
+		count, squares := h.sufficientStatistics(scale)
 		prior := h.priorOf(scale)
+		// Given n weights, the log of their standard deviation, x, has the log likelihood
+		// -n x - Σw² exp(-2x)/2, and the Fisher information 2n. A slice starts 3 posterior SDs wide.
 		width := 3 / math.Sqrt(2*count+1/(prior.sd*prior.sd))
-		h.log[scale] = slice(random, old, width, func(x float64) float64 {
+		h.log[scale] = sliceSample(random, old, width, func(x float64) float64 {
 			return prior.logDensity(x) - count*x - squares*math.Exp(2*(old-x))/2
 		})
 	}
@@ -65,9 +67,9 @@ func (h *hyperparameters) gibbs(w []float64, random *rand.Rand) {
 	h.drawShift(random, kinds+h.shape.Inputs, tanhIn, hyperbolaIn)
 }
 
-// under returns how many weights a scale governs, and the sum of their squares in
+// sufficientStatistics returns how many weights a scale governs, and the sum of their squares in
 // units of their variances.
-func (h *hyperparameters) under(scale int) (count, squares float64) {
+func (h *hyperparameters) sufficientStatistics(scale int) (count, squares float64) {
 	for _, g := range h.byScale[scale] {
 		count += h.groups[g].count
 		squares += h.groupSquares[g] / h.variance(h.groups[g])
@@ -75,21 +77,23 @@ func (h *hyperparameters) under(scale int) (count, squares float64) {
 	return count, squares
 }
 
-// drawSpread draws the spread given the relevances, and again given their ratios to it.
+// drawSpread draws the spread twice: in the centred form, given the log relevances, and then in
+// the non-centred form, given their ratios to it. The first mixes well when the weights
+// determine the relevances, and the second when they do not.
 func (h *hyperparameters) drawSpread(random *rand.Rand) {
 	relevances, prior := h.log[kinds:], spreadPrior()
 	var squares, weighted float64
 	for j, r := range relevances {
 		var count float64
-		count, h.relevanceSquares[j] = h.under(kinds + j)
+		count, h.relevanceSquares[j] = h.sufficientStatistics(kinds + j)
 		squares += r * r
 		weighted += count * r
 	}
-	old := slice(random, h.logSpread, 1, func(x float64) float64 {
+	old := sliceSample(random, h.logSpread, 1, func(x float64) float64 {
 		return prior.logDensity(x) - float64(len(relevances))*x - squares*math.Exp(-2*x)/2
 	})
-	h.logSpread = slice(random, old, 0.5, func(x float64) float64 {
-		increase := math.Exp(x-old) - 1
+	h.logSpread = sliceSample(random, old, 0.5, func(x float64) float64 {
+		increase := math.Exp(x-old) - 1 // of each log relevance, as a share of itself
 		density := prior.logDensity(x) - increase*weighted
 		for j, r := range relevances {
 			density -= h.relevanceSquares[j] * math.Exp(-2*increase*r) / 2
@@ -101,8 +105,9 @@ func (h *hyperparameters) drawSpread(random *rand.Rand) {
 	}
 }
 
-// drawShift draws an amount to add to the logs of some kinds' scales and to take from
-// those of their relevances. No weight's variance depends on it, so it is normal.
+// drawShift draws an amount to add to the logs of some kinds' scales and to take from those of
+// their relevances. No weight's variance depends on it, so its conditional distribution is the
+// product of the normal hyperpriors. One-at-a-time updates would move along this ridge slowly.
 func (h *hyperparameters) drawShift(random *rand.Rand, firstRelevance int, shiftedKinds ...int) {
 	each := func(visit func(scale int, sign float64)) {
 		for _, kind := range shiftedKinds {
@@ -120,29 +125,4 @@ func (h *hyperparameters) drawShift(random *rand.Rand, firstRelevance int, shift
 	})
 	shift := weighted/precision + random.NormFloat64()/math.Sqrt(precision)
 	each(func(scale int, sign float64) { h.log[scale] += sign * shift })
-}
-
-// slice takes one step of Neal's (2003) slice sampler from x.
-func slice(random *rand.Rand, x, width float64, logDensity func(float64) float64) float64 {
-	const patience = 64
-	level := logDensity(x) - random.ExpFloat64()
-	low := x - width*random.Float64()
-	high, left := low+width, random.IntN(patience)
-	for i := left; i > 0 && logDensity(low) > level; i-- {
-		low -= width
-	}
-	for i := patience - 1 - left; i > 0 && logDensity(high) > level; i-- {
-		high += width
-	}
-	for range patience {
-		switch next := low + (high-low)*random.Float64(); {
-		case logDensity(next) > level:
-			return next
-		case next < x:
-			low = next
-		default:
-			high = next
-		}
-	}
-	return x
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
-// Intervals are credible intervals, one a row.
+// Intervals are credible intervals, one per row.
 //
 //cadxlab:type Intervals
 type Intervals struct {
@@ -24,8 +24,8 @@ type Intervals struct {
 //
 //cadxlab:options Credible
 type Credible struct {
-	Level float64 // 0.95 by default
-	Class string  // whose probability; class 1 by default
+	Level float64 // the probability that an interval holds; 0.95 by default
+	Class string  // the class whose probability is estimated; class 1 by default
 }
 
 // Interval returns a central credible interval for each row's score, from the
@@ -38,7 +38,8 @@ func (n *Network) Interval(ctx context.Context, d *data.Dataset, options Credibl
 		return Intervals{}, data.ErrUntrained
 	}
 	if len(n.draws) == 1 {
-		return Intervals{}, errors.New(`Method "evidence" gives one network and no intervals; train with the default method`)
+		return Intervals{}, errors.New(`Method "evidence" gives one network and no intervals; ` +
+			`train with the default method`)
 	}
 	level, class, err := options.resolve(n.labels.Classes)
 	if err != nil {
@@ -50,18 +51,20 @@ func (n *Network) Interval(ctx context.Context, d *data.Dataset, options Credibl
 	}
 	result := Intervals{make([]float64, d.Len()), make([]float64, d.Len()), level}
 	return result, mlp.Predict(ctx, n.shape, n.filler(features), d.Len(), func(v *mlp.View) error {
-		shares, values := v.Scratch, make([]float32, v.Rows*len(n.draws))
+		probabilities := v.Scratch
+		values := make([]float32, v.Rows*len(n.draws))
 		for t, w := range n.draws {
-			v.Logits(shares, w)
-			simd.Best().Softmax(shares, v.Cases)
-			for i, p := range shares.Line(class)[:v.Rows] {
+			v.Logits(probabilities, w)
+			simd.Best().Softmax(probabilities, v.Cases)
+			for i, p := range probabilities.Line(class)[:v.Rows] {
 				values[i*len(n.draws)+t] = p
 			}
 		}
 		for i := range v.Rows {
 			row := values[i*len(n.draws):][:len(n.draws)]
 			slices.Sort(row)
-			result.Low[v.First+i], result.High[v.First+i] = quantile(row, (1-level)/2), quantile(row, (1+level)/2)
+			result.Low[v.First+i] = quantile(row, (1-level)/2)
+			result.High[v.First+i] = quantile(row, (1+level)/2)
 		}
 		return nil
 	})
@@ -81,9 +84,12 @@ func (c Credible) resolve(classes []string) (level float64, class int, err error
 	return level, class, err
 }
 
-// quantile interpolates so that a further draw falls below it with probability p.
+// quantile interpolates at the position p(n+1), as R's type 6 does, so that a
+// further draw falls below it with probability p.
 func quantile(sorted []float32, p float64) float64 {
-	at := min(max(p*float64(len(sorted)+1)-1, 0), float64(len(sorted)-1))
-	low, high := float64(sorted[int(at)]), float64(sorted[int(math.Ceil(at))])
-	return low + (high-low)*(at-math.Floor(at))
+	position := p*float64(len(sorted)+1) - 1 // counted from 0
+	position = min(max(position, 0), float64(len(sorted)-1))
+	below := float64(sorted[int(position)])
+	above := float64(sorted[int(math.Ceil(position))])
+	return below + (above-below)*(position-math.Floor(position))
 }

@@ -49,7 +49,8 @@ func TestConfidentScoresKeepTheirLogOdds(t *testing.T) {
 			t.Errorf("the scores %v do not rank as the log-odds do", s.Value)
 		}
 	}
-	if wild := must(n.Score(t.Context(), must(simulate.Lattice([]float64{1e300})))).Value[0]; !(wild >= 0 && wild <= 1) {
+	wild := must(n.Score(t.Context(), must(simulate.Lattice([]float64{1e300})))).Value[0]
+	if !(wild >= 0 && wild <= 1) {
 		t.Errorf("an enormous value scores %v", wild)
 	}
 }

@@ -9,14 +9,14 @@ import (
 
 // The kinds of weight. Each has a scale, which the sampler learns.
 const (
-	outputBias = iota
-	linear
-	squared
-	plain
-	tanhIn
-	tanhBias
-	tanhOut
-	hyperbolaIn
+	outputBias  = iota
+	linear      // a direct connection from an input
+	squared     // from the square of an input
+	plain       // from the untransformed value of a reshaped feature
+	tanhIn      // from an input to a tanh unit
+	tanhBias    // of a tanh unit
+	tanhOut     // from a tanh unit to an output
+	hyperbolaIn // the same three for the units √(1+a²)-1
 	hyperbolaBias
 	hyperbolaOut
 	kinds
@@ -47,7 +47,10 @@ func (n normal) logDensity(x float64) float64 {
 	return -(x - n.mean) * (x - n.mean) / (2 * n.sd * n.sd)
 }
 
-// scalePriors returns the prior of each kind's scale.
+// scalePriors returns the log-normal prior of each kind's scale, from its median and the SD of
+// its logarithm. Those of the weights into an output are wide (1.5), so that the data can turn
+// each part of the network on or off. The others keep a hidden unit's summed input near 1,
+// where it is neither linear nor saturated. Simpler terms get the larger medians.
 func scalePriors(s mlp.Shape) [kinds]normal {
 	// Dividing by the root of the fan-in keeps the log-odds' prior range the same at any size.
 	around := func(scale float64, fanIn int, sd float64) normal {
@@ -67,7 +70,7 @@ func scalePriors(s mlp.Shape) [kinds]normal {
 	}
 }
 
-// spreadPrior returns the prior of the logarithm of the relevances' spread.
+// spreadPrior returns the prior of the logarithm of the spread, which is the SD of the log relevances.
 func spreadPrior() normal { return normal{math.Log(0.6), 0.7} }
 
 // unitKinds returns one kind for each tanh unit, and then another for each hyperbola.

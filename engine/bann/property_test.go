@@ -13,14 +13,20 @@ import (
 func TestAnyFeaturesGiveProbabilitiesThatSurviveSaving(t *testing.T) {
 	ctx := t.Context()
 	property.Check(t, func(t *rapid.T) {
-		value := rapid.OneOf(rapid.Float64Range(-3, 3), rapid.Float64(), rapid.SampledFrom([]float64{0, -999, math.NaN()}))
+		value := rapid.OneOf(rapid.Float64Range(-3, 3),
+			rapid.Float64(), rapid.SampledFrom([]float64{0, -999, math.NaN()}))
 		rows, classes := rapid.IntRange(3, 30).Draw(t, "rows"), rapid.IntRange(2, 3).Draw(t, "classes")
-		p := data.Parts{Features: rapid.SliceOfN(rapid.SliceOfN(value, rows, rows), 1, 2).Draw(t, "features"), Impute: true}
+		p := data.Parts{
+			Features: rapid.SliceOfN(rapid.SliceOfN(value, rows, rows), 1, 2).Draw(t, "features"),
+			Impute:   true,
+		}
 		for i := range rows {
 			p.Truth = append(p.Truth, i%classes)
 		}
 		d := must(data.New(p))
-		n := must(Train(ctx, d, Options{Method: rapid.SampledFrom([]string{Sampling, Evidence}).Draw(t, "method"), Hidden: 2}))
+		n := must(Train(ctx, d, Options{
+			Method: rapid.SampledFrom([]string{Sampling, Evidence}).Draw(t, "method"), Hidden: 2,
+		}))
 		loaded := new(Network)
 		if err := loaded.UnmarshalJSON(must(n.MarshalJSON())); err != nil {
 			t.Fatal(err)

@@ -15,7 +15,12 @@ import (
 func (n *Network) measureRelevance(ctx context.Context, d *data.Dataset) (err error) {
 	probe := data.Subset(d, mlp.SpreadRows(d, simd.Cases))
 	order := seed.New(0, "relevance").Perm(probe.Len())
-	shuffle := mlp.Shuffle{Lines: n.featureLines(), From: make([]int, len(order)), Hidden: evenly(n.draws, 32)}
+	const hiddenDraws = 32 // each costs a pass through the hidden layer for every feature
+	shuffle := mlp.Shuffle{
+		Lines:  n.featureLines(),
+		From:   make([]int, len(order)),
+		Hidden: thinned(n.draws, hiddenDraws),
+	}
 	for i, row := range order {
 		shuffle.From[row] = order[(i+1)%len(order)]
 	}
@@ -32,7 +37,8 @@ func (n *Network) measureRelevance(ctx context.Context, d *data.Dataset) (err er
 
 // featureLines lists the lines that filler writes for each feature.
 func (n *Network) featureLines() [][]int {
-	lines, next := make([][]int, n.shape.Inputs), 1+2*n.shape.Inputs
+	lines := make([][]int, n.shape.Inputs)
+	next := 1 + 2*n.shape.Inputs
 	for j := range lines {
 		lines[j] = []int{1 + j}
 	}
@@ -42,7 +48,8 @@ func (n *Network) featureLines() [][]int {
 	for j, t := range n.terms {
 		lines[j] = append(lines[j], 1+len(lines)+j)
 		if t.Width != 0 {
-			lines[j], next = append(lines[j], next), next+1
+			lines[j] = append(lines[j], next)
+			next++
 		}
 	}
 	return lines

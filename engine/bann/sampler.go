@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	chains = 4
-	growth = 1.5 // of a run whose chains still disagree
+	chains = 4   // fixed, so that results do not depend on the number of workers
+	growth = 1.5 // the factor by which a run is lengthened while its chains disagree
 )
 
 // A chain is a Markov chain whose stationary distribution is the posterior.
@@ -35,19 +35,25 @@ type plan struct {
 	iterations int
 	extensions int // how many times the run may grow
 	warmUp     int // fifths of the run, whose draws are dropped
-	every      int // iterations between stored draws
+	thinning   int // iterations between stored draws
 	draws      int // to keep, at most
 }
 
 func newPlan(d *data.Dataset, effort float64) plan {
-	p := plan{iterations: max(int(100*effort), 20), extensions: 3, warmUp: 2, every: int(math.Ceil(effort / 4))}
-	p.draws = p.iterations / p.every * 3 / 5
+	const fewestIterations = 20 // leave a few draws in each half of a chain, for split R-hat
+	p := plan{
+		iterations: max(int(100*effort), fewestIterations),
+		extensions: 3,
+		warmUp:     2,
+		thinning:   int(math.Ceil(effort / 4)), // beyond an Effort of 4, the stored draws stop growing
+	}
+	p.draws = p.iterations / p.thinning * (5 - p.warmUp) / 5
 	if isWide(d) {
 		// A wide chain mixes in fewer iterations. A small table's posterior is broad, so
 		// its scores need more draws, which cost it little.
 		values := float64(d.Len() * len(data.PartsOf(d).Features))
 		iterations := 50 * min(max(math.Sqrt(50_000/values), 1), 2)
-		p.iterations = max(int(iterations*effort), 20)
+		p.iterations = max(int(iterations*effort), fewestIterations)
 		p.extensions = 4
 		p.warmUp = 1
 	}
@@ -77,7 +83,7 @@ func (n *Network) sample(ctx context.Context, d *data.Dataset, weights []float64
 	task := parallel.Begin(ctx, "trainBANN", chains*plan.iterations)
 	defer task.End()
 	longest := float64(plan.iterations) * math.Pow(growth, float64(plan.extensions))
-	if err := mlp.Reserve(n.shape, d.Len(), chains, chains*int(longest)/plan.every); err != nil {
+	if err := mlp.Reserve(n.shape, d.Len(), chains, chains*int(longest)/plan.thinning); err != nil {
 		return err
 	}
 	batches, err := n.batches(ctx, d, weights)
@@ -99,7 +105,7 @@ func (n *Network) chainMaker(d *data.Dataset, batches []mlp.Batch) func(*rand.Ra
 		return func(random *rand.Rand) chain { return newWideChain(rows, random) }
 	}
 	p := newPrior(n.shape, n.terms)
-	descentSteps := min(max(d.Len()/50, 20), 200)
+	descentSteps := min(max(d.Len()/50, 20), 200) // more rows put the posterior further from a draw of the prior
 	return func(random *rand.Rand) chain {
 		return newGibbsChain(p, mlp.NewLoss(n.shape, batches, simd.Best()), descentSteps, random)
 	}
@@ -150,16 +156,16 @@ func (r *run) extend(ctx context.Context, p plan, task *parallel.Task) ([][]floa
 			return nil, err
 		}
 		r.iterations++
-		if r.iterations%p.every == 0 {
+		if r.iterations%p.thinning == 0 {
 			r.draws = append(r.draws, r.weights())
 		}
 		task.Advance(1)
 	}
-	return evenly(r.draws[len(r.draws)*p.warmUp/5:], p.draws), nil
+	return thinned(r.draws[len(r.draws)*p.warmUp/5:], p.draws), nil
 }
 
-// evenly returns up to count draws, evenly spaced.
-func evenly(draws [][]float32, count int) [][]float32 {
+// thinned returns up to count draws, evenly spaced.
+func thinned(draws [][]float32, count int) [][]float32 {
 	chosen := make([][]float32, min(count, len(draws)))
 	for i := range chosen {
 		chosen[i] = draws[i*len(draws)/len(chosen)]

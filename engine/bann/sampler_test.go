@@ -53,7 +53,8 @@ func TestConstantFeatureGivesTheBetaPosterior(t *testing.T) {
 	n := must(Train(t.Context(), d, Options{Effort: 4}))
 	score, interval := must(n.Score(t.Context(), d)).Value[0], must(n.Interval(t.Context(), d, Credible{Level: 0.9}))
 	reach := dist.NormalQuantile(0.95) * math.Sqrt(0.25*0.75/401)
-	if math.Abs(score-0.25) > 0.004 || math.Abs(interval.Low[0]-0.25+reach) > 0.007 || math.Abs(interval.High[0]-0.25-reach) > 0.007 {
+	if math.Abs(score-0.25) > 0.004 || math.Abs(interval.Low[0]-0.25+reach) > 0.007 ||
+		math.Abs(interval.High[0]-0.25-reach) > 0.007 {
 		t.Errorf("got %v (%v to %v), want 0.25 ± %v", score, interval.Low[0], interval.High[0], reach)
 	}
 }
@@ -75,8 +76,10 @@ func TestAgreementSeesChainsThatDiffer(t *testing.T) {
 
 func TestHardProblemExtendsTheRun(t *testing.T) {
 	d := drawn(500, 2, 1, func(x []float64) float64 { return 4 * math.Sin(3*x[0]) * math.Sin(3*x[1]) })
-	hard, easy := must(Train(t.Context(), d, Options{})), must(Train(t.Context(), drawn(500, 2, 1, func(x []float64) float64 { return x[0] }), Options{}))
+	hard := must(Train(t.Context(), d, Options{}))
+	easy := must(Train(t.Context(), drawn(500, 2, 1, func(x []float64) float64 { return x[0] }), Options{}))
 	if hard.Gradients < easy.Gradients*7/5 || hard.Draws != easy.Draws {
-		t.Errorf("the hard problem took %d gradients for %d draws, the easy one %d for %d", hard.Gradients, hard.Draws, easy.Gradients, easy.Draws)
+		t.Errorf("the hard problem took %d gradients for %d draws, the easy one %d for %d",
+			hard.Gradients, hard.Draws, easy.Gradients, easy.Draws)
 	}
 }

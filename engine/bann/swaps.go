@@ -21,7 +21,8 @@ func (c *wideChain) swapFeatures(ctx context.Context) error {
 		return err
 	}
 	features := c.rows.Inputs
-	for part, proposals := range [parts]int{directPart: features, hiddenPart: 1 + features/5} { // hidden swaps cost more
+	// A swap in the hidden layer costs a pass through it, so fewer of those are proposed.
+	for part, proposals := range [parts]int{directPart: features, hiddenPart: 1 + features/5} {
 		places := c.placesOf(part)
 		for range proposals {
 			swap, worthTrying := c.proposeSwap(places, part)
@@ -60,12 +61,13 @@ func (c *wideChain) placesOf(part int) places {
 	return p
 }
 
-// proposeSwap draws one feature by its squared relevance, and the other evenly. A swap
-// of unlike features seldom succeeds, so it passes over most of those.
+// proposeSwap draws one feature in proportion to its squared relevance, and the other uniformly.
+// A swap of uncorrelated features seldom succeeds, so only a tenth of those are worth trying.
 func (c *wideChain) proposeSwap(p places, part int) (swap mlp.Swap, worthTrying bool) {
 	last := len(p.feature) - 1
 	place := sort.SearchFloat64s(p.cumulative[:last], c.random.Float64()*p.cumulative[last])
-	a, b := p.feature[place], c.random.IntN(len(p.feature))
+	a := p.feature[place]
+	b := c.random.IntN(len(p.feature))
 	correlation := c.loss.Correlation(a, b)
 	swap = mlp.Swap{A: a, B: b, Hidden: part == hiddenPart, Sign: float32(math.Copysign(1, correlation))}
 	return swap, a != b && c.random.Float64() < 0.1+correlation*correlation
@@ -75,8 +77,10 @@ func (c *wideChain) applySwap(swap mlp.Swap, p places, part int) {
 	blocks := c.current.position.blocks
 	c.rows.Apply(swap, blocks)
 	line := c.rows.FanOut() + part
-	a, b := mlp.At(blocks, line, swap.A), mlp.At(blocks, line, swap.B)
+	a := mlp.At(blocks, line, swap.A)
+	b := mlp.At(blocks, line, swap.B)
 	*a, *b = *b, *a
 	p.place[swap.A], p.place[swap.B] = p.place[swap.B], p.place[swap.A]
-	p.feature[p.place[swap.A]], p.feature[p.place[swap.B]] = swap.A, swap.B
+	p.feature[p.place[swap.A]] = swap.A
+	p.feature[p.place[swap.B]] = swap.B
 }

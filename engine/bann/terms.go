@@ -26,11 +26,11 @@ type term struct {
 	High        float64 `json:"high"`
 }
 
-// square is u² near the data and goes on straight beyond.
+// square is u² near the data and linear beyond, so that one far value cannot decide a score.
 func square(u float64) float64 {
-	const knee = 8
-	if u = math.Abs(u); u > knee {
-		return knee * (2*u - knee)
+	u = math.Abs(u)
+	if u > mlp.Knee {
+		return mlp.Knee * (2*u - mlp.Knee) // the tangent at the knee
 	}
 	return u * u
 }
@@ -59,13 +59,17 @@ func (n *Network) filler(features [][]float64) mlp.Filler {
 	return func(tile simd.Tile, first, rows int) {
 		next := 1 + 2*len(features)
 		for j, feature := range features {
-			t, inputs, squares := &n.terms[j], tile.Line(1+j), tile.Line(1+len(features)+j)
+			t := &n.terms[j]
+			inputs := tile.Line(1 + j)
+			squares := tile.Line(1 + len(features) + j)
 			for i, x := range feature[first : first+rows] {
-				u := t.Input(n.inputs.Standard(j, x))
-				inputs[i], squares[i] = float32(u), float32((square(u)-t.Level-t.Slope*u)/t.Spread)
 				if math.IsNaN(x) {
 					inputs[i], squares[i] = 0, 0
+					continue
 				}
+				u := t.Input(n.inputs.Standard(j, x))
+				inputs[i] = float32(u)
+				squares[i] = float32((square(u) - t.Level - t.Slope*u) / t.Spread)
 			}
 			if t.Width != 0 {
 				for i, x := range feature[first : first+rows] {
@@ -82,22 +86,26 @@ func learnTerms(ctx context.Context, in data.Inputs, reshapes []mlp.Reshape, d *
 	features := data.PartsOf(d).Features
 	return parallel.Map(ctx, len(features), func(_ context.Context, j int) (term, error) {
 		t := term{Reshape: reshapes[j]}
-		var count, power float64
+		var count, sumOfSquares float64
 		for _, x := range features[j] {
 			if !math.IsNaN(x) {
 				z := in.Standard(j, x)
 				u := t.Input(z)
 				q := square(u)
-				t.Low, t.High = min(t.Low, z), max(t.High, z)
+				t.Low = min(t.Low, z)
+				t.High = max(t.High, z)
 				t.Level += q
 				t.Slope += q * u
-				power += q * q
+				sumOfSquares += q * q
 				count++
 			}
 		}
 		count = max(count, 1)
-		t.Level, t.Slope = t.Level/count, t.Slope/count
-		t.Spread = math.Sqrt(max(power/count-t.Level*t.Level-t.Slope*t.Slope, 1))
+		t.Level /= count
+		t.Slope /= count
+		// As u is standardised, Level and Slope are the regression of its square on it.
+		residualVariance := sumOfSquares/count - t.Level*t.Level - t.Slope*t.Slope
+		t.Spread = math.Sqrt(max(residualVariance, 1)) // a binary feature has none
 		return t, nil
 	})
 }

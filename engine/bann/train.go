@@ -1,5 +1,3 @@
-// Package bann trains Bayesian neural networks, whose outputs estimate the ideal
-// observer's class probabilities.
 package bann
 
 import (
@@ -13,7 +11,7 @@ import (
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
-// The methods, and the kinds of outputs.
+// The values of Options.Method and Options.Outputs.
 const (
 	Sampling    = "sampling"
 	Evidence    = "evidence"
@@ -30,22 +28,24 @@ const (
 //
 //cadxlab:options BANN
 type Options struct {
-	Hidden  int     // hidden units, at least 1; by default 10 for "evidence", and 5 to 16 for "sampling"
+	Hidden  int     // the number of hidden units; by default 10 for the evidence method, and 5 to 16 for sampling
 	Method  string  // "sampling" (the default), or MacKay's "evidence" method
-	Outputs string  // "softmax" (the default), or "independent" logistic outputs, which imply "evidence"
+	Outputs string  // "softmax" (the default), or "independent" logistic outputs, which need the evidence method
 	Effort  float64 // multiplies the length of the sampler's run; 1 by default
-	Seed    int
+	Seed    int     // chooses the starting weights and the draws
 }
 
-// Train trains a Bayesian neural network of one hidden layer on any number of
-// classes. Features need no scaling.
+// Train trains a Bayesian neural network with one hidden layer, for two or more
+// classes. The features need no scaling.
 //
-// By default it samples the weights' posterior by Hamiltonian Monte Carlo and
-// averages over the draws. It learns how smooth the boundary is and how much each
-// feature matters, and lengthens its run until its chains agree. Method "evidence"
-// is that of Kupinski, Edwards, Giger and Metz: one most probable network, whose
-// three weight decays maximise the evidence. With either method, alike rows of one
-// Case share their weight.
+// By default it samples the posterior of the weights by Hamiltonian Monte Carlo, and
+// averages the probabilities over the draws. It learns how smooth the boundary is and
+// how much each feature matters, and it runs until its chains agree.
+//
+// Method "evidence" is that of Kupinski, Edwards, Giger and Metz. It gives one most
+// probable network, whose three weight decays maximise the evidence.
+//
+// With either method, similar rows of one Case count for less than independent rows.
 //
 //	model := Binormal{D: 2, A: 0.7, B: 0.5}
 //	net := trainBANN(simulate(model, 200, 1))
@@ -57,12 +57,19 @@ func Train(ctx context.Context, d *data.Dataset, options Options) (*Network, err
 		return nil, err
 	}
 	weights := data.RowWeights(d)
-	inputs, reshapes, err := mlp.LearnWeightedInputs(ctx, d, meanWeight(weights), reshaping(d, options.Method))
+	inputs, reshapes, err := mlp.LearnInputs(ctx, d, meanWeight(weights), reshaping(d, options.Method))
 	if err != nil {
 		return nil, err
 	}
-	n := &Network{Method: options.Method, Outputs: options.Outputs, Rows: d.Len(), inputs: inputs, labels: data.LearnLabels(d)}
-	if options.Method == Sampling || slices.ContainsFunc(reshapes, func(r mlp.Reshape) bool { return r.Width != 0 }) {
+	n := &Network{
+		Method:  options.Method,
+		Outputs: options.Outputs,
+		Rows:    d.Len(),
+		inputs:  inputs,
+		labels:  data.LearnLabels(d),
+	}
+	anyReshaped := slices.ContainsFunc(reshapes, func(r mlp.Reshape) bool { return r.Width != 0 })
+	if options.Method == Sampling || anyReshaped {
 		if n.terms, err = learnTerms(ctx, inputs, reshapes, d); err != nil {
 			return nil, err
 		}
@@ -77,7 +84,9 @@ func Train(ctx context.Context, d *data.Dataset, options Options) (*Network, err
 	if err := fit(ctx, d, weights, options); err != nil {
 		return nil, err
 	}
-	n.Hidden, n.Weights, n.Draws = n.shape.Hidden(), n.shape.Weights(), len(n.draws)
+	n.Hidden = n.shape.Hidden()
+	n.Weights = n.shape.Weights()
+	n.Draws = len(n.draws)
 	n.addNotes()
 	if err := n.measureRelevance(ctx, d); err != nil {
 		return nil, err

@@ -2,8 +2,10 @@ package bann
 
 import "github.com/cadxlab/cadxlab/engine/internal/mlp"
 
-// PartsOf returns what a trained network computes, for explaining or exporting it.
-func PartsOf(n *Network) *mlp.Trained {
+// Parts returns what a trained network computes, for explaining or exporting it.
+//
+//cadxlab:hide
+func (n *Network) Parts() *mlp.Trained {
 	t := &mlp.Trained{Inputs: n.inputs, Shape: n.shape, Draws: n.draws, Filler: n.filler}
 	t.Reshapes = make([]mlp.Reshape, len(n.inputs.Names))
 	for j, own := range n.terms {

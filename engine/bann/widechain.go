@@ -67,8 +67,9 @@ func (c *wideChain) evaluations() int { return c.evaluated }
 func (c *wideChain) iterate(ctx context.Context, iteration int) error {
 	const (
 		warmUp           = 10
-		trajectoryLength = 1.3 // in π/2, a variable that the data ignore forgets its start
-		fewest, most     = 8, 40
+		trajectoryLength = 1.3 // at π/2, a variable that the data ignore would be independent of its start
+		fewestSteps      = 8
+		mostSteps        = 40
 		largestStepsize  = 0.25
 	)
 	if iteration == 0 {
@@ -80,7 +81,7 @@ func (c *wideChain) iterate(ctx context.Context, iteration int) error {
 		return err
 	}
 	c.setMasses(iteration)
-	leapfrogSteps := min(max(int(trajectoryLength/c.stepsize), fewest), most)
+	leapfrogSteps := min(max(int(trajectoryLength/c.stepsize), fewestSteps), mostSteps)
 	acceptance, err := trajectory(ctx, c, c.random, c.stepsize, leapfrogSteps)
 	c.stepsize *= math.Exp(tuningRate(iteration, warmUp) * (acceptance - trajectoryAcceptance))
 	c.stepsize = min(c.stepsize, largestStepsize)
@@ -106,8 +107,8 @@ func (c *wideChain) start(ctx context.Context) error {
 	return c.evaluate(ctx, &c.current)
 }
 
-// setMasses estimates the loss's curvature as its mean squared gradient, and makes
-// the variables with much of it heavier.
+// setMasses estimates the loss's curvature by the running mean of its squared gradient, which
+// has the same expectation, and gives more mass to the variables that have much of it.
 func (c *wideChain) setMasses(iteration int) {
 	const tolerated = 20 // the curvature that a unit mass can have, at the usual stepsizes
 	const settled = 4    // iterations until the gradient is no longer that of a poor start
@@ -159,6 +160,8 @@ func (c *wideChain) begin() {
 	c.latest = &c.current
 }
 
+// leapfrog moves the variables of the features along the exact solution for a standard normal
+// prior, which is a rotation of position and momentum. The others take an ordinary leapfrog step.
 func (c *wideChain) leapfrog(momentumStep, positionStep float64) {
 	position, gradient := c.proposal.position, c.latest.gradient
 	for b, block := range position.blocks {
@@ -177,6 +180,7 @@ func (c *wideChain) evaluateProposal(ctx context.Context) (float64, error) {
 	return c.proposal.loss, err
 }
 
+// energy is the loss, plus x²/2 from the standard normal prior, plus the kinetic energy p²/2m.
 func (c *wideChain) energy() float64 {
 	position := c.proposal.position
 	var squares [1]float64

@@ -23,9 +23,9 @@ const (
 	// and at 3 one or two of a thousand have nearly all the variance.
 	spreadMean, spreadSD = 1.3, 0.9
 
-	// A scale's variable x enters as x + tail x³. Few rows cannot settle a scale, so its
+	// A scale's variable x enters as x + tailWeight x³. Few rows cannot settle a scale, so its
 	// prior is narrow, but these heavy tails give way to clear evidence.
-	tail = 0.1
+	tailWeight = 0.1
 )
 
 // The parts of the network, to each of which a feature has a relevance.
@@ -131,7 +131,7 @@ func (p *widePrior) divisor(part int) float64 {
 // setWeights stores the weights that the variables give.
 func (p *widePrior) setWeights(w mlp.WideWeights, v variables) {
 	for kind, x := range p.ofScales(v)[:kinds] {
-		p.values[kind] = math.Exp(p.logScales[kind].mean + p.logScales[kind].sd*(x+tail*x*x*x))
+		p.values[kind] = math.Exp(p.logScales[kind].mean + p.logScales[kind].sd*(x+tailWeight*x*x*x))
 	}
 	p.values[spread] = spreadMean + spreadSD*p.ofScales(v)[spread]
 	for i, kind := range p.otherKinds {
@@ -197,7 +197,7 @@ func (p *widePrior) chainRule(gradient variables, byWeights, w mlp.WideWeights, 
 		}
 	}
 	for kind, x := range p.ofScales(v)[:kinds] {
-		byLog[kind] *= p.logScales[kind].sd * (1 + 3*tail*x*x)
+		byLog[kind] *= p.logScales[kind].sd * (1 + 3*tailWeight*x*x)
 	}
 	byLog[spread] *= spreadSD
 }

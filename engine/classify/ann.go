@@ -62,7 +62,7 @@ func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, e
 	if options.Iterations < 0 {
 		return nil, fmt.Errorf("Iterations is %d, but must be positive", options.Iterations)
 	}
-	inputs, reshapes, err := mlp.LearnInputs(ctx, d, false)
+	inputs, reshapes, err := mlp.LearnInputs(ctx, d, 1, mlp.Squashed)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ func methodFor(s *sample) method {
 	case *classify.Perceptron:
 		return method{"the rescale rule", true, 100, 1e6, false, networkSharer(classify.PartsOfPerceptron(c))}
 	case *bann.Network:
-		if t := bann.PartsOf(c); !t.Independent() {
+		if t := c.Parts(); !t.Independent() {
 			return method{"the rescale rule", false, 3 * simd.Step, 1e5, false, networkSharer(t)}
 		}
 	}

@@ -7,47 +7,25 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
 )
 
-// A Point is a classifier's performance. With three classes, Sensitivity is the
-// accuracy in class 1 and Specificity that in class 0.
-//
-//cadxlab:type ParetoPoint
-type Point struct {
-	FPF         float64   `json:"fpf"`
-	TPF         float64   `json:"tpf"`
-	Sensitivity float64   `json:"sensitivity"`        // equals TPF
-	Specificity float64   `json:"specificity"`        // equals 1 - FPF
-	Accuracy    []float64 `json:"accuracy"`           // the share of each class that is called rightly
-	Complexity  float64   `json:"complexity"`         // 0 unless it was an objective
-	Apparent    bool      `json:"apparent,omitempty"` // it is of rows that the member was chosen with
-}
-
-func newPoint(wrong []int32, counts []int, complexity float64) Point {
-	accuracy := make([]float64, len(counts))
-	for k, count := range counts {
-		accuracy[k] = float64(count-int(wrong[k])) / float64(count)
-	}
-	return Point{
-		FPF: float64(wrong[0]) / float64(counts[0]), TPF: accuracy[1], Sensitivity: accuracy[1], Specificity: accuracy[0],
-		Accuracy: accuracy, Complexity: complexity,
-	}
-}
-
 // staircase returns the share of the unit square, or cube for three classes, in
-// which some point is at least as accurate in every class. The costs are in
+// which some point is at least as accurate in every class (the hypervolume). The costs are in
 // lexicographic order.
 func staircase(costs []genetic.Point, counts []int) float64 {
 	if len(counts) == 2 {
 		var area, height int64
 		for _, c := range costs {
 			rise := max(int64(counts[1])-int64(c[1])-height, 0)
-			area, height = area+rise*(int64(counts[0])-int64(c[0])), height+rise
+			area += rise * (int64(counts[0]) - int64(c[0]))
+			height += rise
 		}
 		return float64(area) / (float64(counts[0]) * float64(counts[1]))
 	}
 	// Sweep the first class's errors, keeping the staircase of the other two.
-	heights, volume := make([]int32, counts[1]), 0.0
+	heights := make([]int32, counts[1])
+	volume := 0.0
 	for _, c := range costs {
-		height, gained := int32(counts[2])-c[2], int64(0)
+		height := int32(counts[2]) - c[2]
+		gained := int64(0)
 		for y := int(c[1]); y < len(heights) && heights[y] < height; y++ {
 			gained += int64(height - heights[y])
 			heights[y] = height
@@ -62,15 +40,16 @@ func staircase(costs []genetic.Point, counts []int) float64 {
 func joinedArea(points []Point) float64 {
 	var area, x, y float64
 	for _, p := range points {
-		area, x, y = area+(p.FPF-x)*(p.TPF+y)/2, p.FPF, p.TPF
+		area += (p.FPF - x) * (p.TPF + y) / 2
+		x, y = p.FPF, p.TPF
 	}
 	return area + (1-x)*(1+y)/2
 }
 
-// carriedVolume is the volume of three classes' training staircase with each corner
+// heldOutVolume is the volume of three classes' training staircase with each corner
 // moved to its member's new point. The training costs alone decide which members
 // form it and how, so it takes no credit for one that is lucky on the new rows.
-func carriedVolume(costs []genetic.Point, points []Point) float64 {
+func heldOutVolume(costs []genetic.Point, points []Point) float64 {
 	var steps []int // by rising errors in class 1, and falling errors in class 2
 	var volume, area float64
 	for i, c := range costs {
@@ -79,10 +58,10 @@ func carriedVolume(costs []genetic.Point, points []Point) float64 {
 		for end < len(steps) && costs[steps[end]][2] >= c[2] {
 			end++
 		}
-		beats := func(at int) bool {
+		dominates := func(at int) bool {
 			return at >= 0 && at < len(steps) && costs[steps[at]][1] <= c[1] && costs[steps[at]][2] <= c[2]
 		}
-		if beats(first-1) || beats(first) {
+		if dominates(first-1) || dominates(first) {
 			continue
 		}
 		steps = slices.Replace(steps, first, end, i)
@@ -90,7 +69,8 @@ func carriedVolume(costs []genetic.Point, points []Point) float64 {
 		area = 0
 		for _, step := range steps {
 			accuracy := points[step].Accuracy
-			area, height = area+accuracy[1]*(accuracy[2]-height), accuracy[2]
+			area += accuracy[1] * (accuracy[2] - height)
+			height = accuracy[2]
 		}
 		volume += points[i].Accuracy[0] * (area - before)
 	}

@@ -34,7 +34,10 @@ func TestAwkwardRowsAndSizesGiveTruePoints(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for range 600 {
 		family, classes := []Family{Linear{}, Network{Hidden: 1 + r.IntN(3)}, Rules{}}[r.IntN(3)], 2
-		o := Options{Method: []string{"archive", "paper", "weighted"}[r.IntN(3)], Population: []int{2, 3, 33, 257}[r.IntN(4)], Generations: 1 + r.IntN(4)}
+		o := Options{
+			Method:     []string{"archive", "paper", "weighted"}[r.IntN(3)],
+			Population: []int{2, 3, 33, 257}[r.IntN(4)], Generations: 1 + r.IntN(4),
+		}
 		if o.Method != "weighted" {
 			if o.Complexity = r.IntN(2) == 0; family != (Rules{}) {
 				classes += r.IntN(2)

@@ -13,7 +13,7 @@ import (
 //
 //cadxlab:type Family
 type Family interface {
-	effort() (population, generations int)
+	defaultSize() (population, generations int)
 	bind(ctx context.Context, t *training) (model, error)
 }
 

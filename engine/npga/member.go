@@ -30,10 +30,10 @@ type Member struct {
 
 var errNoMember = errors.New("this member is empty; take one from the result of npga")
 
-// Score gives each row a value that is at least 0.5 exactly when the member calls
-// it abnormal. It is not a probability: it is the output of a linear member or a
-// network, rises with the slack of the tightest rule, and is 0 or 1 for Custom.
-// With three classes, the member calls the class with the largest Posterior.
+// Score gives each row a value that is at least 0.5 exactly when the member calls it
+// abnormal. The value is not a probability. For a linear member or a network, it is the
+// output. For rules, it rises with the distance from the nearest threshold. For Custom,
+// it is 0 or 1. With three classes, the member calls the class with the largest Posterior.
 func (m *Member) Score(ctx context.Context, d *data.Dataset) (data.Scores, error) {
 	r, err := m.read(d)
 	if err != nil {
@@ -79,7 +79,7 @@ func (m *Member) Classify(ctx context.Context, d *data.Dataset) ([]int, error) {
 	return called, m.eachClass(ctx, r, func(i, class int) { called[i] = class })
 }
 
-// Test returns the member's operating point on other data. It refuses a mix of seen and unseen cases.
+// Test returns the member's operating point on other data. It refuses a mix of training cases and new ones.
 func (m *Member) Test(ctx context.Context, d *data.Dataset) (Point, error) {
 	r, err := m.readLabelled(d)
 	if err != nil {
@@ -194,7 +194,8 @@ func (m *Member) readLabelled(d *data.Dataset) (rows, error) {
 		return r, data.ErrUnlabelled
 	}
 	if len(classes) != len(m.classes) {
-		return r, fmt.Errorf("the data has the classes %q, but training had %q; load both with the same classes in the same order", classes, m.classes)
+		return r, fmt.Errorf("the data has the classes %q, but training had %q; "+
+			"load both with the same classes in the same order", classes, m.classes)
 	}
 	if absent := slices.Index(d.Counts(), 0); absent >= 0 {
 		return r, fmt.Errorf("the data has no row of class %s, so it gives no operating point", classes[absent])
@@ -217,7 +218,8 @@ func (m *Member) eachMargin(ctx context.Context, r rows, visit func(i int, margi
 			}
 		})
 	}
-	shape, features := m.layout(), make([]int, len(m.Rules))
+	shape := m.layout()
+	features := make([]int, len(m.Rules))
 	for k, rule := range m.Rules {
 		features[k] = slices.Index(m.inputs.Names, rule.Feature)
 	}
@@ -231,7 +233,8 @@ func (m *Member) eachMargin(ctx context.Context, r rows, visit func(i int, margi
 		}
 		tightest := math.Inf(1)
 		for k, j := range features {
-			tightest = min(tightest, m.Rules[k].slack(r.at(i)[j])/max(m.inputs.SD[j], math.SmallestNonzeroFloat64))
+			sd := max(m.inputs.SD[j], math.SmallestNonzeroFloat64)
+			tightest = min(tightest, m.Rules[k].slack(r.at(i)[j])/sd)
 		}
 		visit(i, [maxClasses]float64{1: tightest})
 	}
@@ -239,7 +242,9 @@ func (m *Member) eachMargin(ctx context.Context, r rows, visit func(i int, margi
 }
 
 func softmax(margins []float64) []float64 {
-	p, largest, sum := make([]float64, len(margins)), slices.Max(margins), 0.0
+	p := make([]float64, len(margins))
+	largest := slices.Max(margins)
+	sum := 0.0
 	for k, margin := range margins {
 		p[k] = math.Exp(margin - largest)
 		sum += p[k]

@@ -31,7 +31,8 @@ func (i *island) review(members []candidate) {
 	i.members = members
 	i.ranking.Rank(members)
 	i.niches.Reset()
-	if i.front = i.ranking.Front(i.front[:0], members); i.kept != nil {
+	i.front = i.ranking.Front(i.front[:0], members)
+	if i.kept != nil {
 		i.kept.add(i.front)
 	}
 }
@@ -53,8 +54,8 @@ func (s *search) runPareto(ctx context.Context, observe func(Snapshot)) (*Front,
 			return whole.front
 		}
 	} else {
-		kept, bestOf = s.archipelago(g)
-		if err := s.improveOperators(ctx, g); err != nil {
+		kept, bestOf = s.selectWithArchive(g)
+		if err := s.addRealValuedOperators(ctx, g); err != nil {
 			return nil, err
 		}
 	}
@@ -64,20 +65,25 @@ func (s *search) runPareto(ctx context.Context, observe func(Snapshot)) (*Front,
 		best = bestOf(generation, members)
 		costs := costsOf(best)
 		if generation > 1 && slices.Equal(costs, past[len(past)-1]) {
-			costs = past[len(past)-1]
+			costs = past[len(past)-1] // an unchanged front shares its memory
 		}
 		past = append(past, costs)
 		s.task.Advance(1)
-		observe(Snapshot{generation, s.Generations, s.task != nil, func() *Performance {
-			return s.objectives.performance(fmt.Sprintf("Generation %d", generation), costs)
-		}})
+		observe(Snapshot{
+			Generation:  generation,
+			Generations: s.Generations,
+			Outermost:   s.task != nil,
+			Front: func() *Performance {
+				return s.objectives.performance(fmt.Sprintf("Generation %d", generation), costs)
+			},
+		})
 		return nil
 	}
 	if err := g.Run(ctx); err != nil {
 		return nil, err
 	}
 	if kept != nil {
-		if err := s.settle(ctx, kept); err != nil {
+		if err := s.keepMostRobust(ctx, kept); err != nil {
 			return nil, err
 		}
 	}
@@ -93,12 +99,17 @@ func (s *search) runPareto(ctx context.Context, observe func(Snapshot)) (*Front,
 	return f, err
 }
 
-// archipelago sets the default method's selection, in which some parents come from
-// an archive. For two objectives the population lives on islands, which for half the
-// generations draw only on their own archives: one population soon commits to one shape of
-// boundary, and it is not always the best. More objectives keep it varied anyway.
-func (s *search) archipelago(g *genetic.Search[genetic.Point]) (*archive, func(int, []candidate) []candidate) {
-	const islandSize, fromArchive = 256, 0.4
+// selectWithArchive sets the default method's selection, in which some parents come from an
+// archive. It returns the archive, and a function that updates it after each generation.
+//
+// For two objectives it uses the island model, since one population soon settles on one shape
+// of boundary, which is not always the best. For the first half of the generations, each island
+// draws only on its own archive. More objectives keep a single population varied anyway.
+func (s *search) selectWithArchive(g *genetic.Search[genetic.Point]) (*archive, func(int, []candidate) []candidate) {
+	const (
+		islandSize  = 256
+		fromArchive = 0.4 // the share of parents
+	)
 	pick := func(r *genetic.Rand, home *island, kept *archive) *candidate {
 		if r.Chance(fromArchive) {
 			return &kept.members[r.IntN(len(kept.members))]
@@ -128,7 +139,8 @@ func (s *search) archipelago(g *genetic.Search[genetic.Point]) (*archive, func(i
 	}
 	var offers []candidate
 	return shared, func(generation int, _ []candidate) []candidate {
-		offers, apart = offers[:0], generation < s.Generations/2
+		offers = offers[:0]
+		apart = generation < s.Generations/2
 		for _, i := range islands {
 			offers = append(offers, i.front...)
 		}

@@ -26,8 +26,8 @@ type Region struct {
 // maxRegionRows bounds a search whose cost is the square of the rows.
 const maxRegionRows = 20_000
 
-// LinearRegion finds what every straight line achieves on data with one or two
-// features. It is exact: it turns a line about each row in turn.
+// LinearRegion finds the operating points of every linear classifier, on data with one or
+// two features. The result is exact, because it rotates a line about each row in turn.
 //
 //	linearRegion(simulate(XOR{}, 200, 1)).Area
 //
@@ -39,7 +39,8 @@ func LinearRegion(ctx context.Context, d *data.Dataset) (*Region, error) {
 	counts, truth := d.Counts(), d.Truth()
 	switch features := len(d.Names()); {
 	case len(counts) != 2 || features > 2:
-		return nil, fmt.Errorf("the data has %d classes and %d features, but the search is for two classes and at most two features; use Select", len(counts), features)
+		return nil, fmt.Errorf("the data has %d classes and %d features, "+
+			"but the search is for two classes and at most two features; use Select", len(counts), features)
 	case d.Len() > maxRegionRows:
 		return nil, fmt.Errorf("the data has %d rows, and the limit is %d", d.Len(), maxRegionRows)
 	}
@@ -51,12 +52,13 @@ func LinearRegion(ctx context.Context, d *data.Dataset) (*Region, error) {
 	task := parallel.Begin(ctx, "linearRegion", d.Len())
 	defer task.End()
 	// The most true positives with at most so many false ones. Calling all or none is linear too.
-	most, mu := make([]int, counts[0]+1), sync.Mutex{}
+	most := make([]int, counts[0]+1)
+	var mu sync.Mutex
 	most[counts[0]] = counts[1]
 	err = parallel.For(ctx, d.Len(), func(_ context.Context, pivot int) error {
 		defer task.Advance(1)
 		found := make([]int, len(most))
-		turnAbout(pivot, columns[0], columns[1], truth, func(called [2]int) {
+		sweepLine(pivot, columns[0], columns[1], truth, func(called [2]int) {
 			found[called[0]] = max(found[called[0]], called[1])
 			found[counts[0]-called[0]] = max(found[counts[0]-called[0]], counts[1]-called[1])
 		})
@@ -87,16 +89,17 @@ func newRegion(most, counts []int) *Region {
 		// Swapping a line's sides turns the best points into the worst.
 		worst := counts[1] - most[counts[0]-wrong]
 		r.FPF = append(r.FPF, float64(wrong)/float64(counts[0]))
-		r.Low, r.High = append(r.Low, float64(worst)/float64(counts[1])), append(r.High, float64(right)/float64(counts[1]))
+		r.Low = append(r.Low, float64(worst)/float64(counts[1]))
+		r.High = append(r.High, float64(right)/float64(counts[1]))
 	}
 	p := objectives{counts: counts}.performance("", costs)
 	r.Area, r.Points = p.Area, p.Points
 	return r
 }
 
-// turnAbout turns a line half a circle about a row. In each position between other
-// rows it visits the counts of each class on one side, without the pivot and with it.
-func turnAbout(pivot int, x, y []float64, truth []int, visit func(called [2]int)) {
+// sweepLine rotates a line by half a circle about a row (an angular sweep). In each position between
+// other rows, it visits the counts of each class on one side, without the pivot and with it.
+func sweepLine(pivot int, x, y []float64, truth []int, visit func(called [2]int)) {
 	const sameLine = 1e-11 // radians; rows in line in decimal are not quite so in binary
 	type crossing struct {
 		angle       float64
@@ -105,12 +108,13 @@ func turnAbout(pivot int, x, y []float64, truth []int, visit func(called [2]int)
 	var side, here [2]int
 	crossings := make([]crossing, 0, len(truth))
 	for i, class := range truth {
-		dx, dy := x[i]-x[pivot], y[i]-y[pivot]
+		dx := x[i] - x[pivot]
+		dy := y[i] - y[pivot]
 		if dx == 0 && dy == 0 {
 			here[class]++
 			continue
 		}
-		// Starting at an odd angle keeps rows of a grid away from the seam.
+		// Starting at an odd angle keeps rows of a grid away from where the angles wrap round.
 		angle := math.Mod(math.Atan2(dy, dx)+7, 2*math.Pi)
 		if angle < math.Pi {
 			side[class]++

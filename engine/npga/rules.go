@@ -3,65 +3,33 @@ package npga
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"math/bits"
 	"slices"
 	"sort"
-	"strconv"
 
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
-// Rules is the family with at most one threshold a feature: a member calls a row
+// Rules is the family with at most one threshold per feature: a member calls a row
 // abnormal when every rule holds. Each rule's direction is learnt, and rules that
 // make no difference are dropped. Its complexity is the number of rules.
 //
 //cadxlab:type Rules
 type Rules struct{}
 
-// A Rule holds when a feature is at least a threshold, or at most one.
-//
-//cadxlab:type Rule
-type Rule struct {
-	Feature   string  `json:"feature"`
-	Above     bool    `json:"above"`     // the feature must be at least Threshold; otherwise at most
-	Threshold float64 `json:"threshold"` // in the feature's own units
-}
+func (Rules) defaultSize() (population, generations int) { return 1000, 100 }
 
-// String spells the rule, such as "contrast ≥ 0.2".
-func (r Rule) String() string {
-	sign := "≤"
-	if r.Above {
-		sign = "≥"
-	}
-	format := byte('f')
-	if size := math.Abs(r.Threshold); size != 0 && (size < 1e-5 || size > 1e12) {
-		format = 'g'
-	}
-	return fmt.Sprintf("%s %s %s", r.Feature, sign, strconv.FormatFloat(r.Threshold, format, -1, 64))
-}
-
-// slack is how far a value is on the right side of the threshold.
-func (r Rule) slack(x float64) float64 {
-	if r.Above {
-		return x - r.Threshold
-	}
-	return r.Threshold - x
-}
-
-func (Rules) effort() (population, generations int) { return 1000, 100 }
-
-// thresholds evaluates rules on sets of rows, held as bits: the normal rows, then
+// rulesModel evaluates rules on sets of rows, held as bits: the normal rows, then
 // from a new word the abnormal ones.
-type thresholds struct {
+type rulesModel struct {
 	*training
 	features    []ordering
 	all         []uint64
 	normalWords int
 	stride      int     // rows between the stored prefixes
-	unused      float64 // a gene within this of the middle sets no rule
+	deadZone    float64 // a gene within this of the middle sets no rule
 }
 
 // An ordering is the rows in rising order of one feature.
@@ -84,14 +52,20 @@ func (Rules) bind(ctx context.Context, t *training) (model, error) {
 	if err := t.needTwoClasses("Rules"); err != nil {
 		return nil, err
 	}
-	const prefixes, typicalRules = 64, 3
+	const (
+		prefixes     = 64 // stored sets per feature; a rule clears the bits of the rows beyond one singly
+		typicalRules = 3  // in a random chromosome; with many more, hardly any row passes them all
+	)
 	n := len(t.rows.truth)
-	m := &thresholds{
-		training: t, normalWords: (t.counts[0] + 63) / 64, stride: (n + prefixes - 1) / prefixes,
-		unused: min(max(1-typicalRules/float64(t.rows.width), 0.2), 0.95),
+	m := &rulesModel{
+		training:    t,
+		normalWords: (t.counts[0] + 63) / 64,
+		stride:      (n + prefixes - 1) / prefixes,
+		deadZone:    min(max(1-typicalRules/float64(t.rows.width), 0.2), 0.95),
 	}
 	m.all = make([]uint64, m.normalWords+(t.counts[1]+63)/64)
-	bitOf, next := make([]int32, n), [2]int32{0, int32(64 * m.normalWords)}
+	bitOf := make([]int32, n)
+	next := [2]int32{0, int32(64 * m.normalWords)}
 	for i, class := range t.rows.truth {
 		bitOf[i] = next[class]
 		m.all[bitOf[i]/64] |= 1 << (bitOf[i] % 64)
@@ -104,7 +78,7 @@ func (Rules) bind(ctx context.Context, t *training) (model, error) {
 	return m, err
 }
 
-func (m *thresholds) order(feature int, bitOf []int32) ordering {
+func (m *rulesModel) order(feature int, bitOf []int32) ordering {
 	type entry struct {
 		value float64
 		bit   int32
@@ -115,7 +89,8 @@ func (m *thresholds) order(feature int, bitOf []int32) ordering {
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.value, b.value) })
 	o := ordering{values: make([]float64, len(entries)), bits: make([]int32, len(entries))}
-	set, runStart := make([]uint64, len(m.all)), 0
+	set := make([]uint64, len(m.all))
+	runStart := 0
 	for i, e := range entries {
 		if i%m.stride == 0 {
 			o.prefixes = append(o.prefixes, slices.Clone(set))
@@ -136,20 +111,21 @@ func (m *thresholds) order(feature int, bitOf []int32) ordering {
 	return o
 }
 
-func (m *thresholds) genes() int { return len(m.features) }
+func (m *rulesModel) genes() int { return len(m.features) }
 
-func (m *thresholds) complexities() (int32, float64) { return int32(len(m.features)), 1 }
+func (m *rulesModel) complexities() (int32, float64) { return int32(len(m.features)), 1 }
 
 // decode appends the rules that fail any row. A gene's side gives the direction,
 // and its distance from the middle the share of abnormal rows that fail.
-func (m *thresholds) decode(cuts []cut, genes []uint16) []cut {
+func (m *rulesModel) decode(cuts []cut, genes []uint16) []cut {
 	for j, gene := range genes {
 		x := signed(gene)
-		share := (math.Abs(x) - m.unused) / (1 - m.unused)
+		share := (math.Abs(x) - m.deadZone) / (1 - m.deadZone)
 		if share < 0 {
 			continue
 		}
 		o := &m.features[j]
+		// Squaring gives finer steps at high sensitivity.
 		failing := min(int(share*share*float64(len(o.below))), len(o.below)-1)
 		if at := int(o.below[failing]); x > 0 && at > 0 {
 			cuts = append(cuts, cut{j, at, true})
@@ -162,7 +138,7 @@ func (m *thresholds) decode(cuts []cut, genes []uint16) []cut {
 }
 
 // cost applies the cuts, with pass as working space.
-func (m *thresholds) cost(cuts []cut, pass []uint64) (cost genetic.Point) {
+func (m *rulesModel) cost(cuts []cut, pass []uint64) (cost genetic.Point) {
 	copy(pass, m.all)
 	for _, c := range cuts {
 		o := &m.features[c.feature]
@@ -183,22 +159,26 @@ func (m *thresholds) cost(cuts []cut, pass []uint64) (cost genetic.Point) {
 			pass[bit>>6] &^= 1 << (bit & 63)
 		}
 	}
-	cost[0], cost[1] = population(pass[:m.normalWords]), int32(m.counts[1])-population(pass[m.normalWords:])
+	cost[0] = countBits(pass[:m.normalWords])
+	cost[1] = int32(m.counts[1]) - countBits(pass[m.normalWords:])
 	if m.complexity {
 		cost[2] = int32(len(cuts))
 	}
 	return cost
 }
 
-func population(set []uint64) (count int32) {
+func hasBit(set []uint64, bit int32) bool { return set[bit/64]>>(bit%64)&1 == 1 }
+
+func countBits(set []uint64) (count int32) {
 	for _, word := range set {
 		count += int32(bits.OnesCount64(word))
 	}
 	return count
 }
 
-func (m *thresholds) evaluate(_ context.Context, candidates []*candidate) error {
-	pass, cuts := make([]uint64, len(m.all)), make([]cut, 0, 16)
+func (m *rulesModel) evaluate(_ context.Context, candidates []*candidate) error {
+	pass := make([]uint64, len(m.all))
+	cuts := make([]cut, 0, 16)
 	for _, c := range candidates {
 		cuts = m.decode(cuts[:0], c.Genes)
 		c.Cost = m.cost(cuts, pass)
@@ -207,8 +187,9 @@ func (m *thresholds) evaluate(_ context.Context, candidates []*candidate) error 
 }
 
 // needed drops each rule without which no more normal rows pass.
-func (m *thresholds) needed(c candidate) ([]cut, genetic.Point) {
-	pass, cuts := make([]uint64, len(m.all)), m.decode(nil, c.Genes)
+func (m *rulesModel) needed(c candidate) ([]cut, genetic.Point) {
+	pass := make([]uint64, len(m.all))
+	cuts := m.decode(nil, c.Genes)
 	for i := len(cuts) - 1; i >= 0; i-- {
 		fewer := slices.Delete(slices.Clone(cuts), i, i+1)
 		if cost := m.cost(fewer, pass); cost[0] == c.Cost[0] {
@@ -218,9 +199,10 @@ func (m *thresholds) needed(c candidate) ([]cut, genetic.Point) {
 	return cuts, c.Cost
 }
 
-func (m *thresholds) member(c *candidate) *Member {
+func (m *rulesModel) member(c *candidate) *Member {
 	cuts, _ := m.needed(*c)
-	member, pass := &Member{Rules: []Rule{}}, make([]uint64, len(m.all))
+	member := &Member{Rules: []Rule{}}
+	pass := make([]uint64, len(m.all))
 	for i := range cuts {
 		m.cost(slices.Delete(slices.Clone(cuts), i, i+1), pass)
 		member.Rules = append(member.Rules, m.centre(&cuts[i], pass))
@@ -231,29 +213,20 @@ func (m *thresholds) member(c *candidate) *Member {
 
 // centre loosens a needed cut halfway to the nearest row that only it rejects. No
 // call changes, but new rows are less likely to fall on the wrong side.
-func (m *thresholds) centre(c *cut, others []uint64) Rule {
+func (m *rulesModel) centre(c *cut, others []uint64) Rule {
 	o := &m.features[c.feature]
-	inside, outside, inward := c.at, c.at-1, 1
+	inside, outside := c.at, c.at-1
+	inward := 1
 	if !c.above {
-		inside, outside, inward = outside, inside, -1
+		inside, outside = outside, inside
+		inward = -1
 	}
-	for others[o.bits[outside]/64]>>(o.bits[outside]%64)&1 == 0 {
+	for !hasBit(others, o.bits[outside]) {
 		outside -= inward
 	}
 	threshold := roundBetween(o.values[inside], o.values[outside])
-	c.at = sort.Search(len(o.values), func(i int) bool { return o.values[i] > threshold || c.above && o.values[i] == threshold })
+	c.at = sort.Search(len(o.values), func(i int) bool {
+		return o.values[i] > threshold || c.above && o.values[i] == threshold
+	})
 	return Rule{m.inputs.Names[c.feature], c.above, threshold}
-}
-
-// roundBetween returns the shortest decimal near the middle of two values, or
-// passing if they have nothing between them.
-func roundBetween(passing, failing float64) float64 {
-	middle, quarter := passing/2+failing/2, math.Abs(passing/4-failing/4)
-	for digits := 1; digits <= 17; digits++ {
-		x, err := strconv.ParseFloat(strconv.FormatFloat(middle, 'g', digits, 64), 64)
-		if err == nil && math.Abs(x-middle) <= quarter && x != failing {
-			return x
-		}
-	}
-	return passing
 }

@@ -139,7 +139,8 @@ func (f *Front) restore(stored *storedFront) error {
 		if err != nil {
 			return err
 		}
-		members, costs = append(members, m), append(costs, entry.Cost)
+		members = append(members, m)
+		costs = append(costs, entry.Cost)
 	}
 	if !slices.IsSortedFunc(costs, func(a, b genetic.Point) int { return slices.Compare(a[:], b[:]) }) {
 		return damaged

@@ -20,11 +20,13 @@ func TestStoredFrontsAndMembersScoreAlike(t *testing.T) {
 			m.seen = nil // it is stored as digests
 		}
 		var front Front
-		if err := json.Unmarshal(must(json.Marshal(f)), &front); err != nil || front.Area != f.Area || !reflect.DeepEqual(front.Members, f.Members) {
+		err := json.Unmarshal(must(json.Marshal(f)), &front)
+		if err != nil || front.Area != f.Area || !reflect.DeepEqual(front.Members, f.Members) {
 			t.Errorf("%T: the front changed (%v)", family, err)
 		}
 		var member Member
-		if err := json.Unmarshal(must(json.Marshal(f.Members[1])), &member); err != nil || !reflect.DeepEqual(&member, f.Members[1]) {
+		err = json.Unmarshal(must(json.Marshal(f.Members[1])), &member)
+		if err != nil || !reflect.DeepEqual(&member, f.Members[1]) {
 			t.Errorf("%T: the member changed (%v)", family, err)
 		}
 	}
@@ -50,7 +52,8 @@ func TestVersionOneOpens(t *testing.T) {
 		"together": {`"sd": [1, 1]`, `"sd": [1]`},
 		`"x3"`:     {`"feature": "x2"`, `"feature": "x3"`},
 	} {
-		if err := json.Unmarshal([]byte(strings.Replace(text, change[0], change[1], 1)), new(Front)); err == nil || !strings.Contains(err.Error(), want) {
+		err := json.Unmarshal([]byte(strings.Replace(text, change[0], change[1], 1)), new(Front))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}

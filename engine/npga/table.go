@@ -23,7 +23,7 @@ func (f *Front) Table() (*frame.Frame, error) {
 
 // Table lists the points.
 func (p *Performance) Table() (*frame.Frame, error) {
-	if err := CheckPerformance(p); err != nil {
+	if err := p.Check(); err != nil {
 		return nil, err
 	}
 	return frame.New(p.columns()...)
@@ -41,12 +41,19 @@ func PointTable(points []Point) (*frame.Frame, error) {
 	return p.Table()
 }
 
-// CheckPerformance reports a Performance that is empty, or whose fields no longer fit together.
-func CheckPerformance(p *Performance) error {
-	if p == nil || len(p.Joined) == 0 || slices.Min(p.Joined) < 0 || slices.Max(p.Joined) >= len(p.Points) ||
-		len(p.Classes) < 2 || len(p.Counts) != len(p.Classes) ||
-		slices.ContainsFunc(p.Points, func(point Point) bool { return len(point.Accuracy) != len(p.Classes) }) {
-		return errors.New("these operating points are empty or inconsistent; take them from a front's Test")
+// Check reports a Performance that is empty, or whose fields no longer fit together.
+//
+//cadxlab:hide
+func (p *Performance) Check() error {
+	inconsistent := errors.New("these operating points are empty or inconsistent; take them from a front's Test")
+	if p == nil || len(p.Classes) < 2 || len(p.Counts) != len(p.Classes) {
+		return inconsistent
+	}
+	if len(p.Joined) == 0 || slices.Min(p.Joined) < 0 || slices.Max(p.Joined) >= len(p.Points) {
+		return inconsistent
+	}
+	if slices.ContainsFunc(p.Points, func(point Point) bool { return len(point.Accuracy) != len(p.Classes) }) {
+		return inconsistent
 	}
 	return nil
 }
@@ -73,7 +80,10 @@ func (p *Performance) columns() (columns []frame.Column) {
 	if slices.ContainsFunc(p.Points, func(point Point) bool { return point.Apparent }) {
 		estimates := make([]string, len(p.Points))
 		for i, point := range p.Points {
-			estimates[i] = map[bool]string{true: "apparent", false: "test"}[point.Apparent]
+			estimates[i] = "test"
+			if point.Apparent {
+				estimates[i] = "apparent"
+			}
 		}
 		columns = append(columns, frame.Text("estimate", estimates))
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/genetic"
@@ -30,7 +29,9 @@ func Train(ctx context.Context, d *data.Dataset, family Family, options Options)
 
 // Watch is Train with an observer, which the search waits for after each generation.
 // Method "weighted" has no generations in common, and never calls it.
-func Watch(ctx context.Context, d *data.Dataset, family Family, options Options, observe func(Snapshot)) (*Front, error) {
+func Watch(
+	ctx context.Context, d *data.Dataset, family Family, options Options, observe func(Snapshot),
+) (*Front, error) {
 	s, err := newSearch(ctx, d, family, options)
 	if err != nil {
 		return nil, err
@@ -65,9 +66,16 @@ func newSearch(ctx context.Context, d *data.Dataset, family Family, options Opti
 	if err != nil {
 		return nil, err
 	}
-	t := &training{table: d, inputs: data.LearnInputs(d), classes: d.Classes(), counts: d.Counts(), complexity: options.Complexity}
+	t := &training{
+		table:      d,
+		inputs:     data.LearnInputs(d),
+		classes:    d.Classes(),
+		counts:     d.Counts(),
+		complexity: options.Complexity,
+	}
 	if len(t.classes) > maxClasses {
-		return nil, fmt.Errorf("the data has %d classes, but a front has an objective for at most %d", len(t.classes), maxClasses)
+		return nil, fmt.Errorf("the data has %d classes, but a front has an objective for at most %d",
+			len(t.classes), maxClasses)
 	}
 	if t.rows, err = readRows(t.inputs, d); err != nil {
 		return nil, err
@@ -81,7 +89,8 @@ func newSearch(ctx context.Context, d *data.Dataset, family Family, options Opti
 	}
 	if options.Complexity {
 		levels, unit := s.model.complexities()
-		s.limits, s.objectives.unit = append(s.limits, levels), unit
+		s.limits = append(s.limits, levels)
+		s.objectives.unit = unit
 	}
 	return s, nil
 }
@@ -107,7 +116,7 @@ func (s *search) published(run int) *genetic.Search[genetic.Point] {
 
 // batch is the fewest candidates that are worth a worker.
 func (s *search) batch() int {
-	if _, slow := s.model.(*calls); slow {
+	if _, slow := s.model.(*customModel); slow {
 		return 2
 	}
 	return 2 * simd.MemberLanes
@@ -117,46 +126,13 @@ func (s *search) batch() int {
 func (s *search) evaluate(ctx context.Context, candidates []*candidate) error {
 	const long = 20_000 // products of a row and a parameter
 	batch := s.batch()
-	if len(candidates) <= batch || batch > 2 && len(s.rows.truth)*s.model.genes() < long {
+	quick := batch > 2 && len(s.rows.truth)*s.model.genes() < long
+	if len(candidates) <= batch || quick {
 		return s.model.evaluate(ctx, candidates)
 	}
 	return parallel.For(ctx, (len(candidates)+batch-1)/batch, func(ctx context.Context, i int) error {
 		return s.model.evaluate(ctx, candidates[i*batch:min((i+1)*batch, len(candidates))])
 	})
-}
-
-// runWeighted maximises lambda*sensitivity + (1-lambda)*specificity for each
-// lambda (the paper's Eq. A2), and keeps the best member that each search met.
-func (s *search) runWeighted(ctx context.Context) (*Front, error) {
-	if err := s.needTwoClasses(`Method: "weighted"`); err != nil {
-		return nil, err
-	}
-	best, err := parallel.Map(ctx, len(s.Lambda), func(ctx context.Context, run int) (best candidate, err error) {
-		perFalse, perMiss := (1-s.Lambda[run])/float64(s.counts[0]), s.Lambda[run]/float64(s.counts[1])
-		loss := func(c *candidate) float64 { return perFalse*float64(c.Cost[0]) + perMiss*float64(c.Cost[1]) }
-		var population []candidate
-		beats := func(i, j int) bool { return loss(&population[i]) < loss(&population[j]) }
-		g := s.published(run)
-		g.Select = func(r *genetic.Rand, _ int) *candidate {
-			return &population[genetic.Tournament(r, len(population), s.TDom, beats)]
-		}
-		g.Review = func(_ int, members []candidate) error {
-			population = members
-			for i := range members {
-				if best.Genes == nil || loss(&members[i]) < loss(&best) {
-					best = candidate{Genes: slices.Clone(members[i].Genes), Cost: members[i].Cost}
-				}
-			}
-			s.task.Advance(1)
-			return nil
-		}
-		err = g.Run(ctx)
-		return best, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return s.front(ctx, "Weighted sums", best, false)
 }
 
 // front decodes one candidate for each distinct cost, and with onlyBest just those
@@ -169,7 +145,7 @@ func (s *search) front(ctx context.Context, name string, candidates []candidate,
 		m.inputs, m.classes = s.inputs, s.classes
 		m.seen = seen
 		// Networks are searched in single precision, but a member's scores must give exactly its point.
-		if _, rounded := s.model.(*networks); rounded {
+		if _, rounded := s.model.(*networkModel); rounded {
 			wrong, err := m.countErrors(ctx, s.rows)
 			if err != nil {
 				return nil, err
@@ -188,7 +164,8 @@ func (s *search) front(ctx context.Context, name string, candidates []candidate,
 	var costs []genetic.Point
 	for i, cost := range ranking.Points {
 		if !onlyBest || ranking.Dominators[i] == 0 {
-			members, costs = append(members, decoded[ranking.Last[i]]), append(costs, cost)
+			members = append(members, decoded[ranking.Last[i]])
+			costs = append(costs, cost)
 		}
 	}
 	return newFront(name, s.objectives, members, costs), nil

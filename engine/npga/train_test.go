@@ -43,19 +43,24 @@ func TestEveryMemberGivesItsPointAndNoneIsDominated(t *testing.T) {
 		d      *data.Dataset
 		family Family
 	}{{xor, Linear{}}, {xor, Network{Hidden: 3}}, {xor, Rules{}}, {xor, product}, {draw(three, 60, 1), Linear{}}, {draw(three, 60, 1), Network{}}} {
-		for _, o := range []Options{small, {Method: "paper", Population: 101, Generations: 9}, {Complexity: true, Population: 100, Generations: 10}} {
+		for _, o := range []Options{
+			small, {Method: "paper", Population: 101, Generations: 9},
+			{Complexity: true, Population: 100, Generations: 10},
+		} {
 			f := must(Train(t.Context(), c.d, c.family, o))
 			truth, counts := c.d.Truth(), c.d.Counts()
 			for i, m := range f.Members {
 				s, right := must(m.Score(t.Context(), c.d)), make([]float64, len(counts))
 				for row, class := range truth {
-					if s.Posterior == nil && (s.Value[row] >= 0.5) == (class == 1) || s.Posterior != nil && s.Posterior[row][class] == slices.Max(s.Posterior[row]) {
+					if s.Posterior == nil && (s.Value[row] >= 0.5) == (class == 1) ||
+						s.Posterior != nil && s.Posterior[row][class] == slices.Max(s.Posterior[row]) {
 						right[class]++
 					}
 				}
 				for k, count := range counts {
 					if right[k]/float64(count) != f.Points[i].Accuracy[k] {
-						t.Fatalf("%T, %+v: member %d gets %v right, but its point is %v", c.family, o, i, right, f.Points[i])
+						t.Fatalf("%T, %+v: member %d gets %v right, but its point is %v",
+							c.family, o, i, right, f.Points[i])
 					}
 				}
 				for j, other := range f.Points {
@@ -68,8 +73,10 @@ func TestEveryMemberGivesItsPointAndNoneIsDominated(t *testing.T) {
 					}
 				}
 			}
-			if again := must(f.Test(t.Context(), c.d)); !reflect.DeepEqual(again.Points, f.Points) || len(counts) > 2 && math.Abs(again.Area-f.Area) > 1e-12 {
-				t.Errorf("%T, %+v: Test on the training data gives other points, or the volume %v", c.family, o, again.Area)
+			again := must(f.Test(t.Context(), c.d))
+			if !reflect.DeepEqual(again.Points, f.Points) || len(counts) > 2 && math.Abs(again.Area-f.Area) > 1e-12 {
+				t.Errorf("%T, %+v: Test on the training data gives other points, or the volume %v",
+					c.family, o, again.Area)
 			}
 			if len(f.History) != o.Generations || f.History[o.Generations-1].Area != f.Area {
 				t.Errorf("%T, %+v: the history is %v, and the area %v", c.family, o, f.History, f.Area)
@@ -160,7 +167,8 @@ func TestNetworkFrontMatchesThePeer(t *testing.T) {
 func TestLinearFrontOfManyFeaturesBeatsLogisticRegression(t *testing.T) {
 	d := draw(simulate.Features{Total: 60, Good: 10, AzGood: 0.6, AzRest: 0.53}, 600, 1)
 	s := must(must(classify.TrainLogistic(t.Context(), d, classify.Logistic{})).Score(t.Context(), d))
-	if got, conventional := must(Train(t.Context(), d, Linear{}, Options{})).Area, new(roc.Ranker).AUC(s.Value, s.Truth); got < conventional {
+	got, conventional := must(Train(t.Context(), d, Linear{}, Options{})).Area, new(roc.Ranker).AUC(s.Value, s.Truth)
+	if got < conventional {
 		t.Errorf("the front's area is %v, and logistic regression's %v", got, conventional)
 	}
 }
@@ -245,7 +253,11 @@ func TestWeightedSearchFindsTheOptimumOfEachSum(t *testing.T) {
 
 func TestWorkersChangeNothing(t *testing.T) {
 	d := draw(simulate.XOR{}, 100, 1)
-	for _, o := range []Options{{Population: 777, Generations: 12}, {Method: "paper", Generations: 5}, {Complexity: true, Generations: 3}} {
+	for _, o := range []Options{
+		{Population: 777, Generations: 12},
+		{Method: "paper", Generations: 5},
+		{Complexity: true, Generations: 3},
+	} {
 		for _, family := range []Family{Network{}, Rules{}} {
 			one := must(Train(parallel.WithWorkers(t.Context(), 1), d, family, o))
 			if many := must(Train(parallel.WithWorkers(t.Context(), 7), d, family, o)); !reflect.DeepEqual(one, many) {
@@ -259,7 +271,8 @@ func TestAtAndVotes(t *testing.T) {
 	d := draw(simulate.Binormal{D: 2, A: 1}, 120, 1)
 	f := must(Train(t.Context(), d, Linear{}, small))
 	m := must(f.At(0.9))
-	if i := slices.IndexFunc(f.Points, func(p Point) bool { return p.TPF == m.Point.TPF }); m.Point.TPF < 0.9 || f.Points[i-1].TPF >= 0.9 {
+	i := slices.IndexFunc(f.Points, func(p Point) bool { return p.TPF == m.Point.TPF })
+	if m.Point.TPF < 0.9 || f.Points[i-1].TPF >= 0.9 {
 		t.Errorf("At(0.9) is %v, after %v", m.Point, f.Points[i-1])
 	}
 	votes := make([]float64, d.Len())
@@ -279,7 +292,10 @@ func TestAtAndVotes(t *testing.T) {
 func TestBinormalFitRecoversTheModel(t *testing.T) {
 	model := simulate.Binormal{A: 1.5, B: 1}
 	f := must(Train(t.Context(), draw(model, 4000, 1), Rules{}, Options{}))
-	for _, c := range []*roc.Curve{must(f.Binormal(t.Context())), must(must(f.Test(t.Context(), draw(model, 4000, 2))).Binormal(t.Context()))} {
+	for _, c := range []*roc.Curve{
+		must(f.Binormal(t.Context())),
+		must(must(f.Test(t.Context(), draw(model, 4000, 2))).Binormal(t.Context())),
+	} {
 		if math.Abs(c.A-1.5) > 0.15 || math.Abs(c.B-1) > 0.1 {
 			t.Errorf("a is %v, and b %v", c.A, c.B)
 		}

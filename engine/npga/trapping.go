@@ -19,13 +19,13 @@ const TrappedBelow = 0.05
 //
 //cadxlab:type Restarts
 type Restarts struct {
-	Trapped     float64   // the share of runs whose training area is over 0.05 below the best
-	AUC         []float64 // each run's training area
+	Trapped     float64   // the fraction of runs whose training AUC is more than 0.05 below the best
+	AUC         []float64 // each run's training AUC
 	Best, Worst *classify.Perceptron
 }
 
-// RestartANN trains a conventional network from so many random starts, and finds
-// how often it is trapped in a local minimum.
+// RestartANN trains a conventional network from the given number of random starts, and
+// reports how often it stops in a local minimum.
 //
 //	restartANN(simulate(XOR{}, 200, 1), 50, ANN{Hidden: 2}).Trapped
 //
@@ -44,7 +44,7 @@ func RestartANN(ctx context.Context, d *data.Dataset, runs int, options classify
 	task := parallel.Begin(ctx, "restartANN", runs)
 	defer task.End()
 	r := &Restarts{AUC: make([]float64, runs)}
-	networks, err := parallel.Map(ctx, runs, func(ctx context.Context, run int) (*classify.Perceptron, error) {
+	networkModel, err := parallel.Map(ctx, runs, func(ctx context.Context, run int) (*classify.Perceptron, error) {
 		defer task.Advance(1)
 		own := options
 		own.Seed = int(seed.Mix(options.Seed, "restartANN", run))
@@ -66,6 +66,7 @@ func RestartANN(ctx context.Context, d *data.Dataset, runs int, options classify
 		}
 	}
 	r.Trapped = float64(trapped) / float64(runs)
-	r.Best, r.Worst = networks[slices.Index(r.AUC, best)], networks[slices.Index(r.AUC, slices.Min(r.AUC))]
+	r.Best = networkModel[slices.Index(r.AUC, best)]
+	r.Worst = networkModel[slices.Index(r.AUC, slices.Min(r.AUC))]
 	return r, nil
 }

@@ -64,7 +64,7 @@ func (g *graph) classifier(c data.Classifier, x value, names []string) (value, e
 	case *classify.Perceptron:
 		return g.network(classify.PartsOfPerceptron(m), x), nil
 	case *bann.Network:
-		return g.network(bann.PartsOf(m), x), nil
+		return g.network(m.Parts(), x), nil
 	case *trees.Ensemble:
 		return g.ensemble(trees.PartsOf(m), x), nil
 	case *pipeline.Model:

@@ -20,25 +20,31 @@ func (c Code) Cross(r *Rand, a, b []uint16) {
 	}
 }
 
+// swapFrom exchanges the bits of a and b from the given one on.
 func (c Code) swapFrom(bit int, a, b []uint16) {
-	cut := bit / c.Bits
-	differ := (a[cut] ^ b[cut]) & uint16(1<<(c.Bits-bit%c.Bits)-1)
-	a[cut], b[cut] = a[cut]^differ, b[cut]^differ
-	for i := cut + 1; i < len(a); i++ {
+	gene := bit / c.Bits
+	afterCut := uint16(1<<(c.Bits-bit%c.Bits) - 1) // a mask of that gene's bits
+	differing := (a[gene] ^ b[gene]) & afterCut
+	a[gene] ^= differing
+	b[gene] ^= differing
+	for i := gene + 1; i < len(a); i++ {
 		a[i], b[i] = b[i], a[i]
 	}
 }
 
 // Mutation returns the operator that flips each bit with the given probability.
 func (c Code) Mutation(rate float64) func(r *Rand, genes []uint16) {
-	length, perLog := float64(c.Genes*c.Bits), 1/math.Log1p(-rate)
+	length := float64(c.Genes * c.Bits)
+	scale := 1 / math.Log1p(-rate)
 	return func(r *Rand, genes []uint16) {
 		if rate == 0 {
 			return
 		}
-		// The gaps between flips are geometric, which saves a draw a bit.
+		// The gaps between flips are geometric, so one draw per flip replaces one per bit.
 		for at := -1.0; ; {
-			if at += 1 + math.Floor(math.Log(1-r.Float64())*perLog); at >= length {
+			gap := math.Floor(math.Log(1-r.Float64()) * scale)
+			at += 1 + gap
+			if at >= length {
 				return
 			}
 			genes[int(at)/c.Bits] ^= 1 << (c.Bits - 1 - int(at)%c.Bits)

@@ -37,7 +37,8 @@ func TestRankingMatchesTheDefinition(t *testing.T) {
 					}
 				}
 				if at := ranking.Of[i]; ranking.Points[at] != m.Cost || ranking.Dominators[at] != want {
-					t.Fatalf("%v is ranked as %v with %d dominators, want %d", m.Cost, ranking.Points[at], ranking.Dominators[at], want)
+					t.Fatalf("%v is ranked as %v with %d dominators, want %d",
+						m.Cost, ranking.Points[at], ranking.Dominators[at], want)
 				}
 			}
 		}
@@ -148,7 +149,9 @@ func countingOnes(t *testing.T, totals *[]int) *Search[int] {
 		Genes: 4, Size: 101, Generations: 60, Block: 10, Seed: 7,
 		Create: func(r *Rand, _ int, genes []uint16) { code.Randomise(r, genes) },
 		Select: func(r *Rand, _ int) *Member[int] {
-			return &population[Tournament(r, len(population), 3, func(i, j int) bool { return population[i].Cost > population[j].Cost })]
+			return &population[Tournament(r, len(population), 3, func(i, j int) bool {
+				return population[i].Cost > population[j].Cost
+			})]
 		},
 		Vary: code.Standard(0.7, 0.003),
 		Evaluate: func(_ context.Context, members []*Member[int]) error {

@@ -17,15 +17,15 @@ const exactPoints = 4096
 // Niches holds Pareto domination tournaments with equivalence-class sharing
 // (Horn and Nafpliotis, 1993) on a Ranking. Each objective is scaled to run from 0 to 1.
 type Niches struct {
-	ranking *Ranking
-	scale   [4]float64      // turns objectives into niche radii
-	counts  []atomic.Uint64 // a point's niche count as bits, or 0 until a tie needs it
-	once    *sync.Once
-	crowds  []crowd // in order of the first objective
+	ranking  *Ranking
+	scale    [4]float64      // turns objectives into niche radii
+	counts   []atomic.Uint64 // a point's niche count as bits, or 0 until a tie needs it
+	once     *sync.Once
+	clusters []cluster // in order of the first objective
 }
 
-// A crowd is some members at one place, measured in niche radii.
-type crowd struct {
+// A cluster is some members at one place, measured in niche radii.
+type cluster struct {
 	at      [4]float64
 	members float64
 }
@@ -41,7 +41,8 @@ func NewNiches(ranking *Ranking, radius float64) *Niches {
 
 // Reset must follow each change to the ranking.
 func (n *Niches) Reset() {
-	n.counts, n.once = resize(n.counts, len(n.ranking.Points)), new(sync.Once)
+	n.counts = resize(n.counts, len(n.ranking.Points))
+	n.once = new(sync.Once)
 	clear(n.counts)
 }
 
@@ -53,10 +54,8 @@ func (n *Niches) Tournament(r *Rand, size int) int {
 	for range size - 1 {
 		rival := r.IntN(len(of))
 		a, b := of[rival], of[winner]
-		if dominators[a] == dominators[b] && a != b && n.Count(a) < n.Count(b) {
-			winner = rival
-		}
-		if dominators[a] < dominators[b] {
+		tied := dominators[a] == dominators[b] && a != b
+		if dominators[a] < dominators[b] || tied && n.Count(a) < n.Count(b) {
 			winner = rival
 		}
 	}
@@ -70,45 +69,56 @@ func (n *Niches) Count(point int32) float64 {
 		return math.Float64frombits(known)
 	}
 	n.once.Do(n.gather)
-	at, count := n.place(n.ranking.Points[point]), 0.0
-	first := sort.Search(len(n.crowds), func(i int) bool { return n.crowds[i].at[0] > at[0]-1 })
-	for i := first; i < len(n.crowds) && n.crowds[i].at[0] < at[0]+1; i++ {
-		c := &n.crowds[i]
-		x, y, z, w := c.at[0]-at[0], c.at[1]-at[1], c.at[2]-at[2], c.at[3]-at[3]
-		if square := x*x + y*y + z*z + w*w; square < 1 {
-			count += c.members * (1 - math.Sqrt(square))
+	at := n.place(n.ranking.Points[point])
+	count := 0.0
+	first := sort.Search(len(n.clusters), func(i int) bool { return n.clusters[i].at[0] > at[0]-1 })
+	for i := first; i < len(n.clusters) && n.clusters[i].at[0] < at[0]+1; i++ {
+		c := &n.clusters[i]
+		x := c.at[0] - at[0]
+		y := c.at[1] - at[1]
+		z := c.at[2] - at[2]
+		w := c.at[3] - at[3]
+		if squaredDistance := x*x + y*y + z*z + w*w; squaredDistance < 1 {
+			count += c.members * (1 - math.Sqrt(squaredDistance)) // the triangular sharing function
 		}
 	}
 	n.counts[point].Store(math.Float64bits(count))
 	return count
 }
 
-func (n *Niches) place(p Point) [4]float64 {
-	return [4]float64{float64(p[0]) * n.scale[0], float64(p[1]) * n.scale[1], float64(p[2]) * n.scale[2], float64(p[3]) * n.scale[3]}
+// place returns a point's objectives in units of the niche radius.
+func (n *Niches) place(p Point) (at [4]float64) {
+	for k, objective := range p {
+		at[k] = float64(objective) * n.scale[k]
+	}
+	return at
 }
 
+// gather makes a cluster of each distinct point, and merges them on ever coarser grids while they are too many.
 func (n *Niches) gather() {
-	n.crowds = resize(n.crowds, len(n.ranking.Points))
+	n.clusters = resize(n.clusters, len(n.ranking.Points))
 	for i, p := range n.ranking.Points {
-		n.crowds[i] = crowd{n.place(p), float64(n.ranking.Count[i])}
+		n.clusters[i] = cluster{n.place(p), float64(n.ranking.Count[i])}
 	}
-	for cells := 8.0; len(n.crowds) > exactPoints && cells >= 2; cells /= 2 {
-		n.crowds = merge(n.crowds, cells)
+	for cells := 8.0; len(n.clusters) > exactPoints && cells >= 2; cells /= 2 {
+		n.clusters = merge(n.clusters, cells)
 	}
 }
 
-// merge moves the crowds in each cell of a grid, with the given cells to a radius,
+// merge moves the clusters in each cell of a grid, which has the given cells per radius,
 // to their centre of mass.
-func merge(crowds []crowd, cells float64) []crowd {
-	index, merged := make(map[Point]int, exactPoints), crowds[:0]
-	for _, c := range crowds {
+func merge(clusters []cluster, cells float64) []cluster {
+	index := make(map[Point]int, exactPoints)
+	merged := clusters[:0]
+	for _, c := range clusters {
 		var cell Point
 		for k, x := range c.at {
 			cell[k] = int32(x * cells)
 		}
 		i, ok := index[cell]
 		if !ok {
-			index[cell], merged = len(merged), append(merged, c)
+			index[cell] = len(merged)
+			merged = append(merged, c)
 			continue
 		}
 		m := &merged[i]
@@ -117,6 +127,6 @@ func merge(crowds []crowd, cells float64) []crowd {
 			m.at[k] += (x - m.at[k]) * c.members / m.members
 		}
 	}
-	slices.SortFunc(merged, func(a, b crowd) int { return cmp.Compare(a.at[0], b.at[0]) })
+	slices.SortFunc(merged, func(a, b cluster) int { return cmp.Compare(a.at[0], b.at[0]) })
 	return merged
 }

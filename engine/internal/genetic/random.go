@@ -4,8 +4,8 @@ import (
 	"math/bits"
 )
 
-// A Rand is a SplitMix64 stream. Breeding draws about ten numbers a child and
-// starts a stream a block, so both must cost next to nothing.
+// A Rand is a SplitMix64 stream. Breeding draws about ten numbers per child and
+// starts a stream per block, so both must cost next to nothing.
 type Rand struct{ state uint64 }
 
 // NewRand returns the stream for a seed, which should come from seed.Mix.
@@ -31,8 +31,8 @@ func (r *Rand) Float64() float64 { return float64(int64(r.Uint64()>>11)) / (1 <<
 // Chance is true with probability p.
 func (r *Rand) Chance(p float64) bool { return r.Float64() < p }
 
-// Bell returns a number in (-1, 1) from a triangular density.
-func (r *Rand) Bell() float64 {
+// Triangular returns a number in (-1, 1) from a triangular density.
+func (r *Rand) Triangular() float64 {
 	x := r.Uint64()
 	return float64(int64(x>>32)-int64(uint32(x))) / (1 << 32)
 }

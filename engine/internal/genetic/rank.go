@@ -46,10 +46,11 @@ func (r *Ranking) Rank(members []Member[Point]) {
 	}
 }
 
-// group finds the distinct points, by a counting sort on each objective.
+// group finds the distinct points, by a radix sort: a counting sort on each objective, from the last.
 func (r *Ranking) group(members []Member[Point]) {
 	n := len(members)
-	order, spare := resize(r.order, n), resize(r.spare, n)
+	order := resize(r.order, n)
+	spare := resize(r.spare, n)
 	for i := range order {
 		order[i] = int32(i)
 	}
@@ -69,16 +70,30 @@ func (r *Ranking) group(members []Member[Point]) {
 		}
 		order, spare = spare, order
 	}
-	points, count, last, of := r.Points[:0], r.Count[:0], r.Last[:0], resize(r.Of, n)
-	for _, i := range order {
+	r.order, r.spare = order, spare
+	r.listPoints(members)
+}
+
+// listPoints makes a point of each run of equal costs in r.order.
+func (r *Ranking) listPoints(members []Member[Point]) {
+	points := r.Points[:0]
+	count := r.Count[:0]
+	last := r.Last[:0]
+	r.Of = resize(r.Of, len(members))
+	for _, i := range r.order {
 		if p := members[i].Cost; len(points) == 0 || p != points[len(points)-1] {
-			points, count, last = append(points, p), append(count, 0), append(last, 0)
+			points = append(points, p)
+			count = append(count, 0)
+			last = append(last, 0)
 		}
-		at := len(points) - 1
-		count[at]++
-		last[at], of[i] = i, int32(at)
+		point := len(points) - 1
+		count[point]++
+		last[point] = i
+		r.Of[i] = int32(point)
 	}
-	r.order, r.spare, r.Points, r.Count, r.Last, r.Of = order, spare, points, count, last, of
+	r.Points = points
+	r.Count = count
+	r.Last = last
 }
 
 // rankByLevel ranks the points at each value of the fourth objective against
@@ -111,7 +126,9 @@ func (r *Ranking) divide(points, spare []int32, level int32) {
 	early, late := points[:half], points[half:]
 	r.divide(early, spare[:half], level)
 	r.divide(late, spare[half:], level)
-	tree, merged, taken := r.tree[:r.limits[2]+2], spare[:0], 0
+	tree := r.tree[:r.limits[2]+2]
+	merged := spare[:0]
+	taken := 0
 	for _, j := range late {
 		p := &r.Points[j]
 		for ; taken < half && r.Points[early[taken]][1] <= p[1]; taken++ {
@@ -141,7 +158,7 @@ func (r *Ranking) Front(front, members []Member[Point]) []Member[Point] {
 	return front
 }
 
-// A fenwick tree keeps running totals of counts.
+// A fenwick tree (a binary indexed tree) keeps cumulative counts, in logarithmic time per operation.
 type fenwick []int32
 
 func (f fenwick) add(value, count int32) {

@@ -15,7 +15,10 @@ const spinFor = 150 * time.Microsecond
 
 // inRounds runs every block of a round in parallel, then finish alone, and only
 // then the next round. All rounds share one loop, so that workers stay at hand.
-func inRounds(ctx context.Context, rounds, blocks int, work func(ctx context.Context, round, block int) error, finish func(round int) error) error {
+func inRounds(
+	ctx context.Context, rounds, blocks int,
+	work func(ctx context.Context, round, block int) error, finish func(round int) error,
+) error {
 	g := &gate{}
 	g.changed.L = &g.mu
 	defer context.AfterFunc(ctx, g.abandon)()

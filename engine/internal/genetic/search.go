@@ -1,6 +1,3 @@
-// Package genetic is the genetic algorithm behind Pareto training and feature
-// selection: binary chromosomes, their operators, the loop over generations, and
-// ranking and sharing for several objectives.
 package genetic
 
 import (
@@ -23,7 +20,7 @@ type Member[C any] struct {
 // alongside others.
 type Search[C any] struct {
 	Genes, Size, Generations int
-	Block                    int // members a block; even
+	Block                    int // members per block; even
 	Seed                     uint64
 
 	// Create fills in the genes of a member of the first generation.
@@ -41,7 +38,7 @@ type Search[C any] struct {
 	Review func(generation int, population []Member[C]) error
 }
 
-// Limits on a search, which catch a slip of the keyboard.
+// Limits on a search, which catch a typing mistake.
 const (
 	maxSize        = 1_000_000
 	maxGenerations = 1_000_000
@@ -64,17 +61,19 @@ func CheckSettings(population, generations int, crossover, mutation float64) err
 
 // Run evolves the population for all its generations.
 func (s *Search[C]) Run(ctx context.Context) error {
-	const bytesAMember = 256 // beside its genes, with room for a ranking
-	if err := memory.Reserve(float64(s.Size) * (4*float64(s.Genes) + bytesAMember)); err != nil {
+	const bytesPerMember = 256 // beside its genes, with room for a ranking
+	if err := memory.Reserve(float64(s.Size) * (4*float64(s.Genes) + bytesPerMember)); err != nil {
 		return fmt.Errorf("a Population of %d with %d genes each is too large: %w", s.Size, s.Genes, err)
 	}
 	populations := [2][]Member[C]{s.allocate(), s.allocate()}
 	blocks := (s.Size + s.Block - 1) / s.Block
 	pending := make([]*Member[C], s.Size)
 	breed := func(ctx context.Context, round, block int) error {
-		first, end := block*s.Block, min((block+1)*s.Block, s.Size)
+		first := block * s.Block
+		end := min((block+1)*s.Block, s.Size)
 		r := NewRand(NewRand(s.Seed + uint64(round*blocks+block)).Uint64())
-		members, changed := populations[round%2][first:end], pending[first:first]
+		members := populations[round%2][first:end]
+		changed := pending[first:first] // the block's own part of a shared buffer
 		if round > 0 {
 			changed = s.breed(r, block, members, changed)
 		} else {
@@ -95,7 +94,8 @@ func (s *Search[C]) Run(ctx context.Context) error {
 }
 
 func (s *Search[C]) allocate() []Member[C] {
-	genes, members := make([]uint16, s.Size*s.Genes), make([]Member[C], s.Size)
+	genes := make([]uint16, s.Size*s.Genes)
+	members := make([]Member[C], s.Size)
 	for i := range members {
 		members[i].Genes = genes[i*s.Genes : (i+1)*s.Genes]
 	}
@@ -104,7 +104,7 @@ func (s *Search[C]) allocate() []Member[C] {
 
 // breed fills children, and appends to changed those that need evaluating.
 func (s *Search[C]) breed(r *Rand, block int, children []Member[C], changed []*Member[C]) []*Member[C] {
-	settle := func(child, parent *Member[C]) {
+	inheritOrQueue := func(child, parent *Member[C]) {
 		if slices.Equal(child.Genes, parent.Genes) {
 			child.Cost = parent.Cost
 		} else {
@@ -112,16 +112,17 @@ func (s *Search[C]) breed(r *Rand, block int, children []Member[C], changed []*M
 		}
 	}
 	for i := 0; i < len(children); i += 2 {
-		mother, father := s.Select(r, block), s.Select(r, block)
+		mother := s.Select(r, block)
+		father := s.Select(r, block)
 		copy(children[i].Genes, mother.Genes)
 		if i+1 < len(children) {
 			copy(children[i+1].Genes, father.Genes)
 			s.Vary(r, children[i].Genes, children[i+1].Genes)
-			settle(&children[i+1], father)
+			inheritOrQueue(&children[i+1], father)
 		} else {
 			s.Vary(r, children[i].Genes, slices.Clone(father.Genes))
 		}
-		settle(&children[i], mother)
+		inheritOrQueue(&children[i], mother)
 	}
 	return changed
 }

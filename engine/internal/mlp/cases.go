@@ -16,12 +16,14 @@ type Filler func(tile simd.Tile, first, rows int)
 func Standardised(in data.Inputs, reshapes []Reshape, features [][]float64) Filler {
 	return func(tile simd.Tile, first, rows int) {
 		for j, feature := range features {
-			line, values := tile.Line(j + 1)[:rows], feature[first:][:rows]
+			line := tile.Line(j + 1)[:rows]
+			values := feature[first:][:rows]
 			if reshapes[j].Width == 0 && scale(line, values, in.Mean[j], in.SD[j]) {
 				continue
 			}
 			for i, x := range values {
-				if line[i] = 0; !math.IsNaN(x) {
+				line[i] = 0
+				if !math.IsNaN(x) {
 					line[i] = float32(reshapes[j].Input(in.Standard(j, x)))
 				}
 			}
@@ -33,7 +35,7 @@ func Standardised(in data.Inputs, reshapes []Reshape, features [][]float64) Fill
 func scale(line []float32, values []float64, mean, sd float64) bool {
 	for i, x := range values {
 		z := (x - mean) / sd
-		if !(z*z < inputLimit*inputLimit) {
+		if !(z*z < InputLimit*InputLimit) {
 			return false
 		}
 		line[i] = float32(z)
@@ -48,7 +50,7 @@ func (f Filler) fill(tile simd.Tile, first, rows int) int {
 	for i := range rows {
 		tile[i] = 1
 	}
-	n := (rows + simd.Step - 1) / simd.Step * simd.Step
+	n := padded(rows)
 	for line := range tile.Lines() {
 		clear(tile.Line(line)[rows:n])
 	}
@@ -68,11 +70,16 @@ type Batch struct {
 func NewBatches(ctx context.Context, s Shape, fill Filler, truth []int) ([]Batch, error) {
 	return parallel.Map(ctx, tiles(len(truth)), func(_ context.Context, t int) (Batch, error) {
 		first := t * simd.Cases
-		b := Batch{Lines: simd.NewTile(s.Lines()), Rows: min(simd.Cases, len(truth)-first), targets: simd.NewTile(s.Outputs)}
+		b := Batch{
+			Lines:   simd.NewTile(s.Lines()),
+			Rows:    min(simd.Cases, len(truth)-first),
+			targets: simd.NewTile(s.Outputs),
+		}
 		b.n = fill.fill(b.Lines, first, b.Rows)
 		for k := range s.Outputs {
 			line := b.targets.Line(k)
 			for i, class := range truth[first : first+b.Rows] {
+				// A softmax target is an indicator. A logistic one is the sign of the logit in log(1+exp(±logit)).
 				switch {
 				case s.Softmax && class == k:
 					line[i] = 1
@@ -101,27 +108,8 @@ func Weigh(batches []Batch, weights []float64) {
 	}
 }
 
-func tiles(rows int) int { return (rows + simd.Cases - 1) / simd.Cases }
+// padded rounds a number of values up to whole vectors.
+func padded(count int) int { return (count + simd.Step - 1) / simd.Step * simd.Step }
 
-// SpreadRows returns all rows or, of more, at most limit: evenly spaced within
-// each class, and as evenly shared among the classes as their sizes allow.
-func SpreadRows(d *data.Dataset, limit int) []int {
-	counts := d.Counts()
-	quotas := make([]int, len(counts))
-	for left := min(limit, d.Len()); left > 0; {
-		for k := range quotas {
-			if left > 0 && quotas[k] < counts[k] {
-				quotas[k], left = quotas[k]+1, left-1
-			}
-		}
-	}
-	var rows []int
-	credit := make([]int, len(counts))
-	for i, k := range data.PartsOf(d).Truth {
-		if credit[k] += quotas[k]; credit[k] >= counts[k] {
-			credit[k] -= counts[k]
-			rows = append(rows, i)
-		}
-	}
-	return rows
-}
+// tiles returns how many tiles hold so many rows.
+func tiles(rows int) int { return (rows + simd.Cases - 1) / simd.Cases }

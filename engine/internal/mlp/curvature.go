@@ -12,28 +12,38 @@ import (
 // is a sum of outer products, one for each row and output, of vectors that
 // backpropagation gives. One goroutine may use it at a time.
 type Curvature struct {
-	loss                            *Loss
-	shares, errors, slopes, vectors simd.Tile
+	loss                                   *Loss
+	probabilities, errors, slopes, vectors simd.Tile
 }
 
 // NewCurvature returns the curvature of l, and shares l's working memory.
 func NewCurvature(l *Loss) *Curvature {
-	return &Curvature{l, simd.NewTile(max(l.Outputs, 2)), simd.NewTile(l.Outputs), simd.NewTile(l.Hidden()), simd.NewTile(l.Weights())}
+	return &Curvature{
+		loss:          l,
+		probabilities: simd.NewTile(max(l.Outputs, 2)),
+		errors:        simd.NewTile(l.Outputs),
+		slopes:        simd.NewTile(l.Hidden()),
+		vectors:       simd.NewTile(l.Weights()),
+	}
 }
 
 // Matrix stores the lower triangle of the matrix, row by row, in the square dst.
 func (c *Curvature) Matrix(ctx context.Context, dst, w []float64) error {
-	const strip, shared = 6, 256
+	const (
+		strip        = 6   // rows of the matrix in one task
+		parallelFrom = 256 // weights; a smaller matrix is not worth waking the workers
+	)
 	size, path := len(w), c.loss.blocks[0].path
 	clear(dst)
 	return c.each(ctx, w, func(n int) error {
 		add := func(_ context.Context, s int) error {
-			first, end := s*strip, min((s+1)*strip, size)
+			first := s * strip
+			end := min((s+1)*strip, size)
 			path.Products(dst[first*size:], size, c.vectors.Slice(first, end), c.vectors.Slice(0, end), n)
 			return nil
 		}
 		strips := (size + strip - 1) / strip
-		if size >= shared {
+		if size >= parallelFrom {
 			return parallel.For(ctx, strips, add)
 		}
 		for s := range strips {
@@ -56,7 +66,8 @@ func (c *Curvature) Diagonal(ctx context.Context, dst, w []float64) error {
 
 // each fills c.vectors for each output of each batch, and calls visit.
 func (c *Curvature) each(ctx context.Context, w []float64, visit func(n int) error) error {
-	p, weights := &c.loss.blocks[0].pass, Narrow(c.loss.weights, w)
+	p := &c.loss.blocks[0].pass
+	weights := Narrow(c.loss.weights, w)
 	for part := range c.loss.blocks {
 		for _, b := range c.loss.blocks[part].batches {
 			p.forward(p.out, weights, b.Lines, b.n)
@@ -76,29 +87,31 @@ func (c *Curvature) each(ctx context.Context, w []float64, visit func(n int) err
 	return nil
 }
 
-// setErrors stores column k of a square root of the loss's Hessian by the logits.
+// setErrors stores column k of a square root of the loss's Hessian by the logits. For a logistic
+// output that Hessian is p(1-p). For a softmax it is diag(p) - pp', with the column √pₖ (eₖ - p).
 func (c *Curvature) setErrors(p *pass, k int, b *Batch) {
 	const negligible = 1e-12 // less would make products subnormal
 	clear(c.errors)
 	if !p.Softmax {
-		pair, errors := c.shares.Slice(0, 2), c.errors.Line(k)
+		pair := c.probabilities.Slice(0, 2)
+		errors := c.errors.Line(k)
 		clear(pair)
 		copy(pair, p.out.Line(k))
 		p.path.Softmax(pair, b.n)
-		for i, share := range pair[:b.Rows] {
-			if variance := share * pair[simd.Stride+i]; variance > negligible {
+		for i, probability := range pair[:b.Rows] {
+			if variance := probability * pair[simd.Stride+i]; variance > negligible {
 				errors[i] = float32(math.Sqrt(float64(variance)))
 			}
 		}
 		return
 	}
-	copy(c.shares, p.out)
-	p.path.Softmax(c.shares, b.n)
-	for i, share := range c.shares.Line(k)[:b.Rows] {
-		if share > negligible {
-			root := float32(math.Sqrt(float64(share)))
+	copy(c.probabilities, p.out)
+	p.path.Softmax(c.probabilities, b.n)
+	for i, probability := range c.probabilities.Line(k)[:b.Rows] {
+		if probability > negligible {
+			root := float32(math.Sqrt(float64(probability)))
 			for at := i; at < len(c.errors); at += simd.Stride {
-				c.errors[at] = -root * max(c.shares[at], negligible)
+				c.errors[at] = -root * max(c.probabilities[at], negligible)
 			}
 			c.errors.Line(k)[i] += root
 		}

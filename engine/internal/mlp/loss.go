@@ -19,11 +19,14 @@ const (
 // Reserve fails unless memory has room for the batches, for some losses each with
 // a curvature and a descent, and for some stored sets of weights.
 func Reserve(s Shape, rows, losses, draws int) error {
-	const line = 4 * simd.Stride
-	weights, blocks := float64(s.Weights()), float64(min(tiles(rows), maxBlocks))
+	const line = 4 * simd.Stride // bytes
+	weights := float64(s.Weights())
+	blocks := float64(min(tiles(rows), maxBlocks))
 	batches := float64(tiles(rows)) * float64(s.Lines()+s.Outputs) * line
-	loss := blocks*(8*weights+2*float64(s.Hidden()+s.Outputs)*line) + weights*(line+8*(2*remembered+16))
-	return memory.Reserve(batches + float64(losses)*loss + 4*float64(draws)*weights)
+	perBlock := 8*weights + 2*float64(s.Hidden()+s.Outputs)*line
+	const perWeight = line + 8*(2*historyLength+16) // a line of a Curvature, and the vectors of a Descent
+	perLoss := blocks*perBlock + weights*perWeight
+	return memory.Reserve(batches + float64(losses)*perLoss + 4*float64(draws)*weights)
 }
 
 // A Loss is the cross-entropy of a network on training rows, as a function of
@@ -43,7 +46,8 @@ type block struct {
 // NewLoss returns the loss on batches, computed on a path.
 func NewLoss(s Shape, batches []Batch, path simd.Path) *Loss {
 	l := &Loss{Shape: s, weights: make([]float32, s.Weights())}
-	for part := range slices.Chunk(batches, 1+max(blockWork/(simd.Cases*s.Weights()), len(batches)/maxBlocks)) {
+	batchesPerBlock := 1 + max(blockWork/(simd.Cases*s.Weights()), len(batches)/maxBlocks)
+	for part := range slices.Chunk(batches, batchesPerBlock) {
 		l.blocks = append(l.blocks, block{newPass(s, path), part, make([]float64, s.Weights()+s.Outputs)})
 	}
 	return l

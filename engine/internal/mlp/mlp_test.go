@@ -104,7 +104,9 @@ func raggedShape(i int) Shape {
 }
 
 func TestGradientMatchesFiniteDifferencesAtRaggedSizes(t *testing.T) {
-	for i, rows := range []int{1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 47, 63, 64, 65, 100, 160, 255, 256, 257, 300, 513} {
+	for i, rows := range []int{
+		1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 47, 63, 64, 65, 100, 160, 255, 256, 257, 300, 513,
+	} {
 		p := newProblem(t, raggedShape(i), rows)
 		var want []float64
 		for j := range p.w {
@@ -146,7 +148,9 @@ func TestCurvatureMatchesFiniteDifferences(t *testing.T) {
 			return sum
 		}
 		size := len(p.w)
-		matrix, diagonal, c := make([]float64, size*size), make([]float64, size), NewCurvature(NewLoss(p.Shape, p.batches, simd.Best()))
+		matrix := make([]float64, size*size)
+		diagonal := make([]float64, size)
+		c := NewCurvature(NewLoss(p.Shape, p.batches, simd.Best()))
 		if c.Matrix(t.Context(), matrix, p.w) != nil || c.Diagonal(t.Context(), diagonal, p.w) != nil {
 			t.Fatal("the curvature failed")
 		}
@@ -181,7 +185,9 @@ func TestLogitsMatchTheDefinition(t *testing.T) {
 
 func TestBlocksAddUpOnAnyNumberOfWorkers(t *testing.T) {
 	p := newProblem(t, Shape{Inputs: 40, Direct: 1, Tanh: 30, Outputs: 1}, 9000)
-	l, one, many := NewLoss(p.Shape, p.batches, simd.Best()), make([]float64, len(p.w)), make([]float64, len(p.w))
+	l := NewLoss(p.Shape, p.batches, simd.Best())
+	one := make([]float64, len(p.w))
+	many := make([]float64, len(p.w))
 	a, _ := l.Gradient(parallel.WithWorkers(t.Context(), 1), one, p.w)
 	b, _ := l.Gradient(parallel.WithWorkers(t.Context(), 5), many, p.w)
 	if want := p.loss(p.w); len(l.blocks) < 2 || a != b || !slices.Equal(one, many) || math.Abs(a-want) > 1e-6*want {

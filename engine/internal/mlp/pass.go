@@ -10,7 +10,14 @@ type pass struct {
 }
 
 func newPass(s Shape, path simd.Path) pass {
-	return pass{s, path, simd.NewTile(s.Hidden()), simd.NewTile(s.Hidden()), simd.NewTile(s.Outputs), simd.NewTile(s.Outputs)}
+	return pass{
+		Shape:  s,
+		path:   path,
+		hidden: simd.NewTile(s.Hidden()),
+		slopes: simd.NewTile(s.Hidden()),
+		out:    simd.NewTile(s.Outputs),
+		loss:   simd.NewTile(s.Outputs),
+	}
 }
 
 // forward stores the logits in out.
@@ -64,7 +71,8 @@ func (p *pass) addValue(sums []float64, w []float32, b *Batch) {
 // output's loss to the entries after them.
 func (p *pass) addGradient(sums []float64, w []float32, b *Batch) {
 	p.addValue(sums, w, b)
-	outputs, fanIn := sums[p.Output(0):], p.Direct+p.Hidden()
+	outputs := sums[p.Output(0):]
+	fanIn := p.Direct + p.Hidden()
 	p.path.Products(outputs, fanIn, p.out, b.Lines.Slice(0, p.Direct), b.n)
 	p.path.Products(outputs[p.Direct:], fanIn, p.out, p.hidden, b.n)
 	p.backward(p.slopes, w, p.out, b.n)

@@ -16,12 +16,12 @@ import (
 type View struct {
 	First, Rows int       // which rows
 	Cases       int       // Rows and the padding
-	Scratch     simd.Tile // one line a class
+	Scratch     simd.Tile // one line per class
 	pass        pass
 	lines, sums simd.Tile
 }
 
-// Logits stores the rows' logits under weights w, one line a class. Without
+// Logits stores the rows' logits under weights w, one line per class. Without
 // softmax, the line of class 0 is zero.
 func (v *View) Logits(dst simd.Tile, w []float32) {
 	if !v.pass.Softmax {
@@ -37,7 +37,12 @@ func Predict(ctx context.Context, s Shape, fill Filler, rows int, visit func(*Vi
 	count := tiles(rows)
 	tasks := min(count, 4*parallel.Workers(ctx))
 	return parallel.For(ctx, tasks, func(ctx context.Context, task int) error {
-		v := &View{pass: newPass(s, simd.Best()), lines: simd.NewTile(s.Lines()), Scratch: simd.NewTile(s.Classes()), sums: simd.NewTile(s.Classes())}
+		v := &View{
+			pass:    newPass(s, simd.Best()),
+			lines:   simd.NewTile(s.Lines()),
+			Scratch: simd.NewTile(s.Classes()),
+			sums:    simd.NewTile(s.Classes()),
+		}
 		for t := task * count / tasks; t < (task+1)*count/tasks; t++ {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -108,7 +113,7 @@ func (v *View) logMean(ctx context.Context, dst []float64, draws [][]float32, ro
 	return nil
 }
 
-// Average returns, for each row in turn, one value a class: the mean over sets of
+// Average returns, for each row in turn, one value per class: the mean over sets of
 // weights of the logits, or of their softmax.
 func Average(ctx context.Context, s Shape, draws [][]float32, softmax bool, fill Filler, rows int) ([]float64, error) {
 	classes := s.Classes()
@@ -137,7 +142,7 @@ func (v *View) average(ctx context.Context, dst []float64, draws [][]float32, so
 	}
 	for k := range classes {
 		for i, sum := range v.sums.Line(k)[:v.Rows] {
-			if sum-sum != 0 {
+			if sum-sum != 0 { // it is infinite or NaN
 				return fmt.Errorf("row %d has a value too enormous to score", v.First+i+1)
 			}
 			dst[i*classes+k] = float64(sum) / float64(len(draws))

@@ -1,5 +1,3 @@
-// Package mlp computes with networks of one hidden layer: outputs, loss, gradient
-// and curvature, in float32 on the vector routines, summed in float64.
 package mlp
 
 import (
@@ -18,13 +16,14 @@ type Shape struct {
 	Tanh      int  `json:"tanh"`      // the first hidden units
 	Hyperbola int  `json:"hyperbola"` // the other hidden units, sqrt(1+a²)-1
 	Outputs   int  `json:"outputs"`
-	Softmax   bool `json:"softmax"` // one output a class; otherwise one logistic output for each class but 0
+	Softmax   bool `json:"softmax"` // one output per class; otherwise one logistic output for each class but 0
 }
 
 // WithClasses returns the shape with outputs for the classes. Two classes always
 // get one logistic output.
 func (s Shape) WithClasses(classes int, softmax bool) Shape {
-	s.Outputs, s.Softmax = classes-1, softmax && classes > 2
+	s.Outputs = classes - 1
+	s.Softmax = softmax && classes > 2
 	if s.Softmax {
 		s.Outputs++
 	}

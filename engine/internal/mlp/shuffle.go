@@ -74,7 +74,8 @@ func (sh Shuffle) throughHidden(
 	for j, feature := range features {
 		sh.difference(differences.Line(j), lines.Line(feature[0]))
 	}
-	sums, intact := simd.NewTile(hidden), simd.NewTile(p.Outputs)
+	sums := simd.NewTile(hidden)
+	intact := simd.NewTile(p.Outputs)
 	changes := simd.NewTile(len(features) * p.Outputs)
 	addOutputs := func(dst simd.Tile, w []float32) {
 		p.activate(n)
@@ -108,7 +109,8 @@ func (sh Shuffle) throughHidden(
 func (sh Shuffle) size(s Shape, change simd.Tile) float64 {
 	reference := simd.NewTile(1)
 	if s.Softmax {
-		reference, change = change.Line(0), change[simd.Stride:]
+		reference = change.Line(0)
+		change = change[simd.Stride:]
 	}
 	squares := 0.0
 	for k := range change.Lines() {

@@ -21,7 +21,8 @@ func (w *WideRows) Apply(s Swap, blocks []simd.Tile) {
 		first, end = 0, w.Hidden()
 	}
 	for line := first; line < end; line++ {
-		a, b := At(blocks, line, s.A), At(blocks, line, s.B)
+		a := At(blocks, line, s.A)
+		b := At(blocks, line, s.B)
 		sign := w.sign(s, line)
 		*a, *b = sign**b, sign**a
 	}

@@ -20,16 +20,16 @@ type Term struct {
 	Low, High            float64
 }
 
-// The limits beyond which a square goes on straight, and a standard value is held.
+// Limits on what a network reads, in standard units.
 const (
-	Knee       = 8
-	InputLimit = inputLimit
+	Knee       = 8   // beyond it the square of an input continues as a straight line
+	InputLimit = 1e9 // keeps float32 finite on a wild value in new data
 )
 
 // Independent reports whether there are several logistic outputs, in place of a softmax.
 func (t *Trained) Independent() bool { return !t.Shape.Softmax && t.Shape.Outputs > 1 }
 
-// Reshaped lists the features that are.
+// Reshaped lists the features that pass through asinh.
 func (t *Trained) Reshaped() (features []int) {
 	for j, r := range t.Reshapes {
 		if r.Width != 0 {

@@ -10,19 +10,19 @@ import (
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
-// A fragility scores candidates that share a training point. The lowest should do
+// A tieBreaker scores candidates that share a training point. The lowest should do
 // best on new data.
-type fragility func(ctx context.Context, equals []candidate) ([]float64, error)
+type tieBreaker func(ctx context.Context, equals []candidate) ([]float64, error)
 
-// settle replaces each of the archive's members by the least fragile candidate with
+// keepMostRobust replaces each of the archive's members by the most robust candidate with
 // the same training point, from those that the search met. No point changes, but
 // the members do better on new data.
-func (s *search) settle(ctx context.Context, kept *archive) error {
-	var measure fragility
+func (s *search) keepMostRobust(ctx context.Context, kept *archive) error {
+	var measure tieBreaker
 	switch m := s.model.(type) {
-	case *networks:
-		measure = m.blurredErrors(s.Seed)
-	case *thresholds:
+	case *networkModel:
+		measure = m.noisyErrors(s.Seed)
+	case *rulesModel:
 		measure = m.ruleCounts
 	}
 	if measure == nil || len(s.limits) > 2 {
@@ -51,33 +51,40 @@ func pointers(candidates []candidate) []*candidate {
 	return all
 }
 
-// blurredErrors measures fragility as the errors on noisy copies of the training
+// noisyErrors breaks ties by the errors on noisy copies of the training
 // rows. It is nil for many rows, where equal points mean nearly equal classifiers.
-func (n *networks) blurredErrors(seedValue int) fragility {
-	const blurredRows, mostCopies = 3200, 16
-	const blur = 0.35 // of a feature's standard deviation
-	copies := min(blurredRows/len(n.rows.truth), mostCopies) &^ 1
+func (n *networkModel) noisyErrors(seedValue int) tieBreaker {
+	const (
+		noisyRows  = 3200 // in all, which bounds the time
+		mostCopies = 16
+		noiseSD    = 0.35 // as a fraction of a feature's standard deviation
+	)
+	copies := min(noisyRows/len(n.rows.truth), mostCopies) &^ 1 // an even number
 	if copies == 0 || n.outputs > 1 {
 		return nil
 	}
-	blurred, r := make([][]float32, len(n.scaled)), seed.New(seedValue, "npga blur")
+	noisy := make([][]float32, len(n.scaled))
+	r := seed.New(seedValue, "npga blur")
 	for class, rows := range n.scaled {
 		for range copies / 2 {
-			// Each copy has a mirror image, which cancels most of the noise in a count.
-			up, down := slices.Clone(rows), slices.Clone(rows)
+			// The copies are antithetic pairs, which cancels most of the noise in a count.
+			up := slices.Clone(rows)
+			down := slices.Clone(rows)
 			for i := range rows {
-				j := i % len(n.gain)
-				noise := float32(r.NormFloat64() * blur * n.gain[j] * n.training.inputs.SD[j])
-				up[i], down[i] = up[i]+noise, down[i]-noise
+				j := i % len(n.scale)
+				noise := float32(r.NormFloat64() * noiseSD * n.scale[j] * n.training.inputs.SD[j])
+				up[i] += noise
+				down[i] -= noise
 			}
-			blurred[class] = append(append(blurred[class], up...), down...)
+			noisy[class] = append(append(noisy[class], up...), down...)
 		}
 	}
 	return func(ctx context.Context, equals []candidate) ([]float64, error) {
-		tried, scores := slices.Clone(equals), make([]float64, len(equals))
-		err := n.evaluateOn(ctx, blurred, pointers(tried))
+		tried := slices.Clone(equals)
+		scores := make([]float64, len(equals))
+		err := n.evaluateOn(ctx, noisy, pointers(tried))
 		for class, count := range n.counts {
-			// An error weighs more where the class has few, as it does on a binormal curve.
+			// An error rate is divided by its binomial SD, with a floor to keep a rate of 0 finite.
 			rate := float64(equals[0].Cost[class]) / float64(count)
 			weight := 1 / (float64(count) * math.Sqrt(rate*(1-rate)+0.02))
 			for i, c := range tried {
@@ -88,8 +95,8 @@ func (n *networks) blurredErrors(seedValue int) fragility {
 	}
 }
 
-// ruleCounts measures fragility as the number of rules that make a difference.
-func (m *thresholds) ruleCounts(_ context.Context, equals []candidate) ([]float64, error) {
+// ruleCounts breaks ties by the number of rules that make a difference.
+func (m *rulesModel) ruleCounts(_ context.Context, equals []candidate) ([]float64, error) {
 	scores := make([]float64, len(equals))
 	for i, c := range equals {
 		cuts, _ := m.needed(c)
