@@ -173,7 +173,7 @@ func ratioText(e odds.Estimate) string {
 
 //cadxlab:plot
 func plotOddsRatios(_ context.Context, r *odds.Regression) (*figure.Chart, error) {
-	if err := odds.Check(r); err != nil {
+	if err := r.Check(); err != nil {
 		return nil, err
 	}
 	const farthest = 1e6 // a ratio in an unsuitable unit would squeeze the others into one point
@@ -234,7 +234,7 @@ func showOddsRatios(ctx context.Context, r *odds.Regression) (page view.Page, er
 
 //cadxlab:plot
 func plotDescription(_ context.Context, d *baseline.Description) (*figure.Chart, error) {
-	if err := baseline.Check(d); err != nil {
+	if err := d.Check(); err != nil {
 		return nil, err
 	}
 	var rows []figure.ForestRow

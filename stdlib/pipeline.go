@@ -17,7 +17,7 @@ func showPipeline(ctx context.Context, m *pipeline.Model) (view.Page, error) {
 	if m.Inner() == nil {
 		return nil, data.ErrUntrained
 	}
-	summary := pipeline.SummaryOf(m)
+	summary := m.Summary()
 	figures := view.Figures{{"Features kept", fmt.Sprintf("%d of %d", summary.Kept, summary.Offered)}}
 	if h := summary.ComBat; h != nil {
 		var names []string

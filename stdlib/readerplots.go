@@ -17,10 +17,10 @@ import (
 //
 //cadxlab:plot
 func plotReaderStudy(_ context.Context, s *mrmc.Study) (*figure.Chart, error) {
-	if err := mrmc.Check(s); err != nil {
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	switch parts := mrmc.Parts(s); {
+	switch parts := s.Parts(); {
 	case len(parts) == 2 && s.Measure == mrmc.Specificity:
 		return readerPoints(parts[1], parts[0]), nil
 	case len(parts) == 2:
@@ -127,7 +127,7 @@ func readerValues(s *mrmc.Study) *figure.Chart {
 //
 //cadxlab:plot
 func plotReaderDesign(_ context.Context, d *mrmc.Design) (*figure.Chart, error) {
-	p := mrmc.PatternOf(d)
+	p := d.Pattern()
 	if len(p.Read) == 0 {
 		return nil, errUnmade("mrmc")
 	}

@@ -56,7 +56,7 @@ func showReaderStudy(ctx context.Context, s *mrmc.Study) (view.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts := mrmc.Parts(s)
+	parts := s.Parts()
 	title := s.Measure
 	if len(parts) > 1 {
 		title += " and " + parts[1].Measure

@@ -41,7 +41,7 @@ func plotCurve(_ context.Context, c *roc.Curve) (*figure.Chart, error) {
 	if c.Band != nil {
 		layers = append(layers, figure.Band{X: c.Band.FPF, Low: c.Band.Low, High: c.Band.High, Style: series})
 	}
-	if points := cmp.Or(roc.Empirical(c), c); points.Kind == roc.KindEmpirical && len(points.FPF) <= markedPoints+2 {
+	if points := cmp.Or(c.Empirical(), c); points.Kind == roc.KindEmpirical && len(points.FPF) <= markedPoints+2 {
 		last := len(points.FPF) - 1
 		layers = append(layers, figure.Points{X: points.FPF[1:last], Y: points.TPF[1:last], Style: series})
 	}

@@ -89,7 +89,8 @@ func TestErrorAgainstTheIdealObserver(t *testing.T) {
 		test, mean := sample(t, c.model, 2000, 0), 0.0
 		truth := must(must(simulate.Ideal(c.model)).Score(t.Context(), test))
 		for set := range c.sets {
-			n := must(Train(t.Context(), altered(sample(t, c.model, c.rows, set), c.change), Options{Method: c.method, Seed: set}))
+			train := altered(sample(t, c.model, c.rows, set), c.change)
+			n := must(Train(t.Context(), train, Options{Method: c.method, Seed: set}))
 			mean += must(calibration.MSE(must(n.Score(t.Context(), altered(test, c.change))), truth)) / float64(c.sets)
 		}
 		if !(mean <= c.most) {

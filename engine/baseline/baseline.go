@@ -199,7 +199,8 @@ func (g *grouping) description() *Description {
 
 // constantWithinCases reports whether all the rows of each case hold the same value.
 func (g *grouping) constantWithinCases(c *column.Column) bool {
-	first, differ := g.ofCase[0], column.Comparer(c)
+	first := g.ofCase[0]
+	differ := column.Comparer(c)
 	for i, number := range g.cases.Of {
 		if first[number] != i && differ(first[number], i) != 0 {
 			return false
@@ -211,7 +212,8 @@ func (g *grouping) constantWithinCases(c *column.Column) bool {
 // add summarises a column. Text of very many values is left out, unless it was asked for.
 func (d *Description) add(g *grouping, c *column.Column, asCategory, asked bool) {
 	v, units := Variable{Name: c.Name}, g.rows
-	if v.PerCase = g.constantWithinCases(c); v.PerCase {
+	v.PerCase = g.constantWithinCases(c)
+	if v.PerCase {
 		units = g.ofCase
 	}
 	for _, rows := range units {
@@ -245,7 +247,8 @@ func holdsCodes(numbers []float64) bool {
 	var codes []float64
 	for _, x := range numbers {
 		if !math.IsNaN(x) && !slices.Contains(codes, x) {
-			if codes = append(codes, x); x != math.Trunc(x) || len(codes) > mostCodes {
+			codes = append(codes, x)
+			if x != math.Trunc(x) || len(codes) > mostCodes {
 				return false
 			}
 		}

@@ -14,7 +14,9 @@ import (
 )
 
 // Check reports a Description that did not come from Describe, or whose slices no longer match.
-func Check(d *Description) error {
+//
+//cadxlab:hide
+func (d *Description) Check() error {
 	if d == nil || len(d.Groups) == 0 {
 		return errors.New("the description is empty; make one with describe")
 	}
@@ -36,10 +38,11 @@ func Check(d *Description) error {
 
 // Table returns the description as a journal prints it, with a column of text for each group.
 func (d *Description) Table() (*frame.Frame, error) {
-	if err := Check(d); err != nil {
+	if err := d.Check(); err != nil {
 		return nil, err
 	}
-	clustered, compared := d.Cases[0] < d.Rows[0], len(d.Groups) > 2
+	clustered := d.Cases[0] < d.Rows[0]
+	compared := len(d.Groups) > 2
 	t := results.Table{Labels: []string{"characteristic", "statistic"}}
 	if clustered {
 		t.Labels = append(t.Labels, "counts")
@@ -135,7 +138,8 @@ func numberFormat(overall Summary) func(float64) string {
 	}
 	format, digits := byte('g'), 3
 	if spread > 1e-4 && spread < 1e9 {
-		format, digits = 'f', 2-int(math.Floor(math.Log10(spread)))
+		format = 'f'
+		digits = 2 - int(math.Floor(math.Log10(spread)))
 		if math.Mod(overall.Q1, 0.25) == 0 && math.Mod(overall.Median, 0.25) == 0 && math.Mod(overall.Q3, 0.25) == 0 {
 			digits--
 		}

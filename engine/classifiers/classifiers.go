@@ -131,7 +131,8 @@ func perceptron(ctx context.Context, d *data.Dataset, s Settings) (model.Model, 
 func network(ctx context.Context, d *data.Dataset, s Settings) (model.Model, error) {
 	options := bann.Options{Hidden: s.Hidden, Seed: s.Seed}
 	if s.Quick {
-		options.Method, options.Hidden = bann.Evidence, cmp.Or(s.Hidden, 3)
+		options.Method = bann.Evidence
+		options.Hidden = cmp.Or(s.Hidden, 3)
 	}
 	return bann.Train(ctx, d, options)
 }

@@ -43,7 +43,8 @@ func (s *activeSet) reset(size int) ([][]float64, error) {
 // loss at the present ones.
 func (s *activeSet) minimise(ctx context.Context, e *elasticNet) ([]float64, error) {
 	size, path := len(e.working), simd.Best()
-	weights, slopes := gather(e.weights, e.working), gather(e.gradient, e.working)
+	weights := gather(e.weights, e.working)
+	slopes := gather(e.gradient, e.working)
 	signs := s.start(e, weights)
 	step := make([]float64, size)
 	for range 20 * (size + 1) { // rounding could otherwise make it cycle
@@ -71,7 +72,7 @@ func (s *activeSet) minimise(ctx context.Context, e *elasticNet) ([]float64, err
 			s.factor.truncate(leaving)
 			continue
 		}
-		entering := steepestAtZero(e, slopes, signs)
+		entering := mostViolating(e, slopes, signs)
 		if entering < 0 {
 			break
 		}
@@ -85,15 +86,15 @@ func (s *activeSet) minimise(ctx context.Context, e *elasticNet) ([]float64, err
 	return all, nil
 }
 
-// start makes active the weights that are not 0 or have no corner there, keeping what
-// it can of the factor. It returns the signs of those that have a corner.
+// start makes active the weights that are not 0 or have no L1 penalty, keeping what
+// it can of the factor. It returns the signs of those that have one.
 func (s *activeSet) start(e *elasticNet, weights []float64) (signs []float64) {
 	signs = make([]float64, len(weights))
 	wanted := make([]bool, len(weights))
 	for a, w := range weights {
-		corner := e.l1 > 0 && e.penalised(e.working[a])
-		wanted[a] = w != 0 || !corner
-		if w != 0 && corner {
+		lasso := e.l1 > 0 && e.penalised(e.working[a])
+		wanted[a] = w != 0 || !lasso
+		if w != 0 && lasso {
 			signs[a] = math.Copysign(1, w)
 		}
 	}
@@ -128,8 +129,8 @@ func (s *activeSet) factorise(ctx context.Context, e *elasticNet, buffer []float
 	return ctx.Err()
 }
 
-// steepestAtZero returns the weight at 0 whose slope most outweighs the penalty, or -1.
-func steepestAtZero(e *elasticNet, slopes, signs []float64) int {
+// mostViolating returns the weight at 0 that most violates the optimality condition |slope| ≤ l1, or -1.
+func mostViolating(e *elasticNet, slopes, signs []float64) int {
 	found, most := -1, e.l1*(1+1e-7) // the margin keeps a duplicate of an active feature out
 	for a, slope := range slopes {
 		if math.Abs(slope) > most && signs[a] == 0 && e.l1 > 0 && e.penalised(e.working[a]) {

@@ -19,9 +19,9 @@ import (
 //
 //cadxlab:options ANN
 type ANN struct {
-	Hidden     int     // tanh units; 5 by default
-	Decay      float64 `zero:"ok"` // adds Decay/2 times each squared weight, biases apart, to the loss
-	Iterations int     // the most steps; 200 by default
+	Hidden     int     // the number of tanh units; 5 by default
+	Decay      float64 `zero:"ok"` // adds Decay/2 times each squared weight, except the biases, to the loss
+	Iterations int     // the maximum number of steps; 200 by default
 	Seed       int     // chooses the starting weights
 }
 
@@ -43,10 +43,10 @@ type Perceptron struct {
 	weights  []float32
 }
 
-// TrainANN trains a conventional network of one hidden layer on standardised
-// features, with any far outliers drawn in. It descends the cross-entropy from one random start, along quasi-Newton
-// directions built from backpropagated gradients. It can overtrain or stop in a
-// local minimum; trainBANN guards against both.
+// TrainANN trains a conventional neural network with one hidden layer. It standardises the
+// features, and transforms any that have far outliers. It minimises the cross-entropy from one
+// random start, by backpropagation and a quasi-Newton method. It can overtrain or stop in a
+// local minimum. trainBANN guards against both.
 //
 //	trainANN(simulate(XOR{}, 200, 1), ANN{Hidden: 4, Decay: 0.1})
 //
@@ -145,7 +145,8 @@ func (p *Perceptron) model() data.LogitModel {
 // would show in a probability's fifth decimal.
 func (p *Perceptron) logits(ctx context.Context, features [][]float64) ([]float64, error) {
 	s, rows := p.shape, len(features[0])
-	logits, path := make([]float64, rows*s.Classes()), simd.Best()
+	logits := make([]float64, rows*s.Classes())
+	path := simd.Best()
 	buffer := make([]float64, (1+s.Tanh)*min(rows, blockRows))
 	for first := 0; first < rows && ctx.Err() == nil; first += blockRows {
 		b := block{rows: min(blockRows, rows-first), values: buffer} // a line to work in, then each unit's sums
@@ -157,7 +158,8 @@ func (p *Perceptron) logits(ctx context.Context, features [][]float64) ([]float6
 		for j, feature := range features {
 			inputs := b.line(0)
 			for i, x := range feature[first:][:b.rows] {
-				if inputs[i] = 0; !math.IsNaN(x) {
+				inputs[i] = 0
+				if !math.IsNaN(x) {
 					inputs[i] = p.reshapes[j].Input(p.inputs.Standard(j, x))
 				}
 			}

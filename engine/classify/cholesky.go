@@ -20,7 +20,8 @@ func (c *cholesky) row(i int) []float64 { return c.values[i*(i-1)/2:][:i] }
 // truncate keeps the factor of the first rows.
 func (c *cholesky) truncate(size int) {
 	size = min(size, c.size())
-	c.values, c.reciprocals = c.values[:size*(size-1)/2], c.reciprocals[:size]
+	c.values = c.values[:size*(size-1)/2]
+	c.reciprocals = c.reciprocals[:size]
 }
 
 // extend adds a row of the matrix, and returns the part of its diagonal that the
@@ -29,7 +30,8 @@ func (c *cholesky) extend(before []float64, diagonal, least float64) float64 {
 	c.values = append(c.values, before[:c.size()]...)
 	row := c.row(c.size())
 	c.forward(row)
-	pivot, reciprocal := diagonal-simd.Best().Dot(row, row), 0.0
+	pivot := diagonal - simd.Best().Dot(row, row)
+	reciprocal := 0.0
 	if pivot > least {
 		reciprocal = 1 / math.Sqrt(pivot)
 	}

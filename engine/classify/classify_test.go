@@ -30,7 +30,9 @@ func near(t *testing.T, what string, got, want []float64, tolerance float64) {
 func waves(classes int, extra bool) *data.Dataset {
 	rows, labels := make([][]float64, 60), make([]int, 60)
 	for i := range rows {
-		rows[i] = []float64{math.Sin(float64(i)) + 0.5*float64(i%3), 100*math.Cos(float64(i*i)) + 30*indicator(i%3 == 1)}
+		rows[i] = []float64{
+			math.Sin(float64(i)) + 0.5*float64(i%3), 100*math.Cos(float64(i*i)) + 30*indicator(i%3 == 1),
+		}
 		if extra {
 			rows[i] = append(rows[i], 1e9*rows[i][0], 7)
 		}
@@ -47,20 +49,29 @@ func TestLinearFitsMatchPeers(t *testing.T) {
 		classes              int
 		lda, logistic, ridge []float64 // row 5 by MASS::lda, and by scikit-learn at C = ∞ and 0.5
 	}{
-		{2, []float64{0.58488520884, 0.41511479116}, []float64{0.5770235204, 0.4229764796}, []float64{0.5586699689, 0.4413300311}},
-		{3, []float64{0.58701486268, 0.28173470122, 0.13125043610}, []float64{0.5855660726, 0.2970450083, 0.117388919}, nil},
+		{
+			2, []float64{0.58488520884, 0.41511479116}, []float64{0.5770235204, 0.4229764796},
+			[]float64{0.5586699689, 0.4413300311},
+		},
+		{
+			3, []float64{0.58701486268, 0.28173470122, 0.13125043610},
+			[]float64{0.5855660726, 0.2970450083, 0.117388919}, nil,
+		},
 	} {
 		for _, extra := range []bool{false, true} {
 			d := waves(c.classes, extra)
 			near(t, "LDA", must(must(TrainLDA(ctx, d)).Posterior(ctx, d))[4], c.lda, 1e-8)
 			near(t, "logistic", must(must(TrainLogistic(ctx, d, Logistic{})).Posterior(ctx, d))[4], c.logistic, 1e-8)
 			if c.ridge != nil && !extra {
-				near(t, "ridge", must(must(TrainLogistic(ctx, d, Logistic{Decay: 2})).Posterior(ctx, d))[4], c.ridge, 1e-8)
+				ridged := must(TrainLogistic(ctx, d, Logistic{Decay: 2}))
+				near(t, "ridge", must(ridged.Posterior(ctx, d))[4], c.ridge, 1e-8)
 			}
 		}
 	}
 	fit := must(TrainLogistic(ctx, waves(2, false), Logistic{}))
-	near(t, "against R's glm, the coefficients", must(fit.Coefficients(1)), []float64{-0.1751435456545, 1.0314936098494, -0.0019686057466}, 1e-7)
+	near(t, "against R's glm, the coefficients", must(fit.Coefficients(1)), []float64{
+		-0.1751435456545, 1.0314936098494, -0.0019686057466,
+	}, 1e-7)
 }
 
 // On one yes-or-no feature the fit is the table's log odds ratio. The rows are many
@@ -69,10 +80,14 @@ func TestLargeLogisticFitMatchesTheOddsRatio(t *testing.T) {
 	var x []float64
 	var truth []int
 	for cell, count := range []int{21000, 900, 6000, 1700} {
-		x, truth = append(x, slices.Repeat([]float64{float64(cell / 2)}, count)...), append(truth, slices.Repeat([]int{cell % 2}, count)...)
+		x = append(x, slices.Repeat([]float64{float64(cell / 2)}, count)...)
+		truth = append(truth, slices.Repeat([]int{cell % 2}, count)...)
 	}
-	fit := must(TrainLogistic(t.Context(), must(data.New(data.Parts{Features: [][]float64{x}, Truth: truth})), Logistic{}))
-	near(t, "the coefficients", must(fit.Coefficients(1)), []float64{math.Log(900.0 / 21000), math.Log(1700.0 / 6000 * 21000 / 900)}, 1e-6)
+	rows := must(data.New(data.Parts{Features: [][]float64{x}, Truth: truth}))
+	fit := must(TrainLogistic(t.Context(), rows, Logistic{}))
+	near(t, "the coefficients", must(fit.Coefficients(1)), []float64{
+		math.Log(900.0 / 21000), math.Log(1700.0 / 6000 * 21000 / 900),
+	}, 1e-6)
 	apart := must(simulate.Sample(t.Context(), simulate.Binormal{A: 12}, 30000, 1))
 	if fit := must(TrainLogistic(t.Context(), apart, Logistic{})); fit.Decay == 0 {
 		t.Error("many separated rows were not noticed")
@@ -85,7 +100,8 @@ func TestSeparationFallsBackToDecay(t *testing.T) {
 		"partial":  must(data.FromRows([][]float64{{0}, {0}, {0}, {1}, {1}}, []int{0, 1, 0, 1, 1})),
 	} {
 		fit := must(TrainLogistic(t.Context(), d, Logistic{}))
-		if last := slices.Max(must(fit.Score(t.Context(), d)).Value); fit.Decay == 0 || fit.Note == "" || last < 0.6 || last > 0.99 {
+		last := slices.Max(must(fit.Score(t.Context(), d)).Value)
+		if fit.Decay == 0 || fit.Note == "" || last < 0.6 || last > 0.99 {
 			t.Errorf("%s: Decay %v, note %q, top score %v", name, fit.Decay, fit.Note, last)
 		}
 	}
@@ -99,7 +115,8 @@ func TestSeparationFallsBackToDecay(t *testing.T) {
 func withOutlier(far float64) *data.Dataset {
 	rows, labels := make([][]float64, 60), make([]int, 60)
 	for i := range rows {
-		rows[i], labels[i] = []float64{math.Sin(float64(i+1)) + float64((i+1)%2)}, int(indicator((i%2 == 0) != (i%7 == 6)))
+		rows[i] = []float64{math.Sin(float64(i+1)) + float64((i+1)%2)}
+		labels[i] = int(indicator((i%2 == 0) != (i%7 == 6)))
 	}
 	rows[0][0] = far
 	return must(data.FromRows(rows, labels))
@@ -131,8 +148,10 @@ func TestHeldOutAreas(t *testing.T) {
 		t.Errorf("with more features than rows, LDA has the area %v and the note %q", area(lda, wide), lda.Note)
 	}
 	ann := must(TrainANN(ctx, must(simulate.Sample(ctx, simulate.XOR{}, 1000, 1)), ANN{Decay: 0.5, Iterations: 1000}))
-	if got, best := area(ann, simulate.XOR{}), area(must(simulate.Ideal(simulate.XOR{})), simulate.XOR{}); got < best-0.01 || !ann.Converged {
-		t.Errorf("on XOR, the network has the area %v and the ideal observer %v; converged: %v", got, best, ann.Converged)
+	got, best := area(ann, simulate.XOR{}), area(must(simulate.Ideal(simulate.XOR{})), simulate.XOR{})
+	if got < best-0.01 || !ann.Converged {
+		t.Errorf("on XOR, the network has the area %v and the ideal observer %v; converged: %v",
+			got, best, ann.Converged)
 	}
 }
 

@@ -25,10 +25,10 @@ type elasticNet struct {
 	count   float64   // of training rows
 	l1, l2  float64
 
-	weights, gradient []float64    // size values for each output
-	loss, heldLoss    float64      // the mean over training rows, and the sum over the others
-	shares, residuals []float64    // for each output, one value a row
-	scratch           [2][]float64 // one value for each row of a block
+	weights, gradient        []float64    // size values for each output
+	loss, heldLoss           float64      // the mean over training rows, and the sum over the others
+	probabilities, residuals []float64    // for each output, one value per row
+	scratch                  [2][]float64 // one value for each row of a block
 
 	working []int // positions in weights, rising
 	step    activeSet
@@ -40,8 +40,10 @@ func newElasticNet(r regression, trained []float64) *elasticNet {
 		r.outputs++
 	}
 	e := &elasticNet{regression: r, trained: trained, stale: true}
-	e.weights, e.gradient = make([]float64, r.size*r.outputs), make([]float64, r.size*r.outputs)
-	e.shares, e.residuals = make([]float64, len(trained)*r.outputs), make([]float64, len(trained)*r.outputs)
+	e.weights = make([]float64, r.size*r.outputs)
+	e.gradient = make([]float64, r.size*r.outputs)
+	e.probabilities = make([]float64, len(trained)*r.outputs)
+	e.residuals = make([]float64, len(trained)*r.outputs)
 	for at := range e.scratch {
 		e.scratch[at] = make([]float64, r.blocks[0].rows)
 	}
@@ -65,8 +67,8 @@ func (e *elasticNet) class(output int) int { return output + len(e.prior) - e.ou
 
 func (e *elasticNet) penalised(position int) bool { return position%e.size != 0 }
 
-// steepest returns the l1 from which every weight stays at 0.
-func (e *elasticNet) steepest() (most float64) {
+// maxGradient returns the l1 from which every weight stays at 0.
+func (e *elasticNet) maxGradient() (most float64) {
 	for position, slope := range e.gradient {
 		if e.penalised(position) {
 			most = max(most, math.Abs(slope))
@@ -83,7 +85,7 @@ func (e *elasticNet) fit(ctx context.Context, l1, l2 float64, rough bool) ([]flo
 	e.l1, e.l2 = l1, l2
 	e.chooseWorking(threshold, true)
 	for {
-		weights, err := e.descend(ctx, rough)
+		weights, err := e.proximalNewton(ctx, rough)
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +99,10 @@ func (e *elasticNet) fit(ctx context.Context, l1, l2 float64, rough bool) ([]flo
 // chooseWorking adds the weights whose slope is above a threshold, and reports whether
 // the set changed. With prune, it first drops those that are at 0.
 func (e *elasticNet) chooseWorking(threshold float64, prune bool) bool {
-	const fewWeights, fewestAdded = 128, 32
+	const (
+		fewWeights  = 128 // on many rows, one Hessian of so few costs less than several of changing sets
+		fewestAdded = 32  // otherwise the set at most doubles
+	)
 	everything := e.l1 == 0 || len(e.weights) <= fewWeights && len(e.blocks) > 1
 	var kept, added []int
 	next := 0
@@ -129,9 +134,13 @@ func (e *elasticNet) chooseWorking(threshold float64, prune bool) bool {
 
 var errStalled = errors.New("the penalised fit did not converge; set a larger Lambda, or check for enormous values")
 
-// descend minimises over the working set.
-func (e *elasticNet) descend(ctx context.Context, rough bool) ([]float64, error) {
-	const iterations, smallMove, smallGain = 500, 2e-6, 1e-4
+// proximalNewton minimises over the working set.
+func (e *elasticNet) proximalNewton(ctx context.Context, rough bool) ([]float64, error) {
+	const (
+		iterations = 500
+		smallMove  = 2e-6 // in any weight, at which the fit has converged
+		smallGain  = 1e-4 // in the objective, at which a rough fit has
+	)
 	lastMove := math.Inf(1)
 	for iteration := range iterations {
 		if e.stale {
@@ -144,7 +153,8 @@ func (e *elasticNet) descend(ctx context.Context, rough bool) ([]float64, error)
 		if err != nil {
 			return nil, err
 		}
-		move, before := floats.Distance(target, start, math.Inf(1)), e.objective()
+		move := floats.Distance(target, start, math.Inf(1))
+		before := e.objective()
 		gain := e.penalty(start) - e.penalty(target)
 		for _, position := range e.working {
 			gain += e.gradient[position] * (start[position] - target[position])
@@ -154,7 +164,7 @@ func (e *elasticNet) descend(ctx context.Context, rough bool) ([]float64, error)
 		}
 		copy(e.weights, target)
 		e.evaluate()
-		e.stale = move > lastMove/5
+		e.stale = move > lastMove/5 // with a current Hessian, the steps shrink faster than this
 		for halvings := 0; !(e.objective() <= before+1e-13) && halvings < 40; halvings++ {
 			floats.Add(e.weights, start)
 			floats.Scale(0.5, e.weights)
@@ -189,7 +199,7 @@ func (e *elasticNet) evaluate() {
 	clear(e.gradient)
 	for _, b := range e.blocks {
 		for k := range e.outputs {
-			b.combine(e.of(e.shares, b, k), e.weights[k*e.size:][:e.size])
+			b.combine(e.of(e.probabilities, b, k), e.weights[k*e.size:][:e.size])
 		}
 		if e.outputs == 1 {
 			e.logistic(b)
@@ -224,16 +234,20 @@ func (e *elasticNet) completeGradient() {
 // logistic turns a block's logits into probabilities, and adds up its losses.
 func (e *elasticNet) logistic(b block) {
 	odds := e.scratch[0]
-	logits, residuals := e.of(e.shares, b, 0), e.of(e.residuals, b, 0)
-	truth, trained := e.truth[b.first:][:b.rows], e.trained[b.first:][:b.rows]
+	logits := e.of(e.probabilities, b, 0)
+	residuals := e.of(e.residuals, b, 0)
+	truth := e.truth[b.first:][:b.rows]
+	trained := e.trained[b.first:][:b.rows]
 	simd.Best().LesserOdds(odds, logits)
 	// One logarithm serves all the rows.
 	sum, heldSum := 0.0, 0.0
 	product, heldProduct := 1.0, 1.0
 	scale := 1 / e.count
 	for i, logit := range logits {
-		positive, class := indicator(logit > 0), float64(truth[i])
-		wrong, held := logit*(positive-class), 1-trained[i]
+		positive := indicator(logit > 0)
+		class := float64(truth[i])
+		wrong := logit * (positive - class)
+		held := 1 - trained[i]
 		sum += wrong * trained[i]
 		heldSum += wrong * held
 		product *= 1 + odds[i]*trained[i]
@@ -247,17 +261,18 @@ func (e *elasticNet) logistic(b block) {
 
 // softmax is logistic for more than two classes.
 func (e *elasticNet) softmax(b block) {
-	rows, logits := len(e.trained), make([]float64, e.outputs)
+	rows := len(e.trained)
+	logits := make([]float64, e.outputs)
 	for i := b.first; i < b.first+b.rows; i++ {
 		for k := range logits {
-			logits[k] = e.shares[k*rows+i]
+			logits[k] = e.probabilities[k*rows+i]
 		}
 		total := floats.LogSumExp(logits)
 		e.loss += (total - logits[e.truth[i]]) * e.trained[i]
 		e.heldLoss += (total - logits[e.truth[i]]) * (1 - e.trained[i])
 		for k, logit := range logits {
 			share := math.Exp(logit - total)
-			e.shares[k*rows+i] = share
+			e.probabilities[k*rows+i] = share
 			e.residuals[k*rows+i] = (share - indicator(k == e.truth[i])) * e.trained[i] / e.count
 		}
 	}
@@ -269,7 +284,9 @@ func (e *elasticNet) computeHessian(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	path, curvature, scaled := simd.Best(), e.scratch[0], e.scratch[1]
+	path := simd.Best()
+	curvature := e.scratch[0]
+	scaled := e.scratch[1]
 	lines := make([][]float64, len(e.working))
 	for _, b := range e.blocks {
 		for a, position := range e.working {
@@ -277,7 +294,7 @@ func (e *elasticNet) computeHessian(ctx context.Context) error {
 		}
 		for k := range e.outputs {
 			for m := range k + 1 {
-				curvatures(curvature, e.of(e.shares, b, k), e.of(e.shares, b, m), indicator(k == m))
+				curvatures(curvature, e.of(e.probabilities, b, k), e.of(e.probabilities, b, m), indicator(k == m))
 				floats.Mul(curvature[:b.rows], e.trained[b.first:][:b.rows])
 				first, end := e.span(m)
 				for a, last := e.span(k); a < last && ctx.Err() == nil; a++ {

@@ -20,7 +20,7 @@ const (
 )
 
 // TrainLDA fits Fisher's linear discriminant: Gaussian classes that share one
-// covariance matrix, with the training shares as priors. With too few cases to
+// covariance matrix, with their training frequencies as priors. With too few cases to
 // estimate that matrix, it is shrunk toward the identity, by an amount that inner
 // folds choose. A row with a wild value is left out. Note reports either.
 //
@@ -40,7 +40,8 @@ func fitLDA(ctx context.Context, t *training) (*Linear, error) {
 	if single := t.oneRowPerCase(); single != nil {
 		independent = single.Len()
 	}
-	freedom, width := independent-len(l.labels.Classes), t.varying()
+	freedom := independent - len(l.labels.Classes)
+	width := t.varying()
 	if freedom < max(width, 1) {
 		return l.shrunk(ctx, t)
 	}
@@ -89,7 +90,8 @@ func classMoments(ctx context.Context, in data.Inputs, features [][]float64, tru
 		means:      slices.Collect(slices.Chunk(make([]float64, classes*width), width)),
 		covariance: slices.Collect(slices.Chunk(make([]float64, width*width), width)),
 	}
-	buffer, members := make([]float64, (1+width)*min(rows, blockRows)), make([]float64, min(rows, blockRows))
+	buffer := make([]float64, (1+width)*min(rows, blockRows))
+	members := make([]float64, min(rows, blockRows))
 	for first := 0; first < rows; first += blockRows {
 		b := newBlock(buffer, in, features, first)
 		for k, sums := range m.means {

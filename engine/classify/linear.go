@@ -1,5 +1,3 @@
-// Package classify holds the conventional classifiers: the linear discriminant,
-// logistic regression and a network trained by backpropagation.
 package classify
 
 import (
@@ -25,16 +23,16 @@ type Linear struct {
 
 	Penalty   string  `json:"penalty,omitempty"`   // "ridge", "lasso" or "elastic", if logistic regression used one
 	Lambda    float64 `json:"lambda,omitempty"`    // its strength
-	Alpha     float64 `json:"alpha,omitempty"`     // the LASSO's share of it
+	Alpha     float64 `json:"alpha,omitempty"`     // the fraction of the penalty that is LASSO
 	Decay     float64 `json:"decay,omitempty"`     // the weight decay that was asked for, or that separation needed
-	Shrinkage float64 `json:"shrinkage,omitempty"` // the identity's share of a discriminant's covariance
+	Shrinkage float64 `json:"shrinkage,omitempty"` // the weight of the identity in a discriminant's covariance
 
 	// Note says so if the data did not allow the textbook fit, or had wild values.
 	Note string `json:"note,omitempty"`
 
 	inputs  data.Inputs
 	labels  data.Labels
-	weights [][]float64 // for each class but 0: the intercept, then one weight a standardised feature
+	weights [][]float64 // for each class but 0: the intercept, then one weight per standardised feature
 	path    *storedPath // nil unless a Penalty was asked for
 }
 
@@ -111,7 +109,7 @@ func (l *Linear) Standardised(class int) ([]float64, error) {
 	return slices.Clone(l.weights[class-1][1:]), nil
 }
 
-// Features names those whose coefficient is not 0, such as the LASSO's choice.
+// Features returns the names of the features whose coefficient is not 0, such as those that the LASSO chose.
 func (l *Linear) Features() []string {
 	if l == nil {
 		return nil
@@ -141,9 +139,11 @@ func (l *Linear) logits(ctx context.Context, features [][]float64) ([]float64, e
 
 // linearLogits returns, for each row in turn, 0 and then the sum under each class's weights.
 func linearLogits(ctx context.Context, in data.Inputs, weights, features [][]float64) ([]float64, error) {
-	rows, classes := len(features[0]), 1+len(weights)
+	rows := len(features[0])
+	classes := 1 + len(weights)
 	logits := make([]float64, rows*classes)
-	buffer, sums := make([]float64, len(weights[0])*min(rows, blockRows)), make([]float64, min(rows, blockRows))
+	buffer := make([]float64, len(weights[0])*min(rows, blockRows))
+	sums := make([]float64, min(rows, blockRows))
 	for first := 0; first < rows && ctx.Err() == nil; first += blockRows {
 		b := newBlock(buffer, in, features, first)
 		for k, w := range weights {

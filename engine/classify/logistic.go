@@ -21,9 +21,9 @@ type Logistic struct {
 	Penalty string // "none" (the default), "ridge", "lasso" or "elastic"
 	// Lambda is the Penalty's strength, as in glmnet. By default inner folds choose it.
 	Lambda float64
-	Alpha  float64 // for "elastic": the LASSO's share of the penalty; 0.5 by default
-	Folds  int     // the inner folds; 5 by default
-	Seed   int     // deals the cases into them
+	Alpha  float64 // for the elastic net: the fraction of the penalty that is LASSO; 0.5 by default
+	Folds  int     // the number of inner folds; 5 by default
+	Seed   int     // chooses the inner folds
 
 	// Decay, in place of a Penalty, adds Decay/2 times each squared weight, in standard units, to the loss.
 	Decay    float64 `zero:"ok"`
@@ -75,7 +75,7 @@ func fitLogistic(ctx context.Context, t *training, options Logistic) (*Linear, e
 		_, err = t.maximumLikelihood(ctx, single, 0)
 	}
 	if errors.Is(err, errSeparated) && options.Decay == 0 {
-		return l.standInRidge(ctx, t, options)
+		return l.fallbackRidge(ctx, t, options)
 	} else if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,10 @@ func newRegression(in data.Inputs, prior []float64, features [][]float64, truth 
 
 // fit returns the weights, by Newton's method with step halving.
 func (r regression) fit(ctx context.Context, decay float64) ([]float64, error) {
-	const iterations, flat = 100, 1e-7
+	const (
+		iterations = 100
+		flat       = 1e-7 // a Newton decrement at which the likelihood has stopped rising
+	)
 	now, err := r.start(ctx, decay)
 	if err != nil {
 		return nil, err
@@ -54,13 +57,14 @@ func (r regression) fit(ctx context.Context, decay float64) ([]float64, error) {
 		}
 		step := slices.Clone(now.gradient)
 		lapack64.Potrs(factor, blas64.General{Rows: len(step), Cols: 1, Stride: 1, Data: step})
-		toward := func(share float64) []float64 {
-			return floats.AddScaledTo(make([]float64, len(step)), now.weights, -share, step)
+		toward := func(fraction float64) []float64 {
+			return floats.AddScaledTo(make([]float64, len(step)), now.weights, -fraction, step)
 		}
-		// Near a minimum the expected gain is squared at each step. Under separation
+		// Near a minimum the Newton decrement, gain, is squared at each step. Under separation
 		// it falls by a constant factor, while some logits go on growing.
 		gain := floats.Dot(step, now.gradient)
-		rows, quick := float64(len(r.truth)), gain < before/100
+		rows := float64(len(r.truth))
+		quick := gain < before/100
 		if gain < 1e-10 || quick && gain < 1e-9*rows && left < iterations {
 			return toward(1), nil
 		}
@@ -68,10 +72,10 @@ func (r regression) fit(ctx context.Context, decay float64) ([]float64, error) {
 			return nil, errSeparated
 		}
 		// A short step hardly changes the Hessian of many rows.
-		curved := !quick || gain > rows/200 || len(r.blocks) < manyBlocks
+		newHessian := !quick || gain > rows/200 || len(r.blocks) < manyBlocks
 		next := state{loss: math.Inf(1)}
-		for share := 1.0; !(next.loss <= now.loss*(1+1e-12)) && share > 1e-9; share /= 2 {
-			if next, err = r.evaluate(ctx, toward(share), decay, curved); err != nil {
+		for fraction := 1.0; !(next.loss <= now.loss*(1+1e-12)) && fraction > 1e-9; fraction /= 2 {
+			if next, err = r.evaluate(ctx, toward(fraction), decay, newHessian); err != nil {
 				return nil, err
 			}
 		}
@@ -83,10 +87,12 @@ func (r regression) fit(ctx context.Context, decay float64) ([]float64, error) {
 // start begins at the fit to a tenth of many rows, and otherwise at the prior.
 func (r regression) start(ctx context.Context, decay float64) (state, error) {
 	const every = 10
-	weights, priorLoss := make([]float64, r.size*r.outputs), 0.0
-	for k, share := range r.prior {
-		if priorLoss -= float64(len(r.truth)) * share * math.Log(share); k > 0 {
-			weights[(k-1)*r.size] = math.Log(share / r.prior[0])
+	weights := make([]float64, r.size*r.outputs)
+	priorLoss := 0.0
+	for k, fraction := range r.prior {
+		priorLoss -= float64(len(r.truth)) * fraction * math.Log(fraction)
+		if k > 0 {
+			weights[(k-1)*r.size] = math.Log(fraction / r.prior[0])
 		}
 	}
 	if len(r.blocks) >= manyBlocks {
@@ -129,30 +135,32 @@ func (r regression) evaluate(ctx context.Context, weights []float64, decay float
 	if withHessian {
 		s.hessian = make([]float64, n*n)
 	}
-	shares, factors := make([]float64, r.outputs*blockRows), make([]float64, blockRows)
+	probabilities := make([]float64, r.outputs*blockRows)
+	factors := make([]float64, blockRows)
 	scaled := make([]float64, cachedLines*blockRows)
 	for _, b := range r.blocks {
 		truth, factors := r.truth[b.first:][:b.rows], factors[:b.rows]
 		for k := range r.outputs {
-			b.combine(shares[k*blockRows:], weights[k*r.size:][:r.size])
+			b.combine(probabilities[k*blockRows:], weights[k*r.size:][:r.size])
 		}
-		s.loss += crossEntropy(shares, truth)
+		s.loss += crossEntropy(probabilities, truth)
 		for k := range r.outputs {
-			own := shares[k*blockRows:][:b.rows]
+			own := probabilities[k*blockRows:][:b.rows]
 			residuals(factors, own, truth, k+1)
 			b.addProducts(s.gradient[k*r.size:][:r.size], factors, 0)
 			for m := k; m < r.outputs && withHessian; m++ {
 				if err := ctx.Err(); err != nil {
 					return s, err
 				}
-				curvatures(factors, own, shares[m*blockRows:], indicator(k == m))
+				curvatures(factors, own, probabilities[m*blockRows:], indicator(k == m))
 				b.addCrossProducts(s.hessian[k*r.size*n+m*r.size:], n, factors, scaled, k == m)
 			}
 		}
 	}
 	for j, w := range weights {
 		if j%r.size != 0 {
-			s.loss, s.gradient[j] = s.loss+decay*w*w/2, s.gradient[j]+decay*w
+			s.loss += decay * w * w / 2
+			s.gradient[j] += decay * w
 			if withHessian {
 				s.hessian[j*n+j] += decay
 			}
@@ -167,9 +175,11 @@ const cachedLines = 3
 // addCrossProducts adds the weighted dot product of each pair of lines to a matrix
 // whose rows lie stride apart, or only to its upper triangle.
 func (b block) addCrossProducts(matrix []float64, stride int, weights, buffer []float64, upper bool) {
-	path, lines := simd.Best(), len(b.values)/b.rows
+	path := simd.Best()
+	lines := len(b.values) / b.rows
 	for from := 0; from < lines; from += cachedLines {
-		to, scaled := min(from+cachedLines, lines), block{rows: b.rows, values: buffer}
+		to := min(from+cachedLines, lines)
+		scaled := block{rows: b.rows, values: buffer}
 		for j := from; j < to; j++ {
 			floats.MulTo(scaled.line(j-from), weights, b.line(j))
 		}
@@ -181,68 +191,6 @@ func (b block) addCrossProducts(matrix []float64, stride int, weights, buffer []
 			}
 		}
 	}
-}
-
-// residuals sets dst to the derivative of each row's loss in one class's logit.
-func residuals(dst, shares []float64, truth []int, class int) {
-	for i, share := range shares {
-		dst[i] = share - indicator(truth[i] == class)
-	}
-}
-
-// curvatures sets dst to the second derivative in two classes' logits; same is 1 if they are one class.
-func curvatures(dst, shares, others []float64, same float64) {
-	for i, share := range shares {
-		dst[i] = share * (same - others[i])
-	}
-}
-
-// crossEntropy returns a block's loss, and replaces its logits against class 0,
-// which lie blockRows apart, by probabilities.
-func crossEntropy(logits []float64, truth []int) (loss float64) {
-	if len(logits) == blockRows {
-		return binaryEntropy(logits[:len(truth)], truth)
-	}
-	product := 1.0 // one logarithm serves many rows
-	for i, class := range truth {
-		top, sum := 0.0, 1.0
-		for at := i; at < len(logits); at += blockRows {
-			top = max(top, logits[at])
-		}
-		if loss += top; class > 0 {
-			loss -= logits[(class-1)*blockRows+i]
-		}
-		if top > 0 {
-			sum = math.Exp(-top)
-		}
-		for at := i; at < len(logits); at += blockRows {
-			below := logits[at] - top
-			if logits[at] = 1; below != 0 {
-				logits[at] = math.Exp(below)
-			}
-			sum += logits[at]
-		}
-		for at := i; at < len(logits); at += blockRows {
-			logits[at] /= sum
-		}
-		if product *= sum; product > 1e300 {
-			loss, product = loss+math.Log(product), 1
-		}
-	}
-	return loss + math.Log(product)
-}
-
-// binaryEntropy is crossEntropy for two classes, with no branch on a row's values.
-func binaryEntropy(logits []float64, truth []int) (loss float64) {
-	var odds [blockRows]float64
-	simd.Best().LesserOdds(odds[:], logits)
-	product := 1.0 // under 2 to the power of blockRows
-	for i, logit := range logits {
-		positive, sum := indicator(logit > 0), 1+odds[i]
-		loss += logit * (positive - float64(truth[i]))
-		logits[i], product = (positive+(1-positive)*odds[i])/sum, product*sum
-	}
-	return loss + math.Log(product)
 }
 
 // factorise replaces the Hessian by its Cholesky factor.

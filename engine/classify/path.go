@@ -40,7 +40,8 @@ func (l *Linear) Path() (*Path, error) {
 	}
 	unknown := slices.Repeat([]float64{math.NaN()}, len(l.path.Lambda)-len(l.path.Loss))
 	p := &Path{Lambda: slices.Clone(l.path.Lambda), Chosen: l.path.Chosen, of: *l}
-	p.Loss, p.SE = slices.Concat(l.path.Loss, unknown), slices.Concat(l.path.SE, unknown)
+	p.Loss = slices.Concat(l.path.Loss, unknown)
+	p.SE = slices.Concat(l.path.SE, unknown)
 	for _, weights := range l.path.Weights {
 		p.Features = append(p.Features, len(usedFeatures(l.inputs.Names, weights)))
 	}
@@ -58,7 +59,9 @@ func (p *Path) At(step int) (*Linear, error) {
 	}
 	l := p.of
 	path.Chosen = step
-	l.Lambda, l.weights, l.path = path.Lambda[step], path.Weights[step], &path
+	l.Lambda = path.Lambda[step]
+	l.weights = path.Weights[step]
+	l.path = &path
 	return &l, nil
 }
 
@@ -73,7 +76,8 @@ func (p *Path) Table() (*frame.Frame, error) {
 		frame.Numbers("lambda", own.Lambda), frame.Ints("features", own.Features),
 		frame.Numbers("log_loss", own.Loss), frame.Numbers("se", own.SE),
 	}
-	taken, classes := []string{"lambda", "features", "log_loss", "se"}, p.of.labels.Classes
+	taken := []string{"lambda", "features", "log_loss", "se"}
+	classes := p.of.labels.Classes
 	for class := 1; class < len(classes); class++ {
 		steps := make([][]float64, len(own.Lambda))
 		for step, weights := range p.of.path.Weights {

@@ -23,17 +23,17 @@ type penalisedFit struct {
 	regression regression
 	lambdas    []float64
 	// standIn is set where the user asked for no penalty, and so gets no path.
-	standIn bool
+	fallback bool
 }
 
 // fitPenalised gives a classifier its weights, and its path.
-func (l *Linear) fitPenalised(ctx context.Context, t *training, options Logistic, standIn bool) error {
-	f := penalisedFit{Logistic: options, training: t, standIn: standIn}
+func (l *Linear) fitPenalised(ctx context.Context, t *training, options Logistic, fallback bool) error {
+	f := penalisedFit{Logistic: options, training: t, fallback: fallback}
 	if err := f.layOut(ctx); err != nil {
 		return err
 	}
 	whole := newElasticNet(f.regression, slices.Repeat([]float64{1}, t.rows.Len()))
-	f.chooseLambdas(whole.steepest())
+	f.chooseLambdas(whole.maxGradient())
 	task := parallel.Begin(ctx, "trainLogistic", 2*len(f.lambdas))
 	defer task.End()
 	path := &storedPath{Chosen: len(f.lambdas) - 1}
@@ -45,9 +45,11 @@ func (l *Linear) fitPenalised(ctx context.Context, t *training, options Logistic
 	if err := f.follow(ctx, whole, path, task); err != nil {
 		return err
 	}
-	l.Penalty, l.Alpha, l.Lambda = f.Penalty, f.Alpha, f.lambdas[path.Chosen]
+	l.Penalty = f.Penalty
+	l.Alpha = f.Alpha
+	l.Lambda = f.lambdas[path.Chosen]
 	l.weights = path.Weights[len(path.Weights)-1]
-	if !standIn {
+	if !fallback {
 		l.weights, l.path = path.Weights[path.Chosen], path
 	}
 	if !slices.ContainsFunc(l.weights, func(w []float64) bool { return floats.Norm(w[1:], 1) > 0 }) {
@@ -78,20 +80,21 @@ func (f *penalisedFit) layOut(ctx context.Context) (err error) {
 
 // chooseLambdas spaces the strengths evenly in their logarithms. For the LASSO and the
 // elastic net they are glmnet's. A Lambda that the user gave is the last.
-func (f *penalisedFit) chooseLambdas(steepest float64) {
+func (f *penalisedFit) chooseLambdas(maxGradient float64) {
 	rows, width := float64(f.rows.Len()), float64(len(f.inputs.Names))
 	steps := 100
-	most := max(steepest, 1e-12) / f.Alpha
-	least := most * 1e-4
+	most := max(maxGradient, 1e-12) / f.Alpha
+	least := most * 1e-4 // glmnet's ratio, which is 1e-2 with more features than rows
 	switch {
 	case f.Alpha == 0:
 		// A few rows are often separated in every fold by chance, so they keep some Decay.
-		most, least = 3+width/4, max(0.01, 4/rows)/rows
+		most = 3 + width/4
+		least = max(0.01, 4/rows) / rows
 		perFactorOfE := 3.0
-		if f.standIn {
+		if f.fallback {
 			perFactorOfE = 1.2
 		}
-		if f.standIn && 4*width < rows { // so few features separate the classes only if they are strong
+		if f.fallback && 4*width < rows { // so few features separate the classes only if they are strong
 			most = max(least, 0.01) * 30
 		}
 		steps = max(int(math.Log(most/least)*perFactorOfE), 2)
@@ -113,8 +116,9 @@ func (f *penalisedFit) fitAt(ctx context.Context, e *elasticNet, step int, rough
 // ones have long been no better.
 func (f *penalisedFit) tune(ctx context.Context, path *storedPath, task *parallel.Task) error {
 	fold, folds := f.innerFolds(f.Folds, f.Seed)
-	if folds == 0 && f.standIn {
-		f.lambdas, path.Chosen = []float64{1 / float64(f.rows.Len())}, 0 // a Decay of 1
+	if folds == 0 && f.fallback {
+		f.lambdas = []float64{1 / float64(f.rows.Len())}
+		path.Chosen = 0 // a Decay of 1
 		return nil
 	} else if folds == 0 {
 		return errors.New("a class has too few cases to tune the penalty on; give its strength, as in Lambda: 0.05")
@@ -127,7 +131,7 @@ func (f *penalisedFit) tune(ctx context.Context, path *storedPath, task *paralle
 		}
 		fits[held] = newElasticNet(f.regression, trained)
 	}
-	const factor, slack = 3, 1e-5 // the loss has this factor of lambda in which to gain this much
+	const factor, slack = 3, 1e-5 // it stops when lambda falls by this factor and the loss by less than this
 	improved := 0
 	for step := 0; step < len(f.lambdas) && f.lambdas[step]*factor*(2-f.Alpha) > f.lambdas[improved]; step++ {
 		err := parallel.For(ctx, folds, func(ctx context.Context, held int) error {
@@ -149,7 +153,9 @@ func (f *penalisedFit) tune(ctx context.Context, path *storedPath, task *paralle
 
 // addLoss records the folds' mean held-out loss, and its standard error.
 func (p *storedPath) addLoss(fits []*elasticNet) {
-	rows, mean, scatter := float64(len(fits[0].trained)), 0.0, 0.0
+	rows := float64(len(fits[0].trained))
+	mean := 0.0
+	scatter := 0.0
 	for _, e := range fits {
 		mean += e.heldLoss / rows
 	}
@@ -158,7 +164,8 @@ func (p *storedPath) addLoss(fits []*elasticNet) {
 		gap := e.heldLoss/held - mean
 		scatter += held / rows * gap * gap
 	}
-	p.Loss, p.SE = append(p.Loss, mean), append(p.SE, math.Sqrt(scatter/float64(len(fits)-1)))
+	p.Loss = append(p.Loss, mean)
+	p.SE = append(p.SE, math.Sqrt(scatter/float64(len(fits)-1)))
 }
 
 // follow fits all the rows at each strength. Beyond the chosen one it ends where glmnet
@@ -166,7 +173,8 @@ func (p *storedPath) addLoss(fits []*elasticNet) {
 func (f *penalisedFit) follow(ctx context.Context, e *elasticNet, path *storedPath, task *parallel.Task) error {
 	null := e.loss
 	for step, lambda := range f.lambdas {
-		before, passing := e.loss, f.standIn && step < path.Chosen
+		before := e.loss
+		passing := f.fallback && step < path.Chosen
 		if passing && (path.Chosen-step)%2 == 1 {
 			continue
 		}
@@ -178,9 +186,10 @@ func (f *penalisedFit) follow(ctx context.Context, e *elasticNet, path *storedPa
 		if passing {
 			continue
 		}
-		path.Lambda, path.Weights = append(path.Lambda, lambda), append(path.Weights, f.againstReference(weights))
+		path.Lambda = append(path.Lambda, lambda)
+		path.Weights = append(path.Weights, f.againstReference(weights))
 		settled := e.loss < null/1000 || step >= 5 && before-e.loss < 1e-5*null
-		if step >= path.Chosen && (f.standIn || settled && step+1 >= len(path.Loss)) {
+		if step >= path.Chosen && (f.fallback || settled && step+1 >= len(path.Loss)) {
 			break
 		}
 	}
@@ -202,8 +211,8 @@ func (f *penalisedFit) againstReference(weights []float64) [][]float64 {
 	return outputs
 }
 
-// standInRidge fits a tuned ridge where the likelihood has no maximum.
-func (l *Linear) standInRidge(ctx context.Context, t *training, options Logistic) (*Linear, error) {
+// fallbackRidge fits a tuned ridge where the likelihood has no maximum.
+func (l *Linear) fallbackRidge(ctx context.Context, t *training, options Logistic) (*Linear, error) {
 	if err := t.far.checkResolvable(); err != nil && t.varying() < t.rows.Len()/2 {
 		return nil, err
 	}

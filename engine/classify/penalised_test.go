@@ -56,7 +56,8 @@ func TestPenalisedFitsMatchGlmnet(t *testing.T) {
 func TestEveryStepOfAPathIsAMinimum(t *testing.T) {
 	ctx := t.Context()
 	property.Check(t, func(t *rapid.T) {
-		rows, width := rapid.SampledFrom([]int{12, 20, 30, 40, 520}).Draw(t, "rows"), rapid.IntRange(1, 20).Draw(t, "features")
+		rows := rapid.SampledFrom([]int{12, 20, 30, 40, 520}).Draw(t, "rows")
+		width := rapid.IntRange(1, 20).Draw(t, "features")
 		population := simulate.Binormal{D: width, A: 2}
 		p := data.PartsOf(must(simulate.Sample(ctx, population, rows, rapid.Int().Draw(t, "seed"))))
 		gaps := slices.Clone(p.Features[0])

@@ -39,7 +39,8 @@ func newRowSpace(ctx context.Context, in data.Inputs, features [][]float64) (*ro
 			s.rows[i][j] = in.Standard(j, x)
 		}
 	}
-	path, products := simd.Best(), make([]float64, n)
+	path := simd.Best()
+	products := make([]float64, n)
 	for i, row := range s.rows {
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -49,7 +49,8 @@ func (l *Linear) shrunk(ctx context.Context, t *training) (*Linear, error) {
 func tuneDiscriminant(ctx context.Context, s *rowSpace, truth []int, prior []float64, fold []int, folds int) (
 	added, scale float64, err error,
 ) {
-	candidates, classes := []float64{300, 30, 10, 3, 1, 0.3, 0.1, 0.01}, len(prior)
+	candidates := []float64{300, 30, 10, 3, 1, 0.3, 0.1, 0.01}
+	classes := len(prior)
 	// For each candidate, every row's held-out log likelihood ratios.
 	ratios := slices.Collect(slices.Chunk(make([]float64, len(candidates)*len(truth)*classes), len(truth)*classes))
 	err = parallel.For(ctx, folds, func(ctx context.Context, f int) error {
@@ -77,7 +78,9 @@ func tuneDiscriminant(ctx context.Context, s *rowSpace, truth []int, prior []flo
 	least := math.Inf(1)
 	for c := 0; c < len(candidates) && err == nil; c++ {
 		if factor, loss := bestScale(ratios[c], truth, prior, 1+candidates[c]); loss < least {
-			added, scale, least = candidates[c], factor, loss
+			added = candidates[c]
+			scale = factor
+			least = loss
 		}
 	}
 	return added, scale, err
@@ -87,7 +90,8 @@ func tuneDiscriminant(ctx context.Context, s *rowSpace, truth []int, prior []flo
 // least log loss, and that loss. It stays above 0, so that the scores keep their order.
 func bestScale(ratios []float64, truth []int, prior []float64, most float64) (scale, loss float64) {
 	classes := len(prior)
-	logPrior, logits := make([]float64, classes), make([]float64, classes)
+	logPrior := make([]float64, classes)
+	logits := make([]float64, classes)
 	for k, share := range prior {
 		logPrior[k] = math.Log(share)
 	}

@@ -127,7 +127,8 @@ func Explain(ctx context.Context, c data.Classifier, d *data.Dataset, options Op
 
 // check also fills in the defaults.
 func (o *Options) check(c data.Classifier, d *data.Dataset) (err error) {
-	o.Reference, o.Correlation = cmp.Or(o.Reference, d), cmp.Or(o.Correlation, 0.7)
+	o.Reference = cmp.Or(o.Reference, d)
+	o.Correlation = cmp.Or(o.Correlation, 0.7)
 	switch {
 	case c == nil:
 		return data.ErrUntrained

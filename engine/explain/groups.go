@@ -29,7 +29,8 @@ func (e *Explanation) summarise(ctx context.Context, d *data.Dataset, correlatio
 		return err
 	}
 	rows := float64(len(e.Parts))
-	e.Importance, e.Groups = make([]float64, len(e.Features)), make([]Group, len(groups))
+	e.Importance = make([]float64, len(e.Features))
+	e.Groups = make([]Group, len(groups))
 	for _, parts := range e.Parts {
 		for g, members := range groups {
 			sum := 0.0

@@ -31,10 +31,10 @@ func methodFor(s *sample) method {
 	case *classify.Linear:
 		return method{"exact Shapley values", true, 2000, 4e6, false, linearSharer(c)}
 	case *trees.Ensemble:
-		e := trees.PartsOf(c)
+		e := c.Parts()
 		return method{"exact Shapley values", !e.Shares, 100, 3e4, false, treeSharer(e)}
 	case *classify.Perceptron:
-		return method{"the rescale rule", true, 100, 1e6, false, networkSharer(classify.PartsOfPerceptron(c))}
+		return method{"the rescale rule", true, 100, 1e6, false, networkSharer(c.Parts())}
 	case *bann.Network:
 		if t := c.Parts(); !t.Independent() {
 			return method{"the rescale rule", false, 3 * simd.Step, 1e5, false, networkSharer(t)}
@@ -70,12 +70,13 @@ func (c *comparison) byRow(in data.Inputs, read func(j int, x float64) float64) 
 
 // linearSharer gives each feature its weight times its change.
 func linearSharer(l *classify.Linear) func(context.Context, *comparison) (sharer, error) {
-	in, weights := classify.PartsOfLinear(l)
+	in, weights := l.Parts()
 	return func(_ context.Context, c *comparison) (sharer, error) {
 		rows, references, err := c.byRow(in, in.Standard)
 		return func(_ context.Context, first int, parts [][]float64) error {
 			width, path := len(in.Names), simd.Best()
-			slopes, totals := make([]float64, 1+len(weights)), make([]float64, len(weights))
+			slopes := make([]float64, 1+len(weights))
+			totals := make([]float64, len(weights))
 			sums := make([]float64, len(weights)*width) // for each class but 0, the weighted sum of the references
 			for i, own := range parts {
 				clear(totals)
@@ -136,7 +137,8 @@ type walk struct {
 }
 
 func (w walk) share(ctx context.Context, parts []float64, first, end int) error {
-	steps, random := len(parts)+1, seed.New(w.seed, "orders", w.row, first)
+	steps := len(parts) + 1
+	random := seed.New(w.seed, "orders", w.row, first)
 	var orders [][]int
 	for range end - first {
 		order := random.Perm(len(parts))
@@ -168,7 +170,8 @@ func (w walk) share(ctx context.Context, parts []float64, first, end int) error 
 	for o, order := range orders {
 		// A walk that meets a certain score has no log-odds, and shares the score itself.
 		pair, along := *w.comparison, logOdds
-		if pair.from = pair.from && logOdds != nil && w.references.logOdds != nil; !pair.from {
+		pair.from = pair.from && logOdds != nil && w.references.logOdds != nil
+		if !pair.from {
 			along = values
 		}
 		weight := pair.weight(w.row, first+o/2) / 2

@@ -32,7 +32,8 @@ func networkSharer(t *mlp.Trained) func(context.Context, *comparison) (sharer, e
 		n.starts = n.forward(t.Filler(references), 0, c.references.prepared.Len())
 		fill := t.Filler(rows)
 		return func(ctx context.Context, first int, parts [][]float64) error {
-			ends, w := n.forward(fill, first, len(parts)), n.desks.Get().(*slopes)
+			ends := n.forward(fill, first, len(parts))
+			w := n.desks.Get().(*slopes)
 			defer n.desks.Put(w)
 			for i := 0; i < len(parts) && ctx.Err() == nil; i++ {
 				n.share(w, &ends, i, first+i, parts[i])
@@ -62,7 +63,8 @@ type slopes struct {
 const drawsAtOnce = 12
 
 func newRescaler(t *mlp.Trained, c *comparison) *rescaler {
-	n, s := &rescaler{Trained: t, comparison: c}, t.Shape
+	n := &rescaler{Trained: t, comparison: c}
+	s := t.Shape
 	for line := range min(s.Lines()-1, 2*s.Inputs) {
 		n.features = append(n.features, line%s.Inputs)
 	}
@@ -107,20 +109,23 @@ func (n *rescaler) forward(fill mlp.Filler, first, rows int) activity {
 	for i := range rows {
 		a.lines[i] = 1
 	}
-	sums, direct := simd.NewTile(s.Hidden()), simd.NewTile(s.Outputs)
+	sums := simd.NewTile(s.Hidden())
+	direct := simd.NewTile(s.Outputs)
 	for _, w := range n.Draws {
 		path.Combine(sums, simd.Set, w, s.Hidden(), a.lines.Slice(0, 1+s.Inputs), a.padded)
 		for k := range s.Outputs {
 			path.Combine(direct.Line(k), simd.Set, w[s.Output(k):], 1, a.lines.Slice(0, s.Direct), a.padded)
 		}
-		states, size := make([]state, rows), 2*s.Hidden()+s.Classes()
+		states := make([]state, rows)
+		size := 2*s.Hidden() + s.Classes()
 		values := make([]float64, rows*size)
 		for i := range states {
 			own := values[i*size:][:size]
 			v := state{sums: own[:s.Hidden()], units: own[s.Hidden() : 2*s.Hidden()], others: own[2*s.Hidden():]}
 			for h := range v.sums {
 				v.sums[h] = float64(sums.Line(h)[i])
-				if v.units[h] = math.Hypot(1, v.sums[h]) - 1; h < s.Tanh {
+				v.units[h] = math.Hypot(1, v.sums[h]) - 1
+				if h < s.Tanh {
 					v.units[h] = math.Tanh(v.sums[h])
 				}
 			}
@@ -141,7 +146,9 @@ func (n *rescaler) forward(fill mlp.Filler, first, rows int) activity {
 
 // share adds the parts of a row, which is the i-th of ends.
 func (n *rescaler) share(w *slopes, ends *activity, i, row int, parts []float64) {
-	s, path, padded := n.Shape, simd.Best(), n.starts.padded
+	s := n.Shape
+	path := simd.Best()
+	padded := n.starts.padded
 	for r := range w.weights {
 		w.weights[r] = n.weight(row, r) / float64(len(n.Draws))
 	}
@@ -151,13 +158,16 @@ func (n *rescaler) share(w *slopes, ends *activity, i, row int, parts []float64)
 		for d := first; d < first+count; d++ {
 			n.setSlopes(w, d, &ends.draws[d][i])
 		}
-		outputs, direct := w.outputs.Slice(0, count*s.Outputs), n.direct[first*s.Outputs*(s.Direct-1):]
+		outputs := w.outputs.Slice(0, count*s.Outputs)
+		direct := n.direct[first*s.Outputs*(s.Direct-1):]
 		path.Combine(w.lines.Slice(0, s.Direct-1), simd.Add, direct, s.Direct-1, outputs, padded)
-		hidden, inputs := w.hidden.Slice(0, count*s.Hidden()), n.inputs[first*s.Hidden()*s.Inputs:]
+		hidden := w.hidden.Slice(0, count*s.Hidden())
+		inputs := n.inputs[first*s.Hidden()*s.Inputs:]
 		path.Combine(w.lines.Slice(0, s.Inputs), simd.Add, inputs, s.Inputs, hidden, padded)
 	}
 	for line, feature := range n.features {
-		end, starts := ends.lines.Line(1 + line)[i], n.starts.lines.Line(1+line)
+		end := ends.lines.Line(1 + line)[i]
+		starts := n.starts.lines.Line(1 + line)
 		for r, slope := range w.lines.Line(line)[:n.starts.rows] {
 			parts[feature] += float64(slope) * (float64(end) - float64(starts[r]))
 		}

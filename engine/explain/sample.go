@@ -97,7 +97,8 @@ func (s *sample) read(scores data.Scores, rows int) (values, logOdds []float64, 
 	case s.class == 0:
 		logOdds = slices.Clone(data.LogOddsOf(scores))
 		for i := range values {
-			values[i], logOdds[i] = 1-values[i], -logOdds[i]
+			values[i] = 1 - values[i]
+			logOdds[i] = -logOdds[i]
 		}
 	case scores.Prior != nil:
 		logOdds = data.LogOddsOf(scores)
@@ -114,7 +115,8 @@ func (s *sample) readRatios(ctx context.Context, m ratioModel, prior []float64) 
 	if err != nil || slices.ContainsFunc(rows, func(row []float64) bool { return !allFinite(row) }) {
 		return err
 	}
-	s.logOdds, s.others = make([]float64, len(rows)), rows
+	s.logOdds = make([]float64, len(rows))
+	s.others = rows
 	for i, logits := range rows {
 		for k := range logits {
 			logits[k] += math.Log(prior[k])
@@ -192,7 +194,8 @@ func logitSlopes(slopes []float64, class int, a, b []float64) {
 	// Each other class counts by the logarithmic mean of its two shares.
 	total := 0.0
 	for k := range slopes {
-		if slopes[k] = 0; k != class {
+		slopes[k] = 0
+		if k != class {
 			slopes[k] = math.Exp(max(a[k], b[k])) * meanDecay(math.Abs(a[k]-b[k]))
 			total += slopes[k]
 		}

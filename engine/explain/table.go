@@ -38,8 +38,10 @@ func (e *Explanation) Table() (*frame.Frame, error) {
 	var sizes []int
 	var names, features []string
 	for _, g := range e.Groups {
-		importance, sizes = append(importance, g.Importance), append(sizes, len(g.Features))
-		names, features = append(names, g.Name), append(features, strings.Join(g.Features, "; "))
+		importance = append(importance, g.Importance)
+		sizes = append(sizes, len(g.Features))
+		names = append(names, g.Name)
+		features = append(features, strings.Join(g.Features, "; "))
 	}
 	return frame.New(frame.Text("group", names), frame.Numbers("importance", importance),
 		frame.Ints("size", sizes), frame.Text("features", features))
@@ -87,14 +89,16 @@ func (e *Explanation) Row(i int) (*Breakdown, error) {
 	if i < 0 || i >= len(e.Parts) {
 		return nil, fmt.Errorf("the row is %d, but must be between 0 and %d", i, len(e.Parts)-1)
 	}
-	parts, order := e.Parts[i], make([]int, len(e.Features))
+	parts := e.Parts[i]
+	order := make([]int, len(e.Features))
 	for j := range order {
 		order[j] = j
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(math.Abs(parts[b]), math.Abs(parts[a])) })
 	b := &Breakdown{Baseline: e.Baseline, Score: e.Scores[i], Scale: e.Scale}
 	for _, j := range order {
-		b.Features, b.Parts = append(b.Features, e.Features[j]), append(b.Parts, parts[j])
+		b.Features = append(b.Features, e.Features[j])
+		b.Parts = append(b.Parts, parts[j])
 		b.Values = append(b.Values, data.PartsOf(e.rows).Features[j][i])
 	}
 	return b, nil

@@ -78,7 +78,8 @@ type descent struct {
 // the chance over b from each of the b. It returns those two amounts, summed over the leaves.
 func (d *descent) visit(at int32, a, b, chance float64) (given, taken float64) {
 	for n := d.Nodes[at]; n.Feature != trees.Leaf; n = d.Nodes[at] {
-		own, other := n.Child(d.row[n.Feature]), n.Child(d.reference[n.Feature])
+		own := n.Child(d.row[n.Feature])
+		other := n.Child(d.reference[n.Feature])
 		switch decided := d.sides[n.Feature]; {
 		case own == other || decided == ofRow:
 			at = own

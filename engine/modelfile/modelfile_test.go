@@ -96,7 +96,8 @@ func TestStoredFilesKeepTheirScores(t *testing.T) {
 	if *addFixtures {
 		for _, m := range everyModel(t, d) {
 			h := model.HeaderOf(must(m.MarshalJSON()))
-			name := "../../testdata/formats/models/" + strings.TrimPrefix(h.Format, "cadxlab-") + "-v" + strconv.Itoa(h.Version)
+			name := "../../testdata/formats/models/" +
+				strings.TrimPrefix(h.Format, "cadxlab-") + "-v" + strconv.Itoa(h.Version)
 			if _, err := os.Stat(name + ".json"); err != nil {
 				score := strconv.FormatFloat(must(m.Score(ctx, d)).Value[7], 'g', -1, 64)
 				must(0, Save(name+".json", m))

@@ -45,7 +45,8 @@ func (l *layout) fewValues(treatments ...[][]int) (values []float64) {
 	for _, rows := range slices.Concat(treatments...) {
 		for _, i := range rows {
 			if x := l.scores.Value[i]; !slices.Contains(values, x) {
-				if values = append(values, x); len(values) == 3 {
+				values = append(values, x)
+				if len(values) == 3 {
 					return values
 				}
 			}

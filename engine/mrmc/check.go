@@ -75,7 +75,8 @@ func (l *layout) hasClusters(rows []int) bool {
 		if k > 0 && l.caseOf[i] != l.caseOf[rows[k-1]] {
 			weight = 0
 		}
-		if weight += l.weightOf(i); weight > 1+1e-9 {
+		weight += l.weightOf(i)
+		if weight > 1+1e-9 {
 			return true
 		}
 	}
@@ -87,7 +88,8 @@ func (l *layout) unlike(row int, here, first tally) error {
 	name := l.scores.Case[row]
 	this := l.describe(int(here.treatment), int(here.reader))
 	other := l.describe(int(first.treatment), int(first.reader))
-	rows, otherRows := here.rows[0]+here.rows[1], first.rows[0]+first.rows[1]
+	rows := here.rows[0] + here.rows[1]
+	otherRows := first.rows[0] + first.rows[1]
 	if rows == otherRows {
 		return fmt.Errorf("the truth of case %s differs between %s and %s", name, other, this)
 	}

@@ -54,7 +54,9 @@ func newCovariances(g grid, cases int) *covariances {
 	c := new(covariances)
 	for _, treatment := range g {
 		weights := make([]float64, len(treatment))
-		total, first, sum := 0.0, math.NaN(), 0.0
+		total := 0.0
+		first := math.NaN()
+		sum := 0.0
 		for r, x := range treatment {
 			if x == nil {
 				continue
@@ -136,7 +138,8 @@ func (c *covariances) estimate(fixed string, contrasts ...contrast) estimate {
 	if fixed == FixedReaders {
 		return estimate{max(total, c.own.meanOf(contrasts)), math.Inf(1)}
 	}
-	between, freedom := c.between.meanOf(contrasts), c.readerFreedom(contrasts[0])
+	between := c.between.meanOf(contrasts)
+	freedom := c.readerFreedom(contrasts[0])
 	if len(contrasts) > 1 {
 		freedom *= float64(len(c.means) - 1)
 	}
@@ -150,8 +153,10 @@ func (c *covariances) estimate(fixed string, contrasts ...contrast) estimate {
 // readerFreedom is one less than the number of readers, or Welch's figure where
 // two treatments have no reader in common.
 func (c *covariances) readerFreedom(x contrast) float64 {
-	a, b := c.readers[x.first]-1, c.readers[x.second]-1
-	first, second := c.between[x.first][x.first], c.between[x.second][x.second]
+	a := c.readers[x.first] - 1
+	b := c.readers[x.second] - 1
+	first := c.between[x.first][x.first]
+	second := c.between[x.second][x.second]
 	if floats.Dot(c.weights[x.first], c.weights[x.second]) > 0 || first+second == 0 {
 		return min(a, b)
 	}
@@ -189,10 +194,12 @@ func (s *Study) setComponents(g grid, c *covariances, cases, treatments int) {
 			ofReaders[across] = append(ofReaders[across], readers)
 		}
 	}
-	s.Var, s.Cov2 = mean(sameReader[0]), mean(otherReaders[0])
+	s.Var = mean(sameReader[0])
+	s.Cov2 = mean(otherReaders[0])
 	s.VarR = mean(ofReaders[0])
 	if treatments > 1 {
-		s.Cov1, s.Cov3 = mean(sameReader[1]), mean(otherReaders[1])
+		s.Cov1 = mean(sameReader[1])
+		s.Cov3 = mean(otherReaders[1])
 		s.VarTR = s.VarR - mean(ofReaders[1])
 		if !math.IsNaN(s.VarTR) {
 			s.VarR -= s.VarTR
@@ -214,7 +221,8 @@ func evenErrors() func(*reading) []float64 {
 // setMeanSquares makes the analysis of variance of a crossed study.
 func (s *Study) setMeanSquares() {
 	t, r := float64(len(s.Treatments)), float64(len(s.Readers))
-	grand, byReader := 0.0, make([]float64, len(s.Readers))
+	grand := 0.0
+	byReader := make([]float64, len(s.Readers))
 	for _, treatment := range s.Treatments {
 		grand += treatment.Mean / t
 		floats.AddScaled(byReader, 1/t, treatment.ByReader)

@@ -112,7 +112,7 @@ func (l *layout) readCurve(ctx context.Context, rows []int, o Readers) (*reading
 }
 
 func (l *layout) leaveCasesOut(ctx context.Context, c *roc.Curve, rows []int, o Readers) (*reading, error) {
-	j, err := roc.LeaveCasesOut(ctx, c, roc.Comparison{Partial: o.Partial, Specificity: o.Specificity})
+	j, err := c.Jackknife(ctx, roc.Comparison{Partial: o.Partial, Specificity: o.Specificity})
 	if err != nil {
 		return nil, err
 	}

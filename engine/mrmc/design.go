@@ -121,8 +121,10 @@ type Pattern struct {
 	Read                [][][]bool // by treatment, reader and case
 }
 
-// PatternOf returns a design's pattern.
-func PatternOf(d *Design) Pattern {
+// Pattern returns a design's pattern.
+//
+//cadxlab:hide
+func (d *Design) Pattern() Pattern {
 	order := d.orderOfCases()
 	p := Pattern{Treatments: slices.Clone(d.treatments), Readers: slices.Clone(d.readers)}
 	for _, number := range order {

@@ -23,7 +23,8 @@ func factorOf(c column.Column) factor {
 	f := factor{of: make([]int, len(levels.Of)), names: levels.Names}
 	missing := -1
 	for i, level := range levels.Of {
-		if f.of[i] = int(level); level >= 0 {
+		f.of[i] = int(level)
+		if level >= 0 {
 			continue
 		}
 		if missing < 0 {
@@ -62,7 +63,8 @@ func (f *factor) extend(name string, rows int) {
 // sortedIn lists the levels of some rows in order, numbers by their size. It
 // gives each of those levels its position in the list.
 func (f *factor) sortedIn(rows []int) (names []string, position []int) {
-	used, number := make([]bool, len(f.names)), make([]float64, len(f.names))
+	used := make([]bool, len(f.names))
+	number := make([]float64, len(f.names))
 	for _, i := range rows {
 		used[f.of[i]] = true
 	}

@@ -33,7 +33,8 @@ func (a *analysis) treatmentAt(t int, s *Study) (Treatment, error) {
 		}
 	}
 	e := a.estimate(contrast{t, t}, s)
-	treatment.SE, treatment.DF = math.Sqrt(e.variance), e.freedom
+	treatment.SE = math.Sqrt(e.variance)
+	treatment.DF = e.freedom
 	treatment.Low, treatment.High = a.interval(t, e)
 	if treatment.Low == treatment.High {
 		treatment.Low, treatment.High = math.NaN(), math.NaN()
@@ -52,7 +53,7 @@ func (a *analysis) interval(t int, e estimate) (low, high float64) {
 		low -= e.halfWidth(a.options.Level)
 		high += e.halfWidth(a.options.Level)
 	default:
-		reach := max(e.halfWidth(a.options.Level), a.banerjeeReach(t))
+		reach := max(e.halfWidth(a.options.Level), a.banerjeeHalfWidth(t))
 		onLogit := reach / a.most / (share * (1 - share))
 		low = a.most*dist.Logistic(dist.Logit(share)-onLogit) - max(a.bias(t), 0)
 		high = a.most*dist.Logistic(dist.Logit(share)+onLogit) - min(a.bias(t), 0)
@@ -69,10 +70,10 @@ func (a *analysis) interval(t int, e estimate) (low, high float64) {
 	return max(low, 0), min(high, a.most)
 }
 
-// banerjeeReach is the half-width of Banerjee's interval (Sankhyā A 23:359, 1961), which
+// banerjeeHalfWidth is the half-width of Banerjee's interval (Sankhyā A 23:359, 1961), which
 // gives the readers' part of the variance its own quantile. Satterthwaite's degrees
 // of freedom are too many whenever a few readers agree by chance.
-func (a *analysis) banerjeeReach(t int) float64 {
+func (a *analysis) banerjeeHalfWidth(t int) float64 {
 	c := a.covariances
 	if a.options.Fixed != FixedNone {
 		return 0
@@ -94,9 +95,9 @@ func (a *analysis) bias(t int) (sum float64) {
 // unseen is the least distance from a mean to its limit towards the middle. A
 // sample that lacks the rare hard case has both too good a mean and too small a variance.
 func (a *analysis) unseen(t int) float64 {
-	level, ofArea := a.options.Level, roc.LeastMargin
+	level, ofArea := a.options.Level, (*roc.Curve).LeastMargin
 	if a.options.Interval == wald {
-		ofArea = roc.Unseen
+		ofArea = (*roc.Curve).LeastError
 	}
 	if a.kind == wholeArea && a.crossed && a.weight == nil {
 		return ofArea(a.readings[t][0].curve, level)

@@ -52,7 +52,8 @@ func arrange(r *ratings) (*layout, error) {
 // sortRows fills the grid with the readers' rows, and returns the algorithm's.
 func (l *layout) sortRows() (algorithmRows []int, err error) {
 	readerRows := make([]int, 0, l.scores.Len())
-	empty, algorithm := 0, slices.Index(l.reader.names, l.algorithmName)
+	empty := 0
+	algorithm := slices.Index(l.reader.names, l.algorithmName)
 	for i, value := range l.scores.Value {
 		switch {
 		case math.IsNaN(value):
@@ -131,7 +132,8 @@ func (l *layout) sortByCase(rows []int) {
 // onSharedCases keeps the cases that both the algorithm and some reader rated.
 // Otherwise one side could do better by having the easier cases.
 func (l *layout) onSharedCases(readerRows, algorithmRows []int) (byReaders, byAlgorithm []int) {
-	read, scored := l.setOf(readerRows), l.setOf(algorithmRows)
+	read := l.setOf(readerRows)
+	scored := l.setOf(algorithmRows)
 	shared := read.shared(scored)
 	if shared < scored.size() {
 		l.note("Of the algorithm's %d cases, %d were read by no reader and are left out.",

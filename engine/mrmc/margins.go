@@ -28,7 +28,8 @@ func fromMargins(cases []int, m *margins, successes, trials float64) *reading {
 
 // jackknifeErrors turns the values with each case left out into errors, in place.
 func jackknifeErrors(without []float64) {
-	centre, n := mean(without), float64(len(without))
+	centre := mean(without)
+	n := float64(len(without))
 	scale := math.Sqrt((n - 1) / n)
 	for k, x := range without {
 		without[k] = (x - centre) * scale

@@ -15,7 +15,7 @@ import (
 // chance that a lesion outscores every mark on a normal case, where the lesions
 // of a case share one vote.
 func AnalyseMarks(ctx context.Context, marks *froc.Ratings, options Readers) (*Study, error) {
-	if err := errors.Join(options.settle(), options.checkForMarks()); err != nil {
+	if err := errors.Join(options.resolve(), options.checkForMarks()); err != nil {
 		return nil, err
 	}
 	readings, err := froc.Readings(marks)
@@ -52,7 +52,8 @@ func analyseTargets(ctx context.Context, readings []froc.Reading, o Readers) (*S
 		return nil, err
 	}
 	g, err := l.measureEach(ctx, func(_ context.Context, rows []int) (x *reading, err error) {
-		if x = l.readPairs(rows, l.scoreOf); x != nil {
+		x = l.readPairs(rows, l.scoreOf)
+		if x != nil {
 			x.curve, err = x.pairs.trace(x.value)
 		}
 		return x, err
@@ -96,7 +97,8 @@ func ratingsOfTargets(readings []froc.Reading, algorithm string) (*ratings, erro
 		return nil, errors.New("a weighted AFROC area needs both normal cases and lesions; " +
 			"list each normal case in the truth, with lesion 0")
 	}
-	r.reader, r.treatment = factorOfText(readers), factorOfText(treatments)
+	r.reader = factorOfText(readers)
+	r.treatment = factorOfText(treatments)
 	return r, r.findAlgorithm(algorithm)
 }
 

@@ -57,7 +57,7 @@ func TestTheJackknifeOfMarksLeavesOutWholePatients(t *testing.T) {
 		want += 0.9 * square(x-mean(without))
 	}
 	options := Readers{Fixed: FixedReaders}
-	if err := options.settle(); err != nil {
+	if err := options.resolve(); err != nil {
 		t.Fatal(err)
 	}
 	s := must(analyseTargets(t.Context(), readings, options))
@@ -138,7 +138,10 @@ func TestAnAlgorithmIsComparedOnTheSameCases(t *testing.T) {
 
 func TestAnAlgorithmMustBeFixedAndTestedOnNewCases(t *testing.T) {
 	_, readers, algorithm := withAlgorithm(t, RoeMetz{Ratings: 5})
-	validated, apparent, mixed, scaled := algorithm, algorithm, algorithm, data.CloneScores(algorithm)
+	validated := algorithm
+	apparent := algorithm
+	mixed := algorithm
+	scaled := data.CloneScores(algorithm)
 	validated.Validation = &data.Validation{Fold: make([]int, 100)}
 	apparent.Seen = slices.Repeat([]bool{true}, 100)
 	mixed.Seen = slices.Repeat([]bool{true, false}, 50)

@@ -27,7 +27,7 @@ import (
 // Analyse compares treatments in a reader study of any design. The data has a
 // row for each rating.
 func Analyse(ctx context.Context, d *data.Dataset, options Readers) (*Study, error) {
-	if err := options.settle(); err != nil {
+	if err := options.resolve(); err != nil {
 		return nil, err
 	}
 	r, err := readRatings(d, options)
@@ -83,7 +83,8 @@ func (l *layout) measureEach(ctx context.Context, measure measureFunc) (grid, er
 	}
 	err := parallel.For(ctx, len(g)*readers, func(ctx context.Context, i int) (err error) {
 		defer task.Advance(1)
-		t, r := i/readers, i%readers
+		t := i / readers
+		r := i % readers
 		if len(l.rows[t][r]) == 0 || l.isAlgorithm(t) && r > 0 {
 			return nil
 		}

@@ -36,7 +36,8 @@ func printed(t *testing.T, published string, figures ...float64) {
 }
 
 func vanDyke(t *testing.T) *data.Dataset {
-	return must(table.Load(t.Context(), sharedtest.Path(t, "data/roc/vandyke.csv"), table.Options{Truth: "truth", Case: "case"}))
+	path := sharedtest.Path(t, "data/roc/vandyke.csv")
+	return must(table.Load(t.Context(), path, table.Options{Truth: "truth", Case: "case"}))
 }
 
 // The values are those of OR-DBM MRMC 2.51 and MRMCaov.
@@ -45,7 +46,8 @@ func TestVanDyke(t *testing.T) {
 	for _, d := range []*data.Dataset{d, data.Subset(d, seed.New(1, "order").Perm(d.Len()))} {
 		s := must(Analyse(t.Context(), d, Readers{}))
 		printed(t, "0.89703704 0.94083736", s.Treatments[0].Mean, s.Treatments[1].Mean)
-		printed(t, "0.0008022883 0.0003466137 0.0003440748 0.0002390284 4.46 1 15.26 0.0517", s.Var, s.Cov1, s.Cov2, s.Cov3, s.F, s.DF1, s.DF2, s.P)
+		printed(t, "0.0008022883 0.0003466137 0.0003440748 0.0002390284 4.46 1 15.26 0.0517",
+			s.Var, s.Cov1, s.Cov2, s.Cov3, s.F, s.DF1, s.DF2, s.P)
 		s = must(Analyse(t.Context(), d, Readers{Covariance: "DeLong"}))
 		printed(t, "4.484854 15.06611 0.05123303 -0.0878671960 0.0002665519", s.F, s.DF2, s.P, s.Low, s.High)
 		s = must(Analyse(t.Context(), d, Readers{Fixed: "readers"}))
@@ -64,7 +66,8 @@ func TestOneFixedReaderIsDeLongsTest(t *testing.T) {
 		return must(roc.New(must(must(d.Where("treatment", treatment)).Scores("rating")), roc.Options{}))
 	}
 	want := must(roc.Compare(t.Context(), curve("1"), curve("2"), roc.Comparison{})).P
-	printed(t, fmt.Sprintf("%.10f", want), must(Analyse(t.Context(), d, Readers{Fixed: "readers", Covariance: "delong"})).P)
+	printed(t, fmt.Sprintf("%.10f",
+		want), must(Analyse(t.Context(), d, Readers{Fixed: "readers", Covariance: "delong"})).P)
 }
 
 // With readers fixed, the algorithm's lead is a contrast of correlated areas,
@@ -96,13 +99,16 @@ func TestAnUnnamedFactorIsNotPooled(t *testing.T) {
 	p.Kept = []data.Column{p.Kept[0], {Name: "modality", Numbers: p.Kept[1].Numbers}}
 	renamed := must(data.New(p))
 	p.Kept = append(p.Kept, data.Column{Name: "treatment", Text: slices.Repeat([]string{"aided"}, d.Len())})
-	withoutSomeCases := data.Subset(renamed, slices.DeleteFunc(slices.Clone(p.Row), func(row int) bool { return row >= 100 && row%20 < 3 }))
+	withoutSomeCases := data.Subset(renamed, slices.DeleteFunc(slices.Clone(p.Row), func(row int) bool {
+		return row >= 100 && row%20 < 3
+	}))
 	for _, d := range []*data.Dataset{renamed, data.Subset(renamed, p.Row[1:]), withoutSomeCases, must(data.New(p))} {
 		if _, err := Analyse(t.Context(), d, Readers{}); !strings.Contains(fmt.Sprint(err), `Region: "modality"`) {
 			t.Errorf("got %v", err)
 		}
 	}
-	if s := must(Analyse(t.Context(), renamed, Readers{Region: "modality"})); s.Cases != 20 || s.Treatments[0].Curves[0].Rows != 40 {
+	s := must(Analyse(t.Context(), renamed, Readers{Region: "modality"}))
+	if s.Cases != 20 || s.Treatments[0].Curves[0].Rows != 40 {
 		t.Errorf("%+v", s)
 	}
 	// Regions whose truths differ cannot be treatments, so they need no option.
@@ -114,7 +120,8 @@ func TestAnUnnamedFactorIsNotPooled(t *testing.T) {
 }
 
 func TestPerfectReadersHaveAnInterval(t *testing.T) {
-	s := must(Analyse(t.Context(), must(Simulate(t.Context(), RoeMetz{AUC: []float64{1 - 1e-12}, Negatives: 10, Positives: 10}, 1)), Readers{}))
+	perfect := RoeMetz{AUC: []float64{1 - 1e-12}, Negatives: 10, Positives: 10}
+	s := must(Analyse(t.Context(), must(Simulate(t.Context(), perfect, 1)), Readers{}))
 	if got := s.Treatments[0]; got.Mean != 1 || !(got.Low < 0.9) || got.High != 1 {
 		t.Errorf("%+v", got)
 	}
@@ -229,7 +236,8 @@ func TestResultsAreValues(t *testing.T) {
 func TestEqualTreatmentsGiveNoP(t *testing.T) {
 	p := data.PartsOf(must(Simulate(t.Context(), RoeMetz{}, 1)))
 	p.Features = [][]float64{slices.Repeat(p.Features[0][:500], 2)}
-	if s := must(Analyse(t.Context(), must(data.New(p)), Readers{})); !math.IsNaN(s.P) || !math.IsNaN(s.Differences[0].P) || s.Notes == nil {
+	s := must(Analyse(t.Context(), must(data.New(p)), Readers{}))
+	if !math.IsNaN(s.P) || !math.IsNaN(s.Differences[0].P) || s.Notes == nil {
 		t.Errorf("p %v, notes %q", s.P, s.Notes)
 	}
 }
@@ -238,7 +246,8 @@ func TestSimulatedReadersHaveTheirAreaAndTheTestItsLevel(t *testing.T) {
 	const runs = 400
 	sum, rejected := 0.0, 0
 	for run := range runs {
-		s := must(Analyse(t.Context(), must(Simulate(t.Context(), RoeMetz{AUC: []float64{0.75, 0.75}}, run)), Readers{}))
+		ratings := must(Simulate(t.Context(), RoeMetz{AUC: []float64{0.75, 0.75}}, run))
+		s := must(Analyse(t.Context(), ratings, Readers{}))
 		if sum += s.Treatments[0].Mean; s.P < 0.05 {
 			rejected++
 		}

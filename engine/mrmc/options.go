@@ -25,7 +25,7 @@ type Readers struct {
 	Threshold float64  `zero:"honoured"` // a rating at or above this is a positive call
 	Positive  []string // or: the values of Score that are positive calls, such as "recall"
 
-	Algorithm          string      // a value of Reader that is an algorithm, to be set against all the others
+	Algorithm          string      // a value of Reader that is an algorithm, to be compared with all the others
 	AlgorithmScores    data.Scores // or: the algorithm's scores on the study's cases, matched by Case
 	AlgorithmThreshold float64     `zero:"honoured"` // an algorithm's score at or above this is a positive call
 
@@ -41,8 +41,8 @@ type Readers struct {
 	// Interval is the scale of each treatment's own interval: "logit" (the default),
 	// which keeps its coverage near 1, or "wald", as other programs give.
 	Interval string
-	Margin   float64 `zero:"ok"` // test in each of Differences that the first is not worse by this much or more
-	Level    float64 // of confidence; 0.95 by default
+	Margin   float64 `zero:"ok"` // the non-inferiority margin for the first treatment of each difference
+	Level    float64 // the confidence level; 0.95 by default
 }
 
 // What may be fixed.
@@ -69,9 +69,9 @@ const (
 
 const wald = "wald"
 
-// settle checks the options, and spells out each choice. Measure and Covariance
+// resolve checks the options, and spells out each choice. Measure and Covariance
 // stay empty unless they were given, since their defaults depend on the data.
-func (o *Readers) settle() error {
+func (o *Readers) resolve() error {
 	var errs [6]error
 	o.Fixed, errs[0] = suggest.Choose("Fixed", o.Fixed, FixedNone, FixedReaders, FixedCases)
 	o.Curve, errs[1] = suggest.Choose("Curve", o.Curve, roc.KindEmpirical, roc.KindBinormal, "proper")

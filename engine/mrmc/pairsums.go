@@ -101,7 +101,8 @@ func (g grid) successProducts(ctx context.Context, class []int) (sameReader, any
 	if err != nil {
 		return nil, nil, err
 	}
-	sameReader, anyReaders = newMatrix(len(g)), newMatrix(len(g))
+	sameReader = newMatrix(len(g))
+	anyReaders = newMatrix(len(g))
 	for _, sum := range sums {
 		sameReader.add(sum[0])
 		anyReaders.add(sum[1])
@@ -119,7 +120,8 @@ func (c counts) of(lesion int) halves { return c.words[lesion*c.width:][:c.width
 
 // products returns both sums for the block that starts at a negative case.
 func (p *pairing) products(g grid, first int) [2]matrix {
-	own, totals := make([][]outcome, len(g)), make([]counts, len(g))
+	own := make([][]outcome, len(g))
+	totals := make([]counts, len(g))
 	width := bits.Len(uint(2 * len(g[0])))
 	for t := range g {
 		own[t] = make([]outcome, p.lesions)
@@ -193,7 +195,8 @@ func (g grid) trialProducts(ctx context.Context, cases int) (sameReader, anyRead
 		treatment, reader int
 		sets              [2]caseSet
 	}
-	sameReader, anyReaders = newMatrix(len(g)), newMatrix(len(g))
+	sameReader = newMatrix(len(g))
+	anyReaders = newMatrix(len(g))
 	var reads []read
 	for t, treatment := range g {
 		for r, x := range treatment {

@@ -47,7 +47,7 @@ const bytesPerRating = 160
 //
 //cadxlab:verb simulateReaders
 func Simulate(ctx context.Context, model RoeMetz, seedValue int) (*data.Dataset, error) {
-	m, err := model.settled()
+	m, err := model.resolved()
 	if err != nil {
 		return nil, err
 	}
@@ -56,14 +56,19 @@ func Simulate(ctx context.Context, model RoeMetz, seedValue int) (*data.Dataset,
 		return nil, err
 	}
 	m.round(ratings)
-	cases, readings := m.Negatives+m.Positives, len(m.AUC)*m.Readers
-	names, truth := make([]string, cases), make([]int, cases)
+	cases := m.Negatives + m.Positives
+	readings := len(m.AUC) * m.Readers
+	names := make([]string, cases)
+	truth := make([]int, cases)
 	for k := range names {
-		names[k], truth[k] = strconv.Itoa(k+1), m.classOf(k)
+		names[k] = strconv.Itoa(k + 1)
+		truth[k] = m.classOf(k)
 	}
-	readers, treatments := make([]float64, len(ratings)), make([]float64, len(ratings))
+	readers := make([]float64, len(ratings))
+	treatments := make([]float64, len(ratings))
 	for i := range readings {
-		reader, treatment := float64(i%m.Readers+1), float64(i/m.Readers+1)
+		reader := float64(i%m.Readers + 1)
+		treatment := float64(i/m.Readers + 1)
 		for row := i * cases; row < (i+1)*cases; row++ {
 			readers[row], treatments[row] = reader, treatment
 		}
@@ -156,7 +161,7 @@ func (m *RoeMetz) arms(what string) int {
 	return 1
 }
 
-func (m RoeMetz) settled() (RoeMetz, error) {
+func (m RoeMetz) resolved() (RoeMetz, error) {
 	m.Readers = cmp.Or(m.Readers, 5)
 	m.Negatives = cmp.Or(m.Negatives, 50)
 	m.Positives = cmp.Or(m.Positives, 50)
@@ -215,7 +220,8 @@ func (m RoeMetz) round(ratings []float64) {
 	margin := 1.5 * math.Sqrt(m.caseVariance())
 	separation := m.separation(mean(m.AUC))
 	steps := float64(m.Ratings)
-	low, span := min(separation, 0)-margin, math.Abs(separation)+2*margin
+	low := min(separation, 0) - margin
+	span := math.Abs(separation) + 2*margin
 	for i, x := range ratings {
 		ratings[i] = min(max(math.Ceil((x-low)/span*steps), 1), steps)
 	}

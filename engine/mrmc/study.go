@@ -16,7 +16,7 @@ type Study struct {
 	F, DF1, DF2, P float64 // the test that all treatments are equal; with fixed readers DF2 is infinite
 	ChiSquare      float64 // with fixed readers: F times DF1
 
-	Difference, Low, High float64           // the first treatment less the second, and its interval
+	Difference, Low, High float64           // the first treatment minus the second, and its confidence interval
 	Differences           []*roc.Difference // of each pair of treatments, unadjusted for their number
 	Treatments            []Treatment
 
@@ -58,7 +58,9 @@ type Treatment struct {
 
 // Parts returns the analyses that a study holds: itself or, for calls, the one
 // that Measure names and then the other.
-func Parts(s *Study) []*Study {
+//
+//cadxlab:hide
+func (s *Study) Parts() []*Study {
 	other := s.Specificity
 	if s.Measure == Specificity {
 		other = s.Sensitivity
@@ -70,11 +72,13 @@ func Parts(s *Study) []*Study {
 }
 
 // Check reports a study that was not made by Analyse, or whose lists no longer fit together.
-func Check(s *Study) error {
+//
+//cadxlab:hide
+func (s *Study) Check() error {
 	if s == nil || s.Cases == 0 || len(s.Treatments) == 0 || s.Design == nil {
 		return errors.New("the result is empty; make one with mrmc")
 	}
-	for _, part := range Parts(s) {
+	for _, part := range s.Parts() {
 		if len(part.Treatments) != len(s.Treatments) {
 			return errors.New("the study's Treatments were changed; make it again with mrmc")
 		}
@@ -95,7 +99,7 @@ func Check(s *Study) error {
 // Table returns a row for each treatment and for each difference, with its
 // standard error, interval, degrees of freedom and p-value.
 func (s *Study) Table() (*frame.Frame, error) {
-	if err := Check(s); err != nil {
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
 	var measures, names, verdicts []string
@@ -109,7 +113,7 @@ func (s *Study) Table() (*frame.Frame, error) {
 		}
 	}
 	margin := 0.0
-	for _, part := range Parts(s) {
+	for _, part := range s.Parts() {
 		for _, t := range part.Treatments {
 			add(part.Measure, t.Name, t.Mean, t.SE, t.Low, t.High, t.DF, math.NaN())
 		}
@@ -140,10 +144,10 @@ func (s *Study) Table() (*frame.Frame, error) {
 
 // ReaderTable returns a row for each reader under each treatment, with that reading's value.
 func (s *Study) ReaderTable() (*frame.Frame, error) {
-	if err := Check(s); err != nil {
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	parts := Parts(s)
+	parts := s.Parts()
 	var treatments, readers []string
 	values := make([][]float64, len(parts))
 	for t, treatment := range s.Treatments {

@@ -32,7 +32,8 @@ func (l *layout) readSensitivity(c *roc.Curve, rows []int, specificity float64) 
 	// Rows above the threshold are called positive, and a share of those at it.
 	point := min(sort.SearchFloat64s(c.FPF, fpf+1e-12), len(c.FPF)-1)
 	threshold, share := c.Threshold[point], 1.0
-	n, step := float64(c.Negatives), c.FPF[point]-c.FPF[point-1]
+	n := float64(c.Negatives)
+	step := c.FPF[point] - c.FPF[point-1]
 	switch {
 	case math.Round(step*n) == 1 && c.TPF[point] == c.TPF[point-1]:
 		// The threshold is one negative's score. The k-th highest of n has an FPF of k/(n + 1) on average.
@@ -71,7 +72,8 @@ func slopeAt(c *roc.Curve, specificity float64) (float64, error) {
 	n := float64(c.Negatives)
 	centre := math.Floor((1-specificity)*n + 1e-9)
 	reach := max(math.Round(2*math.Sqrt(n*specificity*(1-specificity))), 1)
-	left, right := max(centre-reach, 0)/n, min(centre+reach, n)/n
+	left := max(centre-reach, 0) / n
+	right := min(centre+reach, n) / n
 	low, err := c.Sensitivity(1 - left)
 	if err != nil {
 		return 0, err

@@ -210,7 +210,7 @@ func TestDesignsAreNamed(t *testing.T) {
 		d := must(Simulate(t.Context(), model, 1))
 		s := must(Analyse(t.Context(), d, Readers{}))
 		reads := 0
-		for _, row := range slices.Concat(PatternOf(s.Design).Read...) {
+		for _, row := range slices.Concat(s.Design.Pattern().Read...) {
 			reads += len(slices.DeleteFunc(row, func(read bool) bool { return !read }))
 		}
 		if s.Design.Kind != want || s.Design.Reads != d.Len() || reads != d.Len() {

@@ -41,7 +41,9 @@ func TestSensitivityAtASpecificityHoldsItsLevel(t *testing.T) {
 
 func TestAHighAreaIsCovered(t *testing.T) {
 	model := RoeMetz{AUC: []float64{0.95}, Readers: 3, Negatives: 100, Positives: 100}
-	model.VarR, model.VarC, model.VarRC = 0.1, 0.5, 0.5
+	model.VarR = 0.1
+	model.VarC = 0.5
+	model.VarRC = 0.5
 	holdsLevel(t, 600, 0.95, simulated(t, model, Readers{}))
 }
 
@@ -50,7 +52,7 @@ func TestIncompleteDesignsHoldTheirLevel(t *testing.T) {
 	holdsLevel(t, 400, 0.85, simulated(t, model, Readers{}))
 	holdsLevel(t, 400, 0.6842, simulated(t, model, Readers{Threshold: 1})) // Φ(0.482/1.005)
 	options := Readers{}
-	if err := options.settle(); err != nil {
+	if err := options.resolve(); err != nil {
 		t.Fatal(err)
 	}
 	holdsLevel(t, 300, math.NaN(), func(run int) *Study {

@@ -31,18 +31,23 @@ func draw(model simulate.Model, rows, seed int) *data.Dataset {
 var (
 	small   = Options{Population: 300, Generations: 15}
 	three   = simulate.Gaussians{Mean: []float64{0, -2, 2}}
-	product = Custom{Low: []float64{-4}, High: []float64{4}, Call: func(_ context.Context, w, x []float64) (bool, error) {
-		x[0] *= x[1] // Call may change what it is given
-		return x[0] < w[0], nil
-	}}
+	product = Custom{Low: []float64{-4}, High: []float64{4}, Call: productBelow}
 )
+
+func productBelow(_ context.Context, w, x []float64) (bool, error) {
+	x[0] *= x[1] // Call may change what it is given
+	return x[0] < w[0], nil
+}
 
 func TestEveryMemberGivesItsPointAndNoneIsDominated(t *testing.T) {
 	xor := draw(simulate.XOR{Prior: []float64{0.7, 0.3}}, 150, 1)
 	for _, c := range []struct {
 		d      *data.Dataset
 		family Family
-	}{{xor, Linear{}}, {xor, Network{Hidden: 3}}, {xor, Rules{}}, {xor, product}, {draw(three, 60, 1), Linear{}}, {draw(three, 60, 1), Network{}}} {
+	}{
+		{xor, Linear{}}, {xor, Network{Hidden: 3}}, {xor, Rules{}}, {xor, product},
+		{draw(three, 60, 1), Linear{}}, {draw(three, 60, 1), Network{}},
+	} {
 		for _, o := range []Options{
 			small, {Method: "paper", Population: 101, Generations: 9},
 			{Complexity: true, Population: 100, Generations: 10},
@@ -216,7 +221,8 @@ func TestRulesRecoverABox(t *testing.T) {
 	if got := must(f.At(1)).String(); f.Area != 1 || got != "abnormal if x1 ≥ 3.5 and x3 ≤ 4500000000" {
 		t.Errorf("the area is %v, with %s", f.Area, got)
 	}
-	simple := must(must(Train(t.Context(), must(data.FromRows(rows, labels)), Rules{}, Options{Complexity: true})).Simpler(1))
+	withComplexity := must(Train(t.Context(), must(data.FromRows(rows, labels)), Rules{}, Options{Complexity: true}))
+	simple := must(withComplexity.Simpler(1))
 	if m := must(simple.At(1)); len(m.Rules) != 1 || m.Point.FPF == 0 {
 		t.Errorf("the simplest member is %v, at %v", m, m.Point)
 	}
@@ -245,7 +251,8 @@ func TestWeightedSearchFindsTheOptimumOfEachSum(t *testing.T) {
 		for _, p := range must(LinearRegion(t.Context(), d)).Points {
 			want = max(want, lambda*p.Sensitivity+(1-lambda)*p.Specificity)
 		}
-		if p := must(f.Best(1-lambda, lambda)).Point; math.Abs(lambda*p.Sensitivity+(1-lambda)*p.Specificity-want) > 1e-12 {
+		p := must(f.Best(1-lambda, lambda)).Point
+		if math.Abs(lambda*p.Sensitivity+(1-lambda)*p.Specificity-want) > 1e-12 {
 			t.Errorf("lambda %v gave %v, but the best sum is %v", lambda, p, want)
 		}
 	}
@@ -324,17 +331,18 @@ func TestBadInputNamesItsCause(t *testing.T) {
 	swapped := data.PartsOf(d)
 	swapped.Classes = []string{"1", "0"}
 	for want, err := range map[string]error{
-		"Population is 1":    train(Linear{}, Options{Population: 1}),
-		"Generations is -2":  train(Linear{}, Options{Generations: -2}),
-		"Crossover is 30":    train(Linear{}, Options{Crossover: 30}),
-		"Mutation is NaN":    train(Linear{}, Options{Mutation: math.NaN()}),
-		"TDom is 11":         train(Linear{}, Options{Population: 10, TDom: 11}),
-		"SigmaShare is -1":   train(Linear{}, Options{SigmaShare: -1}),
-		`mean "paper"`:       train(Linear{}, Options{Method: "papr"}),
-		"Lambda holds 2":     train(Linear{}, Options{Method: "weighted", Lambda: []float64{2}}),
-		"Range is -3":        train(Linear{Range: -3}, Options{}),
-		"Hidden is -1":       train(Network{Hidden: -1}, Options{}),
-		"is too large":       failure(Train(t.Context(), draw(simulate.Features{Total: 2000}, 4, 1), Network{Hidden: 1000}, Options{Population: 100_000})),
+		"Population is 1":   train(Linear{}, Options{Population: 1}),
+		"Generations is -2": train(Linear{}, Options{Generations: -2}),
+		"Crossover is 30":   train(Linear{}, Options{Crossover: 30}),
+		"Mutation is NaN":   train(Linear{}, Options{Mutation: math.NaN()}),
+		"TDom is 11":        train(Linear{}, Options{Population: 10, TDom: 11}),
+		"SigmaShare is -1":  train(Linear{}, Options{SigmaShare: -1}),
+		`mean "paper"`:      train(Linear{}, Options{Method: "papr"}),
+		"Lambda holds 2":    train(Linear{}, Options{Method: "weighted", Lambda: []float64{2}}),
+		"Range is -3":       train(Linear{Range: -3}, Options{}),
+		"Hidden is -1":      train(Network{Hidden: -1}, Options{}),
+		"is too large": failure(Train(t.Context(), draw(simulate.Features{Total: 2000}, 4, 1),
+			Network{Hidden: 1000}, Options{Population: 100_000})),
 		"needs Call":         train(Custom{}, Options{}),
 		"Low and High":       train(Custom{Low: []float64{1}, Call: product.Call}, Options{}),
 		"Low[0] is 2":        train(Custom{Low: []float64{2}, High: []float64{1}, Call: product.Call}, Options{}),

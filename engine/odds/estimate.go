@@ -34,15 +34,15 @@ func (f fitter) fit(ctx context.Context, columns [][]float64) (*glm.Fit, []Estim
 		}
 		variance, freedom := varianceOf(fit.Term(term))
 		se := math.Sqrt(variance)
-		reach := se * dist.TQuantile((1+f.level)/2, freedom)
+		margin := se * dist.TQuantile((1+f.level)/2, freedom)
 		estimates[term] = Estimate{
 			Ratio:       math.Exp(coefficient),
-			Low:         math.Exp(coefficient - reach),
-			High:        math.Exp(coefficient + reach),
+			Low:         math.Exp(coefficient - margin),
+			High:        math.Exp(coefficient + margin),
 			P:           2 * dist.T(-math.Abs(coefficient)/se, freedom),
 			Coefficient: coefficient,
 			SE:          se,
-			reach:       reach,
+			margin:      margin,
 		}
 	}
 	return fit, estimates, nil
@@ -50,8 +50,10 @@ func (f fitter) fit(ctx context.Context, columns [][]float64) (*glm.Fit, []Estim
 
 // per states the ratio for another step in its feature.
 func (e Estimate) per(step float64) Estimate {
-	centre, reach := step*e.Coefficient, math.Abs(step)*e.reach
+	centre := step * e.Coefficient
+	margin := math.Abs(step) * e.margin
 	e.Ratio = math.Exp(centre)
-	e.Low, e.High = math.Exp(centre-reach), math.Exp(centre+reach)
+	e.Low = math.Exp(centre - margin)
+	e.High = math.Exp(centre + margin)
 	return e
 }

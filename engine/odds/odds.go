@@ -27,7 +27,7 @@ import (
 //cadxlab:options Odds
 type Options struct {
 	Per   map[string]float64 // the step for which to state a feature's ratio, such as 10 years of age; 1 by default
-	Level float64            // of confidence; 0.95 by default
+	Level float64            // the confidence level; 0.95 by default
 
 	KeepWild bool // fit every row, as R's glm does, even one whose wild value decides a ratio
 }
@@ -62,7 +62,7 @@ type Estimate struct {
 	P                float64
 	Coefficient, SE  float64 // on the log-odds, per unit of the feature
 
-	reach float64 // of the interval, from the Coefficient
+	margin float64 // of the interval, from the Coefficient
 }
 
 // mostFeatures keeps a table of radiomics features, which needs a penalty, from being fitted slowly and uselessly.
@@ -73,7 +73,8 @@ const mostFeatures = 500
 // have several rows, the standard errors are robust ones, by case. Rows with a
 // missing value, or a wild one such as a code of 999, are left out with a note.
 //
-//	oddsRatios(example("wdbc").Select("mean radius", "mean texture"), Odds{Per: map[string]float64{"mean texture": 5}})
+//	two := example("wdbc").Select("mean radius", "mean texture")
+//	oddsRatios(two, Odds{Per: map[string]float64{"mean texture": 5}})
 //
 //cadxlab:verb oddsRatios
 func Fit(ctx context.Context, d *data.Dataset, options Options) (*Regression, error) {
@@ -238,7 +239,9 @@ func (t Term) Label() string {
 }
 
 // Check reports a Regression that did not come from Fit.
-func Check(r *Regression) error {
+//
+//cadxlab:hide
+func (r *Regression) Check() error {
 	if r == nil || len(r.Terms) == 0 {
 		return errors.New("the result is empty; make one with oddsRatios")
 	}
@@ -248,7 +251,7 @@ func Check(r *Regression) error {
 // Table returns each feature's adjusted and unadjusted odds ratio, and the model's
 // coefficients per unit. Its last row is the intercept.
 func (r *Regression) Table() (*frame.Frame, error) {
-	if err := Check(r); err != nil {
+	if err := r.Check(); err != nil {
 		return nil, err
 	}
 	t := results.Table{Labels: []string{"feature"}, Figures: []string{

@@ -22,7 +22,8 @@ func (r *Regression) usableRows(d *data.Dataset, keepWild bool) (*data.Dataset, 
 		return nil, fmt.Errorf("the data has %d features, and the limit is %d; Select fewer", len(p.Features),
 			mostFeatures)
 	}
-	if r.Apparent = data.ChosenWith(d) > 0; r.Apparent {
+	r.Apparent = data.ChosenWith(d) > 0
+	if r.Apparent {
 		r.note("These figures are apparent: the features were chosen with these cases, " +
 			"so their ratios are too far from 1 and their p-values too small.")
 	}

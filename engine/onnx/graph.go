@@ -97,8 +97,11 @@ type graph struct {
 }
 
 const (
-	graphNode, graphName, graphInitializer = 1, 2, 5
-	graphInput, graphOutput                = 11, 12
+	graphNode        = 1
+	graphName        = 2
+	graphInitializer = 5
+	graphInput       = 11
+	graphOutput      = 12
 )
 
 func (g *graph) newValue() value {

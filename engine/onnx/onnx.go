@@ -62,13 +62,13 @@ func (g *graph) classifier(c data.Classifier, x value, names []string) (value, e
 	case *classify.Linear:
 		return g.linear(m, x), nil
 	case *classify.Perceptron:
-		return g.network(classify.PartsOfPerceptron(m), x), nil
+		return g.network(m.Parts(), x), nil
 	case *bann.Network:
 		return g.network(m.Parts(), x), nil
 	case *trees.Ensemble:
-		return g.ensemble(trees.PartsOf(m), x), nil
+		return g.ensemble(m.Parts(), x), nil
 	case *pipeline.Model:
-		if x, err = g.harmonise(pipeline.SummaryOf(m).ComBat, x); err != nil {
+		if x, err = g.harmonise(m.Summary().ComBat, x); err != nil {
 			return "", err
 		}
 	}
@@ -85,7 +85,8 @@ func (g *graph) narrow(x value, names, wanted []string) (value, error) {
 	}
 	positions := make([]int, len(wanted))
 	for j, name := range wanted {
-		if positions[j] = slices.Index(names, name); positions[j] < 0 {
+		positions[j] = slices.Index(names, name)
+		if positions[j] < 0 {
 			return "", fmt.Errorf("the classifier needs the feature %q, which the model around it lacks", name)
 		}
 	}
@@ -106,12 +107,15 @@ func (g *graph) harmonise(h *pipeline.Harmonisation, x value) (value, error) {
 	}
 	// The first line, which changes nothing, is for any other scanner.
 	width := len(h.Scanners[0].Scale)
-	scales, shifts := slices.Repeat([]float64{1}, width), slices.Repeat([]float64{0}, width)
+	scales := slices.Repeat([]float64{1}, width)
+	shifts := slices.Repeat([]float64{0}, width)
 	var names []string
 	var lines []int
 	for at, s := range h.Scanners {
-		names, lines = append(names, s.Name), append(lines, at+1)
-		scales, shifts = append(scales, s.Scale...), append(shifts, s.Shift...)
+		names = append(names, s.Name)
+		lines = append(lines, at+1)
+		scales = append(scales, s.Scale...)
+		shifts = append(shifts, s.Shift...)
 	}
 	line := g.add(node{
 		domain: machineLearning, operator: "LabelEncoder", inputs: []value{labels},
@@ -139,7 +143,7 @@ func (g *graph) standard(in data.Inputs, x value) value {
 }
 
 func (g *graph) linear(l *classify.Linear, x value) value {
-	in, weights := classify.PartsOfLinear(l)
+	in, weights := l.Parts()
 	classes := 1 + len(weights)
 	matrix := make([]float64, len(weights[0])*classes) // the intercepts, then a row per feature
 	for k, own := range weights {
@@ -154,7 +158,8 @@ func (g *graph) linear(l *classify.Linear, x value) value {
 
 // leaveRest replaces the probability of class 0 by what the other classes leave.
 func (g *graph) leaveRest(probabilities value, classes int) value {
-	matrix, ones := make([]float64, classes*classes), make([]float64, classes)
+	matrix := make([]float64, classes*classes)
+	ones := make([]float64, classes)
 	ones[0] = 1
 	for k := 1; k < classes; k++ {
 		matrix[k*classes], matrix[k*classes+k] = -1, 1

@@ -93,7 +93,9 @@ func writeTable(path string, d *data.Dataset) error {
 
 // The new rows are more widely spread than the training rows, and have a third scanner.
 func TestOnnxruntimeGivesTheSameProbabilities(t *testing.T) {
-	ctx, folder, fresh := t.Context(), t.TempDir(), study(200, 2, 3, 2)
+	ctx := t.Context()
+	folder := t.TempDir()
+	fresh := study(200, 2, 3, 2)
 	if exec.CommandContext(ctx, "python", "-c", "import onnx, onnxruntime").Run() != nil {
 		sharedtest.Missing(t, "Python with onnx and onnxruntime, which .ci/tools installs,")
 	}

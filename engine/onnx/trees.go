@@ -18,15 +18,20 @@ func (g *graph) ensemble(e trees.Parts, x value) value {
 			mode, right := "BRANCH_LEQ", n.Next+1
 			if n.Feature == trees.Leaf {
 				for k, value := range t.ValuesOf(n) {
-					leaves.trees, leaves.ids = append(leaves.trees, number), append(leaves.ids, at)
-					leaves.classes, leaves.values = append(leaves.classes, t.Class+k), append(leaves.values, value)
+					leaves.trees = append(leaves.trees, number)
+					leaves.ids = append(leaves.ids, at)
+					leaves.classes = append(leaves.classes, t.Class+k)
+					leaves.values = append(leaves.values, value)
 				}
 				n = trees.Node{}
 				mode, right = "LEAF", 0
 			}
-			nodes.trees, nodes.ids = append(nodes.trees, number), append(nodes.ids, at)
-			nodes.modes, nodes.features = append(nodes.modes, mode), append(nodes.features, int(n.Feature))
-			nodes.lefts, nodes.rights = append(nodes.lefts, int(n.Next)), append(nodes.rights, int(right))
+			nodes.trees = append(nodes.trees, number)
+			nodes.ids = append(nodes.ids, at)
+			nodes.modes = append(nodes.modes, mode)
+			nodes.features = append(nodes.features, int(n.Feature))
+			nodes.lefts = append(nodes.lefts, int(n.Next))
+			nodes.rights = append(nodes.rights, int(right))
 			nodes.thresholds = append(nodes.thresholds, n.Threshold)
 		}
 	}

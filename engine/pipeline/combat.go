@@ -109,7 +109,8 @@ func twoValued(values []float64) bool {
 	var levels []float64
 	for _, x := range values {
 		if !math.IsNaN(x) && !slices.Contains(levels, x) {
-			if levels = append(levels, x); len(levels) > 2 {
+			levels = append(levels, x)
+			if len(levels) > 2 {
 				return false
 			}
 		}
@@ -129,9 +130,11 @@ type moments struct{ rows, mean, variance float64 }
 // measure skips missing and wild values. It returns nil if a scanner has no variance,
 // and the feature is then left as it is.
 func measure(feature []float64, scanners [][]int) *spread {
-	s, total := &spread{scanners: make([]moments, len(scanners))}, 0.0
+	s := &spread{scanners: make([]moments, len(scanners))}
+	total := 0.0
 	for at, rows := range scanners {
-		values, noClasses := make([]float64, len(rows)), make([]int, len(rows))
+		values := make([]float64, len(rows))
+		noClasses := make([]int, len(rows))
 		for i, row := range rows {
 			values[i] = feature[row]
 		}
@@ -150,7 +153,8 @@ func measure(feature []float64, scanners [][]int) *spread {
 		s.sd += n * sd * sd
 		total += n
 	}
-	s.mean, s.sd = s.mean/total, math.Sqrt(s.sd/total)
+	s.mean /= total
+	s.sd = math.Sqrt(s.sd / total)
 	for at, m := range s.scanners {
 		s.scanners[at] = moments{m.rows, (m.mean - s.mean) / s.sd, m.variance / (s.sd * s.sd)}
 	}

@@ -134,7 +134,8 @@ func uncorrelated(ctx context.Context, d *data.Dataset, options Prepare) (*data.
 	if err != nil {
 		return nil, err
 	}
-	limit, path := min(options.MaxCorrelation, 1-1e-12), simd.Best() // at 1, duplicates still go
+	limit := min(options.MaxCorrelation, 1-1e-12)
+	path := simd.Best() // at 1, duplicates still go
 	var kept []int
 	for j, unit := range units {
 		if err := ctx.Err(); err != nil {
@@ -159,7 +160,8 @@ func (s *steps) keep(names []string) {
 			positions = append(positions, j)
 		}
 	}
-	if s.Names = names; s.ComBat != nil {
+	s.Names = names
+	if s.ComBat != nil {
 		s.ComBat.keep(positions)
 	}
 }
@@ -251,7 +253,9 @@ type Summary struct {
 	Notes         []string
 }
 
-// SummaryOf returns that of a trained pipeline.
-func SummaryOf(m *Model) Summary {
+// Summary returns that of a trained pipeline.
+//
+//cadxlab:hide
+func (m *Model) Summary() Summary {
 	return Summary{m.steps.Offered, m.steps.Kept, m.steps.ComBat, slices.Clone(m.steps.Notes)}
 }

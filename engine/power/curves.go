@@ -43,7 +43,7 @@ func (p *planner) forCurves(d Design) error {
 	if err != nil {
 		return err
 	}
-	c := curves{Design: d, other: other, gap: gap, tail: p.tail(), reach: dist.NormalQuantile(1 - p.tail())}
+	c := curves{Design: d, other: other, gap: gap, tail: p.tail(), z: dist.NormalQuantile(1 - p.tail())}
 	switch {
 	case formula == "obuchowski":
 		p.Method = "normal approximation, Obuchowski's variance"
@@ -71,9 +71,9 @@ func leastOf(powers ...powerFunc) powerFunc {
 // curves is a design of one curve or two.
 type curves struct {
 	Design
-	other       float64 // the second area, or the null one
-	gap         float64 // between the truth and the null hypothesis
-	tail, reach float64 // the level of a rejection region, and its normal quantile
+	other   float64 // the second area, or the null one
+	gap     float64 // between the truth and the null hypothesis
+	tail, z float64 // the level of a rejection region, and its normal quantile
 }
 
 // variances returns those of the estimate as expected, and under the null hypothesis.
@@ -95,7 +95,7 @@ func (c curves) byObuchowski() powerFunc {
 	asTested := c.asTested(1)
 	return func(negatives, positives float64) float64 {
 		expected, null := c.variances(obuchowskiVariance, negatives, positives)
-		power := dist.Normal((c.gap - c.reach*math.Sqrt(null)) / math.Sqrt(expected))
+		power := dist.Normal((c.gap - c.z*math.Sqrt(null)) / math.Sqrt(expected))
 		if min(negatives, positives) < fewCases {
 			return min(power, asTested(negatives, positives))
 		}
@@ -114,12 +114,13 @@ func (c curves) asTested(slope float64) powerFunc {
 	}
 	area, null := c.AUC, c.other-c.Margin
 	if area < null { // the variance is the same on both sides of 0.5
-		area, null = 1-area, 1-null
+		area = 1 - area
+		null = 1 - null
 	}
 	return func(negatives, positives float64) float64 {
 		sizes := &roc.Curve{Negatives: int(negatives), Positives: int(positives)}
 		critical := c.criticalArea(variance, null, negatives, positives)
-		critical = max(critical, null+roc.LeastMargin(sizes, 1-2*c.tail))
+		critical = max(critical, null+sizes.LeastMargin(1-2*c.tail))
 		if critical >= 1 {
 			return 0
 		}
@@ -141,7 +142,8 @@ func (c curves) criticalGap(variance varianceFunc, n, m float64) float64 {
 	tested, _ := c.variances(variance, n, m)
 	freedom := (1/n + 1/m) * (1/n + 1/m) / (1/(n*n*(n-1)) + 1/(m*m*(m-1)))
 	if c.Correlation == 0 {
-		floor := roc.Unseen(&roc.Curve{Negatives: int(n), Positives: int(m)}, 0.95) / dist.NormalQuantile(0.975)
+		sizes := &roc.Curve{Negatives: int(n), Positives: int(m)}
+		floor := sizes.LeastError(0.95) / dist.NormalQuantile(0.975)
 		// An estimated variance is noisy, so on average the floor lifts it smoothly.
 		first := math.Hypot(variance(c.AUC, n, m), floor*floor)
 		second := math.Hypot(variance(c.other, n, m), floor*floor)
@@ -149,7 +151,7 @@ func (c curves) criticalGap(variance varianceFunc, n, m float64) float64 {
 		freedom *= tested * tested / (first*first + second*second)
 	}
 	if freedom >= enough {
-		return c.reach * math.Sqrt(tested)
+		return c.z * math.Sqrt(tested)
 	}
 	return dist.TQuantile(1-c.tail, freedom) * math.Sqrt(tested)
 }
@@ -159,7 +161,7 @@ func (c curves) criticalArea(variance varianceFunc, null, negatives, positives f
 	estimate := null
 	for range 100 {
 		onLogit := math.Sqrt(variance(estimate, negatives, positives)) / (estimate * (1 - estimate))
-		next := dist.Logistic(dist.Logit(null) + c.reach*onLogit)
+		next := dist.Logistic(dist.Logit(null) + c.z*onLogit)
 		switch {
 		case !(next < 1-1e-9):
 			return 1
@@ -181,7 +183,8 @@ func obuchowskiVariance(area, negatives, positives float64) float64 {
 func rankVariance(slope float64) varianceFunc {
 	// Two pairs that share a case are correlated by that case's share of their variance.
 	ofNegative := slope * slope / (1 + slope*slope)
-	sharingNegative, sharingPositive := dist.NewBivariate(ofNegative), dist.NewBivariate(1-ofNegative)
+	sharingNegative := dist.NewBivariate(ofNegative)
+	sharingPositive := dist.NewBivariate(1 - ofNegative)
 	return func(area, negatives, positives float64) float64 {
 		miss := min(area, 1-area) // which keeps the differences below accurate near 1
 		z := dist.NormalQuantile(miss)

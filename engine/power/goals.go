@@ -10,7 +10,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 )
 
-// A goal is a share of one class that is to be called rightly.
+// A goal is a sensitivity or specificity: the value that is expected, and the one to be exceeded.
 type goal struct{ expected, least float64 }
 
 func (g goal) isSet() bool { return g != goal{} }
@@ -65,7 +65,7 @@ func (g goal) power(cases, z float64) float64 {
 	return distuv.Binomial{N: cases, P: g.expected}.Survival(tooFew)
 }
 
-// steadyPower looks ahead over one tooth of the power's saw, which ends when one
+// steadyPower is the least power over the next sizes. Exact binomial power falls with size until one
 // more wrong call can be afforded.
 func (g goal) steadyPower(cases, z float64) float64 {
 	least := 1.0

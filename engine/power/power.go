@@ -1,8 +1,3 @@
-// Package power plans studies of diagnostic accuracy: it gives the power of a
-// given size, and the size for a given power.
-//
-// A [Design] describes one ROC curve against a goal, two curves, goals for
-// sensitivity and specificity, or a reader study whose variances come from a pilot.
 package power
 
 import (
@@ -22,13 +17,13 @@ import (
 //
 //cadxlab:type Design
 type Design struct {
-	AUC  float64 // the area expected
-	Null float64 // for one curve: the area to beat; 0.5 by default
+	AUC  float64 // the expected AUC
+	Null float64 // for one curve: the AUC of the null hypothesis; 0.5 by default
 
-	Second      float64 // for two curves: the other's area
-	Correlation float64 `zero:"ok"` // of their two estimates: 0 on separate cases, often near 0.5 on the same
+	Second      float64 // for two curves: the expected AUC of the second
+	Correlation float64 `zero:"ok"` // of the two AUCs: 0 on separate cases, often near 0.5 on the same cases
 
-	// B is the binormal slope: the spread of the negatives' scores over that of
+	// B is the binormal slope: the SD of the negatives' scores divided by that of
 	// the positives'. By default the plan is safe for any B from 0.5 to 1.
 	B float64
 	// Variance replaces the safe default by one formula: "obuchowski", as in pROC,
@@ -149,7 +144,8 @@ func SampleSize(design Design) (*Plan, error) {
 	// Power can fall again in a huge reader study, so grow to the first size that is enough.
 	low, high := 2, 2
 	for best := 0.0; !(reached(high) >= target); low, high = high+1, high+high/4+1 {
-		if best = max(best, reached(high)); high > largestSize {
+		best = max(best, reached(high))
+		if high > largestSize {
 			return nil, fmt.Errorf("no number of cases gives a power above %.3f; "+
 				"the study needs a larger effect or, if it has readers, more Readers", best)
 		}
@@ -194,11 +190,13 @@ func (p *planner) at(negatives, positives int) *Plan {
 
 func newPlanner(d Design) (*planner, error) {
 	p := &planner{ratio: cmp.Or(d.Ratio, 1)}
-	p.Alpha, p.OneSided = cmp.Or(d.Alpha, 0.05), d.OneSided
+	p.Alpha = cmp.Or(d.Alpha, 0.05)
+	p.OneSided = d.OneSided
 	hasGoals := cmp.Or(d.Sensitivity, d.Specificity, d.SensitivityGoal, d.SpecificityGoal) != 0
 	hasCurves := cmp.Or(d.AUC, d.Second, d.Null, d.Correlation, d.B) != 0 || d.Variance != ""
 	if d.Margin != 0 || hasGoals { // the verdict is then one limit of a 95% interval
-		p.Alpha, p.OneSided = cmp.Or(d.Alpha, 0.025), true
+		p.Alpha = cmp.Or(d.Alpha, 0.025)
+		p.OneSided = true
 	}
 	switch {
 	case !(p.Alpha > 0 && p.Alpha < 0.5):

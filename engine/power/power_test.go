@@ -38,7 +38,9 @@ func TestOneCurveAgreesWithPROC(t *testing.T) {
 // pROC 1.19.1 gives these positives for uncorrelated binormal curves, the lower one
 // first. Its variance is 0.5% larger, since it does not round Obuchowski's 0.0099.
 func TestTwoCurvesAgreeWithPROCInEitherOrder(t *testing.T) {
-	for want, d := range map[float64]Design{203.5892: {AUC: 0.75, Second: 0.85}, 76.92972: {AUC: 0.8, Second: 0.95, Ratio: 2, Power: 0.9}} {
+	for want, d := range map[float64]Design{
+		203.5892: {AUC: 0.75, Second: 0.85}, 76.92972: {AUC: 0.8, Second: 0.95, Ratio: 2, Power: 0.9},
+	} {
 		for range 2 {
 			if p := must(SampleSize(d)); p.Positives != int(math.Ceil(want/1.005)) {
 				t.Errorf("%+v gave %+v, want %v positives", d, p, want)
@@ -130,8 +132,10 @@ func TestDefaultPlansAreLargeEnough(t *testing.T) {
 // The pilot is Van Dyke's study, and the figures are from RJafroc's chapter on sample sizes.
 func TestReaderStudiesAgreeWithRJafroc(t *testing.T) {
 	pilot := &mrmc.Study{
-		Var: .0008022883, Cov1: .0003466137, Cov2: .0003440748, Cov3: .0002390284, MSTR: .00055103062, Difference: -.04380032,
-		Cases: 114, Negatives: 69, Positives: 45, Readers: make([]string, 5), Treatments: make([]mrmc.Treatment, 2),
+		Var: .0008022883, Cov1: .0003466137, Cov2: .0003440748, Cov3: .0002390284, MSTR: .00055103062,
+		Difference: -.04380032,
+		Cases:      114, Negatives: 69, Positives: 45, Readers: make([]string, 5),
+		Treatments: make([]mrmc.Treatment, 2),
 	}
 	for readers, want := range map[int]int{4: 1089, 5: 344, 6: 251, 8: 188, 10: 163, 20: 126, 50: 109, 100: 103} {
 		if p := must(SampleSize(Design{Pilot: pilot, Readers: readers})); p.Cases != want {
@@ -157,7 +161,8 @@ func TestReaderStudiesAgreeWithRJafroc(t *testing.T) {
 		t.Errorf("%+v", p)
 	}
 	pilot.Fixed = mrmc.FixedNone
-	if _, err := SampleSize(Design{Pilot: pilot, Readers: 2, Difference: 0.01}); !strings.Contains(fmt.Sprint(err), "more Readers") {
+	_, err := SampleSize(Design{Pilot: pilot, Readers: 2, Difference: 0.01})
+	if !strings.Contains(fmt.Sprint(err), "more Readers") {
 		t.Error(err)
 	}
 }

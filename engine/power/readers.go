@@ -150,7 +150,8 @@ func (p *planner) forReadersGoals(d Design) error {
 		// The interval is made on the logit scale. It reaches at least as far as
 		// Banerjee's, and as the rule of three.
 		onLogit := (dist.Logit(g.expected) - dist.Logit(g.least)) * g.expected * (1 - g.expected) / se
-		t, z := dist.TQuantile(1-p.tail(), float64(p.Readers-1)), dist.NormalQuantile(1-p.tail())
+		t := dist.TQuantile(1-p.tail(), float64(p.Readers-1))
+		z := dist.NormalQuantile(1 - p.tail())
 		banerjee := math.Sqrt(s.ofReaders*t*t + (1-s.ofReaders)*z*z)
 		unseen := 1 - math.Pow(2*p.tail(), 1/cases)
 		return min(p.powerOfT(onLogit, s.freedom), dist.Normal(onLogit-banerjee),

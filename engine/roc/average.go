@@ -10,10 +10,10 @@ import (
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
-// Average returns the binormal curve whose A and B are the means of the curves'
-// own. It fits any that are empirical, and keeps the proper model if all have
-// it. If one has no finite A and B, as a perfect curve has not, it does what
-// averageTPF does and says so. The interval is for the mean of independent curves.
+// Average returns the binormal curve whose A and B are the means of those of the curves.
+// Empirical curves are fitted first. If all are proper binormal fits, so is the result.
+// If a curve has no finite A and B, as when it is perfect, the result is that of averageTPF,
+// with a note. The confidence interval assumes that the curves are independent.
 //
 //	model := Binormal{A: 1.5, B: 0.7}
 //	average(roc(simulate(model, 200, 1).Scores("x1")), roc(simulate(model, 200, 2).Scores("x1")))
@@ -35,7 +35,8 @@ func Average(ctx context.Context, curves ...*Curve) (*Curve, error) {
 	}
 	m := model{proper: proper}
 	for _, f := range fits {
-		m.a, m.b = m.a+f.A/float64(len(fits)), m.b+f.B/float64(len(fits))
+		m.a += f.A / float64(len(fits))
+		m.b += f.B / float64(len(fits))
 	}
 	if !m.smooth() {
 		c, err := AverageTPF(curves...)
@@ -46,7 +47,8 @@ func Average(ctx context.Context, curves ...*Curve) (*Curve, error) {
 	}
 	c := blank(KindAverage)
 	c.setModel(m)
-	c.SEA, c.SEB = errorOfMean(fits, func(f *Curve) float64 { return f.A }), errorOfMean(fits, func(f *Curve) float64 { return f.B })
+	c.SEA = errorOfMean(fits, func(f *Curve) float64 { return f.A })
+	c.SEB = errorOfMean(fits, func(f *Curve) float64 { return f.B })
 	c.setSpread(fits, "a and b")
 	return c, nil
 }
@@ -76,7 +78,8 @@ func AverageTPF(curves ...*Curve) (*Curve, error) {
 // setMeanTPF sets the points to the curves' weighted mean TPF at evenly spaced FPFs.
 func (c *Curve) setMeanTPF(curves []*Curve, weights []float64) {
 	const steps = 1000
-	c.FPF, c.TPF = make([]float64, steps+2), make([]float64, steps+2)
+	c.FPF = make([]float64, steps+2)
+	c.TPF = make([]float64, steps+2)
 	for k, curve := range curves {
 		curve = curve.intact()
 		polyline{curve.FPF, curve.TPF}.addRises(c.TPF[1:], weights[k])
@@ -84,7 +87,8 @@ func (c *Curve) setMeanTPF(curves []*Curve, weights []float64) {
 	sum := 0.0
 	for i, rise := range c.TPF[1:] {
 		sum += rise
-		c.FPF[i+1], c.TPF[i+1] = float64(i)/steps, min(sum, 1)
+		c.FPF[i+1] = float64(i) / steps
+		c.TPF[i+1] = min(sum, 1)
 	}
 	c.TPF[steps+1] = 1
 }
@@ -104,15 +108,16 @@ func CheckAll(curves []*Curve) error {
 
 // setSpread gives an average its interval, from the spread of the curves' areas.
 func (c *Curve) setSpread(curves []*Curve, averaged string) {
-	c.Method, c.Level = fmt.Sprintf("mean %s of %d curves", averaged, len(curves)), curves[0].Level
+	c.Method = fmt.Sprintf("mean %s of %d curves", averaged, len(curves))
+	c.Level = curves[0].Level
 	for _, curve := range curves {
 		c.Apparent = c.Apparent || curve.Apparent
 		c.Notes = curve.sample.addNotes(c.Notes)
 	}
 	c.SE = errorOfMean(curves, func(f *Curve) float64 { return f.AUC })
 	if c.SE*c.SE > noVariance {
-		others := float64(len(curves) - 1)
-		c.Low, c.High, c.P = freedom(others).onLogitScale(c.AUC, c.SE, c.Level)
+		df := freedom(len(curves) - 1)
+		c.Low, c.High, c.P = df.onLogitScale(c.AUC, c.SE, c.Level)
 		c.note("The interval comes from the spread of the curves. It is too narrow if they share cases.")
 	}
 }
@@ -137,6 +142,7 @@ func BinormalCurve(a, b float64) (*Curve, error) {
 	}
 	c := blank(KindExact)
 	c.setModel(m)
-	c.SE, c.Low, c.High = 0, c.AUC, c.AUC
+	c.SE = 0
+	c.Low, c.High = c.AUC, c.AUC
 	return c, nil
 }

@@ -52,24 +52,31 @@ func TestPairingFollowsIdentity(t *testing.T) {
 		a, b            data.Scores
 		option, outcome string
 	}{
-		"reordered rows":          {first, shuffled, "", "same"},
-		"cases of one file":       {with(first, "f", 0, true), with(shuffled, "f", 80, true), "", "same"},
-		"disjoint rows":           {data.SubsetScores(first, every(2, 0)), data.SubsetScores(second, every(2, 1)), "", "unpaired"},
+		"reordered rows":    {first, shuffled, "", "same"},
+		"cases of one file": {with(first, "f", 0, true), with(shuffled, "f", 80, true), "", "same"},
+		"disjoint rows": {
+			data.SubsetScores(first, every(2, 0)), data.SubsetScores(second, every(2, 1)), "", "unpaired",
+		},
 		"equal length, two files": {first, with(second, "other", 0, false), "", "unpaired"},
-		"two files, same truths":  {with(shuffled, "f", 0, false), with(shuffled, "g", 0, false), "", "agree row for row"},
-		"two files, alternating":  {with(alternating, "f", 0, false), with(alternating, "g", 0, false), "", "unpaired"},
-		"two files, same names":   {with(first, "f", 0, true), with(shuffled, "g", 0, true), "", "share Case names"},
-		"two files, told":         {with(first, "f", 0, true), with(shuffled, "g", 0, true), "paired", "same"},
-		"overlap":                 {first, data.SubsetScores(second, every(2, 0)), "", "overlap in part"},
-		"overlap, told":           {first, data.SubsetScores(second, every(2, 0)), "paired", "paired"},
-		"unknown":                 {with(first, "", 0, false), second, "", "do not say"},
-		"built":                   {with(first, data.Built+"a", 0, false), with(second, data.Built+"b", 0, false), "", "do not say"},
-		"unknown, told":           {with(first, "", 0, false), second, "paired", "same"},
-		"unknown and reordered":   {with(first, "", 0, false), shuffled, "paired", "different truth"},
-		"other truth":             {first, flipped, "", "different truth"},
-		"overruled":               {first, second, "unpaired", "unpaired"},
+		"two files, same truths": {
+			with(shuffled, "f", 0, false), with(shuffled, "g", 0, false), "", "agree row for row",
+		},
+		"two files, alternating": {with(alternating, "f", 0, false), with(alternating, "g", 0, false), "", "unpaired"},
+		"two files, same names":  {with(first, "f", 0, true), with(shuffled, "g", 0, true), "", "share Case names"},
+		"two files, told":        {with(first, "f", 0, true), with(shuffled, "g", 0, true), "paired", "same"},
+		"overlap":                {first, data.SubsetScores(second, every(2, 0)), "", "overlap in part"},
+		"overlap, told":          {first, data.SubsetScores(second, every(2, 0)), "paired", "paired"},
+		"unknown":                {with(first, "", 0, false), second, "", "do not say"},
+		"built": {
+			with(first, data.Built+"a", 0, false), with(second, data.Built+"b", 0, false), "", "do not say",
+		},
+		"unknown, told":         {with(first, "", 0, false), second, "paired", "same"},
+		"unknown and reordered": {with(first, "", 0, false), shuffled, "paired", "different truth"},
+		"other truth":           {first, flipped, "", "different truth"},
+		"overruled":             {first, second, "unpaired", "unpaired"},
 	} {
-		d, err := Compare(t.Context(), must(New(test.a, Options{})), must(New(test.b, Options{})), Comparison{Pairing: test.option})
+		first, second := must(New(test.a, Options{})), must(New(test.b, Options{}))
+		d, err := Compare(t.Context(), first, second, Comparison{Pairing: test.option})
 		got := fmt.Sprint(err)
 		switch {
 		case err != nil:
@@ -80,7 +87,8 @@ func TestPairingFollowsIdentity(t *testing.T) {
 		default:
 			got = "paired"
 		}
-		if got != test.outcome && (err == nil || !strings.Contains(test.outcome, " ") || !strings.Contains(got, test.outcome)) {
+		if got != test.outcome &&
+			(err == nil || !strings.Contains(test.outcome, " ") || !strings.Contains(got, test.outcome)) {
 			t.Errorf("%s: got %s, want %s", name, got, test.outcome)
 		}
 	}
@@ -93,14 +101,19 @@ func TestMethodsAgreeAndUseTheSameTail(t *testing.T) {
 		reference := must(Compare(t.Context(), a, b, Comparison{Pairing: pairing}))
 		for _, method := range []string{"delong", "bootstrap", "binormal"} {
 			test := func(side string) *Difference {
-				return must(Compare(t.Context(), a, b, Comparison{Pairing: pairing, Method: method, Alternative: side, Count: 1000}))
+				return must(Compare(t.Context(), a, b, Comparison{
+					Pairing: pairing, Method: method, Alternative: side, Count: 1000,
+				}))
 			}
-			both, above, below := test(""), test("greater"), test("less")
+			both := test("")
+			above := test("greater")
+			below := test("less")
 			near(t, pairing+" "+method+" SE ratio", both.SE/reference.SE, 1, 0.1)
 			near(t, "greater", above.P, both.P/2, 1e-12)
 			near(t, "less", below.P, 1-both.P/2, 1e-12)
 		}
-		fits := must(Compare(t.Context(), must(a.Proper(t.Context())), must(b.Proper(t.Context())), Comparison{Pairing: pairing}))
+		properA, properB := must(a.Proper(t.Context())), must(b.Proper(t.Context()))
+		fits := must(Compare(t.Context(), properA, properB, Comparison{Pairing: pairing}))
 		near(t, "SE ratio of proper fits", fits.SE/reference.SE, 1, 0.1)
 	}
 	// At a margin equal to the interval's end, the one-sided p is half of 5%.
@@ -111,13 +124,18 @@ func TestMethodsAgreeAndUseTheSameTail(t *testing.T) {
 func TestNoVarianceGivesNoBogusP(t *testing.T) {
 	first, _ := twoReadings(3, 50)
 	c := must(New(first, Options{}))
-	for _, options := range []Comparison{{}, {Method: "bootstrap"}, {Method: "binormal"}, {Specificity: 0.9}, {Alternative: "less"}} {
+	for _, options := range []Comparison{
+		{}, {Method: "bootstrap"}, {Method: "binormal"}, {Specificity: 0.9}, {Alternative: "less"},
+	} {
 		if d := must(Compare(t.Context(), c, c, options)); d.P != 1 || d.Difference != 0 || d.Notes == nil {
 			t.Errorf("%+v gave %+v", options, d)
 		}
 	}
 	perfect, constant := rated([]int{9, 0}, []int{0, 9}), rated([]int{9}, []int{9})
-	for _, d := range []*Difference{must(Compare(t.Context(), perfect, constant, Comparison{})), must(Compare(t.Context(), c, c, Comparison{Margin: 0.1}))} {
+	for _, d := range []*Difference{
+		must(Compare(t.Context(), perfect, constant, Comparison{})),
+		must(Compare(t.Context(), c, c, Comparison{Margin: 0.1})),
+	} {
 		if !math.IsNaN(d.P) {
 			t.Errorf("%+v", d)
 		}
@@ -136,7 +154,8 @@ func TestBootstrapAgreesWithDeLongOnAnyNumberOfWorkers(t *testing.T) {
 		near(t, "SE ratio", b.SE/plain.SE, 1, 0.06)
 		near(t, "low", b.Low, plain.Low, plain.SE/4)
 		near(t, "high", b.High, plain.High, plain.SE/4)
-		if again := must(c.Bootstrap(parallel.WithWorkers(t.Context(), 3), 2000, 1)); again.Low != b.Low || !slices.Equal(again.Band.High, b.Band.High) {
+		again := must(c.Bootstrap(parallel.WithWorkers(t.Context(), 3), 2000, 1))
+		if again.Low != b.Low || !slices.Equal(again.Band.High, b.Band.High) {
 			t.Error("the result depends on the workers")
 		}
 		for i, fpf := range b.Band.FPF {
@@ -150,7 +169,7 @@ func TestBootstrapAgreesWithDeLongOnAnyNumberOfWorkers(t *testing.T) {
 func TestJackknifeLeavesEachCaseOut(t *testing.T) {
 	s, _ := twoReadings(5, 15)
 	for _, partial := range [][]float64{nil, {0, 0.3}} {
-		j := must(LeaveCasesOut(t.Context(), must(New(s, Options{})), Comparison{Partial: partial}))
+		j := must(must(New(s, Options{})).Jackknife(t.Context(), Comparison{Partial: partial}))
 		for i, got := range j.Without {
 			c := must(New(data.SubsetScores(s, slices.Delete(slices.Clone(s.Row), i, i+1)), Options{}))
 			if partial != nil {
@@ -187,7 +206,8 @@ func TestJointFitRecoversItsModel(t *testing.T) {
 		near(t, fmt.Sprint("parameter ", i), x[i], want, 3.5*math.Sqrt(covariance.At(i, i)))
 	}
 	jointly := must(Compare(t.Context(), curves[0], curves[1], Comparison{Method: "binormal"}))
-	apart := must(Compare(t.Context(), must(curves[0].Binormal(t.Context())), must(curves[1].Binormal(t.Context())), Comparison{}))
+	fitA, fitB := must(curves[0].Binormal(t.Context())), must(curves[1].Binormal(t.Context()))
+	apart := must(Compare(t.Context(), fitA, fitB, Comparison{}))
 	near(t, "ratio of errors", jointly.SE/apart.SE, 1, 0.05)
 	near(t, "p of equal curves", jointly.PCurve, 0, 1e-12)
 }

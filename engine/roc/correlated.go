@@ -5,202 +5,58 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 )
 
-// jointCategories is the most categories that either curve has in the joint fit.
-const jointCategories = 20
+// errNoJointMaximum arises with few cases, or when a correlation runs to 1.
+var errNoJointMaximum = errors.New("the joint binormal likelihood has no peak")
 
-// A joint is the bivariate binormal model of two ratings of the same cases (Metz,
-// Wang and Kronman, 1984). Its parameters are a and b of each curve, each
-// class's correlation as an inverse tanh, and then each curve's cuts.
-type joint struct {
-	sizes  [2]int       // categories of each curve
-	counts [2][]float64 // of each class, in each pair of categories
-	totals [2]float64
-}
-
-const (
-	firstCorrelation = 4
-	firstCut         = 6
-)
-
-// errNoJointPeak arises with few cases, or when a correlation runs to 1.
-var errNoJointPeak = errors.New("the joint binormal likelihood has no peak")
-
+// correlatedBinormal is Metz's paired test, from the joint fit of both curves.
 func (c *comparer) correlatedBinormal(ctx context.Context) (*Difference, error) {
 	j, start, same, err := newJoint(ctx, c.curves)
 	if err != nil {
 		return nil, err
 	}
-	x, covariance := start, mat.NewSymDense(len(start), nil)
+	x := start
+	covariance := mat.NewSymDense(len(start), nil)
 	if !same {
 		if x, covariance, err = j.maximise(ctx, start); err != nil {
 			return nil, err
 		}
 	}
-	first, second := model{a: x[0], b: x[1]}, model{a: x[2], b: x[3]}
-	up, down := first.aucSlopes(), second.aucSlopes()
-	v := covariance.SliceSym(0, firstCorrelation)
-	between := func(p, q []float64) float64 {
-		return mat.Inner(mat.NewVecDense(len(p), p), v, mat.NewVecDense(len(q), q)) * c.inflation()
+	first := model{a: x[0], b: x[1]}
+	second := model{a: x[2], b: x[3]}
+	parameters := covariance.SliceSym(0, firstCorrelation) // a and b of each curve
+	covarianceOf := func(p, q []float64) float64 {
+		return mat.Inner(mat.NewVecDense(len(p), p), parameters, mat.NewVecDense(len(q), q)) * c.inflation()
 	}
-	area, a, b := []float64{up[0], up[1], -down[0], -down[1]}, []float64{1, 0, -1, 0}, []float64{0, 1, 0, -1}
-	d, err := Test(first.auc(), second.auc(), math.Sqrt(max(between(area, area), 0)), c.freedom([2]float64{}), c.options)
+
+	// The variance of the difference in area, by the delta method.
+	ofFirst, ofSecond := first.aucSlopes(), second.aucSlopes()
+	area := []float64{ofFirst[0], ofFirst[1], -ofSecond[0], -ofSecond[1]}
+	se := math.Sqrt(max(covarianceOf(area, area), 0))
+	d, err := Test(first.auc(), second.auc(), se, c.freedom([2]float64{}), c.options)
 	if err != nil {
 		return nil, err
 	}
-	gapA, gapB, aa, ab, bb := x[0]-x[2], x[1]-x[3], between(a, a), between(a, b), between(b, b)
-	d.PCurve = dist.FTail((bb*gapA*gapA-2*ab*gapA*gapB+aa*gapB*gapB)/(aa*bb-ab*ab)/2, 2, d.DF)
+
+	// Wald's test that the curves have the same a and the same b.
+	contrastA := []float64{1, 0, -1, 0}
+	contrastB := []float64{0, 1, 0, -1}
+	gapA := first.a - second.a
+	gapB := first.b - second.b
+	varA := covarianceOf(contrastA, contrastA)
+	varB := covarianceOf(contrastB, contrastB)
+	covAB := covarianceOf(contrastA, contrastB)
+	chiSquared := (varB*gapA*gapA - 2*covAB*gapA*gapB + varA*gapB*gapB) / (varA*varB - covAB*covAB)
+	d.PCurve = dist.FTail(chiSquared/2, 2, d.DF)
 	d.Method = "Metz's correlated binormal test"
 	if max(len(c.curves[0].FPF), len(c.curves[1].FPF)) > jointCategories+1 {
-		d.Notes = append(d.Notes, fmt.Sprintf("The joint fit groups each curve's scores into at most %d categories.", jointCategories))
+		d.Notes = append(d.Notes, fmt.Sprintf("The joint fit groups each curve's scores into at most %d categories.",
+			jointCategories))
 	}
 	return d, nil
-}
-
-// newJoint tallies the pairs of categories, and starts from each curve's own fit.
-// It also reports whether every case has the same category in both.
-func newJoint(ctx context.Context, curves [2]*Curve) (j *joint, start []float64, same bool, err error) {
-	j, start = new(joint), make([]float64, firstCut)
-	var category [2][]int
-	for side, c := range curves {
-		runs, runOf := c.runs()
-		group := runs.groups(jointCategories)
-		t := runs.grouped(group)
-		if len(t) < 3 || t.coarse(len(t)).degenerate(false) != nil {
-			return nil, nil, false, errNoJointPeak
-		}
-		f := fitBinormal(ctx, t)
-		start[2*side], start[2*side+1], j.sizes[side], j.totals = f.a, f.b, len(t), t.totals()
-		start = slices.Concat(start, f.cuts)
-		for _, point := range c.pointOfRows() {
-			category[side] = append(category[side], group[runOf[point]])
-		}
-	}
-	j.counts = [2][]float64{make([]float64, j.sizes[0]*j.sizes[1]), make([]float64, j.sizes[0]*j.sizes[1])}
-	for i, class := range curves[0].sample.class {
-		j.counts[class][category[0][i]*j.sizes[1]+category[1][i]]++
-	}
-	return j, start, slices.Equal(category[0], category[1]), ctx.Err()
-}
-
-// maximise climbs by Fisher scoring, and returns the peak and the inverse information there.
-func (j *joint) maximise(ctx context.Context, x []float64) ([]float64, *mat.SymDense, error) {
-	const iterations, halvings, strongest = 200, 30, 3.8 // tanh 3.8 is 0.999
-	logL, gradient, information := j.evaluate(x)
-	for range iterations {
-		var factors mat.Cholesky
-		var step mat.VecDense
-		if ctx.Err() != nil || !factors.Factorize(information) || factors.SolveVecTo(&step, gradient) != nil {
-			break
-		}
-		rose := false
-		for size, halved := 1.0, 0; halved < halvings; size, halved = size/2, halved+1 {
-			trial := slices.Clone(x)
-			for i := range trial {
-				trial[i] += size * step.AtVec(i)
-			}
-			for i := firstCorrelation; i < firstCut; i++ {
-				trial[i] = min(max(trial[i], x[i]-1, -strongest), x[i]+1, strongest)
-			}
-			if l, g, h := j.evaluate(trial); l > logL {
-				rose, x, logL, gradient, information = l-logL > 1e-9, trial, l, g, h
-				break
-			}
-		}
-		if !rose {
-			var covariance mat.SymDense
-			if mat.Dot(&step, gradient) > 0.1 || factors.InverseTo(&covariance) != nil {
-				break
-			}
-			return x, &covariance, nil
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, nil, err
-	}
-	return nil, nil, errNoJointPeak
-}
-
-// An edge is one side of a category, on a class's own normal scale.
-type edge struct {
-	at, cut float64
-	index   int // of the cut among the parameters, or -1 at infinity
-}
-
-func (j *joint) edges(x []float64, side, class int) []edge {
-	edges, first := []edge{{at: math.Inf(-1), index: -1}}, firstCut+side*(j.sizes[0]-1)
-	for i := first; i < first+j.sizes[side]-1; i++ {
-		e := edge{at: x[i], cut: x[i], index: i}
-		if class == 1 {
-			e.at = x[2*side] + x[2*side+1]*x[i]
-		}
-		edges = append(edges, e)
-	}
-	return append(edges, edge{at: math.Inf(1), index: -1})
-}
-
-// evaluate returns the log likelihood, its gradient and the expected information.
-func (j *joint) evaluate(x []float64) (logL float64, gradient *mat.VecDense, information *mat.SymDense) {
-	gradient, information = mat.NewVecDense(len(x), nil), mat.NewSymDense(len(x), nil)
-	slope := mat.NewVecDense(len(x), nil)
-	for class := range 2 {
-		corners := j.corners(x, class)
-		width := j.sizes[1] + 1
-		for cell, n := range j.counts[class] {
-			k := cell/j.sizes[1]*width + cell%j.sizes[1]
-			p := 0.0
-			slope.Zero()
-			for i, corner := range []int{k, k + width + 1, k + 1, k + width} {
-				sign := float64(1 - 2*(i/2))
-				p += sign * corners[corner].p
-				slope.AddScaledVec(slope, sign, corners[corner].slope)
-			}
-			if p < 1e-13 { // what is left is rounding
-				if n > 0 || p < -1e-9 {
-					return math.Inf(-1), gradient, information
-				}
-				continue
-			}
-			logL += n * math.Log(p)
-			gradient.AddScaledVec(gradient, n/p, slope)
-			information.SymRankOne(information, j.totals[class]/p, slope)
-		}
-	}
-	return logL, gradient, information
-}
-
-// A corner is the share of a class above a pair of cuts, with its derivatives.
-type corner struct {
-	p     float64
-	slope *mat.VecDense
-}
-
-func (j *joint) corners(x []float64, class int) (corners []corner) {
-	rho := math.Tanh(x[firstCorrelation+class])
-	normal, across := dist.NewBivariate(rho), j.edges(x, 1, class)
-	for _, u := range j.edges(x, 0, class) {
-		for _, v := range across {
-			slope := make([]float64, len(x))
-			byU, byV, byRho := normal.Slopes(u.at, v.at)
-			slope[firstCorrelation+class] = byRho * (1 - rho*rho)
-			for side, e := range []edge{u, v} {
-				by := [2]float64{byU, byV}[side]
-				switch {
-				case e.index < 0:
-				case class == 0:
-					slope[e.index] = by
-				default:
-					slope[e.index], slope[2*side], slope[2*side+1] = by*x[2*side+1], by, by*e.cut
-				}
-			}
-			corners = append(corners, corner{normal.CDF(u.at, v.at), mat.NewVecDense(len(x), slope)})
-		}
-	}
-	return corners
 }

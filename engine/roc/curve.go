@@ -1,16 +1,10 @@
-// Package roc is receiver operating characteristic analysis: empirical and
-// fitted curves, their intervals, thresholds and comparisons.
 package roc
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"unsafe"
-
-	"github.com/cespare/xxhash/v2"
 )
 
 // The kinds of curve.
@@ -32,12 +26,12 @@ type Curve struct {
 	Kind string // "empirical", "binormal", "proper binormal", "within sites", "average" or "exact"
 
 	AUC       float64 // the area under the curve
-	SE        float64 // the area's standard error
-	Low, High float64 // the area's confidence interval
-	Level     float64 // of the interval, such as 0.95
-	P         float64 // two-sided, against an area of 0.5
-	Method    string  // how the interval was made
-	Apparent  bool    // the classifier has seen the cases, so the figures are too good
+	SE        float64 // the standard error of the AUC
+	Low, High float64 // the confidence interval of the AUC
+	Level     float64 // the confidence level, such as 0.95
+	P         float64 // the two-sided p-value against an AUC of 0.5
+	Method    string  // how the interval was computed
+	Apparent  bool    // the classifier was trained on these cases, so the figures are optimistic
 
 	FPF, TPF  []float64 // the points, from (0, 0) to (1, 1)
 	Threshold []float64 // of an empirical curve: point i calls a score of Threshold[i] or more positive
@@ -45,12 +39,12 @@ type Curve struct {
 
 	A, B          float64 // of a fitted curve: the binormal intercept and slope
 	SEA, SEB      float64 // their standard errors
-	C, Da         float64 // the same pair as the proper model states it
+	C, Da         float64 // the same two parameters in the form of the proper binormal model
 	LogLikelihood float64 // of a fitted curve
 
-	Rows, Cases          int       // what the curve was made from
-	Negatives, Positives int       // rows of each class
-	FoldAUC              []float64 // of cross-validated scores: each fold's area, NaN if it lacks a class
+	Rows, Cases          int       // the numbers of rows and cases behind the curve
+	Negatives, Positives int       // the number of rows in each class
+	FoldAUC              []float64 // of cross-validated scores: each fold's AUC, NaN if it lacks a class
 	Notes                []string  // what a reader of the figures must know
 
 	sample    *sample // the scores behind the curve, or nil
@@ -85,7 +79,9 @@ func Exact(fpf, tpf []float64, area float64) (*Curve, error) {
 	if math.IsNaN(area) {
 		area = line.area(0, 1)
 	}
-	c.FPF, c.TPF, c.AUC, c.SE, c.Low, c.High = line.x, line.y, area, 0, area, area
+	c.FPF, c.TPF = line.x, line.y
+	c.AUC, c.SE = area, 0
+	c.Low, c.High = area, area
 	return c, nil
 }
 
@@ -93,19 +89,24 @@ func Exact(fpf, tpf []float64, area float64) (*Curve, error) {
 // and untangles those that do not, and adds the corners.
 func throughPoints(fpf, tpf []float64) (polyline, error) {
 	if len(fpf) != len(tpf) || len(fpf) == 0 {
-		return polyline{}, fmt.Errorf("there are %d FPFs and %d TPFs; give one of each for every point", len(fpf), len(tpf))
+		return polyline{}, fmt.Errorf("there are %d FPFs and %d TPFs; give one of each for every point",
+			len(fpf), len(tpf))
 	}
 	for i := range fpf {
 		if !isFraction(fpf[i]) || !isFraction(tpf[i]) {
-			return polyline{}, fmt.Errorf("point %d is (%v, %v); fractions must be between 0 and 1", i+1, fpf[i], tpf[i])
+			return polyline{}, fmt.Errorf("point %d is (%v, %v); fractions must be between 0 and 1",
+				i+1, fpf[i], tpf[i])
 		}
 	}
-	x, y := slices.Sorted(slices.Values(fpf)), slices.Sorted(slices.Values(tpf))
+	x := slices.Sorted(slices.Values(fpf))
+	y := slices.Sorted(slices.Values(tpf))
 	if x[0] > 0 || y[0] > 0 {
-		x, y = slices.Insert(x, 0, 0), slices.Insert(y, 0, 0)
+		x = slices.Insert(x, 0, 0)
+		y = slices.Insert(y, 0, 0)
 	}
 	if last := len(x) - 1; x[last] < 1 || y[last] < 1 {
-		x, y = append(x, 1), append(y, 1)
+		x = append(x, 1)
+		y = append(y, 1)
 	}
 	return polyline{x, y}, nil
 }
@@ -144,95 +145,17 @@ func Labelled(figure string, apparent bool) string {
 }
 
 // Empirical returns the empirical curve that a fit was made to, and otherwise nil.
-func Empirical(fit *Curve) *Curve {
-	if fit.empirical == nil {
+//
+//cadxlab:hide
+func (c *Curve) Empirical() *Curve {
+	if c.empirical == nil {
 		return nil
 	}
-	return fit.empirical.clone()
-}
-
-// clone returns a curve that shares nothing changeable with c.
-func (c *Curve) clone() *Curve {
-	copied := *c
-	copied.FPF = slices.Clone(c.FPF)
-	copied.TPF = slices.Clone(c.TPF)
-	copied.Threshold = slices.Clone(c.Threshold)
-	copied.FoldAUC = slices.Clone(c.FoldAUC)
-	copied.Notes = slices.Clone(c.Notes)
-	if b := c.Band; b != nil {
-		copied.Band = &Band{slices.Clone(b.FPF), slices.Clone(b.Low), slices.Clone(b.High)}
-	}
-	return &copied
-}
-
-// intact returns an empirical curve with the points that its scores give, whatever
-// was done to its fields since. It returns any other curve as it is.
-func (c *Curve) intact() *Curve {
-	if c == nil || c.sample == nil || c.Kind != KindEmpirical || c.digest == c.digestOfPoints() {
-		return c
-	}
-	return c.retraced()
-}
-
-// retraced returns the empirical curve of all of c's rows, with c's area and interval.
-func (c *Curve) retraced() *Curve {
-	copied := *c
-	copied.Kind = KindEmpirical
-	copied.setCounts()
-	copied.trace()
-	copied.AUC = c.AUC
-	return &copied
-}
-
-func (c *Curve) digestOfPoints() uint64 {
-	h := xxhash.New()
-	for _, values := range [][]float64{c.FPF, c.TPF, c.Threshold} {
-		_, _ = h.Write(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 8*len(values))) // it cannot fail
-	}
-	return h.Sum64()
-}
-
-// thresholds returns the curve on which thresholds act. One threshold serves all sites.
-func (c *Curve) thresholds() (*Curve, error) {
-	if c != nil && c.Kind == KindWithinSites && c.sample != nil {
-		return c.retraced(), nil
-	}
-	c = c.intact()
-	return c, c.checkEmpirical()
+	return c.empirical.clone()
 }
 
 func (c *Curve) note(format string, values ...any) {
 	c.Notes = append(c.Notes, fmt.Sprintf(format, values...))
-}
-
-func (c *Curve) check() error {
-	if c == nil || len(c.FPF) < 2 || len(c.FPF) != len(c.TPF) {
-		return errors.New("the curve is empty; make one with roc")
-	}
-	return nil
-}
-
-// checkPoints reports a curve with no scores to restore its points from, whose points were put out of order.
-func (c *Curve) checkPoints() error {
-	if err := c.check(); err != nil || c.Kind == KindEmpirical && c.sample != nil {
-		return err
-	}
-	last := len(c.FPF) - 1
-	if c.FPF[0] != 0 || c.TPF[0] != 0 || c.FPF[last] != 1 || c.TPF[last] != 1 || !slices.IsSorted(c.FPF) {
-		return errors.New("the curve's FPF or TPF was changed, and no longer rises from 0 to 1; change a copy of them")
-	}
-	return nil
-}
-
-// checkEmpirical reports a curve that does not come straight from scores.
-func (c *Curve) checkEmpirical() error {
-	if err := c.check(); err != nil {
-		return err
-	}
-	if c.Kind != KindEmpirical || c.sample == nil {
-		return fmt.Errorf("this needs an empirical curve, as roc makes from scores, but the curve is %s", c.Kind)
-	}
-	return nil
 }
 
 func isFraction(x float64) bool { return x >= 0 && x <= 1 }

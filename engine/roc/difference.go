@@ -14,20 +14,20 @@ import (
 //
 //cadxlab:options Comparison
 type Comparison struct {
-	Pairing string // "paired" or "unpaired"; by default the rows' identity decides
+	Pairing string // "paired" or "unpaired"; by default curves of the same rows are paired
 	Method  string // "delong", "bootstrap", or "binormal" for Metz's test
 
 	Partial     []float64 // compare the areas between these two FPFs
 	PartialTPF  []float64 // compare the areas between these two TPFs
 	Specificity float64   // compare the sensitivities at this specificity
 	Sensitivity float64   // compare the specificities at this sensitivity
-	At          float64   // for FROC curves: compare the sensitivities at this many false marks an image
+	At          float64   // for FROC curves: compare the sensitivities at this many false marks per image
 
 	Alternative string  // "two-sided", or that the first is "greater" or "less"
-	Margin      float64 `zero:"ok"` // test that the first is not worse by this much or more, one-sided at 2.5%
-	Level       float64 // of confidence; 0.95 by default
+	Margin      float64 `zero:"ok"` // the non-inferiority margin for the first curve, tested one-sided at 2.5%
+	Level       float64 // the confidence level; 0.95 by default
 
-	Count int // of bootstrap samples; 2,000 by default
+	Count int // the number of bootstrap resamples; 2,000 by default
 	Seed  int
 }
 
@@ -38,23 +38,23 @@ type Difference struct {
 	Measure       string    // what was compared, such as "AUC"
 	Names         [2]string // of the curves
 	First, Second float64   // the measure on each curve
-	Difference    float64   // First less Second
-	SE            float64   // of the difference
-	Low, High     float64   // its two-sided interval, whatever the Alternative
-	Level         float64   // of the interval
+	Difference    float64   // First minus Second
+	SE            float64   // the standard error of the difference
+	Low, High     float64   // its two-sided confidence interval, whatever the Alternative
+	Level         float64   // the confidence level
 	Z             float64   // (Difference + Margin) / SE
 	DF            float64   // Z's degrees of freedom; infinite for a normal test
-	P             float64   // NaN when the data give no variance to test with
-	PCurve        float64   // of Metz's paired test alone: against equal a and equal b, by a chi-squared with 2 degrees of freedom
+	P             float64   // the p-value; NaN when the data give no estimate of the variance
+	PCurve        float64   // only for Metz's paired test: the p-value against equal a and equal b
 	Paired        bool
 	Method        string
 	Alternative   string // "two-sided", "greater" or "less"
 	Margin        float64
 	NonInferior   bool // with a Margin: Low is above -Margin, so the one-sided P is below (1 - Level) / 2
-	Apparent      bool // a classifier has seen the cases
+	Apparent      bool // a classifier was trained on these cases
 	Notes         []string
 
-	// Two operating points differ in these, and the figures above, but for P, are NaN.
+	// A comparison of two operating points is in these fields. The figures above are then NaN, except P.
 	Sensitivity, Specificity *Difference
 	Ratios                   []Ratio // LR+ and then LR-
 }
@@ -75,7 +75,8 @@ func Test(first, second, se, freedom float64, options Comparison) (*Difference, 
 		return nil, err
 	}
 	if !(options.Margin >= 0 && options.Margin < 1) {
-		return nil, fmt.Errorf("Margin is %v, but must be a positive fraction: the loss that is still acceptable, such as 0.05", options.Margin)
+		return nil, fmt.Errorf("Margin is %v, but must be a positive fraction: "+
+			"the loss that is still acceptable, such as 0.05", options.Margin)
 	}
 	if options.Margin > 0 {
 		if options.Alternative != "" && alternative != greater {
@@ -92,17 +93,21 @@ func Test(first, second, se, freedom float64, options Comparison) (*Difference, 
 	case se*se > noVariance:
 		d.test()
 	case first == second && d.Margin == 0 && !math.IsNaN(se):
-		d.SE, d.Z, d.P = 0, 0, 1
+		d.SE = 0
+		d.Z = 0
+		d.P = 1
 		d.Notes = append(d.Notes, "The two do not differ on these cases, and give no variance for an interval.")
 	default:
-		d.Notes = append(d.Notes, "The data give no estimate of the difference's variance, so there is no interval or p-value.")
+		d.Notes = append(d.Notes, "The data give no estimate of the difference's variance, "+
+			"so there is no interval or p-value.")
 	}
 	return d, nil
 }
 
 func (d *Difference) test() {
-	reach := d.SE * dist.TQuantile((1+d.Level)/2, d.DF)
-	d.Low, d.High = max(d.Difference-reach, -1), min(d.Difference+reach, 1)
+	margin := d.SE * dist.TQuantile((1+d.Level)/2, d.DF)
+	d.Low = max(d.Difference-margin, -1)
+	d.High = min(d.Difference+margin, 1)
 	d.Z = (d.Difference + d.Margin) / d.SE
 	d.NonInferior = d.Margin > 0 && d.Low > -d.Margin
 	switch d.Alternative {

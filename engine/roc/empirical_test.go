@@ -16,12 +16,16 @@ import (
 // awkward are ways of scoring that trouble sorting and binning.
 func awkward() map[string]func(*rand.Rand) float64 {
 	return map[string]func(*rand.Rand) float64{
-		"normal":        (*rand.Rand).NormFloat64,
-		"ratings":       func(r *rand.Rand) float64 { return float64(r.IntN(5)) },
-		"one ulp apart": func(r *rand.Rand) float64 { return math.Float64frombits(math.Float64bits(0.7) + r.Uint64N(40)) },
-		"saturated":     func(r *rand.Rand) float64 { return dist.Logistic(25 * r.NormFloat64()) },
+		"normal":  (*rand.Rand).NormFloat64,
+		"ratings": func(r *rand.Rand) float64 { return float64(r.IntN(5)) },
+		"one ulp apart": func(r *rand.Rand) float64 {
+			return math.Float64frombits(math.Float64bits(0.7) + r.Uint64N(40))
+		},
+		"saturated": func(r *rand.Rand) float64 { return dist.Logistic(25 * r.NormFloat64()) },
 		"extreme": func(r *rand.Rand) float64 {
-			return []float64{math.Inf(1), math.Inf(-1), 0, math.Copysign(0, -1), 5e-324, -math.MaxFloat64, math.MaxFloat64}[r.IntN(7)]
+			return []float64{
+				math.Inf(1), math.Inf(-1), 0, math.Copysign(0, -1), 5e-324, -math.MaxFloat64, math.MaxFloat64,
+			}[r.IntN(7)]
 		},
 	}
 }
@@ -97,7 +101,9 @@ func TestWorseThanChanceIsNotFlipped(t *testing.T) {
 
 func TestAPerfectCurveHasAnInterval(t *testing.T) {
 	c := rated([]int{20, 0}, []int{0, 20})
-	for _, c := range []*Curve{c, must(New(c.sample.scores(), Options{Interval: "wald"})), must(c.Bootstrap(t.Context(), 100, 1))} {
+	for _, c := range []*Curve{
+		c, must(New(c.sample.scores(), Options{Interval: "wald"})), must(c.Bootstrap(t.Context(), 100, 1)),
+	} {
 		if c.AUC != 1 || c.High != 1 || !(c.Low > 0.8 && c.Low < 0.99) || !(c.P > 0 && c.P < 1e-4) {
 			t.Errorf("%v, p %v", c, c.P)
 		}
@@ -116,7 +122,8 @@ func TestClusteredVariance(t *testing.T) {
 		shared := random.NormFloat64()
 		for range 1 + random.IntN(4) {
 			class := random.IntN(2)
-			s.Value, s.Truth = append(s.Value, math.Round(2*(shared+random.NormFloat64()+float64(class)))), append(s.Truth, class)
+			s.Value = append(s.Value, math.Round(2*(shared+random.NormFloat64()+float64(class))))
+			s.Truth = append(s.Truth, class)
 			s.Case, of = append(s.Case, strconv.Itoa(number)), append(of, number)
 		}
 	}
@@ -124,7 +131,8 @@ func TestClusteredVariance(t *testing.T) {
 	n, m := float64(c.Negatives), float64(c.Positives)
 	var v10, v01, positives, negatives [cases]float64
 	for i, x := range s.Value {
-		negatives[of[i]], positives[of[i]] = negatives[of[i]]+float64(1-s.Truth[i]), positives[of[i]]+float64(s.Truth[i])
+		negatives[of[i]] += float64(1 - s.Truth[i])
+		positives[of[i]] += float64(s.Truth[i])
 		for j, y := range s.Value {
 			if s.Truth[i] == 0 && s.Truth[j] == 1 {
 				v01[of[i]] += kernel(x, y) / m
@@ -135,7 +143,11 @@ func TestClusteredVariance(t *testing.T) {
 	var s10, s01, s11, i10, i01 float64
 	for k := range cases {
 		p, q := v10[k]-positives[k]*c.AUC, v01[k]-negatives[k]*c.AUC
-		s10, s01, s11, i10, i01 = s10+p*p, s01+q*q, s11+p*q, i10+min(positives[k], 1), i01+min(negatives[k], 1)
+		s10 += p * p
+		s01 += q * q
+		s11 += p * q
+		i10 += min(positives[k], 1)
+		i01 += min(negatives[k], 1)
 	}
 	near(t, "variance", c.SE*c.SE, i10/(i10-1)*s10/(m*m)+i01/(i01-1)*s01/(n*n)+2*cases/(cases-1.0)*s11/(m*n), 1e-15)
 	if c.Cases != cases || c.Rows != s.Len() {
@@ -146,7 +158,8 @@ func TestClusteredVariance(t *testing.T) {
 func TestCutoffsAndOperatingPoints(t *testing.T) {
 	c := rated([]int{33, 6, 6, 11, 2}, []int{3, 2, 2, 11, 33})
 	for rule, want := range map[Cutoff]float64{
-		{}: 3, {Specificity: 0.9}: 4, {Specificity: 0.6}: 2, {Sensitivity: 0.9}: 2, {MissCost: 100}: 0, {Prevalence: 0.001}: math.Inf(1),
+		{}: 3, {Specificity: 0.9}: 4, {Specificity: 0.6}: 2, {Sensitivity: 0.9}: 2, {MissCost: 100}: 0,
+		{Prevalence: 0.001}: math.Inf(1),
 	} {
 		if got := must(c.Cutoff(rule)); got != want {
 			t.Errorf("%+v chose %v, want %v", rule, got, want)
@@ -162,7 +175,8 @@ func TestCutoffsAndOperatingPoints(t *testing.T) {
 	near(t, "low", p.SensitivityLow, 0.2553, 5e-5)
 	near(t, "high", p.SensitivityHigh, 0.3662, 5e-5)
 	// By hand: half the recall at precision 1, and half at 2/3.
-	near(t, "average precision", must(curveOf([]float64{0.1, 0.4, 0.35, 0.8}, []float64{0, 0, 1, 1}).PrecisionRecall()).AveragePrecision, 5.0/6, 1e-15)
+	four := curveOf([]float64{0.1, 0.4, 0.35, 0.8}, []float64{0, 0, 1, 1})
+	near(t, "average precision", must(four.PrecisionRecall()).AveragePrecision, 5.0/6, 1e-15)
 }
 
 func TestVolumeCountsTriples(t *testing.T) {
@@ -183,7 +197,8 @@ func TestVolumeCountsTriples(t *testing.T) {
 	}
 	byOrder := must(Volume(t.Context(), s, Options{}))
 	near(t, "volume", byOrder.Volume, sum/triples, 1e-14)
-	near(t, "Wald's limit", must(Volume(t.Context(), s, Options{Interval: "wald"})).Low, byOrder.Volume-1.959964*byOrder.SE, 1e-6)
+	wald := must(Volume(t.Context(), s, Options{Interval: "wald"}))
+	near(t, "Wald's limit", wald.Low, byOrder.Volume-1.959964*byOrder.SE, 1e-6)
 	// For normals of one spread, the likeliest assignment is the order.
 	for _, x := range s.Value {
 		s.Posterior = append(s.Posterior, []float64{dist.Density(x), dist.Density(x - 1), dist.Density(x - 2)})
@@ -191,7 +206,9 @@ func TestVolumeCountsTriples(t *testing.T) {
 	byLikelihood := must(Volume(t.Context(), s, Options{}))
 	near(t, "volume from posteriors", byLikelihood.Volume, byOrder.Volume, 1e-14)
 	near(t, "its error", byLikelihood.SE, byOrder.SE, 1e-14)
-	s.Value, s.Truth, s.Posterior = slices.Repeat(s.Value, 100), slices.Repeat(s.Truth, 100), slices.Repeat(s.Posterior, 100)
+	s.Value = slices.Repeat(s.Value, 100)
+	s.Truth = slices.Repeat(s.Truth, 100)
+	s.Posterior = slices.Repeat(s.Posterior, 100)
 	near(t, "volume from sampled triples", must(Volume(t.Context(), s, Options{})).Volume, byOrder.Volume, 1e-3)
 }
 

@@ -7,9 +7,9 @@ import (
 	"math"
 )
 
-// Binormal fits the binormal model, TPF = Φ(A + B Φ⁻¹(FPF)), by maximum
-// likelihood. It uses only the order of the scores, whether they are ratings or
-// continuous. Degenerate data give the model's limit, and a note that says so.
+// Binormal fits the binormal model, TPF = Φ(A + B Φ⁻¹(FPF)), by maximum likelihood.
+// It uses only the order of the scores, whether they are ratings or continuous.
+// For degenerate data it returns the limit of the model, with a note.
 //
 //	c := roc(simulate(Binormal{A: 1.5, B: 0.7}, 400, 1).Scores("x1")).Binormal()
 //	fmt.Println(c.A, c.B, c.AUC, c.SE)
@@ -22,10 +22,10 @@ func (c *Curve) Binormal(ctx context.Context) (*Curve, error) { return c.fitted(
 //	fmt.Println(c.C, c.Da, c.AUC)
 func (c *Curve) Proper(ctx context.Context) (*Curve, error) { return c.fitted(ctx, KindProper) }
 
-// FitPoints fits a binormal curve to bare operating points, given the numbers of
-// negative and positive rows on which they were measured. It makes up the
-// ratings that would give those points, and fits them. Where TPF does not always
-// rise with FPF, each is put in order on its own; where it falls throughout, that is an error.
+// FitPoints fits a binormal curve to operating points, given the numbers of negative and
+// positive rows on which they were measured. It constructs ratings that would give those
+// points, and fits them. If TPF does not always rise with FPF, each list is sorted
+// separately. If TPF falls throughout, that is an error.
 //
 //	fitPoints([]float64{0.05, 0.2, 0.5}, []float64{0.5, 0.75, 0.9}, 200, 100)
 //
@@ -36,14 +36,20 @@ func FitPoints(ctx context.Context, fpf, tpf []float64, negatives, positives int
 		return nil, err
 	}
 	if negatives < 1 || positives < 1 {
-		return nil, fmt.Errorf("there are %d negative and %d positive rows; the fit needs some of each", negatives, positives)
+		return nil, fmt.Errorf("there are %d negative and %d positive rows; the fit needs some of each",
+			negatives, positives)
 	}
 	if fallThroughout(fpf, tpf) {
 		return nil, errors.New("the TPFs fall as the FPFs rise; if those are specificities, pass 1 minus each")
 	}
 	points := blank(KindEmpirical)
-	points.FPF, points.TPF, points.Negatives, points.Positives = line.x, line.y, negatives, positives
-	points.Rows, points.Cases, points.AUC = negatives+positives, negatives+positives, line.area(0, 1)
+	points.FPF = line.x
+	points.TPF = line.y
+	points.Negatives = negatives
+	points.Positives = positives
+	points.Rows = negatives + positives
+	points.Cases = negatives + positives
+	points.AUC = line.area(0, 1)
 	c, _, err := points.fit(ctx, KindBinormal)
 	if err != nil {
 		return nil, err
@@ -96,7 +102,8 @@ func (c *Curve) fit(ctx context.Context, kind string) (*Curve, func() influence,
 		return nil, nil, err
 	}
 	if !f.converged {
-		return nil, nil, errors.New("the fit did not converge; the data are too close to degenerate, so use the empirical curve")
+		return nil, nil, errors.New("the fit did not converge; the data are too close to degenerate, " +
+			"so use the empirical curve")
 	}
 	out := blank(kind)
 	out.Level, out.Method = c.Level, "maximum likelihood"
@@ -104,17 +111,20 @@ func (c *Curve) fit(ctx context.Context, kind string) (*Curve, func() influence,
 	out.sample, out.empirical = c.sample, c
 	out.Rows, out.Cases = c.Rows, c.Cases
 	out.Negatives, out.Positives = c.Negatives, c.Positives
-	out.Apparent, out.Notes = c.Apparent, c.sample.addNotes(nil)
+	out.Apparent = c.Apparent
+	out.Notes = c.sample.addNotes(nil)
 	if f.remark != "" {
 		out.note("%s", f.remark)
 	}
 	out.setModel(f.model)
 	if f.limit.x != nil {
-		out.FPF, out.TPF, out.AUC = f.limit.x, f.limit.y, f.limit.area(0, 1)
+		out.FPF = f.limit.x
+		out.TPF = f.limit.y
+		out.AUC = f.limit.area(0, 1)
 		out.setInterval(math.NaN())
 		return out, nil, nil
 	}
-	p := newPrecision(c, t, runOf, f)
+	p := newFitVariance(c, t, runOf, f)
 	out.SEA = math.Sqrt(p.variance([2]float64{1, 0}) * c.sample.inflation())
 	out.SEB = math.Sqrt(p.variance([2]float64{0, 1}) * c.sample.inflation())
 	if p.clustered() {
@@ -125,56 +135,4 @@ func (c *Curve) fit(ctx context.Context, kind string) (*Curve, func() influence,
 		return out, nil, nil
 	}
 	return out, func() influence { return p.influence(f.aucSlopes()) }, nil
-}
-
-// A precision gives the variance of any smooth function of a fit's a and b, from
-// the observed information.
-type precision struct {
-	curve *Curve
-	runs  categories
-	runOf []int32
-	fit   *fit
-	arrow
-	ok bool
-}
-
-func newPrecision(c *Curve, t categories, runOf []int32, f *fit) *precision {
-	p := &precision{curve: c, runs: t, runOf: runOf, fit: f}
-	p.evaluate(t, f.model, f.cuts, false)
-	_, _, p.ok = p.step(f.free, 0)
-	return p
-}
-
-func (p *precision) clustered() bool { return p.curve.sample != nil && p.curve.sample.clusters != nil }
-
-// variance takes the function's derivatives by a and b. It is NaN for a
-// parameter that was not estimated.
-func (p *precision) variance(slopes [2]float64) float64 {
-	x, _ := p.solve(slopes, p.fit.free)
-	switch {
-	case !p.ok || x == [2]float64{}:
-		return math.NaN()
-	case p.clustered():
-		return p.influence(slopes).variance(p.curve.sample.cases())
-	}
-	return x[0]*slopes[0] + x[1]*slopes[1]
-}
-
-// influence multiplies each row's score vector by the inverse information.
-func (p *precision) influence(slopes [2]float64) influence {
-	x, _ := p.solve(slopes, p.fit.free)
-	moves := make([]float64, len(p.runs)+1)
-	p.follow(moves[1:len(p.runs)], x, 0)
-	pull, totals := make(categories, len(p.runs)), p.runs.totals()
-	var mean [2]float64
-	for class := range 2 {
-		p.fit.eachCategory(class, p.fit.cuts, func(k int, before, after *jet, probability float64) {
-			if n := p.runs[k][class]; n > 0 {
-				change := after.z*moves[k+1] - before.z*moves[k] + (after.a-before.a)*x[0] + (after.b-before.b)*x[1]
-				pull[k][class] = change / probability
-				mean[class] += n * pull[k][class] / totals[class]
-			}
-		})
-	}
-	return p.curve.influenceOf(func(point int, class uint8) float64 { return pull[p.runOf[point]][class] - mean[class] })
 }

@@ -16,14 +16,16 @@ func TestDerivativesAgreeWithDifferences(t *testing.T) {
 	const h = 1e-6
 	for _, m := range []model{{1.2, 0.6, false}, {0.5, 0.6, true}, {0.9, 1.7, true}} {
 		for class := range 2 {
-			at := func(a, b, z float64) (j jet) {
+			at := func(a, b, z float64) (j cumulative) {
 				terms, count := model{a, b, m.proper}.terms(class)
 				j.set(terms[:count], class, a, z)
 				near(t, "fraction", j.whole+j.part, model{a, b, m.proper}.fraction(class, z), 1e-14)
 				return j
 			}
 			j := at(m.a, m.b, 0.2)
-			for i, want := range [][4]float64{{j.a, j.aa, j.ab, j.za}, {j.b, j.ab, j.bb, j.zb}, {j.z, j.za, j.zb, j.zz}} {
+			for i, want := range [][4]float64{
+				{j.a, j.aa, j.ab, j.za}, {j.b, j.ab, j.bb, j.zb}, {j.z, j.za, j.zb, j.zz},
+			} {
 				var e [3]float64
 				e[i] = h
 				up, down := at(m.a+e[0], m.b+e[1], 0.2+e[2]), at(m.a-e[0], m.b-e[1], 0.2-e[2])
@@ -32,8 +34,9 @@ func TestDerivativesAgreeWithDifferences(t *testing.T) {
 				}
 			}
 		}
-		near(t, "area by a", m.aucSlopes()[0], (model{m.a + h, m.b, m.proper}.auc()-model{m.a - h, m.b, m.proper}.auc())/(2*h), 1e-8)
-		near(t, "area by b", m.aucSlopes()[1], (model{m.a, m.b + h, m.proper}.auc()-model{m.a, m.b - h, m.proper}.auc())/(2*h), 1e-8)
+		auc := func(a, b float64) float64 { return model{a, b, m.proper}.auc() }
+		near(t, "area by a", m.aucSlopes()[0], (auc(m.a+h, m.b)-auc(m.a-h, m.b))/(2*h), 1e-8)
+		near(t, "area by b", m.aucSlopes()[1], (auc(m.a, m.b+h)-auc(m.a, m.b-h))/(2*h), 1e-8)
 		near(t, "integrated area", m.area(0, 0.3)+m.area(0.3, 1), m.auc(), 1e-9)
 		near(t, "area from the right", m.areaRight(0, 0.6)+m.areaRight(0.6, 1), m.auc(), 1e-9)
 		near(t, "inverse", m.reach(m.height(0.2)), 0.2, 1e-12)
@@ -68,7 +71,8 @@ func TestDegenerateDataGiveTheirLimits(t *testing.T) {
 		c := rated(test.negatives, test.positives)
 		f, p := must(c.Binormal(t.Context())), must(c.Proper(t.Context()))
 		near(t, fmt.Sprint(test), f.AUC, test.binormal, 1e-9)
-		if !strings.Contains(strings.Join(f.Notes, " "), test.note) || !(f.Low < f.High) || p.AUC != test.proper && !math.IsNaN(test.proper) {
+		if !strings.Contains(strings.Join(f.Notes, " "), test.note) || !(f.Low < f.High) ||
+			p.AUC != test.proper && !math.IsNaN(test.proper) {
 			t.Errorf("%v gave %v, %v and notes %q", test, f, p, f.Notes)
 		}
 	}
@@ -89,14 +93,17 @@ func TestFitsReachTheHighestPeak(t *testing.T) {
 		runs, _ := c.runs()
 		for _, kind := range []string{KindBinormal, KindProper} {
 			f, err := c.fitted(t.Context(), kind)
-			if err != nil || !isFraction(f.AUC) || !(f.Low <= f.AUC && f.AUC <= f.High && f.Low < f.High) || kind == KindProper && f.AUC < 0.5 {
+			if err != nil || !isFraction(f.AUC) || !(f.Low <= f.AUC && f.AUC <= f.High && f.Low < f.High) ||
+				kind == KindProper && f.AUC < 0.5 {
 				t.Errorf("%s fit of %v gave %v, %v", kind, counts, f, err)
 				continue
 			}
 			for _, a := range []float64{0, 0.1, 0.3, 0.6, 1, 1.5, 2.5} {
 				for _, b := range []float64{0.2, 0.4, 0.6, 0.8, 0.95, 1.2, 1.6, 2.5, 5} {
-					if other := maximise(t.Context(), runs, model{a, b, kind == KindProper}, [2]bool{}); other.logL > f.LogLikelihood+1e-6 {
-						t.Errorf("%s fit of %v has %v, but a = %v, b = %v has %v", kind, counts, f.LogLikelihood, a, b, other.logL)
+					other := maximise(t.Context(), runs, model{a, b, kind == KindProper}, [2]bool{})
+					if other.logL > f.LogLikelihood+1e-6 {
+						t.Errorf("%s fit of %v has %v, but a = %v, b = %v has %v",
+							kind, counts, f.LogLikelihood, a, b, other.logL)
 					}
 				}
 			}
@@ -110,7 +117,10 @@ func TestRepeatedRowsAddNothingToAFit(t *testing.T) {
 	for i := range s.Value {
 		s.Case = append(s.Case, strconv.Itoa(i))
 	}
-	s.Value, s.Truth, s.Case, s.Row = slices.Repeat(s.Value, 4), slices.Repeat(s.Truth, 4), slices.Repeat(s.Case, 4), nil
+	s.Value = slices.Repeat(s.Value, 4)
+	s.Truth = slices.Repeat(s.Truth, 4)
+	s.Case = slices.Repeat(s.Case, 4)
+	s.Row = nil
 	repeated := must(must(New(s, Options{})).Binormal(t.Context()))
 	near(t, "a", repeated.A, once.A, 1e-7)
 	near(t, "ratio of errors", repeated.SE/once.SE, 1, 0.05)

@@ -78,7 +78,9 @@ func binormalScores(random *rand.Rand, n int, a, b float64) data.Scores {
 		if i >= n {
 			x = (x + a) / b
 		}
-		s.Value, s.Truth, s.Row = append(s.Value, x), append(s.Truth, i/n), append(s.Row, i)
+		s.Value = append(s.Value, x)
+		s.Truth = append(s.Truth, i/n)
+		s.Row = append(s.Row, i)
 	}
 	return s
 }

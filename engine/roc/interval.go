@@ -36,7 +36,7 @@ func (c *Curve) setInterval(variance float64) {
 	c.setLimits(s.freedom())
 	if s == nil || !s.wald {
 		least := c.leastP()
-		c.P = max(c.sharpened(c.P), least)
+		c.P = max(c.cappedByScoreTest(c.P), least)
 		c.Low, c.High = c.allowForUnseen(c.Low, c.High, least)
 	}
 	c.Method += s.trainingRemark()
@@ -49,19 +49,22 @@ func (c *Curve) setLimits(f freedom) {
 		c.Method += ", logit"
 		return
 	}
-	reach := f.reach(c.Level) * c.SE
-	c.Low, c.High = max(c.AUC-reach, 0), min(c.AUC+reach, 1)
+	margin := f.reach(c.Level) * c.SE
+	c.Low = max(c.AUC-margin, 0)
+	c.High = min(c.AUC+margin, 1)
 	c.P = f.p((c.AUC - 0.5) / c.SE)
 	c.Method += ", Wald"
 }
 
-// allowForUnseen keeps an empirical area's limit towards chance at least
-// LeastMargin away. Where the rank-sum test finds nothing, any interval reaches 0.5.
+// allowForUnseen keeps an empirical area's limit towards chance at least LeastMargin away, for
+// the sake of badly ranked cases that the sample happens to lack. Where the rank-sum test is not
+// significant, the interval includes 0.5.
 func (c *Curve) allowForUnseen(low, high, leastP float64) (float64, float64) {
 	if leastP >= 1-c.Level {
-		low, high = min(low, 0.5), max(high, 0.5)
+		low = min(low, 0.5)
+		high = max(high, 0.5)
 	}
-	gap := LeastMargin(c, c.Level)
+	gap := c.LeastMargin(c.Level)
 	if c.Kind != KindEmpirical || math.Abs(c.AUC-0.5) <= gap && c.P < 1-c.Level {
 		return low, high
 	}
@@ -74,40 +77,46 @@ func (c *Curve) allowForUnseen(low, high, leastP float64) (float64, float64) {
 	return low, high
 }
 
-// sharpened caps a significant p-value by that of a score test, since the logit
+// cappedByScoreTest caps a significant p-value by that of a score test, since the logit
 // test loses its power near an area of 1. At an area of 0.5, the variance cannot
 // exceed a quarter over the smaller class's size.
-func (c *Curve) sharpened(p float64) float64 {
+func (c *Curve) cappedByScoreTest(p float64) float64 {
 	if c.sample == nil || p >= 1-c.Level {
 		return p
 	}
-	return min(p, c.sample.freedom().p((c.AUC-0.5)*math.Sqrt(4*float64(c.sample.fewest())/c.sample.inflation())))
+	z := (c.AUC - 0.5) * math.Sqrt(4*float64(c.sample.fewest())/c.sample.inflation())
+	return min(p, c.sample.freedom().p(z))
 }
 
 // onLogitScale returns a fraction's interval, and its p-value against one half.
 func (f freedom) onLogitScale(estimate, se, level float64) (low, high, p float64) {
-	centre, spread := dist.Logit(estimate), se/(estimate*(1-estimate))
-	reach := f.reach(level) * spread
-	return dist.Logistic(centre - reach), dist.Logistic(centre + reach), f.p(centre / spread)
+	logit := dist.Logit(estimate)
+	logitSE := se / (estimate * (1 - estimate)) // by the delta method
+	margin := f.reach(level) * logitSE
+	return dist.Logistic(logit - margin), dist.Logistic(logit + margin), f.p(logit / logitSE)
 }
 
 // setScoreInterval serves where the data show no variance, as at an area of 1.
-// A degenerate fit is no surer than the points that it was made from.
+// A degenerate fit is no more precise than the points that it was made from.
 func (c *Curve) setScoreInterval() {
 	c.Low, c.High, c.P = c.scoreInterval(c.AUC)
 	if points := c.empirical; points != nil {
 		low, high, p := c.scoreInterval(points.AUC)
-		c.Low, c.High, c.P = min(c.Low, low), max(c.High, high), max(c.P, p)
+		c.Low = min(c.Low, low)
+		c.High = max(c.High, high)
+		c.P = max(c.P, p)
 	}
-	if c.P = max(c.P, c.leastP()); c.P >= 1-c.Level {
-		c.Low, c.High = min(c.Low, 0.5), max(c.High, 0.5)
+	c.P = max(c.P, c.leastP())
+	if c.P >= 1-c.Level {
+		c.Low = min(c.Low, 0.5)
+		c.High = max(c.High, 0.5)
 	}
 	c.Method = "Newcombe's score interval" + c.sample.trainingRemark()
 	c.note("The data give no estimate of the area's variance, so its interval rests on the numbers of cases alone.")
 }
 
-// scoreInterval keeps each area whose own variance by Hanley and McNeil's formula
-// puts the estimate within reach (Newcombe, Statistics in Medicine 25:559, 2006).
+// scoreInterval inverts the test that takes each area's variance from Hanley and McNeil's formula,
+// with both class sizes in its numerator set to their mean (Newcombe, Statistics in Medicine 25:559, 2006).
 // For a few separated cases, it is at least as wide as the exact interval.
 func (c *Curve) scoreInterval(area float64) (low, high, p float64) {
 	cases := c.cases()
@@ -116,11 +125,13 @@ func (c *Curve) scoreInterval(area float64) (low, high, p float64) {
 		variance := a * (1 - a) * (1 + ((n+m)/2-1)*((1-a)/(2-a)+a/(1+a))) / (n * m)
 		return (a - area) / math.Sqrt(variance*c.sample.inflation())
 	}
-	reach := dist.NormalQuantile((1 + c.Level) / 2)
-	low, high = dist.Solve(distance, -reach, 0, area), dist.Solve(distance, reach, area, 1)
+	z := dist.NormalQuantile((1 + c.Level) / 2)
+	low = dist.Solve(distance, -z, 0, area)
+	high = dist.Solve(distance, z, area, 1)
 	if max(n, m) < veryFewCases && (area == 0 || area == 1) {
 		limit := separationLimit(cases, (1-c.Level)/2)
-		low, high = min(low, limit), max(high, 1-limit)
+		low = min(low, limit)
+		high = max(high, 1-limit)
 	}
 	return low, high, 2 * dist.Normal(-math.Abs(distance(0.5)))
 }

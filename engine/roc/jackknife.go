@@ -13,12 +13,14 @@ import (
 type Jackknife struct {
 	Measure string
 	Value   float64
-	Without []float64 // one a case, in the order of their first rows
+	Without []float64 // one per case, in the order of their first rows
 }
 
-// LeaveCasesOut jackknifes the measure that the options name on a curve that
-// comes from scores. A fitted curve is fitted again each time.
-func LeaveCasesOut(ctx context.Context, c *Curve, options Comparison) (*Jackknife, error) {
+// Jackknife leaves out each case in turn, and reads the measure that the options name. The
+// curve must come from scores. A fitted curve is fitted again each time.
+//
+//cadxlab:hide
+func (c *Curve) Jackknife(ctx context.Context, options Comparison) (*Jackknife, error) {
 	c = c.intact()
 	m, err := options.measure()
 	if err = errors.Join(err, c.check()); err != nil {
@@ -40,7 +42,8 @@ func LeaveCasesOut(ctx context.Context, c *Curve, options Comparison) (*Jackknif
 		return j, nil
 	}
 	r := newResampler(c)
-	rows, w := &r.curves[0], workspace{weights: slices.Repeat([]int32{1}, c.Cases)}
+	rows := &r.curves[0]
+	w := workspace{weights: slices.Repeat([]int32{1}, c.Cases)}
 	alike := map[int32]float64{} // lone rows in one slot leave the same curve behind
 	for number, position := range r.position {
 		key := position

@@ -35,12 +35,26 @@ func (m model) folded() bool { return m.proper && math.Abs(m.b-1) > 1e-9 }
 
 // terms returns what adds up to the share of a class that z calls positive.
 func (m model) terms(class int) (terms [2]term, count int) {
-	b, sign := m.b, math.Copysign(1, 1-m.b)
+	b := m.b
+	sign := math.Copysign(1, 1-b)
 	q := 1 / (1 - b*b)
+	// The far tail starts at the mirror image of z about the fold, which is 2abq - z.
 	if class == 0 {
-		terms = [2]term{{1, 1, 0, 0, 0}, {sign, 1, -2 * b * q, -2 * (1 + b*b) * q * q, -4 * b * (3 + b*b) * q * q * q}}
+		terms[0] = term{sign: 1, slope: 1}
+		terms[1] = term{
+			sign: sign, slope: 1,
+			g:   -2 * b * q,
+			dg:  -2 * (1 + b*b) * q * q,
+			ddg: -4 * b * (3 + b*b) * q * q * q,
+		}
 	} else {
-		terms = [2]term{{1, b, 1, 0, 0}, {sign, b, 1 - 2*q, -4 * b * q * q, -4 * (1 + 3*b*b) * q * q * q}}
+		terms[0] = term{sign: 1, slope: b, g: 1}
+		terms[1] = term{
+			sign: sign, slope: b,
+			g:   1 - 2*q,
+			dg:  -4 * b * q * q,
+			ddg: -4 * (1 + 3*b*b) * q * q * q,
+		}
 	}
 	return terms, 1 + one(m.folded())
 }
@@ -76,12 +90,18 @@ func (m model) reach(tpf float64) float64 { return 1 - m.mirrored().height(1-tpf
 
 func (m model) areaRight(from, to float64) float64 { return m.mirrored().area(1-to, 1-from) }
 
+// area integrates over the normal deviate of the FPF, by composite Gauss-Legendre quadrature.
 func (m model) area(from, to float64) (sum float64) {
 	if from == 0 && to == 1 {
 		return m.auc()
 	}
-	const tail, panels, nodes = 8, 16, 12
-	left, right := max(dist.NormalQuantile(from), -tail), min(dist.NormalQuantile(to), tail)
+	const (
+		tail   = 8 // standard deviations, beyond which lies under 1e-15 of the area
+		panels = 16
+		nodes  = 12
+	)
+	left := max(dist.NormalQuantile(from), -tail)
+	right := min(dist.NormalQuantile(to), tail)
 	f := func(z float64) float64 { return m.height(dist.Normal(z)) * dist.Density(z) }
 	for i, width := 0.0, (right-left)/panels; i < panels && width > 0; i++ {
 		sum += quad.Fixed(f, left+i*width, left+(i+1)*width, nodes, quad.Legendre{}, 0)
@@ -89,6 +109,7 @@ func (m model) area(from, to float64) (sum float64) {
 	return sum
 }
 
+// auc is Φ(a/√(1+b²)). The proper model adds a bivariate normal term (Metz and Pan).
 func (m model) auc() float64 {
 	distance := m.a / math.Hypot(1, m.b)
 	if !m.folded() {
@@ -101,24 +122,32 @@ func (m model) auc() float64 {
 // aucSlopes returns the area's derivatives by a and b.
 func (m model) aucSlopes() [2]float64 {
 	norm := math.Hypot(1, m.b)
-	distance, byDistance, byRho := m.a/norm, dist.Density(m.a/norm), 0.0
+	distance := m.a / norm
+	byDistance := dist.Density(distance)
+	byRho := 0.0 // rho is the correlation of the proper model's term
 	if m.folded() {
 		byX, _, slope := dist.NewBivariate(-2*m.b/(norm*norm)).Slopes(-math.Abs(distance), 0)
-		byDistance, byRho = math.Copysign(1, m.a)*(byDistance-2*byX), 2*slope
+		byDistance = math.Copysign(1, m.a) * (byDistance - 2*byX)
+		byRho = 2 * slope
 	}
-	return [2]float64{byDistance / norm, -byDistance*distance*m.b/(norm*norm) - byRho*2*(1-m.b*m.b)/math.Pow(norm, 4)}
+	byA := byDistance / norm
+	byB := -byDistance*distance*m.b/(norm*norm) - byRho*2*(1-m.b*m.b)/math.Pow(norm, 4)
+	return [2]float64{byA, byB}
 }
 
 // smooth reports whether the model is a curve and not one of its square limits.
-func (m model) smooth() bool { return m.a-m.a == 0 && m.b > 0 && m.b-m.b == 0 }
+func (m model) smooth() bool { return isFinite(m.a) && isFinite(m.b) && m.b > 0 }
+
+func isFinite(x float64) bool { return x-x == 0 }
 
 // points returns enough of the curve to draw it.
 func (m model) points() polyline {
 	const steps = 100
 	var line polyline
 	for i := 1; i < steps; i++ {
-		at := (1 - math.Cos(math.Pi*float64(i)/steps)) / 2
-		line.x, line.y = append(line.x, at, m.reach(at)), append(line.y, m.height(at), at)
+		at := (1 - math.Cos(math.Pi*float64(i)/steps)) / 2 // closer together near the corners
+		line.x = append(line.x, at, m.reach(at))
+		line.y = append(line.y, m.height(at), at)
 	}
 	line, _ = throughPoints(line.x, line.y) // they are all fractions
 	return line
@@ -135,10 +164,15 @@ func (c *Curve) setModel(m model) {
 	if m.folded() {
 		m.a = math.Abs(m.a)
 	}
-	c.A, c.B, c.proper = m.a, m.b, m.proper
-	c.C, c.Da = 1-2/(m.b+1), math.Sqrt2*m.a/math.Hypot(1, m.b)
+	c.A = m.a
+	c.B = m.b
+	c.proper = m.proper
+	c.C = 1 - 2/(m.b+1)
+	c.Da = math.Sqrt2 * m.a / math.Hypot(1, m.b)
 	if m.smooth() {
 		line := m.points()
-		c.FPF, c.TPF, c.AUC = line.x, line.y, m.auc()
+		c.FPF = line.x
+		c.TPF = line.y
+		c.AUC = m.auc()
 	}
 }

@@ -43,6 +43,8 @@ func fitModel(ctx context.Context, t categories, proper bool) (*fit, error) {
 	return fitProper(ctx, t), ctx.Err()
 }
 
+// fitBinormal starts from the curve with b = 1 that has the empirical area. With very many
+// categories, it first fits a coarse table.
 func fitBinormal(ctx context.Context, t categories) *fit {
 	start := model{a: math.Sqrt2 * dist.NormalQuantile(min(max(t.line().area(0, 1), 0.001), 0.999)), b: 1}
 	if len(t) == 2 {
@@ -59,10 +61,10 @@ func fitBinormal(ctx context.Context, t categories) *fit {
 	return maximise(ctx, t, start, free)
 }
 
-// fitProper tries several starts, since the likelihood can have several peaks,
+// fitProper tries several starts, since the likelihood can have several local maxima,
 // and then the boundary a = 0, which an interior search only creeps towards.
 func fitProper(ctx context.Context, t categories) *fit {
-	const tie = 1e-7
+	const tie = 1e-7 // in log likelihood; the earlier and simpler fit wins a tie
 	best := t.chance()
 	distance := dist.NormalQuantile(min(max(t.line().area(0, 1), 0.55), 0.999))
 	if len(t) == 2 {
@@ -90,6 +92,7 @@ func fitProper(ctx context.Context, t categories) *fit {
 			best = f
 		}
 	}
+	// The starts lie on both sides of b = 1, where the model changes form.
 	for _, b := range []float64{0.3, 1 / 0.3} {
 		try(model{0, b, true}, [2]bool{false, true})
 	}
@@ -102,12 +105,18 @@ func fitProper(ctx context.Context, t categories) *fit {
 	return best
 }
 
-// maximise climbs by Newton's method, halving a step until it gains.
+// maximise is Newton's method with step halving. Where the observed information is not
+// positive definite, it takes a step of Fisher scoring instead.
 func maximise(ctx context.Context, t categories, start model, free [2]bool) *fit {
-	const iterations, halvings = 200, 40
+	const (
+		iterations     = 200
+		halvings       = 40
+		negligibleGain = 1e-4 // the estimate is then within 0.01 standard errors of the maximum
+	)
 	f := &fit{model: start, cuts: t.startingCuts(start), free: free}
-	moves, trial := make([]float64, len(f.cuts)), make([]float64, len(f.cuts))
-	var h arrow
+	moves := make([]float64, len(f.cuts))
+	trial := make([]float64, len(f.cuts))
+	var h information
 	f.logL = h.evaluate(t, f.model, f.cuts, false)
 	for i := 0; i < iterations && !math.IsInf(f.logL, 0) && ctx.Err() == nil; i++ {
 		step, gain, ok := h.step(free, 0)
@@ -117,25 +126,27 @@ func maximise(ctx context.Context, t categories, start model, free [2]bool) *fit
 				return f
 			}
 		}
-		h.follow(moves, step, 1)
+		h.cutMoves(moves, step, 1)
 		// Below this gain rounding hides the rise, and one last full step squares the error.
 		last := gain < 1e-12*(1-f.logL)
-		size := min(1, f.b/2/math.Abs(step[1]))
+		size := min(1, f.b/2/math.Abs(step[1])) // keeps b positive
 		for halved := 0; ; halved, size = halved+1, size/2 {
 			m := model{f.a + size*step[0], f.b + size*step[1], f.proper}
 			for k, cut := range f.cuts {
 				trial[k] = cut + size*moves[k]
 			}
 			if logL := h.evaluate(t, m, trial, false); logL > f.logL || last && logL > f.logL-1e-6 {
-				f.model, f.logL, f.cuts, trial = m, logL, trial, f.cuts
+				f.model, f.logL = m, logL
+				f.cuts, trial = trial, f.cuts
 				break
 			}
 			if last || halved == halvings || ctx.Err() != nil {
-				f.converged = gain < 1e-4
+				f.converged = gain < negligibleGain
 				return f
 			}
 		}
-		if f.converged = gain < 1e-4; last {
+		f.converged = gain < negligibleGain
+		if last {
 			break
 		}
 	}
@@ -144,11 +155,12 @@ func maximise(ctx context.Context, t categories, start model, free [2]bool) *fit
 
 // step returns Newton's step in a and b, with a ridge added to their
 // information, and twice the gain that it promises.
-func (h *arrow) step(free [2]bool, ridge float64) (step [2]float64, gain float64, ok bool) {
+func (h *information) step(free [2]bool, ridge float64) (step [2]float64, gain float64, ok bool) {
 	if gain, ok = h.eliminate(); !ok {
 		return step, 0, false
 	}
-	h.aa, h.bb = h.aa+ridge, h.bb+ridge
+	h.aa += ridge
+	h.bb += ridge
 	step, ok = h.solve([2]float64{h.a, h.b}, free)
 	return step, gain + step[0]*h.a + step[1]*h.b, ok
 }
@@ -169,9 +181,13 @@ func (t categories) startingCuts(m model) []float64 {
 	totals := t.totals()
 	expected := func(z float64) float64 { return totals[0]*m.fraction(0, z) + totals[1]*m.fraction(1, z) }
 	cuts := make([]float64, len(t)-1)
-	i, rows, low, high := 1, 0.0, expected(grid[0]), expected(grid[1])
+	i := 1
+	rows := 0.0
+	low := expected(grid[0])
+	high := expected(grid[1])
 	for k := range cuts {
-		for rows += t[k][0] + t[k][1]; high < rows && i+1 < len(grid); {
+		rows += t[k][0] + t[k][1]
+		for high < rows && i+1 < len(grid) {
 			i++
 			low, high = high, expected(grid[i])
 		}

@@ -19,7 +19,7 @@ type pairing struct {
 	note   string
 }
 
-const settle = `; say which it is with Comparison{Pairing: "paired"} or Comparison{Pairing: "unpaired"}`
+const askForPairing = `; say which it is with Comparison{Pairing: "paired"} or Comparison{Pairing: "unpaired"}`
 
 // pair decides whether two samples are of the same cases. It returns nil if they are independent.
 func pair(a, b *sample, option string) (*pairing, error) {
@@ -30,7 +30,8 @@ func pair(a, b *sample, option string) (*pairing, error) {
 	if err != nil || choice == "unpaired" {
 		return nil, err
 	}
-	byRow, byCase := matchRows(a, b), matchCases(a, b)
+	byRow := matchRows(a, b)
+	byCase := matchCases(a, b)
 	p := byRow
 	switch {
 	case byRow.covers(a, b):
@@ -41,7 +42,8 @@ func pair(a, b *sample, option string) (*pairing, error) {
 	case a.ids != nil && b.ids != nil:
 		return nil, errors.New("the curves have no Case in common, so they cannot be paired")
 	case len(a.value) != len(b.value):
-		return nil, fmt.Errorf("the curves have %d and %d rows and no Case to match them by, so they cannot be paired", len(a.value), len(b.value))
+		return nil, fmt.Errorf("the curves have %d and %d rows and no Case to match them by, so they cannot be paired",
+			len(a.value), len(b.value))
 	default:
 		return inOrder(len(a.value), "Rows were paired by their order."), nil
 	}
@@ -60,7 +62,8 @@ func pairByIdentity(a, b *sample) (*pairing, error) {
 	if byRow.covers(a, b) {
 		return byRow, nil
 	}
-	byCase, oneFile := matchCases(a, b), shareSource(a, b)
+	byCase := matchCases(a, b)
+	oneFile := shareSource(a, b)
 	known := func(s *sample) bool {
 		return s.row != nil && !slices.ContainsFunc(s.distinctSources(), func(source string) bool {
 			return source == "" || !oneFile && strings.HasPrefix(source, data.Built)
@@ -68,21 +71,26 @@ func pairByIdentity(a, b *sample) (*pairing, error) {
 	}
 	switch {
 	case !known(a) || !known(b):
-		return nil, errors.New("the scores do not say which rows they are, so the curves may or may not be of the same cases" + settle)
+		return nil, errors.New("the scores do not say which rows they are, " +
+			"so the curves may or may not be of the same cases" + askForPairing)
 	case !oneFile && byCase != nil && byCase.disagreement(a, b) == nil:
-		return nil, errors.New("the curves come from different files that share Case names, which may or may not be the same cases" + settle)
+		return nil, errors.New("the curves come from different files that share Case names, " +
+			"which may or may not be the same cases" + askForPairing)
 	case !oneFile && (a.ids == nil || b.ids == nil) && sameIrregularTruth(a, b):
-		return nil, errors.New("the curves come from different files whose truths agree row for row, so they may be of the same cases" + settle)
+		return nil, errors.New("the curves come from different files whose truths agree row for row, " +
+			"so they may be of the same cases" + askForPairing)
 	case !oneFile || byRow == nil && byCase == nil:
 		return nil, nil
 	case byCase.covers(a, b) && a.clusters == nil && b.clusters == nil:
 		return byCase, nil
 	case byCase.covers(a, b):
-		return nil, errors.New("the curves are of the same cases but of different rows, with several to a case" + settle)
+		return nil, errors.New("the curves are of the same cases but of different rows, with several to a case" +
+			askForPairing)
 	}
 	shared := cmp.Or(byCase, byRow)
-	return nil, fmt.Errorf("the curves overlap in part: %d of the first's %d rows are of cases that the second has too%s",
-		len(shared.rows[0]), len(a.value), settle)
+	return nil, fmt.Errorf("the curves overlap in part: %d of the first's %d rows are of cases that the second "+
+		"has too%s",
+		len(shared.rows[0]), len(a.value), askForPairing)
 }
 
 // sameIrregularTruth reports truths that agree row for row beyond coincidence.
@@ -140,7 +148,8 @@ func matchRows(a, b *sample) *pairing {
 		return inOrder(len(a.row), "")
 	}
 	// A stacked table has a source row several times. Its copies are matched in order.
-	first, next := make(map[sourceRow]int, len(b.row)), make([]int, len(b.row)) // positions from 1
+	first := make(map[sourceRow]int, len(b.row))
+	next := make([]int, len(b.row)) // positions from 1
 	for j := range slices.Backward(b.row) {
 		next[j] = first[b.identity(j)]
 		first[b.identity(j)] = j + 1
@@ -148,7 +157,8 @@ func matchRows(a, b *sample) *pairing {
 	p := new(pairing)
 	for i := range a.row {
 		if j := first[a.identity(i)] - 1; j >= 0 {
-			p.rows[0], p.rows[1] = append(p.rows[0], i), append(p.rows[1], j)
+			p.rows[0] = append(p.rows[0], i)
+			p.rows[1] = append(p.rows[1], j)
 			first[a.identity(i)] = next[j]
 		}
 	}
@@ -174,7 +184,8 @@ func matchCases(a, b *sample) *pairing {
 	p := &pairing{byCase: true}
 	for i, id := range a.ids {
 		if rows := rowsOf[id]; rows[0][0] == i && rows[1] != nil {
-			p.rows[0], p.rows[1] = append(p.rows[0], rows[0]...), append(p.rows[1], rows[1]...)
+			p.rows[0] = append(p.rows[0], rows[0]...)
+			p.rows[1] = append(p.rows[1], rows[1]...)
 		}
 	}
 	if p.rows[0] == nil {
@@ -200,7 +211,7 @@ func (p *pairing) disagreement(a, b *sample) error {
 		}
 	}
 	for _, i := range p.rows[0] {
-		if sides := positiveIn[a.ids[i]]; sides == 1 || sides == 2 {
+		if sides := positiveIn[a.ids[i]]; sides == 0b01 || sides == 0b10 {
 			return fmt.Errorf("case %q has a different truth in the two curves, so they cannot be paired", a.ids[i])
 		}
 	}
@@ -217,7 +228,10 @@ func (p *pairing) align(ctx context.Context, a, b *Curve) (curves [2]*Curve, err
 	if sameOrder && slices.Equal(a.sample.ids, b.sample.ids) {
 		return curves, nil
 	}
-	scores := [2]data.Scores{data.SubsetScores(a.sample.scores(), p.rows[0]), data.SubsetScores(b.sample.scores(), p.rows[1])}
+	scores := [2]data.Scores{
+		data.SubsetScores(a.sample.scores(), p.rows[0]),
+		data.SubsetScores(b.sample.scores(), p.rows[1]),
+	}
 	if !p.byCase { // the same rows are of the same cases, even if only one side says so
 		grouped := one(b.Cases*a.Rows < a.Cases*b.Rows)
 		scores[1-grouped].Case = scores[grouped].Case

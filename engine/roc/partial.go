@@ -25,7 +25,8 @@ func (c *Curve) unseenEffects(m measure) (worst, best unseenEffect) {
 		e.variance += unseenShare * change * change
 	}
 	cases := c.cases()
-	negative, positive := 1/float64(cases[0]+1), 1/float64(cases[1]+1)
+	negative := 1 / float64(cases[0]+1)
+	positive := 1 / float64(cases[1]+1)
 	add(&worst, line.withCase(negative, 0, true))
 	add(&worst, line.withCase(0, positive, false))
 	add(&best, line.withCase(negative, 0, false))
@@ -40,7 +41,8 @@ func (p polyline) withCase(negatives, positives float64, highest bool) polyline 
 	if highest {
 		left, bottom = negatives, positives
 	}
-	x, y := make([]float64, len(p.x)+2), make([]float64, len(p.x)+2)
+	x := make([]float64, len(p.x)+2)
+	y := make([]float64, len(p.x)+2)
 	for k := range p.x {
 		x[k+1] = left + (1-negatives)*p.x[k]
 		y[k+1] = bottom + (1-positives)*p.y[k]
@@ -67,7 +69,7 @@ func (c *Curve) isEmpiricalPart(m measure) bool {
 }
 
 // allowForUnseen raises the bootstrap variances of two empirical partial areas, or that of their
-// paired difference. Only the doubts that would close the gap between the curves count.
+// paired difference. Only the unseen cases that would close the gap between the curves count.
 //
 // Unpaired curves may differ in size and so in bias. Each gets the variance that its
 // own limit implies (Zou and Donner, Statistics in Medicine 27:1693, 2008).
@@ -85,11 +87,11 @@ func (c *comparer) allowForUnseen(curves [2]*Curve, variances *[2]float64) {
 	}
 	for side, curve := range curves {
 		low, high := curve.partialLimits(m, values[side], math.Sqrt(variances[side]))
-		reach := high*m.most - values[side]
+		margin := high*m.most - values[side]
 		if side == higher {
-			reach = values[side] - low*m.most
+			margin = values[side] - low*m.most
 		}
-		se := reach / dist.NormalQuantile((1+curve.Level)/2)
+		se := margin / dist.NormalQuantile((1+curve.Level)/2)
 		variances[side] = max(variances[side], se*se)
 	}
 }

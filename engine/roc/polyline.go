@@ -45,12 +45,15 @@ func (p polyline) along(i int, x float64) float64 {
 
 // addRises adds how far the height rises up to each of evenly spaced x, from the one before, times a weight.
 func (p polyline) addRises(rises []float64, weight float64) {
-	steps, next, height := float64(len(rises)-1), 0, 0.0
+	steps := float64(len(rises) - 1)
+	next := 0
+	height := 0.0
 	for k := 1; k < len(p.x); k++ {
 		reached := min(max(int(math.Ceil((p.x[k]-slack)*steps)), 0), len(rises)-1)
 		for ; next < reached && p.y[k] > p.y[k-1]; next++ {
 			y := p.along(k, float64(next)/steps)
-			rises[next], height = rises[next]+weight*(y-height), y
+			rises[next] += weight * (y - height)
+			height = y
 		}
 		rises[reached] += weight * (p.y[k] - height)
 		height, next = p.y[k], reached

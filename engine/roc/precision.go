@@ -10,9 +10,9 @@ type PrecisionRecall struct {
 	Name                         string
 	Recall, Precision, Threshold []float64
 	AveragePrecision             float64 // each precision weighted by its gain in recall, without interpolation
-	Prevalence                   float64 // at which the precisions hold, which is also the precision of chance
+	Prevalence                   float64 // that the precisions assume, which is also the precision of guessing
 	Rows, Cases                  int
-	Apparent                     bool // the classifier has seen these cases
+	Apparent                     bool // the classifier was trained on these cases
 	Notes                        []string
 }
 

@@ -16,7 +16,8 @@ import (
 func anyScores(t *rapid.T, classes int) data.Scores {
 	rows := rapid.IntRange(classes, 60).Draw(t, "rows")
 	value := rapid.SampledFrom([]*rapid.Generator[float64]{
-		rapid.Float64(), rapid.SampledFrom([]float64{0, 1}), rapid.SampledFrom([]float64{math.Inf(-1), 1, 2, 3, math.Inf(1)}),
+		rapid.Float64(), rapid.SampledFrom([]float64{0, 1}),
+		rapid.SampledFrom([]float64{math.Inf(-1), 1, 2, 3, math.Inf(1)}),
 	}).Draw(t, "kind")
 	s := data.Scores{Value: rapid.SliceOfN(value, rows, rows).Draw(t, "values"), Source: "drawn"}
 	s.Truth = rapid.SliceOfN(rapid.IntRange(0, classes-1), rows, rows).Draw(t, "truth")
@@ -42,7 +43,10 @@ func reversed(s data.Scores) data.Scores {
 }
 
 func alike(t *rapid.T, what string, got, want []float64) {
-	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-7 || math.IsNaN(a) && math.IsNaN(b) }) {
+	if !slices.EqualFunc(got, want, func(a, b float64) bool {
+		return math.Abs(a-b) < 1e-7 ||
+			math.IsNaN(a) && math.IsNaN(b)
+	}) {
 		t.Fatalf("%s: got %v, want %v", what, got, want)
 	}
 }
@@ -77,11 +81,14 @@ func TestACutoffIsTheBestThatMeetsItsRule(t *testing.T) {
 			specificity = max(specificity, p.Specificity*float64(one(p.Sensitivity >= least-1e-12)))
 			sensitivity = max(sensitivity, p.Sensitivity*float64(one(p.Specificity >= least-1e-12)))
 		}
-		best, sensitive, specific := must(c.At(must(c.Cutoff(Cutoff{})))), must(c.At(must(c.Cutoff(Cutoff{Sensitivity: least})))), 0.0
+		best := must(c.At(must(c.Cutoff(Cutoff{}))))
+		sensitive := must(c.At(must(c.Cutoff(Cutoff{Sensitivity: least}))))
+		specific := 0.0
 		if cut, err := c.Cutoff(Cutoff{Specificity: least}); err == nil {
 			specific = must(c.At(cut)).Sensitivity
 		}
-		alike(t, "optima", []float64{best.Sensitivity + best.Specificity, sensitive.Specificity, specific}, []float64{youden, specificity, sensitivity})
+		alike(t, "optima", []float64{best.Sensitivity + best.Specificity, sensitive.Specificity, specific},
+			[]float64{youden, specificity, sensitivity})
 		if must(c.Sensitivity(least)) < sensitivity-1e-12 || must(c.Specificity(least)) < specificity-1e-12 {
 			t.Fatal("the curve lies below one of its points")
 		}
@@ -96,8 +103,10 @@ func TestAComparisonIgnoresOrderAndTurnsWithItsCurves(t *testing.T) {
 		second.Value = reordered(t, first).Value
 		a, b := must(New(first, Options{})), must(New(second, Options{}))
 		options := Comparison{Pairing: rapid.SampledFrom([]string{"", "unpaired"}).Draw(t, "pairing")}
-		d, turned := must(Compare(ctx, a, b, options)), must(Compare(ctx, must(New(reordered(t, second), Options{})), a, options))
-		alike(t, "turned", []float64{-turned.Difference, -turned.High, -turned.Low, turned.P}, []float64{d.Difference, d.Low, d.High, d.P})
+		d := must(Compare(ctx, a, b, options))
+		turned := must(Compare(ctx, must(New(reordered(t, second), Options{})), a, options))
+		alike(t, "turned", []float64{-turned.Difference, -turned.High, -turned.Low, turned.P},
+			[]float64{d.Difference, d.Low, d.High, d.P})
 	})
 }
 
@@ -106,7 +115,8 @@ func TestAFitHasAnIntervalAboutItsArea(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		c := must(New(anyScores(t, 2), Options{}))
 		for _, kind := range []string{KindBinormal, KindProper} {
-			if f, err := c.fitted(ctx, kind); err == nil && !(f.Low <= f.AUC && f.AUC <= f.High && f.Low < f.High && f.P >= c.leastP()) {
+			f, err := c.fitted(ctx, kind)
+			if err == nil && !(f.Low <= f.AUC && f.AUC <= f.High && f.Low < f.High && f.P >= c.leastP()) {
 				t.Fatalf("%v has p %v", f, f.P)
 			}
 		}
@@ -138,20 +148,27 @@ func TestTheVolumeOfProbabilitiesCountsEveryTriple(t *testing.T) {
 		var members [3][]int
 		for i, class := range s.Truth {
 			weight := func() float64 { return float64(rapid.IntRange(1, most).Draw(t, "weight")) }
-			s.Posterior, members[class] = append(s.Posterior, []float64{weight(), weight(), weight()}), append(members[class], i)
+			s.Posterior = append(s.Posterior, []float64{weight(), weight(), weight()})
+			members[class] = append(members[class], i)
 		}
 		success := make([]float64, s.Len())
 		for _, i := range members[0] {
 			for _, j := range members[1] {
 				for _, k := range members[2] {
-					x, y, z := s.Posterior[i], s.Posterior[j], s.Posterior[k]
-					products := []float64{x[0] * y[1] * z[2], x[0] * y[2] * z[1], x[1] * y[0] * z[2], x[2] * y[1] * z[0], x[1] * y[2] * z[0], x[2] * y[0] * z[1]}
+					x := s.Posterior[i]
+					y := s.Posterior[j]
+					z := s.Posterior[k]
+					products := []float64{
+						x[0] * y[1] * z[2], x[0] * y[2] * z[1], x[1] * y[0] * z[2], x[2] * y[1] * z[0],
+						x[1] * y[2] * z[0], x[2] * y[0] * z[1],
+					}
 					best, ties := slices.Max(products), 0
 					for _, p := range products {
 						ties += one(p == best)
 					}
 					for class, row := range []int{i, j, k} {
-						success[row] += float64(one(products[0] == best)) / float64(ties*len(members[(class+1)%3])*len(members[(class+2)%3]))
+						triples := len(members[(class+1)%3]) * len(members[(class+2)%3])
+						success[row] += float64(one(products[0] == best)) / float64(ties*triples)
 					}
 				}
 			}

@@ -23,7 +23,8 @@ func (r *Ranker) AUC(values []float64, truth []int) float64 {
 	for i, x := range values {
 		split[low], split[high] = x, x
 		positive := min(truth[i], 1)
-		low, high = low+1-positive, high-positive
+		low = low + 1 - positive
+		high -= positive
 	}
 	return r.Between(split[:low], split[low:])
 }
@@ -33,21 +34,26 @@ func (r *Ranker) Between(negatives, positives []float64) float64 {
 	if len(negatives) == 0 || len(positives) == 0 {
 		return math.NaN()
 	}
-	halves, ok := r.countInBins(negatives, positives)
+	halfPairs, ok := r.countInBins(negatives, positives)
 	if !ok {
 		if slices.ContainsFunc(negatives, math.IsNaN) || slices.ContainsFunc(positives, math.IsNaN) {
 			return math.NaN()
 		}
-		halves = r.countSorted(negatives, positives)
+		halfPairs = r.countSorted(negatives, positives)
 	}
-	return float64(halves) / (2 * float64(len(negatives)) * float64(len(positives)))
+	return float64(halfPairs) / (2 * float64(len(negatives)) * float64(len(positives)))
 }
 
 // countInBins counts two for each pair in order and one for each tie, comparing
 // only within bins of equal width. It gives up on values that crowd the bins.
-func (r *Ranker) countInBins(negatives, positives []float64) (halves int64, ok bool) {
-	const cachedUpTo, comparisonsEach = 1 << 16, 12
-	least, most, sum := negatives[0], negatives[0], 0.0
+func (r *Ranker) countInBins(negatives, positives []float64) (halfPairs int64, ok bool) {
+	const (
+		cachedUpTo      = 1 << 16 // negatives; with more, the bins do not fit in the cache
+		comparisonsEach = 12      // per value, beyond which sorting is quicker
+	)
+	least := negatives[0]
+	most := negatives[0]
+	sum := 0.0
 	for _, x := range negatives {
 		if x < least {
 			least = x
@@ -59,10 +65,11 @@ func (r *Ranker) countInBins(negatives, positives []float64) (halves int64, ok b
 	}
 	bins := 2 * len(negatives)
 	scale := float64(bins-1) / (most - least)
-	if len(negatives) > cachedUpTo || sum-sum != 0 || scale == 0 || scale-scale != 0 {
+	if len(negatives) > cachedUpTo || !isFinite(sum) || scale == 0 || !isFinite(scale) {
 		return 0, false
 	}
-	ends, binned := grown(&r.ends, bins+2), grown(&r.binned, len(negatives))
+	ends := grown(&r.ends, bins+2)
+	binned := grown(&r.binned, len(negatives))
 	clear(ends)
 	for _, x := range negatives {
 		ends[int((x-least)*scale)+2]++
@@ -81,28 +88,31 @@ func (r *Ranker) countInBins(negatives, positives []float64) (halves int64, ok b
 	for _, x := range positives {
 		switch {
 		case x > most:
-			halves += 2 * int64(len(negatives))
+			halfPairs += 2 * int64(len(negatives))
 		case x >= least:
 			bin := int((x - least) * scale)
 			near := binned[ends[bin]:ends[bin+1]]
-			if budget -= len(near); budget < 0 {
+			budget -= len(near)
+			if budget < 0 {
 				return 0, false
 			}
-			halves += 2 * int64(ends[bin])
+			halfPairs += 2 * int64(ends[bin])
 			for _, y := range near {
-				halves += int64(one(x > y) + one(x >= y))
+				halfPairs += int64(one(x > y) + one(x >= y))
 			}
 		case math.IsNaN(x):
 			return 0, false
 		}
 	}
-	return halves, true
+	return halfPairs, true
 }
 
-func (r *Ranker) countSorted(negatives, positives []float64) (halves int64) {
+func (r *Ranker) countSorted(negatives, positives []float64) (halfPairs int64) {
 	n, m := len(negatives), len(positives)
 	keys := grown(&r.keys, n+m+max(n, m))
-	low, high, scratch := keys[:n], keys[n:n+m], keys[n+m:]
+	low := keys[:n]
+	high := keys[n : n+m]
+	scratch := keys[n+m:]
 	for i, x := range negatives {
 		low[i] = keyOf(x)
 	}
@@ -119,9 +129,9 @@ func (r *Ranker) countSorted(negatives, positives []float64) (halves int64) {
 		for notBelow = max(notBelow, above); notBelow < m && high[notBelow] == key; {
 			notBelow++
 		}
-		halves += int64(above + notBelow)
+		halfPairs += int64(above + notBelow)
 	}
-	return halves
+	return halfPairs
 }
 
 // grown sets a buffer's length, keeping its memory where it can.

@@ -15,12 +15,13 @@ type measure struct {
 const noClass = -1
 
 func wholeArea() measure {
-	return measure{"AUC", func(s shape) float64 { return s.area(0, 1) }, 1, noClass, [2]float64{}}
+	return measure{name: "AUC", read: func(s shape) float64 { return s.area(0, 1) }, most: 1, class: noClass}
 }
 
 func checkRange(axis string, from, to float64) error {
 	if !(from >= 0 && from < to && to <= 1) {
-		return fmt.Errorf("the %s range is %v to %v; give a lower and then a higher fraction between 0 and 1", axis, from, to)
+		return fmt.Errorf("the %s range is %v to %v; give a lower and then a higher fraction between 0 and 1",
+			axis, from, to)
 	}
 	return nil
 }
@@ -33,28 +34,49 @@ func checkFraction(name string, x float64) error {
 }
 
 func partialArea(from, to float64) (measure, error) {
-	name := fmt.Sprintf("partial AUC, FPF %v to %v", from, to)
-	return measure{name, func(s shape) float64 { return s.area(from, to) }, to - from, noClass, [2]float64{1 - to, 0}}, checkRange("FPF", from, to)
+	return measure{
+		name:  fmt.Sprintf("partial AUC, FPF %v to %v", from, to),
+		read:  func(s shape) float64 { return s.area(from, to) },
+		most:  to - from,
+		class: noClass,
+		right: [2]float64{1 - to, 0},
+	}, checkRange("FPF", from, to)
 }
 
 func partialAreaTPF(from, to float64) (measure, error) {
-	name := fmt.Sprintf("partial AUC, TPF %v to %v", from, to)
-	return measure{name, func(s shape) float64 { return s.areaRight(from, to) }, to - from, noClass, [2]float64{0, from}}, checkRange("TPF", from, to)
+	return measure{
+		name:  fmt.Sprintf("partial AUC, TPF %v to %v", from, to),
+		read:  func(s shape) float64 { return s.areaRight(from, to) },
+		most:  to - from,
+		class: noClass,
+		right: [2]float64{0, from},
+	}, checkRange("TPF", from, to)
 }
 
 func sensitivityAt(specificity float64) (measure, error) {
-	name := fmt.Sprintf("sensitivity at specificity %v", specificity)
-	return measure{name, func(s shape) float64 { return s.height(1 - specificity) }, 1, 1, [2]float64{specificity, 0}}, checkFraction("specificity", specificity)
+	return measure{
+		name:  fmt.Sprintf("sensitivity at specificity %v", specificity),
+		read:  func(s shape) float64 { return s.height(1 - specificity) },
+		most:  1,
+		class: 1,
+		right: [2]float64{specificity, 0},
+	}, checkFraction("specificity", specificity)
 }
 
 func specificityAt(sensitivity float64) (measure, error) {
-	name := fmt.Sprintf("specificity at sensitivity %v", sensitivity)
-	return measure{name, func(s shape) float64 { return 1 - s.reach(sensitivity) }, 1, 0, [2]float64{0, sensitivity}}, checkFraction("sensitivity", sensitivity)
+	return measure{
+		name:  fmt.Sprintf("specificity at sensitivity %v", sensitivity),
+		read:  func(s shape) float64 { return 1 - s.reach(sensitivity) },
+		most:  1,
+		class: 0,
+		right: [2]float64{0, sensitivity},
+	}, checkFraction("sensitivity", sensitivity)
 }
 
 // read takes a measure with the error from making it.
 func (c *Curve) read(m measure, err error) (float64, error) {
-	if c = c.intact(); err == nil {
+	c = c.intact()
+	if err == nil {
 		err = c.checkPoints()
 	}
 	if err != nil {
@@ -63,10 +85,10 @@ func (c *Curve) read(m measure, err error) (float64, error) {
 	return m.read(c.shape()), nil
 }
 
-// Partial returns the raw area under the curve between two false-positive fractions.
+// Partial returns the unstandardised area under the curve between two false-positive fractions.
 func (c *Curve) Partial(from, to float64) (float64, error) { return c.read(partialArea(from, to)) }
 
-// PartialTPF returns the raw area to the right of the curve between two sensitivities.
+// PartialTPF returns the unstandardised area to the right of the curve between two sensitivities.
 func (c *Curve) PartialTPF(from, to float64) (float64, error) {
 	return c.read(partialAreaTPF(from, to))
 }
@@ -83,13 +105,14 @@ func (c *Curve) StandardPartialTPF(from, to float64) (float64, error) {
 	return standardised(area, 1-to, 1-from), err
 }
 
+// standardised is McClish's transform of a partial area between two FPFs.
 func standardised(area, from, to float64) float64 {
 	chance := (to*to - from*from) / 2
 	return (1 + (area-chance)/(to-from-chance)) / 2
 }
 
-// Sensitivity returns the highest TPF at a specificity. Between two points it
-// follows the line that joins them; Cutoff gives a point that a threshold reaches.
+// Sensitivity returns the highest sensitivity at a specificity. Between two points of the
+// curve it interpolates linearly. For a point that a threshold really gives, use Cutoff.
 func (c *Curve) Sensitivity(specificity float64) (float64, error) {
 	return c.read(sensitivityAt(specificity))
 }

@@ -16,11 +16,15 @@ func TestASAHAgreesWithPROC(t *testing.T) {
 	} {
 		curves[marker] = curveOf(table[marker], table["outcome"])
 		c := must(New(curves[marker].sample.scores(), Options{Interval: "wald"}))
-		for i, got := range []float64{c.AUC, c.SE * c.SE, c.Low, c.High, must(c.Partial(0, 0.1)), must(c.PartialTPF(0.9, 1))} {
+		for i, got := range []float64{
+			c.AUC, c.SE * c.SE, c.Low, c.High, must(c.Partial(0, 0.1)), must(c.PartialTPF(0.9, 1)),
+		} {
 			near(t, fmt.Sprint(marker, " figure ", i), got, want[i], 5e-11)
 		}
 	}
-	for marker, want := range map[string][2]float64{"ndka": {1.390770026, .1642951752}, "wfns": {-2.208983591, .02717578223}} {
+	for marker, want := range map[string][2]float64{
+		"ndka": {1.390770026, .1642951752}, "wfns": {-2.208983591, .02717578223},
+	} {
 		d := must(Compare(t.Context(), curves["s100b"], curves[marker], Comparison{}))
 		near(t, "Z against "+marker, d.Z, want[0], 5e-10)
 		near(t, "p against "+marker, d.P, want[1], 5e-11)
@@ -28,13 +32,19 @@ func TestASAHAgreesWithPROC(t *testing.T) {
 	c := curves["s100b"]
 	near(t, "standardised partial area", must(c.StandardPartial(0, 0.1)), .6460918557, 5e-11)
 	near(t, "standardised partial area by TPF", must(c.StandardPartialTPF(0.9, 1)), .5461239481, 5e-11)
-	for marker, want := range map[string][3]float64{"s100b": {.3902439024, .2305555556, .8055555556}, "wfns": {.5170731707, .5625, .8333333333}} {
+	for marker, want := range map[string][3]float64{
+		"s100b": {.3902439024, .2305555556, .8055555556}, "wfns": {.5170731707, .5625, .8333333333},
+	} {
 		c := curves[marker]
-		for i, got := range []float64{must(c.Sensitivity(0.9)), must(c.Specificity(0.9)), must(c.At(must(c.Cutoff(Cutoff{})))).Specificity} {
+		for i, got := range []float64{
+			must(c.Sensitivity(0.9)), must(c.Specificity(0.9)),
+			must(c.At(must(c.Cutoff(Cutoff{})))).Specificity,
+		} {
 			near(t, fmt.Sprint(marker, " point ", i), got, want[i], 5e-11)
 		}
 	}
-	early, late := curveOf(table["s100b"][:56], table["outcome"][:56]), curveOf(table["wfns"][56:], table["outcome"][56:])
+	early := curveOf(table["s100b"][:56], table["outcome"][:56])
+	late := curveOf(table["wfns"][56:], table["outcome"][56:])
 	d := must(Compare(t.Context(), early, late, Comparison{Pairing: "unpaired"}))
 	near(t, "unpaired t", d.Z, -.7417968141, 5e-11)
 	near(t, "unpaired p", d.P, .4599119386, 5e-11)
@@ -71,7 +81,8 @@ func vanDyke(t *testing.T, treatment, reader float64) *Curve {
 // Empirical areas are from OR-DBM MRMC 2.51, and binormal fits from MRMCaov.
 func TestVanDykesReaders(t *testing.T) {
 	for i, want := range [][3]float64{
-		{.91964573, 1.70, .537}, {.85877617, 1.40, .561}, {.90386473, 1.74, .635}, {.97310789, 1.93, .202}, {.82979066, 1.06, .464},
+		{.91964573, 1.70, .537}, {.85877617, 1.40, .561}, {.90386473, 1.74, .635}, {.97310789, 1.93, .202},
+		{.82979066, 1.06, .464},
 		{.94782609, 1.85, .503}, {.90531401, 1.66, .447}, {.92173913, 1.62, .488}, {.99935588}, {.92995169, 1.73, .422},
 	} {
 		c := vanDyke(t, float64(i/5+1), float64(i%5+1))
@@ -118,7 +129,8 @@ func TestProperAgreesWithPROPROC(t *testing.T) {
 		runs, _ := f.empirical.runs()
 		theirs := maximise(t.Context(), runs, model{want["d_a"][i] * math.Hypot(1, b) / math.Sqrt2, b, true}, [2]bool{})
 		if !theirs.converged || theirs.logL > f.LogLikelihood+1e-12 {
-			t.Errorf("reading %d has log likelihood %v, but PROPROC's parameters give %v", i, f.LogLikelihood, theirs.logL)
+			t.Errorf("reading %d has log likelihood %v, but PROPROC's parameters give %v",
+				i, f.LogLikelihood, theirs.logL)
 		}
 	}
 }
@@ -127,10 +139,15 @@ func TestProperAgreesWithPROPROC(t *testing.T) {
 // integrate, with the expected information from numDeriv's Jacobian.
 func TestMetzsTestAgreesWithR(t *testing.T) {
 	var first, second, truth []float64
-	for class, table := range [][]int{{30, 9, 3, 1, 8, 14, 6, 1, 2, 5, 9, 3, 1, 1, 3, 4}, {3, 2, 1, 0, 3, 5, 3, 1, 2, 6, 10, 4, 1, 4, 11, 24}} {
+	for class, table := range [][]int{
+		{30, 9, 3, 1, 8, 14, 6, 1, 2, 5, 9, 3, 1, 1, 3, 4},
+		{3, 2, 1, 0, 3, 5, 3, 1, 2, 6, 10, 4, 1, 4, 11, 24},
+	} {
 		for cell, count := range table {
 			for range count {
-				first, second, truth = append(first, float64(cell/4)), append(second, float64(cell%4)), append(truth, float64(class))
+				first = append(first, float64(cell/4))
+				second = append(second, float64(cell%4))
+				truth = append(truth, float64(class))
 			}
 		}
 	}

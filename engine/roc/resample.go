@@ -48,7 +48,8 @@ func newResampler(curves ...*Curve) *resampler {
 			c = c.empirical
 		}
 		t, runOf := c.runs()
-		s, rows := c.sample, resampled{kind: kind, runs: len(t), slot: make([]int32, c.Rows)}
+		s := c.sample
+		rows := resampled{kind: kind, runs: len(t), slot: make([]int32, c.Rows)}
 		for i, point := range c.pointOfRows() {
 			at := i
 			if s.clusters == nil {
@@ -101,7 +102,8 @@ func (w *workspace) retrace(ctx context.Context, c *resampled) shape {
 	}
 	var negatives, positives int
 	for k := 0; k+1 < len(counts); k += 2 {
-		negatives, positives = negatives+int(counts[k]), positives+int(counts[k+1])
+		negatives += int(counts[k])
+		positives += int(counts[k+1])
 	}
 	if negatives == 0 || positives == 0 {
 		return nil
@@ -109,12 +111,16 @@ func (w *workspace) retrace(ctx context.Context, c *resampled) shape {
 	if c.kind != KindEmpirical {
 		return w.refit(ctx, c.kind == KindProper)
 	}
-	x, y := grown(&w.line.x, c.runs+1), grown(&w.line.y, c.runs+1)
-	perNegative, perPositive := 1/float64(negatives), 1/float64(positives)
+	x := grown(&w.line.x, c.runs+1)
+	y := grown(&w.line.y, c.runs+1)
+	perNegative := 1 / float64(negatives)
+	perPositive := 1 / float64(positives)
 	negatives, positives = 0, 0
 	for k := range c.runs {
-		negatives, positives = negatives+int(counts[2*k]), positives+int(counts[2*k+1])
-		x[k+1], y[k+1] = float64(negatives)*perNegative, float64(positives)*perPositive
+		negatives += int(counts[2*k])
+		positives += int(counts[2*k+1])
+		x[k+1] = float64(negatives) * perNegative
+		y[k+1] = float64(positives) * perPositive
 	}
 	return &w.line
 }

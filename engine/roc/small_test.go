@@ -24,7 +24,9 @@ func TestSeparatedCasesHaveTheExactP(t *testing.T) {
 		for _, row := range repeated.Row {
 			repeated.Case = append(repeated.Case, strconv.Itoa(row))
 		}
-		for _, c := range []*Curve{perfect, rated(high, low), must(perfect.Binormal(t.Context())), must(New(repeated, Options{}))} {
+		for _, c := range []*Curve{
+			perfect, rated(high, low), must(perfect.Binormal(t.Context())), must(New(repeated, Options{})),
+		} {
 			near(t, fmt.Sprint("p of ", c), c.P, want, 1e-12)
 			if covers := c.Low < 0.5 && c.High > 0.5; covers != (want > 0.05) {
 				t.Errorf("%v has p %v", c, c.P)
@@ -51,7 +53,9 @@ func TestRankSumPCountsEveryShuffle(t *testing.T) {
 			return s
 		}
 		observed := 1 + random.UintN(1<<rows-2)
-		c, far, all := must(New(label(observed), Options{})), 0, 0
+		c := must(New(label(observed), Options{}))
+		far := 0
+		all := 0
 		for mask := range uint(1 << rows) {
 			if bits.OnesCount(mask) == c.Positives {
 				far, all = far+one(math.Abs(pairwiseArea(label(mask))-0.5) >= math.Abs(c.AUC-0.5)-1e-12), all+1
@@ -82,7 +86,10 @@ func TestARareSignIsNotWorseThanChance(t *testing.T) {
 // One flagged positive puts the only point on the left edge. Fisher's exact p is 1.
 func TestADegenerateFitIsNoSurerThanItsPoints(t *testing.T) {
 	c := rated([]int{50, 0}, []int{49, 1})
-	for _, fit := range []*Curve{must(c.Binormal(t.Context())), must(c.Proper(t.Context())), must(FitPoints(t.Context(), []float64{0}, []float64{0.02}, 50, 50))} {
+	for _, fit := range []*Curve{
+		must(c.Binormal(t.Context())), must(c.Proper(t.Context())),
+		must(FitPoints(t.Context(), []float64{0}, []float64{0.02}, 50, 50)),
+	} {
 		if fit.P != 1 || fit.Low > 0.5 {
 			t.Errorf("%v has p %v", fit, fit.P)
 		}
@@ -95,7 +102,8 @@ func drawn(random *rand.Rand, cases [2]int, area float64) *Curve {
 	var s data.Scores
 	for i := range cases[0] + cases[1] {
 		class := one(i >= cases[0])
-		s.Value, s.Truth = append(s.Value, random.NormFloat64()+float64(class)*math.Sqrt2*dist.NormalQuantile(area)), append(s.Truth, class)
+		s.Value = append(s.Value, random.NormFloat64()+float64(class)*math.Sqrt2*dist.NormalQuantile(area))
+		s.Truth = append(s.Truth, class)
 	}
 	return must(New(s, Options{}))
 }
@@ -131,7 +139,8 @@ func TestOneCaseInAClassGivesNoComparison(t *testing.T) {
 	a, b := drawn(random, [2]int{60, 1}, 0.9), drawn(random, [2]int{60, 1}, 0.5)
 	for _, pairing := range []string{"paired", "unpaired"} {
 		for _, method := range []string{"delong", "bootstrap"} {
-			if d := must(Compare(t.Context(), a, b, Comparison{Pairing: pairing, Method: method, Count: 100})); !math.IsNaN(d.P) {
+			d := must(Compare(t.Context(), a, b, Comparison{Pairing: pairing, Method: method, Count: 100}))
+			if !math.IsNaN(d.P) {
 				t.Errorf("%+v", d)
 			}
 		}
@@ -142,7 +151,9 @@ func TestOneCaseInAClassGivesNoComparison(t *testing.T) {
 func TestIntervalsCoverBeyondTheLastNegative(t *testing.T) {
 	const runs = 100
 	random, exact := seed.New(1, "beyond"), must(BinormalCurve(math.Sqrt2*dist.NormalQuantile(0.9), 1))
-	ctx, options, missed := t.Context(), Resampling{Count: 100}, 0
+	ctx := t.Context()
+	options := Resampling{Count: 100}
+	missed := 0
 	for range runs {
 		c := drawn(random, [2]int{50, 50}, 0.9)
 		missed += one(must(c.SensitivityInterval(ctx, 0.99, options)).Low > must(exact.Sensitivity(0.99)) ||

@@ -60,7 +60,9 @@ func store(c *Curve) *storedCurve {
 		stored.Traced = c.Kind == KindEmpirical && c.digest == c.digestOfPoints()
 	}
 	if stored.Traced {
-		stored.Curve.FPF, stored.Curve.TPF, stored.Curve.Threshold = nil, nil, nil
+		stored.Curve.FPF = nil
+		stored.Curve.TPF = nil
+		stored.Curve.Threshold = nil
 	}
 	return stored
 }
@@ -71,7 +73,8 @@ func ParseCurve(b []byte) (*Curve, error) {
 		return nil, errors.New("the stored curve is empty")
 	}
 	if b[0] > storedVersion {
-		return nil, fmt.Errorf("the curve has format version %d, and this release reads up to %d; upgrade cadxlab", b[0], storedVersion)
+		return nil, fmt.Errorf("the curve has format version %d, and this release reads up to %d; upgrade cadxlab",
+			b[0], storedVersion)
 	}
 	var stored storedCurve
 	if err := gob.NewDecoder(bytes.NewReader(b[1:])).Decode(&stored); err != nil {
@@ -107,7 +110,11 @@ func (stored *storedSample) restore() (*sample, error) {
 	s := &sample{
 		value: stored.Value, class: stored.Class, ids: stored.IDs, source: stored.Source,
 		row: stored.Row, fold: stored.Fold, folds: stored.Folds, wald: stored.Wald,
-		sources: stored.Sources, cv: stored.CV, apparent: stored.Apparent, prevalence: stored.Prevalence, notes: stored.Notes,
+		sources:    stored.Sources,
+		cv:         stored.CV,
+		apparent:   stored.Apparent,
+		prevalence: stored.Prevalence,
+		notes:      stored.Notes,
 	}
 	if s.fold != nil && s.cv == nil { // it was stored with no refits, and so with the fixed rule
 		s.cv = &crossValidation{Names: make([]string, s.folds), Inflation: 1 + casewise.Bessel(s.folds)}

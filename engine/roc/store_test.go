@@ -38,8 +38,10 @@ func TestAStoredCurveComesBackWhole(t *testing.T) {
 }
 
 func TestEveryHiddenFieldIsStored(t *testing.T) {
-	stored := []string{"sample", "empirical", "proper", "value", "class", "count", "ids", "source", "row", "fold", "folds", "clusters", "wald",
-		"digest", "sources", "cv", "apparent", "prevalence", "notes"}
+	stored := []string{
+		"sample", "empirical", "proper", "value", "class", "count", "ids", "source", "row", "fold", "folds",
+		"clusters", "wald", "digest", "sources", "cv", "apparent", "prevalence", "notes",
+	}
 	for _, kind := range []reflect.Type{reflect.TypeFor[Curve](), reflect.TypeFor[sample]()} {
 		for field := range kind.Fields() {
 			if !field.IsExported() && !slices.Contains(stored, field.Name) {
@@ -55,7 +57,7 @@ func TestTheFirstFormatStillOpens(t *testing.T) {
 	got := must(ParseCurve(stored))
 	want := must(rated([]int{33, 6, 6, 11, 2}, []int{3, 2, 2, 11, 33}).Proper(t.Context()))
 	near(t, "partial area", must(got.Partial(0.5, 1)), must(want.Partial(0.5, 1)), 1e-9)
-	near(t, "empirical area", Empirical(got).AUC, .8931710615, 1e-10)
+	near(t, "empirical area", got.Empirical().AUC, .8931710615, 1e-10)
 	near(t, "refitted area", must(got.Binormal(t.Context())).AUC, must(want.Binormal(t.Context())).AUC, 1e-12)
 	stored[0]++
 	_, err := ParseCurve(stored)

@@ -12,8 +12,8 @@ import (
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
-// A contender is a row with its log-odds of class 0 to 1, of 1 to 2 and of 2 to 0.
-type contender struct {
+// A tripleMember is a row with its log-odds of class 0 to 1, of 1 to 2 and of 2 to 0.
+type tripleMember struct {
 	odds           [3]float64
 	row            int
 	correct, tried float64 // triples
@@ -22,16 +22,24 @@ type contender struct {
 // likeliestTriples sets each row's share of triples whose likeliest assignment is
 // the true one. Large classes are dealt into blocks, and triples form within those.
 func (v *Surface) likeliestTriples(ctx context.Context, s data.Scores, members [3][]int, success []float64) error {
-	const mostPairs, smallestBlock, largestBlock = 1 << 23, 32, 1024
+	// A round takes time quadratic in its block, so the size bounds the pairs in all the rounds.
+	const (
+		mostPairs     = 1 << 23
+		smallestBlock = 32
+		largestBlock  = 1024
+	)
 	largest := max(len(members[0]), len(members[1]), len(members[2]))
-	size, random := min(max(mostPairs/largest, smallestBlock), largestBlock), seed.New(0, "volume")
-	var classes [3][]contender
+	size := min(max(mostPairs/largest, smallestBlock), largestBlock)
+	random := seed.New(0, "volume")
+	var classes [3][]tripleMember
 	divided := 0
 	for class, rows := range members {
 		for _, row := range rows {
-			log := func(class int) float64 { return math.Log(max(s.Posterior[row][class], math.SmallestNonzeroFloat64)) }
-			a, b, c := log(0), log(1), log(2)
-			classes[class] = append(classes[class], contender{odds: [3]float64{a - b, b - c, c - a}, row: row})
+			log := func(class int) float64 {
+				return math.Log(max(s.Posterior[row][class], math.SmallestNonzeroFloat64))
+			}
+			odds := [3]float64{log(0) - log(1), log(1) - log(2), log(2) - log(0)}
+			classes[class] = append(classes[class], tripleMember{odds: odds, row: row})
 		}
 		if all := classes[class]; len(all) > size {
 			random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
@@ -43,14 +51,15 @@ func (v *Surface) likeliestTriples(ctx context.Context, s data.Scores, members [
 	defer task.End()
 	var counter tripleCounter
 	for round := range rounds {
-		var blocks [3][]contender
+		var blocks [3][]tripleMember
 		for class, all := range classes {
 			parts := (len(all) + size - 1) / size
 			blocks[class] = all[round%parts*len(all)/parts : (round%parts+1)*len(all)/parts]
 		}
 		counter.count(blocks[0], blocks[1], blocks[2])
 		triples += len(blocks[0]) * len(blocks[1]) * len(blocks[2])
-		if task.Advance(1); ctx.Err() != nil {
+		task.Advance(1)
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
@@ -59,7 +68,8 @@ func (v *Surface) likeliestTriples(ctx context.Context, s data.Scores, members [
 			success[c.row] = min(max(c.correct/c.tried, 0), 1)
 		}
 	}
-	if v.Method = "all triples, each by its likeliest assignment"; divided > 1 {
+	v.Method = "all triples, each by its likeliest assignment"
+	if divided > 1 {
 		v.Method = fmt.Sprintf("%d sampled triples, each by its likeliest assignment", triples)
 	}
 	return nil
@@ -70,41 +80,47 @@ func (v *Surface) likeliestTriples(ctx context.Context, s data.Scores, members [
 type tripleCounter struct {
 	across, down []float64 // each log-odds, rising
 	within       []int32   // how many rows are in the corner that ends at each pair of ranks
-	credit       []float64 // what each row in that corner has earned
+	credit       []float64 // the correct triples of each row in that corner
 }
 
-func (t *tripleCounter) count(xs, ys, zs []contender) {
+func (t *tripleCounter) count(xs, ys, zs []tripleMember) {
 	width := len(zs) + 1
 	cells := t.lay(zs)
-	slices.SortFunc(ys, func(a, b contender) int { return cmp.Compare(a.odds[0], b.odds[0]) })
+	slices.SortFunc(ys, func(a, b tripleMember) int { return cmp.Compare(a.odds[0], b.odds[0]) })
 	fromY := make([]bound, len(ys))
 	for j, y := range ys {
 		fromY[j] = boundAt(t.across, y.odds[1])
 		ys[j].tried += float64(len(xs) * len(zs))
 	}
 	for i := range xs {
-		x, fromX := &xs[i], boundAt(t.down, -xs[i].odds[2])
+		x := &xs[i]
+		fromX := boundAt(t.down, -xs[i].odds[2])
 		x.tried += float64(len(ys) * len(zs))
 		// Of the five wrong assignments, one swaps x and y, and two bound each log-odds of z.
 		for j := 0; j < len(ys) && ys[j].odds[0] <= x.odds[0]+slack; j++ {
 			y := &ys[j]
-			u, v := fromY[j].tighter(t.across, -x.odds[2]-y.odds[0]), fromX.tighter(t.down, x.odds[0]+y.odds[1])
-			level := float64(1 + one(y.odds[0] >= x.odds[0]-slack))
-			earn := func(across, down int, share float64) {
+			u := fromY[j].tighter(t.across, -x.odds[2]-y.odds[0])
+			v := fromX.tighter(t.down, x.odds[0]+y.odds[1])
+			tied := float64(1 + one(y.odds[0] >= x.odds[0]-slack)) // assignments that share the credit
+			addCorner := func(across, down int, share float64) {
 				cell := across*width + down
 				correct := share * float64(t.within[cell])
-				x.correct, y.correct, t.credit[cell] = x.correct+correct, y.correct+correct, t.credit[cell]+share
+				x.correct += correct
+				y.correct += correct
+				t.credit[cell] += share
 			}
 			if u.below == u.upTo && v.below == v.upTo {
-				earn(u.below, v.below, 1/level)
+				addCorner(u.below, v.below, 1/tied)
 				continue
 			}
 			// A row on a bound shares its credit with the assignments that tie there.
-			onU, onV, onBoth := 1/(level+u.ties), 1/(level+v.ties), 1/(level+u.ties+v.ties)
-			earn(u.upTo, v.upTo, onBoth)
-			earn(u.upTo, v.below, onU-onBoth)
-			earn(u.below, v.upTo, onV-onBoth)
-			earn(u.below, v.below, 1/level-onU-onV+onBoth)
+			onU := 1 / (tied + u.ties)
+			onV := 1 / (tied + v.ties)
+			onBoth := 1 / (tied + u.ties + v.ties)
+			addCorner(u.upTo, v.upTo, onBoth)
+			addCorner(u.upTo, v.below, onU-onBoth)
+			addCorner(u.below, v.upTo, onV-onBoth)
+			addCorner(u.below, v.below, 1/tied-onU-onV+onBoth)
 		}
 	}
 	slices.Reverse(t.credit)
@@ -115,11 +131,12 @@ func (t *tripleCounter) count(xs, ys, zs []contender) {
 }
 
 // lay ranks the rows, and returns the smallest corner that holds each.
-func (t *tripleCounter) lay(zs []contender) (cells []int) {
+func (t *tripleCounter) lay(zs []tripleMember) (cells []int) {
 	width := len(zs) + 1
 	t.across, t.down = t.across[:0], t.down[:0]
 	for _, z := range zs {
-		t.across, t.down = append(t.across, z.odds[1]), append(t.down, -z.odds[2])
+		t.across = append(t.across, z.odds[1])
+		t.down = append(t.down, -z.odds[2])
 	}
 	slices.Sort(t.across)
 	slices.Sort(t.down)
@@ -155,7 +172,8 @@ type bound struct {
 
 func boundAt(sorted []float64, limit float64) bound {
 	b := bound{limit: limit, ties: 1, below: countBelow(sorted, limit-slack)}
-	if b.upTo = b.below; b.below < len(sorted) && sorted[b.below] < limit+slack {
+	b.upTo = b.below
+	if b.below < len(sorted) && sorted[b.below] < limit+slack {
 		b.upTo = countBelow(sorted, limit+slack)
 	}
 	return b

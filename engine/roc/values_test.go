@@ -12,7 +12,8 @@ func readings(t *testing.T, c, other *Curve) string {
 	return fmt.Sprint(
 		cut, must(c.At(cut)).Sensitivity, must(c.Sensitivity(0.8)), must(c.HanleyMcNeil()),
 		must(c.PrecisionRecall()).AveragePrecision, must(c.Binormal(t.Context())).AUC,
-		must(c.Bootstrap(t.Context(), 50, 1)).Low, must(c.PartialInterval(t.Context(), 0, 0.3, Resampling{Count: 50})).Low,
+		must(c.Bootstrap(t.Context(), 50, 1)).Low,
+		must(c.PartialInterval(t.Context(), 0, 0.3, Resampling{Count: 50})).Low,
 		must(Compare(t.Context(), c, other, Comparison{Pairing: "paired"})).P, must(AverageTPF(c, other)).TPF[100],
 	)
 }
@@ -32,10 +33,11 @@ func TestChangingACurveChangesNoOtherResult(t *testing.T) {
 	c := rated([]int{33, 6, 6, 11, 2}, []int{3, 2, 2, 11, 33})
 	other := rated([]int{30, 9, 6, 8, 5}, []int{5, 4, 2, 10, 30})
 	banded, fit := must(c.Bootstrap(t.Context(), 50, 1)), must(c.Binormal(t.Context()))
-	state := func() string { return fmt.Sprint(banded.TPF, banded.Band, fit.TPF, Empirical(fit).TPF) }
+	state := func() string { return fmt.Sprint(banded.TPF, banded.Band, fit.TPF, fit.Empirical().TPF) }
 	want, before := readings(t, c, other), state()
 	for _, copied := range []*Curve{
-		must(banded.Named("copy")), must(banded.Bootstrap(t.Context(), 50, 2)), must(fit.Binormal(t.Context())), Empirical(fit), c,
+		must(banded.Named("copy")), must(banded.Bootstrap(t.Context(), 50, 2)),
+		must(fit.Binormal(t.Context())), fit.Empirical(), c,
 	} {
 		scramble(copied)
 	}

@@ -53,8 +53,8 @@ func (s *sample) caseOf(row int) int {
 	return row
 }
 
-// placement is a row's influence on the empirical area: the share of the other
-// class that it is in order with, less the area, over the size of its class.
+// placement is a row's influence on the empirical area. Its placement value is the share of the
+// other class that it is in order with. The influence is that less the area, over the size of its class.
 func (c *Curve) placement(point int, class uint8) float64 {
 	if class == 0 {
 		return ((c.TPF[point-1]+c.TPF[point])/2 - c.AUC) / float64(c.Negatives)
@@ -63,12 +63,14 @@ func (c *Curve) placement(point int, class uint8) float64 {
 }
 
 // variance is Obuchowski's (Biometrics 53:567, 1997), given how many cases have
-// rows of each class. With one row a case it is DeLong's. It is NaN when a
+// rows of each class. With one row per case it is DeLong's. It is NaN when a
 // class has a single case.
 func (f influence) variance(with [2]int) float64 {
 	var negative, positive, both float64
 	for _, v := range f {
-		negative, positive, both = negative+v[0]*v[0], positive+v[1]*v[1], both+v[0]*v[1]
+		negative += v[0] * v[0]
+		positive += v[1] * v[1]
+		both += v[0] * v[1]
 	}
 	return negative*casewise.Bessel(with[0]) + positive*casewise.Bessel(with[1]) +
 		2*both*casewise.Bessel(len(f))
@@ -83,7 +85,8 @@ func (c *Curve) areaVariance() float64 {
 	var negative, positive float64
 	fpf, tpf := c.FPF, c.TPF[:len(c.FPF)]
 	for k := 1; k < len(fpf); k++ {
-		above, below := (tpf[k-1]+tpf[k])/2-c.AUC, 1-(fpf[k-1]+fpf[k])/2-c.AUC
+		above := (tpf[k-1]+tpf[k])/2 - c.AUC
+		below := 1 - (fpf[k-1]+fpf[k])/2 - c.AUC
 		negative += (fpf[k] - fpf[k-1]) * above * above
 		positive += (tpf[k] - tpf[k-1]) * below * below
 	}
@@ -116,21 +119,25 @@ func (f freedom) reach(level float64) float64 { return dist.TQuantile((1+level)/
 // p is the two-sided p-value of an estimate that is z standard errors from the null.
 func (f freedom) p(z float64) float64 { return 2 * dist.T(-math.Abs(z), float64(f)) }
 
-// HanleyMcNeil returns the standard error of Hanley and McNeil (Radiology
-// 143:29, 1982), with Q1 and Q2 counted from the scores. It assumes independent
-// rows and a fixed classifier; SE assumes neither.
+// HanleyMcNeil returns the standard error of the AUC by the formula of Hanley and McNeil
+// (Radiology 143:29, 1982), with Q1 and Q2 counted from the scores. It assumes independent
+// rows and a fixed classifier. The curve's SE does not need these assumptions.
 func (c *Curve) HanleyMcNeil() (float64, error) {
 	c = c.intact()
 	if err := c.checkEmpirical(); err != nil {
 		return 0, err
 	}
-	var q1, q2 float64
+	var q1, q2 float64 // the chances that two positives outrank one negative, and one positive two negatives
 	for k := 1; k < len(c.FPF); k++ {
-		negatives, positives := c.FPF[k]-c.FPF[k-1], c.TPF[k]-c.TPF[k-1]
-		above, below := c.TPF[k-1], 1-c.FPF[k]
+		negatives := c.FPF[k] - c.FPF[k-1]
+		positives := c.TPF[k] - c.TPF[k-1]
+		above := c.TPF[k-1]
+		below := 1 - c.FPF[k]
 		q1 += negatives * (above*above + above*positives + positives*positives/3)
 		q2 += positives * (below*below + below*negatives + negatives*negatives/3)
 	}
-	a, n, m := c.AUC, float64(c.Negatives), float64(c.Positives)
-	return math.Sqrt(max(a*(1-a)+(m-1)*(q1-a*a)+(n-1)*(q2-a*a), 0) / (n * m)), nil
+	area := c.AUC
+	n, m := float64(c.Negatives), float64(c.Positives)
+	numerator := area*(1-area) + (m-1)*(q1-area*area) + (n-1)*(q2-area*area)
+	return math.Sqrt(max(numerator, 0) / (n * m)), nil
 }

@@ -23,7 +23,9 @@ func TestAwkwardTablesGiveAResultOrTheCause(t *testing.T) {
 			}
 		}
 		for range 1 + r.IntN(6) {
-			levels, scale, feature := 1+r.IntN(3)*r.IntN(20), []float64{1, -1e100, 1e-100}[r.IntN(3)], make([]float64, len(p.Truth))
+			levels := 1 + r.IntN(3)*r.IntN(20)
+			scale := []float64{1, -1e100, 1e-100}[r.IntN(3)]
+			feature := make([]float64, len(p.Truth))
 			for i := range feature {
 				if feature[i] = scale * float64(r.IntN(levels)); r.IntN(10) == 0 {
 					feature[i] = math.NaN()
@@ -32,8 +34,10 @@ func TestAwkwardTablesGiveAResultOrTheCause(t *testing.T) {
 			p.Features = append(p.Features, feature)
 		}
 		o := Options{
-			Method: pick(methods...), Classifier: pick("lda", "lda", "logistic"), Criterion: pick("auc", "wilks", "binormal"),
-			Validation: pick("", "leave-one-out", "training"), Count: r.IntN(len(p.Features) + 1), Population: 2 + r.IntN(4), Generations: 2,
+			Method: pick(methods...), Classifier: pick("lda", "lda", "logistic"),
+			Criterion:  pick("auc", "wilks", "binormal"),
+			Validation: pick("", "leave-one-out", "training"), Count: r.IntN(len(p.Features) + 1),
+			Population: 2 + r.IntN(4), Generations: 2,
 		}
 		got, err := Select(t.Context(), must(data.New(p)), o)
 		if err != nil {
@@ -44,7 +48,8 @@ func TestAwkwardTablesGiveAResultOrTheCause(t *testing.T) {
 		}
 		results++
 		for _, features := range append(got.FoldFeatures, got.Features) {
-			if len(features) == 0 || o.Count > 0 && len(features) > o.Count || len(slices.Compact(slices.Sorted(slices.Values(features)))) != len(features) {
+			if len(features) == 0 || o.Count > 0 && len(features) > o.Count ||
+				len(slices.Compact(slices.Sorted(slices.Values(features)))) != len(features) {
 				t.Fatalf("%+v on %+v chose %v", o, p, features)
 			}
 		}

@@ -22,7 +22,7 @@ import (
 //
 //cadxlab:options BiasExperiment
 type Experiment struct {
-	Trials    int // training sets; by default 100
+	Trials    int // the number of training sets; by default 100
 	TestCases int // in each trial's independent test set; by default 1,000
 	Seed      int
 }
@@ -31,17 +31,17 @@ type Experiment struct {
 //
 //cadxlab:type SelectionBias
 type Bias struct {
-	Train, Test     float64   // the mean area on the training rows, and on independent ones
+	Train, Test     float64   // the mean AUC on the training rows, and on independent ones
 	TrainSE, TestSE float64   // their standard errors
-	Ideal           float64   // the true area of the best features, ideally merged
-	Optimal         float64   // the share of trials that chose only good features
-	Frequency       []float64 // the share of trials that chose each feature
+	Ideal           float64   // the AUC of the ideal observer on the truly best features
+	Optimal         float64   // the fraction of trials that chose only good features
+	Frequency       []float64 // the fraction of trials that chose each feature
 	Trials, Good    int
 }
 
-// MeasureBias repeats the experiment of Kupinski and Giger (Med Phys 26:2176, 1999):
-// draw so many cases from a model, take the count features with the largest areas,
-// and merge them with a linear discriminant trained on the same cases.
+// MeasureBias repeats the experiment of Kupinski and Giger (Med Phys 26:2176, 1999). Each trial
+// draws the given number of cases from a model, takes the count features with the largest AUCs,
+// and combines them with a linear discriminant that is trained on the same cases.
 //
 //	selectionBias(Features{Total: 30, Good: 4, AzGood: 0.68, AzRest: 0.6}, 4, 80)
 //
@@ -49,7 +49,8 @@ type Bias struct {
 func MeasureBias(ctx context.Context, model simulate.Features, count, cases int, e Experiment) (*Bias, error) {
 	const maxTrials = 10_000_000
 	areas, err := model.Areas()
-	e.Trials, e.TestCases = cmp.Or(e.Trials, 100), cmp.Or(e.TestCases, 1000)
+	e.Trials = cmp.Or(e.Trials, 100)
+	e.TestCases = cmp.Or(e.TestCases, 1000)
 	switch {
 	case err != nil:
 		return nil, err
@@ -72,7 +73,12 @@ func MeasureBias(ctx context.Context, model simulate.Features, count, cases int,
 	if err != nil {
 		return nil, err
 	}
-	b := &Bias{Ideal: mergedArea(areas, count), Frequency: make([]float64, model.Total), Trials: e.Trials, Good: model.Good}
+	b := &Bias{
+		Ideal:     mergedArea(areas, count),
+		Frequency: make([]float64, model.Total),
+		Trials:    e.Trials,
+		Good:      model.Good,
+	}
 	var train, test tally
 	for _, t := range trials {
 		train.add(merit{value: t.train})
@@ -88,7 +94,10 @@ func MeasureBias(ctx context.Context, model simulate.Features, count, cases int,
 	for j := range b.Frequency {
 		b.Frequency[j] /= n
 	}
-	b.Train, b.TrainSE, b.Test, b.TestSE = train.mean, train.sd()/math.Sqrt(n), test.mean, test.sd()/math.Sqrt(n)
+	b.Train = train.mean
+	b.TrainSE = train.sd() / math.Sqrt(n)
+	b.Test = test.mean
+	b.TestSE = test.sd() / math.Sqrt(n)
 	b.Optimal /= n
 	return b, nil
 }
@@ -107,7 +116,8 @@ func (e Experiment) run(ctx context.Context, model simulate.Features, count, cas
 		return t, err
 	}
 	var ranker roc.Ranker
-	parts, areas := data.PartsOf(train), make([]float64, model.Total)
+	parts := data.PartsOf(train)
+	areas := make([]float64, model.Total)
 	for j, feature := range parts.Features {
 		areas[j] = ranker.AUC(feature, parts.Truth)
 	}

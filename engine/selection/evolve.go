@@ -7,24 +7,26 @@ import (
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
-// A chromosome has one bit a feature.
+// A chromosome has one bit per feature.
 type chromosome = genetic.Member[merit]
 
 // evolve is the genetic search. It keeps the best subset that it meets.
 func (s *search) evolve(ctx context.Context) error {
 	code := genetic.Code{Genes: s.width(), Bits: 1}
-	vary, tournament := code.Standard(s.Crossover, s.Mutation), 2
+	vary := code.Standard(s.Crossover, s.Mutation)
+	tournament := 2
 	if s.Method != methodPaper {
-		vary, tournament = s.improvedVariation(code), 3
+		vary = s.improvedVariation(code)
+		tournament = 3
 	}
 	var population []chromosome
 	beats := func(i, j int) bool { return population[i].Cost.compare(population[j].Cost) > 0 }
 	g := genetic.Search[merit]{
-		// One block, so that the judge sees a whole generation and can share out what is new.
+		// One block, so that the evaluator sees a whole generation and can share out what is new.
 		Genes: code.Genes, Size: s.Population, Generations: s.Generations, Block: s.Population + s.Population%2,
 		Seed: seed.Mix(s.Seed, "selectFeatures"),
 		Create: func(r *genetic.Rand, _ int, genes []uint16) {
-			const largestStart = 20
+			const largestStart = 20 // features in a first subset
 			count := s.least + r.IntN(max(min(s.most, largestStart)-s.least, 0)+1)
 			resize(r, genes, count, count)
 		},
@@ -77,7 +79,7 @@ func (s *search) evaluate(ctx context.Context, members []*chromosome) error {
 	for i, m := range members {
 		subsets[i] = subsetOf(m.Genes)
 	}
-	merits, err := s.recall(ctx, subsets...)
+	merits, err := s.meritsOf(ctx, subsets...)
 	for i, m := range merits {
 		members[i].Cost = m
 		s.offer(subsets[i], m)

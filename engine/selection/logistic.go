@@ -10,32 +10,37 @@ import (
 	"gonum.org/v1/gonum/lapack/lapack64"
 )
 
-// A refiner turns each fold's discriminant into its logistic regression. From
+// A logisticSolver turns each fold's discriminant into its logistic regression. From
 // there a few Newton steps are enough, with no copy of the rows and no safeguards:
-// a subset that does not settle is left to the general trainer.
-type refiner struct {
+// a subset that does not converge is left to the general trainer.
+type logisticSolver struct {
 	columns                          [][]float64 // ones, then the features that are not redundant
 	ones, logits, residual, variance []float64
 	weighted, step, hessian          []float64
 }
 
 // refine replaces the discriminant's scores by the log likelihood ratios of logistic
-// regression, and reports whether every fold settled. The factor has just scored.
-func (r *refiner) refine(ctx context.Context, f *factor, scores []float64) bool {
+// regression, and reports whether every fold converged. The factor has just scored.
+func (r *logisticSolver) refine(ctx context.Context, f *factor, scores []float64) bool {
 	if r.ones == nil {
 		r.ones = slices.Repeat([]float64{1}, len(scores))
-		r.logits, r.residual, r.variance, r.weighted = slices.Clone(r.ones), slices.Clone(r.ones), slices.Clone(r.ones), slices.Clone(r.ones)
+		r.logits = make([]float64, len(scores))
+		r.residual = make([]float64, len(scores))
+		r.variance = make([]float64, len(scores))
+		r.weighted = make([]float64, len(scores))
 	}
 	for fold := range f.folds() {
 		middle, scale := f.logRatio(fold)
 		priorOdds := math.Log(f.abnormal[fold] / (f.size[fold] - f.abnormal[fold]))
-		r.columns, r.step = append(r.columns[:0], r.ones), append(r.step[:0], priorOdds-middle*scale)
+		r.columns = append(r.columns[:0], r.ones)
+		r.step = append(r.step[:0], priorOdds-middle*scale)
 		for at := range f.subset {
 			if l := &f.levels[at]; l.inverse[fold] != 0 {
-				r.columns, r.step = append(r.columns, f.values(at)), append(r.step, l.weight[fold]*scale)
+				r.columns = append(r.columns, f.values(at))
+				r.step = append(r.step, l.weight[fold]*scale)
 			}
 		}
-		if !r.settle(ctx, f, fold) {
+		if !r.newton(ctx, f, fold) {
 			return false
 		}
 		for i, logit := range f.of(r.logits, fold) {
@@ -45,8 +50,8 @@ func (r *refiner) refine(ctx context.Context, f *factor, scores []float64) bool 
 	return true
 }
 
-// settle runs Newton's method on the rows outside a fold, from the weights in step.
-func (r *refiner) settle(ctx context.Context, f *factor, fold int) bool {
+// newton runs Newton's method on the rows outside a fold, from the weights in step.
+func (r *logisticSolver) newton(ctx context.Context, f *factor, fold int) bool {
 	// The error after a step is about its square.
 	const iterations, small = 12, 1e-4
 	clear(r.logits)
@@ -57,17 +62,18 @@ func (r *refiner) settle(ctx context.Context, f *factor, fold int) bool {
 		if iteration > 0 && max(slices.Max(r.step), -slices.Min(r.step)) < small {
 			return true
 		}
-		if ctx.Err() != nil || !r.solve(f, fold) {
+		if ctx.Err() != nil || !r.setStep(f, fold) {
 			break
 		}
 	}
 	return false
 }
 
-// solve sets the Newton step at the present logits.
-func (r *refiner) solve(f *factor, fold int) bool {
+// setStep sets the Newton step at the present logits.
+func (r *logisticSolver) setStep(f *factor, fold int) bool {
 	for segment := range 2 * f.folds() {
-		first, end := f.bounds[segment], f.bounds[segment+1]
+		first := f.bounds[segment]
+		end := f.bounds[segment+1]
 		if f.validated && segment/2 == fold {
 			clear(r.residual[first:end])
 			clear(r.variance[first:end])
@@ -75,7 +81,8 @@ func (r *refiner) solve(f *factor, fold int) bool {
 		}
 		for i := first; i < end; i++ {
 			p := 1 / (1 + math.Exp(-r.logits[i]))
-			r.residual[i], r.variance[i] = float64(segment%2)-p, p*(1-p)
+			r.residual[i] = float64(segment%2) - p
+			r.variance[i] = p * (1 - p)
 		}
 	}
 	n := len(r.columns)

@@ -14,10 +14,10 @@ import (
 	"github.com/cadxlab/cadxlab/engine/simulate"
 )
 
-// OptimalProbability returns the probability that the count features with the
-// largest measured areas are all among a model's good ones, given so many cases in
-// all. It is Eq. 3 of Kupinski and Giger (Med Phys 26:2176, 1999), which takes a
-// measured area to be normal; that fails for areas above about 0.95.
+// OptimalProbability returns the probability that the count features with the largest
+// measured AUCs are all among a model's good ones, given the total number of cases. It is
+// Eq. 3 of Kupinski and Giger (Med Phys 26:2176, 1999). That takes a measured AUC to be
+// normally distributed, which fails for AUCs above about 0.95.
 //
 //	optimalSubsetProbability(Features{Total: 30, Good: 4, AzGood: 0.7, AzRest: 0.6}, 4, 200)
 //
@@ -36,18 +36,20 @@ func OptimalProbability(ctx context.Context, model simulate.Features, count, cas
 			return 0, fmt.Errorf("Prior: %w", err)
 		}
 	}
-	normal, abnormal := shares[0]*float64(cases), shares[1]*float64(cases)
+	normal := shares[0] * float64(cases)
+	abnormal := shares[1] * float64(cases)
 	if !(min(normal, abnormal) >= 1) {
 		return 0, fmt.Errorf("there are %d cases, but each class needs at least one", cases)
 	}
-	good, rest := measuredArea(areas[0], normal, abnormal), measuredArea(areas[len(areas)-1], normal, abnormal)
+	good := measuredArea(areas[0], normal, abnormal)
+	rest := measuredArea(areas[len(areas)-1], normal, abnormal)
 	return allAbove(ctx, combin.LogGeneralizedBinomial(float64(model.Good), float64(count)),
 		[]group{{good, count}}, []group{{good, model.Good - count}, {rest, model.Total - model.Good}})
 }
 
-// Probability returns the probability that every chosen feature measures a larger
-// area than every other one, when the features are independent and each has its own
-// true area. It is Eq. A2 of the paper behind optimalSubsetProbability.
+// Probability returns the probability that every chosen feature has a larger measured AUC than
+// every other one. The features are independent, and the lists give their true AUCs. It is
+// Eq. A2 of the paper behind optimalSubsetProbability.
 //
 //	subsetProbability([]float64{0.75, 0.7}, []float64{0.65, 0.6, 0.6}, 120, 80)
 //
@@ -57,7 +59,8 @@ func Probability(ctx context.Context, chosen, others []float64, normal, abnormal
 		return 0, fmt.Errorf("there are no chosen features; give the true area of at least one")
 	}
 	if normal < 1 || abnormal < 1 {
-		return 0, fmt.Errorf("there are %d normal and %d abnormal cases, but each class needs at least one", normal, abnormal)
+		return 0, fmt.Errorf("there are %d normal and %d abnormal cases, but each class needs at least one",
+			normal, abnormal)
 	}
 	var sides [2][]group
 	for side, areas := range [][]float64{chosen, others} {
@@ -75,7 +78,7 @@ func Probability(ctx context.Context, chosen, others []float64, normal, abnormal
 	return allAbove(ctx, 0, sides[0], sides[1])
 }
 
-// AreaSD returns the standard deviation of a measured ROC area, from the true area
+// AreaSD returns the standard deviation of a measured AUC, from the true AUC
 // and the numbers of cases (Hanley and McNeil, Radiology 143:29, 1982).
 //
 //	areaSD(0.7, 100, 100)
@@ -83,7 +86,8 @@ func Probability(ctx context.Context, chosen, others []float64, normal, abnormal
 //cadxlab:verb areaSD
 func AreaSD(area float64, normal, abnormal int) (float64, error) {
 	if !(area >= 0 && area <= 1) || normal < 1 || abnormal < 1 {
-		return 0, fmt.Errorf("the area is %v with %d and %d cases, but must be between 0 and 1, with a case in each class", area, normal, abnormal)
+		return 0, fmt.Errorf("the area is %v with %d and %d cases, but must be between 0 and 1, "+
+			"with a case in each class", area, normal, abnormal)
 	}
 	return measuredArea(area, float64(normal), float64(abnormal)).Sigma, nil
 }
@@ -106,16 +110,20 @@ type group struct {
 // 0 to 1, so that the probabilities of all subsets add up to 1.
 func allAbove(ctx context.Context, logWays float64, upper, lower []group) (float64, error) {
 	const reach = 9 // standard deviations
-	from, to := math.Inf(1), math.Inf(1)
+	from := math.Inf(1)
+	to := math.Inf(1)
 	for _, g := range upper {
-		from, to = min(from, g.area.Mu-reach*g.area.Sigma), min(to, g.area.Mu+reach*g.area.Sigma)
+		from = min(from, g.area.Mu-reach*g.area.Sigma)
+		to = min(to, g.area.Mu+reach*g.area.Sigma)
 	}
 	lower = slices.DeleteFunc(lower, func(g group) bool { return g.size == 0 })
 	for _, g := range lower {
 		from = max(from, g.area.Mu-reach*g.area.Sigma)
 	}
 	integrand := func(x float64) float64 {
-		logChance, chance, hazard := logWays, 1.0, 0.0
+		logChance := logWays
+		chance := 1.0
+		hazard := 0.0
 		include := func(p float64, size int) {
 			if size > 1 {
 				logChance += float64(size) * math.Log(p)
@@ -143,21 +151,27 @@ func allAbove(ctx context.Context, logWays float64, upper, lower []group) (float
 // integrateBump integrates a smooth function that fades at both ends. For such a
 // one, halving the step of the trapezoid rule doubles its correct digits.
 func integrateBump(ctx context.Context, f func(float64) float64, from, to float64) (float64, error) {
-	const fewest, most, agreement = 32, 1 << 20, 1e-7
+	const (
+		fewest    = 32 // steps, so that two coarse rules cannot agree by both missing the peak
+		most      = 1 << 20
+		agreement = 1e-7
+	)
 	if !(from < to) {
 		return 0, nil
 	}
 	total := (to - from) * (f(from) + f(to)) / 2
 	for steps := 1; steps < most; steps *= 2 {
-		width, middles := (to-from)/float64(steps), 0.0
+		width := (to - from) / float64(steps)
+		midpointRule := 0.0
 		for i := range steps {
 			if i%64 == 0 && ctx.Err() != nil {
 				return 0, ctx.Err()
 			}
-			middles += width * f(from+(float64(i)+0.5)*width)
+			midpointRule += width * f(from+(float64(i)+0.5)*width)
 		}
-		settled := steps >= fewest && math.Abs(middles-total) <= agreement*total+1e-18
-		if total = (total + middles) / 2; settled {
+		converged := steps >= fewest && math.Abs(midpointRule-total) <= agreement*total+1e-18
+		total = (total + midpointRule) / 2
+		if converged {
 			break
 		}
 	}

@@ -38,7 +38,9 @@ func TestOptimalProbabilityMatchesScipy(t *testing.T) {
 
 func TestGeneralProbabilityMatchesSimulation(t *testing.T) {
 	const draws = 200_000
-	areas, r, hits := []float64{0.75, 0.7, 0.7, 0.68, 0.6, 0.6}, rand.New(rand.NewPCG(1, 2)), 0.0
+	areas := []float64{0.75, 0.7, 0.7, 0.68, 0.6, 0.6}
+	r := rand.New(rand.NewPCG(1, 2))
+	hits := 0.0
 	measured := make([]float64, len(areas))
 	for range draws {
 		for j, area := range areas {
@@ -48,7 +50,8 @@ func TestGeneralProbabilityMatchesSimulation(t *testing.T) {
 			hits++
 		}
 	}
-	if got := must(Probability(t.Context(), areas[:3], areas[3:], 90, 30)); math.Abs(got-hits/draws) > 4*0.5/math.Sqrt(draws) {
+	got := must(Probability(t.Context(), areas[:3], areas[3:], 90, 30))
+	if math.Abs(got-hits/draws) > 4*0.5/math.Sqrt(draws) {
 		t.Errorf("the probability is %v, and simulation gives %v", got, hits/draws)
 	}
 }
@@ -60,10 +63,12 @@ func TestBiasExperiment(t *testing.T) {
 	if math.Abs(b.Ideal-0.8252) > 1e-4 || b.Train < b.Ideal || b.Test > b.Ideal-0.02 {
 		t.Errorf("got %+v", b)
 	}
-	if want := must(OptimalProbability(t.Context(), model, 4, 200)); math.Abs(b.Optimal-want) > 4*math.Sqrt(want*(1-want)/1500) {
+	want := must(OptimalProbability(t.Context(), model, 4, 200))
+	if math.Abs(b.Optimal-want) > 4*math.Sqrt(want*(1-want)/1500) {
 		t.Errorf("%v of the trials were optimal, but Eq. 3 gives %v", b.Optimal, want)
 	}
-	if total := sum(b.Frequency); math.Abs(total-4) > 1e-9 || slices.Min(b.Frequency[:4]) < 5*slices.Max(b.Frequency[4:]) {
+	total := sum(b.Frequency)
+	if math.Abs(total-4) > 1e-9 || slices.Min(b.Frequency[:4]) < 5*slices.Max(b.Frequency[4:]) {
 		t.Errorf("the frequencies are %v", b.Frequency)
 	}
 }
@@ -76,10 +81,13 @@ func TestTheProbabilitiesOfAllSubsetsAddUpToOne(t *testing.T) {
 		for j := range areas {
 			areas[j] = 1 - math.Pow(10, -0.3-5*math.Pow(random.Float64(), 3))
 		}
-		normal, abnormal, total := 2+random.IntN(300), 2+random.IntN(30), 0.0
+		normal := 2 + random.IntN(300)
+		abnormal := 2 + random.IntN(30)
+		total := 0.0
 		for j := range areas {
 			for i := range j {
-				p, err := Probability(t.Context(), []float64{areas[i], areas[j]}, slices.Concat(areas[:i], areas[i+1:j], areas[j+1:]), normal, abnormal)
+				others := slices.Concat(areas[:i], areas[i+1:j], areas[j+1:])
+				p, err := Probability(t.Context(), []float64{areas[i], areas[j]}, others, normal, abnormal)
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -24,7 +24,9 @@ func indexOf(table *data.Dataset) (*data.Dataset, error) {
 	for i := range positions {
 		positions[i] = float64(i)
 	}
-	p.Names, p.Features, p.Kept = []string{"position"}, [][]float64{positions}, nil
+	p.Names = []string{"position"}
+	p.Features = [][]float64{positions}
+	p.Kept = nil
 	return data.New(p)
 }
 
@@ -74,7 +76,8 @@ func (s sample) divide(validation string, folds, seed int) (*division, error) {
 			return nil, err
 		}
 	}
-	v.bounds, v.order = make([]int, 2*folds+1), make([]int, len(fold))
+	v.bounds = make([]int, 2*folds+1)
+	v.order = make([]int, len(fold))
 	for i, class := range s.truth {
 		v.bounds[2*fold[i]+class+1]++
 		v.counts[class]++
@@ -82,7 +85,8 @@ func (s sample) divide(validation string, folds, seed int) (*division, error) {
 	for at := range 2 * folds {
 		held := v.bounds[at+1]
 		if v.validated && held == v.counts[at%2] {
-			return nil, fmt.Errorf(`too few cases have rows of class %s: an inner fold has none left to train on; add cases, or set Validation: "training"`, s.table.Classes()[at%2])
+			return nil, fmt.Errorf(`too few cases have rows of class %s: an inner fold has none left to train on; `+
+				`add cases, or set Validation: "training"`, s.table.Classes()[at%2])
 		}
 		v.pooled = v.pooled || held == 0
 		v.bounds[at+1] += v.bounds[at]

@@ -5,9 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/combin"
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/cadxlab/cadxlab/internal/parallel"
 )
 
@@ -25,7 +22,7 @@ type Step struct {
 
 // A search is one selection on one sample.
 type search struct {
-	*judge
+	*evaluator
 	subset  []int // the best so far
 	merit   merit
 	history []Step
@@ -37,11 +34,11 @@ type search struct {
 const ticksPerSearch = 100
 
 func runSearch(ctx context.Context, p *plan, rows sample, task *parallel.Task) (*search, error) {
-	j, err := newJudge(ctx, p, rows)
+	j, err := newEvaluator(ctx, p, rows)
 	if err != nil {
 		return nil, err
 	}
-	s := &search{judge: j, task: task}
+	s := &search{evaluator: j, task: task}
 	defer s.progress(1, 1)
 	switch p.Method {
 	case methodSingle:
@@ -87,7 +84,9 @@ func (t *tally) add(merits ...merit) *tally {
 func (t *tally) sd() float64 { return math.Sqrt(t.squares / max(t.n-1, 1)) }
 
 func (s *search) record(step Step, compared *tally) {
-	step.Number, step.Mean, step.SD = len(s.history)+1, compared.mean, compared.sd()
+	step.Number = len(s.history) + 1
+	step.Mean = compared.mean
+	step.SD = compared.sd()
 	s.history = append(s.history, step)
 }
 
@@ -107,19 +106,19 @@ func (s *search) unused() (features []int) {
 
 // single ranks the features on their own, and takes the first few.
 func (s *search) single(ctx context.Context) error {
-	alone := s.judge
+	alone := s.evaluator
 	if s.ownArea && s.Criterion != criterionWilks {
 		p := *s.plan
 		p.Classifier, p.Validation = classifierLDA, validationTraining
 		var err error
-		if alone, err = newJudge(ctx, &p, s.sample); err != nil {
+		if alone, err = newEvaluator(ctx, &p, s.sample); err != nil {
 			return err
 		}
 		alone.eitherWay = true
 		s.scored += s.width()
 	}
 	ranked := s.unused()
-	merits, err := alone.recall(ctx, slices.Collect(slices.Chunk(ranked, 1))...)
+	merits, err := alone.meritsOf(ctx, slices.Collect(slices.Chunk(ranked, 1))...)
 	if err != nil {
 		return err
 	}
@@ -127,7 +126,7 @@ func (s *search) single(ctx context.Context) error {
 	// A free count stops once this many more features have brought nothing.
 	const patience = 10
 	for count := 1; count <= s.most && (!s.free() || count <= len(s.subset)+patience); count++ {
-		m, err := s.recall(ctx, ranked[:count])
+		m, err := s.meritsOf(ctx, ranked[:count])
 		if err != nil {
 			return err
 		}
@@ -162,99 +161,8 @@ func (s *search) forward(ctx context.Context) error {
 }
 
 func (s *search) add(feature int, m merit, compared []merit) {
-	s.subset, s.merit = append(s.subset, feature), m
+	s.subset = append(s.subset, feature)
+	s.merit = m
 	s.record(Step{Added: s.name(feature), Count: len(s.subset), Best: m.value}, new(tally).add(compared...))
 	s.progress(len(s.subset), s.most+1)
-}
-
-// stepwise adds the best feature while that is significant, and after each
-// addition removes any that no longer is. The first feature always enters.
-func (s *search) stepwise(ctx context.Context) error {
-	// With Enter no larger than Remove the search cannot cycle; this guards against rounding.
-	for range 10 * s.most {
-		if len(s.subset) == s.most {
-			break
-		}
-		candidates := s.unused()
-		larger := make([][]int, len(candidates))
-		for i, feature := range candidates {
-			larger[i] = append(slices.Clone(s.subset), feature)
-		}
-		merits, err := s.recall(ctx, larger...)
-		if err != nil {
-			return err
-		}
-		at := best(merits)
-		if len(s.subset) > 0 && !s.earnsPlace(s.merit, merits[at], len(s.subset)+1, s.Enter) {
-			break
-		}
-		s.add(candidates[at], merits[at], merits)
-		if err := s.prune(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *search) prune(ctx context.Context) error {
-	for len(s.subset) > 1 {
-		smaller := make([][]int, len(s.subset))
-		for i := range smaller {
-			smaller[i] = slices.Delete(slices.Clone(s.subset), i, i+1)
-		}
-		merits, err := s.recall(ctx, smaller...)
-		if err != nil {
-			return err
-		}
-		at := best(merits)
-		if s.earnsPlace(merits[at], s.merit, len(s.subset), s.Remove) {
-			break
-		}
-		s.record(Step{Removed: s.name(s.subset[at]), Count: len(smaller[at]), Best: merits[at].value}, new(tally).add(merits...))
-		s.subset, s.merit = smaller[at], merits[at]
-	}
-	return nil
-}
-
-// earnsPlace reports whether a feature belongs in a subset of the given size. For
-// Wilks' lambda that is the partial F test, on 1 and n - size - 1 degrees of freedom.
-func (s *search) earnsPlace(without, with merit, size int, level float64) bool {
-	if s.Criterion != criterionWilks || with.redundant > without.redundant {
-		return with.compare(without) > 0
-	}
-	freedom := float64(len(s.order) - size - 1)
-	f := freedom * (without.wilks/with.wilks - 1)
-	return freedom > 0 && f > 0 && distuv.F{D1: 1, D2: freedom}.Survival(f) < level
-}
-
-// exhaustive scores every subset of each allowed size.
-func (s *search) exhaustive(ctx context.Context) error {
-	batch, total := 4096, int(s.subsets(s.width()).Int64())
-	if s.fits() {
-		batch = 128
-	}
-	for size := s.least; size <= s.most; size++ {
-		var compared tally
-		var leader merit
-		subsets, flat := combin.NewCombinationGenerator(s.width(), size), make([]int, 0, batch*size)
-		for more := subsets.Next(); more; {
-			for flat = flat[:0]; more && len(flat) < cap(flat); more = subsets.Next() {
-				flat = flat[:len(flat)+size]
-				subsets.Combination(flat[len(flat)-size:])
-			}
-			merits, err := s.scoreEach(ctx, len(flat)/size, func(i int, buffer []int) []int { return append(buffer, flat[i*size:][:size]...) })
-			if err != nil {
-				return err
-			}
-			at := best(merits)
-			if compared.n == 0 || merits[at].compare(leader) > 0 {
-				leader = merits[at]
-			}
-			s.offer(flat[at*size:][:size], merits[at])
-			compared.add(merits...)
-			s.progress(s.scored, total)
-		}
-		s.record(Step{Count: size, Best: leader.value}, &compared)
-	}
-	return nil
 }

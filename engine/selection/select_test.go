@@ -72,7 +72,10 @@ func TestShortcutsMatchRefitting(t *testing.T) {
 			}
 		}
 	})
-	for _, d := range []*data.Dataset{correlated, inCases(correlated), draw(mixed, 2000, 1), draw(simulate.Features{Total: 6, Good: 3, AzGood: 0.95}, 40, 1)} {
+	for _, d := range []*data.Dataset{
+		correlated, inCases(correlated), draw(mixed, 2000, 1),
+		draw(simulate.Features{Total: 6, Good: 3, AzGood: 0.95}, 40, 1),
+	} {
 		for _, validation := range []string{"folds", "leave-one-out", "training"} {
 			if d.Len() > 1000 && validation != "folds" {
 				continue
@@ -82,7 +85,9 @@ func TestShortcutsMatchRefitting(t *testing.T) {
 				fast := must(Select(t.Context(), d, o))
 				o.Classifier, o.Trainer = "", trainer
 				for i, step := range must(Select(t.Context(), d, o)).History {
-					if got := fast.History[i]; got.Added != step.Added || math.Abs(got.Best-step.Best) > 1e-12 || math.Abs(got.Mean-step.Mean) > 1e-12 {
+					got := fast.History[i]
+					if got.Added != step.Added || math.Abs(got.Best-step.Best) > 1e-12 ||
+						math.Abs(got.Mean-step.Mean) > 1e-12 {
 						t.Errorf("%s, %s: the step is %+v, and by refitting %+v", name, validation, got, step)
 					}
 				}
@@ -96,9 +101,12 @@ func TestCachesChangeNothing(t *testing.T) {
 	wide := draw(simulate.Features{Total: 600, Good: 5, AzGood: 0.6}, 2000, 1)
 	for _, method := range []string{"forward", "ga"} {
 		r := must(Select(t.Context(), wide, Options{Method: method, Count: 3, Generations: 3, SkipEstimate: true}))
-		again := must(Select(t.Context(), must(wide.Select(r.Features...)), Options{Method: "exhaustive", Count: 3, SkipEstimate: true}))
+		again := must(Select(t.Context(), must(wide.Select(r.Features...)), Options{
+			Method: "exhaustive", Count: 3, SkipEstimate: true,
+		}))
 		if math.Abs(r.Value-again.Value) > 1e-12 || math.Abs(r.Wilks-again.Wilks) > 1e-12 {
-			t.Errorf("%s: the area and lambda are %v and %v, but alone %v and %v", method, r.Value, r.Wilks, again.Value, again.Wilks)
+			t.Errorf("%s: the area and lambda are %v and %v, but alone %v and %v",
+				method, r.Value, r.Wilks, again.Value, again.Wilks)
 		}
 	}
 }
@@ -118,7 +126,8 @@ func TestStepwiseMatchesR(t *testing.T) {
 	for _, step := range r.History {
 		path += map[bool]string{true: "+", false: "-"}[step.Removed == ""] + step.Added + step.Removed
 	}
-	if path != "+x28+x21+x22+x24+x15+x29+x16+x11+x30+x6+x8+x27+x17-x16+x14" || math.Abs(r.Wilks-0.2296890557251) > 1e-11 {
+	if path != "+x28+x21+x22+x24+x15+x29+x16+x11+x30+x6+x8+x27+x17-x16+x14" ||
+		math.Abs(r.Wilks-0.2296890557251) > 1e-11 {
 		t.Errorf("the path is %s, and lambda %v", path, r.Wilks)
 	}
 }
@@ -129,14 +138,16 @@ func TestEstimateIsCrossValidationOfTheWholeSelection(t *testing.T) {
 		o := Options{Method: method, Count: 3, Population: 20, Generations: 5, Seed: 4}
 		r := must(Select(parallel.WithWorkers(t.Context(), 5), d, o))
 		o.SkipEstimate = true
-		want := must(validate.CrossValidate(parallel.WithWorkers(t.Context(), 1), d, func(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
-			return Select(ctx, d, o)
-		}, validate.CV{Folds: 5, Seed: 4}))
-		if !slices.Equal(r.Scores.Value, want.Value) || r.Scores.Source != want.Source || r.AUC != must(roc.New(r.Scores, roc.Options{})).AUC {
+		trainer := func(ctx context.Context, d *data.Dataset) (data.Classifier, error) { return Select(ctx, d, o) }
+		oneWorker := parallel.WithWorkers(t.Context(), 1)
+		want := must(validate.CrossValidate(oneWorker, d, trainer, validate.CV{Folds: 5, Seed: 4}))
+		if !slices.Equal(r.Scores.Value, want.Value) || r.Scores.Source != want.Source ||
+			r.AUC != must(roc.New(r.Scores, roc.Options{})).AUC {
 			t.Errorf("%s: the estimate differs from cross-validation", method)
 		}
 		alone := must(Select(parallel.WithWorkers(t.Context(), 1), d, o))
-		if !reflect.DeepEqual(alone.History, r.History) || !slices.Equal(alone.Features, r.Features) || !math.IsNaN(alone.AUC) {
+		if !reflect.DeepEqual(alone.History, r.History) || !slices.Equal(alone.Features, r.Features) ||
+			!math.IsNaN(alone.AUC) {
 			t.Errorf("%s: chose %v, but without the estimate %v", method, r.Features, alone.Features)
 		}
 		total := 0
@@ -175,7 +186,10 @@ func TestCasesStayTogetherAndNoSubsetRepeats(t *testing.T) {
 			c, err := trainLDA(ctx, train)
 			return scorer(func(ctx context.Context, test *data.Dataset) (data.Scores, error) {
 				seen := data.PartsOf(train).Case
-				if train.Len() < d.Len() && slices.ContainsFunc(data.PartsOf(test).Case, func(id string) bool { return slices.Contains(seen, id) }) {
+				if train.Len() < d.Len() &&
+					slices.ContainsFunc(data.PartsOf(test).Case, func(id string) bool {
+						return slices.Contains(seen, id)
+					}) {
 					t.Errorf("%s: a case is on both sides of a fold", method)
 				}
 				mu.Lock()
@@ -184,7 +198,10 @@ func TestCasesStayTogetherAndNoSubsetRepeats(t *testing.T) {
 				return c.Score(ctx, test)
 			}), err
 		}
-		must(Select(t.Context(), d, Options{Method: method, Count: 2, UpTo: true, Folds: 3, OuterFolds: 2, Population: 10, Generations: 8, Trainer: trainer}))
+		must(Select(t.Context(), d, Options{
+			Method: method, Count: 2, UpTo: true, Folds: 3, OuterFolds: 2, Population: 10, Generations: 8,
+			Trainer: trainer,
+		}))
 		for fit, count := range fits {
 			if count > 1 {
 				t.Fatalf("%s scored %s %d times", method, fit, count)
@@ -200,14 +217,16 @@ func TestSearchesFindAPairThatOnlyWorksTogether(t *testing.T) {
 		}
 	})
 	for _, method := range []string{"ga", "paper", "exhaustive"} {
-		if r := must(Select(t.Context(), d, Options{Method: method, Count: 2})); !slices.Equal(r.Features, []string{"x6", "x10"}) || r.AUC < 0.98 {
+		r := must(Select(t.Context(), d, Options{Method: method, Count: 2}))
+		if !slices.Equal(r.Features, []string{"x6", "x10"}) || r.AUC < 0.98 {
 			t.Errorf("%s chose %v, with an area of %v", method, r.Features, r.AUC)
 		}
 	}
 	xor := edited(draw(simulate.XOR{Offset: 2}, 120, 1), func(p *data.Parts) {
 		p.Features = append(data.PartsOf(draw(simulate.Features{Total: 2}, 120, 1)).Features, p.Features...)
 	})
-	if r := must(Select(t.Context(), xor, Options{Method: "exhaustive", Classifier: "ann", Hidden: 4, Count: 2, SkipEstimate: true})); !slices.Equal(r.Features, []string{"x3", "x4"}) {
+	network := Options{Method: "exhaustive", Classifier: "ann", Hidden: 4, Count: 2, SkipEstimate: true}
+	if r := must(Select(t.Context(), xor, network)); !slices.Equal(r.Features, []string{"x3", "x4"}) {
 		t.Errorf("a network chose %v", r.Features)
 	}
 }
@@ -216,8 +235,11 @@ func TestFreeCountFindsTheGoodFeatures(t *testing.T) {
 	d := draw(simulate.Features{Total: 9, Good: 3, AzGood: 0.75}, 3000, 1)
 	for _, method := range methods {
 		for _, o := range []Options{{Criterion: "wilks", Enter: 0.001}, {Criterion: "auc", Penalty: 0.003}} {
-			o.Method, o.SkipEstimate, o.Generations = method, true, 20
-			if got := slices.Sorted(slices.Values(must(Select(t.Context(), d, o)).Features)); !slices.Equal(got, []string{"x1", "x2", "x3"}) {
+			o.Method = method
+			o.SkipEstimate = true
+			o.Generations = 20
+			got := slices.Sorted(slices.Values(must(Select(t.Context(), d, o)).Features))
+			if !slices.Equal(got, []string{"x1", "x2", "x3"}) {
 				t.Errorf("%s by %s chose %v", method, o.Criterion, got)
 			}
 		}
@@ -238,7 +260,8 @@ func TestAwkwardFeatures(t *testing.T) {
 			o := Options{Method: method, Classifier: classifier, Count: 3, Generations: 5}
 			r := must(Select(t.Context(), d, o))
 			twice := slices.Contains(r.Features, "x2") && slices.Contains(r.Features, "x3")
-			if slices.Contains(r.Features, "x1") || !slices.Contains(r.Features, "x4") || twice && method != "single" || !(r.AUC > 0.8) {
+			if slices.Contains(r.Features, "x1") || !slices.Contains(r.Features, "x4") || twice && method != "single" ||
+				!(r.AUC > 0.8) {
 				t.Errorf("%s with %s chose %v, with an area of %v", method, classifier, r.Features, r.AUC)
 			}
 			if o.Count = 5; !(must(Select(t.Context(), d, o)).AUC > 0.8) {
@@ -251,8 +274,10 @@ func TestAwkwardFeatures(t *testing.T) {
 	})
 	for _, method := range methods {
 		for _, criterion := range []string{"auc", "binormal", "wilks"} {
-			if r := must(Select(t.Context(), perfect, Options{Method: method, Criterion: criterion})); !slices.Equal(r.Features, []string{"x1"}) || r.AUC != 1 {
-				t.Errorf("%s by %s chose %v beside a perfect feature, with an area of %v", method, criterion, r.Features, r.AUC)
+			r := must(Select(t.Context(), perfect, Options{Method: method, Criterion: criterion}))
+			if !slices.Equal(r.Features, []string{"x1"}) || r.AUC != 1 {
+				t.Errorf("%s by %s chose %v beside a perfect feature, with an area of %v",
+					method, criterion, r.Features, r.AUC)
 			}
 		}
 	}
@@ -261,7 +286,10 @@ func TestAwkwardFeatures(t *testing.T) {
 func TestBinormalCriterionIsTheFittedArea(t *testing.T) {
 	d := edited(draw(mixed, 150, 1), func(p *data.Parts) { p.Features[7] = make([]float64, 150) })
 	for _, classifier := range []string{"lda", "logistic"} {
-		r := must(Select(t.Context(), d, Options{Classifier: classifier, Count: 2, Criterion: "binormal", Validation: "training", SkipEstimate: true}))
+		r := must(Select(t.Context(), d, Options{
+			Classifier: classifier, Count: 2, Criterion: "binormal", Validation: "training",
+			SkipEstimate: true,
+		}))
 		want := must(must(roc.New(must(r.Score(t.Context(), d)), roc.Options{})).Binormal(t.Context())).AUC
 		if math.Abs(r.Value-want) > 1e-9 || r.Value == r.Apparent || math.IsNaN(r.History[0].Mean) {
 			t.Errorf("%s: the criterion is %v, want %v; the history is %v", classifier, r.Value, want, r.History)
@@ -283,11 +311,11 @@ func TestBayesianNetworkFindsAChangeOfSpread(t *testing.T) {
 
 func TestBareScoresGetTheRowsIdentity(t *testing.T) {
 	d := inCases(draw(mixed, 60, 1))
-	r := must(Select(t.Context(), d, Options{Count: 1, Trainer: func(context.Context, *data.Dataset) (data.Classifier, error) {
-		return scorer(func(_ context.Context, d *data.Dataset) (data.Scores, error) {
-			return data.Scores{Value: data.PartsOf(d).Features[0]}, nil
-		}), nil
-	}}))
+	firstFeature := scorer(func(_ context.Context, d *data.Dataset) (data.Scores, error) {
+		return data.Scores{Value: data.PartsOf(d).Features[0]}, nil
+	})
+	trainer := func(context.Context, *data.Dataset) (data.Classifier, error) { return firstFeature, nil }
+	r := must(Select(t.Context(), d, Options{Count: 1, Trainer: trainer}))
 	if got, want := must(r.Score(t.Context(), d)), must(d.Scores(r.Features[0])); !reflect.DeepEqual(got, want) {
 		t.Errorf("the scores are %+v, want %+v", got, want)
 	}
@@ -297,12 +325,15 @@ func TestInterruptStopsEverySearch(t *testing.T) {
 	for _, method := range methods {
 		ctx, cancel := context.WithCancel(parallel.WithWorkers(t.Context(), 1))
 		calls := 0
-		_, err := Select(ctx, draw(mixed, 60, 1), Options{Method: method, Criterion: "auc", Count: 3, Trainer: func(_ context.Context, d *data.Dataset) (data.Classifier, error) {
+		interrupting := func(_ context.Context, d *data.Dataset) (data.Classifier, error) {
 			if calls++; calls == 4 {
 				cancel()
 			}
 			return trainLDA(t.Context(), d)
-		}})
+		}
+		_, err := Select(ctx, draw(mixed, 60, 1), Options{
+			Method: method, Criterion: "auc", Count: 3, Trainer: interrupting,
+		})
 		if cancel(); !errors.Is(err, context.Canceled) || calls != 4 {
 			t.Errorf("%s trained %d times, and gave %v", method, calls, err)
 		}
@@ -328,7 +359,9 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"Remove is -1":        {Remove: -1},
 		"Penalty is 2":        {Penalty: 2},
 		"both set":            {Classifier: "lda", Trainer: trainLDA},
-		"returned nil":        {Trainer: func(context.Context, *data.Dataset) (data.Classifier, error) { return nil, nil }},
+		"returned nil": {
+			Trainer: func(context.Context, *data.Dataset) (data.Classifier, error) { return nil, nil },
+		},
 	} {
 		if _, err := Select(t.Context(), d, o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

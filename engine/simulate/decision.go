@@ -45,7 +45,8 @@ func (o *Observer) ROC() (*roc.Curve, error) {
 		return nil, err
 	}
 	points, area := trace(law)
-	fpf, tpf := make([]float64, len(points)), make([]float64, len(points))
+	fpf := make([]float64, len(points))
+	tpf := make([]float64, len(points))
 	for i, p := range points {
 		fpf[i], tpf[i] = p.fpf, p.tpf
 	}
@@ -74,7 +75,9 @@ func (o *Observer) Density(class int, scores []float64) ([]float64, error) {
 	densities := make([]float64, len(scores))
 	for i, y := range scores {
 		if y > 0 && y < 1 {
-			densities[i] = law.density(class, dist.Logit(y)-dist.Logit(o.labels.Prior[1])) / (y * (1 - y))
+			// The score is the logistic function of the log ratio plus the prior log-odds.
+			logRatio := dist.Logit(y) - dist.Logit(o.labels.Prior[1])
+			densities[i] = law.density(class, logRatio) / (y * (1 - y)) // the change of variable
 		}
 	}
 	return densities, nil
@@ -97,7 +100,8 @@ func (o *Observer) checkTwoClasses() error {
 		return err
 	}
 	if len(o.classes) != 2 {
-		return fmt.Errorf("this needs a model of two classes, and there are %d; make a model of the two to compare", len(o.classes))
+		return fmt.Errorf("this needs a model of two classes, and there are %d; make a model of the two to compare",
+			len(o.classes))
 	}
 	return nil
 }
@@ -105,7 +109,7 @@ func (o *Observer) checkTwoClasses() error {
 // A point is where a threshold on the log likelihood ratio puts the observer.
 type point struct{ threshold, fpf, tpf float64 }
 
-// trace halves steps of the threshold until the curve is straight between them.
+// trace is adaptive quadrature: it halves steps of the threshold until the curve is straight between them.
 // It returns the points and the area.
 func trace(l law) (points []point, area float64) {
 	const (
@@ -116,21 +120,26 @@ func trace(l law) (points []point, area float64) {
 	if l == (linearLaw{}) {
 		return []point{{}}, 0.5
 	}
-	at := func(t float64) point { return point{t, min(max(l.tail(0, t), 0), 1), min(max(l.tail(1, t), 0), 1)} }
+	at := func(t float64) point {
+		return point{threshold: t, fpf: min(max(l.tail(0, t), 0), 1), tpf: min(max(l.tail(1, t), 0), 1)}
+	}
 	trapezoid := func(a, b point) float64 { return (a.fpf - b.fpf) * (a.tpf + b.tpf) / 2 }
 	var fill func(a, b point, depth int)
 	fill = func(a, b point, depth int) {
 		middle := at((a.threshold + b.threshold) / 2)
-		whole, halves := trapezoid(a, b), trapezoid(a, middle)+trapezoid(middle, b)
+		whole := trapezoid(a, b)
+		halves := trapezoid(a, middle) + trapezoid(middle, b)
 		if depth < deepest && (math.Abs(halves-whole) > straight || max(a.fpf-b.fpf, a.tpf-b.tpf) > 0.01) {
 			fill(a, middle, depth+1)
 			fill(middle, b, depth+1)
 			return
 		}
-		points, area = append(points, b), area+halves+(halves-whole)/3 // Richardson's correction
+		points = append(points, b)
+		area = area + halves + (halves-whole)/3 // Richardson extrapolation
 	}
 	low, high := l.limits()
-	first, last := at(max(low, -reach)), at(min(high, reach))
+	first := at(max(low, -reach))
+	last := at(min(high, reach))
 	points = append(points, first)
 	fill(first, last, 0)
 	return points, min(area+trapezoid(point{fpf: 1, tpf: 1}, first)+trapezoid(last, point{}), 1)

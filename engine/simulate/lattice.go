@@ -30,7 +30,8 @@ func NamedLattice(names []string, axes [][]float64) (*data.Dataset, error) {
 		return nil, err
 	}
 	rows := int(size)
-	p, run := data.Parts{Names: names, Truth: make([]int, rows), Classes: []string{"unlabelled"}}, 1
+	p := data.Parts{Names: names, Truth: make([]int, rows), Classes: []string{"unlabelled"}}
+	run := 1 // how many rows in a row share a value of the axis
 	var lengths []int
 	for _, axis := range axes {
 		feature := make([]float64, rows)
@@ -42,7 +43,9 @@ func NamedLattice(names []string, axes [][]float64) (*data.Dataset, error) {
 				start += run
 			}
 		}
-		p.Features, lengths, run = append(p.Features, feature), append(lengths, len(axis)), run*len(axis)
+		p.Features = append(p.Features, feature)
+		lengths = append(lengths, len(axis))
+		run *= len(axis)
 	}
 	p.Source = data.SourceOf(lengths, axes)
 	return data.New(p)

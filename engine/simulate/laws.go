@@ -27,18 +27,20 @@ func (o *Observer) law() (law, error) {
 		quad.Legendre{}.FixedLocations(l.nodes[:], l.weights[:], 0, 1)
 		return l, nil
 	}
-	gap, b := floats.Distance(normal.mean, abnormal.mean, 2)/normal.sd, normal.sd/abnormal.sd
+	gap := floats.Distance(normal.mean, abnormal.mean, 2) / normal.sd
+	b := normal.sd / abnormal.sd
 	if math.Abs(b-1) < 1e-8 {
 		return linearLaw{gap}, nil
 	}
 	// In class 0's units, the ratio's contours are spheres about a point on the
 	// line through the means.
-	d, bend := float64(len(normal.mean)), 1-b*b
-	centre := -gap * b * b / bend
+	d := float64(len(normal.mean))
+	precisionGap := 1 - b*b
+	centre := -gap * b * b / precisionGap
 	return quadraticLaw{
-		freedom: d, extreme: d*math.Log(b) - gap*gap*b*b/(2*bend),
-		scale: [2]float64{bend / 2, bend / (2 * b * b)},
-		shift: [2]float64{centre * centre, (centre - gap) * (centre - gap) * b * b},
+		freedom: d, extreme: d*math.Log(b) - gap*gap*b*b/(2*precisionGap),
+		scale:         [2]float64{precisionGap / 2, precisionGap / (2 * b * b)},
+		noncentrality: [2]float64{centre * centre, (centre - gap) * (centre - gap) * b * b},
 	}, nil
 }
 
@@ -63,14 +65,14 @@ func (l linearLaw) limits() (low, high float64) {
 }
 
 // A quadraticLaw holds for unequal variances. In each class, the log likelihood
-// ratio is extreme plus scale times a chi-squared variable of noncentrality shift.
+// ratio is extreme plus scale times a chi-squared variable with the given noncentrality.
 type quadraticLaw struct {
-	freedom, extreme float64
-	scale, shift     [2]float64
+	freedom, extreme     float64
+	scale, noncentrality [2]float64
 }
 
 func (l quadraticLaw) tail(class int, t float64) float64 {
-	below, _ := noncentral(l.freedom, l.shift[class], (t-l.extreme)/l.scale[class])
+	below, _ := noncentral(l.freedom, l.noncentrality[class], (t-l.extreme)/l.scale[class])
 	if l.scale[class] < 0 {
 		return below
 	}
@@ -78,7 +80,7 @@ func (l quadraticLaw) tail(class int, t float64) float64 {
 }
 
 func (l quadraticLaw) density(class int, t float64) float64 {
-	_, density := noncentral(l.freedom, l.shift[class], (t-l.extreme)/l.scale[class])
+	_, density := noncentral(l.freedom, l.noncentrality[class], (t-l.extreme)/l.scale[class])
 	return density / math.Abs(l.scale[class])
 }
 
@@ -91,29 +93,34 @@ func (l quadraticLaw) limits() (low, high float64) {
 
 // noncentral returns the distribution function and the density of a noncentral
 // chi-squared variable, which is a Poisson mixture of central ones.
-func noncentral(freedom, shift, x float64) (below, density float64) {
+func noncentral(freedom, noncentrality, x float64) (below, density float64) {
 	const tooManyTerms = 1e5
 	switch {
 	case x <= 0:
 		return 0, 0
-	case shift > tooManyTerms:
+	case noncentrality > tooManyTerms:
 		// The other coordinates then add a near constant to one squared normal, and
-		// the root is normal but for terms of the order of freedom/shift^1.5.
-		mean := math.Sqrt(shift + freedom - 1)
+		// the root is normal but for terms of the order of freedom/noncentrality^1.5.
+		mean := math.Sqrt(noncentrality + freedom - 1)
 		sd := math.Sqrt(1 - (freedom-1)/(2*mean*mean))
 		z := (math.Sqrt(x) - mean) / sd
 		return dist.Normal(z), dist.Density(z) / (2 * math.Sqrt(x) * sd)
 	}
-	rate := max(shift/2, 1e-300)
-	width := 9*math.Sqrt(rate) + 20
+	rate := max(noncentrality/2, 1e-300)
+	width := 9*math.Sqrt(rate) + 20 // nine standard deviations of the Poisson weights, and more for a small rate
 	last := math.Ceil(rate + width)
-	logWeight, logStep := logPoisson(last, rate), logPoisson(freedom/2+last, x/2)
+	logWeight := logPoisson(last, rate)
+	logStep := logPoisson(freedom/2+last, x/2)
 	central := mathext.GammaIncReg(freedom/2+last, x/2)
+	// Going down in degrees of freedom, the central distribution function only gains terms, so nothing cancels.
 	for j := last; j >= max(rate-width, 0); j-- {
 		logStep += math.Log((freedom + 2*j) / x)
-		weight, step := math.Exp(logWeight), math.Exp(logStep)
-		below, density = below+weight*central, density+weight*step/2
-		central, logWeight = central+step, logWeight+math.Log(j/rate)
+		weight := math.Exp(logWeight)
+		step := math.Exp(logStep)
+		below += weight * central
+		density += weight * step / 2
+		central += step
+		logWeight += math.Log(j / rate)
 	}
 	return below, density
 }
@@ -135,13 +142,18 @@ func (l *xorLaw) tail(class int, t float64) float64 {
 	if t < 0 { // swapping u and v swaps the classes and the sign
 		return 1 - l.tail(1-class, -t)
 	}
-	meanU, meanV := l.offset*float64(1-class), l.offset*float64(class)
-	low, high, sum := max(meanU-8, 0), meanU+8, 0.0
+	meanU := l.offset * float64(1-class)
+	meanV := l.offset * float64(class)
+	low := max(meanU-8, 0)
+	high := meanU + 8
+	sum := 0.0
 	for i, node := range l.nodes {
 		u := low + (high-low)*node*node // crowds the nodes at u = 0, where v has a near kink
 		level := t + logCosh(l.offset*u)
-		v := (level + math.Log1p(math.Sqrt(max(-math.Expm1(-2*level), 0)))) / l.offset
-		sum += l.weights[i] * 2 * node * (dist.Density(u-meanU) + dist.Density(u+meanU)) * (dist.Normal(meanV-v) + dist.Normal(-meanV-v))
+		v := (level + math.Log1p(math.Sqrt(max(-math.Expm1(-2*level), 0)))) / l.offset // inverts logCosh
+		densityOfU := dist.Density(u-meanU) + dist.Density(u+meanU)                    // of its absolute value
+		tailOfV := dist.Normal(meanV-v) + dist.Normal(-meanV-v)
+		sum += l.weights[i] * 2 * node * densityOfU * tailOfV
 	}
 	return sum * (high - low)
 }

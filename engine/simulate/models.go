@@ -1,5 +1,3 @@
-// Package simulate draws data from known distributions, and gives their ideal
-// observer: the classifier that no other can beat.
 package simulate
 
 import (
@@ -41,16 +39,17 @@ type class struct {
 //
 //cadxlab:type Binormal
 type Binormal struct {
-	D     int       // features; 1 by default
+	D     int       // the number of features; 1 by default
 	A     float64   `zero:"ok"` // the intercept of one feature's binormal ROC curve
 	B     float64   // its slope; 1 by default
-	Prior []float64 // one share a class; equal by default
+	Prior []float64 // the prevalence of each class; equal by default
 }
 
 func (m Binormal) prior() []float64 { return m.Prior }
 
 func (m Binormal) classes() ([]class, error) {
-	d, b := cmp.Or(m.D, 1), cmp.Or(m.B, 1)
+	d := cmp.Or(m.D, 1)
+	b := cmp.Or(m.B, 1)
 	switch {
 	case d < 0 || d > maxFeatures:
 		return nil, fmt.Errorf("D is %d, but must be between 1 and %d", d, maxFeatures)
@@ -70,7 +69,7 @@ func (m Binormal) classes() ([]class, error) {
 //cadxlab:type XOR
 type XOR struct {
 	Offset float64   `zero:"honoured"` // 1.3 by default
-	Prior  []float64 // one share a class; equal by default
+	Prior  []float64 // the prevalence of each class; equal by default
 }
 
 func (m XOR) prior() []float64 { return m.Prior }
@@ -90,9 +89,9 @@ func (m XOR) classes() ([]class, error) {
 //
 //cadxlab:type Gaussians
 type Gaussians struct {
-	Mean  []float64 // one a class, the reference first
-	SD    []float64 // one a class; all 1 by default
-	Prior []float64 // one share a class; equal by default
+	Mean  []float64 // one per class, the reference first
+	SD    []float64 // one per class; all 1 by default
+	Prior []float64 // the prevalence of each class; equal by default
 }
 
 func (m Gaussians) prior() []float64 { return m.Prior }
@@ -105,12 +104,13 @@ func (m Gaussians) classes() ([]class, error) {
 		m.SD = slices.Repeat([]float64{1}, len(m.Mean))
 	}
 	if len(m.SD) != len(m.Mean) {
-		return nil, fmt.Errorf("Mean has %d values but SD has %d; give one of each a class", len(m.Mean), len(m.SD))
+		return nil, fmt.Errorf("Mean has %d values but SD has %d; give one of each per class", len(m.Mean), len(m.SD))
 	}
 	classes := make([]class, len(m.Mean))
 	for k, mean := range m.Mean {
 		if !finite(mean) || !finite(m.SD[k]) || m.SD[k] <= 0 {
-			return nil, fmt.Errorf("class %d has Mean %v and SD %v; both must be finite, and SD positive", k, mean, m.SD[k])
+			return nil, fmt.Errorf("class %d has Mean %v and SD %v; both must be finite, and SD positive",
+				k, mean, m.SD[k])
 		}
 		classes[k] = class{mean: []float64{mean}, sd: m.SD[k]}
 	}
@@ -118,7 +118,7 @@ func (m Gaussians) classes() ([]class, error) {
 }
 
 // Features has Total independent normal features of unit variance. Alone, each
-// of the first Good has the ROC area AzGood, and each of the others AzRest.
+// of the first Good has the AUC AzGood, and each of the others AzRest.
 //
 //	simulate(Features{Total: 30, Good: 4, AzGood: 0.7, AzRest: 0.6}, 200, 1)
 //
@@ -128,10 +128,10 @@ type Features struct {
 	Good   int       `zero:"ok"`
 	AzGood float64   `zero:"ok"` // needed unless Good is 0
 	AzRest float64   // 0.5, pure noise, by default
-	Prior  []float64 // one share a class; equal by default
+	Prior  []float64 // the prevalence of each class; equal by default
 }
 
-// Areas returns each feature's own ROC area.
+// Areas returns each feature's own AUC.
 func (m Features) Areas() ([]float64, error) {
 	rest := cmp.Or(m.AzRest, 0.5)
 	switch {
@@ -155,7 +155,7 @@ func (m Features) classes() ([]class, error) {
 		return nil, err
 	}
 	for j, area := range mean {
-		mean[j] = math.Sqrt2 * distuv.UnitNormal.Quantile(area)
+		mean[j] = math.Sqrt2 * distuv.UnitNormal.Quantile(area) // since AUC = Φ(mean/√2)
 	}
 	return []class{{mean: make([]float64, m.Total), sd: 1}, {mean: mean, sd: 1}}, nil
 }
@@ -180,13 +180,15 @@ func resolve(model Model) (classes []class, prior []float64, err error) {
 // describe spells a model as a cell would, without the fields that are zero.
 func describe(model Model) string {
 	value := reflect.Indirect(reflect.ValueOf(model))
-	text, separator := value.Type().Name()+"{", ""
+	text := value.Type().Name() + "{"
+	separator := ""
 	for field, content := range value.Fields() {
 		if !content.IsZero() {
 			if content.CanFloat() && content.Float() == option.Zero {
 				content = reflect.Zero(field.Type)
 			}
-			text, separator = fmt.Sprintf("%s%s%s: %#v", text, separator, field.Name, content), ", "
+			text += fmt.Sprintf("%s%s: %#v", separator, field.Name, content)
+			separator = ", "
 		}
 	}
 	return text + "}"

@@ -75,9 +75,11 @@ func (o *Observer) Range(feature string) (low, high float64, err error) {
 	if err != nil {
 		return 0, 0, err
 	}
-	low, high = math.Inf(1), math.Inf(-1)
+	low = math.Inf(1)
+	high = math.Inf(-1)
 	for _, c := range o.classes {
-		low, high = min(low, c.mean[j]-3*c.sd), max(high, c.mean[j]+3*c.sd)
+		low = min(low, c.mean[j]-3*c.sd)
+		high = max(high, c.mean[j]+3*c.sd)
 		if c.mirrored {
 			low, high = min(low, -high), max(high, -low)
 		}
@@ -118,7 +120,8 @@ func (o *Observer) model() data.LogitModel {
 func (o *Observer) logits(ctx context.Context, features [][]float64) ([]float64, error) {
 	const block = 1024
 	rows, classes := len(features[0]), len(o.classes)
-	logits, densities := make([]float64, rows*classes), make([]float64, block)
+	logits := make([]float64, rows*classes)
+	densities := make([]float64, block)
 	for start := 0; start < rows && ctx.Err() == nil; start += block {
 		densities = densities[:min(block, rows-start)]
 		for k, c := range o.classes {

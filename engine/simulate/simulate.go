@@ -38,7 +38,7 @@ func Sample(ctx context.Context, model Model, rows, seed int) (*data.Dataset, er
 		return nil, err
 	}
 	p := data.Parts{
-		Truth: deal(prior, rows), Classes: classNames(len(classes)), Features: make([][]float64, width),
+		Truth: classesOfRows(prior, rows), Classes: classNames(len(classes)), Features: make([][]float64, width),
 		Source: fmt.Sprintf("%s%s, %d, %d)", Simulated, describe(model), rows, seed),
 	}
 	for j := range p.Features {
@@ -72,9 +72,10 @@ func reserve(rows float64, features int) error {
 	return nil
 }
 
-// deal gives each class its share of the rows, by largest remainder.
-func deal(prior []float64, rows int) []int {
-	counts, left := make([]int, len(prior)), rows
+// classesOfRows gives each class its share of the rows, by largest remainder.
+func classesOfRows(prior []float64, rows int) []int {
+	counts := make([]int, len(prior))
+	left := rows
 	for k, share := range prior {
 		counts[k] = int(math.Floor(share * float64(rows)))
 		left -= counts[k]

@@ -88,7 +88,8 @@ func TestOneFeatureMatchesThePapersFormulas(t *testing.T) {
 			for class, density := range []distuv.Normal{{Sigma: 1}, {Mu: a / b, Sigma: 1 / b}} {
 				want := (density.Prob((b*a-root)/(b*b-1)) + density.Prob((b*a+root)/(b*b-1))) / (y * (1 - y) * root)
 				near(t, "the score's density", must(o.Density(class, []float64{y}))[0], want, 1e-9*want)
-				near(t, "the likelihood", must(o.Likelihood(t.Context(), must(Lattice(xs))))[i][class], density.Prob(x), 1e-14)
+				likelihoods := must(o.Likelihood(t.Context(), must(Lattice(xs))))
+				near(t, "the likelihood", likelihoods[i][class], density.Prob(x), 1e-14)
 			}
 		}
 		low, high, _ := o.Limits()
@@ -139,7 +140,9 @@ func TestExactCurvesAndDensitiesMatchSimulation(t *testing.T) {
 }
 
 func TestThreeClassRatiosIgnoreThePrior(t *testing.T) {
-	o := must(Ideal(Gaussians{Mean: []float64{0, -1, 1.5}, SD: []float64{1, 0.5, 2.5}, Prior: []float64{0.9, 0.07, 0.03}}))
+	o := must(Ideal(Gaussians{
+		Mean: []float64{0, -1, 1.5}, SD: []float64{1, 0.5, 2.5}, Prior: []float64{0.9, 0.07, 0.03},
+	}))
 	got, reference := must(o.LogLR(t.Context(), must(Lattice([]float64{30}))))[0], distuv.UnitNormal.LogProb(30)
 	for k, class := range []distuv.Normal{{Sigma: 1}, {Mu: -1, Sigma: 0.5}, {Mu: 1.5, Sigma: 2.5}} {
 		near(t, "LogLR", got[k], class.LogProb(30)-reference, 1e-9)
@@ -148,9 +151,11 @@ func TestThreeClassRatiosIgnoreThePrior(t *testing.T) {
 
 func TestBadModelsNameTheField(t *testing.T) {
 	for want, model := range map[string]Model{
-		"nil": (*XOR)(nil), "D is": Binormal{D: -1}, "B is": Binormal{B: -1}, "A is": Binormal{A: math.NaN()}, "Offset": XOR{Offset: -1},
+		"nil": (*XOR)(nil), "D is": Binormal{D: -1}, "B is": Binormal{B: -1}, "A is": Binormal{A: math.NaN()},
+		"Offset":     XOR{Offset: -1},
 		"Mean has 0": Gaussians{}, "SD has 1": Gaussians{Mean: []float64{0, 1}, SD: []float64{1}}, "Total": Features{},
-		"AzGood": Features{Total: 2, Good: 1}, "add up to": XOR{Prior: []float64{0.5, 0.2}}, "1 shares": XOR{Prior: []float64{0.5}},
+		"AzGood": Features{Total: 2, Good: 1}, "add up to": XOR{Prior: []float64{0.5, 0.2}},
+		"1 shares": XOR{Prior: []float64{0.5}},
 	} {
 		if _, err := Sample(t.Context(), model, 10, 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

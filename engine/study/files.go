@@ -34,8 +34,19 @@ type hashed struct {
 	hash string
 }
 
+// isOf reports whether a file is the one that was hashed, and seems unchanged.
+func (h hashed) isOf(info fs.FileInfo) bool {
+	return os.SameFile(h.info, info) && h.info.Size() == info.Size() && h.info.ModTime().Equal(info.ModTime())
+}
+
 func newFileHashes(ctx context.Context, ledger *inputs.Ledger) *fileHashes {
-	return &fileHashes{ctx: ctx, ledger: ledger, known: map[string]hashed{}, recorded: map[journal.File]bool{}, written: map[string]bool{}}
+	return &fileHashes{
+		ctx:      ctx,
+		ledger:   ledger,
+		known:    map[string]hashed{},
+		recorded: map[journal.File]bool{},
+		written:  map[string]bool{},
+	}
 }
 
 // holds reports whether a file is as recorded. If so, results now rest on it.
@@ -91,7 +102,7 @@ func (h *fileHashes) current(path string) string {
 	} else if err != nil {
 		return unreadable
 	}
-	if old, ok := h.known[path]; ok && os.SameFile(old.info, info) && old.info.Size() == info.Size() && old.info.ModTime().Equal(info.ModTime()) {
+	if old, ok := h.known[path]; ok && old.isOf(info) {
 		return old.hash
 	}
 	var hash string

@@ -61,7 +61,8 @@ func newDesign(grid Grid, repeats int, options Options) (*design, error) {
 		trials *= float64(countValues(grid[name]))
 	}
 	if trials > MaxTrials || repeats > MaxTrials {
-		return nil, fmt.Errorf("the grid and its repeats make %.0f trials, and the limit is %d; split the study, or do several repeats in one trial", max(trials, float64(repeats)), MaxTrials)
+		return nil, fmt.Errorf("the grid and its repeats make %.0f trials, and the limit is %d; "+
+			"split the study, or do several repeats in one trial", max(trials, float64(repeats)), MaxTrials)
 	}
 	for _, name := range options.Common {
 		if _, ok := grid[name]; !ok {
@@ -74,7 +75,8 @@ func newDesign(grid Grid, repeats int, options Options) (*design, error) {
 		if err := a.fill(grid[name]); err != nil {
 			return nil, fmt.Errorf("parameter %q: %w", name, err)
 		}
-		d.axes[j], d.points = a, d.points*len(a.values)
+		d.axes[j] = a
+		d.points *= len(a.values)
 	}
 	return d, checkSize(d.rows(), len(names)+2, len(names)+3)
 }
@@ -82,11 +84,12 @@ func newDesign(grid Grid, repeats int, options Options) (*design, error) {
 // checkSize refuses to add columns to a table that would then be too large.
 func checkSize(rows, columns, adding int) error {
 	if columns > MaxColumns || rows*columns > MaxValues {
-		return fmt.Errorf("%d trials with %d columns pass the limit of %d columns or %d values; return fewer names, and the same ones from each trial",
+		return fmt.Errorf("%d trials with %d columns pass the limit of %d columns or %d values; "+
+			"return fewer names, and the same ones from each trial",
 			rows, columns, MaxColumns, MaxValues)
 	}
-	const bytesAValue = 9
-	return memory.Reserve(float64(rows * adding * bytesAValue))
+	const bytesPerValue = 9
+	return memory.Reserve(float64(rows * adding * bytesPerValue))
 }
 
 func countValues(values []any) (n int) {
@@ -102,7 +105,8 @@ func countValues(values []any) (n int) {
 
 func (a *axis) fill(values []any) error {
 	count := countValues(values)
-	a.values, a.sorted = make([]frame.Cell, 0, count), make([]int32, 0, count)
+	a.values = make([]frame.Cell, 0, count)
+	a.sorted = make([]int32, 0, count)
 	if count == 0 {
 		return errors.New("it has no values")
 	}
@@ -120,7 +124,8 @@ func (a *axis) fill(values []any) error {
 	slices.SortFunc(a.sorted, func(i, j int32) int { return compareCells(a.values[i], a.values[j]) })
 	for k := 1; k < count; k++ {
 		if value := a.values[a.sorted[k]]; value == a.values[a.sorted[k-1]] {
-			return fmt.Errorf("it lists %v twice, which would count the same trials twice; raise the repeats instead", value)
+			return fmt.Errorf("it lists %v twice, which would count the same trials twice; raise the repeats instead",
+				value)
 		}
 	}
 	return nil
@@ -133,7 +138,8 @@ func compareCells(a, b frame.Cell) int {
 func (a *axis) add(value any) error {
 	cell, err := frame.CellOf(value)
 	if err != nil || cell.Kind == frame.CurveKind || math.IsNaN(cell.Number) {
-		return fmt.Errorf("it holds %.40s, but takes numbers (no NaN, and whole ones up to 2^53), strings and booleans; list names, and look each one up in the trial", fmt.Sprint(value))
+		return fmt.Errorf("it holds %.40s, but takes numbers (no NaN, and whole ones up to 2^53), "+
+			"strings and booleans; list names, and look each one up in the trial", fmt.Sprint(value))
 	}
 	if cell.Number == 0 {
 		cell.Number = 0 // -0 is the same point
@@ -186,7 +192,9 @@ func (d *design) row(t *journal.Trial) (row int, ok bool) {
 	point := 0
 	for j, f := range t.Point {
 		a := &d.axes[j]
-		k, ok := slices.BinarySearchFunc(a.sorted, f.Cell, func(i int32, c frame.Cell) int { return compareCells(a.values[i], c) })
+		k, ok := slices.BinarySearchFunc(a.sorted, f.Cell, func(i int32, c frame.Cell) int {
+			return compareCells(a.values[i], c)
+		})
 		if !ok || f.Name != a.name {
 			return 0, false
 		}

@@ -71,7 +71,8 @@ func (s *sweep) header() (journal.Header, error) {
 		return journal.Header{}, fmt.Errorf("cannot hash the executable for the journal: %w", err)
 	}
 	parts := maps.Clone(s.plan.Reaches)
-	parts["the executable"], parts["the numeric path"] = executable, numeric.Path()
+	parts["the executable"] = executable
+	parts["the numeric path"] = numeric.Path()
 	parts["the study's Seed"] = strconv.Itoa(s.seed)
 	parts["the study's Common"] = fmt.Sprintf("%q", slices.Compact(slices.Sorted(slices.Values(s.plan.Common))))
 	header := journal.Header{Parts: parts, Grid: s.names(), Release: version.String()}
@@ -97,12 +98,14 @@ func (s *sweep) tellChanges(header journal.Header) {
 			continue
 		}
 		differing := differences(latest.Parts, header.Parts)
-		if nearest == nil || len(differing) < len(changes) || len(differing) == len(changes) && latest.Started.After(nearest.Started) {
+		closer := nearest == nil || len(differing) < len(changes)
+		if closer || len(differing) == len(changes) && latest.Started.After(nearest.Started) {
 			nearest, changes = latest, differing
 		}
 	}
 	if nearest != nil {
-		s.tell("%s changed since key %s, so its trials are kept but not reused", listed(changes), shortKey(nearest.Key()))
+		s.tell("%s changed since key %s, so its trials are kept but not reused",
+			listed(changes), shortKey(nearest.Key()))
 	}
 }
 

@@ -31,7 +31,9 @@ type edition struct {
 func appendEntry(b []byte, t *journal.Trial) []byte {
 	for _, f := range t.Point {
 		bits := math.Float64bits(f.Number)
-		b = append(binary.BigEndian.AppendUint64(b, bits^(uint64(int64(bits)>>63)|1<<63)), byte(f.Kind))
+		// Flipping the sign bit, or all bits of a negative number, gives an integer of the same order.
+		ordered := bits ^ (uint64(int64(bits)>>63) | 1<<63)
+		b = append(binary.BigEndian.AppendUint64(b, ordered), byte(f.Kind))
 		for _, text := range [...]string{f.Text, f.Name} {
 			b = append(append(b, strings.ReplaceAll(text, "\x00", "\x00\x01")...), 0, 0)
 		}
@@ -39,10 +41,10 @@ func appendEntry(b []byte, t *journal.Trial) []byte {
 	return binary.BigEndian.AppendUint32(b, uint32(t.Repeat))
 }
 
-// Load reads the finished trials in a journal, which this or any earlier release
-// wrote, into a table like a sweep's. If the journal holds several sweeps, or
-// versions of one, the column "key" tells them apart, oldest first, and notes say
-// how they differ. Name keys to read only those.
+// Load reads the finished trials in a journal into a table like that of a sweep. It reads
+// the journals of this release and of every earlier one. If the journal holds several sweeps, or
+// several versions of one, the column "key" tells them apart, oldest first, and notes say how
+// they differ. Name keys to read only those.
 //
 //	folder := tempFile("trials")
 //	sweep(Grid{"n": {1, 2}}, 2, func(t Trial) Row { return Row{"x": 2 * t.Int("n")} }, Study{Journal: folder})
@@ -62,7 +64,8 @@ func Load(ctx context.Context, folder string, keys ...string) (*frame.Frame, err
 		if err := e.index(ctx); err != nil {
 			return nil, err
 		}
-		e.first, rows = rows, rows+len(e.entries)
+		e.first = rows
+		rows += len(e.entries)
 	}
 	if rows == 0 {
 		return nil, fmt.Errorf("%s holds no finished trial; give the folder that was the Journal or --journal", folder)
@@ -111,7 +114,10 @@ func findEditions(ctx context.Context, folder string) ([]*edition, error) {
 func filesOf(segment journal.Segment) (map[string]string, error) {
 	files := map[string]string{}
 	return files, segment.Read(journal.Visitor{
-		File: func(f journal.File) bool { files[fileName(f)] += f.Hash; return true },
+		File: func(f journal.File) bool {
+			files[fileName(f)] += f.Hash
+			return true
+		},
 	})
 }
 
@@ -170,8 +176,11 @@ func (e *edition) index(ctx context.Context) error {
 }
 
 func tableOf(ctx context.Context, editions []*edition, rows int) (*frame.Frame, error) {
-	points, results := newSheet(rows), newSheet(rows)
-	repeats, seeds, filled := make([]float64, rows), make([]float64, rows), make([]bool, rows)
+	points := newResultColumns(rows)
+	results := newResultColumns(rows)
+	repeats := make([]float64, rows)
+	seeds := make([]float64, rows)
+	filled := make([]bool, rows)
 	var keys, notes []string
 	for i, e := range editions {
 		at := 0
@@ -185,14 +194,17 @@ func tableOf(ctx context.Context, editions []*edition, rows int) (*frame.Frame, 
 			if !found || filled[row] { // it is a duplicate, or newer than the index
 				return nil
 			}
-			filled[row], repeats[row], seeds[row] = true, float64(t.Repeat), float64(t.Seed)
+			filled[row] = true
+			repeats[row] = float64(t.Repeat)
+			seeds[row] = float64(t.Seed)
 			return cmp.Or(points.set(row, t.Point), results.set(row, t.Results))
 		})
 		if err != nil {
 			return nil, err
 		}
 		if len(editions) > 1 {
-			keys, notes = append(keys, slices.Repeat([]string{e.name}, len(e.entries))...), append(notes, e.note(editions[:i]))
+			keys = append(keys, slices.Repeat([]string{e.name}, len(e.entries))...)
+			notes = append(notes, e.note(editions[:i]))
 		}
 	}
 	parameters, err := frame.Finish(points.columns)
@@ -218,7 +230,8 @@ func (e *edition) parts() map[string]string {
 // note describes an edition, and how it differs from the one before.
 func (e *edition) note(earlier []*edition) string {
 	first := e.segments[0]
-	note := fmt.Sprintf("Key %s: %d trials, from %s, by release %s", e.name, len(e.entries), first.Started.Format("2006-01-02 15:04 MST"), first.Release)
+	note := fmt.Sprintf("Key %s: %d trials, from %s, by release %s",
+		e.name, len(e.entries), first.Started.Format("2006-01-02 15:04 MST"), first.Release)
 	if len(earlier) > 0 {
 		before := earlier[len(earlier)-1]
 		note += fmt.Sprintf("; it differs from %s in %s", before.name, listed(differences(before.parts(), e.parts())))

@@ -18,19 +18,22 @@ func TestAJournalOfFormat1GivesTheTableThatItsSweepSaved(t *testing.T) {
 	if err := frame.Save(t.Context(), path, table); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := string(must(os.ReadFile(path))), string(must(os.ReadFile("../../testdata/formats/journal-1.csv"))); got != want {
+	got, want := string(must(os.ReadFile(path))), string(must(os.ReadFile("../../testdata/formats/journal-1.csv")))
+	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 	for i, curve := range must(roc.Curves(table, "curve")) {
 		row := must(table.Row(i))
-		if curve.Low != row["low"] || fmt.Sprintf("%.12f", must(curve.Partial(0, 0.5))) != fmt.Sprintf("%.12f", row["partial"]) {
+		if curve.Low != row["low"] ||
+			fmt.Sprintf("%.12f", must(curve.Partial(0, 0.5))) != fmt.Sprintf("%.12f", row["partial"]) {
 			t.Errorf("the curve %v is not the one behind %v", curve, row)
 		}
 	}
 
 	// A published study must keep its seeds in later releases.
 	again := must(Run(t.Context(), Plan{
-		Grid: Grid{"n": {20, 30}, "kind": {"a", "σ"}, "flag": {true}}, Repeats: 2, Options: Options{Seed: 3, Common: []string{"kind"}},
+		Grid: Grid{"n": {20, 30}, "kind": {"a", "σ"}, "flag": {true}}, Repeats: 2,
+		Options: Options{Seed: 3, Common: []string{"kind"}},
 		Trial: func(_ context.Context, t Trial) (frame.Row, error) {
 			return frame.Row{"word": fmt.Sprint("w", t.SeedFor("word"))}, nil
 		},

@@ -3,17 +3,14 @@ package study
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/internal/journal"
 	"github.com/cadxlab/cadxlab/internal/inputs"
-	"github.com/cadxlab/cadxlab/internal/version"
 )
 
 // resume reads what the journal has, then computes and records the rest.
@@ -118,58 +115,12 @@ func (s *sweep) take(t *journal.Trial, state uint8) error {
 	return s.results.set(row, t.Results)
 }
 
-// rescue writes a failed sweep's finished trials to a new temporary journal.
-// Nothing recorded what they depend on, so their key matches no sweep.
-func (s *sweep) rescue(failure error) error {
-	if s.finished() == 0 {
-		return failure
-	}
-	if changed := s.plan.Unchanged(); changed != nil {
-		return changed
-	}
-	folder, err := os.MkdirTemp("", "cadxlab-trials-")
-	if err == nil {
-		failure = s.kept(failure, folder) // first, as an interrupted cell is not heard for long
-		err = s.dump(folder)
-	}
-	if err != nil {
-		return fmt.Errorf("%w\nThe finished trials could not be written: %w", failure, err)
-	}
-	return failure
-}
-
-func (s *sweep) dump(folder string) error {
-	writer, err := journal.NewWriter(folder, journal.Header{Parts: map[string]string{"the run": rand.Text()}, Grid: s.names(), Release: version.String()})
-	if err != nil {
-		return err
-	}
-	return cmp.Or(writer.Trials(s.finishedTrials), writer.Close())
-}
-
-func (s *sweep) finishedTrials(yield func(*journal.Trial) bool) {
-	names := s.results.names()
-	var t journal.Trial
-	for row, state := range s.state {
-		if state == missing {
-			continue
-		}
-		t = journal.Trial{Repeat: row % s.repeats, Seed: int(s.seeds[row]), Point: s.fields(t.Point[:0], row/s.repeats, true), Results: t.Results[:0]}
-		for _, name := range names {
-			if cell, ok := s.results.columns[name].Get(row); ok {
-				t.Results = append(t.Results, journal.Field{Name: name, Cell: cell})
-			}
-		}
-		if !yield(&t) {
-			return
-		}
-	}
-}
-
 func (s *sweep) kept(failure error, folder string) error {
 	if s.finished() == 0 {
 		return failure
 	}
-	note := fmt.Sprintf("%d of %d trials finished and are kept: loadJournal(%q) reads them.", s.finished(), s.rows(), folder)
+	note := fmt.Sprintf("%d of %d trials finished and are kept: loadJournal(%q) reads them.",
+		s.finished(), s.rows(), folder)
 	if errors.Is(failure, context.Canceled) { // a front end reports an interrupt in its own words
 		s.tell("%s", note)
 		return failure

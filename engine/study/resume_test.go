@@ -18,7 +18,8 @@ import (
 func (p *probe) expect(t *testing.T, calls int, message string) *frame.Frame {
 	t.Helper()
 	table, err := p.run(t.Context())
-	if told := strings.Join(p.told, "\n"); err != nil || p.calls.Load() != int64(calls) || !strings.Contains(told, message) || message == "" && told != "" {
+	told := strings.Join(p.told, "\n")
+	if err != nil || p.calls.Load() != int64(calls) || !strings.Contains(told, message) || message == "" && told != "" {
 		t.Fatalf("%d trials ran, with %q and the error %v; want %d with %q", p.calls.Load(), told, err, calls, message)
 	}
 	return table
@@ -81,7 +82,8 @@ func TestTrialsAreReusedOnlyWhileTheirFilesStayTheSame(t *testing.T) {
 		own := fmt.Sprint("own-", trial.Seed)
 		err := inputs.WriteFile(ctx, own, nil, 0o600)
 		_, unread := inputs.ReadFile(ctx, own)
-		return frame.Row{"content": string(content), "images": len(listed) + len(matches)}, errors.Join(err, unread, os.Remove(own))
+		row := frame.Row{"content": string(content), "images": len(listed) + len(matches)}
+		return row, errors.Join(err, unread, os.Remove(own))
 	}
 	p.expect(t, 24, "")
 	write(t, "input", "a")
@@ -115,7 +117,8 @@ func TestTasksShareWhatIsMissingWheneverTheyStart(t *testing.T) {
 		t.Helper()
 		p.Task = &Task{Round: round, Index: index, Count: count}
 		if _, err := p.run(t.Context()); !errors.Is(err, ErrIncomplete) || p.calls.Load() != int64(wantCalls) {
-			t.Fatalf("task %d of round %s ran %d trials, want %d, and ended with %v", index, round, p.calls.Load(), wantCalls, err)
+			t.Fatalf("task %d of round %s ran %d trials, want %d, and ended with %v",
+				index, round, p.calls.Load(), wantCalls, err)
 		}
 		return p.Task
 	}

@@ -1,5 +1,3 @@
-// Package study runs parameter studies: a trial at each point of a grid, many
-// times over, with seeds that make the results independent of how they were run.
 package study
 
 import (
@@ -18,7 +16,7 @@ import (
 //
 //cadxlab:options Study
 type Options struct {
-	Seed    int      // of the whole study
+	Seed    int      // the seed of the whole study
 	Common  []string // parameters whose values all get the same seeds, for paired comparisons
 	Journal string   // a folder that records each finished trial, and from which a rerun resumes
 }
@@ -37,11 +35,13 @@ type Plan struct {
 	// of such a run is kept. It may be nil.
 	Unchanged func() error
 
-	Rescue  bool                 // without a Journal, put a failed sweep's finished trials in a temporary one
-	Tell    func(message string) // hears what was resumed and what changed; may be nil
-	Once    bool                 // no sweep is edited and run again, so a key in History is never an earlier version of this one
-	History *History             // may be nil
-	Task    *Task                // makes this one task of a cluster's round; may be nil
+	Rescue bool                 // without a Journal, put a failed sweep's finished trials in a temporary one
+	Tell   func(message string) // hears what was resumed and what changed; may be nil
+	// Once says that no sweep is edited and run again, so a key in History is never an earlier version of this one.
+	Once bool
+
+	History *History // may be nil
+	Task    *Task    // makes this one task of a cluster's round; may be nil
 }
 
 // The states of a trial.
@@ -57,7 +57,7 @@ type sweep struct {
 	plan    Plan
 	state   []uint8 // by row
 	seeds   []float64
-	results *sheet
+	results *resultColumns
 	record  func(*journal.Trial) error // nil without a journal
 }
 
@@ -74,7 +74,13 @@ func Run(ctx context.Context, plan Plan) (*frame.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &sweep{design: d, plan: plan, state: make([]uint8, d.rows()), seeds: make([]float64, d.rows()), results: newSheet(d.rows())}
+	s := &sweep{
+		design:  d,
+		plan:    plan,
+		state:   make([]uint8, d.rows()),
+		seeds:   make([]float64, d.rows()),
+		results: newResultColumns(d.rows()),
+	}
 	if plan.Journal != "" {
 		err = s.resume(ctx)
 	} else if err = s.compute(ctx, s.todo()); err != nil && plan.Rescue {
@@ -141,7 +147,13 @@ func (s *sweep) computeRow(ctx context.Context, row int) error {
 		return &Failure{Trial: t, Err: err}
 	}
 	if s.record != nil {
-		if err := s.record(&journal.Trial{Repeat: t.Repeat, Seed: t.Seed, Point: s.fields(nil, t.point, true), Results: results}); err != nil {
+		finished := &journal.Trial{
+			Repeat:  t.Repeat,
+			Seed:    t.Seed,
+			Point:   s.fields(nil, t.point, true),
+			Results: results,
+		}
+		if err := s.record(finished); err != nil {
 			return err
 		}
 	}

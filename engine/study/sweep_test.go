@@ -34,7 +34,10 @@ func everyKind(_ context.Context, t Trial) (frame.Row, error) {
 		scores.Value = append(scores.Value, random.NormFloat64()+float64(class))
 	}
 	curve, err := roc.New(scores, roc.Options{})
-	row := frame.Row{"x": must(t.Float("n")) + random.Float64(), "odd": t.Seed%2 == 1, "word": fmt.Sprint("w", t.Seed%7), "curve": curve}
+	row := frame.Row{
+		"x": must(t.Float("n")) + random.Float64(), "odd": t.Seed%2 == 1, "word": fmt.Sprint("w", t.Seed%7),
+		"curve": curve,
+	}
 	if t.Repeat == 1 {
 		row["second"] = 1
 	}
@@ -51,7 +54,8 @@ type probe struct {
 func newProbe(journal string) *probe {
 	p := &probe{Plan: Plan{
 		Grid: Grid{"n": {1, 2, 3}, "kind": {"a", "b"}}, Repeats: 4, Trial: everyKind,
-		Options: Options{Journal: journal}, Reaches: map[string]string{"function trial": "1"}, History: &History{executable: "test"},
+		Options: Options{Journal: journal}, Reaches: map[string]string{"function trial": "1"},
+		History: &History{executable: "test"},
 	}}
 	p.Tell = func(message string) { p.told = append(p.told, message) }
 	return p
@@ -101,7 +105,8 @@ func TestResultsDependOnNeitherWorkersNorTheRestOfTheGrid(t *testing.T) {
 
 	p.Grid, p.Repeats = Grid{"n": {[]float64{3, 9}, int8(2), 1.0}, "kind": {"b", "c", "a"}}, 6
 	grown := must(p.run(t.Context()))
-	same(t, must(must(must(must(grown.Except("n", 9)).Except("kind", "c")).Between("repeat", 0, 3)).Sort("kind", "n")), want)
+	oldPoints := must(must(grown.Except("n", 9)).Except("kind", "c"))
+	same(t, must(must(oldPoints.Between("repeat", 0, 3)).Sort("kind", "n")), want)
 }
 
 func TestSeedsDifferExceptOverCommonNames(t *testing.T) {
@@ -117,7 +122,8 @@ func TestSeedsDifferExceptOverCommonNames(t *testing.T) {
 	if common := distinct(Options{Common: []string{"kind"}}); len(common) != 12 {
 		t.Errorf("3 values and 4 repeats have %d seeds", len(common))
 	}
-	if trial := (Trial{Seed: 5}); trial.SeedFor("a") == trial.SeedFor("b") || trial.SeedFor("a") == (Trial{Seed: 6}).SeedFor("a") {
+	trial := (Trial{Seed: 5})
+	if trial.SeedFor("a") == trial.SeedFor("b") || trial.SeedFor("a") == (Trial{Seed: 6}).SeedFor("a") {
 		t.Error("SeedFor ignores its name or its trial")
 	}
 }
@@ -155,7 +161,8 @@ func TestAFailingTrialIsNamedAndTheFinishedOnesAreKept(t *testing.T) {
 			return everyKind(ctx, trial)
 		}
 		_, err := p.run(parallel.WithWorkers(t.Context(), 1))
-		message := fmt.Sprintf(`kind = "a", n = 1, repeat 2, seed %d failed: diverged\n12 of 24 trials .* loadJournal\("(.*)"\)`, failedSeed)
+		message := fmt.Sprintf(`kind = "a", n = 1, repeat 2, seed %d failed: `+
+			`diverged\n12 of 24 trials .* loadJournal\("(.*)"\)`, failedSeed)
 		match := regexp.MustCompile(message).FindStringSubmatch(fmt.Sprint(err))
 		if match == nil || !errors.Is(err, cause) {
 			t.Fatalf("got %v", err)
@@ -197,7 +204,9 @@ func TestMistakesAreNamed(t *testing.T) {
 		"limit is 20000000":   func(p *probe) { p.Repeats = math.MaxInt },
 		"make 8000000000000000000000 trials": func(p *probe) {
 			many := []any{make([]struct{}, 1e7)}
-			p.Grid["a"], p.Grid["b"], p.Grid["n"] = many, many, many
+			p.Grid["a"] = many
+			p.Grid["b"] = many
+			p.Grid["n"] = many
 		},
 		"cannot read the journal": func(p *probe) { p.Journal = os.DevNull },
 		"needs Reaches":           func(p *probe) { p.Journal, p.Reaches = t.TempDir(), nil },
@@ -226,9 +235,10 @@ func TestMistakesAreNamed(t *testing.T) {
 }
 
 func TestNamesThatTheTableHasAnyway(t *testing.T) {
-	table := must(Run(t.Context(), Plan{Grid: Grid{"seed": {5}}, Repeats: 1, Trial: func(_ context.Context, t Trial) (frame.Row, error) {
+	trial := func(_ context.Context, t Trial) (frame.Row, error) {
 		return frame.Row{"seed": 5, "repeat": t.Repeat}, nil
-	}}))
+	}
+	table := must(Run(t.Context(), Plan{Grid: Grid{"seed": {5}}, Repeats: 1, Trial: trial}))
 	if got := lines(table)[0]; got != "seed repeat seed_" {
 		t.Errorf("the columns are %s", got)
 	}

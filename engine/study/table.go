@@ -11,16 +11,18 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/journal"
 )
 
-// A sheet gathers named values into columns, a row at a time and in any order.
-type sheet struct {
+// A resultColumns gathers named values into columns, a row at a time and in any order.
+type resultColumns struct {
 	mu      sync.Mutex
 	rows    int
 	columns map[string]*frame.Builder
 }
 
-func newSheet(rows int) *sheet { return &sheet{rows: rows, columns: map[string]*frame.Builder{}} }
+func newResultColumns(rows int) *resultColumns {
+	return &resultColumns{rows: rows, columns: map[string]*frame.Builder{}}
+}
 
-func (s *sheet) set(row int, fields []journal.Field) error {
+func (s *resultColumns) set(row int, fields []journal.Field) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, f := range fields {
@@ -37,7 +39,7 @@ func (s *sheet) set(row int, fields []journal.Field) error {
 	return nil
 }
 
-func (s *sheet) names() []string { return slices.Sorted(maps.Keys(s.columns)) }
+func (s *resultColumns) names() []string { return slices.Sorted(maps.Keys(s.columns)) }
 
 // fieldsOf checks what a trial returned. A name of the grid, or the trial's own
 // "seed" or "repeat", only repeats a column that the table has anyway.
@@ -50,7 +52,8 @@ func fieldsOf(t Trial, row frame.Row) ([]journal.Field, error) {
 		}
 		if j := slices.IndexFunc(t.design.axes, func(a axis) bool { return a.name == name }); j >= 0 {
 			if own := t.design.axes[j].at(t.point); cell != own {
-				return nil, fmt.Errorf("result %q is %s, but the parameter of that name is %s; rename the result", name, spell(cell), spell(own))
+				return nil, fmt.Errorf("result %q is %s, but the parameter of that name is %s; rename the result",
+					name, spell(cell), spell(own))
 			}
 			continue
 		}
@@ -66,7 +69,7 @@ func fieldsOf(t Trial, row frame.Row) ([]journal.Field, error) {
 func number(n int) frame.Cell { return frame.Cell{Number: float64(n)} }
 
 // assemble lays out a sweep's table: parameters, repeat, seed and results.
-func assemble(parameters []frame.Column, repeats, seeds []float64, results *sheet) (*frame.Frame, error) {
+func assemble(parameters []frame.Column, repeats, seeds []float64, results *resultColumns) (*frame.Frame, error) {
 	computed, err := frame.Finish(results.columns)
 	if err != nil {
 		return nil, err

@@ -15,8 +15,8 @@ type Task struct {
 	Missing int // trials that the sweep lacked when it ended with ErrIncomplete
 }
 
-// share deals out the trials that were missing when the round began, so that a
-// task's share does not depend on when it starts. Each deal starts one task
+// share assigns to tasks the trials that were missing when the round began, so that a
+// task's share does not depend on when it starts. Each cycle starts one task
 // further on, or a task could get only the costliest point.
 func (t *Task) share(states []uint8) func(row int) bool {
 	if t == nil {

@@ -15,7 +15,7 @@ import (
 //
 //cadxlab:type Trial
 type Trial struct {
-	Seed   int // from the study's seed, the point less its Common names, and the repeat
+	Seed   int // depends on the study's seed, the parameters that are not Common, and the repeat
 	Repeat int `zero:"ok"` // counted from 0
 
 	design *design
@@ -28,7 +28,7 @@ type Trial struct {
 //cadxlab:type TrialFunc
 type TrialFunc func(ctx context.Context, t Trial) (frame.Row, error)
 
-// SeedFor returns another seed of the trial's own, such as for its test data.
+// SeedFor returns a further seed for this trial, such as one for its test data. Each name gives another seed.
 func (t Trial) SeedFor(name string) int { return shortSeed(seed.Mix(t.Seed, "trial "+name)) }
 
 // Int returns a parameter that is a whole number.
@@ -69,7 +69,11 @@ func (t Trial) value(name string, kind frame.Kind) (frame.Cell, error) {
 		}
 		c := a.at(t.point)
 		if c.Kind != kind {
-			reader := map[frame.Kind]string{frame.NumberKind: "Int or Float", frame.TextKind: "String", frame.BoolKind: "Bool"}
+			reader := map[frame.Kind]string{
+				frame.NumberKind: "Int or Float",
+				frame.TextKind:   "String",
+				frame.BoolKind:   "Bool",
+			}
 			return frame.Cell{}, fmt.Errorf("parameter %q is %s; read it with %s", name, spell(c), reader[c.Kind])
 		}
 		return c, nil

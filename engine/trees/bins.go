@@ -33,16 +33,20 @@ func newBins(ctx context.Context, features [][]float64, most int) (*bins, error)
 		return nil, err
 	}
 	b := &bins{rows: rows, most: most, numbers: make([]uint8, rows*len(features))}
-	b.cuts, b.medians = make([][]float64, len(features)), make([]float64, len(features))
+	b.cuts = make([][]float64, len(features))
+	b.medians = make([]float64, len(features))
 	// The cuts come from one row, drawn at random, in each of as many equal stretches.
-	sample, random := make([]int, min(rows, sampled)), seed.New(0, "bins")
+	sample := make([]int, min(rows, sampled))
+	random := seed.New(0, "bins")
 	for i := range sample {
-		first, end := i*rows/len(sample), (i+1)*rows/len(sample)
+		first := i * rows / len(sample)
+		end := (i + 1) * rows / len(sample)
 		sample[i] = first + random.IntN(end-first)
 	}
 	perTask := max(valuesPerTask/rows, 1)
 	err := parallel.For(ctx, (len(features)+perTask-1)/perTask, func(_ context.Context, task int) error {
-		keys, scratch := make([]uint64, 0, len(sample)), make([]uint64, len(sample))
+		keys := make([]uint64, 0, len(sample))
+		scratch := make([]uint64, len(sample))
 		for j := task * perTask; j < min((task+1)*perTask, len(features)); j++ {
 			keys = keys[:0]
 			for _, i := range sample {
@@ -52,7 +56,8 @@ func newBins(ctx context.Context, features [][]float64, most int) (*bins, error)
 			}
 			if len(keys) > 0 {
 				radix.Sort(keys, scratch)
-				b.cuts[j], b.medians[j] = cutsOf(keys, most), valueOf(keys[len(keys)/2])
+				b.cuts[j] = cutsOf(keys, most)
+				b.medians[j] = valueOf(keys[len(keys)/2])
 				b.number(int32(j), features[j])
 			}
 		}
@@ -85,14 +90,16 @@ func cutsOf(keys []uint64, most int) []float64 {
 	for i := 1; i < len(keys); i++ {
 		gaps += one(keys[i] != keys[i-1])
 	}
-	cuts, start := make([]float64, 0, min(gaps, most-1)), 0
+	cuts := make([]float64, 0, min(gaps, most-1))
+	start := 0
 	for i := 1; i < len(keys) && len(cuts) < most-1; i++ {
 		if keys[i] == keys[i-1] {
 			continue
 		}
 		left := most - len(cuts)
 		if gaps < left || (i-start)*left >= len(keys)-start {
-			low, high := valueOf(keys[i-1]), valueOf(keys[i])
+			low := valueOf(keys[i-1])
+			high := valueOf(keys[i])
 			cuts = append(cuts, max(low, min(low/2+high/2, valueOf(keys[i]-1))))
 			if cuts[len(cuts)-1] >= high { // the key before that of 0 is -0
 				cuts[len(cuts)-1] = low

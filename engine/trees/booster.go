@@ -49,7 +49,8 @@ func newBooster(b *bins, p data.Parts, options Boosting, heldOut func(row int) b
 			m.shares = append(m.shares, make([]float64, b.rows))
 		}
 	}
-	m.drawn, m.scratch = make([]int32, b.rows), make([]float64, b.rows)
+	m.drawn = make([]int32, b.rows)
+	m.scratch = make([]float64, b.rows)
 	return m
 }
 
@@ -90,7 +91,8 @@ func (m *booster) drawRows() []int32 {
 	if m.Sample == 1 {
 		return m.trained
 	}
-	limit, count := uint16(min(math.Ceil(m.Sample*(1<<bitsEach)), math.MaxUint16)), 0
+	limit := uint16(min(math.Ceil(m.Sample*(1<<bitsEach)), math.MaxUint16))
+	count := 0
 	for rows := range slices.Chunk(m.trained, perDraw) {
 		random := m.random.Uint64()
 		for _, row := range rows {
@@ -137,7 +139,8 @@ func (m *booster) setTallies(rows []int32, output int) float64 {
 	unit := float64(math.MaxInt32 / 2 / (len(rows) + 1)) // so that no sum overflows
 	m.l2 = unit
 	m.sample = append(m.sample[:0], rows...)
-	tallies, class := slices.Grow(m.tallies[0][:0], len(rows))[:len(rows)], m.class(output)
+	tallies := slices.Grow(m.tallies[0][:0], len(rows))[:len(rows)]
+	class := m.class(output)
 	for i, share := range m.shares[output][:len(rows)] {
 		residual := float64(one(m.truth[rows[i]] == class)) - share
 		tallies[i] = newTally(int32(residual*unit), int32(share*(1-share)*unit)+1)
@@ -159,11 +162,13 @@ type hop struct {
 // apply adds a tree to every row's logit. A leaf sends its rows to itself.
 func (m *booster) apply(t grown, logits []float64) {
 	const blockRows = 1024
-	hops, values := make([]hop, len(t.Nodes)), make([]float64, len(t.Nodes))
+	hops := make([]hop, len(t.Nodes))
+	values := make([]float64, len(t.Nodes))
 	depths := make([]int, len(t.Nodes))
 	for at, n := range t.Nodes {
 		if n.Feature == Leaf {
-			hops[at], values[at] = hop{next: int32(at), bin: maxBins - 1}, t.Values[n.Next]
+			hops[at] = hop{next: int32(at), bin: maxBins - 1}
+			values[at] = t.Values[n.Next]
 		} else {
 			depths[n.Next], depths[n.Next+1] = depths[at]+1, depths[at]+1
 		}
@@ -172,7 +177,8 @@ func (m *booster) apply(t grown, logits []float64) {
 		hops[s.node] = hop{int(s.feature) * m.rows, t.Nodes[s.node].Next, s.bin}
 	}
 	for first := 0; first < m.rows; first += blockRows {
-		logits, numbers := logits[first:min(first+blockRows, m.rows)], m.numbers[first:]
+		logits := logits[first:min(first+blockRows, m.rows)]
+		numbers := m.numbers[first:]
 		m.reached = append(m.reached[:0], make([]int32, len(logits))...)
 		reached := m.reached
 		for range slices.Max(depths) {

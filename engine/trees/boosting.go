@@ -137,7 +137,8 @@ func (o *Boosting) newBoosters(b *bins, p data.Parts, e *Ensemble) (boosters []*
 // rounds to keep, and that loss.
 func (o *Boosting) run(ctx context.Context, boosters []*booster, e *Ensemble) (rounds int, loss float64, err error) {
 	const slack = 1e-3 // the share of the loss that it must fall by, within the patience
-	patience, limit := int(math.Ceil(min(1.5/o.Rate, mostRounds))), cmp.Or(o.Rounds, mostRounds)
+	patience := int(math.Ceil(min(1.5/o.Rate, mostRounds)))
+	limit := cmp.Or(o.Rounds, mostRounds)
 	task := parallel.Begin(ctx, "trainBoosting", limit)
 	defer task.End()
 	held := 0
@@ -156,7 +157,8 @@ func (o *Boosting) run(ctx context.Context, boosters []*booster, e *Ensemble) (r
 		for _, m := range boosters {
 			loss += m.heldLoss() / float64(max(held, 1))
 		}
-		if losses = append(losses, loss); loss < losses[improved]*(1-slack)-1e-5 {
+		losses = append(losses, loss)
+		if loss < losses[improved]*(1-slack)-1e-5 {
 			improved = len(losses) - 1
 		}
 		task.Advance(1)

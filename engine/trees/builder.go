@@ -70,7 +70,8 @@ func (s stretch) rows() int { return s.end - s.first }
 // grow returns a tree for the sample. A leaf holds each output's sum of values over
 // its sum of weights.
 func (b *builder) grow(ctx context.Context) (grown, error) {
-	b.Nodes, b.Values = append(b.Nodes[:0], Node{}), b.Values[:0]
+	b.Nodes = append(b.Nodes[:0], Node{})
+	b.Values = b.Values[:0]
 	b.splits, b.Width = b.splits[:0], len(b.tallies)
 	totals := make([]tally, b.Width)
 	for pending := []stretch{{end: len(b.sample)}}; len(pending) > 0; {
@@ -133,7 +134,8 @@ func (b *builder) divide(s stretch, best split) (left, right stretch) {
 		return left, right
 	}
 	// The larger child's histograms are what the smaller one's leave of their parent's.
-	smaller.histograms, larger.histograms = b.countAll(*smaller), s.histograms
+	smaller.histograms = b.countAll(*smaller)
+	larger.histograms = s.histograms
 	for j := range larger.histograms {
 		whole, part := &larger.histograms[j], &smaller.histograms[j]
 		for bin, t := range part[:b.most] {
@@ -147,7 +149,8 @@ func (b *builder) divide(s stretch, best split) (left, right stretch) {
 // where the others start, and their lowest bin.
 func (b *builder) partition(s stretch, column []uint8, bin uint8) (middle int, lowestRight uint8) {
 	rows := b.sample[s.first:s.end]
-	spareRows, spareTallies := b.spareRows[:len(rows)], b.spareTallies[:len(rows)]
+	spareRows := b.spareRows[:len(rows)]
+	spareTallies := b.spareTallies[:len(rows)]
 	for k := len(b.tallies) - 1; k > 0; k-- {
 		tallies, left := b.tallies[k][s.first:s.end], 0
 		for i, row := range rows {
@@ -159,7 +162,8 @@ func (b *builder) partition(s stretch, column []uint8, bin uint8) (middle int, l
 	tallies, left := b.tallies[0][s.first:s.end], 0
 	nearest := uint32(maxBins)
 	for i, row := range rows {
-		t, beyond := tallies[i], uint32(column[row])-uint32(bin)-1 // enormous on the left
+		t := tallies[i]
+		beyond := uint32(column[row]) - uint32(bin) - 1 // enormous on the left
 		rows[left], spareRows[i-left] = row, row
 		tallies[left], spareTallies[i-left] = t, t
 		left += int(beyond >> 31)

@@ -60,8 +60,10 @@ type Parts struct {
 	Shares bool
 }
 
-// PartsOf returns those of a trained ensemble.
-func PartsOf(e *Ensemble) Parts { return Parts{e.inputs, e.base, e.trees, e.shares} }
+// Parts returns those of a trained ensemble.
+//
+//cadxlab:hide
+func (e *Ensemble) Parts() Parts { return Parts{e.inputs, e.base, e.trees, e.shares} }
 
 // A Tree adds a leaf's values to the sums of some classes.
 type Tree struct {
@@ -111,7 +113,8 @@ func (e *Ensemble) add(g grown, share float64) {
 func newEnsemble(method string, d *data.Dataset, b *bins) *Ensemble {
 	e := &Ensemble{Method: method, Rows: d.Len(), inputs: data.LearnInputs(d), labels: data.LearnLabels(d)}
 	e.inputs.Mean = b.medians
-	e.Gain, e.base = make([]float64, len(b.medians)), make([]float64, len(e.labels.Classes))
+	e.Gain = make([]float64, len(b.medians))
+	e.base = make([]float64, len(e.labels.Classes))
 	return e
 }
 
@@ -179,7 +182,8 @@ func (e *Ensemble) logits(ctx context.Context, features [][]float64) ([]float64,
 	return sums, parallel.For(ctx, (rows+blockRows-1)/blockRows, func(ctx context.Context, block int) error {
 		first := block * blockRows
 		count := min(blockRows, rows-first)
-		values, sums := e.byRow(features, first, count), sums[first*classes:][:count*classes]
+		values := e.byRow(features, first, count)
+		sums := sums[first*classes:][:count*classes]
 		for t := 0; t < len(e.trees) && ctx.Err() == nil; t++ {
 			e.trees[t].addTo(sums, values, count)
 		}
@@ -221,7 +225,8 @@ func (e *Ensemble) toLogits(sums []float64) {
 // processor need not wait for one node after another.
 func (t *Tree) addTo(sums, values []float64, rows int) {
 	const together = 8
-	width, classes := len(values)/rows, len(sums)/rows
+	width := len(values) / rows
+	classes := len(sums) / rows
 	for first := 0; first < rows; first += together {
 		var positions [together]int32
 		at := positions[:min(together, rows-first)]

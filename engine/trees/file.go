@@ -42,7 +42,8 @@ func (e *Ensemble) MarshalJSON() ([]byte, error) {
 	for at, t := range e.trees {
 		own := storedTree{Class: t.Class, Thresholds: []float64{}, Values: t.Values}
 		for _, n := range t.Nodes {
-			own.Features, own.Next = append(own.Features, n.Feature), append(own.Next, n.Next)
+			own.Features = append(own.Features, n.Feature)
+			own.Next = append(own.Next, n.Next)
 			if n.Feature != Leaf {
 				own.Thresholds = append(own.Thresholds, n.Threshold)
 			}
@@ -87,7 +88,8 @@ func (s *stored) restore(own storedTree) (Tree, bool) {
 	if len(t.Nodes) == 0 || len(own.Next) != len(t.Nodes) || t.Class < 0 || t.Class > len(s.Base)-t.Width {
 		return t, false
 	}
-	thresholds, hasParent := own.Thresholds, make([]bool, len(t.Nodes))
+	thresholds := own.Thresholds
+	hasParent := make([]bool, len(t.Nodes))
 	for at, feature := range own.Features {
 		t.Nodes[at] = Node{Feature: feature, Next: own.Next[at]}
 		next := int(own.Next[at])

@@ -47,7 +47,8 @@ func TrainForest(ctx context.Context, d *data.Dataset, options Forest) (*Ensembl
 	if err != nil {
 		return nil, err
 	}
-	options.Trees, options.MinLeaf = cmp.Or(options.Trees, 500), cmp.Or(options.MinLeaf, 1+2*one(d.Len() >= 20))
+	options.Trees = cmp.Or(options.Trees, 500)
+	options.MinLeaf = cmp.Or(options.MinLeaf, 1+2*one(d.Len() >= 20))
 	leaves := min(float64(d.Len())/float64(2*options.MinLeaf), math.Exp2(float64(cmp.Or(options.Depth, 40))))
 	if err := memory.Reserve(float64(options.Trees) * leaves * float64(24+8*len(p.Classes))); err != nil {
 		return nil, fmt.Errorf("the forest would be too large; use fewer Trees or a larger MinLeaf: %w", err)
@@ -65,7 +66,8 @@ func TrainForest(ctx context.Context, d *data.Dataset, options Forest) (*Ensembl
 	task := parallel.Begin(ctx, "trainForest", options.Trees)
 	defer task.End()
 
-	e, share := newEnsemble(methodForest, d, b), 1/float64(options.Trees+1)
+	e := newEnsemble(methodForest, d, b)
+	share := 1 / float64(options.Trees+1)
 	e.shares = true
 	for k, prior := range e.labels.Prior {
 		e.base[k] = prior * share
@@ -102,7 +104,8 @@ func checkCount(name string, value, most int) error {
 
 func (options Forest) newBuilder(b *bins, classes int) *builder {
 	w := newBuilder(b, classes-1)
-	w.maxDepth, w.minLeaf = cmp.Or(options.Depth, math.MaxInt32), options.MinLeaf
+	w.maxDepth = cmp.Or(options.Depth, math.MaxInt32)
+	w.minLeaf = options.MinLeaf
 	w.perNode = cmp.Or(options.Features, max(int(math.Sqrt(float64(len(b.varying)))), 1))
 	return w
 }

@@ -86,7 +86,8 @@ func merit(tallies []tally, l2 float64) float64 {
 
 // try searches one feature, and reports whether it varies in the node.
 func (b *builder) try(q *search, s stretch, feature int32) bool {
-	rows, column := b.sample[s.first:s.end], b.column(feature)
+	rows := b.sample[s.first:s.end]
+	column := b.column(feature)
 	var occupied binSet
 	for k, tallies := range b.tallies {
 		occupied = b.small[k].count(column, rows, tallies[s.first:s.end], b.most)
@@ -147,7 +148,8 @@ func (q *search) scan(feature int32, h *histogram, bins binSet) {
 			left += h[bin]
 			h[bin] = 0
 			right := total - left
-			leftWeight, rightWeight := left.weight()+l2, right.weight()+l2
+			leftWeight := left.weight() + l2
+			rightWeight := right.weight() + l2
 			// This is the sum of the two merits, over a common denominator to save dividing.
 			numerator := left.value()*left.value()*rightWeight + right.value()*right.value()*leftWeight
 			if denominator := leftWeight * rightWeight; numerator > best*denominator {

@@ -85,7 +85,8 @@ func (p *plan) pool(parts []data.Scores) (data.Scores, error) {
 	first := parts[0]
 	for _, part := range parts {
 		if (part.Prior == nil) != (first.Prior == nil) || (part.Posterior == nil) != (first.Posterior == nil) {
-			return data.Scores{}, errors.New("some folds gave probabilities and others did not, so they cannot be pooled")
+			return data.Scores{}, errors.New("some folds gave probabilities and others did not, " +
+				"so they cannot be pooled")
 		}
 	}
 	s := data.ScoresOf(p.data, inRowOrder(p.fold, parts, func(s data.Scores) []float64 { return s.Value }))

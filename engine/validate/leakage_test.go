@@ -40,7 +40,8 @@ func TestLeaksAreRefusedUnlessAskedFor(t *testing.T) {
 			if _, err := CrossValidate(t.Context(), test.d, trainer, CV{}); !errors.Is(err, data.ErrLeak) {
 				t.Errorf("%s: cross-validation gave %v", name, err)
 			}
-			if _, err := PermutationTest(t.Context(), test.d, trainer, Permutation{Count: 1}); !errors.Is(err, data.ErrLeak) {
+			_, err := PermutationTest(t.Context(), test.d, trainer, Permutation{Count: 1})
+			if !errors.Is(err, data.ErrLeak) {
 				t.Errorf("%s: the permutation test gave %v", name, err)
 			}
 		}
@@ -82,7 +83,10 @@ func TestTheFoldsNotesReachEveryResult(t *testing.T) {
 		}
 	}
 	got := CountNotes([][]string{{"R-hat is 1.3.", "x1 is constant."}, {"R-hat is 1.25.", "x2 is constant."}, nil})
-	want := []string{"In 2 of 3 folds: R-hat is 1.3.", "In 1 of 3 folds: x1 is constant.", "In 1 of 3 folds: x2 is constant."}
+	want := []string{
+		"In 2 of 3 folds: R-hat is 1.3.", "In 1 of 3 folds: x1 is constant.",
+		"In 1 of 3 folds: x2 is constant.",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

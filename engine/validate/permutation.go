@@ -16,7 +16,7 @@ import (
 //
 //cadxlab:options Permutation
 type Permutation struct {
-	Count int    // of permutations; 1,000 by default
+	Count int    // the number of permutations; 1,000 by default
 	Folds int    // as in CV
 	By    string // as in CV; labels are then permuted within each of its values
 	Seed  int
@@ -27,26 +27,28 @@ const (
 	mostPermutations    = 1_000_000
 )
 
-// A Significance sets a cross-validated area beside those of permuted labels.
+// A Significance compares a cross-validated AUC with those of permuted labels.
 //
 //cadxlab:type Significance
 type Significance struct {
 	P      float64     // (1 + the permutations that did as well) / (1 + all permutations)
-	AUC    float64     // with the true labels; with By, within sites; of more than two classes, the mean over pairs
-	Null   []float64   // the area of each permutation
+	AUC    float64     // with the true labels; within sites with By, and the mean over pairs for many classes
+	Null   []float64   // the AUC of each permutation
 	Scores data.Scores // cross-validated, with the true labels
 }
 
-// PermutationTest asks whether a whole pipeline does better than chance. It
-// shuffles the labels among the cases and cross-validates afresh, Count times.
-// Whatever learns from the labels, feature selection too, belongs in the trainer;
-// it refuses what crossValidate refuses.
+// PermutationTest tests whether a whole procedure does better than chance. It shuffles the
+// labels among the cases and cross-validates again, Count times. Every step that learns from
+// the labels, including feature selection, belongs in the trainer. It refuses leakage, as
+// crossValidate does.
 //
 //	trainer := func(d *Dataset) Classifier { return trainLDA(d) }
 //	permutationTest(simulate(Binormal{D: 2, A: 0.5}, 60, 1), trainer, Permutation{Count: 99}).P
 //
 //cadxlab:verb permutationTest
-func PermutationTest(ctx context.Context, d *data.Dataset, trainer data.Trainer, options Permutation) (*Significance, error) {
+func PermutationTest(
+	ctx context.Context, d *data.Dataset, trainer data.Trainer, options Permutation,
+) (*Significance, error) {
 	count := cmp.Or(options.Count, defaultPermutations)
 	if count < 1 || count > mostPermutations {
 		return nil, fmt.Errorf("Count is %d, but must be from 1 to %d", count, mostPermutations)
@@ -83,7 +85,7 @@ func PermutationTest(ctx context.Context, d *data.Dataset, trainer data.Trainer,
 	if err != nil {
 		return nil, err
 	}
-	asGood := 1
+	asGood := 1 // the true labels are one of the permutations, which keeps the test exact
 	for _, x := range null {
 		if x >= area-1e-12 {
 			asGood++
@@ -99,7 +101,8 @@ type blocks [][][]int
 // with as many rows do, so that labels stay as alike within a case as they were.
 func exchangeable(s data.Scores, withinFolds bool) (b blocks) {
 	cases := data.GroupCases(s.Case, s.Truth)
-	rowsOf, mixed := make([][]int, len(cases.Class)), false
+	rowsOf := make([][]int, len(cases.Class))
+	mixed := false
 	for row, number := range cases.Of {
 		rowsOf[number] = append(rowsOf[number], row)
 		mixed = mixed || s.Truth[row] != cases.Class[number]
@@ -115,7 +118,8 @@ func exchangeable(s data.Scores, withinFolds bool) (b blocks) {
 			k.rows = len(rows)
 		}
 		if _, ok := blockOf[k]; !ok {
-			blockOf[k], b = len(b), append(b, nil)
+			blockOf[k] = len(b)
+			b = append(b, nil)
 		}
 		b[blockOf[k]] = append(b[blockOf[k]], rows)
 	}

@@ -25,11 +25,11 @@ type plan struct {
 
 func newPlan(d *data.Dataset, options CV) (*plan, error) {
 	p := &plan{data: d, options: options}
-	deal := p.dealAtRandom
+	assign := p.assignAtRandom
 	if options.By != "" {
-		deal = p.dealByColumn
+		assign = p.assignByColumn
 	}
-	if err := deal(); err != nil {
+	if err := assign(); err != nil {
 		return nil, err
 	}
 	for _, count := range d.Counts() {
@@ -38,7 +38,7 @@ func newPlan(d *data.Dataset, options CV) (*plan, error) {
 	return p, p.setQuota()
 }
 
-func (p *plan) dealAtRandom() (err error) {
+func (p *plan) assignAtRandom() (err error) {
 	parts := data.PartsOf(p.data)
 	cases := data.GroupCases(parts.Case, parts.Truth)
 	folds := p.options.Folds
@@ -54,14 +54,15 @@ func (p *plan) dealAtRandom() (err error) {
 	return nil
 }
 
-func (p *plan) dealByColumn() error {
+func (p *plan) assignByColumn() error {
 	by := p.options.By
 	values, err := p.data.Text(by)
 	if err != nil {
 		return err
 	}
 	if i := slices.Index(values, ""); i >= 0 {
-		return fmt.Errorf(`column %q is empty in row %d, so that row has no fold; fill it in, or leave such rows out with Except(%[1]q, "")`, by, i+1)
+		return fmt.Errorf(`column %q is empty in row %d, so that row has no fold; `+
+			`fill it in, or leave such rows out with Except(%[1]q, "")`, by, i+1)
 	}
 	p.names = slices.Compact(slices.Sorted(slices.Values(values)))
 	if len(p.names) < 2 {
@@ -70,7 +71,8 @@ func (p *plan) dealByColumn() error {
 	if p.options.Folds != 0 && p.options.Folds != len(p.names) {
 		return errors.New("set Folds or By, not both: By makes one fold for each value of its column")
 	}
-	ids, valueOf := data.PartsOf(p.data).Case, map[string]string{}
+	ids := data.PartsOf(p.data).Case
+	valueOf := map[string]string{}
 	p.fold = make([]int, len(values))
 	for i, value := range values {
 		p.fold[i], _ = slices.BinarySearch(p.names, value)
@@ -78,7 +80,8 @@ func (p *plan) dealByColumn() error {
 			continue
 		}
 		if other, ok := valueOf[ids[i]]; ok && other != value {
-			return fmt.Errorf("case %q has rows in %s %q and %q, so it would be both trained and tested on; give each case one %s",
+			return fmt.Errorf("case %q has rows in %s %q and %q, so it would be both trained and tested on; "+
+				"give each case one %s",
 				ids[i], by, other, value, by)
 		}
 		valueOf[ids[i]] = value
@@ -92,7 +95,8 @@ func (p *plan) dealByColumn() error {
 // class than both an average case's rows and a fiftieth.
 func (p *plan) setQuota() error {
 	parts := data.PartsOf(p.data)
-	quota, affordable := p.data.Counts(), !p.sites && !p.options.TrainAll
+	quota := p.data.Counts()
+	affordable := !p.sites && !p.options.TrainAll
 	cases := len(data.GroupCases(parts.Case, parts.Truth).Class)
 	rowsPerCase := (len(parts.Truth) + cases - 1) / cases
 	held := make([][]int, len(quota))
@@ -104,11 +108,14 @@ func (p *plan) setQuota() error {
 	}
 	for class, total := range quota {
 		if fold := slices.Index(held[class], total); fold >= 0 {
-			return fmt.Errorf("every row of class %s is in fold %s, which leaves none to train on; the class needs more cases",
+			return fmt.Errorf("every row of class %s is in fold %s, which leaves none to train on; "+
+				"the class needs more cases",
 				parts.Classes[class], p.names[fold])
 		}
-		most, fewest := total-slices.Min(held[class]), total-slices.Max(held[class])
-		quota[class], affordable = fewest, affordable && most-fewest <= max(rowsPerCase, most/50)
+		most := total - slices.Min(held[class])
+		fewest := total - slices.Max(held[class])
+		quota[class] = fewest
+		affordable = affordable && most-fewest <= max(rowsPerCase, most/50)
 	}
 	if affordable {
 		p.quota = quota
@@ -122,12 +129,14 @@ func (p *plan) trim(rows []int, fold int) []int {
 		return rows
 	}
 	truth := data.PartsOf(p.data).Truth
-	surplus, total := make([]int, len(p.quota)), len(rows)
+	surplus := make([]int, len(p.quota))
+	total := len(rows)
 	for _, row := range rows {
 		surplus[truth[row]]++
 	}
 	for class, quota := range p.quota {
-		surplus[class], total = surplus[class]-quota, total-quota
+		surplus[class] -= quota
+		total -= quota
 	}
 	const dropped = -1
 	for random := seed.New(p.options.Seed, "crossValidate", fold); total > 0; {

@@ -34,11 +34,15 @@ func TestEachRowGetsItsOwnScoreFromOtherCases(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		p := data.Parts{Truth: []int{0, 0, 1, 1}, Case: []string{"a", "b", "c", "d"}}
 		for range rapid.IntRange(0, 40).Draw(t, "further rows") {
-			p.Truth, p.Case = append(p.Truth, rapid.IntRange(0, 1).Draw(t, "class")), append(p.Case, strconv.Itoa(rapid.IntRange(0, 15).Draw(t, "case")))
+			p.Truth = append(p.Truth, rapid.IntRange(0, 1).Draw(t, "class"))
+			p.Case = append(p.Case, strconv.Itoa(rapid.IntRange(0, 15).Draw(t, "case")))
 		}
 		p.Features = [][]float64{make([]float64, len(p.Truth))}
 		d := must(data.New(p))
-		options := CV{Folds: rapid.IntRange(2, d.Cases()).Draw(t, "folds"), Seed: rapid.Int().Draw(t, "seed"), TrainAll: true}
+		options := CV{
+			Folds: rapid.IntRange(2, d.Cases()).Draw(t, "folds"), Seed: rapid.Int().Draw(t, "seed"),
+			TrainAll: true,
+		}
 		s, err := CrossValidate(ctx, d, trainer, options)
 		if err != nil {
 			t.Skip(err) // a class lies in one fold
@@ -50,7 +54,9 @@ func TestEachRowGetsItsOwnScoreFromOtherCases(t *testing.T) {
 		}
 		permuted := exchangeable(s, false).permute(p.Truth, seed.New(options.Seed, "test"))
 		positives := func(truth []int) int {
-			return len(slices.DeleteFunc(data.GroupCases(p.Case, truth).Class, func(class int) bool { return class == 0 }))
+			return len(slices.DeleteFunc(data.GroupCases(p.Case, truth).Class, func(class int) bool {
+				return class == 0
+			}))
 		}
 		if positives(permuted) != positives(p.Truth) {
 			t.Fatalf("%v became %v", p.Truth, permuted)

@@ -19,12 +19,13 @@ func (p *plan) refit(ctx context.Context, trainer data.Trainer, usual data.Score
 	}
 	task := parallel.Begin(ctx, "refitting the folds for the interval", folds+1)
 	defer task.End()
-	withoutNext, withoutPrevious := make([]data.Scores, folds), make([]data.Scores, folds)
+	withoutNext := make([]data.Scores, folds)
+	withoutPrevious := make([]data.Scores, folds)
 	repeatable := false
 	err := parallel.For(ctx, folds+1, func(ctx context.Context, fold int) (err error) {
 		defer task.Advance(1)
 		if fold == folds {
-			repeatable, err = p.repeats(ctx, trainer, usual)
+			repeatable, err = p.isRepeatable(ctx, trainer, usual)
 			return err
 		}
 		next := (fold + 1) % folds
@@ -44,8 +45,8 @@ func (p *plan) refit(ctx context.Context, trainer data.Trainer, usual data.Score
 	return refits, nil
 }
 
-// repeats reports whether the trainer still gives the first fold its usual scores.
-func (p *plan) repeats(ctx context.Context, trainer data.Trainer, usual data.Scores) (bool, error) {
+// isRepeatable reports whether the trainer still gives the first fold its usual scores.
+func (p *plan) isRepeatable(ctx context.Context, trainer data.Trainer, usual data.Scores) (bool, error) {
 	const rounding = 1e-9
 	again, err := p.scoreFold(ctx, trainer, 0)
 	_, rows := data.Partition(p.fold, 0)
@@ -66,9 +67,11 @@ func (p *plan) scorePair(ctx context.Context, trainer data.Trainer, a, b int) (f
 	for row, fold := range p.fold {
 		switch fold {
 		case a:
-			positions[0], test = append(positions[0], len(test)), append(test, row)
+			positions[0] = append(positions[0], len(test))
+			test = append(test, row)
 		case b:
-			positions[1], test = append(positions[1], len(test)), append(test, row)
+			positions[1] = append(positions[1], len(test))
+			test = append(test, row)
 		default:
 			training = append(training, row)
 		}

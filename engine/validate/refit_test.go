@@ -65,7 +65,8 @@ func TestOnlyTrainedPartsWiden(t *testing.T) {
 	untrained := func(context.Context, *data.Dataset) (data.Classifier, error) {
 		return scorer(func(d *data.Dataset) data.Scores { return must(d.Scores("x1")) }), nil
 	}
-	plain, reader := must(roc.New(must(d.Scores("x1")), roc.Options{})), must(roc.New(must(d.Scores("x2")), roc.Options{}))
+	plain := must(roc.New(must(d.Scores("x1")), roc.Options{}))
+	reader := must(roc.New(must(d.Scores("x2")), roc.Options{}))
 	c := curveOf(t, d, untrained, CV{})
 	got := must(roc.Compare(t.Context(), c, reader, roc.Comparison{}))
 	want := must(roc.Compare(t.Context(), plain, reader, roc.Comparison{}))

@@ -17,10 +17,12 @@ func (p *plan) rescale(s *data.Scores) {
 	const rounding = 1e-6
 	assumed := s.Prior
 	if s.Posterior == nil {
-		even, old := dist.Logit(p.shares[1]), dist.Logit(assumed[1])
+		overall := dist.Logit(p.shares[1])
+		trained := dist.Logit(assumed[1]) // the prior log-odds
 		for i, logOdds := range s.LogOdds {
-			if s.LogOdds[i] = even; math.Abs(logOdds-old) >= rounding {
-				s.LogOdds[i] += logOdds - old
+			s.LogOdds[i] = overall
+			if logRatio := logOdds - trained; math.Abs(logRatio) >= rounding {
+				s.LogOdds[i] += logRatio
 			}
 		}
 		return
@@ -29,7 +31,8 @@ func (p *plan) rescale(s *data.Scores) {
 	alike := func(probability, share float64) bool { return math.Abs(probability/share-1) < rounding }
 	for i, posterior := range s.Posterior {
 		if floats.EqualFunc(posterior, p.shares, alike) {
-			s.Value[i], s.Posterior[i] = p.shares[1], slices.Clone(p.shares)
+			s.Value[i] = p.shares[1]
+			s.Posterior[i] = slices.Clone(p.shares)
 		}
 	}
 }

@@ -38,11 +38,13 @@ func TestASiteGetsItsLockedModelsProbabilities(t *testing.T) {
 	d := must(data.New(fourSites(1, 1)))
 	s := must(CrossValidate(t.Context(), d, discriminant, CV{By: "site"}))
 	rare := must(s.Rescale(0.01))
-	locked := must(must(discriminant(t.Context(), must(d.Except("site", "2")))).Score(t.Context(), must(d.Where("site", "2"))))
+	trainedElsewhere := must(discriminant(t.Context(), must(d.Except("site", "2"))))
+	locked := must(trainedElsewhere.Score(t.Context(), must(d.Where("site", "2"))))
 	for i, row := range locked.Row {
 		odds := locked.Value[i] / (1 - locked.Value[i]) * locked.Prior[0] / locked.Prior[1] / 99
 		if s.Value[row] != locked.Value[i] || math.Abs(rare.Value[row]-odds/(1+odds)) > 1e-12 {
-			t.Fatalf("row %d scores %v and %v, want %v and %v", row, s.Value[row], rare.Value[row], locked.Value[i], odds/(1+odds))
+			t.Fatalf("row %d scores %v and %v, want %v and %v",
+				row, s.Value[row], rare.Value[row], locked.Value[i], odds/(1+odds))
 		}
 	}
 	one := must(roc.New(data.SubsetScores(s, locked.Row), roc.Options{}))
@@ -72,11 +74,13 @@ func TestTheAreaIsTheWeightedMeanWithinSites(t *testing.T) {
 	gap := must(roc.Compare(t.Context(), must(roc.New(reader, roc.Options{})), c, roc.Comparison{}))
 	whole := must(c.PartialInterval(t.Context(), 0, 1, roc.Resampling{Count: 50}))
 	for name, figures := range map[string][2]float64{
-		"area":          {c.AUC, within(s.Value)},
-		"partial area":  {whole.Value, within(s.Value)},
-		"difference":    {gap.Difference, within(reader.Value) - within(s.Value)},
-		"permuted area": {must(PermutationTest(t.Context(), d, discriminant, Permutation{Count: 1, By: "site"})).AUC, c.AUC},
-		"pooled area":   {must(roc.New(s, roc.Options{Pooled: true})).AUC, new(roc.Ranker).AUC(s.Value, s.Truth)},
+		"area":         {c.AUC, within(s.Value)},
+		"partial area": {whole.Value, within(s.Value)},
+		"difference":   {gap.Difference, within(reader.Value) - within(s.Value)},
+		"permuted area": {
+			must(PermutationTest(t.Context(), d, discriminant, Permutation{Count: 1, By: "site"})).AUC, c.AUC,
+		},
+		"pooled area": {must(roc.New(s, roc.Options{Pooled: true})).AUC, new(roc.Ranker).AUC(s.Value, s.Truth)},
 	} {
 		if math.Abs(figures[0]-figures[1]) > 1e-12 {
 			t.Errorf("the %s is %v, want %v", name, figures[0], figures[1])
@@ -98,7 +102,8 @@ func TestDifferencesBetweenSitesAreNoSignal(t *testing.T) {
 	const runs = 200
 	excluded := 0
 	for run := range runs {
-		if c := curveOf(t, must(data.New(fourSites(run, 0))), discriminant, CV{By: "site"}); c.Low > 0.5 || c.High < 0.5 {
+		c := curveOf(t, must(data.New(fourSites(run, 0))), discriminant, CV{By: "site"})
+		if c.Low > 0.5 || c.High < 0.5 {
 			excluded++
 		}
 	}

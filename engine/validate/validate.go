@@ -1,5 +1,3 @@
-// Package validate estimates how a trainer performs on cases that it has not
-// seen: by cross-validation, and against chance by permutation.
 package validate
 
 import (
@@ -17,28 +15,28 @@ import (
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
-// CV says how cases are dealt into folds.
+// CV says how cases are divided into folds.
 //
 //cadxlab:options CV
 type CV struct {
-	Folds    int    // 10 by default; the number of cases gives leave-one-out
-	Repeats  int    // of the whole cross-validation, each with new folds; 1 by default
+	Folds    int    // the number of folds; 10 by default. The number of cases gives leave-one-out
+	Repeats  int    // how many times to cross-validate, each time with new folds; 1 by default
 	By       string // a column, such as a site, each of whose values is one fold
 	Seed     int
-	TrainAll bool // train on every row outside a fold, though pooled areas may then be biased
+	TrainAll bool // train on every row outside a fold, although the pooled AUC may then be biased
 	Apparent bool // allow leakage, to study its bias; a result that has any is labelled apparent
 }
 
 const mostRepeats = 1000
 
-// CrossValidate scores each row with a classifier that was trained without its
-// case. Folds are stratified by case and run in parallel. It refuses a classifier
-// that has seen a held-out case, and features that were selected with one.
+// CrossValidate scores each row with a classifier that was trained without its case. The
+// folds are stratified by class, keep each case together, and run in parallel. It refuses a
+// classifier that has seen a held-out case, and features that were selected with one.
 //
-// The scores carry their folds. The first interval that is asked of them trains
-// each fold once more, to measure how much the training adds to the variance.
-// With Repeats, roc and compare average the area over the repeats. With By, each
-// site gets the probabilities of a locked model, and roc gives the area within sites.
+// The scores remember their folds. The first time that you ask for a confidence interval, each
+// fold is trained once more, to measure how much the training adds to the variance.
+// With Repeats, roc and compare average the AUC over the repeats. With By, each site is
+// scored by a model that was trained on the other sites, and roc gives the AUC within sites.
 //
 //	s := crossValidate(example("wdbc"), func(d *Dataset) Classifier { return trainLDA(d) }, CV{Folds: 5})
 //	roc(s)
@@ -57,7 +55,8 @@ func CrossValidate(ctx context.Context, d *data.Dataset, trainer data.Trainer, o
 	defer task.End()
 	parts, err := parallel.Map(ctx, len(plans)*folds, func(ctx context.Context, job int) (data.Scores, error) {
 		defer task.Advance(1)
-		p, fold := plans[job/folds], job%folds
+		p := plans[job/folds]
+		fold := job % folds
 		s, err := p.scoreFold(ctx, trainer, fold)
 		if err != nil && ctx.Err() == nil {
 			err = fmt.Errorf("fold %s: %w", p.names[fold], err)
@@ -78,7 +77,8 @@ func CrossValidate(ctx context.Context, d *data.Dataset, trainer data.Trainer, o
 
 func checkPipeline(d *data.Dataset, trainer data.Trainer, options CV) error {
 	if trainer == nil {
-		return errors.New("the trainer is nil; pass a function such as func(d *Dataset) Classifier { return trainLDA(d) }")
+		return errors.New("the trainer is nil; pass a function such as func(d *Dataset) Classifier { return " +
+			"trainLDA(d) }")
 	}
 	if err := data.CheckTrainable(d); err != nil {
 		return err
@@ -93,7 +93,7 @@ func checkPipeline(d *data.Dataset, trainer data.Trainer, options CV) error {
 	return nil
 }
 
-// newPlans deals the folds of each repeat.
+// newPlans makes the folds of each repeat.
 func newPlans(d *data.Dataset, options CV) ([]*plan, error) {
 	const bytesPerScore = 64
 	count := cmp.Or(options.Repeats, 1)
@@ -106,7 +106,8 @@ func newPlans(d *data.Dataset, options CV) ([]*plan, error) {
 	if err := memory.Reserve(bytesPerScore * float64(count) * float64(d.Len())); err != nil {
 		return nil, err
 	}
-	plans, first := make([]*plan, count), options.Seed
+	plans := make([]*plan, count)
+	first := options.Seed
 	for r := range plans {
 		if r > 0 {
 			options.Seed = int(seed.Mix(first, "repeat", r))
@@ -156,7 +157,8 @@ func typicalRepeat(repeats []data.Scores) (typical int, err error) {
 	if len(repeats) == 1 {
 		return 0, nil
 	}
-	areas, mean := make([]float64, len(repeats)), 0.0
+	areas := make([]float64, len(repeats))
+	mean := 0.0
 	for r, s := range repeats {
 		if areas[r], err = meanArea(s); err != nil {
 			return 0, err

@@ -34,7 +34,8 @@ func discriminant(ctx context.Context, d *data.Dataset) (data.Classifier, error)
 
 // drawn has normal features, higher by shift in the first rows, which are positive.
 func drawn(seedValue, rows, positives, features int, shift float64) data.Parts {
-	random, p := seed.New(seedValue, "drawn"), data.Parts{Features: make([][]float64, features), Truth: make([]int, rows)}
+	random := seed.New(seedValue, "drawn")
+	p := data.Parts{Features: make([][]float64, features), Truth: make([]int, rows)}
 	site := data.Column{Name: "site"}
 	for i := range rows {
 		if i < positives {
@@ -72,8 +73,10 @@ func TestTrainingSetsDoNotGiveTheClassAway(t *testing.T) {
 		for _, options := range []CV{{}, {Folds: 43}, {Folds: 2}, {By: "site"}} {
 			for _, withPrior := range []bool{true, false} {
 				for _, pull := range []float64{0, 0.5} {
-					if got := area(must(CrossValidate(t.Context(), d, prevalence(pull, withPrior), options))); got != 0.5 {
-						t.Errorf("%d positives, %+v, prior %v, pull %v: area %v", positives, options, withPrior, pull, got)
+					got := area(must(CrossValidate(t.Context(), d, prevalence(pull, withPrior), options)))
+					if got != 0.5 {
+						t.Errorf("%d positives, %+v, prior %v, pull %v: area %v",
+							positives, options, withPrior, pull, got)
 					}
 				}
 			}
@@ -89,7 +92,7 @@ func TestIntervalsHoldOnNoise(t *testing.T) {
 	const runs = 400
 	excluded, sum := 0, 0.0
 	for run := range runs {
-		c := must(roc.New(must(CrossValidate(t.Context(), must(data.New(drawn(run, 80, 35, 3, 0))), discriminant, CV{Seed: run})), roc.Options{}))
+		c := curveOf(t, must(data.New(drawn(run, 80, 35, 3, 0))), discriminant, CV{Seed: run})
 		if sum += c.AUC; c.Low > 0.5 || c.High < 0.5 {
 			excluded++
 		}
@@ -105,13 +108,14 @@ func TestLeaveOneOutDoesNotCallNoiseWorseThanChance(t *testing.T) {
 	const runs = 100
 	excluded, reversed := 0, 0
 	for run := range runs {
-		c := must(roc.New(must(CrossValidate(t.Context(), must(data.New(drawn(run, 60, 30, 1, 0))), discriminant, CV{Folds: 60})), roc.Options{}))
+		c := curveOf(t, must(data.New(drawn(run, 60, 30, 1, 0))), discriminant, CV{Folds: 60})
 		if c.Low > 0.5 || c.High < 0.5 || c.P < 0.05 {
 			excluded++
 		}
 		if c.AUC < 0.2 {
 			reversed++
-			if high := must(c.Bootstrap(t.Context(), 100, run)).High; high < 0.5 || math.IsNaN(c.P) != (len(c.Notes) > 0) {
+			high := must(c.Bootstrap(t.Context(), 100, run)).High
+			if high < 0.5 || math.IsNaN(c.P) != (len(c.Notes) > 0) {
 				t.Errorf("area %v: the bootstrap's upper limit is %v, with notes %q", c.AUC, high, c.Notes)
 			}
 		}
@@ -157,7 +161,8 @@ func TestACaseIsNeverOnBothSides(t *testing.T) {
 	if slices.Max(s.Value) >= 0 || !slices.Equal(s.Truth, p.Truth) || !slices.Equal(s.Case, p.Case) {
 		t.Errorf("scores %+v", s)
 	}
-	if _, err := CrossValidate(t.Context(), d, counting, CV{By: "site"}); err == nil || !strings.Contains(err.Error(), "both trained and tested") {
+	_, err := CrossValidate(t.Context(), d, counting, CV{By: "site"})
+	if err == nil || !strings.Contains(err.Error(), "both trained and tested") {
 		t.Errorf("a case at two sites gave %v", err)
 	}
 }
@@ -183,7 +188,8 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		"1: no luck":     {d, failing, CV{}},
 		"no classifier":  {d, empty, CV{}},
 	} {
-		if _, err := CrossValidate(t.Context(), test.d, test.trainer, test.options); !strings.Contains(fmt.Sprint(err), want) {
+		_, err := CrossValidate(t.Context(), test.d, test.trainer, test.options)
+		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -206,7 +212,8 @@ func TestPermutationFindsSignalAndHoldsItsLevel(t *testing.T) {
 		}
 		once := must(data.New(p))
 		thrice := data.Subset(once, slices.Repeat(data.PartsOf(once).Row, 3))
-		if must(PermutationTest(t.Context(), thrice, discriminant, Permutation{Count: 9, Folds: 3, Seed: run})).P <= 0.1 {
+		options := Permutation{Count: 9, Folds: 3, Seed: run}
+		if must(PermutationTest(t.Context(), thrice, discriminant, options)).P <= 0.1 {
 			rejected++
 		}
 	}

@@ -30,7 +30,8 @@ func Units(ctx context.Context, features [][]float64, ranks bool) ([][]float64, 
 			return nil, nil
 		}
 		for i, x := range values {
-			if values[i] = (x/2 - mean/2) / sd; math.IsNaN(x) { // halves cannot overflow
+			values[i] = (x/2 - mean/2) / sd
+			if math.IsNaN(x) { // halves cannot overflow
 				values[i] = 0
 			}
 		}

@@ -20,7 +20,8 @@ func NewBivariate(rho float64) *Bivariate {
 	quad.Legendre{}.FixedLocations(b.sine[:], b.weight[:], 0, 1)
 	angle := math.Asin(rho)
 	for i, node := range b.sine {
-		b.sine[i], b.weight[i] = math.Sin(angle*node), b.weight[i]*angle/(2*math.Pi)
+		b.sine[i] = math.Sin(angle * node)
+		b.weight[i] = b.weight[i] * angle / (2 * math.Pi)
 	}
 	return b
 }

@@ -9,15 +9,16 @@ import (
 // Wilson returns the score interval of a fraction (JASA 22:209, 1927), given the
 // normal or t quantile of its level. The number of trials need not be whole.
 func Wilson(share, trials, quantile float64) (low, high float64) {
-	pull := quantile * quantile / trials
-	centre := (share + pull/2) / (1 + pull)
-	reach := math.Sqrt(pull*share*(1-share)+pull*pull/4) / (1 + pull)
-	return min(max(centre-reach, 0), share), max(min(centre+reach, 1), share)
+	k := quantile * quantile / trials
+	centre := (share + k/2) / (1 + k)
+	margin := math.Sqrt(k*share*(1-share)+k*k/4) / (1 + k)
+	return min(max(centre-margin, 0), share), max(min(centre+margin, 1), share)
 }
 
 // ClopperPearson returns the exact interval of a fraction. The number of trials need not be whole.
 func ClopperPearson(share, trials, level float64) (low, high float64) {
-	hits, misses := share*trials, (1-share)*trials
+	hits := share * trials
+	misses := (1 - share) * trials
 	high = 1
 	if hits > 0 {
 		low = mathext.InvRegIncBeta(hits, misses+1, (1-level)/2)

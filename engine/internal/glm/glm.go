@@ -36,7 +36,7 @@ type Fit struct {
 	inverse *mat.SymDense
 }
 
-// ErrNoFit reports a likelihood that Newton's method could not climb.
+// ErrNoFit reports a likelihood that Newton's method could not maximise.
 var ErrNoFit = errors.New("the logistic regression did not converge")
 
 // blockRows is how many rows are worked on at a time. It keeps a product of that many numbers under 2 finite.
@@ -57,7 +57,7 @@ func Logistic(ctx context.Context, p Problem) (*Fit, error) {
 		f.dropAliased()
 		start = make([]float64, 1+len(f.terms))
 	}
-	weights, lastStep, err := f.climb(ctx, start)
+	weights, lastStep, err := f.maximise(ctx, start)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,8 @@ func (f *Fit) dropAliased() {
 	}
 	for j := range size {
 		left := products.At(j, j)
-		if f.Aliased[j] = !(left > tolerance*own[j]); f.Aliased[j] {
+		f.Aliased[j] = !(left > tolerance*own[j])
+		if f.Aliased[j] {
 			continue
 		}
 		for a := j + 1; a < size; a++ {
@@ -113,15 +114,20 @@ func (f *Fit) dropAliased() {
 	f.terms = slices.DeleteFunc(f.terms, func(j int) bool { return f.Aliased[j+1] })
 }
 
-// climb is Newton's method with step halving. It returns the weights of the centred terms.
-func (f *Fit) climb(ctx context.Context, start []float64) (weights, lastStep []float64, err error) {
-	const iterations, flat, longest = 200, 1e-10, 10
+// maximise is Newton's method with step halving. It returns the weights of the centred terms.
+func (f *Fit) maximise(ctx context.Context, start []float64) (weights, lastStep []float64, err error) {
+	const (
+		iterations = 200
+		flat       = 1e-10 // the Newton decrement at convergence
+		longest    = 10    // step in the intercept
+	)
 	now := f.evaluate(start)
 	for range iterations {
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
 		}
-		if f.inverse = invert(now.information); f.inverse == nil {
+		f.inverse = invert(now.information)
+		if f.inverse == nil {
 			return nil, nil, ErrNoFit
 		}
 		step := make([]float64, len(now.weights))

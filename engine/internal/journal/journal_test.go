@@ -24,7 +24,10 @@ func must[T any](value T, err error) T {
 func header() Header { return Header{Parts: map[string]string{"function": "f"}} }
 
 func trial(repeat int) *Trial {
-	return &Trial{Repeat: repeat, Seed: 7, Point: []Field{{"n", frame.Cell{Number: 2}}}, Results: []Field{{"s", frame.Cell{Kind: frame.TextKind, Text: marker}}}}
+	return &Trial{
+		Repeat: repeat, Seed: 7, Point: []Field{{"n", frame.Cell{Number: 2}}},
+		Results: []Field{{"s", frame.Cell{Kind: frame.TextKind, Text: marker}}},
+	}
 }
 
 // repeats lists the trials that a journal gives back.
@@ -33,7 +36,9 @@ func repeats(t *testing.T, journal string) (found []int) {
 	h := header()
 	for _, segment := range must(Segments(journal, h.Key())) {
 		err := segment.Read(Visitor{File: func(File) bool { return true }, Trial: func(got *Trial) error {
-			if want := trial(got.Repeat); got.Seed != want.Seed || !slices.Equal(got.Point, want.Point) || !slices.Equal(got.Results, want.Results) {
+			want := trial(got.Repeat)
+			if got.Seed != want.Seed || !slices.Equal(got.Point, want.Point) ||
+				!slices.Equal(got.Results, want.Results) {
 				t.Errorf("got %v, want %v", got, want)
 			}
 			found = append(found, got.Repeat)
@@ -51,7 +56,9 @@ func written(t *testing.T) (journal, path string, ends []int) {
 	t.Helper()
 	journal, h := t.TempDir(), header()
 	w := must(NewWriter(journal, h))
-	if err := errors.Join(w.Trial(trial(0)), w.Trial(trial(1)), w.File(File{"data.csv", "abc"}), w.Trial(trial(2)), w.Close()); err != nil {
+	err := errors.Join(w.Trial(trial(0)), w.Trial(trial(1)), w.File(File{"data.csv", "abc"}), w.Trial(trial(2)),
+		w.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 	path, end := must(Segments(journal, h.Key()))[0].Path, 0
@@ -93,7 +100,8 @@ func TestADamagedByteCostsOnlyWhatRestsOnItsRecord(t *testing.T) {
 		damaged[i] ^= 0x10
 		rewrite(t, path, damaged)
 		record, _ := slices.BinarySearch(ends, i+1)
-		if got, want := repeats(t, journal), [][]int{nil, {1, 2}, {0, 2}, {0, 1}, {0, 1}}[record]; !slices.Equal(got, want) {
+		got, want := repeats(t, journal), [][]int{nil, {1, 2}, {0, 2}, {0, 1}, {0, 1}}[record]
+		if !slices.Equal(got, want) {
 			t.Fatalf("damage at byte %d gave %v, want %v", i, got, want)
 		}
 	}

@@ -91,7 +91,8 @@ type Visitor struct {
 // Read visits a segment's intact records. It leaves out a trial if the record
 // of a file before it is lost, as nothing then says what that trial read.
 func (s *Segment) Read(v Visitor) error {
-	d, filesSeen := &decoder{strings: map[string]string{}, curves: v.Curves}, 0
+	d := &decoder{strings: map[string]string{}, curves: v.Curves}
+	filesSeen := 0
 	return scan(s.Path, func(kind byte, body []byte) error {
 		switch {
 		case kind == fileRecord:

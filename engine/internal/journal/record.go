@@ -1,6 +1,6 @@
 // Package journal stores finished trials, so that a study survives any crash.
 //
-// A journal is a folder with one subfolder a key. Each writer appends to a file
+// A journal is a folder with one subfolder per key. Each writer appends to a file
 // of its own there: a header record, then a record for each trial and for each
 // file that the trials read. docs/studies.md gives the layout of the bytes.
 package journal
@@ -69,7 +69,8 @@ func scan(path string, visit func(kind byte, body []byte) error) (err error) {
 		switch {
 		case err != nil:
 		case record[len(marker)] > version:
-			err = fmt.Errorf("it has format version %d, and this release reads up to %d; upgrade cadxlab", record[len(marker)], version)
+			err = fmt.Errorf("it has format version %d, and this release reads up to %d; upgrade cadxlab",
+				record[len(marker)], version)
 		default:
 			err = visit(record[len(marker)+1], record[headSize:])
 		}
@@ -113,7 +114,8 @@ func (s *scanner) next() ([]byte, error) {
 		if _, err := io.ReadFull(s.reader, s.record); err != nil {
 			return nil, err
 		}
-		record, checksum := s.record[:size-checksumSize], s.record[size-checksumSize:]
+		record := s.record[:size-checksumSize]
+		checksum := s.record[size-checksumSize:]
 		if crc32.ChecksumIEEE(record) == binary.LittleEndian.Uint32(checksum) {
 			s.offset += size
 			return record, nil

@@ -74,7 +74,9 @@ var errMalformed = errors.New("a record has a right checksum but malformed conte
 
 func (d *decoder) decode(body []byte) (files int, t *Trial, err error) {
 	d.rest, t = body, &d.trial
-	files, t.Repeat, t.Seed = d.count(), d.count(), d.count()
+	files = d.count()
+	t.Repeat = d.count()
+	t.Seed = d.count()
 	t.Point = d.fields(t.Point[:0])
 	t.Results = d.fields(t.Results[:0])
 	return files, t, d.err
@@ -106,7 +108,8 @@ func (d *decoder) text() string {
 	content := d.take(d.count())
 	text, ok := d.strings[string(content)]
 	if !ok {
-		if text = string(content); len(d.strings) < mostShared {
+		text = string(content)
+		if len(d.strings) < mostShared {
 			d.strings[text] = text
 		}
 	}
@@ -122,7 +125,8 @@ func (d *decoder) fields(fields []Field) []Field {
 		case textTag:
 			f.Kind, f.Text = frame.TextKind, d.text()
 		case boolTag:
-			f.Kind, f.Number = frame.BoolKind, float64(d.take(1)[0])
+			f.Kind = frame.BoolKind
+			f.Number = float64(d.take(1)[0])
 		case curveTag:
 			f.Cell = d.curve()
 		default:

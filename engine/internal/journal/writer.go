@@ -86,7 +86,8 @@ func (w *Writer) Trial(t *Trial) error {
 func (w *Writer) Trials(trials iter.Seq[*Trial]) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.open(); w.err != nil {
+	w.open()
+	if w.err != nil {
 		return w.failure()
 	}
 	batch := bufio.NewWriterSize(w.file, 1<<20)
@@ -174,5 +175,6 @@ func (w *Writer) failure() error {
 	if w.err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot write the journal: %w; mend that and run again, and only the missing trials are computed", w.err)
+	return fmt.Errorf("cannot write the journal: %w; mend that and run again, and only the missing trials are computed",
+		w.err)
 }

@@ -138,7 +138,9 @@ func TestCurvatureMatchesFiniteDifferences(t *testing.T) {
 		for r, row := range p.rows {
 			logits, none := p.logits(p.w, row), make([]float64, p.Outputs)
 			for k := range logits {
-				own[r] = append(own[r], (p.crossEntropy(moved(logits, k, 1e-5), none)-p.crossEntropy(moved(logits, k, -1e-5), none))/2e-5)
+				above := p.crossEntropy(moved(logits, k, 1e-5), none)
+				below := p.crossEntropy(moved(logits, k, -1e-5), none)
+				own[r] = append(own[r], (above-below)/2e-5)
 			}
 		}
 		loss := func(j, k int, a, b float64) (sum float64) {
@@ -169,7 +171,8 @@ func TestCurvatureMatchesFiniteDifferences(t *testing.T) {
 func TestLogitsMatchTheDefinition(t *testing.T) {
 	for i := range 12 {
 		p := newProblem(t, raggedShape(i), 1+i*250)
-		got, err := Average(t.Context(), p.Shape, [][]float32{Narrow(make([]float32, len(p.w)), p.w)}, false, p.fill, len(p.rows))
+		draws := [][]float32{Narrow(make([]float32, len(p.w)), p.w)}
+		got, err := Average(t.Context(), p.Shape, draws, false, p.fill, len(p.rows))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -195,15 +198,26 @@ func TestBlocksAddUpOnAnyNumberOfWorkers(t *testing.T) {
 	}
 }
 
+// The narrow and wide networks have one tile of rows, which is short enough for bench's neon/estimate to trace.
 func BenchmarkGradient(b *testing.B) {
-	p := newProblem(b, Shape{Inputs: 5, Direct: 1, Tanh: 10, Outputs: 1}, 1024)
-	for _, path := range simd.Paths() {
-		b.Run(path.String(), func(b *testing.B) {
-			l, gradient := NewLoss(p.Shape, p.batches, path), make([]float64, len(p.w))
-			for b.Loop() {
-				_, _ = l.Gradient(context.Background(), gradient, p.w)
-			}
-		})
+	sampled := func(inputs int) Shape {
+		return Shape{Inputs: inputs, Direct: 1 + 2*inputs, Tanh: 6, Hyperbola: 6, Outputs: 1}
+	}
+	for name, p := range map[string]problem{
+		"paper":  newProblem(b, Shape{Inputs: 5, Direct: 1, Tanh: 10, Outputs: 1}, 1024),
+		"narrow": newProblem(b, sampled(5), simd.Cases),
+		"wide":   newProblem(b, sampled(30), simd.Cases),
+	} {
+		for _, path := range simd.Paths() {
+			b.Run(name+"/"+path.String(), func(b *testing.B) {
+				loss, gradient := NewLoss(p.Shape, p.batches, path), make([]float64, len(p.w))
+				for b.Loop() {
+					if _, err := loss.Gradient(b.Context(), gradient, p.w); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
 	}
 }
 

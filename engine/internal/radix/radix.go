@@ -19,7 +19,8 @@ func Sort[K ~uint64](keys, scratch []K) {
 		slices.Sort(keys)
 		return
 	}
-	least, most := slices.Min(keys), slices.Max(keys)
+	least := slices.Min(keys)
+	most := slices.Max(keys)
 	if least == most {
 		return
 	}
@@ -40,7 +41,8 @@ func Sort[K ~uint64](keys, scratch []K) {
 		if keys[i] >= keys[i-1] {
 			continue
 		}
-		lead, from := (keys[i]-least)>>shift, i-1
+		lead := (keys[i] - least) >> shift
+		from := i - 1
 		for from > 0 && (keys[from-1]-least)>>shift == lead {
 			from--
 		}

@@ -69,9 +69,11 @@ func bothEndsAreCrowded(values []float64, mean float64) bool {
 	if !(low < high) {
 		return true
 	}
-	lower, upper := mean+(low-mean)/isolated, mean+(high-mean)/isolated
+	lower := mean + (low-mean)/isolated
+	upper := mean + (high-mean)/isolated
 	// An end is crowded by more than apartLimit other values, or tieLimit ties with the extreme.
-	tie, other := apartLimit(len(values)), tieLimit(len(values))
+	tie := apartLimit(len(values))
+	other := tieLimit(len(values))
 	enough := tie * other
 	below, above := 0, 0
 	for block := range slices.Chunk(values, 16) {
@@ -108,7 +110,8 @@ func newEnd(values []float64, sign float64) end {
 	e.storage[0] = max(sign*low, sign*high)
 	floor := math.Inf(-1)
 	for _, x := range values {
-		if x *= sign; !(x > floor) {
+		x *= sign
+		if !(x > floor) {
 			continue
 		}
 		if x == e.storage[0] {
@@ -220,7 +223,8 @@ func (b bulk) standard(x float64) float64 { return min(max((x-b.mean)/b.sd, -1e1
 
 // suffersFrom reports whether an isolated group, in the given rows, is wild.
 func (b bulk) suffersFrom(g group, rows []int, values []float64, truth []int) bool {
-	shifts, members := make([]float64, len(b.classRows)), make([]float64, len(b.classRows))
+	shifts := make([]float64, len(b.classRows))
+	members := make([]float64, len(b.classRows))
 	addedVariance, equal := 0.0, true
 	for _, i := range rows {
 		k, z := truth[i], b.standard(values[i])
