@@ -31,7 +31,7 @@ func estimateNEON(b *B) {
 	for _, network := range []string{"narrow", "wide"} {
 		var traces [2]string
 		for k, path := range []string{"plain_Go", "NEON"} {
-			traces[k] = traceGradient(b, "^BenchmarkGradientOfATile$/"+network+"/"+path, code, gradient)
+			traces[k] = traceGradient(b, "^BenchmarkGradient$/"+network+"/"+path, code, gradient)
 		}
 		for _, core := range []string{"apple-m1", "neoverse-n1", "neoverse-v2"} {
 			plain, neon := cyclesOn(b, core, traces[0]), cyclesOn(b, core, traces[1])

@@ -125,7 +125,8 @@ func withOutlier(far float64) *data.Dataset {
 func TestAnOutlierDoesNotHideTheOtherRows(t *testing.T) {
 	ctx := t.Context()
 	fit := must(TrainLogistic(ctx, withOutlier(1e8), Logistic{}))
-	near(t, "against R's glm, the coefficients", must(fit.Coefficients(1)), []float64{-0.5836954891, 1.0722498305}, 1e-7)
+	fromGLM := []float64{-0.5836954891, 1.0722498305}
+	near(t, "against R's glm, the coefficients", must(fit.Coefficients(1)), fromGLM, 1e-7)
 	if _, err := TrainLogistic(ctx, withOutlier(1e20), Logistic{KeepWild: true}); err == nil {
 		t.Error("a value that swamps the others was taken for separation")
 	}
