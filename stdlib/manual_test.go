@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"os"
@@ -120,4 +121,42 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+var (
+	codePattern    = regexp.MustCompile("(?ms)^```.*?^```$")
+	linkPattern    = regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	headingPattern = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	notInAnchor    = regexp.MustCompile(`[^\w -]`)
+)
+
+// anchors returns the names that GitHub gives to the headings of a page.
+func anchors(text string) (names []string) {
+	for _, heading := range headingPattern.FindAllStringSubmatch(codePattern.ReplaceAllString(text, ""), -1) {
+		name := notInAnchor.ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(name, " ", "-"))
+	}
+	return names
+}
+
+func TestManualLinksLeadSomewhere(t *testing.T) {
+	pages := manualPages(t)
+	readme := pages[must(filepath.Abs("../README.md"))]
+	for path, text := range pages {
+		name := filepath.Base(path)
+		if name != "README.md" && !strings.Contains(readme, "(docs/"+name) {
+			t.Errorf("the README does not link to docs/%s", name)
+		}
+		if name == "reference.md" { // generated, and its signatures look like links
+			continue
+		}
+		for _, link := range linkPattern.FindAllStringSubmatch(codePattern.ReplaceAllString(text, ""), -1) {
+			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], name))
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", name, err)
+			} else if link[2] != "" && !slices.Contains(anchors(string(must(os.ReadFile(target)))), link[2]) {
+				t.Errorf("%s: %s has no heading #%s", name, filepath.Base(target), link[2])
+			}
+		}
+	}
 }
