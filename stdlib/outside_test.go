@@ -9,6 +9,7 @@ import (
 	"github.com/cadxlab/cadxlab/dsl/dsltest"
 )
 
+// outsidePrelude makes some files, and helpers that read them by different routes.
 const outsidePrelude = `
 	import ("io/fs"; "runtime"; "text/template")
 	os.MkdirAll("in/empty", 0o700)
@@ -19,7 +20,11 @@ const outsidePrelude = `
 	func content(r io.Reader, err error) string { b, _ := io.ReadAll(r); return string(b) }
 	func size(info fs.FileInfo, err error) int64 { return info.Size() }
 	func absent(_ any, err error) bool { return err != nil }
-	func page(t *template.Template, err error) string { var b strings.Builder; t.Execute(&b, nil); return b.String() }
+	func page(t *template.Template, err error) string {
+		var b strings.Builder
+		t.Execute(&b, nil)
+		return b.String()
+	}
 	func walked() (n int64) {
 		filepath.Walk("in", func(_ string, info fs.FileInfo, _ error) error { n += info.Size(); return nil })
 		return n
@@ -68,9 +73,11 @@ func TestAJournalReusesNoStaleTrial(t *testing.T) {
 					fmt.Print("computed ")
 					return Row{"v": fmt.Sprint(` + expression + `)}
 				}`)
-				first, again := run(journalled), run(journalled)
+				first := run(journalled)
+				again := run(journalled)
 				run(change)
-				got, want := run(journalled), run(`sweep(Grid{}, 1, trial).Text("v")`)
+				got := run(journalled)
+				want := run(`sweep(Grid{}, 1, trial).Text("v")`)
 				if first != "computed "+again || got != want || got == first {
 					t.Errorf("got %q, %q, and after the change %q; want %q", first, again, got, want)
 				}
@@ -79,10 +86,12 @@ func TestAJournalReusesNoStaleTrial(t *testing.T) {
 	}
 }
 
+// outsideSession starts a session in a folder of files that a trial can read.
+// Its function runs a cell, and returns the output or the error's text.
 func outsideSession(t *testing.T) (run func(source string) string) {
 	t.Chdir(t.TempDir())
 	t.Setenv("CADXLAB_SITE", "A")
-	t.Setenv("HOME", os.Getenv("HOME"))
+	t.Setenv("HOME", os.Getenv("HOME")) // so that it is restored after a cell changes it
 	session := NewSession(Settings{})
 	run = func(source string) string {
 		out, err := dsltest.Run(t.Context(), session, "cell", source)

@@ -37,7 +37,8 @@ func TestOnlyAnOutermostSearchDrawsItsFront(t *testing.T) {
 	if n := len(log.updated); n == 0 || log.updated[n-1].ID != log.shown[0].ID || log.updated[n-1].HTML != "" {
 		t.Errorf("the chart was not cleared at the end of the search")
 	}
-	if log := run(`areas := sweep(Grid{"n": {1}}, 1, func(t Trial) Row { return Row{"area": slow()} })`); len(log.shown) != 0 {
+	log = run(`areas := sweep(Grid{"n": {1}}, 1, func(t Trial) Row { return Row{"area": slow()} })`)
+	if len(log.shown) != 0 {
 		t.Errorf("a search inside a sweep showed %d displays", len(log.shown))
 	}
 }
