@@ -13,6 +13,7 @@ import (
 	"github.com/cadxlab/cadxlab/dsl/dsltest"
 )
 
+// Every verb's help has an example, and every example in the help runs.
 func TestHelpExamples(t *testing.T) {
 	for _, doc := range docs() {
 		var cells []string
@@ -32,21 +33,37 @@ func TestHelpExamples(t *testing.T) {
 
 // The snippet must work in an empty session, or it would show the notebook's results as the user's.
 func TestQuickstartSnippetUsesOnlyTheUsersData(t *testing.T) {
-	notebook, err := os.ReadFile("../notebooks/_papers/0-quickstart.go")
+	notebook := must(os.ReadFile("../notebooks/_papers/0-quickstart.go"))
 	snippet := regexp.MustCompile("(?ms)^// ```go\n(.*?)^// ```").FindSubmatch(notebook)
-	if err != nil || snippet == nil {
-		t.Fatal("no snippet:", err)
+	if snippet == nil {
+		t.Fatal("the quickstart has no snippet")
 	}
-	table := "patient,size,pathology\n"
+	runOnUsersTable(t, regexp.MustCompile(`(?m)^// ?`).ReplaceAllString(string(snippet[1]), ""), "lesions.csv")
+}
+
+func TestReadmeSnippetComparesANetworkWithReaders(t *testing.T) {
+	readme := must(os.ReadFile("../README.md"))
+	snippet := regexp.MustCompile("(?ms)^```text\n(.*?)^```").FindSubmatch(readme)
+	if snippet == nil {
+		t.Fatal("the README has no snippet")
+	}
+	if output := runOnUsersTable(t, string(snippet[1]), "lesions.xlsx"); !strings.Contains(output, "Paired") {
+		t.Errorf("got no paired comparison:\n%s", output)
+	}
+}
+
+// runOnUsersTable runs a snippet with a small table in place of the file that it names.
+func runOnUsersTable(t *testing.T, snippet, name string) (output string) {
+	table := "patient,size,birads,pathology\n"
 	for i := range 24 {
-		table += fmt.Sprintf("P%d,%d,%s\n", i, i%7+i%2*3, []string{"benign", "malignant"}[i%2])
+		class := i % 2
+		size := i%7 + 3*class
+		birads := 2 + i%3 + class
+		table += fmt.Sprintf("P%d,%d,%d,%s\n", i, size, birads, []string{"benign", "malignant"}[class])
 	}
 	path := filepath.Join(t.TempDir(), "lesions.csv")
-	if err := os.WriteFile(path, []byte(table), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	source := regexp.MustCompile(`(?m)^// ?`).ReplaceAllString(string(snippet[1]), "")
-	runExamples(t, []string{strings.Replace(source, `"lesions.csv"`, strconv.Quote(path), 1)})
+	must(0, os.WriteFile(path, []byte(table), 0o600))
+	return runExamples(t, []string{strings.Replace(snippet, strconv.Quote(name), strconv.Quote(path), 1)})[0]
 }
 
 // runExamples runs cells in one new session, and returns what each printed and

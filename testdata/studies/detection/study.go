@@ -14,7 +14,8 @@ fmt.Println(films.Len(), "images,", films.Patients(), "patients,", films.Masses(
 marks := detect(films)
 save("marks.csv", marks)
 curve := froc(marks)
-fmt.Printf("sensitivity %.4f at 0.25 and %.4f at 1 false mark per image\n", curve.Sensitivity(0.25), curve.Sensitivity(1))
+fmt.Printf("sensitivity %.4f at 0.25 and %.4f at 1 false mark per image\n",
+	curve.Sensitivity(0.25), curve.Sensitivity(1))
 fmt.Printf("weighted AFROC area %.4f\n", curve.WeightedAFROC)
 fmt.Printf("AUC per image %.4f\n", roc(marks.Scores("image")).AUC)
 fmt.Println(review(marks, Review{At: 1}).Missed.Len(), "missed at 1 false mark per image")

@@ -23,7 +23,8 @@ results.Summary("auc")
 // %% The journal holds every trial, and changes no result
 stored := loadJournal("trials")
 fresh := sweep(grid, repeats, trial)
-fmt.Println(stored.Len(), "trials; the same without a journal:", slices.Equal(results.Column("auc"), fresh.Column("auc")))
+same := slices.Equal(results.Column("auc"), fresh.Column("auc"))
+fmt.Println(stored.Len(), "trials; the same without a journal:", same)
 for _, n := range []int{40, 160, 640} {
 	trials := stored.Where("n", n)
 	fmt.Printf("n %d: mean AUC %.4f, SE %.4f\n", n, trials.Mean("auc"), trials.SE("auc"))

@@ -28,5 +28,6 @@ model := harmonised(tumours).(*Pipeline)
 prepared := model.Prepared(tumours)
 fmt.Println(len(prepared.Names()), "features are kept")
 fixed := trainLogistic(tumours, Logistic{Penalty: "lasso", Lambda: 0.05})
-fmt.Printf("LASSO at lambda 0.05: %d features, first risks %.3f\n", len(fixed.Features()), fixed.Score(tumours).Value[:3])
+risks := fixed.Score(tumours).Value
+fmt.Printf("LASSO at lambda 0.05: %d features, first risks %.3f\n", len(fixed.Features()), risks[:3])
 fmt.Println("most important:", explain(model, tumours).Top(3))

@@ -15,7 +15,8 @@ trainer := func(d *Dataset) Classifier { return trainLogistic(d) }
 odds := oddsRatios(development, Odds{Per: map[string]float64{"age": 10, "irregularity": 0.1}}).Table()
 for i, feature := range odds.Text("feature")[:3] {
 	row := odds.Row(i)
-	fmt.Printf("%s: odds ratio %.3f (%.3f to %.3f)\n", feature, row.Float("odds ratio"), row.Float("low"), row.Float("high"))
+	fmt.Printf("%s: odds ratio %.3f (%.3f to %.3f)\n",
+		feature, row.Float("odds ratio"), row.Float("low"), row.Float("high"))
 }
 validated := roc(crossValidate(development, trainer, CV{Repeats: 5}))
 fmt.Printf("cross-validated AUC %.4f (%.4f to %.4f)\n", validated.AUC, validated.Low, validated.High)
