@@ -94,7 +94,7 @@ func (k *Kernel) execute(ctx context.Context, r request) (any, error) {
 		Count int    `json:"execution_count"`
 	}{content.Code, k.count})
 
-	result, err := k.run(ctx, cell, out)
+	result, err := k.runNumbered(ctx, cell, out)
 	reply := executeReply{status: ok(), Count: k.count, Payload: out.pages(), Expressions: map[string]expression{}}
 	if err != nil {
 		if content.StopOnError && !content.Silent {

@@ -13,6 +13,7 @@ import (
 	"github.com/go-zeromq/zmq4"
 
 	"github.com/cadxlab/cadxlab/dsl"
+	"github.com/cadxlab/cadxlab/dsl/numbering"
 	"github.com/cadxlab/cadxlab/kernel/internal/socket"
 )
 
@@ -47,6 +48,7 @@ type Kernel struct {
 	history  history
 	count    int
 	previous dsl.Cell // the last that ran, which papermill's values go into
+	captions numbering.Register
 
 	mu         sync.Mutex
 	cancelCell context.CancelFunc

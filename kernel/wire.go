@@ -41,10 +41,11 @@ type header struct {
 
 // A message is one that was received and passed every check.
 type message struct {
-	kind    string
-	route   [][]byte // the frames before the delimiter, which a reply repeats
-	header  []byte   // as sent, since replies carry it as their parent
-	content []byte
+	kind     string
+	route    [][]byte // the frames before the delimiter, which a reply repeats
+	header   []byte   // as sent, since replies carry it as their parent
+	metadata []byte
+	content  []byte
 }
 
 // A wire signs outgoing messages and checks incoming ones.
@@ -105,7 +106,7 @@ func (w *wire) decode(frames [][]byte) (message, error) {
 	if h.Session == w.session || signature != nil && !w.firstSight(signature) {
 		return message{}, errReplayed
 	}
-	return message{kind: h.Type, route: frames[:at], header: parts[0], content: parts[3]}, nil
+	return message{kind: h.Type, route: frames[:at], header: parts[0], metadata: parts[2], content: parts[3]}, nil
 }
 
 func (w *wire) firstSight(signature []byte) bool {

@@ -76,6 +76,7 @@ func chartsOf(ctx context.Context, results []any) (charts []*figure.Chart, err e
 }
 
 func chartsOfOne(ctx context.Context, result any) (charts []*figure.Chart, err error) {
+	result = withoutCaption(result)
 	if draw, argument, ok := handlerFor(plotters(), result); ok {
 		chart, err := draw(ctx, argument)
 		return []*figure.Chart{chart}, err

@@ -57,7 +57,7 @@ func (v *verbs) save(ctx context.Context, path string, value any, options Save) 
 	if err != nil {
 		return err
 	}
-	if err := writeValue(ctx, target, value); err != nil {
+	if err := writeValue(ctx, target, withoutCaption(value)); err != nil {
 		return err
 	}
 	v.saved.note(target)

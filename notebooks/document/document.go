@@ -81,6 +81,11 @@ func (c *Cell) tagged(tag string) bool {
 	return slices.Contains(lookup[[]string](c.metadata, "tags"), tag)
 }
 
+// removed reports whether a tag leaves a part out of a report: "cell", "input" or "output".
+func (c *Cell) removed(part string) bool {
+	return c.tagged("remove-"+part) || c.tagged("remove_"+part)
+}
+
 // Read reads a .go script or an .ipynb notebook.
 func Read(path string) (*Document, error) {
 	content, err := os.ReadFile(path)

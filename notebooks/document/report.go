@@ -37,7 +37,7 @@ const pageTemplate = `<!DOCTYPE html>
 %s</style>
 </head>
 <body>
-<label class="toggle"><input type="checkbox" id="hide-code"> Hide code</label>
+<label class="toggle"><input type="checkbox" id="show-code"> Show all code</label>
 <main>
 %s</main>
 </body>
@@ -77,7 +77,7 @@ func (d *Document) Report() ([]byte, error) {
 }
 
 func (r *report) cell(c *Cell, failed bool) error {
-	removed := func(part string) bool { return !failed && (c.tagged("remove-"+part) || c.tagged("remove_"+part)) }
+	removed := func(part string) bool { return !failed && c.removed(part) }
 	switch {
 	case removed("cell"), strings.TrimSpace(c.Source) == "":
 		return nil
@@ -91,13 +91,13 @@ func (r *report) cell(c *Cell, failed bool) error {
 		return nil
 	}
 	if !removed("input") {
-		state := " open"
-		if c.tagged("hide-input") || lookup[map[string]bool](c.metadata, "jupyter")["source_hidden"] {
-			state = ""
+		state := ""
+		if failed || c.tagged("show-input") {
+			state = " open"
 		}
 		summary := "Code, not run"
 		if c.count > 0 {
-			summary = fmt.Sprint("Cell ", c.count)
+			summary = fmt.Sprint("Code of cell ", c.count)
 		}
 		if title := lookup[string](c.metadata, "title"); title != "" {
 			summary += ": " + title
@@ -133,7 +133,7 @@ func (r *report) preformatted(class, text string) {
 func (r *report) display(d *dsl.Display) error {
 	switch {
 	case d.HTML != "":
-		r.WriteString(`<div class="output">` + inlineCharts(d.HTML) + "</div>\n")
+		r.WriteString(`<div class="output">` + cmp.Or(d.Report, d.HTML) + "</div>\n")
 	case d.Markdown != "":
 		return r.prose.write(r, d.Markdown, nil)
 	case d.SVG != "" || d.PNG != nil:
@@ -146,24 +146,6 @@ func (r *report) display(d *dsl.Display) error {
 		r.preformatted("result", d.Text)
 	}
 	return nil
-}
-
-// inlineCharts turns charts from images, which is the form that Jupyter needs,
-// into the SVG itself, whose text can be searched and copied.
-func inlineCharts(page string) string {
-	const start = `<div class="figure"><img src="data:image/svg+xml;base64,`
-	parts := strings.Split(page, start)
-	for i := 1; i < len(parts); i++ {
-		encoded, rest, _ := strings.Cut(parts[i], `" alt="`)
-		description, _, _ := strings.Cut(rest, `"`)
-		_, rest, closed := strings.Cut(rest, ">")
-		if svg, err := base64.StdEncoding.DecodeString(encoded); err == nil && closed {
-			parts[i] = `<div class="figure">` + strings.Replace(string(svg), "<svg ", `<svg aria-label="`+description+`" `, 1) + rest
-		} else {
-			parts[i] = start + parts[i]
-		}
-	}
-	return strings.Join(parts, "")
 }
 
 func dataURL(mime string, content []byte) string {

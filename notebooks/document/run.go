@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/cadxlab/cadxlab/dsl"
+	"github.com/cadxlab/cadxlab/dsl/numbering"
 	"github.com/cadxlab/cadxlab/dsl/parameters"
 	"github.com/cadxlab/cadxlab/internal/inputs"
+	"github.com/cadxlab/cadxlab/stdlib/view"
 )
 
 // A Session runs cells, as a *dsl.Session does.
@@ -112,11 +114,19 @@ func (d *Document) Run(ctx context.Context, session Session, console Console) er
 	for _, c := range d.Cells {
 		c.count, c.outputs = 0, nil
 	}
+	if console.Record {
+		ctx = view.ForReport(ctx)
+	}
+	var captions numbering.Register
 	front := newFrontend(console)
 	cells, code := d.program()
 	for i, c := range cells {
 		c.count, front.cell = i+1, c
-		result, err := session.Run(ctx, code[i], front)
+		cellContext := ctx
+		if !c.removed("cell") && !c.removed("output") { // or the report's numbers would have gaps
+			cellContext = captions.Begin(ctx, code[i].Name)
+		}
+		result, err := session.Run(cellContext, code[i], front)
 		if err == nil && ctx.Err() != nil {
 			err = &dsl.Error{Kind: dsl.Interrupted, Message: "interrupted", Cause: ctx.Err()}
 		}

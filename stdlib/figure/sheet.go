@@ -53,14 +53,19 @@ func newSheet(c *Chart) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{panels: panels, columns: make([]column, min(cmp.Or(c.page.Columns, defaultColumns(len(panels))), len(panels)))}
-	widthMM := cmp.Or(c.page.WidthMM, s.defaultWidthMM())
-	s.size = vg.Point{X: vg.Length(widthMM), Y: vg.Length(c.page.HeightMM)}.Scale(vg.Millimeter)
-	s.font = newFace(vg.Length(cmp.Or(c.page.FontPt, defaultFontPt(widthMM/float64(len(s.columns))))), stdfont.WeightNormal)
+	s := &sheet{panels: panels, columns: make([]column, c.columns())}
+	s.size = vg.Point{X: vg.Length(c.widthMM()), Y: vg.Length(c.page.HeightMM)}.Scale(vg.Millimeter)
+	fontPt := cmp.Or(c.page.FontPt, defaultFontPt(c.widthMM()/float64(c.columns())))
+	s.font = newFace(vg.Length(fontPt), stdfont.WeightNormal)
 	if c.panels != nil {
 		s.title = s.titleFace().wrap(c.Title, s.size.X)
 	}
 	return s, s.arrange()
+}
+
+func (c *Chart) columns() int {
+	panels := len(c.leaves())
+	return min(cmp.Or(c.page.Columns, defaultColumns(panels)), panels)
 }
 
 func defaultColumns(panels int) int {
@@ -73,15 +78,27 @@ func defaultColumns(panels int) int {
 	return 3
 }
 
-func (s *sheet) defaultWidthMM() float64 {
-	_, fixed := s.panels[0].aspect()
+func (c *Chart) widthMM() float64 {
+	first := c.leaves()[0]
 	switch {
-	case len(s.columns) > 1:
-		return min(100+40*float64(len(s.columns)), 240)
-	case fixed:
+	case c.page.WidthMM != 0:
+		return c.page.WidthMM
+	case c.columns() > 1:
+		return min(100+40*float64(c.columns()), 240)
+	case first.Square || holdsImage(first.Layers):
 		return 110
 	}
 	return 135
+}
+
+func holdsImage(layers []Layer) bool {
+	return slices.ContainsFunc(layers, func(layer Layer) bool {
+		if g, ok := layer.(group); ok {
+			return holdsImage(g.layers)
+		}
+		_, ok := layer.(Image)
+		return ok
+	})
 }
 
 func defaultFontPt(panelMM float64) float64 {

@@ -9,6 +9,9 @@ import (
 	"github.com/rivo/uniseg"
 )
 
+// tableStart opens the element in which a table scrolls if it is wider than the page.
+const tableStart = `<div class="table" style="overflow:auto">`
+
 // Figures are names with their values, one pair a line.
 type Figures [][2]string
 
@@ -17,18 +20,21 @@ func (f Figures) render(out *output) error {
 		return nil
 	}
 	rows := make([][]string, len(f))
-	out.html.WriteString(`<table class="figures" style="margin-left:0"><tbody>` + "\n")
+	out.write(tableStart + `<table class="figures" style="margin-left:0"><tbody>` + "\n")
 	for i, pair := range f {
 		rows[i] = pair[:]
-		fmt.Fprintf(&out.html, `<tr><th style="text-align:left">%s</th><td style="text-align:left">%s</td></tr>`+"\n", escape(pair[0]), escape(pair[1]))
+		out.write(`<tr><th style="text-align:left">`, escape(pair[0]), "</th>")
+		out.write(`<td style="text-align:left">`, escape(pair[1]), "</td></tr>\n")
 	}
-	out.html.WriteString("</tbody></table>\n")
+	out.write("</tbody></table></div>\n")
 	out.columns(rows, make([]bool, 2))
 	return nil
 }
 
 // A Table has a header and rows of text. Columns of numbers are set flush right.
 type Table struct {
+	// Header names the columns. HTML, and any table with a caption, shows them as [Words].
+	// The plain text of other tables keeps the names, as a cell must type them.
 	Header []string
 	Rows   [][]string
 	// MaxRows is how many rows show, 60 by default. Of a longer table, the first
@@ -82,19 +88,16 @@ func (t Table) render(out *output) error {
 	for j := range right {
 		right[j] = !slices.ContainsFunc(rows, func(row []string) bool { return !numeric(row[j]) })
 	}
-	out.html.WriteString(`<div class="table" style="overflow:auto"><table style="margin-left:0">` + "\n")
+	out.write(tableStart + `<table style="margin-left:0">` + "\n")
 	lines := rows
 	if len(t.Header) > 0 {
-		out.html.WriteString("<thead>")
-		out.row("th", t.Header, right)
-		out.html.WriteString("</thead>")
-		lines = append([][]string{t.Header}, rows...)
+		lines = append([][]string{out.header(t.Header, right)}, rows...)
 	}
-	out.html.WriteString("<tbody>\n")
+	out.write("<tbody>\n")
 	for _, row := range rows {
-		out.row("td", row, right)
+		out.row(row, right)
 	}
-	out.html.WriteString("</tbody></table></div>\n")
+	out.write("</tbody></table></div>\n")
 	out.columns(lines, right)
 	if total > 0 {
 		return Note(fmt.Sprintf("%d of %d rows are shown.", len(rows)-1, total)).render(out)
@@ -109,21 +112,46 @@ func numeric(cell string) bool {
 	return err == nil || cell == ""
 }
 
-func (out *output) row(tag string, cells []string, right []bool) {
-	out.html.WriteString("<tr>")
-	for j, cell := range cells {
-		side, wrapping := "left", ""
-		if right[j] {
-			side = "right"
-		}
-		if len(cell) > 24 && tag == "td" { // on a narrow screen, the table scrolls rather than set one word a line
-			wrapping = ";min-width:11em"
-		} else if len(cell) < 20 && strings.Contains(cell, " ") && tag == "td" {
-			wrapping = ";white-space:nowrap"
-		}
-		fmt.Fprintf(&out.html, `<%s style="text-align:%s%s">%s</%[1]s>`, tag, side, wrapping, escape(cell))
+func alignment(right bool) string {
+	if right {
+		return "text-align:right"
 	}
-	out.html.WriteString("</tr>\n")
+	return "text-align:left"
+}
+
+// header writes the columns' labels, and returns those for the plain text.
+func (out *output) header(names []string, right []bool) []string {
+	labels := make([]string, len(names))
+	out.write("<thead><tr>")
+	for j, name := range names {
+		labels[j] = Words(name)
+		out.write(`<th style="`, alignment(right[j]), `"`)
+		if labels[j] != name {
+			out.write(` title="`, attribute(name), `"`)
+		}
+		out.write(">", escape(labels[j]), "</th>")
+	}
+	out.write("</tr>\n</thead>")
+	if out.captioned {
+		return labels
+	}
+	return names
+}
+
+func (out *output) row(cells []string, right []bool) {
+	const shortCell, longCell = 20, 24 // in bytes: an interval, and a phrase
+	out.write("<tr>")
+	for j, cell := range cells {
+		style := alignment(right[j])
+		switch {
+		case len(cell) > longCell: // on a narrow screen, the table scrolls rather than set one word per line
+			style += ";min-width:11em"
+		case len(cell) < shortCell && strings.ContainsAny(cell, " -"):
+			style += ";white-space:nowrap"
+		}
+		out.write(`<td style="`, style, `">`, escape(cell), "</td>")
+	}
+	out.write("</tr>\n")
 }
 
 // columns adds rows to the text form, padded to line up.

@@ -4,6 +4,7 @@ import base64
 import itertools
 import json
 import os
+import re
 import secrets
 import subprocess
 import time
@@ -120,3 +121,26 @@ class Lab(unittest.TestCase):
             cell => JSON.stringify(cell.model.toJSON().outputs ?? []).includes('AUC')), 'center')
         )({NOTEBOOK}.content)""")
         page.wait_for(f"{PLOT}?.naturalWidth > 100 && {PLOT}.getBoundingClientRect().height > 100")
+        self.check_numbers(page, cells)
+
+    def check_numbers(self, page, cells):
+        """A cell that runs again keeps its numbers, and later cells follow when it gains or loses a figure."""
+
+        def labels():
+            outputs = page.evaluate(f"{NOTEBOOK}.model.toJSON().cells.flatMap(cell => cell.outputs ?? [])")
+            return re.findall(r"<strong>Figure (\d+)\.</strong>", json.dumps(outputs))
+
+        def run_first(source):
+            page.evaluate(f"""(async notebook => {{
+                notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.type == 'code');
+                notebook.activeCell.model.sharedModel.setSource({json.dumps(source)});
+                await jupyterapp.commands.execute('notebook:run-cell');
+            }})({NOTEBOOK}.content)""")
+
+        figures = len(labels())
+        self.assertGreater(figures, 2)
+        self.assertIn("Figure 1.", json.dumps(cells[0]["outputs"]))
+        for count in (1, 3, 0):
+            run_first('show(caption(line([]int{1, 2}, []int{3, 4}), "Edited"))\n' * count + "1")
+            expected = [str(number + 1) for number in range(figures - 1 + count)]
+            wait_for(f"the numbers {expected}", lambda expected=expected: labels() == expected)
