@@ -37,13 +37,21 @@ func plotReliability(_ context.Context, r *calibration.Report) (*figure.Chart, e
 			figure.Line{X: smooth.Predicted, Y: smooth.Observed, Style: labelled})
 	}
 	return &figure.Chart{
-		X:      figure.Axis{Label: "Predicted probability of " + r.Class, Max: top},
+		X:      figure.Axis{Label: "Predicted probability of " + classLabel(r.Class), Max: top},
 		Y:      figure.Axis{Label: "Observed proportion", Max: top},
 		Square: true,
 		Layers: append(layers,
 			figure.ErrorBars{X: r.Predicted, Low: r.Low, High: r.High, Style: figure.Style{Series: 1, Width: 0.7}},
 			figure.Points{X: r.Predicted, Y: r.Observed, Style: labelled}),
 	}, nil
+}
+
+// classLabel names a class in a sentence: "malignant", but "class 1".
+func classLabel(name string) string {
+	if _, err := strconv.ParseFloat(name, 64); err == nil {
+		return "class " + name
+	}
+	return name
 }
 
 // roundUp returns the least of 1, 0.5, 0.2, 0.1 and so on that holds a positive fraction.
@@ -93,8 +101,7 @@ func showIntervals(_ context.Context, intervals bann.Intervals) (view.Page, erro
 	const listed = 20
 	table := view.Table{Header: []string{"row", "low", "high"}, Total: len(intervals.Low)}
 	for i := range min(len(intervals.Low), len(intervals.High), listed) {
-		table.Rows = append(table.Rows, []string{strconv.Itoa(i + 1), view.Number(intervals.Low[i]),
-			view.Number(intervals.High[i])})
+		table.Add(view.Count(i+1), view.Value(intervals.Low[i]), view.Value(intervals.High[i]))
 	}
 	return view.Page{view.Heading(fmt.Sprintf("%.4g%% credible intervals", 100*intervals.Level)), table}, nil
 }

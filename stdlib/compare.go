@@ -33,7 +33,7 @@ func showDifference(_ context.Context, d *roc.Difference) (view.Page, error) {
 	}
 	l.p(hypothesis(d), d.P)
 	if d.Margin > 0 {
-		verdict := map[bool]string{true: "shown", false: "not shown"}[d.NonInferior]
+		verdict := shownOrNot(d.NonInferior)
 		verdict += fmt.Sprintf(", one-sided at %.4g%%", 50*(1-d.Level))
 		l.text(fmt.Sprint("Non-inferiority at a margin of ", d.Margin), verdict)
 	}

@@ -94,11 +94,9 @@ func showDecisionCurve(ctx context.Context, c *decision.Curve) (view.Page, error
 	shown := view.Table{Header: []string{"threshold", "strategy", "net benefit", "gain of " + c.Models[0].Name}}
 	for _, k := range someThresholds(len(c.Thresholds)) {
 		for _, s := range append(slices.Clip(c.Models), c.TreatAll) {
-			shown.Rows = append(shown.Rows, []string{
-				fmt.Sprintf("%.4g", c.Thresholds[k]), s.Label(),
-				withInterval(s.NetBenefit[k], s.Low[k], s.High[k]),
-				withInterval(s.Gain[k], s.GainLow[k], s.GainHigh[k]),
-			})
+			shown.Add(view.Value(c.Thresholds[k]), view.Label(s.Label()),
+				view.Estimate(s.NetBenefit[k], s.Low[k], s.High[k]),
+				view.Estimate(s.Gain[k], s.GainLow[k], s.GainHigh[k]))
 		}
 	}
 	return view.Page{view.Chart(chart), shown, notesOfTable(table)}, nil

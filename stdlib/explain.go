@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/cadxlab/cadxlab/engine/explain"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
@@ -21,7 +20,7 @@ func showExplanation(ctx context.Context, e *explain.Explanation) (view.Page, er
 	}
 	table := view.Table{Header: []string{"group", "importance", "features"}, Total: len(e.Groups)}
 	for _, g := range e.Groups[:min(len(e.Groups), mostBars)] {
-		table.Rows = append(table.Rows, []string{g.Name, view.Number(g.Importance), strconv.Itoa(len(g.Features))})
+		table.Add(view.Label(g.Name), view.Value(g.Importance), view.Count(len(g.Features)))
 	}
 	return view.Page{
 		view.Heading("Importance for the " + e.Scale), view.Chart(chart), table, notesOf(e.Notes),
@@ -84,11 +83,11 @@ func showBreakdown(ctx context.Context, b *explain.Breakdown) (view.Page, error)
 	}
 	steps, _ := stepsOf(b)
 	table := view.Table{Header: []string{"feature", "value", "part"}}
-	table.Rows = [][]string{{"baseline", "", view.Number(b.Baseline)}}
+	table.Add(view.Label("baseline"), view.Label(""), view.Value(b.Baseline))
 	for _, s := range steps {
-		table.Rows = append(table.Rows, []string{s.feature, s.value, view.Number(s.part)})
+		table.Add(view.Label(s.feature), view.Label(s.value), view.Value(s.part))
 	}
-	table.Rows = append(table.Rows, []string{"total", "", view.Number(b.Score)})
+	table.Add(view.Label("total"), view.Label(""), view.Value(b.Score))
 	return view.Page{view.Heading("One row's " + b.Scale), view.Chart(chart), table}, nil
 }
 

@@ -19,14 +19,6 @@ import (
 	"github.com/cadxlab/cadxlab/stdlib/view"
 )
 
-// withInterval writes "value (low to high)", and nothing for NaN.
-func withInterval(value, low, high float64) string {
-	if math.IsNaN(value) {
-		return ""
-	}
-	return view.Number(value) + " (" + view.Interval(low, high) + ")"
-}
-
 func notesOfTable(table *frame.Frame) view.Page {
 	_, notes := frame.CaptionOf(table)
 	return notesOf(notes)
@@ -80,13 +72,8 @@ func plotSubgroups(_ context.Context, a *subgroup.Analysis) (*figure.Chart, erro
 		return nil, err
 	}
 	var forests []*figure.Chart
-	for k, measure := range subgroup.Measures() {
+	for _, measure := range subgroup.Measures() {
 		rows := subgroupRows(a, measure)
-		for i := range rows {
-			if k > 0 { // the first panel names the rows
-				rows[i].Label = ""
-			}
-		}
 		forest, err := figure.Forest(figure.Axis{Label: capitalised(subgroup.Label(a, measure))}, rows[0].Value, rows)
 		if err != nil {
 			return nil, err
@@ -106,7 +93,7 @@ func subgroupRows(a *subgroup.Analysis, measure string) (rows []figure.ForestRow
 		if g.Column != heading {
 			heading = g.Column
 			p := printedAdjusted(subgroup.AdjustedP(a, heading, measure))
-			rows = append(rows, figure.ForestRow{Label: heading, Figures: p, Heading: true})
+			rows = append(rows, figure.ForestRow{Label: view.Words(heading), Figures: p, Heading: true})
 		}
 		f, _ := g.Figure(measure) // one of Measures
 		row := figure.ForestRow{
@@ -142,19 +129,18 @@ func showSubgroups(ctx context.Context, a *subgroup.Analysis) (view.Page, error)
 	for _, g := range slices.Concat([]subgroup.Group{a.Overall}, a.Groups) {
 		row := []string{named(g.Column, g.Value), strconv.Itoa(g.Cases), fmt.Sprintf("%d of %d", g.Positives, g.Rows)}
 		for _, f := range []subgroup.Figure{g.AUC, g.Sensitivity, g.Specificity} {
-			if row = append(row, areaText(f.Value, f.Low, f.High)); math.IsNaN(f.Value) {
-				row[len(row)-1] = ""
+			cell := ""
+			if !math.IsNaN(f.Value) {
+				cell = areaText(f.Value, f.Low, f.High)
 			}
+			row = append(row, cell)
 		}
 		groups.Rows = append(groups.Rows, append(row, g.Remark))
 	}
 	tests := view.Table{Header: []string{"heterogeneity by", "in", "groups tested", "p", "adjusted p"}}
 	for _, t := range a.Heterogeneity {
-		row := []string{t.Column, subgroup.Label(a, t.Measure), strconv.Itoa(t.Groups)}
-		if !math.IsNaN(t.P) {
-			row = append(row, view.P(t.P), view.P(t.Adjusted))
-		}
-		tests.Rows = append(tests.Rows, row)
+		tests.Add(view.Label(t.Column), view.Label(subgroup.Label(a, t.Measure)), view.Count(t.Groups),
+			view.PValue(t.P), view.PValue(t.Adjusted))
 	}
 	return view.Page{view.Chart(chart), groups, tests, notesOf(subgroup.Remarks(a))}, nil
 }
@@ -218,16 +204,10 @@ func showOddsRatios(ctx context.Context, r *odds.Regression) (page view.Page, er
 		}
 		page = view.Page{view.Chart(chart)}
 	}
-	p := func(e odds.Estimate) string {
-		if math.IsNaN(e.P) {
-			return ""
-		}
-		return view.P(e.P)
-	}
 	shown := view.Table{Header: []string{"", roc.Labelled("adjusted odds ratio", r.Apparent), "p", "unadjusted", "p"}}
 	for _, t := range r.Terms {
-		shown.Rows = append(shown.Rows,
-			[]string{t.Label(), ratioText(t.Estimate), p(t.Estimate), ratioText(t.Unadjusted), p(t.Unadjusted)})
+		shown.Add(view.Label(t.Label()), view.Label(ratioText(t.Estimate)), view.PValue(t.Estimate.P),
+			view.Label(ratioText(t.Unadjusted)), view.PValue(t.Unadjusted.P))
 	}
 	return append(page, shown, notesOfTable(table)), nil
 }
@@ -239,7 +219,7 @@ func plotDescription(_ context.Context, d *baseline.Description) (*figure.Chart,
 	}
 	var rows []figure.ForestRow
 	for _, v := range d.Variables {
-		row := figure.ForestRow{Label: v.Name, Value: v.Difference, Low: math.NaN(), High: math.NaN()}
+		row := figure.ForestRow{Label: view.Words(v.Name), Value: v.Difference, Low: math.NaN(), High: math.NaN()}
 		if row.Figures = fmt.Sprintf("%.2f", v.Difference); math.IsInf(v.Difference, 0) {
 			row.Figures = "no overlap"
 		}

@@ -19,8 +19,9 @@ func showLinear(_ context.Context, l *classify.Linear) (view.Page, error) {
 	}
 	terms := slices.Concat([]string{"intercept"}, l.Names())
 	table, classes := view.Table{Header: []string{"term"}}, l.Classes()
-	for _, term := range terms {
-		table.Rows = append(table.Rows, []string{term})
+	rows := make([][]view.Cell, len(terms))
+	for j, term := range terms {
+		rows[j] = []view.Cell{view.Label(term)}
 	}
 	for class := 1; class < len(classes); class++ {
 		coefficients, err := l.Coefficients(class)
@@ -29,7 +30,7 @@ func showLinear(_ context.Context, l *classify.Linear) (view.Page, error) {
 		}
 		table.Header = append(table.Header, fmt.Sprintf("log-odds of %s against %s", classes[class], classes[0]))
 		for j, c := range coefficients {
-			table.Rows[j] = append(table.Rows[j], view.Number(c))
+			rows[j] = append(rows[j], view.Value(c))
 		}
 	}
 	var figures view.Figures
@@ -38,10 +39,14 @@ func showLinear(_ context.Context, l *classify.Linear) (view.Page, error) {
 	} else if l.Penalty != "" {
 		figures = view.Figures{{"Penalty", l.Penalty}, {"Lambda", view.Number(l.Lambda)}}
 	}
-	if used := l.Features(); l.Alpha > 0 {
+	used := l.Features()
+	if l.Alpha > 0 {
 		figures = append(figures, [2]string{"Features used", fmt.Sprintf("%d of %d", len(used), len(l.Names()))})
-		unused := func(row []string) bool { return !slices.Contains(used, row[0]) }
-		table.Rows = table.Rows[:1+len(slices.DeleteFunc(table.Rows[1:], unused))]
+	}
+	for j, row := range rows {
+		if j == 0 || l.Alpha == 0 || slices.Contains(used, terms[j]) {
+			table.Add(row...)
+		}
 	}
 	return view.Page{view.Heading(classifierName(l)), figures, table, view.Note(l.Note)}, nil
 }
@@ -79,7 +84,8 @@ func plotPath(_ context.Context, p *classify.Path) (*figure.Chart, error) {
 		weights, _ := l.Standardised(1)
 		for j, w := range weights {
 			traces[j] = append(traces[j], w)
-			if sizes[j] += 1e-9 * math.Abs(w); step == p.Chosen { // the other steps only settle ties
+			sizes[j] += 1e-9 * math.Abs(w) // the other steps only settle ties
+			if step == p.Chosen {
 				sizes[j] += math.Abs(w)
 			}
 		}

@@ -52,7 +52,7 @@ func showNetwork(_ context.Context, n *bann.Network) (view.Page, error) {
 	table := view.Table{Header: []string{"feature", "relevance"}, Total: len(n.Names())}
 	names, relevances := byRelevance(n)
 	for i, name := range names {
-		table.Rows = append(table.Rows, []string{name, strconv.FormatFloat(relevances[i], 'f', 2, 64)})
+		table.Add(view.Label(name), view.Label(strconv.FormatFloat(relevances[i], 'f', 2, 64)))
 	}
 	return view.Page{view.Heading(heading), figures, table, view.Note(strings.Join(n.Notes(), " "))}, nil
 }

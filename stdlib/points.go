@@ -36,27 +36,37 @@ func showOperatingPoint(_ context.Context, p *roc.OperatingPoint) (view.Page, er
 	if p.Stated {
 		counts, origin = [3]string{}, "as stated"
 	}
-	row := func(name, rows string, value, low, high float64) []string {
-		return []string{name, rows, view.Number(value), view.Interval(low, high)}
+	table := view.Table{Header: []string{"", "rows", "value", intervalName(p.Level)}}
+	add := func(name, rows string, value, low, high float64) {
+		table.Add(view.Label(name), view.Label(rows), view.Value(value), view.Range(low, high))
 	}
-	heading := fmt.Sprintf("Positive at a score of %v or more, in %d cases", p.Threshold, p.Cases)
+	add("Sensitivity", of(p.TP, p.FN), p.Sensitivity, p.SensitivityLow, p.SensitivityHigh)
+	add("Specificity", of(p.TN, p.FP), p.Specificity, p.SpecificityLow, p.SpecificityHigh)
+	add("PPV", counts[0], p.PPV, p.PPVLow, p.PPVHigh)
+	add("NPV", counts[1], p.NPV, p.NPVLow, p.NPVHigh)
+	add("Accuracy", counts[2], p.Accuracy, p.AccuracyLow, p.AccuracyHigh)
+	add("LR+", "", p.PositiveLR, p.PositiveLRLow, p.PositiveLRHigh)
+	add("LR-", "", p.NegativeLR, p.NegativeLRLow, p.NegativeLRHigh)
+	heading := fmt.Sprintf("Positive at a score of %s or more, in %d cases", thresholdText(p.Threshold), p.Cases)
 	if p.Apparent {
 		heading += ": apparent figures"
 	}
 	return view.Page{
 		view.Heading(named(p.Name, heading)),
-		view.Table{Header: []string{"", "rows", "value", intervalName(p.Level)}, Rows: [][]string{
-			row("Sensitivity", of(p.TP, p.FN), p.Sensitivity, p.SensitivityLow, p.SensitivityHigh),
-			row("Specificity", of(p.TN, p.FP), p.Specificity, p.SpecificityLow, p.SpecificityHigh),
-			row("PPV", counts[0], p.PPV, p.PPVLow, p.PPVHigh),
-			row("NPV", counts[1], p.NPV, p.NPVLow, p.NPVHigh),
-			row("Accuracy", counts[2], p.Accuracy, p.AccuracyLow, p.AccuracyHigh),
-			row("LR+", "", p.PositiveLR, p.PositiveLRLow, p.PositiveLRHigh),
-			row("LR-", "", p.NegativeLR, p.NegativeLRLow, p.NegativeLRHigh),
-		}},
+		table,
 		view.Note(fmt.Sprintf("PPV, NPV and accuracy hold at a prevalence of %.4g, %s.", p.Prevalence, origin)),
 		notesOf(p.Notes),
 	}, nil
+}
+
+// thresholdText writes a short threshold as it is. It says so if it rounds a long one, since the
+// rounded value may call other rows positive.
+func thresholdText(threshold float64) string {
+	const longest = 8
+	if exact := fmt.Sprint(threshold); len(exact) <= longest || threshold == math.Trunc(threshold) {
+		return exact
+	}
+	return "about " + view.Number(threshold)
 }
 
 // named puts a result's name, if it has one, before a text.
@@ -95,18 +105,17 @@ func showPointDifference(d *roc.Difference) view.Page {
 		Header: []string{"", first, second, "difference", intervalName(d.Level), hypothesis(d)},
 	}
 	for _, part := range []*roc.Difference{d.Sensitivity, d.Specificity} {
-		differences.Rows = append(differences.Rows, []string{
-			capitalised(part.Measure), view.Number(part.First), view.Number(part.Second),
-			view.Number(part.Difference), view.Interval(part.Low, part.High), view.P(part.P),
-		})
+		differences.Add(view.Label(capitalised(part.Measure)), view.Value(part.First), view.Value(part.Second),
+			view.Value(part.Difference), view.Range(part.Low, part.High), view.PValue(part.P))
 	}
 	ratios := view.Table{Header: []string{"", first, second, "ratio", intervalName(d.Level), "p, two-sided"}}
 	for _, r := range d.Ratios {
-		row := []string{r.Measure, view.Number(r.First), view.Number(r.Second), view.Number(r.Ratio)}
-		if !math.IsNaN(r.P) {
-			row = append(row, view.Interval(r.Low, r.High), view.P(r.P))
+		interval := view.Range(r.Low, r.High)
+		if math.IsNaN(r.P) {
+			interval = view.Label("")
 		}
-		ratios.Rows = append(ratios.Rows, row)
+		ratios.Add(view.Label(r.Measure), view.Value(r.First), view.Value(r.Second), view.Value(r.Ratio),
+			interval, view.PValue(r.P))
 	}
 	heading := "unpaired comparison of operating points"
 	if d.Paired {
@@ -123,10 +132,16 @@ func nonInferiority(d *roc.Difference) string {
 	if d.Margin == 0 {
 		return ""
 	}
-	verdict := map[bool]string{true: "shown", false: "not shown"}
 	return fmt.Sprintf("Non-inferiority at a margin of %v, one-sided at %.4g%%: %s in sensitivity, "+
 		"and %s in specificity.",
-		d.Margin, 50*(1-d.Level), verdict[d.Sensitivity.NonInferior], verdict[d.Specificity.NonInferior])
+		d.Margin, 50*(1-d.Level), shownOrNot(d.Sensitivity.NonInferior), shownOrNot(d.Specificity.NonInferior))
+}
+
+func shownOrNot(shown bool) string {
+	if shown {
+		return "shown"
+	}
+	return "not shown"
 }
 
 func capitalised(text string) string {

@@ -110,36 +110,36 @@ func treatmentDifferences(s *mrmc.Study) view.Table {
 		table.Header = append(table.Header, fmt.Sprintf("non-inferior by %v", first.Margin))
 	}
 	for _, d := range s.Differences {
-		row := []string{
-			d.Names[0] + " − " + d.Names[1],
-			view.Number(d.Difference), view.Number(d.SE), view.Interval(d.Low, d.High), view.P(d.P),
+		row := []view.Cell{
+			view.Label(d.Names[0] + " − " + d.Names[1]),
+			view.Value(d.Difference), view.Value(d.SE), view.Range(d.Low, d.High), view.PValue(d.P),
 		}
 		if first.Margin > 0 {
-			row = append(row, map[bool]string{true: "shown", false: "not shown"}[d.NonInferior])
+			row = append(row, view.Label(shownOrNot(d.NonInferior)))
 		}
-		table.Rows = append(table.Rows, row)
+		table.Add(row...)
 	}
 	return table
 }
 
 func readerTable(s *mrmc.Study) view.Table {
 	table := view.Table{Header: []string{"reader"}}
+	var rows [][]view.Cell
 	for _, name := range slices.Concat(s.Readers, []string{"mean", intervalName(s.Level)}) {
-		table.Rows = append(table.Rows, []string{name})
+		rows = append(rows, []view.Cell{view.Label(name)})
 	}
 	for _, t := range s.Treatments {
 		table.Header = append(table.Header, treatmentName(t.Name))
-		var cells []string
+		var cells []view.Cell
 		for _, x := range t.ByReader {
-			if math.IsNaN(x) {
-				cells = append(cells, "")
-			} else {
-				cells = append(cells, view.Number(x))
-			}
+			cells = append(cells, view.Value(x))
 		}
-		for i, cell := range append(cells, view.Number(t.Mean), view.Interval(t.Low, t.High)) {
-			table.Rows[i] = append(table.Rows[i], cell)
+		for i, cell := range append(cells, view.Value(t.Mean), view.Range(t.Low, t.High)) {
+			rows[i] = append(rows[i], cell)
 		}
+	}
+	for _, row := range rows {
+		table.Add(row...)
 	}
 	return table
 }

@@ -106,15 +106,17 @@ func (s *scale) at(v float64) vg.Length {
 // A tick without a label is a minor one.
 type tick struct {
 	value float64
-	label string
+	label string // a newline starts another line
 }
+
+func (t tick) lines() []string { return strings.Split(t.label, "\n") }
 
 // ticks returns about the given number of labelled ticks.
 func (s scale) ticks(axis Axis, about float64) (ticks []tick) {
 	switch {
 	case axis.Categories != nil:
 		for i, name := range axis.Categories {
-			ticks = append(ticks, tick{float64(i), shorten(name, 40)})
+			ticks = append(ticks, tick{float64(i), shorten(strings.Join(strings.Fields(name), " "), longestCategory)})
 		}
 	case axis.Ticks != nil:
 		for _, v := range axis.Ticks {

@@ -43,9 +43,12 @@ func (Bars) swatch(p pen, box vg.Rectangle, l look) { p.fill(l.color, corners(bo
 
 func (b Bars) describe() string { return count(len(b.Values), "bar") + listed(b.Values) }
 
+// mostListed is how many values the text form spells out.
+const mostListed = 20
+
 // listed spells out a few values for the text form.
 func listed(values []float64) string {
-	if len(values) == 0 || len(values) > 20 {
+	if len(values) == 0 || len(values) > mostListed {
 		return ""
 	}
 	return fmt.Sprintf(" %.6g", values)

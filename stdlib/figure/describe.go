@@ -38,6 +38,8 @@ func (p *panel) describe() []string {
 	head += titled(p.heading())
 	if c.forest != nil {
 		head += " (forest plot of " + c.X.Label + ")"
+	} else if c.Y.Label == "" && c.Y.Categories != nil && c.X.Label != "" {
+		head += " (" + c.X.Label + ")"
 	} else if !p.picture && c.X.Label+c.Y.Label != "" {
 		head += " (" + cmp.Or(c.Y.Label, "y") + " against " + cmp.Or(c.X.Label, "x") + ")"
 	}
@@ -59,6 +61,9 @@ func (p *panel) describe() []string {
 	}
 	if more := len(lines) - maxEntries; more > 0 {
 		lines = append(lines[:maxEntries], "  and "+count(more, "other layer"))
+	}
+	if names := p.barNames(); len(names) > 0 && len(names) <= mostListed {
+		lines = append(lines, "  for "+strings.Join(names, ", "))
 	}
 	return append([]string{head}, lines...)
 }

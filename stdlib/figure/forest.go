@@ -50,9 +50,40 @@ func Forest(x Axis, guide float64, rows []ForestRow) (*Chart, error) {
 	return c, nil
 }
 
-const forestLabelLength = 48
+const (
+	forestLabelLength = 48
+	// forestTextShare is the most of a figure's width that the text beside its forest plots may take.
+	forestTextShare = 0.62
+)
 
-func forestHeight(font face, rows int) vg.Length { return 1.5 * font.size() * vg.Length(rows) }
+// A forestLayout says where the text of a forest plot goes.
+type forestLayout struct {
+	textAbove  bool // each row's text stands above its interval, for want of room beside it
+	unlabelled bool // the panel to the left has the same labels
+}
+
+func (f forestLayout) rowHeight(font face) vg.Length {
+	if f.textAbove {
+		return 2.5 * font.size()
+	}
+	return 1.5 * font.size()
+}
+
+// layOutForests writes labels once for each row of panels, and keeps room for the intervals.
+func (s *sheet) layOutForests() {
+	sameLabel := func(a, b ForestRow) bool { return a.Label == b.Label }
+	for row := range slices.Chunk(s.panels, len(s.columns)) {
+		var text vg.Length
+		for i, p := range row {
+			p.forest.unlabelled = i > 0 && slices.EqualFunc(row[i-1].chart.forest, p.chart.forest, sameLabel)
+			left, right := p.forestMargins(s.font)
+			text += left + right
+		}
+		for _, p := range row {
+			p.forest.textAbove = text > forestTextShare*s.size.X
+		}
+	}
+}
 
 func (r ForestRow) labelFace(font face) face {
 	if r.Heading {
@@ -61,21 +92,39 @@ func (r ForestRow) labelFace(font face) face {
 	return tickFace(font)
 }
 
+func (p *panel) forestLabel(row ForestRow) string {
+	if p.forest.unlabelled {
+		return ""
+	}
+	return shorten(row.Label, forestLabelLength)
+}
+
 // forestMargins returns the room for the text on each side of a forest plot.
-func forestMargins(font face, rows []ForestRow) (left, right vg.Length) {
-	for _, row := range rows {
-		left = max(left, row.labelFace(font).width(shorten(row.Label, forestLabelLength)))
+func (p *panel) forestMargins(font face) (left, right vg.Length) {
+	if p.forest.textAbove {
+		return 0, 0
+	}
+	for _, row := range p.chart.forest {
+		left = max(left, row.labelFace(font).width(p.forestLabel(row)))
 		right = max(right, tickFace(font).width(row.Figures))
 	}
 	return left, right + font.size()/2
 }
 
 func (p *panel) drawForestText(a area) {
-	small := tickFace(a.font)
+	small, gap := tickFace(a.font), a.font.size()/2
 	for position, row := range p.chart.forest {
-		y := a.y.at(float64(position)) - small.middle()
-		label := shorten(row.Label, forestLabelLength)
-		a.writeLines(row.labelFace(a.font), vg.Point{X: a.Min.X - tickLength - 2, Y: y}, alignRight, 0, label)
-		a.writeLines(small, vg.Point{X: a.Max.X + a.font.size()/2, Y: y}, alignLeft, 0, row.Figures)
+		y := a.y.at(float64(position))
+		label, labelFace := p.forestLabel(row), row.labelFace(a.font)
+		if p.forest.textAbove {
+			y += 0.6 * a.font.size()
+			label = labelFace.shortenTo(label, a.Size().X-small.width(row.Figures)-3*gap)
+			a.writeOnPaper(labelFace, vg.Point{X: a.Min.X + gap, Y: y}, label)
+			a.writeOnPaper(small, vg.Point{X: a.Max.X - gap - small.width(row.Figures), Y: y}, row.Figures)
+			continue
+		}
+		y -= small.middle()
+		a.writeLines(labelFace, vg.Point{X: a.Min.X - tickLength - 2, Y: y}, alignRight, 0, label)
+		a.writeLines(small, vg.Point{X: a.Max.X + gap, Y: y}, alignLeft, 0, row.Figures)
 	}
 }

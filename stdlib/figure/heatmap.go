@@ -104,7 +104,7 @@ func (h HeatMap) draw(a area, _ look) {
 		h.drawPicture(a, xs, ys, low, high)
 		return
 	}
-	font := a.font.scaled(0.85)
+	font := tickFace(a.font)
 	for j, row := range h.Z {
 		for i, z := range row {
 			if math.IsNaN(z) {

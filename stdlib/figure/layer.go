@@ -35,7 +35,7 @@ type styled struct {
 	Layer
 	look   look
 	label  string
-	series int
+	series int // its rank in the chart, or -1 if it has only a colour of its own
 }
 
 // A flattener numbers the series of a chart.

@@ -1,12 +1,9 @@
 package figure
 
 import (
-	"image"
-	"math"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -28,7 +25,8 @@ func legendCorners() []string {
 }
 
 func legendPlace(option string) (string, error) {
-	return suggest.Choose("Legend", option, append([]string{legendAuto, legendBelow, legendNone}, legendCorners()...)...)
+	places := append([]string{legendAuto, legendBelow, legendNone}, legendCorners()...)
+	return suggest.Choose("Legend", option, places...)
 }
 
 type legend struct {
@@ -46,14 +44,16 @@ type entry struct {
 
 // newLegend makes one entry for each label of each series. A band without a
 // label shows in their series' first entry.
-func newLegend(option string, layers []styled) (legend, error) {
-	place, err := legendPlace(option)
+func newLegend(option string, layers []styled) legend {
+	place, _ := legendPlace(option) // newPanel has checked it
 	l := legend{place: place}
-	if err != nil || place == legendNone {
-		return l, err
+	if place == legendNone {
+		return l
 	}
 	for _, s := range layers {
-		i := slices.IndexFunc(l.entries, func(e entry) bool { return e.label == s.label && e.layers[0].series == s.series })
+		i := slices.IndexFunc(l.entries, func(e entry) bool {
+			return e.label == s.label && e.layers[0].series == s.series
+		})
 		if i >= 0 {
 			if len(l.entries[i].layers) < 4 {
 				l.entries[i].layers = append(l.entries[i].layers, s)
@@ -71,11 +71,14 @@ func newLegend(option string, layers []styled) (legend, error) {
 	if more := len(l.entries) - maxEntries; more > 0 {
 		l.entries = append(l.entries[:maxEntries], entry{label: "and " + count(more, "other")})
 	}
-	return l, nil
+	return l
 }
 
 // arrange sets the entries in one column, or in as many as fit the width.
 func (l *legend) arrange(font face, width vg.Length, manyColumns bool) {
+	if len(l.entries) == 0 {
+		return
+	}
 	const textStart = swatchWidth + legendPadding
 	var columnWidth vg.Length
 	for i := range l.entries {
@@ -110,7 +113,7 @@ func (p *panel) placeLegend(font face, size vg.Point) {
 		l.place = p.freeCorner(font, vg.Rectangle{Max: size})
 	}
 	if l.place == legendBelow {
-		l.arrange(tickFace(font), size.X, true)
+		l.arrange(tickFace(font), size.X+2*min(p.margins.left, p.margins.right), true)
 	}
 }
 
@@ -164,85 +167,22 @@ func (l *legend) draw(a area, m margins) {
 		a.box(rgb(0xd8d8d8), 0.5, box)
 		topLeft = vg.Point{X: box.Min.X, Y: box.Max.Y}
 	}
-	font := tickFace(a.font)
+	l.drawEntries(a.pen, topLeft)
+}
+
+func (l *legend) drawEntries(on pen, topLeft vg.Point) {
+	font := tickFace(on.font)
 	for _, e := range l.entries {
 		left, middle := topLeft.X+e.offset.X, topLeft.Y-e.offset.Y-font.leading()/2-0.5
 		half := 0.4 * font.size()
+		swatch := vg.Rectangle{
+			Min: vg.Point{X: left, Y: middle - half},
+			Max: vg.Point{X: left + swatchWidth, Y: middle + half},
+		}
 		for _, s := range e.layers {
-			s.swatch(a.pen, vg.Rectangle{Min: vg.Point{X: left, Y: middle - half}, Max: vg.Point{X: left + swatchWidth, Y: middle + half}}, s.look)
+			s.swatch(on, swatch, s.look)
 		}
-		a.writeLines(font, vg.Point{X: left + swatchWidth + legendPadding, Y: middle - font.middle()}, alignLeft, 0, e.lines...)
-	}
-}
-
-// An inkProbe is a device that only notes which of some boxes are drawn in.
-type inkProbe struct {
-	boxes []vg.Rectangle
-	inked []bool
-}
-
-// touch notes ink all over the rectangle with corners a and b.
-func (k *inkProbe) touch(a, b vg.Point) {
-	for i, box := range k.boxes {
-		if max(a.X, b.X) >= box.Min.X && min(a.X, b.X) <= box.Max.X && max(a.Y, b.Y) >= box.Min.Y && min(a.Y, b.Y) <= box.Max.Y {
-			k.inked[i] = true
-		}
-	}
-}
-
-func (k *inkProbe) path(segments []segment, p paint) {
-	var last vg.Point
-	for _, s := range segments {
-		switch to := s.points[0]; s.kind {
-		case lineTo:
-			step := to.Sub(last)
-			pieces := 1 + int(math.Min(math.Abs(float64(step.X)), math.Abs(float64(step.Y)))/3)
-			step = step.Scale(1 / vg.Length(pieces))
-			for range pieces {
-				k.touch(last, last.Add(step))
-				last = last.Add(step)
-			}
-		case moveTo, circle:
-			k.touch(to, to)
-			last = to
-		}
-	}
-	for i, box := range k.boxes {
-		k.inked[i] = k.inked[i] || p.width == 0 && slices.ContainsFunc(corners(box), func(c vg.Point) bool { return encloses(segments, c) })
-	}
-}
-
-// encloses counts the edges of closed polygons that pass over a point.
-func encloses(segments []segment, p vg.Point) (inside bool) {
-	var start, last vg.Point
-	for _, s := range segments {
-		to := s.points[0]
-		switch s.kind {
-		case moveTo, circle:
-			start, last = to, to
-		case closePath:
-			to = start
-		}
-		if (last.X > p.X) != (to.X > p.X) && last.Y+(p.X-last.X)*(to.Y-last.Y)/(to.X-last.X) > p.Y {
-			inside = !inside
-		}
-		last = to
-	}
-	return inside
-}
-
-func (k *inkProbe) text(f font.Face, at vg.Point, _ float64, text string, _ paint) {
-	k.touch(at, at.Add(vg.Point{X: f.Width(text), Y: f.Font.Size}))
-}
-
-func (k *inkProbe) picture(box vg.Rectangle, picture image.Image) {
-	size := picture.Bounds().Size()
-	for y := range size.Y {
-		for x := range size.X {
-			if _, _, _, alpha := picture.At(x, y).RGBA(); alpha > 0 {
-				at := vg.Point{X: box.Min.X + box.Size().X*vg.Length(x)/vg.Length(size.X), Y: box.Max.Y - box.Size().Y*vg.Length(y)/vg.Length(size.Y)}
-				k.touch(at, at)
-			}
-		}
+		textAt := vg.Point{X: swatch.Max.X + legendPadding, Y: middle - font.middle()}
+		on.writeLines(font, textAt, alignLeft, 0, e.lines...)
 	}
 }

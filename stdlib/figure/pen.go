@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	stdfont "golang.org/x/image/font"
 	"gonum.org/v1/plot/font"
@@ -58,6 +59,14 @@ func (f face) wrap(text string, width vg.Length) (lines []string) {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// shortenTo cuts the end of a text until it fits a width.
+func (f face) shortenTo(text string, width vg.Length) string {
+	for length := utf8.RuneCountInString(text) - 1; length > 0 && f.width(text) > width; length-- {
+		text = shorten(text, length)
+	}
+	return text
 }
 
 // How much of a text lies to the left of its anchor.
@@ -115,6 +124,17 @@ func joinPoints(lines [][]vg.Point, closed bool) (path vg.Path) {
 func (p pen) write(f face, c color.Color, at vg.Point, align vg.Length, text string) {
 	p.SetColor(c)
 	p.FillString(f.Face, vg.Point{X: at.X - align*f.width(text), Y: at.Y}, text)
+}
+
+// writeOnPaper draws one line of text from left to right, over whatever lines are there.
+func (p pen) writeOnPaper(f face, at vg.Point, text string) {
+	if text == "" {
+		return
+	}
+	descent := vg.Point{Y: f.size() / 4}
+	behind := vg.Rectangle{Min: at.Sub(descent), Max: at.Add(vg.Point{X: f.width(text), Y: f.size()}).Sub(descent)}
+	p.fill(rgb(paperColor), corners(behind))
+	p.write(f, rgb(inkColor), at, alignLeft, text)
 }
 
 // writeLines draws lines downward from a first baseline, all turned by an angle.
@@ -187,7 +207,8 @@ func (t *thinner) add(p vg.Point) {
 	switch offset := p.X - t.first.X; {
 	case !t.open || offset > columnWidth || offset < -columnWidth:
 		t.flush()
-		t.first, t.low, t.high, t.open = p, p, p, true
+		t.first, t.open = p, true
+		t.low, t.high = p, p
 	case p.Y < t.low.Y:
 		t.low, t.highLast = p, false
 	case p.Y > t.high.Y:

@@ -21,6 +21,7 @@ type sheet struct {
 	columns []column
 	data    vg.Length // the width that a panel's data may take
 	rows    []row
+	legend  legend // of what several panels show
 }
 
 type (
@@ -60,6 +61,12 @@ func newSheet(c *Chart) (*sheet, error) {
 	if c.panels != nil {
 		s.title = s.titleFace().wrap(c.Title, s.size.X)
 	}
+	s.legend = shareLegends(panels)
+	for _, p := range panels {
+		p.turnCrowdedBars(s.font, s.cellWidth())
+	}
+	s.layOutForests()
+	s.legend.arrange(tickFace(s.font), s.size.X, true)
 	return s, s.arrange()
 }
 
@@ -111,6 +118,9 @@ func defaultFontPt(panelMM float64) float64 {
 	return 7
 }
 
+// cellWidth is about what one panel takes, with its labels.
+func (s *sheet) cellWidth() vg.Length { return s.size.X / vg.Length(len(s.columns)) }
+
 func (s *sheet) titleFace() face { return s.font.scaled(1.25).bold() }
 
 func (s *sheet) titleHeight() vg.Length {
@@ -132,15 +142,25 @@ func (s *sheet) arrange() error {
 			if i%len(s.columns) == 0 {
 				r.top, r.bottom = 0, 0
 			}
-			p.margins = p.fit(s.font, s.dataSize(i))
+			p.margins = p.fit(s.font, s.dataSize(i), s.cellWidth())
 			if pass > 0 {
 				p.placeLegend(s.font, s.dataSize(i))
 			}
-			r.top, r.bottom = max(r.top, p.margins.top), max(r.bottom, p.margins.bottom+p.legend.heightBelow())
-			c.left, c.right = max(c.left, p.margins.left, p.margins.overhang), max(c.right, p.margins.right)
+			r.top = max(r.top, p.margins.top)
+			r.bottom = max(r.bottom, p.margins.bottom+p.legend.heightBelow())
+			c.left = max(c.left, p.margins.left, p.margins.overhang)
+			c.right = max(c.right, p.margins.right)
 		}
 	}
-	return s.shareRoom(givenHeight)
+	if err := s.shareRoom(givenHeight); err != nil {
+		return err
+	}
+	for i, p := range s.panels {
+		if err := p.checkBarLabels(s.font, s.dataSize(i).Y); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *sheet) place(panel int) (*row, *column) {
@@ -154,17 +174,12 @@ func (s *sheet) shareRoom(givenHeight vg.Length) error {
 		s.data -= c.left + c.right + panelGap
 	}
 	s.data /= vg.Length(len(s.columns))
-	around, natural := s.titleHeight()-panelGap, vg.Length(0)
+	around, natural := s.titleHeight()+s.legend.size.Y-panelGap, vg.Length(0)
 	for i := range s.rows {
 		r := &s.rows[i]
 		r.data = 0
 		for _, p := range s.panels[i*len(s.columns) : min((i+1)*len(s.columns), len(s.panels))] {
-			ratio, _ := p.aspect()
-			height := s.data * min(ratio, 3)
-			if p.chart.forest != nil {
-				height = forestHeight(s.font, len(p.chart.forest))
-			}
-			r.data = max(r.data, height)
+			r.data = max(r.data, p.height(s.font, s.data))
 		}
 		natural += r.data
 		around += r.top + r.bottom + panelGap
@@ -199,15 +214,26 @@ func (s *sheet) draw(d device, dpi float64) (err error) {
 		}()
 	}
 	on := pen{Canvas: draw.Canvas{Canvas: newCanvas(d), Rectangle: vg.Rectangle{Max: s.size}}, font: s.font, dpi: dpi}
-	on.writeLines(s.titleFace(), vg.Point{X: s.size.X / 2, Y: s.size.Y - 1.1*s.titleFace().size()}, alignCentre, 0, s.title...)
+	titleAt := vg.Point{X: s.size.X / 2, Y: s.size.Y - 1.1*s.titleFace().size()}
+	on.writeLines(s.titleFace(), titleAt, alignCentre, 0, s.title...)
 	left, top := vg.Length(0), s.size.Y-s.titleHeight()
+	legendAt := vg.Point{X: (s.size.X - s.legend.size.X) / 2, Y: s.legend.size.Y}
+	if len(s.columns) == 1 { // below a long column of panels, the legend would be found last
+		legendAt.Y = top
+		top -= s.legend.size.Y
+	}
+	s.legend.drawEntries(on, legendAt)
 	for i, p := range s.panels {
 		r, c := s.place(i)
-		cell := vg.Rectangle{Min: vg.Point{X: left, Y: top - r.top - r.data - r.bottom}, Max: vg.Point{X: left + c.left + s.data + c.right, Y: top}}
+		cell := vg.Rectangle{
+			Min: vg.Point{X: left, Y: top - r.top - r.data - r.bottom},
+			Max: vg.Point{X: left + c.left + s.data + c.right, Y: top},
+		}
 		size := s.dataSize(i)
 		corner := vg.Point{X: left + c.left + (s.data-size.X)/2, Y: top - r.top - size.Y}
 		p.draw(on, cell, vg.Rectangle{Min: corner, Max: corner.Add(size)})
-		if left = cell.Max.X + panelGap; (i+1)%len(s.columns) == 0 {
+		left = cell.Max.X + panelGap
+		if (i+1)%len(s.columns) == 0 {
 			left, top = 0, cell.Min.Y-panelGap
 		}
 	}

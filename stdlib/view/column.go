@@ -2,6 +2,7 @@ package view
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -63,36 +64,77 @@ func columnDecimals(values []float64) int {
 // decimalsFor returns the decimals that give a size so many significant digits.
 func decimalsFor(size float64, digits int) int { return digits - 1 - int(math.Floor(math.Log10(size))) }
 
-// PInColumn writes a p-value for a table: to four decimals, and never as zero. A NaN is empty.
-func PInColumn(p float64) string {
+// A Cell is part of a table's row. Its numbers are written once the whole column is known.
+type Cell struct {
+	parts   []string // the text before, between and after the numbers
+	numbers []float64
+}
+
+// Label is a cell of text.
+func Label(text string) Cell { return Cell{parts: []string{text}} }
+
+// Count is a cell with a whole number.
+func Count(n int) Cell { return Label(strconv.Itoa(n)) }
+
+// Value is a cell with a number, which is empty for NaN.
+func Value(v float64) Cell { return numbersBetween([]string{"", ""}, v) }
+
+// Range is a cell of "low to high", which is empty if either is NaN.
+func Range(low, high float64) Cell { return numbersBetween([]string{"", " to ", ""}, low, high) }
+
+// Estimate is a cell of "value (low to high)", or of the value alone if it has no interval.
+func Estimate(value, low, high float64) Cell {
+	if math.IsNaN(low) || math.IsNaN(high) {
+		return Value(value)
+	}
+	return numbersBetween([]string{"", " (", " to ", ")"}, value, low, high)
+}
+
+func numbersBetween(parts []string, numbers ...float64) Cell {
+	if slices.ContainsFunc(numbers, math.IsNaN) {
+		return Label("")
+	}
+	return Cell{parts, numbers}
+}
+
+// PValue is a cell with a p-value: to four decimals, and never zero. It is empty for NaN.
+func PValue(p float64) Cell {
 	switch {
 	case math.IsNaN(p):
-		return ""
+		return Label("")
 	case p < 0.0001:
-		return "< 0.0001"
+		return Label("< 0.0001")
 	}
-	return strconv.FormatFloat(p, 'f', 4, 64)
+	return Label(strconv.FormatFloat(p, 'f', 4, 64))
 }
 
-// Intervals writes a column of "low to high" with one number of decimals. Without both ends, a cell is empty.
-func Intervals(lows, highs []float64) []string {
-	ends := Column(append(append([]float64{}, lows...), highs...))
-	cells := make([]string, len(lows))
-	for i := range cells {
-		if low, high := ends[i], ends[len(lows)+i]; low != "" && high != "" {
-			cells[i] = low + " to " + high
+// Add appends a row, below any in Rows. The numbers of each column get one number of decimals, as by [Column].
+func (t *Table) Add(row ...Cell) { t.added = append(t.added, row) }
+
+// written returns rows of cells as text.
+func written(rows [][]Cell) [][]string {
+	numbers := map[int][]float64{}
+	for _, row := range rows {
+		for j, cell := range row {
+			numbers[j] = append(numbers[j], cell.numbers...)
 		}
 	}
-	return cells
-}
-
-// AddColumn appends a column to the table. Every column must have the same number of cells.
-func (t *Table) AddColumn(name string, cells []string) {
-	if t.Rows == nil {
-		t.Rows = make([][]string, len(cells))
+	remaining := map[int][]string{}
+	for j, values := range numbers {
+		remaining[j] = Column(values)
 	}
-	t.Header = append(t.Header, name)
-	for i, cell := range cells {
-		t.Rows[i] = append(t.Rows[i], cell)
+	text := make([][]string, len(rows))
+	for i, row := range rows {
+		text[i] = make([]string, len(row))
+		for j, cell := range row {
+			for k, part := range cell.parts {
+				if k > 0 {
+					text[i][j] += remaining[j][0]
+					remaining[j] = remaining[j][1:]
+				}
+				text[i][j] += part
+			}
+		}
 	}
+	return text
 }

@@ -42,6 +42,8 @@ type Table struct {
 	MaxRows int
 	// Total is the whole table's number of rows, if Rows holds only its first ones.
 	Total int
+
+	added [][]Cell
 }
 
 const defaultMaxRows = 60
@@ -76,6 +78,7 @@ func (t Table) shown() (rows [][]string, total int) {
 }
 
 func (t Table) render(out *output) error {
+	t.Rows = slices.Concat(t.Rows, written(t.added))
 	rows, total := t.shown()
 	if len(rows) == 0 && len(t.Header) == 0 {
 		return nil
