@@ -42,18 +42,11 @@ func showFrame(_ context.Context, f *frame.Frame) (view.Page, error) {
 		return view.Page{view.Text("an empty table")}, nil
 	}
 	shown := columns[:min(len(columns), shownColumns)]
-	table := view.Table{Header: column.Names(shown), MaxRows: shownRows, Total: f.Len()}
 	rows := f.Len()
 	if rows > shownRows {
 		rows = headRows
 	}
-	for row := range rows {
-		cells := make([]view.Cell, len(shown))
-		for j := range shown {
-			cells[j] = cellOf(&shown[j], row)
-		}
-		table.Add(cells...)
-	}
+	table := tableOf(shown, rows, f.Len())
 	title, notes := frame.CaptionOf(f)
 	page := view.Page{view.Heading(title), table}
 	if len(shown) < len(columns) {
@@ -62,6 +55,24 @@ func showFrame(_ context.Context, f *frame.Frame) (view.Page, error) {
 			len(shown), len(columns))))
 	}
 	return append(page, firstNotes(notes)...), nil
+}
+
+// firstRows shows the start of a table.
+func firstRows(f *frame.Frame, rows int) view.Table {
+	return tableOf(frame.ColumnsOf(f), min(rows, f.Len()), f.Len())
+}
+
+// tableOf shows the first rows of columns that have total rows.
+func tableOf(columns []frame.Column, rows, total int) view.Table {
+	table := view.Table{Header: column.Names(columns), MaxRows: shownRows, Total: total}
+	for row := range rows {
+		cells := make([]view.Cell, len(columns))
+		for j := range columns {
+			cells[j] = cellOf(&columns[j], row)
+		}
+		table.Add(cells...)
+	}
+	return table
 }
 
 // firstNotes shows the notes of a table or a dataset, or the first of very many.

@@ -215,19 +215,6 @@ func plotMarks(ctx context.Context, m *mammogram.Marks) (*figure.Chart, error) {
 	})
 }
 
-// firstRows shows the start of a table.
-func firstRows(table *frame.Frame, rows int) view.Table {
-	shown, top := view.Table{Header: table.Names(), Total: table.Len()}, table.Head(rows)
-	for row := range top.Len() {
-		var cells []string
-		for _, column := range frame.ColumnsOf(top) {
-			cells = append(cells, cellText(&column, row))
-		}
-		shown.Rows = append(shown.Rows, cells)
-	}
-	return shown
-}
-
 //cadxlab:show
 func showMarks(ctx context.Context, m *mammogram.Marks) (view.Page, error) {
 	const listed = 10

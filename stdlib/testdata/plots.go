@@ -70,6 +70,7 @@ heights[0] = 7
 chart
 // out: Plot
 // out:   2 bars [1 2]
+// out:   for a, b
 
 // %%
 line(x, v[:2]) // error: line: x has 8 values but y has 2

@@ -15,8 +15,8 @@ const (
 )
 
 // Column writes a table's column with one number of decimals. The largest value has
-// four significant digits and the smallest at least two, unless fewer decimals hold
-// every value exactly. A value that would read as 0 takes an exponent. A NaN is empty.
+// four significant digits, the smallest at least two, and a fraction three decimals, unless
+// fewer hold every value exactly. A value that would read as 0 takes an exponent. A NaN is empty.
 func Column(values []float64) []string {
 	decimals := columnDecimals(values)
 	cells := make([]string, len(values))
@@ -57,7 +57,11 @@ func columnDecimals(values []float64) int {
 	if largest == 0 {
 		return 0
 	}
+	const ofFraction = 3 // a sensitivity keeps these in a column with a likelihood ratio of 12
 	wanted := max(decimalsFor(largest, 4), decimalsFor(smallest, 2), 0)
+	if smallest < 1 && largest < 100 {
+		wanted = max(wanted, ofFraction)
+	}
 	return min(max(min(wanted, mostDecimals), shortOf1), exact)
 }
 
