@@ -32,9 +32,9 @@ func findBreast(original plane.Plane, mm float64) (anatomy, error) {
 	a := anatomy{film: unpadded(original)}
 	p, noise := a.withoutGamma(original, mm)
 	bright := p.Above(coreLevel)
-	depth := plane.MaskOf(p.W, p.H, func(i int) bool {
-		return !bright.V[i] || i < p.W || i >= len(p.V)-p.W || (i+1)%p.W <= 1
-	}).Distance()
+	whole := image.Rect(0, 0, p.W, p.H)
+	// The outermost pixels count as dark, so that depth is also the distance from the image's edge.
+	depth := bright.Window(whole.Inset(1)).Window(whole.Sub(image.Pt(1, 1))).Not().Distance()
 	widest := slices.Max(depth.V)
 	if float64(widest)*mm < leastRadiusMM {
 		return a, errNoBreast
@@ -50,7 +50,8 @@ func findBreast(original plane.Plane, mm float64) (anatomy, error) {
 	a.addChestWall(core, bright)
 	floor := max(skinLevel, min(noise, 2*skinLevel))
 	grown := growDownhill(p, core, float32(floor), climb)
-	a.breast = a.smoothed(withRim(grown, p, float32(floor), mm).Filled(), min(smoothingMM/mm, radius-1)).Around(centre)
+	filled := withRim(grown, p, float32(floor), mm).Filled()
+	a.breast = opened(filled, min(smoothingMM/mm, radius-1)).Around(centre)
 	return a, nil
 }
 
@@ -76,7 +77,8 @@ func bulkiest(depth plane.Plane, radius float64) (centre int) {
 			bulk += depth.V[i]
 		}
 		if bulk > most {
-			most, centre = bulk, int(slices.MaxFunc(region, func(i, j int32) int { return cmp.Compare(depth.V[i], depth.V[j]) }))
+			deepest := slices.MaxFunc(region, func(i, j int32) int { return cmp.Compare(depth.V[i], depth.V[j]) })
+			most, centre = bulk, int(deepest)
 		}
 	}
 	return centre
@@ -85,14 +87,17 @@ func bulkiest(depth plane.Plane, radius float64) (centre int) {
 // unpadded strips the outer rows and columns that hold little but the darkest level.
 func unpadded(p plane.Plane) image.Rectangle {
 	const share = 20 // one pixel in this many makes a line part of the film
-	darkest, rows, columns := slices.Min(p.V), make([]int, p.H), make([]int, p.W)
+	darkest := slices.Min(p.V)
+	rows, columns := make([]int, p.H), make([]int, p.W)
 	for y := range p.H {
+		count := 0
 		for x, v := range p.Row(y) {
 			if v > darkest {
-				rows[y]++
+				count++
 				columns[x]++
 			}
 		}
+		rows[y] = count
 	}
 	var film image.Rectangle
 	film.Min.X, film.Max.X = extent(columns, p.H/share)
@@ -169,31 +174,48 @@ func (a anatomy) addChestWall(core, bright plane.Mask) {
 // growDownhill adds the pixels above floor that can be reached from the core
 // without ever rising by more than climb.
 func growDownhill(p plane.Plane, core plane.Mask, floor, climb float32) plane.Mask {
-	grown, lowest := plane.Mask{W: p.W, H: p.H, V: slices.Clone(core.V)}, slices.Clone(p.V)
+	grown := core.Clone()
+	lowest := slices.Clone(p.V) // on the path from the core
 	var queue []int32
-	for i, in := range core.V {
-		if in {
-			queue = append(queue, int32(i))
+	for _, run := range core.Runs() {
+		for x := run.Left; x < run.Right; x++ {
+			if x == run.Left || x == run.Right-1 || !core.At(x, run.Y-1) || !core.At(x, run.Y+1) {
+				queue = append(queue, int32(run.Y*p.W+x))
+			}
+		}
+	}
+	step := func(from, to int) {
+		if !grown.V[to] && p.V[to] > floor && p.V[to] <= lowest[from]+climb {
+			grown.V[to] = true
+			lowest[to] = min(p.V[to], lowest[from])
+			queue = append(queue, int32(to))
 		}
 	}
 	for next := 0; next < len(queue); next++ {
 		i := int(queue[next])
-		x := i % p.W
-		for k, j := range [...]int{i - 1, i + 1, i - p.W, i + p.W} {
-			if k == 0 && x == 0 || k == 1 && x == p.W-1 || j < 0 || j >= len(p.V) {
-				continue
-			}
-			if !grown.V[j] && p.V[j] > floor && p.V[j] <= lowest[i]+climb {
-				grown.V[j], lowest[j], queue = true, min(p.V[j], lowest[i]), append(queue, int32(j))
-			}
+		if i%p.W > 0 {
+			step(i, i-1)
+		}
+		if i%p.W < p.W-1 {
+			step(i, i+1)
+		}
+		if i >= p.W {
+			step(i, i-p.W)
+		}
+		if i+p.W < len(p.V) {
+			step(i, i+p.W)
 		}
 	}
 	return grown
 }
 
-// smoothed removes what is narrower than a disc, such as tape and scratches.
-func (a anatomy) smoothed(m plane.Mask, radius float64) plane.Mask {
-	padded := plane.MaskOf(m.W+2, m.H+2, func(i int) bool { return m.At(i%(m.W+2)-1, i/(m.W+2)-1) })
-	opened := padded.Erode(radius).Dilate(radius + 0.5)
-	return plane.MaskOf(m.W, m.H, func(i int) bool { return m.V[i] && opened.At(i%m.W+1, i/m.W+1) })
+// opened removes what is narrower than a disc, such as tape and scratches.
+func opened(m plane.Mask, radius float64) plane.Mask {
+	whole := image.Rect(0, 0, m.W, m.H)
+	padded := m.Window(whole.Inset(-1))
+	kept := padded.Erode(radius).Dilate(radius + 0.5).Window(whole.Add(image.Pt(1, 1)))
+	for i, in := range m.V {
+		kept.V[i] = kept.V[i] && in
+	}
+	return kept
 }

@@ -21,6 +21,7 @@ type survey struct {
 	*scene
 	smooth    plane.Plane // flattened, without the film's grain
 	gx, gy    plane.Plane // its gradient
+	half      plane.Plane // the same on the coarse grid
 	lines     [2]lineMap  // thin and thick
 	clutter   plane.Plane // the size of details of a few millimetres, on the coarse grid
 	roughness float64     // its upper quartile over the breast
@@ -28,14 +29,15 @@ type survey struct {
 }
 
 func newSurvey(s *scene, flat plane.Plane) *survey {
-	const grainMM, insetMM = 0.5, 4
+	const grainMM, thinMM, thickMM = 0.5, 0.45, 0.9
 	v := &survey{scene: s, smooth: flat.Blur(grainMM / s.mm)}
 	v.gx, v.gy = v.smooth.Sobel()
-	v.lines = [...]lineMap{findLines(flat, 0.45/s.mm), findLines(flat, 0.9/s.mm)}
-	half := v.smooth.Half()
-	tissue := s.tissue(insetMM)
-	v.clutter = details(half, s.coarse.mm)
-	v.dense, v.roughness = half.Quantiles(tissue, 0.95)[0], v.clutter.Quantiles(tissue, 0.75)[0]+1e-4
+	v.lines = [...]lineMap{findLines(flat, thinMM/s.mm), findLines(flat, thickMM/s.mm)}
+	v.half = v.smooth.Half()
+	tissue := s.tissue()
+	v.clutter = details(v.half, s.coarse.mm)
+	v.dense = v.half.Quantiles(tissue, 0.95)[0]
+	v.roughness = v.clutter.Quantiles(tissue, 0.75)[0] + 1e-4
 	return v
 }
 

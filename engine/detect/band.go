@@ -10,7 +10,7 @@ import (
 
 // The band filter is the radial gradient index on a ring, in place of a contour.
 // In each direction the ring slides to where the gradient points inward best, so
-// that it follows oval and lobulated masses.
+// that it follows oval and lobulated masses. The package comment says how its constants were chosen.
 const (
 	bandDirections = 24
 	bandSlack      = 1.2 // the ring may shrink or swell by this factor
@@ -38,12 +38,12 @@ func (c search) rings() rings {
 // evenContrast scales the flattened breast so that its details of a few millimetres
 // have a typical size, which takes out what is left of the display's contrast.
 func (s *scene) evenContrast(flat plane.Plane) {
-	const insetMM, typical, mostGain = 4, 0.03, 3
-	size := details(flat.Half(), s.coarse.mm).Quantiles(s.tissue(insetMM), 0.75)[0]
-	gain := float32(typical / max(size, typical/mostGain))
-	for i := range flat.V {
-		flat.V[i] *= gain
-	}
+	const (
+		typicalDetail = 0.03 // the upper quartile on a typical film
+		mostGain      = 3    // so that the noise of a featureless image is not made into detail
+	)
+	size := details(flat.Half(), s.coarse.mm).Quantiles(s.tissue(), 0.75)[0]
+	flat.Scale(float32(typicalDetail / max(size, typicalDetail/mostGain)))
 }
 
 // details returns the size of what lies between 1 and 4 mm in scale.
@@ -59,83 +59,90 @@ func details(p plane.Plane, mm float64) plane.Plane {
 // flattened removes the fall in grey level toward the skin, where the breast
 // thins, and continues the tissue smoothly beyond the breast.
 func (s *scene) flattened() plane.Plane {
-	const insetMM, thinningMM, fat = 2, 5, 0.85
+	const (
+		insetMM    = 2    // the rim, which is replaced
+		thinningMM = 5    // the scale over which the breast thins
+		fat        = 0.85 // the level of fat of full thickness; nothing denser is background
+		smoothing  = 2    // coarse pixels
+	)
 	half, inner := s.grey.Half(), s.edge.Above(insetMM)
 	onFilm := plane.MaskOf(half.W, half.H, func(i int) bool { return inner.V[i] || s.skin.V[i] <= insetMM })
 	background := half.BlurWithin(onFilm, thinningMM/s.coarse.mm, 0)
 	for i, level := range background.V {
 		background.V[i] = min(level, fat)
 	}
-	background = background.Blur(2)
-	for i, level := range background.V {
-		half.V[i] -= level
-	}
-	near := half.BlurWithin(inner, 2, 0)
-	flat, outside := background.Double(s.grey.W, s.grey.H), near.Double(s.grey.W, s.grey.H)
-	for y := range flat.H {
-		row, grey, fill := flat.Row(y), s.grey.Row(y), outside.Row(y)
-		for x := range row {
-			if row[x] = grey[x] - row[x]; !inner.V[y/2*inner.W+x/2] {
-				row[x] = fill[x]
+	background = background.Blur(smoothing)
+	half.Subtract(background)
+	flat := half.BlurWithin(inner, smoothing, 0).Double(s.grey.W, s.grey.H)
+	background = background.Double(s.grey.W, s.grey.H)
+	for _, run := range inner.Runs() {
+		for y := 2 * run.Y; y < 2*run.Y+2; y++ {
+			row := flat.Row(y)
+			grey, under := s.grey.Row(y), background.Row(y)
+			for x := 2 * run.Left; x < 2*run.Right; x++ {
+				row[x] = grey[x] - under[x]
 			}
 		}
 	}
 	return flat
 }
 
-// bandIndex filters p at one radius, in pixels, within a mask. The index is the
-// mean agreement over the ring's diameters, less its standard deviation: a ridge
-// agrees across itself but not along.
-func bandIndex(p plane.Plane, within plane.Mask, radius float64) plane.Plane {
-	border := int(radius*bandSlack) + 1
-	band := p.Blur(bandFinest * radius)
-	for i, level := range p.Blur(bandCoarsest * radius).V {
-		band.V[i] -= level
+// A ringFilter works out the index at one radius after another, within a mask.
+type ringFilter struct {
+	image  plane.Plane
+	runs   []plane.Run // of the mask, which must not touch the image's edge
+	border int
+	gx, gy plane.Plane // the gradient's directions in the mask and 0 elsewhere, with a border for the largest ring
+}
+
+func newRingFilter(image plane.Plane, within plane.Mask, largestRadius float64) ringFilter {
+	border := int(largestRadius*bandSlack) + 1
+	gx := plane.New(image.W+2*border, image.H+2*border)
+	return ringFilter{image: image, runs: within.Runs(), border: border, gx: gx, gy: gx.Clone()}
+}
+
+// start returns where a run begins in gx and gy.
+func (f ringFilter) start(run plane.Run) int { return (run.Y+f.border)*f.gx.W + run.Left + f.border }
+
+// findDirections fills gx and gy from the image, band-passed for a radius.
+func (f ringFilter) findDirections(radius float64) {
+	band := f.image.Blur(bandFinest * radius)
+	band.Subtract(f.image.Blur(bandCoarsest * radius))
+	// These are the six pixels of each Sobel operator, from its upper left corner.
+	w := int32(band.W)
+	across := []int32{0, 2, w, w + 2, 2 * w, 2*w + 2}
+	down := []int32{0, 2 * w, 1, 2*w + 1, 2, 2*w + 2}
+	weights := []float32{-0.125, 0.125, -0.25, 0.25, -0.125, 0.125}
+	vector, sizes := simd.Best(), make([]float32, band.W)
+	for _, run := range f.runs {
+		start, length := f.start(run), run.Right-run.Left
+		gx, gy := f.gx.V[start:][:length], f.gy.V[start:][:length]
+		corner := band.V[(run.Y-1)*band.W+run.Left-1:]
+		vector.Taps(gx, corner, across, weights)
+		vector.Taps(gy, corner, down, weights)
+		vector.Normalize(gx, gy, sizes, float32(bandNoise/radius))
 	}
-	gx, gy := band.Sobel()
-	for i, x := range gx.V {
-		y := gy.V[i]
-		scale := 1 / (float32(math.Sqrt(float64(x*x+y*y))) + float32(bandNoise/radius))
-		if !within.V[i] {
-			scale = 0
-		}
-		gx.V[i], gy.V[i] = x*scale, y*scale
-	}
-	gx, gy = gx.Pad(border), gy.Pad(border)
-	vector := simd.Best()
-	const diameters = bandDirections / 2
-	var inward [diameters][2]float32
-	var offsets [diameters][3]int
+}
+
+// index filters at one radius, in pixels. The index is the mean agreement over the ring's
+// diameters, less its standard deviation, because a ridge agrees across itself but not along.
+func (f ringFilter) index(radius float64) plane.Plane {
+	f.findDirections(radius)
+	diameters := make([]simd.Diameter, bandDirections/2)
 	for d := range diameters {
-		sin, cos := math.Sincos(math.Pi * float64(d) / diameters)
-		inward[d] = [2]float32{float32(-cos / 2), float32(-sin / 2)}
+		sin, cos := math.Sincos(2 * math.Pi * float64(d) / bandDirections)
+		diameters[d].Inward = [2]float32{float32(-cos / 2), float32(-sin / 2)} // each end counts half
 		for k, r := range [...]float64{radius / bandSlack, radius, radius * bandSlack} {
-			offsets[d][k] = int(math.Round(r*sin))*gx.W + int(math.Round(r*cos))
+			diameters[d].Offsets[k] = int(math.Round(r*sin))*f.gx.W + int(math.Round(r*cos))
 		}
 	}
-	index, across, squares := plane.New(p.W, p.H), make([]float32, p.W), make([]float32, p.W)
-	for y := range p.H {
-		mask := within.V[y*p.W : (y+1)*p.W]
-		left, right := slices.Index(mask, true), p.W
-		if left < 0 {
-			continue
+	index, vector := plane.New(f.image.W, f.image.H), simd.Best()
+	for k := 0; k < len(f.runs); k++ {
+		span := f.runs[k] // from a row's first run to its last, gaps included
+		for ; k+1 < len(f.runs) && f.runs[k+1].Y == span.Y; k++ {
+			span.Right = f.runs[k+1].Right
 		}
-		for !mask[right-1] {
-			right--
-		}
-		sums, start := index.Row(y)[left:right], (y+border)*gx.W+border+left
-		across, squares := across[:len(sums)], squares[:len(sums)]
-		clear(squares)
-		for d, o := range offsets {
-			vector.Diameter(across, gx.V, gy.V, start, o, inward[d])
-			for x, v := range across {
-				sums[x], squares[x] = sums[x]+v, squares[x]+v*v
-			}
-		}
-		for x, sum := range sums {
-			mean := sum / diameters
-			sums[x] = mean - float32(math.Sqrt(math.Abs(float64(squares[x]/diameters-mean*mean))))
-		}
+		vector.Ring(index.Row(span.Y)[span.Left:span.Right], f.gx.V, f.gy.V, f.start(span), diameters)
 	}
 	return index
 }
@@ -151,17 +158,22 @@ type peak struct {
 func (s *scene) bandFilter(flat plane.Plane, settings rings, leastMM float64) (
 	index, radius plane.Plane, each []plane.Plane,
 ) {
-	const usualMM = 7
-	half, within := flat.Half(), s.edge.Above(settings.insetMM)
+	const usualMM, penalty = 7, 0.04 // a radius of 2.4 mm loses 0.05
+	half := flat.Half()
+	filter := newRingFilter(half, s.edge.Above(settings.insetMM), slices.Max(settings.radiiMM)/s.coarse.mm)
 	index, radius = plane.New(half.W, half.H), plane.New(half.W, half.H)
 	for k, r := range settings.radiiMM {
-		if each = append(each, bandIndex(half, within, r/s.coarse.mm)); r < leastMM {
+		each = append(each, filter.index(r/s.coarse.mm))
+		if r < leastMM {
 			continue
 		}
-		unusual := float32(0.04 * math.Pow(math.Log(r/usualMM), 2))
-		for i, v := range each[k].V {
-			if v -= unusual; within.V[i] && v > index.V[i] {
-				index.V[i], radius.V[i] = v, float32(r)
+		unusual := float32(penalty * math.Pow(math.Log(r/usualMM), 2))
+		for _, run := range filter.runs {
+			best, bestRadius := index.Row(run.Y)[run.Left:run.Right], radius.Row(run.Y)[run.Left:run.Right]
+			for x, v := range each[k].Row(run.Y)[run.Left:run.Right] {
+				if v-unusual > best[x] {
+					best[x], bestRadius[x] = v-unusual, float32(r)
+				}
 			}
 		}
 	}
@@ -174,12 +186,10 @@ func (s *scene) bandPeaks(index, radius plane.Plane, threshold float64, most int
 	const apartMM = 5
 	var all, kept []peak
 	for i, v := range index.V {
-		x, y := i%index.W, i/index.W
-		top := float64(v) > threshold
-		for k := 0; k < 9 && top; k++ {
-			top = v >= index.At(x+k%3-1, y+k/3-1)
+		if float64(v) <= threshold {
+			continue
 		}
-		if top {
+		if x, y := i%index.W, i/index.W; isLocalMaximum(index, x, y) {
 			all = append(all, peak{2*float64(x) + 0.5, 2*float64(y) + 0.5, float64(radius.V[i]) / s.mm, float64(v)})
 		}
 	}
@@ -194,4 +204,16 @@ func (s *scene) bandPeaks(index, radius plane.Plane, threshold float64, most int
 		}
 	}
 	return kept
+}
+
+func isLocalMaximum(p plane.Plane, x, y int) bool {
+	centre := p.At(x, y)
+	for dy := -1; dy <= 1; dy++ {
+		for dx := -1; dx <= 1; dx++ {
+			if p.At(x+dx, y+dy) > centre {
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -18,10 +18,8 @@ type silhouette struct {
 func (s *scene) silhouette() silhouette {
 	breast := s.anatomy.breast
 	bounds, width := breast.Bounds(), plane.New(breast.H, 1)
-	for i, in := range breast.V {
-		if in {
-			width.V[i/breast.W]++
-		}
+	for _, run := range breast.Runs() {
+		width.V[run.Y] += float32(run.Right - run.Left)
 	}
 	o := silhouette{scene: s, width: width.Blur(2), top: float64(bounds.Min.Y) - 1, bottom: float64(bounds.Max.Y)}
 	var weight float64
@@ -73,7 +71,8 @@ func (s *scene) subtract(other *scene) plane.Plane {
 	for i, count := range difference.V {
 		difference.V[i] = 0
 		if s.edge.V[i] > paperInsetMM && s.muscle.V[i] > 0 {
-			difference.V[i] = max(count-float32(opposite.Sample(own.match(mirror, float64(i%difference.W), float64(i/difference.W)))), 0) / 10
+			x, y := own.match(mirror, float64(i%difference.W), float64(i/difference.W))
+			difference.V[i] = max(count-float32(opposite.Sample(x, y)), 0) / 10
 		}
 	}
 	return difference.Blur(smoothingMM / s.coarse.mm)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/cadxlab/cadxlab/engine/internal/plane"
+	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
 // A muscleEdge is the curve that cuts the pectoral muscle off the upper corner.
@@ -21,24 +22,24 @@ func (e muscleEdge) at(y float64) (d, slope float64) {
 // that is brighter on the corner's side. p is in units of the tissue's level.
 func findMuscle(p plane.Plane, a anatomy, mm float64) (edge muscleEdge, found bool) {
 	const (
-		weakSlope    = 0.008 // a millimetre; an edge's evidence levels off above it
+		weakSlope    = 0.008 // per millimetre; an edge's evidence levels off above it
 		insetMM      = 3     // the film's own edges are no evidence
-		leastSupport = 0.32
+		leastLevel   = 0.6   // muscle is never darker
+		leastSupport = 0.32  // with less, no muscle is found
 	)
 	bounds := a.breast.Bounds()
 	gx, gy := p.Blur(1 / mm).Sobel()
-	inner := a.breast.Erode(insetMM / mm)
-	for i := range gx.V {
-		scale := float32(0)
-		if inner.V[i] && p.V[i] > 0.6 {
-			scale = 1 / (float32(math.Sqrt(float64(gx.V[i]*gx.V[i]+gy.V[i]*gy.V[i]))) + float32(weakSlope*mm))
-		}
-		gx.V[i], gy.V[i] = gx.V[i]*scale, gy.V[i]*scale
-		if !a.chestLeft {
-			gx.V[i] = -gx.V[i]
+	simd.Best().Normalize(gx.V, gy.V, make([]float32, len(gx.V)), float32(weakSlope*mm))
+	for i, inner := range a.breast.Erode(insetMM / mm).V {
+		if !inner || p.V[i] <= leastLevel {
+			gx.V[i], gy.V[i] = 0, 0
 		}
 	}
-	// support is the mean agreement of the gradient with the edge's normal.
+	if !a.chestLeft {
+		gx.Scale(-1)
+	}
+	// support is the mean agreement of the gradient with the edge's normal. The merit also favours long edges.
+	// Both are 0 for a shape that no muscle has.
 	support := func(e muscleEdge, step int) (mean, merit float64) {
 		if e.width < 8/mm || e.height < 25/mm || e.height < 0.8*e.width || math.Abs(e.bow) > 0.2*e.width {
 			return 0, 0
@@ -49,13 +50,13 @@ func findMuscle(p plane.Plane, a anatomy, mm float64) (edge muscleEdge, found bo
 			if d*mm < insetMM {
 				break
 			}
-			x := a.fromChest(int(d + 0.5))
-			if along := (slope*float64(gy.At(x, bounds.Min.Y+y)) - float64(gx.At(x, bounds.Min.Y+y))); along > 0 {
-				sum += along * along / (1 + slope*slope)
-			}
+			pixel := gx.Index(a.fromChest(int(d+0.5)), bounds.Min.Y+y)
+			inward := max(slope*float64(gy.V[pixel])-float64(gx.V[pixel]), 0)
+			sum += inward * inward / (1 + slope*slope)
 			n++
 		}
-		return sum / max(n, 1), sum / max(n, 1) * math.Pow(n*float64(step), 0.25)
+		mean = sum / max(n, 1)
+		return mean, mean * math.Sqrt(math.Sqrt(n*float64(step)))
 	}
 	best := 0.0
 	try := func(e muscleEdge, step int) {
@@ -63,16 +64,22 @@ func findMuscle(p plane.Plane, a anatomy, mm float64) (edge muscleEdge, found bo
 			best, edge = merit, e
 		}
 	}
+	// First try straight edges on a grid, at every third row.
 	for width := 8 / mm; width < min(90/mm, float64(bounds.Dx())); width += 2 / mm {
 		for height := 25 / mm; height < 0.9*float64(bounds.Dy()); height *= 1.05 {
 			try(muscleEdge{width, height, 0}, 3)
 		}
 	}
+	// Then move the best one to the best of its 27 neighbours, by ever smaller steps.
 	best = 0
 	for _, size := range []float64{2 / mm, 2 / mm, 1 / mm, 1 / mm, 0.5 / mm} {
 		from := edge
 		for k := range 27 {
-			try(muscleEdge{from.width + size*float64(k%3-1), from.height + 3*size*float64(k/3%3-1), from.bow + size*float64(k/9-1)}, 1)
+			try(muscleEdge{
+				width:  from.width + size*float64(k%3-1),
+				height: from.height + 3*size*float64(k/3%3-1),
+				bow:    from.bow + size*float64(k/9-1),
+			}, 1)
 		}
 	}
 	mean, _ := support(edge, 1)

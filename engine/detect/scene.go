@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/internal/plane"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
@@ -40,8 +41,8 @@ func (c search) readScene(ctx context.Context, films *mammogram.Films, i int) (*
 	half := whole.grey.Half()
 	inverted := looksInverted(half, 2*whole.mm)
 	if inverted {
-		negate(whole.grey)
-		negate(half)
+		whole.grey.Scale(-1)
+		half.Scale(-1)
 	}
 	a, err := findBreast(half, 2*whole.mm)
 	if err == nil {
@@ -55,9 +56,7 @@ func (c search) readScene(ctx context.Context, films *mammogram.Films, i int) (*
 	s.left, s.top = float64(2*box.Min.X), float64(2*box.Min.Y)
 	s.coarse, s.grey = s.coarser(2), whole.grey.Window(2*box.Min.X, 2*box.Min.Y, 2*box.Dx(), 2*box.Dy())
 	s.anatomy.film = a.film.Sub(box.Min)
-	s.anatomy.breast = plane.MaskOf(box.Dx(), box.Dy(), func(k int) bool {
-		return a.breast.At(box.Min.X+k%box.Dx(), box.Min.Y+k/box.Dx())
-	})
+	s.anatomy.breast = a.breast.Window(box)
 	s.edge = s.anatomy.breast.Not().Distance()
 	c.display.process(s)
 	s.findSkin()
@@ -73,45 +72,46 @@ func (c search) readScene(ctx context.Context, films *mammogram.Films, i int) (*
 
 // darkenAir gives the air beyond the skin the level 0, wherever the display had it.
 func (s *scene) darkenAir() {
-	for y := range s.grey.H {
-		row, skin := s.grey.Row(y), s.skin.Row(y/2)
-		for x := range row {
-			if skin[x/2] == 0 {
-				row[x] = 0
-			}
-		}
+	for _, air := range s.skin.Above(0).Not().Runs() {
+		clear(s.grey.Row(2 * air.Y)[2*air.Left : 2*air.Right])
+		clear(s.grey.Row(2*air.Y + 1)[2*air.Left : 2*air.Right])
 	}
 }
 
 // findSkin tells the skin from the film's edge, while the levels are still the file's.
 func (s *scene) findSkin() {
-	const filmEdge = 4 // pixels; thick tissue that ends this near the film's edge was cut off
+	const (
+		filmEdge = 4   // pixels; thick tissue that ends this near the film's edge was cut off
+		thick    = 0.4 // of the way from air to typical tissue
+	)
 	a := s.anatomy
-	outside, inner, half := a.breast.Not(), a.film.Inset(filmEdge), s.grey.Half()
-	thin := float32(a.air + 0.4*(a.tissue-a.air))
-	s.skin = plane.MaskOf(outside.W, outside.H, func(i int) bool {
-		x, y := i%outside.W, i/outside.W
-		if !outside.V[i] || image.Pt(x, y).In(inner) {
-			return outside.V[i]
+	inner, half := a.film.Inset(filmEdge), s.grey.Half()
+	thin := float32(a.air + thick*(a.tissue-a.air))
+	air := a.breast.Not()
+	for _, run := range air.Runs() {
+		for x := run.Left; x < run.Right; x++ {
+			if !image.Pt(x, run.Y).In(inner) {
+				nearestX, nearestY := min(max(x, inner.Min.X), inner.Max.X), min(max(run.Y, inner.Min.Y), inner.Max.Y)
+				air.Row(run.Y)[x] = half.At(nearestX, nearestY) < thin
+			}
 		}
-		return half.At(min(max(x, inner.Min.X), inner.Max.X), min(max(y, inner.Min.Y), inner.Max.Y)) < thin
-	}).Distance()
+	}
+	s.skin = air.Distance()
 }
 
+// measureDistances finds the muscle, and turns the distances into millimetres.
 func (s *scene) measureDistances(view string) {
-	a, mm := s.anatomy, s.coarse.mm
-	s.muscle = plane.New(s.edge.W, s.edge.H)
-	edge, found := muscleEdge{}, false
+	mm := float32(s.coarse.mm)
+	s.edge.Scale(mm)
+	s.skin.Scale(mm)
+	var muscle muscleEdge
 	if view != "CC" {
-		edge, found = findMuscle(s.grey.Half(), a, mm)
+		muscle, s.hasMuscle = findMuscle(s.grey.Half(), s.anatomy, s.coarse.mm)
 	}
-	if s.hasMuscle = found; found {
-		s.muscle = edge.distances(a)
-	}
-	for i := range s.edge.V {
-		s.edge.V[i], s.skin.V[i], s.muscle.V[i] = s.edge.V[i]*float32(mm), s.skin.V[i]*float32(mm), s.muscle.V[i]*float32(mm)
-		if !found {
-			s.muscle.V[i] = farMM
-		}
+	if s.hasMuscle {
+		s.muscle = muscle.distances(s.anatomy)
+		s.muscle.Scale(mm)
+	} else {
+		s.muscle = plane.Plane{W: s.edge.W, H: s.edge.H, V: slices.Repeat([]float32{farMM}, len(s.edge.V))}
 	}
 }

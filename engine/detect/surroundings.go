@@ -45,14 +45,14 @@ type surroundings struct {
 }
 
 func newSurroundings(v *survey, rings []plane.Plane) *surroundings {
-	const insetMM, quantiles = 4, 21
+	const quantiles = 21
 	c := &surroundings{survey: v, rings: rings, grey: v.grey.Half().Blur(1), body: v.silhouette()}
-	level, done := v.smooth.Half(), 0.0
+	level, done := v.half, 0.0
 	for _, mm := range blobScalesMM() {
 		level = level.Blur(math.Sqrt(mm*mm-done*done) / v.coarse.mm)
 		c.blurred, done = append(c.blurred, level), mm
 	}
-	tissue, shares := v.tissue(insetMM), make([]float64, quantiles)
+	tissue, shares := v.tissue(), make([]float64, quantiles)
 	for k := range shares {
 		shares[k] = float64(k) / (quantiles - 1)
 	}
@@ -70,8 +70,15 @@ func (c *survey) typicalLines(tissue plane.Mask) (strengths [2]float64) {
 }
 
 // tissue returns the breast without its rim and its muscle.
-func (s *scene) tissue(insetMM float32) plane.Mask {
-	return plane.MaskOf(s.edge.W, s.edge.H, func(i int) bool { return s.edge.V[i] > insetMM && s.muscle.V[i] > 0 })
+func (s *scene) tissue() plane.Mask {
+	const rimMM = 4
+	tissue := s.edge.Above(rimMM)
+	for i, distance := range s.muscle.V {
+		if distance <= 0 {
+			tissue.V[i] = false
+		}
+	}
+	return tissue
 }
 
 // depth returns how far a coarse pixel is from the muscle's edge or, if there is none, from the chest wall.
@@ -220,6 +227,7 @@ func (c *survey) texture(m *measurements, p *polar, typical [2]float64) {
 			var count, strength, alongX, alongY, radial float64
 			for a := range rays {
 				edge := float64(p.edge[a]) * p.step
+				cos2, sin2 := p.cos[2*a%rays], p.sin[2*a%rays]
 				from := [...]float64{0.15 * edge, 0.85 * edge, edge + 2/c.mm}[z]
 				to := [...]float64{0.75 * edge, edge + 2/c.mm, edge + 10/c.mm}[z]
 				for k := range 4 {
@@ -228,11 +236,12 @@ func (c *survey) texture(m *measurements, p *polar, typical [2]float64) {
 					if c.edge.At(i/2, j/2) < 1 {
 						continue
 					}
-					size := float64(lines.strength.At(i, j))
-					dx, dy := size*float64(lines.x.At(i, j)), size*float64(lines.y.At(i, j))
+					pixel := lines.strength.Index(i, j)
+					size := float64(lines.strength.V[pixel])
+					dx, dy := size*float64(lines.x.V[pixel]), size*float64(lines.y.V[pixel])
 					count, strength = count+1, strength+size
 					alongX, alongY = alongX+dx, alongY+dy
-					radial -= dx*p.cos[2*a%rays] + dy*p.sin[2*a%rays]
+					radial -= dx*cos2 + dy*sin2
 				}
 			}
 			count, strength = count+1, strength+typical[l]

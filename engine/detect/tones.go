@@ -65,8 +65,9 @@ func (a *anatomy) withoutGamma(p plane.Plane, mm float64) (_ plane.Plane, noise 
 	const leastPower, mostPower, faintest = 0.15, 1.2, 1e-4
 	onFilm := plane.NewMask(p.W, p.H)
 	for y := a.film.Min.Y; y < a.film.Max.Y; y++ {
-		for x := a.film.Min.X; x < a.film.Max.X; x++ {
-			onFilm.V[y*p.W+x] = true
+		row := onFilm.Row(y)[a.film.Min.X:a.film.Max.X]
+		for x := range row {
+			row[x] = true
 		}
 	}
 	levels := p.Quantiles(onFilm, 0.01, 0.05, 0.98)
@@ -98,12 +99,6 @@ func (a *anatomy) withoutGamma(p plane.Plane, mm float64) (_ plane.Plane, noise 
 	return out, math.Pow((limit-a.air)/span, power)
 }
 
-func negate(p plane.Plane) {
-	for i, v := range p.V {
-		p.V[i] = -v
-	}
-}
-
 // looksInverted reports whether the air is brighter than the breast. Air is the smoothest
 // part of an image, and fills more of its margin than of its middle. Both signs must agree.
 func looksInverted(p plane.Plane, mm float64) bool {
@@ -120,9 +115,9 @@ func looksInverted(p plane.Plane, mm float64) bool {
 		for i := range grid.Dx() {
 			var quarters [4]float32
 			for y := range side {
-				for x, v := range p.Row(j*side + y)[i*side:][:side] {
-					quarters[2*(2*y/side)+2*x/side] += v
-				}
+				row, quarter := p.Row(j*side + y)[i*side:][:side], 2*(2*y/side)
+				quarters[quarter] += sumOf(row[:side/2])
+				quarters[quarter+1] += sumOf(row[side/2:])
 			}
 			level := quarters[0] + quarters[1] + quarters[2] + quarters[3]
 			roughness := slices.Max(quarters[:]) - slices.Min(quarters[:])
@@ -147,6 +142,13 @@ func looksInverted(p plane.Plane, mm float64) bool {
 		}
 	}
 	return len(rough) > 0 && chanceAbove(smooth, rough) > 0.75 && chanceAbove(margin, middle) > 0.4
+}
+
+func sumOf(values []float32) (sum float32) {
+	for _, v := range values {
+		sum += v
+	}
+	return sum
 }
 
 // chanceAbove returns the chance that one of a exceeds one of b, with ties as halves. It sorts b.

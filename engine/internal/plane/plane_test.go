@@ -2,6 +2,7 @@ package plane
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/cadxlab/cadxlab/internal/seed"
@@ -25,7 +26,8 @@ func near(t *testing.T, what string, got, want, within float64) {
 func TestDistanceAndDilationMatchExhaustiveSearch(t *testing.T) {
 	for trial := range 30 {
 		random := seed.New(trial, "mask")
-		m := MaskOf(1+random.IntN(20), 1+random.IntN(20), func(i int) bool { return i == 0 || random.IntN(trial+2) == 0 })
+		sparse := func(i int) bool { return i == 0 || random.IntN(trial+2) == 0 }
+		m := MaskOf(1+random.IntN(20), 1+random.IntN(20), sparse)
 		radius := float64(trial) / 4
 		dilated := m.Dilate(radius)
 		for i, got := range m.Distance().V {
@@ -89,5 +91,55 @@ func TestRegionsHolesAndOutlines(t *testing.T) {
 	}
 	if xs, ys := m.Outline(); len(xs) != 12 || xs[0] != 0 || ys[0] != -0.5 {
 		t.Errorf("the outline is %v, %v", xs, ys)
+	}
+}
+
+func TestQuantilesMatchSorting(t *testing.T) {
+	random := seed.New(1, "levels")
+	p := surface(90, 80, func(_, _ float64) float64 { return random.NormFloat64() })
+	for share, step := range map[float64]int{0.2: 1, 0.7: 2, 1: 3} { // of 7,200 pixels, at most 3,000 are sampled
+		m := MaskOf(p.W, p.H, func(int) bool { return random.Float64() < share })
+		var sample []float64
+		seen := 0
+		for i, in := range m.V {
+			if in {
+				if seen++; seen%step == 0 {
+					sample = append(sample, float64(p.V[i]))
+				}
+			}
+		}
+		slices.Sort(sample)
+		want := []float64{sample[0], sample[len(sample)/2], sample[len(sample)-1]}
+		if got := p.Quantiles(m, 0, 0.5, 1); !slices.Equal(got, want) {
+			t.Errorf("of a share of %v, the quantiles are %v, want %v", share, got, want)
+		}
+	}
+}
+
+// Spreading each pixel's least label to its neighbours, until nothing changes, finds the regions too.
+func TestRegionsMatchLabelPropagation(t *testing.T) {
+	for trial := range 30 {
+		random := seed.New(trial, "regions")
+		m := MaskOf(1+random.IntN(25), 1+random.IntN(12), func(int) bool { return random.IntN(30) < trial })
+		label := make([]int32, len(m.V))
+		for i := range label {
+			label[i] = int32(i)
+		}
+		for range len(m.V) {
+			for k := range 9 * len(m.V) {
+				i := k / 9
+				if x, y := i%m.W+k%3-1, i/m.W+k/3%3-1; m.V[i] && m.At(x, y) {
+					label[i] = min(label[i], label[y*m.W+x])
+				}
+			}
+		}
+		count := 0
+		for _, region := range m.Regions() {
+			count += len(region)
+			if slices.ContainsFunc(region, func(i int32) bool { return !m.V[i] || label[i] != region[0] }) {
+				t.Fatalf("trial %d has the wrong region %v", trial, region)
+			}
+		}
+		near(t, "the pixels in regions", float64(count), float64(m.Count()), 0)
 	}
 }

@@ -65,7 +65,9 @@ func (r *Resampler) Add(row []float32) {
 			}
 			out[x] = total
 		}
-		r.spare, r.open, r.done = append(r.spare, sum), r.open[1:], r.done+1
+		r.spare = append(r.spare, sum)
+		r.open = r.open[1:]
+		r.done++
 	}
 }
 

@@ -69,12 +69,13 @@ func searchBits(p Path, random *rand.Rand, d digest) {
 }
 
 func rasterBits(p Path, random *rand.Rand, d digest) {
-	gx, gy := uniform[float32](random, 400), uniform[float32](random, 400)
-	dst := make([]float32, Lanes+random.IntN(90))
+	gx, gy := uniform[float32](random, 600), uniform[float32](random, 600)
+	dst := make([]float32, Lanes+random.IntN(200))
 	p.Taps(dst, gx, []int32{0, 7, 7, 299}, gy[:4])
 	d.add(widen(dst)...)
-	gx[150+random.IntN(Lanes)] = float32(math.NaN())
-	p.Diameter(dst, gx, gy, 150, [3]int{-150, 3, 0}, [2]float32{0.6, -0.8})
+	p.Ring(dst, gx, gy, 150, testDiameters())
+	d.add(widen(dst)...)
+	p.Normalize(dst, gy, gx, 0.1)
 	d.add(widen(dst)...)
 }
 

@@ -17,10 +17,24 @@ func (p Path) taps32Routine(dst *float32, src *float32, offsets *int32, weights 
 }
 
 //go:noescape
-func diameterAVX2(dst *float32, gx *float32, gy *float32, offsets *[3]int, weights *[2]float32, n int)
+func taps64AVX2(dst *float32, src *float32, offsets *int32, weights *float32, count int, n int)
 
-func (p Path) diameterRoutine(dst *float32, gx *float32, gy *float32, offsets *[3]int, weights *[2]float32, n int) {
-	diameterAVX2(dst, gx, gy, offsets, weights, n)
+func (p Path) taps64Routine(dst *float32, src *float32, offsets *int32, weights *float32, count int, n int) {
+	taps64AVX2(dst, src, offsets, weights, count, n)
+}
+
+//go:noescape
+func normalizeAVX2(x *float32, y *float32, size *float32, least *float32, n int)
+
+func (p Path) normalizeRoutine(x *float32, y *float32, size *float32, least *float32, n int) {
+	normalizeAVX2(x, y, size, least, n)
+}
+
+//go:noescape
+func ringAVX2(dst *float32, gx *float32, gy *float32, diameters *int, bytes int, share *float32, n int)
+
+func (p Path) ringRoutine(dst *float32, gx *float32, gy *float32, diameters *int, bytes int, share *float32, n int) {
+	ringAVX2(dst, gx, gy, diameters, bytes, share, n)
 }
 
 //go:noescape

@@ -7,26 +7,26 @@
 TEXT ·taps8AVX2(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
-	MOVQ count+32(FP), DX
-	MOVQ offsets+16(FP), BX
-	MOVQ weights+24(FP), SI
+	MOVQ offsets+16(FP), DX
+	MOVQ weights+24(FP), BX
+	MOVQ count+32(FP), SI
 	MOVQ n+40(FP), R8
 	SUBQ $0x08, R8
 	XORQ DI, DI
 
 block:
-	VXORPS Y1, Y1, Y1
-	LEAQ   (CX)(DI*4), R10
-	XORQ   R9, R9
+	VXORPS Y0, Y0, Y0
+	LEAQ   (CX)(DI*4), R9
+	XORL   R10, R10
 
 tap:
-	MOVLQSX      (BX)(R9*4), R11
-	VBROADCASTSS (SI)(R9*4), Y0
-	VFMADD231PS  (R10)(R11*4), Y0, Y1
-	INCQ         R9
-	CMPQ         R9, DX
+	MOVLQSX      (DX)(R10*4), R11
+	VBROADCASTSS (BX)(R10*4), Y1
+	VFMADD231PS  (R9)(R11*4), Y1, Y0
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, SI
 	JLT          tap
-	VMOVUPS      Y1, (AX)(DI*4)
+	VMOVUPS      Y0, (AX)(DI*4)
 	CMPQ         DI, R8
 	JEQ          done
 	ADDQ         $0x08, DI
@@ -43,35 +43,35 @@ done:
 TEXT ·taps32AVX2(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
-	MOVQ count+32(FP), DX
-	MOVQ offsets+16(FP), BX
-	MOVQ weights+24(FP), SI
+	MOVQ offsets+16(FP), DX
+	MOVQ weights+24(FP), BX
+	MOVQ count+32(FP), SI
 	MOVQ n+40(FP), R8
 	SUBQ $0x20, R8
 	XORQ DI, DI
 
 block:
+	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	LEAQ   (CX)(DI*4), R10
-	XORQ   R9, R9
+	LEAQ   (CX)(DI*4), R9
+	XORL   R10, R10
 
 tap:
-	MOVLQSX      (BX)(R9*4), R11
-	VBROADCASTSS (SI)(R9*4), Y0
-	VFMADD231PS  (R10)(R11*4), Y0, Y1
-	VFMADD231PS  32(R10)(R11*4), Y0, Y2
-	VFMADD231PS  64(R10)(R11*4), Y0, Y3
-	VFMADD231PS  96(R10)(R11*4), Y0, Y4
-	INCQ         R9
-	CMPQ         R9, DX
+	MOVLQSX      (DX)(R10*4), R11
+	VBROADCASTSS (BX)(R10*4), Y4
+	VFMADD231PS  (R9)(R11*4), Y4, Y0
+	VFMADD231PS  32(R9)(R11*4), Y4, Y1
+	VFMADD231PS  64(R9)(R11*4), Y4, Y2
+	VFMADD231PS  96(R9)(R11*4), Y4, Y3
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, SI
 	JLT          tap
-	VMOVUPS      Y1, (AX)(DI*4)
-	VMOVUPS      Y2, 32(AX)(DI*4)
-	VMOVUPS      Y3, 64(AX)(DI*4)
-	VMOVUPS      Y4, 96(AX)(DI*4)
+	VMOVUPS      Y0, (AX)(DI*4)
+	VMOVUPS      Y1, 32(AX)(DI*4)
+	VMOVUPS      Y2, 64(AX)(DI*4)
+	VMOVUPS      Y3, 96(AX)(DI*4)
 	CMPQ         DI, R8
 	JEQ          done
 	ADDQ         $0x20, DI
@@ -83,61 +83,186 @@ done:
 	VZEROUPPER
 	RET
 
-// func diameterAVX2(dst *float32, gx *float32, gy *float32, offsets *[3]int, weights *[2]float32, n int)
+// func taps64AVX2(dst *float32, src *float32, offsets *int32, weights *float32, count int, n int)
 // Requires: AVX, CMOV, FMA3
-TEXT ·diameterAVX2(SB), NOSPLIT, $0-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         gx+8(FP), CX
-	MOVQ         gy+16(FP), DX
-	MOVQ         offsets+24(FP), BX
-	MOVQ         weights+32(FP), SI
-	VBROADCASTSS (SI), Y0
-	VBROADCASTSS 4(SI), Y1
-	MOVQ         n+40(FP), DI
-	SUBQ         $0x08, DI
-	XORQ         SI, SI
+TEXT ·taps64AVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ offsets+16(FP), DX
+	MOVQ weights+24(FP), BX
+	MOVQ count+32(FP), SI
+	MOVQ n+40(FP), R8
+	SUBQ $0x40, R8
+	XORQ DI, DI
 
 block:
-	MOVQ        SI, R8
-	ADDQ        (BX), R8
-	VMULPS      (CX)(R8*4), Y0, Y2
-	VFMADD231PS (DX)(R8*4), Y1, Y2
-	MOVQ        SI, R8
-	ADDQ        8(BX), R8
-	VMULPS      (CX)(R8*4), Y0, Y3
-	VFMADD231PS (DX)(R8*4), Y1, Y3
-	VMAXPS      Y2, Y3, Y3
-	MOVQ        SI, R8
-	ADDQ        16(BX), R8
-	VMULPS      (CX)(R8*4), Y0, Y2
-	VFMADD231PS (DX)(R8*4), Y1, Y2
-	VMAXPS      Y3, Y2, Y2
-	MOVQ        SI, R8
-	SUBQ        (BX), R8
-	VMULPS      (CX)(R8*4), Y0, Y3
-	VFMADD231PS (DX)(R8*4), Y1, Y3
-	MOVQ        SI, R8
-	SUBQ        8(BX), R8
-	VMULPS      (CX)(R8*4), Y0, Y4
-	VFMADD231PS (DX)(R8*4), Y1, Y4
-	VMINPS      Y3, Y4, Y4
-	MOVQ        SI, R8
-	SUBQ        16(BX), R8
-	VMULPS      (CX)(R8*4), Y0, Y3
-	VFMADD231PS (DX)(R8*4), Y1, Y3
-	VMINPS      Y4, Y3, Y3
-	VSUBPS      Y3, Y2, Y2
-	VMOVUPS     Y2, (AX)(SI*4)
-	CMPQ        SI, DI
-	JEQ         done
-	ADDQ        $0x08, SI
-	CMPQ        SI, DI
-	CMOVQGT     DI, SI
-	JMP         block
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	LEAQ   (CX)(DI*4), R9
+	XORL   R10, R10
+
+tap:
+	MOVLQSX      (DX)(R10*4), R11
+	VBROADCASTSS (BX)(R10*4), Y8
+	VFMADD231PS  (R9)(R11*4), Y8, Y0
+	VFMADD231PS  32(R9)(R11*4), Y8, Y1
+	VFMADD231PS  64(R9)(R11*4), Y8, Y2
+	VFMADD231PS  96(R9)(R11*4), Y8, Y3
+	VFMADD231PS  128(R9)(R11*4), Y8, Y4
+	VFMADD231PS  160(R9)(R11*4), Y8, Y5
+	VFMADD231PS  192(R9)(R11*4), Y8, Y6
+	VFMADD231PS  224(R9)(R11*4), Y8, Y7
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, SI
+	JLT          tap
+	VMOVUPS      Y0, (AX)(DI*4)
+	VMOVUPS      Y1, 32(AX)(DI*4)
+	VMOVUPS      Y2, 64(AX)(DI*4)
+	VMOVUPS      Y3, 96(AX)(DI*4)
+	VMOVUPS      Y4, 128(AX)(DI*4)
+	VMOVUPS      Y5, 160(AX)(DI*4)
+	VMOVUPS      Y6, 192(AX)(DI*4)
+	VMOVUPS      Y7, 224(AX)(DI*4)
+	CMPQ         DI, R8
+	JEQ          done
+	ADDQ         $0x40, DI
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	JMP          block
 
 done:
 	VZEROUPPER
 	RET
+
+// func normalizeAVX2(x *float32, y *float32, size *float32, least *float32, n int)
+// Requires: AVX, CMOV
+TEXT ·normalizeAVX2(SB), NOSPLIT, $0-40
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         size+16(FP), DX
+	MOVQ         least+24(FP), BX
+	VBROADCASTSS (BX), Y0
+	MOVQ         n+32(FP), SI
+	SUBQ         $0x08, SI
+	XORQ         BX, BX
+
+block:
+	VMOVUPS (AX)(BX*4), Y1
+	VMOVUPS (CX)(BX*4), Y2
+	VMULPS  Y1, Y1, Y3
+	VMULPS  Y2, Y2, Y4
+	VADDPS  Y4, Y3, Y3
+	VSQRTPS Y3, Y3
+	VADDPS  Y0, Y3, Y3
+	VDIVPS  Y3, Y1, Y1
+	VMOVUPS Y1, (AX)(BX*4)
+	VDIVPS  Y3, Y2, Y1
+	VMOVUPS Y1, (CX)(BX*4)
+	VMOVUPS Y3, (DX)(BX*4)
+	CMPQ    BX, SI
+	JEQ     done
+	ADDQ    $0x08, BX
+	CMPQ    BX, SI
+	CMOVQGT SI, BX
+	JMP     block
+
+done:
+	VZEROUPPER
+	RET
+
+// func ringAVX2(dst *float32, gx *float32, gy *float32, diameters *int, bytes int, share *float32, n int)
+// Requires: AVX, CMOV, FMA3
+TEXT ·ringAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst+0(FP), AX
+	MOVQ         gx+8(FP), CX
+	MOVQ         gy+16(FP), DX
+	MOVQ         diameters+24(FP), BX
+	MOVQ         bytes+32(FP), SI
+	MOVQ         share+40(FP), DI
+	VBROADCASTSS (DI), Y0
+	MOVQ         n+48(FP), R8
+	SUBQ         $0x08, R8
+	XORQ         DI, DI
+
+block:
+	VBROADCASTSS lanes00000000<>+0(SB), Y1
+	VBROADCASTSS lanes00000000<>+0(SB), Y2
+	XORL         R9, R9
+
+diameter:
+	MOVQ         BX, R10
+	ADDQ         R9, R10
+	VBROADCASTSS 24(R10), Y3
+	VBROADCASTSS 28(R10), Y4
+	MOVQ         DI, R11
+	ADDQ         (R10), R11
+	VMULPS       (CX)(R11*4), Y3, Y5
+	VFMADD231PS  (DX)(R11*4), Y4, Y5
+	MOVQ         DI, R11
+	ADDQ         8(R10), R11
+	VMULPS       (CX)(R11*4), Y3, Y6
+	VFMADD231PS  (DX)(R11*4), Y4, Y6
+	VMAXPS       Y5, Y6, Y5
+	MOVQ         DI, R11
+	ADDQ         16(R10), R11
+	VMULPS       (CX)(R11*4), Y3, Y6
+	VFMADD231PS  (DX)(R11*4), Y4, Y6
+	VMAXPS       Y5, Y6, Y5
+	MOVQ         DI, R11
+	SUBQ         (R10), R11
+	VMULPS       (CX)(R11*4), Y3, Y6
+	VFMADD231PS  (DX)(R11*4), Y4, Y6
+	MOVQ         DI, R11
+	SUBQ         8(R10), R11
+	VMULPS       (CX)(R11*4), Y3, Y7
+	VFMADD231PS  (DX)(R11*4), Y4, Y7
+	VMINPS       Y6, Y7, Y6
+	MOVQ         DI, R11
+	SUBQ         16(R10), R11
+	VMULPS       (CX)(R11*4), Y3, Y3
+	VFMADD231PS  (DX)(R11*4), Y4, Y3
+	VMINPS       Y6, Y3, Y3
+	VSUBPS       Y3, Y5, Y3
+	VADDPS       Y3, Y1, Y1
+	VFMADD231PS  Y3, Y3, Y2
+	ADDQ         $0x00000020, R9
+	CMPQ         R9, SI
+	JLT          diameter
+	VMULPS       Y0, Y1, Y1
+	VMULPS       Y0, Y2, Y2
+	VMULPS       Y1, Y1, Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS lanes00000000<>+0(SB), Y3
+	VMAXPS       Y3, Y2, Y2
+	VSQRTPS      Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (AX)(DI*4)
+	CMPQ         DI, R8
+	JEQ          done
+	ADDQ         $0x08, DI
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	JMP          block
+
+done:
+	VZEROUPPER
+	RET
+
+DATA lanes00000000<>+0(SB)/8, $0x0000000000000000
+DATA lanes00000000<>+8(SB)/8, $0x0000000000000000
+DATA lanes00000000<>+16(SB)/8, $0x0000000000000000
+DATA lanes00000000<>+24(SB)/8, $0x0000000000000000
+DATA lanes00000000<>+32(SB)/8, $0x0000000000000000
+DATA lanes00000000<>+40(SB)/8, $0x0000000000000000
+DATA lanes00000000<>+48(SB)/8, $0x0000000000000000
+DATA lanes00000000<>+56(SB)/8, $0x0000000000000000
+GLOBL lanes00000000<>(SB), RODATA|NOPTR, $64
 
 // func constrainAVX2(dst *int32, grey *float32, window *int32, scale *float32, n int)
 // Requires: AVX, AVX2

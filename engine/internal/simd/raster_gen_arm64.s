@@ -6,9 +6,9 @@
 TEXT ·taps8NEON(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	MOVD count+32(FP), R2
-	MOVD offsets+16(FP), R3
-	MOVD weights+24(FP), R4
+	MOVD offsets+16(FP), R2
+	MOVD weights+24(FP), R3
+	MOVD count+32(FP), R4
 	MOVD n+40(FP), R5
 	SUB $8, R5
 	MOVD $0, R6
@@ -20,16 +20,16 @@ block:
 	MOVD $0, R8
 
 tap:
-	ADD R8<<2, R3, R9
+	ADD R8<<2, R2, R9
 	MOVW 0(R9), R9
-	ADD R8<<2, R4, R10
+	ADD R8<<2, R3, R10
 	FMOVS 0(R10), F2
 	ADD R9<<2, R7, R9
 	FLDPQ 0(R9), (F3, F4)
 	WORD $0x4f821060 // fmla V0.4s, V3.4s, V2.s[0]
 	WORD $0x4f821081 // fmla V1.4s, V4.4s, V2.s[0]
 	ADD $1, R8
-	CMP R2, R8
+	CMP R4, R8
 	BLT tap
 	ADD R6<<2, R0, R7
 	FSTPQ (F0, F1), 0(R7)
@@ -47,9 +47,9 @@ done:
 TEXT ·taps32NEON(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	MOVD count+32(FP), R2
-	MOVD offsets+16(FP), R3
-	MOVD weights+24(FP), R4
+	MOVD offsets+16(FP), R2
+	MOVD weights+24(FP), R3
+	MOVD count+32(FP), R4
 	MOVD n+40(FP), R5
 	SUB $32, R5
 	MOVD $0, R6
@@ -67,9 +67,9 @@ block:
 	MOVD $0, R8
 
 tap:
-	ADD R8<<2, R3, R9
+	ADD R8<<2, R2, R9
 	MOVW 0(R9), R9
-	ADD R8<<2, R4, R10
+	ADD R8<<2, R3, R10
 	FMOVS 0(R10), F8
 	ADD R9<<2, R7, R9
 	FLDPQ 0(R9), (F9, F10)
@@ -85,7 +85,7 @@ tap:
 	WORD $0x4f881126 // fmla V6.4s, V9.4s, V8.s[0]
 	WORD $0x4f881147 // fmla V7.4s, V10.4s, V8.s[0]
 	ADD $1, R8
-	CMP R2, R8
+	CMP R4, R8
 	BLT tap
 	ADD R6<<2, R0, R7
 	FSTPQ (F0, F1), 0(R7)
@@ -102,111 +102,273 @@ tap:
 done:
 	RET
 
-// func diameterNEON(dst *float32, gx *float32, gy *float32, offsets *[3]int, weights *[2]float32, n int)
-TEXT ·diameterNEON(SB), NOSPLIT, $0-48
+// func taps64NEON(dst *float32, src *float32, offsets *int32, weights *float32, count int, n int)
+TEXT ·taps64NEON(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
-	MOVD gx+8(FP), R1
-	MOVD gy+16(FP), R2
-	MOVD offsets+24(FP), R3
-	MOVD weights+32(FP), R4
-	VLD1R (R4), [V0.S4]
-	FMOVS 4(R4), F1
-	MOVD n+40(FP), R4
-	SUB $8, R4
-	MOVD $0, R5
+	MOVD src+8(FP), R1
+	MOVD offsets+16(FP), R2
+	MOVD weights+24(FP), R3
+	MOVD count+32(FP), R4
+	MOVD n+40(FP), R5
+	SUB $64, R5
+	MOVD $0, R6
 
 block:
-	MOVD R5, R6
-	MOVD 0(R3), R7
-	ADD R7, R6
+	WORD $0x6e201c00 // eor V0.16b, V0.16b, V0.16b
+	WORD $0x6e211c21 // eor V1.16b, V1.16b, V1.16b
+	WORD $0x6e221c42 // eor V2.16b, V2.16b, V2.16b
+	WORD $0x6e231c63 // eor V3.16b, V3.16b, V3.16b
+	WORD $0x6e241c84 // eor V4.16b, V4.16b, V4.16b
+	WORD $0x6e251ca5 // eor V5.16b, V5.16b, V5.16b
+	WORD $0x6e261cc6 // eor V6.16b, V6.16b, V6.16b
+	WORD $0x6e271ce7 // eor V7.16b, V7.16b, V7.16b
+	WORD $0x6e281d08 // eor V8.16b, V8.16b, V8.16b
+	WORD $0x6e291d29 // eor V9.16b, V9.16b, V9.16b
+	WORD $0x6e2a1d4a // eor V10.16b, V10.16b, V10.16b
+	WORD $0x6e2b1d6b // eor V11.16b, V11.16b, V11.16b
+	WORD $0x6e2c1d8c // eor V12.16b, V12.16b, V12.16b
+	WORD $0x6e2d1dad // eor V13.16b, V13.16b, V13.16b
+	WORD $0x6e2e1dce // eor V14.16b, V14.16b, V14.16b
+	WORD $0x6e2f1def // eor V15.16b, V15.16b, V15.16b
 	ADD R6<<2, R1, R7
-	FLDPQ 0(R7), (F2, F3)
-	WORD $0x6e22dc02 // fmul V2.4s, V0.4s, V2.4s
-	WORD $0x6e23dc03 // fmul V3.4s, V0.4s, V3.4s
-	ADD R6<<2, R2, R6
-	FLDPQ 0(R6), (F4, F5)
-	WORD $0x4f811082 // fmla V2.4s, V4.4s, V1.s[0]
-	WORD $0x4f8110a3 // fmla V3.4s, V5.4s, V1.s[0]
-	MOVD R5, R6
-	MOVD 8(R3), R7
-	ADD R7, R6
-	ADD R6<<2, R1, R7
-	FLDPQ 0(R7), (F4, F5)
-	WORD $0x6e24dc04 // fmul V4.4s, V0.4s, V4.4s
-	WORD $0x6e25dc05 // fmul V5.4s, V0.4s, V5.4s
-	ADD R6<<2, R2, R6
-	FLDPQ 0(R6), (F6, F7)
-	WORD $0x4f8110c4 // fmla V4.4s, V6.4s, V1.s[0]
-	WORD $0x4f8110e5 // fmla V5.4s, V7.4s, V1.s[0]
-	WORD $0x6ea2e486 // fcmgt V6.4s, V4.4s, V2.4s
-	WORD $0x6e621c86 // bsl V6.16b, V4.16b, V2.16b
-	WORD $0x6ea3e4a2 // fcmgt V2.4s, V5.4s, V3.4s
-	WORD $0x6e631ca2 // bsl V2.16b, V5.16b, V3.16b
-	MOVD R5, R6
-	MOVD 16(R3), R7
-	ADD R7, R6
-	ADD R6<<2, R1, R7
-	FLDPQ 0(R7), (F3, F4)
-	WORD $0x6e23dc03 // fmul V3.4s, V0.4s, V3.4s
-	WORD $0x6e24dc04 // fmul V4.4s, V0.4s, V4.4s
-	ADD R6<<2, R2, R6
-	FLDPQ 0(R6), (F5, F7)
-	WORD $0x4f8110a3 // fmla V3.4s, V5.4s, V1.s[0]
-	WORD $0x4f8110e4 // fmla V4.4s, V7.4s, V1.s[0]
-	WORD $0x6ea6e465 // fcmgt V5.4s, V3.4s, V6.4s
-	WORD $0x6e661c65 // bsl V5.16b, V3.16b, V6.16b
-	WORD $0x6ea2e483 // fcmgt V3.4s, V4.4s, V2.4s
-	WORD $0x6e621c83 // bsl V3.16b, V4.16b, V2.16b
-	MOVD R5, R6
-	MOVD 0(R3), R7
-	SUB R7, R6
-	ADD R6<<2, R1, R7
-	FLDPQ 0(R7), (F2, F4)
-	WORD $0x6e22dc02 // fmul V2.4s, V0.4s, V2.4s
-	WORD $0x6e24dc04 // fmul V4.4s, V0.4s, V4.4s
-	ADD R6<<2, R2, R6
-	FLDPQ 0(R6), (F6, F7)
-	WORD $0x4f8110c2 // fmla V2.4s, V6.4s, V1.s[0]
-	WORD $0x4f8110e4 // fmla V4.4s, V7.4s, V1.s[0]
-	MOVD R5, R6
-	MOVD 8(R3), R7
-	SUB R7, R6
-	ADD R6<<2, R1, R7
-	FLDPQ 0(R7), (F6, F7)
-	WORD $0x6e26dc06 // fmul V6.4s, V0.4s, V6.4s
-	WORD $0x6e27dc07 // fmul V7.4s, V0.4s, V7.4s
-	ADD R6<<2, R2, R6
-	FLDPQ 0(R6), (F8, F9)
-	WORD $0x4f811106 // fmla V6.4s, V8.4s, V1.s[0]
-	WORD $0x4f811127 // fmla V7.4s, V9.4s, V1.s[0]
-	WORD $0x6ea6e448 // fcmgt V8.4s, V2.4s, V6.4s
-	WORD $0x6e621cc8 // bsl V8.16b, V6.16b, V2.16b
-	WORD $0x6ea7e482 // fcmgt V2.4s, V4.4s, V7.4s
-	WORD $0x6e641ce2 // bsl V2.16b, V7.16b, V4.16b
-	MOVD R5, R6
-	MOVD 16(R3), R7
-	SUB R7, R6
-	ADD R6<<2, R1, R7
-	FLDPQ 0(R7), (F4, F6)
-	WORD $0x6e24dc04 // fmul V4.4s, V0.4s, V4.4s
-	WORD $0x6e26dc06 // fmul V6.4s, V0.4s, V6.4s
-	ADD R6<<2, R2, R6
-	FLDPQ 0(R6), (F7, F9)
-	WORD $0x4f8110e4 // fmla V4.4s, V7.4s, V1.s[0]
-	WORD $0x4f811126 // fmla V6.4s, V9.4s, V1.s[0]
-	WORD $0x6ea4e507 // fcmgt V7.4s, V8.4s, V4.4s
-	WORD $0x6e681c87 // bsl V7.16b, V4.16b, V8.16b
-	WORD $0x6ea6e444 // fcmgt V4.4s, V2.4s, V6.4s
-	WORD $0x6e621cc4 // bsl V4.16b, V6.16b, V2.16b
-	WORD $0x4ea7d4a5 // fsub V5.4s, V5.4s, V7.4s
-	WORD $0x4ea4d463 // fsub V3.4s, V3.4s, V4.4s
-	ADD R5<<2, R0, R6
-	FSTPQ (F5, F3), 0(R6)
-	CMP R4, R5
+	MOVD $0, R8
+
+tap:
+	ADD R8<<2, R2, R9
+	MOVW 0(R9), R9
+	ADD R8<<2, R3, R10
+	FMOVS 0(R10), F16
+	ADD R9<<2, R7, R9
+	FLDPQ 0(R9), (F17, F18)
+	WORD $0x4f901220 // fmla V0.4s, V17.4s, V16.s[0]
+	WORD $0x4f901241 // fmla V1.4s, V18.4s, V16.s[0]
+	FLDPQ 32(R9), (F17, F18)
+	WORD $0x4f901222 // fmla V2.4s, V17.4s, V16.s[0]
+	WORD $0x4f901243 // fmla V3.4s, V18.4s, V16.s[0]
+	FLDPQ 64(R9), (F17, F18)
+	WORD $0x4f901224 // fmla V4.4s, V17.4s, V16.s[0]
+	WORD $0x4f901245 // fmla V5.4s, V18.4s, V16.s[0]
+	FLDPQ 96(R9), (F17, F18)
+	WORD $0x4f901226 // fmla V6.4s, V17.4s, V16.s[0]
+	WORD $0x4f901247 // fmla V7.4s, V18.4s, V16.s[0]
+	FLDPQ 128(R9), (F17, F18)
+	WORD $0x4f901228 // fmla V8.4s, V17.4s, V16.s[0]
+	WORD $0x4f901249 // fmla V9.4s, V18.4s, V16.s[0]
+	FLDPQ 160(R9), (F17, F18)
+	WORD $0x4f90122a // fmla V10.4s, V17.4s, V16.s[0]
+	WORD $0x4f90124b // fmla V11.4s, V18.4s, V16.s[0]
+	FLDPQ 192(R9), (F17, F18)
+	WORD $0x4f90122c // fmla V12.4s, V17.4s, V16.s[0]
+	WORD $0x4f90124d // fmla V13.4s, V18.4s, V16.s[0]
+	FLDPQ 224(R9), (F17, F18)
+	WORD $0x4f90122e // fmla V14.4s, V17.4s, V16.s[0]
+	WORD $0x4f90124f // fmla V15.4s, V18.4s, V16.s[0]
+	ADD $1, R8
+	CMP R4, R8
+	BLT tap
+	ADD R6<<2, R0, R7
+	FSTPQ (F0, F1), 0(R7)
+	FSTPQ (F2, F3), 32(R7)
+	FSTPQ (F4, F5), 64(R7)
+	FSTPQ (F6, F7), 96(R7)
+	FSTPQ (F8, F9), 128(R7)
+	FSTPQ (F10, F11), 160(R7)
+	FSTPQ (F12, F13), 192(R7)
+	FSTPQ (F14, F15), 224(R7)
+	CMP R5, R6
 	BEQ done
-	ADD $8, R5
-	CMP R4, R5
-	CSEL GT, R4, R5, R5
+	ADD $64, R6
+	CMP R5, R6
+	CSEL GT, R5, R6, R6
+	B block
+
+done:
+	RET
+
+// func normalizeNEON(x *float32, y *float32, size *float32, least *float32, n int)
+TEXT ·normalizeNEON(SB), NOSPLIT, $0-40
+	MOVD x+0(FP), R0
+	MOVD y+8(FP), R1
+	MOVD size+16(FP), R2
+	MOVD least+24(FP), R3
+	VLD1R (R3), [V0.S4]
+	MOVD n+32(FP), R3
+	SUB $8, R3
+	MOVD $0, R4
+
+block:
+	ADD R4<<2, R0, R5
+	FLDPQ 0(R5), (F1, F2)
+	ADD R4<<2, R1, R6
+	FLDPQ 0(R6), (F3, F4)
+	WORD $0x6e21dc25 // fmul V5.4s, V1.4s, V1.4s
+	WORD $0x6e22dc46 // fmul V6.4s, V2.4s, V2.4s
+	WORD $0x6e23dc67 // fmul V7.4s, V3.4s, V3.4s
+	WORD $0x6e24dc88 // fmul V8.4s, V4.4s, V4.4s
+	WORD $0x4e27d4a5 // fadd V5.4s, V5.4s, V7.4s
+	WORD $0x4e28d4c6 // fadd V6.4s, V6.4s, V8.4s
+	WORD $0x6ea1f8a5 // fsqrt V5.4s, V5.4s
+	WORD $0x6ea1f8c6 // fsqrt V6.4s, V6.4s
+	WORD $0x4e20d4a5 // fadd V5.4s, V5.4s, V0.4s
+	WORD $0x4e20d4c6 // fadd V6.4s, V6.4s, V0.4s
+	WORD $0x6e25fc21 // fdiv V1.4s, V1.4s, V5.4s
+	WORD $0x6e26fc42 // fdiv V2.4s, V2.4s, V6.4s
+	FSTPQ (F1, F2), 0(R5)
+	WORD $0x6e25fc61 // fdiv V1.4s, V3.4s, V5.4s
+	WORD $0x6e26fc82 // fdiv V2.4s, V4.4s, V6.4s
+	FSTPQ (F1, F2), 0(R6)
+	ADD R4<<2, R2, R5
+	FSTPQ (F5, F6), 0(R5)
+	CMP R3, R4
+	BEQ done
+	ADD $8, R4
+	CMP R3, R4
+	CSEL GT, R3, R4, R4
+	B block
+
+done:
+	RET
+
+// func ringNEON(dst *float32, gx *float32, gy *float32, diameters *int, bytes int, share *float32, n int)
+TEXT ·ringNEON(SB), NOSPLIT, $0-56
+	MOVD $constants<>(SB), R0
+	MOVD dst+0(FP), R1
+	MOVD gx+8(FP), R2
+	MOVD gy+16(FP), R3
+	MOVD diameters+24(FP), R4
+	MOVD bytes+32(FP), R5
+	MOVD share+40(FP), R6
+	VLD1R (R6), [V0.S4]
+	MOVD n+48(FP), R6
+	SUB $8, R6
+	MOVD $0, R7
+
+block:
+	FLDPQ 0(R0), (F1, F2)
+	FLDPQ 0(R0), (F3, F4)
+	MOVD $0, R8
+
+diameter:
+	MOVD R4, R9
+	ADD R8, R9
+	ADD $24, R9, R10
+	VLD1R (R10), [V5.S4]
+	FMOVS 28(R9), F6
+	MOVD R7, R10
+	MOVD 0(R9), R11
+	ADD R11, R10
+	ADD R10<<2, R2, R11
+	FLDPQ 0(R11), (F7, F8)
+	WORD $0x6e27dca7 // fmul V7.4s, V5.4s, V7.4s
+	WORD $0x6e28dca8 // fmul V8.4s, V5.4s, V8.4s
+	ADD R10<<2, R3, R10
+	FLDPQ 0(R10), (F9, F10)
+	WORD $0x4f861127 // fmla V7.4s, V9.4s, V6.s[0]
+	WORD $0x4f861148 // fmla V8.4s, V10.4s, V6.s[0]
+	MOVD R7, R10
+	MOVD 8(R9), R11
+	ADD R11, R10
+	ADD R10<<2, R2, R11
+	FLDPQ 0(R11), (F9, F10)
+	WORD $0x6e29dca9 // fmul V9.4s, V5.4s, V9.4s
+	WORD $0x6e2adcaa // fmul V10.4s, V5.4s, V10.4s
+	ADD R10<<2, R3, R10
+	FLDPQ 0(R10), (F11, F12)
+	WORD $0x4f861169 // fmla V9.4s, V11.4s, V6.s[0]
+	WORD $0x4f86118a // fmla V10.4s, V12.4s, V6.s[0]
+	WORD $0x6ea7e52b // fcmgt V11.4s, V9.4s, V7.4s
+	WORD $0x6e671d2b // bsl V11.16b, V9.16b, V7.16b
+	WORD $0x6ea8e547 // fcmgt V7.4s, V10.4s, V8.4s
+	WORD $0x6e681d47 // bsl V7.16b, V10.16b, V8.16b
+	MOVD R7, R10
+	MOVD 16(R9), R11
+	ADD R11, R10
+	ADD R10<<2, R2, R11
+	FLDPQ 0(R11), (F8, F9)
+	WORD $0x6e28dca8 // fmul V8.4s, V5.4s, V8.4s
+	WORD $0x6e29dca9 // fmul V9.4s, V5.4s, V9.4s
+	ADD R10<<2, R3, R10
+	FLDPQ 0(R10), (F10, F12)
+	WORD $0x4f861148 // fmla V8.4s, V10.4s, V6.s[0]
+	WORD $0x4f861189 // fmla V9.4s, V12.4s, V6.s[0]
+	WORD $0x6eabe50a // fcmgt V10.4s, V8.4s, V11.4s
+	WORD $0x6e6b1d0a // bsl V10.16b, V8.16b, V11.16b
+	WORD $0x6ea7e528 // fcmgt V8.4s, V9.4s, V7.4s
+	WORD $0x6e671d28 // bsl V8.16b, V9.16b, V7.16b
+	MOVD R7, R10
+	MOVD 0(R9), R11
+	SUB R11, R10
+	ADD R10<<2, R2, R11
+	FLDPQ 0(R11), (F7, F9)
+	WORD $0x6e27dca7 // fmul V7.4s, V5.4s, V7.4s
+	WORD $0x6e29dca9 // fmul V9.4s, V5.4s, V9.4s
+	ADD R10<<2, R3, R10
+	FLDPQ 0(R10), (F11, F12)
+	WORD $0x4f861167 // fmla V7.4s, V11.4s, V6.s[0]
+	WORD $0x4f861189 // fmla V9.4s, V12.4s, V6.s[0]
+	MOVD R7, R10
+	MOVD 8(R9), R11
+	SUB R11, R10
+	ADD R10<<2, R2, R11
+	FLDPQ 0(R11), (F11, F12)
+	WORD $0x6e2bdcab // fmul V11.4s, V5.4s, V11.4s
+	WORD $0x6e2cdcac // fmul V12.4s, V5.4s, V12.4s
+	ADD R10<<2, R3, R10
+	FLDPQ 0(R10), (F13, F14)
+	WORD $0x4f8611ab // fmla V11.4s, V13.4s, V6.s[0]
+	WORD $0x4f8611cc // fmla V12.4s, V14.4s, V6.s[0]
+	WORD $0x6eabe4ed // fcmgt V13.4s, V7.4s, V11.4s
+	WORD $0x6e671d6d // bsl V13.16b, V11.16b, V7.16b
+	WORD $0x6eace527 // fcmgt V7.4s, V9.4s, V12.4s
+	WORD $0x6e691d87 // bsl V7.16b, V12.16b, V9.16b
+	MOVD R7, R10
+	MOVD 16(R9), R9
+	SUB R9, R10
+	ADD R10<<2, R2, R9
+	FLDPQ 0(R9), (F9, F11)
+	WORD $0x6e29dca9 // fmul V9.4s, V5.4s, V9.4s
+	WORD $0x6e2bdca5 // fmul V5.4s, V5.4s, V11.4s
+	ADD R10<<2, R3, R9
+	FLDPQ 0(R9), (F11, F12)
+	WORD $0x4f861169 // fmla V9.4s, V11.4s, V6.s[0]
+	WORD $0x4f861185 // fmla V5.4s, V12.4s, V6.s[0]
+	WORD $0x6ea9e5a6 // fcmgt V6.4s, V13.4s, V9.4s
+	WORD $0x6e6d1d26 // bsl V6.16b, V9.16b, V13.16b
+	WORD $0x6ea5e4e9 // fcmgt V9.4s, V7.4s, V5.4s
+	WORD $0x6e671ca9 // bsl V9.16b, V5.16b, V7.16b
+	WORD $0x4ea6d545 // fsub V5.4s, V10.4s, V6.4s
+	WORD $0x4ea9d506 // fsub V6.4s, V8.4s, V9.4s
+	WORD $0x4e25d421 // fadd V1.4s, V1.4s, V5.4s
+	WORD $0x4e26d442 // fadd V2.4s, V2.4s, V6.4s
+	WORD $0x4e25cca3 // fmla V3.4s, V5.4s, V5.4s
+	WORD $0x4e26ccc4 // fmla V4.4s, V6.4s, V6.4s
+	ADD $32, R8
+	CMP R5, R8
+	BLT diameter
+	WORD $0x6e20dc21 // fmul V1.4s, V1.4s, V0.4s
+	WORD $0x6e20dc42 // fmul V2.4s, V2.4s, V0.4s
+	WORD $0x6e20dc63 // fmul V3.4s, V3.4s, V0.4s
+	WORD $0x6e20dc84 // fmul V4.4s, V4.4s, V0.4s
+	WORD $0x6e21dc25 // fmul V5.4s, V1.4s, V1.4s
+	WORD $0x6e22dc46 // fmul V6.4s, V2.4s, V2.4s
+	WORD $0x4ea5d463 // fsub V3.4s, V3.4s, V5.4s
+	WORD $0x4ea6d484 // fsub V4.4s, V4.4s, V6.4s
+	FMOVQ 0(R0), F5
+	WORD $0x6ea5e466 // fcmgt V6.4s, V3.4s, V5.4s
+	WORD $0x6e651c66 // bsl V6.16b, V3.16b, V5.16b
+	WORD $0x6ea5e483 // fcmgt V3.4s, V4.4s, V5.4s
+	WORD $0x6e651c83 // bsl V3.16b, V4.16b, V5.16b
+	WORD $0x6ea1f8c4 // fsqrt V4.4s, V6.4s
+	WORD $0x6ea1f863 // fsqrt V3.4s, V3.4s
+	WORD $0x4ea4d421 // fsub V1.4s, V1.4s, V4.4s
+	WORD $0x4ea3d442 // fsub V2.4s, V2.4s, V3.4s
+	ADD R7<<2, R1, R8
+	FSTPQ (F1, F2), 0(R8)
+	CMP R6, R7
+	BEQ done
+	ADD $8, R7
+	CMP R6, R7
+	CSEL GT, R6, R7, R7
 	B block
 
 done:
@@ -494,3 +656,9 @@ pixel:
 	SUBS $1, R8
 	BNE pixel
 	RET
+
+DATA constants<>+0(SB)/8, $0x0000000000000000
+DATA constants<>+8(SB)/8, $0x0000000000000000
+DATA constants<>+16(SB)/8, $0x0000000000000000
+DATA constants<>+24(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $32

@@ -12,7 +12,15 @@ func (p Path) taps32Routine(dst *float32, src *float32, offsets *int32, weights 
 	panic("simd: this path has no such routine")
 }
 
-func (p Path) diameterRoutine(dst *float32, gx *float32, gy *float32, offsets *[3]int, weights *[2]float32, n int) {
+func (p Path) taps64Routine(dst *float32, src *float32, offsets *int32, weights *float32, count int, n int) {
+	panic("simd: this path has no such routine")
+}
+
+func (p Path) normalizeRoutine(x *float32, y *float32, size *float32, least *float32, n int) {
+	panic("simd: this path has no such routine")
+}
+
+func (p Path) ringRoutine(dst *float32, gx *float32, gy *float32, diameters *int, bytes int, share *float32, n int) {
 	panic("simd: this path has no such routine")
 }
 

@@ -13,10 +13,14 @@ import (
 
 const lanes = 8
 
+func avx2() vec.ISA { return vec.ISAs()[0] }
+
 func main() {
 	taps("taps8AVX2", 1)
 	taps("taps32AVX2", 4)
-	diameter()
+	taps("taps64AVX2", 8)
+	normalize()
+	ring()
 	constrain()
 	spread()
 	margins()
@@ -42,60 +46,87 @@ func blocks(width int, body func(i reg.Register)) {
 	RET()
 }
 
+// taps keeps several vectors of sums, so that one multiplication need not wait for the one before.
 func taps(name string, vectors int) {
 	TEXT(name, NOSPLIT, "func(dst, src *float32, offsets *int32, weights *float32, count, n int)")
 	Pragma("noescape")
-	dst, src, count := Load(Param("dst"), GP64()), Load(Param("src"), GP64()), Load(Param("count"), GP64())
-	offsets, weights := Load(Param("offsets"), GP64()), Load(Param("weights"), GP64())
+	dst, src := vec.Arg("dst"), vec.Arg("src")
+	offsets, weights := vec.Arg("offsets"), vec.Arg("weights")
+	count := vec.Arg("count")
 	blocks(vectors*lanes, func(i reg.Register) {
-		sums, k, base, offset, weight := make([]reg.VecVirtual, vectors), GP64(), GP64(), GP64(), YMM()
+		sums := make([]reg.VecVirtual, vectors)
 		for v := range sums {
 			sums[v] = YMM()
 			VXORPS(sums[v], sums[v], sums[v])
 		}
-		LEAQ(Mem{Base: src, Index: i, Scale: 4}, base)
-		XORQ(k, k)
-		Label("tap")
-		MOVLQSX(Mem{Base: offsets, Index: k, Scale: 4}, offset)
-		VBROADCASTSS(Mem{Base: weights, Index: k, Scale: 4}, weight)
+		base := GP64()
+		LEAQ(vec.At(src, i, 0), base)
+		vec.Loop("tap", count, 1, func(k reg.Register) {
+			offset := GP64()
+			MOVLQSX(vec.At(offsets, k, 0), offset)
+			weight := avx2().Broadcast(vec.At(weights, k, 0))
+			for v, sum := range sums {
+				VFMADD231PS(vec.At(base, offset, lanes*v), weight, sum)
+			}
+		})
 		for v, sum := range sums {
-			VFMADD231PS(Mem{Base: base, Index: offset, Scale: 4, Disp: 4 * lanes * v}, weight, sum)
-		}
-		INCQ(k)
-		CMPQ(k, count)
-		JLT(LabelRef("tap"))
-		for v, sum := range sums {
-			VMOVUPS(sum, Mem{Base: dst, Index: i, Scale: 4, Disp: 4 * lanes * v})
+			VMOVUPS(sum, vec.At(dst, i, lanes*v))
 		}
 	})
 }
 
-func diameter() {
-	TEXT("diameterAVX2", NOSPLIT, "func(dst, gx, gy *float32, offsets *[3]int, weights *[2]float32, n int)")
-	Pragma("noescape")
-	dst, gx, gy := Load(Param("dst"), GP64()), Load(Param("gx"), GP64()), Load(Param("gy"), GP64())
-	offsets, weights, wx, wy := Load(Param("offsets"), GP64()), Load(Param("weights"), GP64()), YMM(), YMM()
-	VBROADCASTSS(Mem{Base: weights}, wx)
-	VBROADCASTSS(Mem{Base: weights, Disp: 4}, wy)
+// normalize works in place, so its blocks cannot overlap: n is a multiple of lanes.
+func normalize() {
+	v := avx2()
+	v.Func("normalize", "func(x, y, size, least *float32, n int)")
+	xs, ys := vec.Arg("x"), vec.Arg("y")
+	sizes := vec.Arg("size")
+	least := v.Broadcast(Mem{Base: vec.Arg("least")})
 	blocks(lanes, func(i reg.Register) {
-		extreme := func(move, keep func(...Op)) reg.VecVirtual {
-			var best reg.VecVirtual
-			for k := range 3 {
-				at, value := GP64(), YMM()
-				MOVQ(i, at)
-				move(Mem{Base: offsets, Disp: 8 * k}, at)
-				VMULPS(Mem{Base: gx, Index: at, Scale: 4}, wx, value)
-				VFMADD231PS(Mem{Base: gy, Index: at, Scale: 4}, wy, value)
-				if k > 0 {
-					keep(best, value, value)
+		x, y := v.Load(vec.At(xs, i, 0)), v.Load(vec.At(ys, i, 0))
+		size := v.Add(v.Sqrt(v.Add(v.Mul(x, x), v.Mul(y, y))), least)
+		VMOVUPS(v.Div(x, size), vec.At(xs, i, 0))
+		VMOVUPS(v.Div(y, size), vec.At(ys, i, 0))
+		VMOVUPS(size, vec.At(sizes, i, 0))
+	})
+}
+
+// The layout of simd.Diameter, in bytes.
+const inwardAt, diameterBytes = 24, 32
+
+func ring() {
+	v := avx2()
+	v.Func("ring", "func(dst, gx, gy *float32, diameters *int, bytes int, share *float32, n int)")
+	dst := vec.Arg("dst")
+	gx, gy := vec.Arg("gx"), vec.Arg("gy")
+	diameters, bytes := vec.Arg("diameters"), vec.Arg("bytes")
+	share := v.Broadcast(Mem{Base: vec.Arg("share")})
+	blocks(lanes, func(i reg.Register) {
+		sum, squares := v.Zero(), v.Zero()
+		vec.Loop("diameter", bytes, diameterBytes, func(d reg.Register) {
+			diameter := vec.Copy(diameters)
+			ADDQ(d, diameter)
+			inwardX := v.Broadcast(Mem{Base: diameter, Disp: inwardAt})
+			inwardY := v.Broadcast(Mem{Base: diameter, Disp: inwardAt + 4})
+			extreme := func(move func(offset, at Op), keep func(a, b Op) reg.VecVirtual) (best reg.VecVirtual) {
+				for k := range 3 {
+					at := vec.Copy(i)
+					move(Mem{Base: diameter, Disp: 8 * k}, at)
+					component := v.Mul(inwardX, vec.At(gx, at, 0))
+					VFMADD231PS(vec.At(gy, at, 0), inwardY, component)
+					if k > 0 {
+						component = keep(component, best)
+					}
+					best = component
 				}
-				best = value
+				return best
 			}
-			return best
-		}
-		ahead := extreme(func(o ...Op) { ADDQ(o[0], o[1]) }, VMAXPS)
-		behind := extreme(func(o ...Op) { SUBQ(o[0], o[1]) }, VMINPS)
-		VSUBPS(behind, ahead, ahead)
-		VMOVUPS(ahead, Mem{Base: dst, Index: i, Scale: 4})
+			agreement := v.Sub(extreme(ADDQ, v.Max), extreme(SUBQ, v.Min))
+			VADDPS(agreement, sum, sum)
+			VFMADD231PS(agreement, agreement, squares)
+		})
+		mean := v.Mul(sum, share)
+		variance := v.Max(v.Sub(v.Mul(squares, share), v.Mul(mean, mean)), v.Zero())
+		VMOVUPS(v.Sub(mean, v.Sqrt(variance)), vec.At(dst, i, 0))
 	})
 }
