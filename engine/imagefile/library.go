@@ -1,28 +1,17 @@
 package imagefile
 
 import (
-	"bufio"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
 	"image/color"
-	"image/png"
 	"io"
 	"math"
 	"strings"
 
 	"golang.org/x/image/tiff"
 )
-
-func openPNG(file *io.SectionReader) (encoded, error) {
-	configure := func(r io.Reader) (image.Config, error) { return png.DecodeConfig(bufio.NewReader(r)) }
-	image, err := openByLibrary(file, "PNG", configure, png.Decode)
-	if err != nil {
-		return encoded{}, err
-	}
-	return image, checkSize(file, image, 8*maxDeflateRatio)
-}
 
 func openTIFF(file *io.SectionReader, order binary.ByteOrder) (encoded, error) {
 	image, err := openByLibrary(file, "TIFF", tiff.DecodeConfig, tiff.Decode)
