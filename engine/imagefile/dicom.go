@@ -12,8 +12,6 @@ import (
 	"strings"
 
 	"github.com/suyashkumar/dicom/pkg/tag"
-
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
 const preambleBytes = 128
@@ -101,8 +99,12 @@ type sampleBits struct {
 
 // normalise drops the unused bits, and makes signed samples count from 0.
 func (b sampleBits) normalise(samples []uint16) {
-	if b.stored != b.allocated || b.sign != 0 {
-		simd.Best().Field(samples, uint16(b.shift), uint16(1<<b.stored-1), b.sign)
+	if b.stored == b.allocated && b.sign == 0 {
+		return
+	}
+	mask := uint16(1<<b.stored - 1)
+	for x, sample := range samples {
+		samples[x] = (sample>>(b.shift&15))&mask ^ b.sign
 	}
 }
 

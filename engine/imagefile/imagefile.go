@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
 	"github.com/cadxlab/cadxlab/internal/inputs"
 	"github.com/cadxlab/cadxlab/internal/memory"
 )
@@ -113,6 +112,13 @@ type encoded struct {
 	rows func(emit rowFunc) error
 }
 
+func (e *encoded) value(sample uint16) float64 {
+	if int(sample) < len(e.table) {
+		return float64(e.table[sample])
+	}
+	return e.offset + float64(e.scale*float64(sample))
+}
+
 // A rowFunc takes one row, which it may change but must not keep.
 type rowFunc func(samples []uint16) error
 
@@ -127,31 +133,15 @@ func pixelsOf[P Pixel](ctx context.Context, image encoded, buffer []P) ([]P, err
 		}
 		row := pixels[len(pixels):][:len(samples)]
 		pixels = pixels[:len(pixels)+len(samples)]
-		convert(row, samples, &image)
+		for x, sample := range samples {
+			row[x] = P(image.value(sample))
+		}
 		return ctx.Err()
 	})
 	if err == nil && len(pixels) != total {
 		err = errTruncated
 	}
 	return pixels, err
-}
-
-func convert[P Pixel](row []P, samples []uint16, image *encoded) {
-	if image.table != nil {
-		for x, sample := range samples {
-			row[x] = P(image.table[sample])
-		}
-		return
-	}
-	offset, scale := image.offset, image.scale
-	if narrow, ok := any(row).([]float32); ok {
-		simd.Best().Values(narrow, samples, offset, scale)
-		return
-	}
-	row = row[:len(samples)]
-	for x, sample := range samples {
-		row[x] = P(offset + float64(scale*float64(sample)))
-	}
 }
 
 func withImage(ctx context.Context, path string, use func(encoded) error) error {

@@ -1,23 +1,41 @@
 package imagefile
 
 import (
+	"encoding/binary"
 	"io"
-
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
 // A layout is how uncompressed samples are stored.
 type layout struct {
-	bytes     int // a sample: 1 or 2
+	bytes     int // per sample: 1 or 2
 	bigEndian bool
 }
 
 // unpack fills samples from the start of stored.
 func (l layout) unpack(samples []uint16, stored []byte) {
 	if l.bytes == 1 {
-		simd.Best().Widen8(samples, stored)
-	} else {
-		simd.Best().Widen16(samples, stored, l.bigEndian)
+		for x, sample := range stored[:len(samples)] {
+			samples[x] = uint16(sample)
+		}
+		return
+	}
+	// Four samples are read as one word, which takes half the time.
+	const lowBytes = 0x00ff_00ff_00ff_00ff
+	for len(samples) >= 4 && len(stored) >= 8 {
+		word := binary.LittleEndian.Uint64(stored)
+		if l.bigEndian {
+			word = (word&lowBytes)<<8 | (word>>8)&lowBytes
+		}
+		samples[0], samples[1] = uint16(word), uint16(word>>16)
+		samples[2], samples[3] = uint16(word>>32), uint16(word>>48)
+		samples, stored = samples[4:], stored[8:]
+	}
+	for x := range samples {
+		if l.bigEndian {
+			samples[x] = binary.BigEndian.Uint16(stored[2*x:])
+		} else {
+			samples[x] = binary.LittleEndian.Uint16(stored[2*x:])
+		}
 	}
 }
 

@@ -11,8 +11,15 @@ func Scan(ctx context.Context, path string, check func(Header) error, visit func
 			return err
 		}
 		row, seen := make([]float32, image.Width), 0
+		var values [1 << 16]float32
+		for sample := range values {
+			values[sample] = float32(image.value(uint16(sample)))
+		}
 		err := image.rows(func(samples []uint16) error {
-			convert(row, samples, &image)
+			row := row[:len(samples)]
+			for x, sample := range samples {
+				row[x] = values[sample]
+			}
 			seen++
 			visit(row)
 			return ctx.Err()
