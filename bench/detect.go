@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,121 +17,114 @@ import (
 )
 
 func detectWorkloads() []Workload {
-	candidates := func(method string) func(*B, *mammogram.Films) {
-		return func(b *B, f *mammogram.Films) { must(detect.FindCandidates(b.Ctx, f, detect.Options{Method: method})) }
-	}
-	whole := func(b *B, f *mammogram.Films) { must(detect.Detect(b.Ctx, f, detect.Options{})) }
 	return []Workload{
-		filmWorkload("detect/candidates", "first stage and all features", 0.2, 20, "candidates(films).Len()",
-			candidates("band")),
-		filmWorkload("detect/paper", "the paper's first stage and 40 features", 0.2, 20, `candidates(films, Detection{Method: "paper"}).Len()`, candidates("paper")),
-		filmWorkload("detect/whole", "all of detect", 0.2, 10, "detect(films).Len()", whole),
-		filmWorkload("detect/large", "all of detect", 0.05, 0, "detect(films).Len()", whole),
+		{
+			Name: "detect/whole", About: "read a mammogram with pixels of 0.2 mm, and detect masses",
+			Files: func(b *B) {
+				check(must(phantom.New(b.Ctx, 1, 4, phantom.Options{PixelMM: 0.2})).Export(b.Ctx, "study"))
+			},
+			Go: func(b *B) {
+				films := must(mammogram.Load(b.Ctx, "study/images", mammogram.Options{Truth: "study/truth.csv"}))
+				b.Time(func() { must(detect.Detect(b.Ctx, films, detect.Options{})) })
+			},
+			Setup: `films := loadImages("study/images", Images{Truth: "study/truth.csv"})`,
+			Cell:  "detect(films).Len()",
+			Peers: []Peer{Python("detect.py", "rgi")},
+		},
 		{Name: "detect/phantoms", About: "sensitivity on 200 phantoms", Long: true, Go: func(b *B) {
 			sensitivityStudy(b, must(phantom.New(b.Ctx, 200, 1, phantom.Options{})))
 		}},
 		{Name: "detect/cbis", About: "five folds of the CBIS-DDSM masses in $CBIS", Long: true, Go: cbisStudy},
-		{Name: "detect/mias", About: "sensitivity on the mini-MIAS images in $MIAS, beside the numba filter", Long: true, Go: miasStudy},
+		{Name: "detect/mias", About: "sensitivity on the mini-MIAS images in $MIAS", Long: true, Go: miasStudy},
 	}
 }
 
-// filmWorkload times a job on one PNG file, reading included. With a target, the
-// peer filters the same image.
-func filmWorkload(name, about string, pixelMM, target float64, cell string, job func(*B, *mammogram.Films)) Workload {
-	w := Workload{
-		Name: name, About: fmt.Sprintf("%s, one image of %v mm pixels", about, pixelMM), Target: target,
-		Files: func(b *B) { exportStudy(b, 1, pixelMM) },
-		Go: func(b *B) {
-			films := readStudy(b)
-			b.Time(func() { job(b, films) })
-		},
-		Setup: "films := " + loadStudy, Cell: cell,
+// dataFolder returns the folder that an environment variable names.
+func dataFolder(variable, content string) string {
+	folder := os.Getenv(variable)
+	if !filepath.IsAbs(folder) {
+		check(fmt.Errorf("set %s to the absolute path of a folder with %s", variable, content))
 	}
-	if target > 0 {
-		w.Peers = []Peer{Python("detect.py", "rgi", "n=5")}
-	}
-	return w
+	return folder
 }
 
-// sensitivityStudy prints each method's sensitivity, and returns the default's
-// candidates and cross-validated marks.
-func sensitivityStudy(b *B, films *mammogram.Films) (found, crossed *mammogram.Marks) {
-	b.Printf("%d images of %d patients, with %d masses. Sensitivity by lesion, with its 95%% interval, at so many false marks an image:\n", films.Len(), films.Patients(), films.Masses())
-	b.Printf("| marks | 0.5 | 1 | 2 | 4 | 16 |\n|---|---|---|---|---|---|")
-	row := func(name string, marks *mammogram.Marks) *mammogram.Marks {
-		curve, cells := must(froc.New(b.Ctx, marks, froc.Options{})), []string{name}
-		for _, at := range []float64{0.5, 1, 2, 4, 16} {
-			if e := must(curve.At(b.Ctx, at)); marks.Cap == 0 || at < float64(marks.Cap) {
-				cells = append(cells, fmt.Sprintf("%.0f%% (%.0f-%.0f)", 100*e.Value, 100*e.Low, 100*e.High))
-			} else {
-				cells = append(cells, "")
-			}
-		}
-		b.Printf("| %s |", strings.Join(cells, " | "))
-		return marks
+func loadMIAS(b *B) (films *mammogram.Films, folder string) {
+	folder = dataFolder("MIAS", "mini-MIAS images and their Info.txt")
+	return must(mammogram.Load(b.Ctx, folder, mammogram.Options{Truth: filepath.Join(folder, "Info.txt")})), folder
+}
+
+func loadCBIS(b *B) *mammogram.Films {
+	folder := dataFolder("CBIS", "images and truth.csv")
+	truth := mammogram.Options{Truth: filepath.Join(folder, "truth.csv")}
+	return must(mammogram.Load(b.Ctx, filepath.Join(folder, "images"), truth))
+}
+
+// sensitivityHeader starts a table of sensitivityRows.
+func sensitivityHeader(b *B, films *mammogram.Films) {
+	b.Printf("\n%d images of %d patients, with %d masses.", films.Len(), films.Patients(), films.Masses())
+	b.Printf("Sensitivity by lesion, with its 95%% interval, at so many false marks per image:\n")
+	b.Printf("| marks | 0.5 | 1 | 2 | 4 |\n|---|---|---|---|---|")
+}
+
+func sensitivityRow(b *B, name string, marks *mammogram.Marks) {
+	curve := must(froc.New(b.Ctx, marks, froc.Options{}))
+	cells := []string{name}
+	for _, at := range []float64{0.5, 1, 2, 4} {
+		e := must(curve.At(b.Ctx, at))
+		cells = append(cells, fmt.Sprintf("%.1f%% (%.0f-%.0f)", 100*e.Value, 100*e.Low, 100*e.High))
 	}
-	for _, method := range []string{"paper", "band"} {
-		trainer := func(ctx context.Context, f *mammogram.Films) (*detect.Detector, error) {
-			return detect.Train(ctx, f, detect.Training{Method: method})
-		}
-		found = row(method+", candidates", must(detect.FindCandidates(b.Ctx, films, detect.Options{Method: method})).AllMarks())
-		row(method+", bundled detector", must(detect.Detect(b.Ctx, films, detect.Options{Method: method})))
-		crossed = row(method+", five folds by patient", must(detect.Cross(b.Ctx, films, trainer, validate.CV{Folds: 5})))
+	b.Printf("| %s |", strings.Join(cells, " | "))
+}
+
+func fiveFolds(b *B, films *mammogram.Films, method string) *mammogram.Marks {
+	trainer := func(ctx context.Context, f *mammogram.Films) (*detect.Detector, error) {
+		return detect.Train(ctx, f, detect.Training{Method: method})
 	}
-	row("bilateral, candidates", must(detect.FindCandidates(b.Ctx, must(films.Paired()), detect.Options{Method: "bilateral"})).AllMarks())
+	return must(detect.Cross(b.Ctx, films, trainer, validate.CV{Folds: 5}))
+}
+
+func firstStage(b *B, films *mammogram.Films, method string) *mammogram.Marks {
+	return must(detect.FindCandidates(b.Ctx, films, detect.Options{Method: method})).AllMarks()
+}
+
+// sensitivityStudy prints each method's sensitivity, and each segmentation's overlap with the truth.
+func sensitivityStudy(b *B, films *mammogram.Films) {
+	sensitivityHeader(b, films)
+	for _, method := range []string{"band", "paper"} {
+		sensitivityRow(b, method+", candidates", firstStage(b, films, method))
+		sensitivityRow(b, method+", bundled detector", must(detect.Detect(b.Ctx, films, detect.Options{Method: method})))
+		sensitivityRow(b, method+", five folds by patient", fiveFolds(b, films, method))
+	}
+	sensitivityRow(b, "bilateral, candidates", firstStage(b, must(films.Paired()), "bilateral"))
 	b.Printf("\n| segmentation | mean overlap | lesions above 0.3 |\n|---|---|---|")
 	for _, method := range []string{"growing", "rgi", "probabilistic"} {
 		table := must(detect.SegmentLesions(b.Ctx, films, detect.Segmentation{Method: method}))
-		b.Printf("| %s | %.2f | %d of %d |", method, must(table.Mean("overlap")), must(table.Between("overlap", 0.3, 1)).Len(), table.Len())
+		good := must(table.Between("overlap", 0.3, 1))
+		b.Printf("| %s | %.2f | %d of %d |", method, must(table.Mean("overlap")), good.Len(), table.Len())
 	}
-	return found, crossed
 }
 
 // cbisStudy cross-validates detection, and then the diagnosis of the true masses.
 func cbisStudy(b *B) {
-	folder := os.Getenv("CBIS")
-	if !filepath.IsAbs(folder) {
-		check(errors.New("set CBIS to the absolute path of a folder with images and truth.csv"))
-	}
-	truth := mammogram.Options{Truth: filepath.Join(folder, "truth.csv")}
-	films := must(mammogram.Load(b.Ctx, filepath.Join(folder, "images"), truth))
-	trainer := func(ctx context.Context, f *mammogram.Films) (*detect.Detector, error) {
-		return detect.Train(ctx, f, detect.Training{})
-	}
-	folds := validate.CV{Folds: 5}
-	curve := must(froc.New(b.Ctx, must(detect.Cross(b.Ctx, films, trainer, folds)), froc.Options{}))
-	for _, at := range []float64{0.5, 1, 2} {
-		e := must(curve.At(b.Ctx, at))
-		b.Printf("At %v false marks per image: %.1f%% (%.0f-%.0f)", at, 100*e.Value, 100*e.Low, 100*e.High)
-	}
+	films := loadCBIS(b)
+	sensitivityHeader(b, films)
+	sensitivityRow(b, "five folds by patient", fiveFolds(b, films, "band"))
 	network := must(classifiers.Trainer("bann", classifiers.Settings{}))
 	lesions := must(detect.Measure(b.Ctx, films, detect.Measurement{}))
-	scores := must(validate.CrossValidate(b.Ctx, lesions, network, folds))
-	b.Printf("Malignant against benign: AUC %.3f", must(roc.NewContext(b.Ctx, scores, roc.Options{})).AUC)
+	scores := must(validate.CrossValidate(b.Ctx, lesions, network, validate.CV{Folds: 5}))
+	b.Printf("\nMalignant against benign: AUC %.3f", must(roc.NewContext(b.Ctx, scores, roc.Options{})).AUC)
 }
 
+// miasStudy also scores the numba filter, on the images that have masses.
 func miasStudy(b *B) {
-	folder := os.Getenv("MIAS")
-	if !filepath.IsAbs(folder) {
-		check(errors.New("set MIAS to the absolute path of a folder of mini-MIAS images with their Info.txt"))
-	}
-	films := must(mammogram.Load(b.Ctx, folder, mammogram.Options{Truth: filepath.Join(folder, "Info.txt")}))
-	found, crossed := sensitivityStudy(b, films)
-	withMasses := must(films.WithMasses())
+	films, folder := loadMIAS(b)
+	sensitivityStudy(b, films)
+	films = must(films.WithMasses())
 	output(b.run.command(filepath.Join(peersFolder(), "py/bin/python"), "-B", b.Path("bench/peers/detect.py"),
-		"marks", "folder="+folder, "names="+strings.Join(withMasses.Names(), ","), "out=peer.csv"))
-	b.Printf("\nOn the %d images with masses:\n", withMasses.Len())
-	b.Printf("| marks | false marks an image | ours | numba filter | paired gain (95%% interval) |\n|---|---|---|---|---|")
-	for _, c := range []struct {
-		name  string
-		marks *mammogram.Marks
-		at    float64
-	}{{"candidates", found, 16}, {"candidates", found, 2}, {"five folds by patient", crossed, 2}} {
-		peer := must(froc.LoadMarks(b.Ctx, "peer.csv", withMasses, froc.MarkTable{Origin: "top-left", MaxMarks: c.marks.Cap}))
-		ours, theirs := must(froc.New(b.Ctx, must(c.marks.Select(withMasses.Names()...)), froc.Options{})), must(froc.New(b.Ctx, peer, froc.Options{}))
-		gain := must(froc.Compare(b.Ctx, ours, theirs, roc.Comparison{At: c.at}))
-		b.Printf("| %s | %v | %.0f%% | %.0f%% | %.0f (%.0f to %.0f) |", c.name, c.at, 100*must(ours.Sensitivity(c.at)), 100*must(theirs.Sensitivity(c.at)), 100*gain.Difference, 100*gain.Low, 100*gain.High)
-	}
+		"marks", "folder="+folder, "names="+strings.Join(films.Names(), ","), "out=peer.csv"))
+	sensitivityHeader(b, films)
+	sensitivityRow(b, "band, candidates", firstStage(b, films, "band"))
+	sensitivityRow(b, "numba filter", must(froc.LoadMarks(b.Ctx, "peer.csv", films, froc.MarkTable{Origin: "top-left"})))
 }
 
 func init() { register(detectWorkloads) }

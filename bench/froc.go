@@ -14,15 +14,15 @@ import (
 )
 
 func frocWorkloads() []Workload {
-	return []Workload{
-		frocWorkload("small", 100), usual(2000, func(n int) Workload { return frocWorkload("large", n) }),
-		{Name: "froc/coverage", About: "how often intervals cover, and tests reject equal detectors", Long: true, Go: frocCoverage},
-	}
+	return []Workload{frocWorkload(2000), {
+		Name: "froc/coverage", About: "how often intervals cover, and tests reject equal detectors",
+		Long: true, Go: frocCoverage,
+	}}
 }
 
-func frocWorkload(name string, patients int) Workload {
+func frocWorkload(patients int) Workload {
 	return Workload{
-		Name: "froc/" + name, About: fmt.Sprintf("read, trace and resample 2,000 times: %d images", 2*patients),
+		Name: "froc/study", About: fmt.Sprintf("an FROC curve of %d images, with 2,000 resamples", 2*patients),
 		Files: func(*B) { writeRatings(twoDetectors(seed.New(1, "froc"), patients, 2.2)[0]) },
 		Go: func(b *B) {
 			var e froc.Estimate
@@ -34,7 +34,7 @@ func frocWorkload(name string, patients int) Workload {
 			b.Report("se", e.SE)
 		},
 		Cell:  `froc(loadRatings("marks.csv", "truth.csv")).At(1).Low`,
-		Peers: []Peer{Python("files.py", "froc")},
+		Peers: []Peer{Python("images.py", "froc")},
 	}
 }
 
@@ -55,7 +55,8 @@ func twoDetectors(random *rand.Rand, patients int, contrast float64) (marks [2]*
 			for k := range byImage {
 				var found []mammogram.Mark
 				if p%2 == 1 && random.Float64() < 0.98 {
-					found = append(found, mammogram.Mark{X: 10, Y: 10, Score: contrast + 0.8*conspicuity + 0.6*random.NormFloat64()})
+					score := contrast + 0.8*conspicuity + 0.6*random.NormFloat64()
+					found = append(found, mammogram.Mark{X: 10, Y: 10, Score: score})
 				}
 				for wait := random.ExpFloat64(); wait < 4*math.Exp(clutter/2); wait += random.ExpFloat64() {
 					found = append(found, mammogram.Mark{X: 50, Y: 50, Score: 0.3*clutter + random.NormFloat64()})
@@ -65,7 +66,10 @@ func twoDetectors(random *rand.Rand, patients int, contrast float64) (marks [2]*
 		}
 	}
 	described := mammogram.Describe(films)
-	return [2]*mammogram.Marks{must(mammogram.NewMarks(described, byImage[0], 0)), must(mammogram.NewMarks(described, byImage[1], 0))}
+	for k := range marks {
+		marks[k] = must(mammogram.NewMarks(described, byImage[k], 0))
+	}
+	return marks
 }
 
 func writeRatings(marks *mammogram.Marks) {
@@ -81,30 +85,43 @@ func writeRatings(marks *mammogram.Marks) {
 }
 
 func frocCoverage(b *B) {
-	const runs, resamples, rate = 2000, 200, 1
-	b.Printf("| patients with lesions | sensitivity | covered | weighted AFROC | covered | sensitivities differ | areas differ |\n|---|---|---|---|---|---|---|")
+	b.Printf("| patients with lesions | sensitivity | covered | weighted AFROC | covered " +
+		"| sensitivities differ | areas differ |\n|---|---|---|---|---|---|---|")
 	for _, contrast := range []float64{1.2, 2.5} {
-		population := must(froc.New(b.Ctx, twoDetectors(seed.New(0, "population"), 200_000, contrast)[0], froc.Options{}))
-		truths := []float64{must(population.Sensitivity(rate)), population.WeightedAFROC}
+		everyone := twoDetectors(seed.New(0, "population"), 200_000, contrast)[0]
+		population := must(froc.New(b.Ctx, everyone, froc.Options{}))
+		truths := [2]float64{must(population.Sensitivity(coverageRate)), population.WeightedAFROC}
 		for _, positives := range []int{30, 100} {
-			var covered, rejected [2]float64
-			for run := range runs {
-				marks := twoDetectors(seed.New(run, "coverage", positives), 2*positives, contrast)
-				first, second := must(froc.New(b.Ctx, marks[0], froc.Options{})), must(froc.New(b.Ctx, marks[1], froc.Options{}))
-				summary := must(must(first.Bootstrap(b.Ctx, resamples, run)).Summary(b.Ctx, rate))
-				lows, highs := must(summary.Column("low")), must(summary.Column("high"))
-				for k, at := range []float64{rate, 0} {
-					if lows[2*k] <= truths[k] && truths[k] <= highs[2*k] {
-						covered[k] += 100.0 / runs
-					}
-					if must(froc.Compare(b.Ctx, first, second, roc.Comparison{At: at, Count: resamples, Seed: run})).P < 0.05 {
-						rejected[k] += 100.0 / runs
-					}
-				}
-			}
-			b.Printf("| %d | %.2f | %.1f%% | %.2f | %.1f%% | %.1f%% | %.1f%% |", positives, truths[0], covered[0], truths[1], covered[1], rejected[0], rejected[1])
+			covered, rejected := frocStudies(b, positives, contrast, truths)
+			b.Printf("| %d | %.2f | %.1f%% | %.2f | %.1f%% | %.1f%% | %.1f%% |",
+				positives, truths[0], covered[0], truths[1], covered[1], rejected[0], rejected[1])
 		}
 	}
+}
+
+const coverageRate = 1 // false marks per image
+
+// frocStudies returns the percentages of simulated studies whose interval covers the truth, and whose
+// test rejects. Each pair is for the sensitivity, and then for the weighted AFROC area.
+func frocStudies(b *B, positives int, contrast float64, truths [2]float64) (covered, rejected [2]float64) {
+	const runs, resamples = 2000, 200
+	for run := range runs {
+		marks := twoDetectors(seed.New(run, "coverage", positives), 2*positives, contrast)
+		first := must(froc.New(b.Ctx, marks[0], froc.Options{}))
+		second := must(froc.New(b.Ctx, marks[1], froc.Options{}))
+		summary := must(must(first.Bootstrap(b.Ctx, resamples, run)).Summary(b.Ctx, coverageRate))
+		lows, highs := must(summary.Column("low")), must(summary.Column("high"))
+		for k, at := range []float64{coverageRate, 0} {
+			if lows[2*k] <= truths[k] && truths[k] <= highs[2*k] {
+				covered[k] += 100.0 / runs
+			}
+			test := must(froc.Compare(b.Ctx, first, second, roc.Comparison{At: at, Count: resamples, Seed: run}))
+			if test.P < 0.05 {
+				rejected[k] += 100.0 / runs
+			}
+		}
+	}
+	return covered, rejected
 }
 
 func init() { register(frocWorkloads) }

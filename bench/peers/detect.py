@@ -71,20 +71,11 @@ def rgi_filter(pixels: Raster, shrink: int = SHRINK) -> Raster:
     return index
 
 
-def first_image() -> Raster:
-    return imread(min(Path("study/images").glob("*.png"))) / 16
-
-
-def rgi(n: int) -> None:
-    """Times the filter on a 12-bit image of n pixels a millimetre, without reading or compiling."""
-    pixels = first_image()
+def rgi() -> None:
+    """Times the filter alone, without reading or compiling, on a 12-bit image with pixels of 0.2 mm."""
+    pixels = imread(min(Path("study/images").glob("*.png"))) / 16
     rgi_filter(np.pad(np.full((64, 64), 99.0), 8))
-    measure("numba RGI filter", lambda: rgi_filter(pixels, round(n * MM)))
-
-
-def outline(n: int) -> None:
-    pixels = first_image()
-    measure("scipy", lambda: find_breast(pixels, round(n * MM)))
+    measure("numba RGI filter", lambda: rgi_filter(pixels))
 
 
 def marks(folder: str, names: str, out: str) -> None:
@@ -99,4 +90,4 @@ def marks(folder: str, names: str, out: str) -> None:
 
 
 if __name__ == "__main__":
-    main(rgi, outline, marks)
+    main(rgi, marks)
