@@ -2,9 +2,13 @@
 
 Beside each stream goes a PGM file of what the same library decodes. It needs conda-forge's
 openjpeg, charls and imagecodecs. testdata/codecs is from a COUNT of 24 and a SIDE of 40.
+
+Both libraries read, but do not write, packed packet headers and restart markers. A further
+COUNT / 4 streams get those by rearranging what the libraries wrote.
 """
 
 import ctypes
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +19,7 @@ from numpy.typing import NDArray
 
 PREFIX = Path(sys.prefix)
 RATES = ["20,5,1", "8,3", "4.5"]
+LOSSLESS_RATES = {"8,3": "8,1", "4.5": "1"}  # as many layers, of which the last loses nothing
 RANDOM = np.random.default_rng(1)
 
 
@@ -67,7 +72,7 @@ def openjpeg(tool: str, source: Path, target: Path, *flags: str) -> bool:
 def jpeg2000(stem: Path, side: int) -> None:
     """Tries other options while OpenJPEG refuses them or, without their losses, fails its own round trip.
 
-    It fails that with a region of interest in bypass mode, and with tile-parts of an empty resolution.
+    It fails that with a region of interest in bypass mode, and with some tile-parts, from which it omits packets.
     """
     source, decoded = stem.with_name("source.pgm"), stem.with_name("decoded.pgm")
     while True:
@@ -75,7 +80,7 @@ def jpeg2000(stem: Path, side: int) -> None:
         pixels = picture(side, bits)
         write_pgm(source, pixels, bits)
         stream = stem.with_name(stem.name + ("-97" if "-I" in flags else "") + [".j2k", ".jp2"][pick(0, 1)])
-        lossless = [flag for flag in flags if flag not in {"-I", "-r", *RATES}]
+        lossless = [LOSSLESS_RATES.get(flag, flag) for flag in flags if flag != "-I"]
         stored = source.read_bytes().split(b"\n", 3)[3]
         usable = (
             openjpeg("opj_compress", source, stream, *lossless)
@@ -119,8 +124,72 @@ def jpegls(stem: Path, side: int) -> None:
     write_pgm(stem.with_suffix(".pgm"), imagecodecs.jpegls_decode(stream).reshape(pixels.shape), bits)
 
 
+def segment(marker: int, content: bytes) -> bytes:
+    return struct.pack(">HH", marker, len(content) + 2) + content
+
+
+def numbered_segments(marker: int, contents: list[bytes]) -> bytes:
+    return b"".join(segment(marker, bytes([k]) + content) for k, content in enumerate(contents))
+
+
+def packed_headers(stem: Path, side: int, in_main_header: bool) -> None:
+    """Moves the packet headers, which SOP and EPH markers enclose, into PPM or PPT segments (T.800, A.7.4)."""
+    sot, sop, eph, sod, eoc = (bytes([0xFF, code]) for code in (0x90, 0x91, 0x92, 0x93, 0xD9))
+    source, stream, bits = stem.with_suffix(".pgm"), stem.with_suffix(".j2k"), pick(8, 16)
+    write_pgm(source, picture(side, bits), bits)
+    flags = ["-n", "2", "-t", f"{pick(17, side)},{pick(17, side)}", "-r", RATES[0], "-SOP", "-EPH"]
+    if not openjpeg("opj_compress", source, stream, *flags):
+        return packed_headers(stem, side, in_main_header)
+    plain = stream.read_bytes()
+    start = plain.index(sot + b"\0\x0a")
+    main, rest = plain[:start], plain[start:]
+    parts, all_headers = b"", []
+    while rest != eoc:
+        (length,) = struct.unpack_from(">I", rest, 6)
+        headers, bodies = b"", b""
+        for packet in rest[14:length].split(sop + b"\0\4")[1:]:
+            header, body = packet[2:].split(eph, 1)
+            headers += header + eph
+            bodies += sop + b"\0\4" + packet[:2] + body
+        all_headers.append(struct.pack(">I", len(headers)) + headers)
+        half = len(headers) // 2
+        own = b"" if in_main_header else numbered_segments(0xFF61, [headers[:half], headers[half:]])
+        parts += rest[:6] + struct.pack(">I", 14 + len(own) + len(bodies)) + rest[10:12] + own + sod + bodies
+        rest = rest[length:]
+    if in_main_header:  # the first part's headers run on into a second segment
+        joined = b"".join(all_headers)
+        main += numbered_segments(0xFF60, [joined[:6], joined[6:]])
+    stream.write_bytes(main + parts + eoc)
+    if not np.array_equal(imagecodecs.jpeg2k_decode(stream.read_bytes()), imagecodecs.jpeg2k_decode(plain)):
+        raise RuntimeError(f"OpenJPEG reads {stream} as other pixels")
+    return None
+
+
+def restarts(stem: Path, side: int) -> None:
+    """Codes bands of rows as separate images, and joins their scans with restart markers (T.87, C.2.5)."""
+    bits, rows = [8, 16][pick(0, 1)], pick(1, 3)
+    pixels = np.tile(picture(side, bits), (3, 1)).astype("u1" if bits == 8 else "u2")
+    sos, scan_header = b"\xff\xda\0\x08", 10
+    whole = imagecodecs.jpegls_encode(pixels)
+    start = whole.index(sos)
+    stream = whole[:start] + segment(0xFFDD, struct.pack(">H", rows)) + whole[start : start + scan_header]
+    for number, top in enumerate(range(0, len(pixels), rows)):
+        band = imagecodecs.jpegls_encode(pixels[top : top + rows])
+        marker = 0xD0 + number % 8 if top + rows < len(pixels) else 0xD9
+        stream += band[band.index(sos) + scan_header : -2] + bytes([0xFF, marker])
+    if not np.array_equal(imagecodecs.jpegls_decode(stream).reshape(pixels.shape), pixels):
+        raise RuntimeError(f"CharLS reads {stem} as other pixels")
+    stem.with_suffix(".jls").write_bytes(stream)
+    write_pgm(stem.with_suffix(".pgm"), pixels, bits)
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir(exist_ok=True)
-    for number in range(int(sys.argv[2])):
-        (jpegls if number % 3 == 2 else jpeg2000)(folder / f"{number:02}", int(sys.argv[3]))
+    count, longest = int(sys.argv[2]), int(sys.argv[3])
+    for number in range(count):
+        (jpegls if number % 3 == 2 else jpeg2000)(folder / f"{number:02}", longest)
+    for number in range(count // 12):
+        packed_headers(folder / f"ppm-{number}", longest, in_main_header=True)
+        packed_headers(folder / f"ppt-{number}", longest, in_main_header=False)
+        restarts(folder / f"restarts-{number}", longest)
