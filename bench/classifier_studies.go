@@ -85,7 +85,7 @@ func tallHoldout(*B) []holdout {
 // write stores float64 values for the peers: the number of rows, then each feature, the truth and the fold.
 func (h holdout) write(path string) {
 	values := []float64{float64(h.rows.Len())}
-	for _, feature := range data.PartsOf(h.rows).Features {
+	for _, feature := range h.rows.Parts().Features {
 		values = append(values, feature...)
 	}
 	for _, column := range [][]int{h.rows.Truth(), h.fold} {
@@ -105,7 +105,7 @@ func (h holdout) test(b *B, train holdoutTrainer) (auc, loss float64) {
 	var truth []int
 	for fold := range h.folds {
 		outside, inside := data.Partition(h.fold, fold)
-		s := must(train(b, data.Subset(h.rows, outside)).Score(b.Ctx, data.Subset(h.rows, inside)))
+		s := must(train(b, h.rows.Subset(outside)).Score(b.Ctx, h.rows.Subset(inside)))
 		values, truth = append(values, s.Value...), append(truth, s.Truth...)
 	}
 	for i, p := range values {

@@ -66,7 +66,7 @@ func realProblems(b *B) []problem {
 		p, folds := problem{name: name}, must(data.GroupCases(nil, d.Truth()).Folds(5, 1))
 		for fold := range 5 {
 			outside, inside := data.Partition(folds, fold)
-			p.splits = append(p.splits, [2]*data.Dataset{data.Subset(d, outside), data.Subset(d, inside)})
+			p.splits = append(p.splits, [2]*data.Dataset{d.Subset(outside), d.Subset(inside)})
 		}
 		return p
 	}

@@ -126,7 +126,7 @@ func writeRows(path string, d *data.Dataset) {
 		for _, x := range row {
 			fmt.Fprint(&text, x, ",")
 		}
-		fmt.Fprintln(&text, data.PartsOf(d).Truth[i])
+		fmt.Fprintln(&text, d.Parts().Truth[i])
 	}
 	check(os.WriteFile(path, []byte(text.String()), 0o666))
 }

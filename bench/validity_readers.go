@@ -131,7 +131,7 @@ func (r readerTrial) analyse(ctx context.Context, run int) (*mrmc.Study, error) 
 
 // withTwoRowsPerCase joins cases 1 and 2, 3 and 4 and so on, as regions with correlated ratings.
 func withTwoRowsPerCase(d *data.Dataset) (*data.Dataset, error) {
-	p := data.PartsOf(d)
+	p := d.Parts()
 	ratings := p.Features[0]
 	for i := 1; i < len(ratings); i += 2 {
 		if i%4 == 1 {

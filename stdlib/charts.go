@@ -142,7 +142,7 @@ func histogramChart(values any, options Histogram) (*figure.Chart, error) {
 }
 
 func byClass(s data.Scores) (sets [][]float64, names []string, err error) {
-	if err := data.CheckScores(s); err != nil {
+	if err := s.Check(); err != nil {
 		return nil, nil, err
 	}
 	sets = make([][]float64, slices.Max(s.Truth)+1)

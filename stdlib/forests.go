@@ -20,7 +20,7 @@ import (
 )
 
 func notesOfTable(table *frame.Frame) view.Page {
-	_, notes := frame.CaptionOf(table)
+	_, notes := table.Caption()
 	return notesOf(notes)
 }
 

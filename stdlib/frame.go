@@ -37,7 +37,7 @@ const (
 
 //cadxlab:show
 func showFrame(_ context.Context, f *frame.Frame) (view.Page, error) {
-	columns := frame.ColumnsOf(f)
+	columns := f.Columns()
 	if len(columns) == 0 {
 		return view.Page{view.Text("an empty table")}, nil
 	}
@@ -47,7 +47,7 @@ func showFrame(_ context.Context, f *frame.Frame) (view.Page, error) {
 		rows = headRows
 	}
 	table := tableOf(shown, rows, f.Len())
-	title, notes := frame.CaptionOf(f)
+	title, notes := f.Caption()
 	page := view.Page{view.Heading(title), table}
 	if len(shown) < len(columns) {
 		page = append(page, view.Note(fmt.Sprintf("%d of %d columns are shown; "+
@@ -59,7 +59,7 @@ func showFrame(_ context.Context, f *frame.Frame) (view.Page, error) {
 
 // firstRows shows the start of a table.
 func firstRows(f *frame.Frame, rows int) view.Table {
-	return tableOf(frame.ColumnsOf(f), min(rows, f.Len()), f.Len())
+	return tableOf(f.Columns(), min(rows, f.Len()), f.Len())
 }
 
 // tableOf shows the first rows of columns that have total rows.
@@ -98,8 +98,8 @@ func cellOf(c *frame.Column, row int) view.Cell {
 		return view.Label("AUC " + view.Number(c.Numbers[row]))
 	case c.Kind == frame.BoolKind || c.Numbers == nil || math.IsNaN(c.Numbers[row]):
 		return view.Label(c.Exact(row))
-	case c.Text != nil && (c.Kind == frame.NumberKind || column.NeedsSpelling(c.Text[row])):
-		return view.Label(c.Text[row])
+	case c.HasText() && (c.Kind == frame.NumberKind || column.NeedsSpelling(c.Exact(row))):
+		return view.Label(c.Exact(row))
 	case isPValue(c.Name) && c.Numbers[row] >= 0 && c.Numbers[row] <= 1:
 		return view.PValue(c.Numbers[row])
 	}

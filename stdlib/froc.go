@@ -47,7 +47,7 @@ func showFROC(ctx context.Context, c *froc.Curve) (view.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	columns := frame.ColumnsOf(summary)
+	columns := summary.Columns()
 	measures, values, lows, highs := columns[0].Text, columns[1].Numbers, columns[3].Numbers, columns[4].Numbers
 	estimates := view.Table{Header: []string{"measure", "value", fmt.Sprintf("%.4g%% interval", 100*c.Level)}}
 	for i, measure := range measures {

@@ -181,7 +181,7 @@ func (p probe) boundary(probabilities []float64, style figure.Style) figure.Cont
 
 func classPoints(d *data.Dataset) []figure.Layer {
 	const most = 300
-	parts, colours := data.PartsOf(d), []string{"sky", "red", "orange", "purple", "grey"}
+	parts, colours := d.Parts(), []string{"sky", "red", "orange", "purple", "grey"}
 	var layers []figure.Layer
 	for class, name := range parts.Classes {
 		points := figure.Points{Style: figure.Style{Label: "class " + name, Series: class + 1, Color: colours[class%len(colours)], Width: 0.6}}

@@ -15,7 +15,7 @@ func showScores(ctx context.Context, s data.Scores) (view.Page, error) {
 		return nil, err
 	}
 	rows = rows.Titled("Scores").Noted(s.Notes...)
-	if apparent, _ := data.Apparent(s); apparent { // a mix shows in the column "seen"
+	if apparent, _ := s.Apparent(); apparent { // a mix shows in the column "seen"
 		rows = rows.Noted(data.ApparentNote)
 	}
 	return showFrame(ctx, rows)

@@ -20,7 +20,7 @@ func showDataset(_ context.Context, d *data.Dataset) (view.Page, error) {
 	if d == nil || d.Len() == 0 {
 		return nil, errors.New("the dataset is empty; make one with load, example, simulate or dataset")
 	}
-	parts := data.PartsOf(d)
+	parts := d.Parts()
 	features, missing := featureTable(parts)
 	figures := view.Figures{
 		{"rows", strconv.Itoa(d.Len())},

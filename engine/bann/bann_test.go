@@ -151,7 +151,7 @@ func TestAwkwardDataGivesSensibleScores(t *testing.T) {
 	// Only the training set, of seed 1, has the far values. The feature alone has an area of 0.92.
 	outlying := func(far float64, count int) func(int, int) *data.Dataset {
 		return func(rows, seed int) *data.Dataset {
-			p := data.PartsOf(sample(t, simulate.Binormal{A: 2}, rows, seed))
+			p := sample(t, simulate.Binormal{A: 2}, rows, seed).Parts()
 			for i := 0; i < count && seed == 1; i++ {
 				p.Features[0][1+i*(rows/count)] = far
 			}
@@ -176,7 +176,7 @@ func TestAwkwardDataGivesSensibleScores(t *testing.T) {
 		"wide":               {from(simulate.Features{Total: 60, Good: 60, AzGood: 0.7}), 20},
 		"rare":               {from(simulate.Binormal{D: 2, A: 2, Prior: []float64{0.997, 0.003}}), 1000},
 		"missing": {func(rows, seed int) *data.Dataset {
-			p := data.PartsOf(base(rows, seed))
+			p := base(rows, seed).Parts()
 			for i := 0; i < rows; i += 7 {
 				p.Features[i%2][i] = math.NaN()
 			}

@@ -39,7 +39,7 @@ type trace [][]float64
 // monitor returns each chain's trace of the class probabilities of up to simd.Cases rows.
 func (n *Network) monitor(ctx context.Context, rows *data.Dataset, chains [][][]float32) ([]trace, error) {
 	traces := make([]trace, len(chains))
-	fill := n.filler(data.PartsOf(rows).Features)
+	fill := n.filler(rows.Parts().Features)
 	return traces, mlp.Predict(ctx, n.shape, fill, rows.Len(), func(v *mlp.View) error {
 		for c, draws := range chains {
 			for _, w := range draws {

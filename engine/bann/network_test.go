@@ -64,7 +64,7 @@ func repeated(d *data.Dataset, copies int, noise float64) *data.Dataset {
 			for j, x := range row {
 				p.Features[j] = append(p.Features[j], x+noise*random.NormFloat64())
 			}
-			p.Truth = append(p.Truth, data.PartsOf(d).Truth[i])
+			p.Truth = append(p.Truth, d.Parts().Truth[i])
 			p.Case = append(p.Case, fmt.Sprint(i))
 		}
 	}
@@ -115,7 +115,7 @@ func TestChangingResultsChangesNoScore(t *testing.T) {
 	d := sample(t, threeClasses(0.25), 60, 1)
 	n := must(Train(t.Context(), d, Options{}))
 	before := must(n.Score(t.Context(), d))
-	want := data.CloneScores(before)
+	want := before.Clone()
 	clear(before.Prior)
 	clear(before.Classes)
 	clear(before.Posterior[0])

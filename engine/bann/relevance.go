@@ -13,7 +13,7 @@ import (
 // takes the root mean square change in their mean log-odds, over √2. For a linear
 // effect that is the size of the coefficient in standard units.
 func (n *Network) measureRelevance(ctx context.Context, d *data.Dataset) (err error) {
-	probe := data.Subset(d, mlp.SpreadRows(d, simd.Cases))
+	probe := d.Subset(mlp.SpreadRows(d, simd.Cases))
 	order := seed.New(0, "relevance").Perm(probe.Len())
 	const hiddenDraws = 32 // each costs a pass through the hidden layer for every feature
 	shuffle := mlp.Shuffle{
@@ -31,7 +31,7 @@ func (n *Network) measureRelevance(ctx context.Context, d *data.Dataset) (err er
 	if isWide(d) {
 		shuffle.Direct = n.draws
 	}
-	n.Relevance, err = shuffle.Effects(ctx, n.shape, n.filler(data.PartsOf(probe).Features))
+	n.Relevance, err = shuffle.Effects(ctx, n.shape, n.filler(probe.Parts().Features))
 	return err
 }
 

@@ -51,7 +51,7 @@ func newPlan(d *data.Dataset, effort float64) plan {
 	if isWide(d) {
 		// A wide chain mixes in fewer iterations. A small table's posterior is broad, so
 		// its scores need more draws, which cost it little.
-		values := float64(d.Len() * len(data.PartsOf(d).Features))
+		values := float64(d.Len() * len(d.Parts().Features))
 		iterations := 50 * min(max(math.Sqrt(50_000/values), 1), 2)
 		p.iterations = max(int(iterations*effort), fewestIterations)
 		p.extensions = 4
@@ -95,7 +95,7 @@ func (n *Network) sample(ctx context.Context, d *data.Dataset, weights []float64
 	for i := range runs {
 		runs[i].chain = newChain(seed.New(options.Seed, "trainBANN", i))
 	}
-	return n.runUntilMixed(ctx, runs, plan, data.Subset(d, mlp.SpreadRows(d, simd.Cases)), task)
+	return n.runUntilMixed(ctx, runs, plan, d.Subset(mlp.SpreadRows(d, simd.Cases)), task)
 }
 
 // chainMaker prepares what the chains share, and returns a function that makes one.

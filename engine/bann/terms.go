@@ -83,7 +83,7 @@ func (n *Network) filler(features [][]float64) mlp.Filler {
 
 // learnTerms completes each feature's term from the training rows.
 func learnTerms(ctx context.Context, in data.Inputs, reshapes []mlp.Reshape, d *data.Dataset) ([]term, error) {
-	features := data.PartsOf(d).Features
+	features := d.Parts().Features
 	return parallel.Map(ctx, len(features), func(_ context.Context, j int) (term, error) {
 		t := term{Reshape: reshapes[j]}
 		var count, sumOfSquares float64

@@ -53,10 +53,10 @@ type Options struct {
 //
 //cadxlab:verb trainBANN
 func Train(ctx context.Context, d *data.Dataset, options Options) (*Network, error) {
-	if err := errors.Join(data.CheckTrainable(d), options.resolve()); err != nil {
+	if err := errors.Join(d.CheckTrainable(), options.resolve()); err != nil {
 		return nil, err
 	}
-	weights := data.RowWeights(d)
+	weights := d.RowWeights()
 	inputs, reshapes, err := mlp.LearnInputs(ctx, d, meanWeight(weights), reshaping(d, options.Method))
 	if err != nil {
 		return nil, err
@@ -116,7 +116,7 @@ func meanWeight(weights []float64) float64 {
 
 // batches lays out the training rows, with their weights, for the network's shape.
 func (n *Network) batches(ctx context.Context, d *data.Dataset, weights []float64) ([]mlp.Batch, error) {
-	parts := data.PartsOf(d)
+	parts := d.Parts()
 	batches, err := mlp.NewBatches(ctx, n.shape, n.filler(parts.Features), parts.Truth)
 	if err != nil {
 		return nil, err

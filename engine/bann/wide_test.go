@@ -115,7 +115,7 @@ func TestWideChainKeepsTheJointDistribution(t *testing.T) {
 // The two features that matter lie among constant, duplicated and missing columns.
 func TestWideTableGivesUpItsFewFeatures(t *testing.T) {
 	table := func(rows, seedValue int) *data.Dataset {
-		p := data.PartsOf(drawn(rows, 300, seedValue, func(x []float64) float64 { return 3*x[7] - 3*x[280] }))
+		p := drawn(rows, 300, seedValue, func(x []float64) float64 { return 3*x[7] - 3*x[280] }).Parts()
 		clear(p.Features[0])
 		p.Features[1] = p.Features[2]
 		for i := range rows {

@@ -11,7 +11,7 @@ import (
 // isWide reports whether a table has so many features, and so few rows for each,
 // that most weights stay as uncertain as the prior left them.
 func isWide(d *data.Dataset) bool {
-	features := len(data.PartsOf(d).Features)
+	features := len(d.Parts().Features)
 	return features >= 48 && d.Len() <= 4*features
 }
 

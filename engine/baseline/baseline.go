@@ -13,7 +13,6 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/data"
-	"github.com/cadxlab/cadxlab/engine/frame"
 )
 
 // Options are the options of describe.
@@ -78,12 +77,12 @@ func Describe(d *data.Dataset, options Options) (*Description, error) {
 	if err != nil {
 		return nil, err
 	}
-	columns := frame.ColumnsOf(table)
+	columns := table.Columns()
 	by, err := groupingColumn(columns, options.By)
 	if err != nil {
 		return nil, err
 	}
-	p := data.PartsOf(d)
+	p := d.Parts()
 	g, err := newGrouping(by, data.GroupCases(p.Case, p.Truth))
 	if err != nil {
 		return nil, err

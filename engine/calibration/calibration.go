@@ -114,11 +114,11 @@ func Assess(ctx context.Context, s data.Scores, options Options) (*Report, error
 
 // newReport checks the input, and fills in what needs no estimate.
 func newReport(s data.Scores, options Options) (*Report, error) {
-	if err := data.CheckScores(s); err != nil {
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	classes, errProbabilities := data.CheckProbabilities(s)
-	apparent, errSeen := data.Apparent(s)
+	classes, errProbabilities := s.CheckProbabilities()
+	apparent, errSeen := s.Apparent()
 	level, errLevel := roc.ConfidenceLevel(options.Level)
 	if err := errors.Join(errProbabilities, errSeen, errLevel); err != nil {
 		return nil, err

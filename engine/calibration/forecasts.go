@@ -23,7 +23,7 @@ func forecastsOf(s data.Scores, class int) forecasts {
 		f.outcome[i] = indicator(truth == class)
 	}
 	if s.Posterior == nil && class == 1 {
-		f.logOdds = data.LogOddsOf(s)
+		f.logOdds = s.Logits()
 	} else {
 		f.chance, f.logOdds = make([]float64, s.Len()), make([]float64, s.Len())
 		for i := range f.chance {

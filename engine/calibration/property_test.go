@@ -29,7 +29,7 @@ func TestBinsHoldEveryRowOnceInAnyOrder(t *testing.T) {
 				t.Fatalf("%+v", r)
 			}
 		}
-		again := must(Assess(ctx, data.SubsetScores(s, rapid.Permutation(s.Row).Draw(t, "order")), options))
+		again := must(Assess(ctx, s.Subset(rapid.Permutation(s.Row).Draw(t, "order")), options))
 		if math.Abs(expected)+math.Abs(events) > 1e-9 || !slices.Equal(again.Observed, r.Observed) || math.Abs(again.LogLoss-r.LogLoss) > 1e-9 {
 			t.Fatalf("%+v, and reordered %+v", r, again)
 		}

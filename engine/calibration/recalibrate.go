@@ -27,10 +27,10 @@ type Recalibration struct {
 //	local, test := simulate(Binormal{D: 2, A: 0.8, Prior: []float64{0.9, 0.1}}, 4000, 2).Split(0.5, 1)
 //	calibration(calibration(net.Score(local)).Recalibrate(net.Score(test)))
 func (r *Report) Recalibrate(s data.Scores, options Recalibration) (data.Scores, error) {
-	if err := cmp.Or(Check(r), data.CheckScores(s)); err != nil {
+	if err := cmp.Or(Check(r), s.Check()); err != nil {
 		return data.Scores{}, err
 	}
-	classes, err := data.CheckProbabilities(s)
+	classes, err := s.CheckProbabilities()
 	if err != nil {
 		return data.Scores{}, err
 	}
@@ -50,13 +50,13 @@ func (r *Report) Recalibrate(s data.Scores, options Recalibration) (data.Scores,
 	if r.class == 0 {
 		intercept, share = -intercept, 1-share
 	}
-	seen := either(s.Seen, data.SeenAmongScores(r.seen, s))
-	return data.Derive(s, func(s data.Scores) (data.Scores, []int, error) {
-		moved, logOdds := data.CloneScores(s), data.LogOddsOf(s)
+	seen := either(s.Seen, r.seen.AmongScores(s))
+	return s.Derive(func(s data.Scores) (data.Scores, []int, error) {
+		moved, logOdds := s.Clone(), s.Logits()
 		for i, x := range logOdds {
 			logOdds[i] = intercept + slope*x
 		}
-		data.SetLogOdds(&moved, logOdds)
+		moved.SetLogOdds(logOdds)
 		moved.Prior, moved.Prevalence = []float64{1 - share, share}, 0
 		moved.Posterior, moved.Seen = nil, seen
 		return moved, nil, nil

@@ -53,7 +53,7 @@ type Perceptron struct {
 //cadxlab:verb trainANN
 func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, error) {
 	const tolerance = 1e-7
-	if err := errors.Join(data.CheckTrainable(d), checkDecay(options.Decay)); err != nil {
+	if err := errors.Join(d.CheckTrainable(), checkDecay(options.Decay)); err != nil {
 		return nil, err
 	}
 	if options.Hidden < 0 || options.Hidden > maxHidden {
@@ -71,12 +71,12 @@ func TrainANN(ctx context.Context, d *data.Dataset, options ANN) (*Perceptron, e
 	if err := mlp.Reserve(p.shape, d.Len(), 1, 0); err != nil {
 		return nil, err
 	}
-	parts := data.PartsOf(d)
+	parts := d.Parts()
 	batches, err := mlp.NewBatches(ctx, p.shape, mlp.Standardised(p.inputs, p.reshapes, parts.Features), parts.Truth)
 	if err != nil {
 		return nil, err
 	}
-	mlp.Weigh(batches, data.RowWeights(d))
+	mlp.Weigh(batches, d.RowWeights())
 	decay := slices.Repeat([]float64{options.Decay}, p.shape.Weights())
 	clear(decay[:p.Hidden])
 	for k := range p.shape.Outputs {

@@ -132,7 +132,7 @@ func TestAnOutlierDoesNotHideTheOtherRows(t *testing.T) {
 	}
 	model := simulate.Binormal{A: 2} // its area is 0.92
 	for _, far := range []float64{1e6, 1e20} {
-		p := data.PartsOf(must(simulate.Sample(ctx, model, 1000, 1)))
+		p := must(simulate.Sample(ctx, model, 1000, 1)).Parts()
 		p.Features[0][1] = far
 		s := must(must(TrainANN(ctx, must(data.New(p)), ANN{})).Score(ctx, must(simulate.Sample(ctx, model, 4000, 2))))
 		near(t, "the network's area", []float64{must(roc.New(s, roc.Options{})).AUC}, []float64{0.92}, 0.02)
@@ -159,13 +159,13 @@ func TestHeldOutAreas(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	ctx, d := t.Context(), waves(2, false)
 	named := func(classes ...string) *data.Dataset {
-		p := data.PartsOf(d)
+		p := d.Parts()
 		p.Classes = classes
 		return must(data.New(p))
 	}
 	failure := func(_ any, err error) error { return err }
 	for want, err := range map[string]error{
-		"only one class": failure(TrainLDA(ctx, data.Subset(d, []int{0, 3}))),
+		"only one class": failure(TrainLDA(ctx, d.Subset([]int{0, 3}))),
 		"empty":          failure(new(Linear).Score(ctx, d)),
 		"Decay":          failure(TrainLogistic(ctx, d, Logistic{Decay: -1})),
 		"Hidden":         failure(TrainANN(ctx, d, ANN{Hidden: -1})),

@@ -28,7 +28,7 @@ const (
 //
 //cadxlab:verb trainLDA
 func TrainLDA(ctx context.Context, d *data.Dataset) (*Linear, error) {
-	if err := data.CheckTrainable(d); err != nil {
+	if err := d.CheckTrainable(); err != nil {
 		return nil, err
 	}
 	return fitWithoutWild(ctx, d, everyWild, fitLDA)
@@ -49,7 +49,7 @@ func fitLDA(ctx context.Context, t *training) (*Linear, error) {
 		return nil, fmt.Errorf("there are %d features, and the limit is %d; select some first",
 			len(l.inputs.Names), maxUnknowns)
 	}
-	p := data.PartsOf(t.rows)
+	p := t.rows.Parts()
 	m, err := classMoments(ctx, l.inputs, p.Features, p.Truth, len(p.Classes))
 	if err != nil {
 		return nil, err

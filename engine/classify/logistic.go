@@ -53,7 +53,7 @@ var errSeparated = errors.New("the fit did not converge; set a larger Decay")
 //
 //cadxlab:verb trainLogistic
 func TrainLogistic(ctx context.Context, d *data.Dataset, options Logistic) (*Linear, error) {
-	if err := errors.Join(data.CheckTrainable(d), options.check()); err != nil {
+	if err := errors.Join(d.CheckTrainable(), options.check()); err != nil {
 		return nil, err
 	}
 	return fitWithoutWild(ctx, d, options.wildRule(d), func(ctx context.Context, t *training) (*Linear, error) {
@@ -84,7 +84,7 @@ func fitLogistic(ctx context.Context, t *training, options Logistic) (*Linear, e
 }
 
 func (t *training) maximumLikelihood(ctx context.Context, d *data.Dataset, decay float64) ([][]float64, error) {
-	p := data.PartsOf(d)
+	p := d.Parts()
 	if decay == 0 && d.Len() <= t.varying() {
 		return nil, errSeparated
 	}
@@ -131,7 +131,7 @@ func (o *Logistic) wildRule(d *data.Dataset) wildRule {
 	switch {
 	case o.KeepWild:
 		return noWild
-	case o.Penalty != penaltyNone && 4*len(data.PartsOf(d).Names) > d.Len():
+	case o.Penalty != penaltyNone && 4*len(d.Parts().Names) > d.Len():
 		return hidingWild
 	}
 	return everyWild

@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/tuning"
 	"github.com/cadxlab/cadxlab/internal/memory"
 	"github.com/cadxlab/cadxlab/internal/parallel"
@@ -59,7 +58,7 @@ func (l *Linear) fitPenalised(ctx context.Context, t *training, options Logistic
 }
 
 func (f *penalisedFit) layOut(ctx context.Context) (err error) {
-	p := data.PartsOf(f.rows)
+	p := f.rows.Parts()
 	f.space = &rowSpace{features: p.Features, inputs: f.inputs}
 	if f.Alpha == 0 {
 		if f.space, err = newRowSpace(ctx, f.inputs, p.Features); err != nil {

@@ -59,7 +59,7 @@ func TestEveryStepOfAPathIsAMinimum(t *testing.T) {
 		rows := rapid.SampledFrom([]int{12, 20, 30, 40, 520}).Draw(t, "rows")
 		width := rapid.IntRange(1, 20).Draw(t, "features")
 		population := simulate.Binormal{D: width, A: 2}
-		p := data.PartsOf(must(simulate.Sample(ctx, population, rows, rapid.Int().Draw(t, "seed"))))
+		p := must(simulate.Sample(ctx, population, rows, rapid.Int().Draw(t, "seed"))).Parts()
 		gaps := slices.Clone(p.Features[0])
 		gaps[1] = math.NaN()
 		p.Features = append(p.Features, p.Features[0], make([]float64, rows), gaps)
@@ -112,7 +112,7 @@ func TestTunedFitsAreNotOverconfident(t *testing.T) {
 
 // fiveRowsEach makes each row a case of five rows, which differ by a little noise.
 func fiveRowsEach(d *data.Dataset) *data.Dataset {
-	p, random := data.PartsOf(data.Subset(d, slices.Repeat(data.PartsOf(d).Row, 5))), seed.New(1, "noise")
+	p, random := d.Subset(slices.Repeat(d.Parts().Row, 5)).Parts(), seed.New(1, "noise")
 	for i, row := range p.Row {
 		p.Case = append(p.Case, strconv.Itoa(row))
 		for _, feature := range p.Features {

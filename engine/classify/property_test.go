@@ -18,8 +18,8 @@ func TestLinearFitsIgnoreUnitsAndTheOrderOfRows(t *testing.T) {
 			D: rapid.IntRange(1, 4).Draw(t, "features"), A: rapid.Float64Range(0.1, 3).Draw(t, "a"),
 		}
 		d := must(simulate.Sample(ctx, model, rapid.IntRange(4, 80).Draw(t, "rows"), rapid.Int().Draw(t, "seed")))
-		order := rapid.Permutation(data.PartsOf(d).Row).Draw(t, "order")
-		p := data.PartsOf(data.Subset(d, order))
+		order := rapid.Permutation(d.Parts().Row).Draw(t, "order")
+		p := d.Subset(order).Parts()
 		for _, feature := range p.Features {
 			unit := math.Pow10(rapid.IntRange(-12, 12).Draw(t, "unit"))
 			origin := rapid.Float64Range(-1000, 1000).Draw(t, "origin")

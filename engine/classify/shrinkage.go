@@ -17,7 +17,7 @@ import (
 // loss, both the shrinkage and a factor for the log likelihood ratios, which on a
 // wide table would otherwise be far too confident.
 func (l *Linear) shrunk(ctx context.Context, t *training) (*Linear, error) {
-	p := data.PartsOf(t.rows)
+	p := t.rows.Parts()
 	space, err := newRowSpace(ctx, l.inputs, p.Features)
 	if err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ func (l *Linear) tuned() bool { return l.Penalty != "" || l.Shrinkage > 0 }
 
 // loss returns the log loss summed over training rows, or NaN after an interrupt.
 func (l *Linear) loss(ctx context.Context, d *data.Dataset) (sum float64) {
-	p := data.PartsOf(d)
+	p := d.Parts()
 	logits, err := l.logits(ctx, p.Features)
 	if err != nil {
 		return math.NaN()
@@ -37,7 +37,7 @@ func (l *Linear) loss(ctx context.Context, d *data.Dataset) (sum float64) {
 
 func newTraining(d *data.Dataset, rule wildRule) *training {
 	t := &training{rows: d, inputs: data.LearnInputs(d), labels: data.LearnLabels(d)}
-	p := data.PartsOf(d)
+	p := d.Parts()
 	var found []wildFeature
 	for j := 0; j < len(p.Features) && rule != noWild; j++ {
 		rows := wild.Rows(p.Features[j], t.inputs.Mean[j], p.Truth)
@@ -48,7 +48,7 @@ func newTraining(d *data.Dataset, rule wildRule) *training {
 	if found != nil {
 		t.setAside(found)
 	}
-	t.far = findOutliers(t.inputs, data.PartsOf(t.rows).Features)
+	t.far = findOutliers(t.inputs, t.rows.Parts().Features)
 	return t
 }
 
@@ -64,7 +64,7 @@ func (t *training) varying() (n int) {
 // alike and are too few to be sure of a textbook fit. Otherwise it returns nil.
 func (t *training) oneRowPerCase() *data.Dataset {
 	const enoughPerFeature = 10
-	p := data.PartsOf(t.rows)
+	p := t.rows.Parts()
 	if p.Case == nil {
 		return nil
 	}
@@ -77,7 +77,7 @@ func (t *training) oneRowPerCase() *data.Dataset {
 	if len(firsts) > enoughPerFeature*len(p.Features) || len(firsts) == len(p.Truth) || !alike(t.rows, len(firsts)) {
 		return nil
 	}
-	if single := data.Subset(t.rows, firsts); data.CheckTrainable(single) == nil {
+	if single := t.rows.Subset(firsts); single.CheckTrainable() == nil {
 		return single
 	}
 	return nil
@@ -86,7 +86,7 @@ func (t *training) oneRowPerCase() *data.Dataset {
 // alike reports whether the rows are worth less than two for each case.
 func alike(d *data.Dataset, cases int) bool {
 	worth := 0.0
-	for _, weight := range data.RowWeights(d) {
+	for _, weight := range d.RowWeights() {
 		worth += weight
 	}
 	return worth > 0 && worth < 2*float64(cases)
@@ -94,7 +94,7 @@ func alike(d *data.Dataset, cases int) bool {
 
 // innerFolds is tuning.Folds for these rows.
 func (t *training) innerFolds(folds, seed int) ([]int, int) {
-	p := data.PartsOf(t.rows)
+	p := t.rows.Parts()
 	order := t.byDistance()
 	var ids []string
 	if p.Case != nil {
@@ -117,7 +117,7 @@ func (t *training) byDistance() []int {
 	distances := make([]float64, t.rows.Len())
 	buffer := make([]float64, (1+len(t.inputs.Names))*min(t.rows.Len(), blockRows))
 	for first := 0; first < t.rows.Len(); first += blockRows {
-		b := newBlock(buffer, t.inputs, data.PartsOf(t.rows).Features, first)
+		b := newBlock(buffer, t.inputs, t.rows.Parts().Features, first)
 		for j := range t.inputs.Names {
 			for i, z := range b.line(1 + j) {
 				distances[first+i] += z * z

@@ -31,7 +31,7 @@ func fitWithoutWild(ctx context.Context, d *data.Dataset, rule wildRule,
 ) (*Linear, error) {
 	const harmless = 0.5 // the log likelihood that is lost by moving one standard error
 	// A wide table has many long tails, and one of its features seldom decides the fit.
-	if rule == everyWild && len(data.PartsOf(d).Names) >= d.Len() {
+	if rule == everyWild && len(d.Parts().Names) >= d.Len() {
 		rule = hidingWild
 	}
 	t := newTraining(d, rule)
@@ -50,7 +50,7 @@ func fitWithoutWild(ctx context.Context, d *data.Dataset, rule wildRule,
 // setAside leaves out the rows that have wild values, which gives the textbook fit to
 // the others. Where rows are too few to spare, those values read as missing instead.
 func (t *training) setAside(found []wildFeature) {
-	p := data.PartsOf(t.rows)
+	p := t.rows.Parts()
 	hasWild := make([]int, len(p.Truth))
 	values := 0
 	for _, w := range found {
@@ -67,8 +67,8 @@ func (t *training) setAside(found []wildFeature) {
 		t.note += fmt.Sprintf(" (there are %d such values in all)", values)
 	}
 	spare := len(dropped) <= max(len(p.Truth)/10, 1) && len(kept) > 2*len(p.Features)
-	if rest := data.Subset(t.rows, kept); spare && data.CheckTrainable(rest) == nil {
-		t.rows, p = rest, data.PartsOf(rest)
+	if rest := t.rows.Subset(kept); spare && rest.CheckTrainable() == nil {
+		t.rows, p = rest, rest.Parts()
 		t.labels.Prior = data.LearnLabels(rest).Prior
 		t.note += ", so the fit leaves such rows out"
 	} else {

@@ -34,7 +34,7 @@ func withValue(d *data.Dataset, row, feature int, value float64) *data.Dataset {
 func TestOneWildValueLeavesTheFitToTheOtherRows(t *testing.T) {
 	ctx, population := t.Context(), simulate.Binormal{D: 3, A: 1.5}
 	clean, test := must(simulate.Sample(ctx, population, 200, 1)), must(simulate.Sample(ctx, population, 1000, 2))
-	others := data.Subset(clean, data.PartsOf(clean).Row[1:])
+	others := clean.Subset(clean.Parts().Row[1:])
 	for name, train := range linearTrainers {
 		want := must(train(ctx, others))
 		for _, value := range []float64{99, 300, 999, 1e12, 1e300} {

@@ -4,11 +4,15 @@
 //
 // A column has numbers, text or both:
 //
-//	Kind        Numbers                     Text
+//	Kind        Numbers                     text
 //	NumberKind  the values                  nil, or their spelling if that matters, as in 007
 //	TextKind    nil, or the cells' numbers  the values
 //	BoolKind    0 or 1                      nil, or "false" and "true"
 //	CurveKind   the curves' areas           nil
+//
+// Text is held in one of two ways. A column that is written by hand has one string per row in
+// Text. One that was read from a file, stacked or concatenated is dictionary-coded, in [Coded].
+// [Column.HasText], [Column.Exact] and [Texts] read both.
 //
 // A missing value is NaN, "" or a nil curve. Tables share their columns' slices,
 // so nothing changes a column once it is in a table.
@@ -16,6 +20,7 @@ package column
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -53,7 +58,8 @@ type Column struct {
 	Name    string
 	Kind    Kind
 	Numbers []float64
-	Text    []string
+	Text    []string // nil if the text is Coded; read either with Exact or Texts
+	Coded   *Coded
 	Curves  []Curve
 	Role    Role
 
@@ -79,14 +85,28 @@ type Outline struct {
 }
 
 // Len returns the number of rows.
-func (c *Column) Len() int { return max(len(c.Numbers), len(c.Text)) }
+func (c *Column) Len() int {
+	if c.Coded != nil {
+		return len(c.Coded.codes)
+	}
+	return max(len(c.Numbers), len(c.Text))
+}
+
+// HasText reports whether the column holds text, either as its values or as the spelling of its numbers.
+func (c *Column) HasText() bool { return c.Text != nil || c.Coded != nil }
+
+// SetText replaces the column's text. Nil leaves it with none.
+func (c *Column) SetText(text *Coded) { c.Text, c.Coded = nil, text }
 
 // IsText reports whether the values are text, as they are in any column without Numbers.
-func (c *Column) IsText() bool { return c.Kind == TextKind || c.Numbers == nil && c.Text != nil }
+func (c *Column) IsText() bool { return c.Kind == TextKind || c.Numbers == nil && c.HasText() }
 
 // Missing reports whether a row has no value.
 func (c *Column) Missing(row int) bool {
-	if c.Text != nil {
+	switch {
+	case c.Coded != nil:
+		return c.Coded.codes[row] < 0
+	case c.Text != nil:
 		return c.Text[row] == ""
 	}
 	return math.IsNaN(c.Numbers[row])
@@ -96,8 +116,8 @@ func (c *Column) Missing(row int) bool {
 // matters is a string, and a missing boolean or curve is nil.
 func (c *Column) Value(row int) any {
 	switch {
-	case c.Text != nil && c.Kind != BoolKind:
-		return c.Text[row]
+	case c.HasText() && c.Kind != BoolKind:
+		return c.Exact(row)
 	case c.Kind == NumberKind:
 		return c.Numbers[row]
 	case c.Missing(row):
@@ -111,6 +131,8 @@ func (c *Column) Value(row int) any {
 // Exact spells a row's value with every digit, and a missing one as "".
 func (c *Column) Exact(row int) string {
 	switch {
+	case c.Coded != nil:
+		return c.Coded.at(row)
 	case c.Text != nil:
 		return c.Text[row]
 	case c.Missing(row):
@@ -123,7 +145,7 @@ func (c *Column) Exact(row int) string {
 
 // Level spells a row's value as a setting: a fraction to six digits, which hides rounding.
 func (c *Column) Level(row int) string {
-	if c.Kind != NumberKind || c.Text != nil || c.Missing(row) || math.Abs(c.Numbers[row]) >= 1e5 {
+	if c.Kind != NumberKind || c.HasText() || c.Missing(row) || math.Abs(c.Numbers[row]) >= 1e5 {
 		return c.Exact(row)
 	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(c.Numbers[row], 'g', 6, 64), 64)
@@ -135,7 +157,26 @@ func Texts(c *Column) []string {
 	if c.Text != nil {
 		return c.Text
 	}
-	return LevelsOf(c).Text()
+	coded := codedOf(c)
+	return gatherOr(coded.values, coded.codes, "")
+}
+
+// AnyText reports whether a function is true for the text of any row that has some.
+func AnyText(c *Column, is func(string) bool) bool {
+	if c.Coded == nil {
+		return slices.ContainsFunc(c.Text, func(text string) bool { return text != "" && is(text) })
+	}
+	isTested := make([]bool, len(c.Coded.values))
+	for _, code := range c.Coded.codes {
+		if code < 0 || isTested[code] {
+			continue
+		}
+		if is(c.Coded.values[code]) {
+			return true
+		}
+		isTested[code] = true
+	}
+	return false
 }
 
 // LargestExact is the size up to which a float64 holds every whole number.

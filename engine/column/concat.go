@@ -26,13 +26,13 @@ func Concat(parts ...Column) (Column, error) {
 			}
 			whole.Kind = TextKind
 		}
-		hasText = hasText || c.Text != nil || whole.Kind == TextKind
+		hasText = hasText || c.HasText() || whole.Kind == TextKind
 		hasNumbers = hasNumbers || c.Numbers != nil
 		whole.inherit(c)
 	}
 
 	var numbers [][]float64
-	var texts [][]string
+	var texts []*Coded
 	var curves [][]Curve
 	for j := range parts {
 		c := &parts[j]
@@ -42,15 +42,18 @@ func Concat(parts ...Column) (Column, error) {
 			numbers = append(numbers, c.Numbers)
 		}
 		if hasText {
-			texts = append(texts, Texts(c))
+			texts = append(texts, codedOf(c))
 		}
 		if whole.Kind == CurveKind {
 			curves = append(curves, c.Curves, make([]Curve, c.Len()-len(c.Curves)))
 		}
 	}
 	whole.Numbers = joined(numbers)
-	whole.Text = joined(texts)
 	whole.Curves = joined(curves)
+	whole.SetText(nil)
+	if hasText {
+		whole.SetText(concatCoded(texts))
+	}
 	return whole, nil
 }
 
@@ -79,6 +82,25 @@ func joined[T any](parts [][]T) []T {
 	return whole
 }
 
+// Repeat returns all of a column's rows several times over.
+func Repeat(c Column, copies int) Column {
+	c.Numbers = Tile(c.Numbers, copies)
+	c.Curves = Tile(c.Curves, copies)
+	if c.HasText() {
+		text := codedOf(&c)
+		c.SetText(text.withCodes(Tile(text.codes, copies)))
+	}
+	return c
+}
+
+// Tile returns a slice several times over, and nil for nil.
+func Tile[T any](values []T, copies int) []T {
+	if values == nil {
+		return nil
+	}
+	return slices.Repeat(values, copies)
+}
+
 func kindOf(c *Column) Kind {
 	if c.IsText() {
 		return TextKind
@@ -99,7 +121,8 @@ func isEmpty(c *Column) bool {
 func Blank(c Column, marked []bool) Column {
 	rows := make([]int, len(marked))
 	for row := range rows {
-		if rows[row] = row; marked[row] {
+		rows[row] = row
+		if marked[row] {
 			rows[row] = -1
 		}
 	}
@@ -116,13 +139,14 @@ func Retype(c Column) Column {
 		if skipped < 0 {
 			break
 		}
-		if row += skipped; math.IsNaN(c.Numbers[row]) && c.Text[row] != "" {
+		row += skipped
+		if math.IsNaN(c.Numbers[row]) && !c.Missing(row) {
 			return c
 		}
 	}
 	c.Kind = NumberKind
-	if !slices.ContainsFunc(c.Text, NeedsSpelling) {
-		c.Text = nil
+	if !AnyText(&c, NeedsSpelling) {
+		c.SetText(nil)
 	}
 	return c
 }

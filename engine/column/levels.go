@@ -2,7 +2,6 @@ package column
 
 import (
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/cadxlab/cadxlab/internal/spelling"
@@ -28,7 +27,8 @@ func LevelsOf(c *Column) Levels {
 	if absent < 0 {
 		return l
 	}
-	l.Names, l.Counts = slices.Delete(l.Names, absent, absent+1), slices.Delete(l.Counts, absent, absent+1)
+	l.Names = slices.Delete(l.Names, absent, absent+1)
+	l.Counts = slices.Delete(l.Counts, absent, absent+1)
 	for row, level := range l.Of {
 		if level == int32(absent) {
 			l.Of[row] = -1
@@ -40,15 +40,10 @@ func LevelsOf(c *Column) Levels {
 }
 
 // Text returns each row's value, with "" for a missing one.
-func (l Levels) Text() []string {
-	text := make([]string, len(l.Of))
-	for row, level := range l.Of {
-		if level >= 0 {
-			text[row] = l.Names[level]
-		}
-	}
-	return text
-}
+func (l Levels) Text() []string { return gatherOr(l.Names, l.Of, "") }
+
+// Coded returns the levels as a column's text, which shares their slices.
+func (l Levels) Coded() *Coded { return &Coded{values: l.Names, codes: l.Of, distinct: true} }
 
 // FirstRow returns the first row that has a level.
 func (l Levels) FirstRow(level int) int { return slices.Index(l.Of, int32(level)) }
@@ -66,11 +61,13 @@ func (l Levels) Fold() Levels {
 func MayFoldTogether(names []string) bool {
 	var used [256]bool
 	for _, name := range names {
+		previous := byte(' ')
 		for i := range len(name) {
-			used[name[i]] = true
-		}
-		if strings.HasPrefix(name, " ") || strings.HasSuffix(name, " ") || strings.Contains(name, "  ") {
-			return true
+			if name[i] == ' ' && (previous == ' ' || i == len(name)-1) { // a space that tidying drops
+				return true
+			}
+			previous = name[i]
+			used[previous] = true
 		}
 	}
 	for letter := 'a'; letter <= 'z'; letter++ {
@@ -110,14 +107,9 @@ func (l Levels) MergeBy(key func(string) string) Levels {
 
 // Map returns new levels with the given names, in which level k has become level to[k].
 func (l Levels) Map(names []string, to []int32) Levels {
-	m := Levels{Names: names, Counts: make([]int, len(names)), Of: make([]int32, len(l.Of)), Merged: l.Merged}
+	m := Levels{Names: names, Counts: make([]int, len(names)), Of: gatherOr(to, l.Of, -1), Merged: l.Merged}
 	for level, count := range l.Counts {
 		m.Counts[to[level]] += count
-	}
-	for row, level := range l.Of {
-		if m.Of[row] = -1; level >= 0 {
-			m.Of[row] = to[level]
-		}
 	}
 	return m
 }

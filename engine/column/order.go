@@ -158,7 +158,7 @@ func Comparer(c *Column) func(i, j int) int {
 			return cmp.Compare(Indicator(a), Indicator(b))
 		}
 		if numbers == nil {
-			return cmp.Compare(c.Text[i], c.Text[j])
+			return cmp.Compare(c.Exact(i), c.Exact(j))
 		}
 		return cmp.Compare(numbers[i], numbers[j])
 	}

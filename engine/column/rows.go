@@ -17,7 +17,22 @@ func Take(c Column, rows []int) Column {
 	c.Numbers = GatherOr(c.Numbers, rows, math.NaN())
 	c.Text = Gather(c.Text, rows)
 	c.Curves = Gather(c.Curves, rows)
+	if c.Coded != nil {
+		c.Coded = c.Coded.take(rows)
+	}
 	return c
+}
+
+// Head returns a column's first n rows, or all if there are fewer.
+func Head(c Column, n int) Column { return Take(c, Sequence(min(n, c.Len()))) }
+
+// Sequence returns the positions 0 to n-1.
+func Sequence(n int) []int {
+	positions := make([]int, n)
+	for i := range positions {
+		positions[i] = i
+	}
+	return positions
 }
 
 // TakeEach is Take for each of the columns, and nil for nil.
@@ -40,6 +55,10 @@ func GatherOr[T any](values []T, positions []int, absent T) []T {
 	if values == nil {
 		return nil
 	}
+	return gatherOr(values, positions, absent)
+}
+
+func gatherOr[T any, P int | int32](values []T, positions []P, absent T) []T {
 	gathered := make([]T, len(positions))
 	for i, position := range positions {
 		if position >= 0 {
@@ -72,7 +91,7 @@ func Choose(c *Column, values []Cell, keep bool) ([]int, error) {
 		return nil, errors.New("give at least one value after the column's name")
 	}
 	mark := markNumbers
-	if c.Text != nil {
+	if c.HasText() {
 		mark = markLabels
 	}
 	marked := make([]bool, c.Len())
@@ -163,8 +182,9 @@ func markNumber(marked []bool, numbers []float64, x float64) (known bool) {
 	if known {
 		return true
 	}
+	const rounding = 2e-15 // about ten steps between neighbouring float64 values
 	for row, number := range numbers {
-		if math.Abs(number/x-1) < 2e-15 {
+		if math.Abs(number/x-1) < rounding {
 			marked[row], known = true, true
 		}
 	}
@@ -172,9 +192,4 @@ func markNumber(marked []bool, numbers []float64, x float64) (known bool) {
 }
 
 // Indicator returns 1 for true and 0 for false.
-func Indicator(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
-}
+func Indicator(b bool) float64 { return float64(bit(b)) }

@@ -112,7 +112,7 @@ func (d *Dataset) Select(names ...string) (*Dataset, error) {
 			}
 		}
 	}
-	return NarrowedBy(d, WithFeatures(d, features), names), nil
+	return d.WithFeatures(features).NarrowedFrom(d, names), nil
 }
 
 // featuresNamed returns the positions of a feature, of those that fit a pattern, or of a text column's indicators.
@@ -139,7 +139,9 @@ func (d *Dataset) featuresNamed(name string) ([]int, error) {
 }
 
 // WithFeatures is Select by position. It copies no values.
-func WithFeatures(d *Dataset, features []int) *Dataset {
+//
+//cadxlab:hide
+func (d *Dataset) WithFeatures(features []int) *Dataset {
 	p := d.parts
 	p.Names, p.Features = gather(p.Names, features), gather(p.Features, features)
 	return &Dataset{p}

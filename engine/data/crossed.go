@@ -5,7 +5,9 @@ import "slices"
 // CrossedColumns names the columns that may hold repeated readings of the same
 // units, as a reader or a treatment does. Most units have rows under each of such
 // a column's values, and no unit's truth differs between them.
-func CrossedColumns(d *Dataset, units Cases) (names []string) {
+//
+//cadxlab:hide
+func (d *Dataset) CrossedColumns(units Cases) (names []string) {
 	for _, c := range d.parts.columns() {
 		if values, err := d.labels(c.Name); err == nil && crossed(values, d.parts.Truth, units) {
 			names = append(names, c.Name)

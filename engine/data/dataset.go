@@ -114,8 +114,10 @@ func DefaultNames(n int) []string {
 	return names
 }
 
-// PartsOf returns a dataset's contents without copying them. They are read-only.
-func PartsOf(d *Dataset) Parts { return d.parts }
+// Parts returns a dataset's contents without copying them. They are read-only.
+//
+//cadxlab:hide
+func (d *Dataset) Parts() Parts { return d.parts }
 
 // Len returns the number of rows.
 func (d *Dataset) Len() int { return len(d.parts.Truth) }
@@ -158,7 +160,9 @@ func (d *Dataset) Rows() [][]float64 {
 }
 
 // CheckTrainable reports why no classifier can be trained on d, if none can.
-func CheckTrainable(d *Dataset) error {
+//
+//cadxlab:hide
+func (d *Dataset) CheckTrainable() error {
 	if d == nil || d.Len() == 0 {
 		return errors.New("the training data is empty")
 	}
@@ -196,7 +200,7 @@ func (p *Parts) checkShape() error {
 			return fmt.Errorf("two columns are named %q", c.Name)
 		}
 		seen[c.Name] = true
-		if length := max(len(c.Numbers), len(c.Text)); length != n {
+		if length := c.Len(); length != n {
 			return fmt.Errorf("column %q has %d values for %d rows", c.Name, length, n)
 		}
 	}

@@ -28,7 +28,7 @@ func TestBadTablesNameTheirFault(t *testing.T) {
 	} {
 		d, err := FromRows(table.rows, table.labels)
 		if err == nil {
-			err = CheckTrainable(d)
+			err = d.CheckTrainable()
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -47,8 +47,8 @@ func TestChoosingRowsAndColumns(t *testing.T) {
 	where, _ := d.Where("site", "a", "C")
 	except, _ := d.Except("site", "B")
 	for _, chosen := range []*Dataset{where, except} {
-		if ages, _ := chosen.Column(" age"); !slices.Equal(ages, []float64{50, 70}) || !slices.Equal(PartsOf(chosen).Row, []int{0, 2}) {
-			t.Errorf("got ages %v in rows %v", ages, PartsOf(chosen).Row)
+		if ages, _ := chosen.Column(" age"); !slices.Equal(ages, []float64{50, 70}) || !slices.Equal(chosen.Parts().Row, []int{0, 2}) {
+			t.Errorf("got ages %v in rows %v", ages, chosen.Parts().Row)
 		}
 	}
 	if _, err := d.Except("site", "D"); err == nil {

@@ -39,7 +39,7 @@ func (d *Dataset) filter(name string, values []string, keep bool) (*Dataset, Col
 	if err != nil {
 		return nil, c, err
 	}
-	return Subset(d, rows), c, nil
+	return d.Subset(rows), c, nil
 }
 
 // rowsHolding is column.Choose for values given as text. It is an error if no row is left.
@@ -63,14 +63,14 @@ func (d *Dataset) Filter(keep frame.Condition) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, notes, err := frame.RowsWhere(table, keep)
+	rows, notes, err := table.RowsWhere(keep)
 	if err != nil {
 		return nil, err
 	}
 	if len(rows) == 0 {
 		return nil, errors.New("the function is true for no row")
 	}
-	chosen := Subset(d, rows).withoutEmptyClasses()
+	chosen := d.Subset(rows).withoutEmptyClasses()
 	chosen.parts.Notes = slices.Concat(d.parts.Notes, notes)
 	return chosen, nil
 }
@@ -98,7 +98,9 @@ func (d *Dataset) withoutEmptyClasses() *Dataset {
 }
 
 // Subset returns the given rows, which keep their identity.
-func Subset(d *Dataset, rows []int) *Dataset {
+//
+//cadxlab:hide
+func (d *Dataset) Subset(rows []int) *Dataset {
 	p := d.parts
 	p.Truth = gather(p.Truth, rows)
 	p.Case = gather(p.Case, rows)
@@ -114,7 +116,9 @@ func Subset(d *Dataset, rows []int) *Dataset {
 
 // WithClassesOf undoes the renumbering that follows when a class is emptied: if d's classes are
 // some of the trained ones, in their order, it returns d with the trained numbers. Otherwise it returns d.
-func WithClassesOf(trained []string, d *Dataset) *Dataset {
+//
+//cadxlab:hide
+func (d *Dataset) WithClassesOf(trained []string) *Dataset {
 	p := d.parts
 	if len(p.Classes) >= len(trained) {
 		return d

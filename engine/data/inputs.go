@@ -32,7 +32,7 @@ func LearnInputs(d *Dataset) Inputs {
 // Match returns d's features in the order of Names, without copying them, and names any
 // that d lacks. A text value that training never saw reads as missing; Notes counts those.
 func (in Inputs) Match(d *Dataset) ([][]float64, error) {
-	narrow, err := Narrow(d, in.Names)
+	narrow, err := d.Narrow(in.Names)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,9 @@ func (in Inputs) Match(d *Dataset) ([][]float64, error) {
 
 // Narrow returns d with just the features that a classifier was trained on.
 // Unlike Select, it makes the indicators of values that d does not have.
-func Narrow(d *Dataset, names []string) (*Dataset, error) {
+//
+//cadxlab:hide
+func (d *Dataset) Narrow(names []string) (*Dataset, error) {
 	if d == nil {
 		return nil, errors.New("the dataset is nil")
 	}

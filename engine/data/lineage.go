@@ -28,7 +28,7 @@ type origin struct {
 // begin starts the lineage of parts that have none, and notes features that a selection named.
 func (p *Parts) begin() {
 	for _, seen := range handedOut(p.Names) {
-		p.Lineage.chosenWith = JoinSeen(p.Lineage.chosenWith, seen)
+		p.Lineage.chosenWith = p.Lineage.chosenWith.Join(seen)
 	}
 	if p.Lineage.choices == nil {
 		p.Lineage.choices = new(choices)
@@ -75,8 +75,10 @@ func Regular[T comparable](classes []T) bool {
 
 // TrainingPart returns the rows that train a fold. A selection made from them
 // says nothing about a later choice of the same features from d.
-func TrainingPart(d *Dataset, rows []int) *Dataset {
-	part := Subset(d, rows)
+//
+//cadxlab:hide
+func (d *Dataset) TrainingPart(rows []int) *Dataset {
+	part := d.Subset(rows)
 	part.parts.Lineage.choices = &choices{outer: d.parts.Lineage.choices}
 	part.parts.Lineage.heldOut = false
 	return part
@@ -84,11 +86,15 @@ func TrainingPart(d *Dataset, rows []int) *Dataset {
 
 // HeldOutPart returns the rows that test a fold. A learner that has seen any of them
 // refuses to score them, even from inside a classifier of the user's own.
-func HeldOutPart(d *Dataset, rows []int) *Dataset {
-	part := Subset(d, rows)
+//
+//cadxlab:hide
+func (d *Dataset) HeldOutPart(rows []int) *Dataset {
+	part := d.Subset(rows)
 	part.parts.Lineage.heldOut = true
 	return part
 }
 
 // ChosenWith returns how many of d's rows took part in choosing its features.
-func ChosenWith(d *Dataset) int { return countTrue(d.parts.Lineage.chosenWith.Rows(d)) }
+//
+//cadxlab:hide
+func (d *Dataset) ChosenWith() int { return countTrue(d.parts.Lineage.chosenWith.Rows(d)) }

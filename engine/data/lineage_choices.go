@@ -31,7 +31,9 @@ type choices struct {
 
 // Chosen records that features were chosen with d's rows. It returns copies of
 // their names, which carry that fact to any dataset that is narrowed to them.
-func Chosen(d *Dataset, features []string) []string {
+//
+//cadxlab:hide
+func (d *Dataset) Chosen(features []string) []string {
 	seen := SeenIn(d)
 	d.parts.Lineage.choices.add(features, seen)
 	return ChosenBy(seen, features)
@@ -53,16 +55,18 @@ func ChosenBy(seen *Seen, features []string) []string {
 	return names
 }
 
-// NarrowedBy returns narrow, which has the named features of whole, marked with
+// NarrowedFrom returns d, which has the named features of whole, marked with
 // the rows of any selection that chose those names.
-func NarrowedBy(whole, narrow *Dataset, names []string) *Dataset {
+//
+//cadxlab:hide
+func (d *Dataset) NarrowedFrom(whole *Dataset, names []string) *Dataset {
 	selections := handedOut(names)
 	if selections == nil {
-		selections = typedAnew(whole, narrow.parts.Names)
+		selections = typedAnew(whole, d.parts.Names)
 	}
-	marked := *narrow
+	marked := *d
 	for _, seen := range selections {
-		marked.parts.Lineage.chosenWith = JoinSeen(marked.parts.Lineage.chosenWith, seen)
+		marked.parts.Lineage.chosenWith = marked.parts.Lineage.chosenWith.Join(seen)
 	}
 	return &marked
 }

@@ -38,7 +38,9 @@ func lesserOdds(logOdds float64) float64 {
 
 // SetLogOdds sets the scores' LogOdds, which it takes over, and their Value to
 // probabilities that rank just as those do.
-func SetLogOdds(s *Scores, logOdds []float64) {
+//
+//cadxlab:hide
+func (s *Scores) SetLogOdds(logOdds []float64) {
 	const coarse = 15 // above this, neighbouring probabilities are over 1e-10 apart in log-odds
 	values := make([]float64, len(logOdds))
 	var confident []int
@@ -60,9 +62,11 @@ func SetLogOdds(s *Scores, logOdds []float64) {
 	s.Value, s.LogOdds = values, logOdds
 }
 
-// LogOddsOf returns the log-odds of scores that are probabilities of two classes. They
+// Logits returns the log-odds of scores that are probabilities of two classes. They
 // come from Value where the scores have no LogOdds, or where Value was changed since.
-func LogOddsOf(s Scores) []float64 {
+//
+//cadxlab:hide
+func (s Scores) Logits() []float64 {
 	const nudge = 1e-9 // the most by which SetLogOdds parts the ties among ten million rows
 	logOdds := make([]float64, len(s.Value))
 	for i, p := range s.Value {

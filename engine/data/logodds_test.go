@@ -19,7 +19,7 @@ func TestProbabilitiesRankAsTheirLogOdds(t *testing.T) {
 			}
 			s.Truth[i] = i % 2
 		}
-		SetLogOdds(&s, logOdds)
+		s.SetLogOdds(logOdds)
 		rescaled, _ := s.Rescale(0.005)
 		reversed, _ := s.Versus("0", "1")
 		for i, x := range logOdds {
@@ -39,9 +39,9 @@ func TestProbabilitiesRankAsTheirLogOdds(t *testing.T) {
 
 func TestChangedValuesOverruleTheLogOdds(t *testing.T) {
 	var s Scores
-	SetLogOdds(&s, []float64{100, 0})
+	s.SetLogOdds([]float64{100, 0})
 	s.Value[1] = 0.75
-	if got := LogOddsOf(s); got[0] != 100 || math.Abs(got[1]-math.Log(3)) > 1e-15 {
+	if got := s.Logits(); got[0] != 100 || math.Abs(got[1]-math.Log(3)) > 1e-15 {
 		t.Errorf("got %v", got)
 	}
 }

@@ -97,7 +97,7 @@ func (m LogitModel) score(ctx context.Context, d *Dataset) (Scores, error) {
 	if err != nil {
 		return Scores{}, err
 	}
-	SetLogOdds(&s, logOdds)
+	s.SetLogOdds(logOdds)
 	return s, nil
 }
 
@@ -160,13 +160,13 @@ func (l Labels) Scores(d *Dataset, posterior [][]float64) (Scores, error) {
 	for i, row := range posterior {
 		values[i] = math.Log(row[1]) - math.Log(row[0])
 	}
-	SetLogOdds(&s, values)
+	s.SetLogOdds(values)
 	return s, nil
 }
 
 func (l Labels) attach(d *Dataset, values []float64) (Scores, error) {
-	d = WithClassesOf(l.Classes, d)
-	if err := CheckClassOrder(l.Classes, d); err != nil {
+	d = d.WithClassesOf(l.Classes)
+	if err := d.CheckClassOrder(l.Classes); err != nil {
 		return Scores{}, err
 	}
 	s, err := l.Seen.Scores(d, values)
@@ -182,7 +182,9 @@ func (l Labels) attach(d *Dataset, values []float64) (Scores, error) {
 
 // CheckClassOrder refuses data that gives one of the trained classes, in any
 // spelling, another number.
-func CheckClassOrder(trained []string, d *Dataset) error {
+//
+//cadxlab:hide
+func (d *Dataset) CheckClassOrder(trained []string) error {
 	for k, name := range d.parts.Classes {
 		if number, err := Find("class", name, trained); err == nil && number != k {
 			return fmt.Errorf("the data's classes are %q, but the classifier's are %q; load both tables with the same Positive, or Classes in the same order", d.parts.Classes, trained)

@@ -17,7 +17,7 @@ import (
 //	s.ByCase("max").Value
 func (s Scores) ByCase(rule string) (Scores, error) {
 	rule, err := suggest.Choose("rule", rule, "max", "mean", "median", "min")
-	if err = errors.Join(err, CheckValues(s)); err != nil {
+	if err = errors.Join(err, s.CheckValues()); err != nil {
 		return Scores{}, err
 	}
 	if s.Case == nil {
@@ -32,9 +32,9 @@ func (s Scores) ByCase(rule string) (Scores, error) {
 	for number, rows := range rowsOf {
 		first[number] = rows[0]
 	}
-	table := caseColumns(RowsOf(s), cases.Of, first)
-	return Derive(s, func(s Scores) (Scores, []int, error) {
-		merged := WithRows(s.subset(first), table)
+	table := caseColumns(s.Rows(), cases.Of, first)
+	return s.Derive(func(s Scores) (Scores, []int, error) {
+		merged := s.subset(first).WithRows(table)
 		merged.Truth, merged.Posterior = slices.Clone(cases.Class), nil
 		if len(first) < s.Len() {
 			merged.Prior, merged.LogOdds = nil, nil
@@ -63,7 +63,8 @@ func caseColumns(d *Dataset, caseOf, first []int) *Dataset {
 	varies := func(c Column) bool {
 		for i, number := range caseOf {
 			j := first[number]
-			if c.Text != nil && c.Text[i] != c.Text[j] || c.Numbers != nil && cmp.Compare(c.Numbers[i], c.Numbers[j]) != 0 {
+			textDiffers := c.HasText() && c.Exact(i) != c.Exact(j)
+			if textDiffers || c.Numbers != nil && cmp.Compare(c.Numbers[i], c.Numbers[j]) != 0 {
 				return true
 			}
 		}
@@ -72,7 +73,7 @@ func caseColumns(d *Dataset, caseOf, first []int) *Dataset {
 	p := d.parts
 	p.Kept = slices.DeleteFunc(p.columns(), varies)
 	p.Names, p.Features = nil, nil
-	return Subset(&Dataset{p}, first)
+	return (&Dataset{p}).Subset(first)
 }
 
 func merge(rule string, values []float64) float64 {
@@ -104,7 +105,7 @@ func merge(rule string, values []float64) float64 {
 //	s := scores([]float64{1, 2, 3, 4, 5, 6}, []int{0, 1, 0, 2, 1, 2})
 //	roc(s.Versus("2", "1"))
 func (s Scores) Versus(positive, negative string) (Scores, error) {
-	if err := CheckScores(s); err != nil {
+	if err := s.Check(); err != nil {
 		return Scores{}, err
 	}
 	p := Parts{Truth: s.Truth, Classes: s.Classes}
@@ -131,7 +132,7 @@ func (s Scores) Versus(positive, negative string) (Scores, error) {
 		}
 	}
 	classes := slices.Clone(p.Classes)
-	two, err := Derive(s, func(s Scores) (Scores, []int, error) {
+	two, err := s.Derive(func(s Scores) (Scores, []int, error) {
 		return s.subset(rows).ofTwo(classes, high, low), rows, nil
 	})
 	if v := two.Validation; v != nil {
@@ -159,13 +160,13 @@ func (s Scores) ofTwo(classes []string, high, low int) Scores {
 				logOdds[i] = math.Log(row[high]) - math.Log(row[low])
 			}
 		}
-		SetLogOdds(&s, logOdds)
+		s.SetLogOdds(logOdds)
 	case len(s.Prior) == 2 && high == 0:
-		logOdds := LogOddsOf(s)
+		logOdds := s.Logits()
 		for i, x := range logOdds {
 			logOdds[i] = -x
 		}
-		SetLogOdds(&s, logOdds)
+		s.SetLogOdds(logOdds)
 	}
 	s.Classes, s.Posterior = []string{classes[low], classes[high]}, nil
 	s.Prior = priorOfTwo(s.Prior, len(classes), high, low)

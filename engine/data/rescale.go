@@ -28,19 +28,19 @@ func (s Scores) Rescale(prior ...float64) (Scores, error) {
 	if _, err := Shares(s.Prior, len(s.Prior)); err != nil {
 		return Scores{}, fmt.Errorf("the scores' Prior: %w", err)
 	}
-	if _, err := CheckProbabilities(s); err != nil {
+	if _, err := s.CheckProbabilities(); err != nil {
 		return Scores{}, err
 	}
 	// Each site has the probabilities of its own classifier, which assume that one's training shares.
 	var fold []int
-	priors := VariantsOf(s).Priors
+	priors := s.Variants().Priors
 	if priors != nil {
 		fold = slices.Clone(s.Validation.Fold)
 	}
-	rescaled, err := Derive(s, func(s Scores) (Scores, []int, error) {
+	rescaled, err := s.Derive(func(s Scores) (Scores, []int, error) {
 		shifted := s.clone()
 		shifted.Prevalence = prior[1]
-		Reweight(&shifted, prior, func(row int) []float64 {
+		shifted.Reweight(prior, func(row int) []float64 {
 			if priors != nil {
 				return priors[fold[row]]
 			}
@@ -55,14 +55,16 @@ func (s Scores) Rescale(prior ...float64) (Scores, error) {
 }
 
 // Reweight moves probabilities, in place, by Bayes' rule from the class shares that each row's assume to others.
-func Reweight(s *Scores, prior []float64, assumed func(row int) []float64) {
+//
+//cadxlab:hide
+func (s *Scores) Reweight(prior []float64, assumed func(row int) []float64) {
 	if s.Posterior == nil {
-		logOdds, wanted := LogOddsOf(*s), prior[1]/prior[0]
+		logOdds, wanted := s.Logits(), prior[1]/prior[0]
 		for i := range logOdds {
 			old := assumed(i)
 			logOdds[i] += math.Log(wanted / (old[1] / old[0]))
 		}
-		SetLogOdds(s, logOdds)
+		s.SetLogOdds(logOdds)
 	}
 	for i, row := range s.Posterior {
 		old, sum := assumed(i), 0.0
@@ -78,27 +80,11 @@ func Reweight(s *Scores, prior []float64, assumed func(row int) []float64) {
 	s.Prior = slices.Clone(prior)
 }
 
-// Probabilities returns a copy of the scores as one probability a class for each
-// row, or an error if they cannot be probabilities.
-func Probabilities(s Scores) ([][]float64, error) {
-	classes, err := CheckProbabilities(s)
-	if err != nil {
-		return nil, err
-	}
-	flat := make([]float64, 0, classes*len(s.Value))
-	for i, p := range s.Value {
-		if s.Posterior == nil {
-			flat = append(flat, 1-p, p)
-		} else {
-			flat = append(flat, s.Posterior[i]...)
-		}
-	}
-	return slices.AppendSeq(make([][]float64, 0, len(s.Value)), slices.Chunk(flat, classes)), nil
-}
-
 // CheckProbabilities returns the number of classes that the scores give
 // probabilities of, or an error if they cannot be probabilities.
-func CheckProbabilities(s Scores) (classes int, err error) {
+//
+//cadxlab:hide
+func (s Scores) CheckProbabilities() (classes int, err error) {
 	classes = max(len(s.Prior), 2)
 	if len(s.Posterior) > 0 && s.Prior == nil {
 		classes = max(len(s.Posterior[0]), 2)

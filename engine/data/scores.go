@@ -58,7 +58,7 @@ func NewScores(values []float64, labels []int) (Scores, error) {
 			s.Truth[i] = max(label, 0)
 		}
 	}
-	if err := CheckScores(s); err != nil {
+	if err := s.Check(); err != nil {
 		return Scores{}, err
 	}
 	p := Parts{Truth: s.Truth}
@@ -70,16 +70,20 @@ func NewScores(values []float64, labels []int) (Scores, error) {
 // Len returns the number of rows.
 func (s Scores) Len() int { return len(s.Value) }
 
-// CheckScores reports scores that cannot be judged: they have no truth, or CheckValues finds a fault.
-func CheckScores(s Scores) error {
+// Check reports scores that cannot be judged: they have no truth, or CheckValues finds a fault.
+//
+//cadxlab:hide
+func (s Scores) Check() error {
 	if IsUnlabelled(s.Classes) {
 		return ErrUnlabelled
 	}
-	return CheckValues(s)
+	return s.CheckValues()
 }
 
 // CheckValues reports scores that are empty, of unequal lengths or not numbers.
-func CheckValues(s Scores) error {
+//
+//cadxlab:hide
+func (s Scores) CheckValues() error {
 	n := len(s.Value)
 	if len(s.Truth) != n {
 		return fmt.Errorf("there are %d scores but %d labels", n, len(s.Truth))
@@ -107,10 +111,12 @@ func CheckValues(s Scores) error {
 	return nil
 }
 
-// SubsetScores returns the given rows, which keep their identity and their cross-validation.
-func SubsetScores(s Scores, rows []int) Scores {
+// Subset returns the given rows, which keep their identity and their cross-validation.
+//
+//cadxlab:hide
+func (s Scores) Subset(rows []int) Scores {
 	rows = append([]int{}, rows...)
-	subset, _ := Derive(s, func(s Scores) (Scores, []int, error) { return s.subset(rows), rows, nil })
+	subset, _ := s.Derive(func(s Scores) (Scores, []int, error) { return s.subset(rows), rows, nil })
 	return subset
 }
 
@@ -147,8 +153,10 @@ func (s Scores) subset(rows []int) Scores {
 // clone copies scores that have no Validation.
 func (s Scores) clone() Scores { return s.subset(sequence(s.Len())) }
 
-// CloneScores returns scores that share nothing changeable with s.
-func CloneScores(s Scores) Scores { return SubsetScores(s, sequence(s.Len())) }
+// Clone returns scores that share nothing changeable with s.
+//
+//cadxlab:hide
+func (s Scores) Clone() Scores { return s.Subset(sequence(s.Len())) }
 
 // ScoresOf attaches a dataset's truth and identity to one value per row.
 // Whatever learns uses Seen.Scores instead.
@@ -170,20 +178,24 @@ func (s Scores) hasTable() bool {
 	return s.table != nil && (s.positions == nil && s.table.Len() == s.Len() || len(s.positions) == s.Len())
 }
 
-// RowsOf returns the rows that were scored, with all their columns, or nil if the
+// Rows returns the rows that were scored, with all their columns, or nil if the
 // scores came from bare numbers. Their truth is the dataset's, even after Versus.
-func RowsOf(s Scores) *Dataset {
+//
+//cadxlab:hide
+func (s Scores) Rows() *Dataset {
 	switch {
 	case !s.hasTable():
 		return nil
 	case s.positions == nil:
 		return s.table
 	}
-	return Subset(s.table, s.positions)
+	return s.table.Subset(s.positions)
 }
 
-// WithRows returns s with the dataset that RowsOf gives, which has a row per score, or with none.
-func WithRows(s Scores, d *Dataset) Scores {
+// WithRows returns s with the dataset that Rows gives, which has a row per score, or with none.
+//
+//cadxlab:hide
+func (s Scores) WithRows(d *Dataset) Scores {
 	s.table, s.positions = d, nil
 	return s
 }

@@ -14,7 +14,7 @@ import (
 //
 //	example("wdbc").Scores("mean radius").Table()
 func (s Scores) Table() (*frame.Frame, error) {
-	own, kept, err := ColumnsOfScores(s)
+	own, kept, err := s.Columns()
 	if err != nil {
 		return nil, err
 	}
@@ -35,12 +35,14 @@ func (s Scores) Table() (*frame.Frame, error) {
 		return table, err
 	}
 	origin := frame.Origin{Source: s.Source, Sources: slices.Clone(s.Sources), Row: slices.Clone(s.Row)}
-	return frame.From(table, origin), nil
+	return table.WithOrigin(origin), nil
 }
 
-// ColumnsOfScores returns copies of the scores' own columns, and the kept columns of their rows.
-func ColumnsOfScores(s Scores) (own, kept []Column, err error) {
-	if err := CheckValues(s); err != nil {
+// Columns returns copies of the scores' own columns, and the kept columns of their rows.
+//
+//cadxlab:hide
+func (s Scores) Columns() (own, kept []Column, err error) {
+	if err := s.CheckValues(); err != nil {
 		return nil, nil, err
 	}
 	p := Parts{Truth: s.Truth, Classes: slices.Clone(s.Classes)}
@@ -77,7 +79,7 @@ func ColumnsOfScores(s Scores) (own, kept []Column, err error) {
 	if s.Seen != nil {
 		own = append(own, frame.Bools("seen", s.Seen))
 	}
-	if rows := RowsOf(s); rows != nil {
+	if rows := s.Rows(); rows != nil {
 		kept = rows.parts.Kept
 	}
 	return own, kept, nil
@@ -98,11 +100,11 @@ func (s Scores) Except(name string, values ...string) (Scores, error) {
 }
 
 func (s Scores) filter(name string, values []string, keep bool) (Scores, error) {
-	columns, _, err := ColumnsOfScores(s)
+	columns, _, err := s.Columns()
 	if err != nil {
 		return Scores{}, err
 	}
-	if rows := RowsOf(s); rows != nil {
+	if rows := s.Rows(); rows != nil {
 		theirs := rows.parts.columns()
 		names := column.Names(theirs)
 		isHidden := func(c Column) bool { return column.Named(c.Name, names) != nil }
@@ -116,5 +118,5 @@ func (s Scores) filter(name string, values []string, keep bool) (Scores, error) 
 	if err != nil {
 		return Scores{}, err
 	}
-	return SubsetScores(s, rows), nil
+	return s.Subset(rows), nil
 }

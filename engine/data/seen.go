@@ -55,7 +55,7 @@ func SeenIn(d *Dataset) *Seen {
 		}
 		seen.tables = append(seen.tables, t)
 	}
-	return JoinSeen(seen, p.Lineage.chosenWith)
+	return seen.Join(p.Lineage.chosenWith)
 }
 
 // rowsBySource yields each source of the rows, in order of name, with the positions of its rows.
@@ -77,15 +77,15 @@ func rowsBySource(p *Parts) func(yield func(source string, rows []int) bool) {
 	}
 }
 
-// JoinSeen returns what either has seen.
-func JoinSeen(a, b *Seen) *Seen {
-	if b == nil || a == b {
-		return a
+// Join returns what either has seen. Both may be nil.
+func (s *Seen) Join(other *Seen) *Seen {
+	if other == nil || s == other {
+		return s
 	}
-	if a == nil {
-		return b
+	if s == nil {
+		return other
 	}
-	return &Seen{slices.Concat(a.tables, b.tables)}
+	return &Seen{slices.Concat(s.tables, other.tables)}
 }
 
 // Rows reports, for each of d's rows, whether it or its case was seen. It returns nil if none was.
@@ -194,7 +194,7 @@ func (s *Seen) Scores(d *Dataset, values []float64) (Scores, error) {
 // Mark adds the rows that a learner has seen to the Seen of its scores of d.
 // It refuses such rows if a cross-validation holds them out.
 func (s *Seen) Mark(scores *Scores, d *Dataset) error {
-	marks := JoinSeen(s, d.parts.Lineage.chosenWith).Rows(d)
+	marks := s.Join(d.parts.Lineage.chosenWith).Rows(d)
 	if marks == nil {
 		return nil
 	}
@@ -213,7 +213,9 @@ func (s *Seen) Mark(scores *Scores, d *Dataset) error {
 
 // Apparent reports whether every score is of a case that its classifier has seen.
 // It refuses a mix of seen and unseen cases, which estimates nothing.
-func Apparent(s Scores) (bool, error) { return AllSeen(s.Seen, "classifier") }
+//
+//cadxlab:hide
+func (s Scores) Apparent() (bool, error) { return AllSeen(s.Seen, "classifier") }
 
 // AllSeen is Apparent for the marks that Seen.Rows gives. The error names the learner.
 func AllSeen(marks []bool, learner string) (bool, error) {

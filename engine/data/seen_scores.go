@@ -3,8 +3,8 @@ package data
 // SeenInScores returns what is seen by learning from scores, as a cutoff or a recalibration does.
 func SeenInScores(s Scores) *Seen { return SeenIn(identityOf(s)) }
 
-// SeenAmongScores is Seen.Rows for the rows behind some scores.
-func SeenAmongScores(seen *Seen, s Scores) []bool { return seen.Rows(identityOf(s)) }
+// AmongScores is Rows for the rows behind some scores.
+func (s *Seen) AmongScores(scores Scores) []bool { return s.Rows(identityOf(scores)) }
 
 // identityOf returns the rows behind some scores, with no columns. Bare numbers are known by their values.
 func identityOf(s Scores) *Dataset {

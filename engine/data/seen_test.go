@@ -38,17 +38,17 @@ func atRandom(hospital int) func(int) int {
 
 func TestARowIsSeenIfItsCaseWas(t *testing.T) {
 	d := patients("file", numbered(0, 20), alternating)
-	seen := SeenIn(Subset(d, []int{3, 25}))
+	seen := SeenIn(d.Subset([]int{3, 25}))
 	var loaded *Seen
 	text, _ := json.Marshal(seen)
 	if err := json.Unmarshal(text, &loaded); err != nil || strings.Contains(string(text), "MRN") || strings.Contains(string(text), "file") {
 		t.Fatalf("stored as %s (%v)", text, err)
 	}
 	for _, s := range []*Seen{seen, loaded} {
-		if got := s.Rows(Subset(d, []int{23, 4, 5, 3})); !slices.Equal(got, []bool{true, false, true, true}) {
+		if got := s.Rows(d.Subset([]int{23, 4, 5, 3})); !slices.Equal(got, []bool{true, false, true, true}) {
 			t.Errorf("got %v", got)
 		}
-		if got := s.Rows(Subset(d, []int{4, 24})); got != nil {
+		if got := s.Rows(d.Subset([]int{4, 24})); got != nil {
 			t.Errorf("unseen cases gave %v", got)
 		}
 	}
@@ -83,7 +83,7 @@ func TestAMixOfSeenAndUnseenIsRefused(t *testing.T) {
 		byCase, _ := s.ByCase("max")
 		two, _ := s.Versus("0", "1")
 		for _, derived := range []Scores{s, byCase, two} {
-			if apparent, err := Apparent(derived); apparent != test.apparent || !errors.Is(err, test.err) {
+			if apparent, err := derived.Apparent(); apparent != test.apparent || !errors.Is(err, test.err) {
 				t.Errorf("got %v and %v, want %+v", apparent, err, test)
 			}
 		}
@@ -93,8 +93,8 @@ func TestAMixOfSeenAndUnseenIsRefused(t *testing.T) {
 func TestChosenNamesCarryTheirRows(t *testing.T) {
 	d := patients("file", numbered(0, 20), alternating)
 	fit, held, _ := d.Split(0.5, 1)
-	chosen := Chosen(fit, []string{"x5", "x2", "x3"})
-	Chosen(fit, []string{"x1", "x2"})
+	chosen := fit.Chosen([]string{"x5", "x2", "x3"})
+	fit.Chosen([]string{"x1", "x2"})
 	again := patients("file", numbered(0, 20), alternating)
 	for name, test := range map[string]struct {
 		d     *Dataset
@@ -110,7 +110,7 @@ func TestChosenNamesCarryTheirRows(t *testing.T) {
 		"neighbours":        {fit, []string{"x1", "x2"}, 0},
 	} {
 		narrow, err := test.d.Select(test.names...)
-		if got := ChosenWith(narrow); err != nil || got != test.rows {
+		if got := narrow.ChosenWith(); err != nil || got != test.rows {
 			t.Errorf("%s: chosen with %d rows, want %d (%v)", name, got, test.rows, err)
 		}
 	}

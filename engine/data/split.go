@@ -143,5 +143,5 @@ func (d *Dataset) Split(fraction float64, seed int) (first, second *Dataset, err
 	if err != nil {
 		return nil, nil, err
 	}
-	return Subset(d, a), Subset(d, b), nil
+	return d.Subset(a), d.Subset(b), nil
 }

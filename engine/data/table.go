@@ -26,7 +26,7 @@ func (d *Dataset) Table() (*frame.Frame, error) {
 		return nil, err
 	}
 	origin := frame.Origin{Source: p.Source, Sources: p.Sources, Row: p.Row, Lineages: []any{p.Lineage}}
-	return frame.From(table, origin), nil
+	return table.WithOrigin(origin), nil
 }
 
 // withRoles lists the columns of Table.
@@ -88,7 +88,7 @@ func takeRole(columns []Column, wanted Column) (rest []Column, taken Column) {
 }
 
 func sameLabels(a, b *Column) bool {
-	if a.Text != nil && slices.Equal(a.Text, b.Text) {
+	if a.HasText() && b.HasText() && slices.Equal(column.Texts(a), column.Texts(b)) {
 		return true
 	}
 	for _, row := range column.Group(a.Len(), *a, *b).First {
@@ -115,7 +115,7 @@ func classColumn(name string, classes []string, truth []int) Column {
 }
 
 // Place gives parts the identity of a table's rows, and what the datasets behind it knew of leakage.
-func Place(p *Parts, o frame.Origin) {
+func (p *Parts) Place(o frame.Origin) {
 	p.Source, p.Sources, p.Row = o.Source, o.Sources, o.Row
 	for k, held := range o.Lineages {
 		lineage, _ := held.(Lineage)
@@ -124,7 +124,7 @@ func Place(p *Parts, o frame.Origin) {
 			continue
 		}
 		p.Lineage.origin = nil // the rows no longer come from one table
-		p.Lineage.chosenWith = JoinSeen(p.Lineage.chosenWith, lineage.chosenWith)
+		p.Lineage.chosenWith = p.Lineage.chosenWith.Join(lineage.chosenWith)
 		p.Lineage.heldOut = p.Lineage.heldOut || lineage.heldOut
 	}
 }
@@ -156,12 +156,12 @@ func (d *Dataset) Describe(names ...string) (*frame.Frame, error) {
 		column.Feature: "feature", column.Category: "category",
 	}
 	var roles []string
-	for _, c := range frame.ColumnsOf(table) {
+	for _, c := range table.Columns() {
 		roles = append(roles, words[c.Role])
 	}
 	described, err := table.Describe()
 	if err != nil {
 		return nil, err
 	}
-	return frame.New(slices.Insert(slices.Clone(frame.ColumnsOf(described)), 1, frame.Text("role", roles))...)
+	return frame.New(slices.Insert(slices.Clone(described.Columns()), 1, frame.Text("role", roles))...)
 }

@@ -35,7 +35,7 @@ func TrainingsOf(ctx context.Context, s Scores, count int, statistic func(Scores
 	if folds := len(groupRows(s.Validation.Fold)); folds > 1 { // otherwise one classifier gave every score
 		all = slices.Repeat([]Training{{folds: folds, unknown: true}}, count)
 	}
-	refit := VariantsOf(s).Refits
+	refit := s.Variants().Refits
 	if refit == nil || count == 0 || all[0].folds == 0 {
 		return all, nil
 	}
@@ -82,9 +82,9 @@ func (s Scores) takeValues(from Scores, rows []int) {
 // let comparisons of weak classifiers reject too often, and none left leave-one-out with no power.
 const mostTraining = 3
 
-// TrainingVariance returns what the training adds to a statistic's variance for a fixed classifier.
+// Variance returns what the training adds to a statistic's variance for a fixed classifier.
 // With no refits it is the correction of Nadeau and Bengio (Machine Learning 52:239, 2003).
-func TrainingVariance(t Training, fixed float64) float64 {
+func (t Training) Variance(fixed float64) float64 {
 	if t.folds == 0 {
 		return 0
 	}
@@ -105,12 +105,12 @@ func TrainingVariance(t Training, fixed float64) float64 {
 // PairedTrainingVariance is TrainingVariance for the difference of two statistics of the
 // same rows in the same order. It takes the fixed variance of each, and of the difference.
 func PairedTrainingVariance(a, b Training, fixedA, fixedB, fixedDifference float64) float64 {
-	apart := TrainingVariance(a, fixedA) + TrainingVariance(b, fixedB)
+	apart := a.Variance(fixedA) + b.Variance(fixedB)
 	switch {
 	case a.folds == 0 || b.folds == 0:
 		return min(apart, mostTraining*fixedDifference)
 	case a.unknown || b.unknown:
-		return TrainingVariance(Unmeasured(a), fixedDifference)
+		return a.Unmeasured().Variance(fixedDifference)
 	case !slices.Equal(a.fold, b.fold):
 		return min(apart, mostTraining*fixedDifference)
 	}
@@ -118,8 +118,8 @@ func PairedTrainingVariance(a, b Training, fixedA, fixedB, fixedDifference float
 	for k, shift := range b.shifts {
 		difference.shifts[k] -= shift
 	}
-	return TrainingVariance(difference, fixedDifference)
+	return difference.Variance(fixedDifference)
 }
 
 // Unmeasured returns t as it would be with no refits.
-func Unmeasured(t Training) Training { return Training{folds: t.folds, unknown: t.folds > 0} }
+func (t Training) Unmeasured() Training { return Training{folds: t.folds, unknown: t.folds > 0} }

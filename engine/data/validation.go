@@ -40,7 +40,9 @@ type Variants struct {
 }
 
 // Validated returns s with a record of its cross-validation.
-func Validated(s Scores, v Validation, variants Variants) Scores {
+//
+//cadxlab:hide
+func (s Scores) Validated(v Validation, variants Variants) Scores {
 	v.priors = variants.Priors
 	v.values = slices.Clone(s.Value)
 	v.repeats = variants.Repeats
@@ -51,9 +53,11 @@ func Validated(s Scores, v Validation, variants Variants) Scores {
 	return s
 }
 
-// VariantsOf returns the variants of cross-validated scores, which are read-only.
+// Variants returns the variants of cross-validated scores, which are read-only.
 // Scores whose values were changed by hand have neither repeats nor refits.
-func VariantsOf(s Scores) (variants Variants) {
+//
+//cadxlab:hide
+func (s Scores) Variants() (variants Variants) {
 	if v := s.Validation; v != nil {
 		variants.Priors = v.priors
 		if slices.Equal(v.values, s.Value) {
@@ -86,8 +90,10 @@ func onceSuccessful(compute func(context.Context) (*Refits, error)) func(context
 type Derivation func(Scores) (derived Scores, rows []int, err error)
 
 // Derive applies a derivation to scores and to their variants, so that their intervals stay valid.
-func Derive(s Scores, derive Derivation) (Scores, error) {
-	variants, record := VariantsOf(s), s.Validation
+//
+//cadxlab:hide
+func (s Scores) Derive(derive Derivation) (Scores, error) {
+	variants, record := s.Variants(), s.Validation
 	s.Validation = nil
 	derived, rows, err := derive(s)
 	if err != nil || record == nil {
@@ -123,5 +129,5 @@ func Derive(s Scores, derive Derivation) (Scores, error) {
 	}
 	v := *record
 	v.Fold, v.Names = foldsOf(record.Fold), slices.Clone(record.Names)
-	return Validated(derived, v, variants), nil
+	return derived.Validated(v, variants), nil
 }

@@ -16,7 +16,9 @@ import (
 //
 // The weights are then scaled by class, so that the classes keep their shares of
 // the rows, and a difference between classes keeps its variance.
-func RowWeights(d *Dataset) []float64 {
+//
+//cadxlab:hide
+func (d *Dataset) RowWeights() []float64 {
 	if d.parts.Case == nil {
 		return nil
 	}

@@ -35,7 +35,7 @@ func weightsOf(t *testing.T, p Parts) []float64 {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return RowWeights(d)
+	return d.RowWeights()
 }
 
 func TestRowWeightsAreTheReciprocalOfTheDesignEffect(t *testing.T) {

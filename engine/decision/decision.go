@@ -166,17 +166,17 @@ func newStudy(scores []data.Scores, options Options) (*study, error) {
 }
 
 func (st *study) add(name string, s data.Scores, prevalenceGiven bool) error {
-	if err := data.CheckScores(s); err != nil {
+	if err := s.Check(); err != nil {
 		return err
 	}
-	classes, err := data.CheckProbabilities(s)
+	classes, err := s.CheckProbabilities()
 	if err != nil {
 		return fmt.Errorf("%w; pass ratings at one threshold, as in roc(s).At(4)", err)
 	}
 	if classes > 2 || slices.Max(s.Truth) > 1 {
 		return errors.New("the scores have more than two classes; choose two with s.Versus(positive, negative)")
 	}
-	apparent, err := data.Apparent(s)
+	apparent, err := s.Apparent()
 	if err != nil {
 		return err
 	}
@@ -191,7 +191,7 @@ func (st *study) add(name string, s data.Scores, prevalenceGiven bool) error {
 		}
 		st.prevalence = s.Prevalence
 	}
-	st.scores = append(st.scores, data.CloneScores(s))
+	st.scores = append(st.scores, s.Clone())
 	st.names = append(st.names, name)
 	st.apparent = append(st.apparent, apparent)
 	notes := slices.Concat(s.Notes, casewise.SiteNotes(s))

@@ -107,7 +107,7 @@ func (c *Candidates) Table() (*frame.Frame, error) {
 	for _, r := range c.results {
 		all = append(all, r.candidates...)
 	}
-	columns := slices.Clone(frame.ColumnsOf(table))
+	columns := slices.Clone(table.Columns())
 	for j, values := range columnsOf(all, len(c.names)) {
 		columns = append(columns, frame.Numbers(c.names[j], values))
 	}

@@ -149,7 +149,7 @@ func (c *Candidates) seenBy(ctx context.Context, classifier data.Classifier) (na
 		return nil, err
 	}
 	unseen := map[string]bool{} // a patient without rows goes with the seen
-	for k, patient := range data.PartsOf(rows).Case {
+	for k, patient := range rows.Parts().Case {
 		unseen[patient] = !scores.Seen[k]
 	}
 	for _, film := range c.films.List() {

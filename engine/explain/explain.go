@@ -104,7 +104,7 @@ func Explain(ctx context.Context, c data.Classifier, d *data.Dataset, options Op
 		Features: rows.names, Scores: rows.onScale(options.Scale), Scale: rows.describe(options.Scale),
 		Method: m.name, Notes: rows.notes,
 	}
-	if e.rows, err = data.Narrow(d, rows.names); err != nil {
+	if e.rows, err = d.Narrow(rows.names); err != nil {
 		return nil, err
 	}
 	e.Parts = slices.Collect(slices.Chunk(make([]float64, d.Len()*len(rows.names)), len(rows.names)))
@@ -159,7 +159,7 @@ func (e *Explanation) compare(ctx context.Context, c data.Classifier, rows *samp
 		ctx = parallel.WithWorkers(ctx, 1)
 	}
 	for batch := range slices.Chunk(drawn, simd.Cases) {
-		references, err := newSample(ctx, c, data.Subset(options.Reference, batch), options)
+		references, err := newSample(ctx, c, options.Reference.Subset(batch), options)
 		if err != nil {
 			return err
 		}

@@ -104,8 +104,8 @@ func TestALinearPartIsTheCoefficientTimesTheDistanceFromTheMean(t *testing.T) {
 	ctx, d := t.Context(), must(study(600, 2).Select("signal", "copy", "noise"))
 	l := must(classify.TrainLogistic(ctx, d, classify.Logistic{}))
 	for name, c := range map[string]data.Classifier{"exact": l, "sampled": opaque{l}} {
-		e := must(Explain(ctx, c, data.Subset(d, []int{4}), Options{Scale: "log-odds", Reference: d, References: 600}))
-		for j, feature := range data.PartsOf(d).Features {
+		e := must(Explain(ctx, c, d.Subset([]int{4}), Options{Scale: "log-odds", Reference: d, References: 600}))
+		for j, feature := range d.Parts().Features {
 			want := must(l.Coefficients(1))[1+j] * (feature[4] - floats.Sum(feature)/600)
 			if math.Abs(e.Parts[0][j]-want) > 1e-9 {
 				t.Errorf("%s: part %d is %v, want %v", name, j, e.Parts[0][j], want)
@@ -148,7 +148,7 @@ func TestPartsMatchTheDefinitionOfShapleyValues(t *testing.T) {
 		model     model.Model
 		tolerance float64
 	}{"forest": {forest, 1e-12}, "network": {network, 0.03}} {
-		e := must(Explain(ctx, c.model, data.Subset(d, []int{3}), Options{Reference: d}))
+		e := must(Explain(ctx, c.model, d.Subset([]int{3}), Options{Reference: d}))
 		want := make([]float64, len(rows[0]))
 		for _, reference := range rows {
 			floats.AddScaled(want, 1.0/80, shapley(ctx, c.model, rows[3], reference))
@@ -164,7 +164,7 @@ func TestRefusals(t *testing.T) {
 	l := must(classify.TrainLDA(ctx, d))
 	failure := func(_ any, err error) error { return err }
 	for want, err := range map[string]error{
-		"Reference":   failure(Explain(ctx, l, data.Subset(d, []int{0}), Options{})),
+		"Reference":   failure(Explain(ctx, l, d.Subset([]int{0}), Options{})),
 		"Scale":       failure(Explain(ctx, l, d, Options{Scale: "odds"})),
 		"class":       failure(Explain(ctx, l, d, Options{Class: "7"})),
 		"Correlation": failure(Explain(ctx, l, d, Options{Correlation: 2})),

@@ -87,7 +87,7 @@ func neighboursOf(ctx context.Context, d *data.Dataset, names []string, correlat
 		enoughRows = 2000 // for a correlation to within about 0.02
 		fewestRows = 10   // below which most features would be correlated by chance
 	)
-	d, err := data.Narrow(d, names)
+	d, err := d.Narrow(names)
 	if err != nil || d.Len() < fewestRows {
 		return make([][]int32, len(names)), err
 	}
@@ -95,7 +95,7 @@ func neighboursOf(ctx context.Context, d *data.Dataset, names []string, correlat
 	for i := range rows {
 		rows[i] = i * d.Len() / len(rows)
 	}
-	units, err := correlate.Units(ctx, data.PartsOf(data.Subset(d, rows)).Features, true)
+	units, err := correlate.Units(ctx, d.Subset(rows).Parts().Features, true)
 	if err != nil {
 		return nil, err
 	}

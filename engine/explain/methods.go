@@ -102,11 +102,11 @@ func linearSharer(l *classify.Linear) func(context.Context, *comparison) (sharer
 // samplingSharer changes a reference row into the explained one a feature at a time, in a
 // random order and in its reverse, and gives each feature the mean of its two steps.
 func samplingSharer(_ context.Context, c *comparison) (sharer, error) {
-	rows, err := data.Narrow(c.rows.prepared, c.rows.names)
+	rows, err := c.rows.prepared.Narrow(c.rows.names)
 	if err != nil {
 		return nil, err
 	}
-	references, err := data.Narrow(c.references.prepared, c.rows.names)
+	references, err := c.references.prepared.Narrow(c.rows.names)
 	if err != nil {
 		return nil, err
 	}
@@ -145,8 +145,8 @@ func (w walk) share(ctx context.Context, parts []float64, first, end int) error 
 		orders = append(orders, order, slices.Clone(order))
 		slices.Reverse(order)
 	}
-	p := data.PartsOf(data.Subset(w.explained, slices.Repeat([]int{w.row}, len(orders)*steps)))
-	from := data.PartsOf(w.starts)
+	p := w.explained.Subset(slices.Repeat([]int{w.row}, len(orders)*steps)).Parts()
+	from := w.starts.Parts()
 	for o, order := range orders {
 		for step, j := range order {
 			for at := range step + 1 {

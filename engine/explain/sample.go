@@ -95,13 +95,13 @@ func (s *sample) read(scores data.Scores, rows int) (values, logOdds []float64, 
 	case s.class > 1 || s.class == 0 && scores.Prior == nil:
 		return nil, nil, errors.New("the classifier has a score only for class 1; leave Class out")
 	case s.class == 0:
-		logOdds = slices.Clone(data.LogOddsOf(scores))
+		logOdds = slices.Clone(scores.Logits())
 		for i := range values {
 			values[i] = 1 - values[i]
 			logOdds[i] = -logOdds[i]
 		}
 	case scores.Prior != nil:
-		logOdds = data.LogOddsOf(scores)
+		logOdds = scores.Logits()
 	}
 	if scores.Prior == nil || !allFinite(logOdds) {
 		logOdds = nil

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/frame"
 )
 
@@ -54,7 +53,7 @@ func (e *Explanation) PartsTable() (*frame.Frame, error) {
 		return nil, err
 	}
 	var columns []frame.Column
-	if cases := data.PartsOf(e.rows).Case; cases != nil {
+	if cases := e.rows.Parts().Case; cases != nil {
 		columns = append(columns, frame.Text(frame.Unused("case", e.Features), cases))
 	}
 	columns = append(columns, frame.Numbers(frame.Unused("score", e.Features), slices.Clone(e.Scores)),
@@ -99,7 +98,7 @@ func (e *Explanation) Row(i int) (*Breakdown, error) {
 	for _, j := range order {
 		b.Features = append(b.Features, e.Features[j])
 		b.Parts = append(b.Parts, parts[j])
-		b.Values = append(b.Values, data.PartsOf(e.rows).Features[j][i])
+		b.Values = append(b.Values, e.rows.Parts().Features[j][i])
 	}
 	return b, nil
 }

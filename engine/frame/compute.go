@@ -185,15 +185,17 @@ type Condition func(r Row) (bool, error)
 //	t := tabulate(Row{"age": 44, "size": 12.5}, Row{"age": 67, "size": 8})
 //	t.Filter(func(r Row) bool { return r.Float("age") >= 50 && r.Float("size") < 20 })
 func (f *Frame) Filter(keep Condition) (*Frame, error) {
-	rows, notes, err := RowsWhere(f, keep)
+	rows, notes, err := f.RowsWhere(keep)
 	if err != nil {
 		return nil, err
 	}
-	return Take(f, rows).Noted(notes...), nil
+	return f.Take(rows).Noted(notes...), nil
 }
 
 // RowsWhere returns the positions of the rows that Filter keeps, and its notes.
-func RowsWhere(f *Frame, keep Condition) (rows []int, notes []string, err error) {
+//
+//cadxlab:hide
+func (f *Frame) RowsWhere(keep Condition) (rows []int, notes []string, err error) {
 	if f == nil || keep == nil {
 		return nil, nil, errors.New("the table or the function is nil")
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/internal/spelling"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -218,7 +219,7 @@ func (f *Frame) dateOrderOf(name string) (order dateOrder, err error) {
 		return "", err
 	}
 	example := ""
-	for _, text := range c.Text {
+	for _, text := range column.LevelsOf(c).Names {
 		w, err := splitDate(text)
 		switch own := w.ownOrder(); {
 		case err != nil || own == "" || own == order:

@@ -31,7 +31,7 @@ func (f *Frame) Describe(names ...string) (*Frame, error) {
 		absent := column.CountMissing(&c)
 		kinds, missing = append(kinds, c.Kind.String()), append(missing, absent)
 		distinct = append(distinct, groups.Len()-min(absent, 1))
-		if c.Text != nil {
+		if c.HasText() {
 			commonest = append(commonest, commonestOf(&c, groups))
 			continue
 		}
@@ -42,8 +42,8 @@ func (f *Frame) Describe(names ...string) (*Frame, error) {
 		}
 	}
 	table := []Column{
-		Text("column", column.Names(columns)), Text("kind", kinds), Ints("missing", missing), Ints("distinct",
-			distinct),
+		Text("column", column.Names(columns)), Text("kind", kinds),
+		Ints("missing", missing), Ints("distinct", distinct),
 	}
 	return New(append(append(table, figures...), Text("commonest", commonest))...)
 }

@@ -45,7 +45,7 @@ func (f *Frame) Complete(names ...string) (*Frame, error) {
 }
 
 // Head returns the first n rows, or all if there are fewer.
-func (f *Frame) Head(n int) *Frame { return Take(f, sequence(max(min(n, f.Len()), 0))) }
+func (f *Frame) Head(n int) *Frame { return f.Take(sequence(max(min(n, f.Len()), 0))) }
 
 // Sort returns the rows in rising order of the named columns, with missing values last. Ties keep their order.
 func (f *Frame) Sort(names ...string) (*Frame, error) {
@@ -63,14 +63,14 @@ func (f *Frame) Sort(names ...string) (*Frame, error) {
 		}
 		return 0
 	})
-	return Take(f, rows), nil
+	return f.Take(rows), nil
 }
 
 // Reverse returns the rows from last to first.
 func (f *Frame) Reverse() *Frame {
 	rows := sequence(f.Len())
 	slices.Reverse(rows)
-	return Take(f, rows)
+	return f.Take(rows)
 }
 
 func (f *Frame) filter(name string, values []any, keep bool) (*Frame, error) {
@@ -88,7 +88,7 @@ func (f *Frame) filter(name string, values []any, keep bool) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Take(f, rows), nil
+	return f.Take(rows), nil
 }
 
 func (f *Frame) keep(matches func(row int) bool) *Frame {
@@ -96,11 +96,13 @@ func (f *Frame) keep(matches func(row int) bool) *Frame {
 	for row := range marked {
 		marked[row] = matches(row)
 	}
-	return Take(f, column.RowsMarked(marked, true))
+	return f.Take(column.RowsMarked(marked, true))
 }
 
 // Take returns the given rows, which keep their identity. It takes over the slice.
-func Take(f *Frame, rows []int) *Frame {
+//
+//cadxlab:hide
+func (f *Frame) Take(rows []int) *Frame {
 	taken := *f
 	taken.columns = column.TakeEach(f.columns, rows)
 	taken.seeds = column.Gather(f.seeds, rows)

@@ -49,19 +49,25 @@ func New(columns ...Column) (*Frame, error) {
 	return &Frame{columns: columns, origin: origin{built: columns}}, nil
 }
 
-// ColumnsOf returns a table's columns without copying them. They are read-only.
-func ColumnsOf(f *Frame) []Column {
+// Columns returns a table's columns without copying them. They are read-only.
+//
+//cadxlab:hide
+func (f *Frame) Columns() []Column {
 	if f == nil {
 		return nil
 	}
 	return f.columns
 }
 
-// CaptionOf returns what Titled and Noted added to a table.
-func CaptionOf(f *Frame) (title string, notes []string) { return f.title, f.notes }
+// Caption returns what Titled and Noted added to a table.
+//
+//cadxlab:hide
+func (f *Frame) Caption() (title string, notes []string) { return f.title, f.notes }
 
 // Clustered returns a table whose standard errors allow for rows that share a seed.
-func Clustered(f *Frame, seeds []float64) *Frame {
+//
+//cadxlab:hide
+func (f *Frame) Clustered(seeds []float64) *Frame {
 	clustered := *f
 	clustered.seeds = seeds
 	return &clustered
@@ -91,14 +97,14 @@ func (f *Frame) Notes() []string { return slices.Clone(f.notes) }
 
 // Len returns the number of rows.
 func (f *Frame) Len() int {
-	if len(ColumnsOf(f)) == 0 {
+	if len(f.Columns()) == 0 {
 		return 0
 	}
 	return f.columns[0].Len()
 }
 
 // Names returns the columns' names.
-func (f *Frame) Names() []string { return column.Names(ColumnsOf(f)) }
+func (f *Frame) Names() []string { return column.Names(f.Columns()) }
 
 // Column returns a column of numbers. Booleans read as 0 and 1, curves as their
 // areas, and a missing value as NaN.
@@ -158,7 +164,7 @@ func (f *Frame) Drop(names ...string) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(dropped) == len(ColumnsOf(f)) {
+	if len(dropped) == len(f.Columns()) {
 		return nil, errors.New("no column would be left")
 	}
 	return f.derive(f.columnsBut(dropped...))
@@ -196,7 +202,9 @@ func (f *Frame) derive(columns []Column) (*Frame, error) {
 }
 
 // Find returns the named column without copying it. It is read-only.
-func Find(f *Frame, name string) (*Column, error) { return f.column(name) }
+//
+//cadxlab:hide
+func (f *Frame) Find(name string) (*Column, error) { return f.column(name) }
 
 func (f *Frame) column(name string) (*Column, error) {
 	j, err := column.FindName("column", name, f.Names())
@@ -219,7 +227,7 @@ func (f *Frame) numeric(name string) (*Column, error) {
 		if math.IsNaN(x) && !c.Missing(row) {
 			return nil, fmt.Errorf("column %q holds text, not only numbers: %s has %q; correct it, "+
 				"leave it out with Except(%[1]q, %[3]q), or read the column with Text",
-				c.Name, f.place(row), c.Text[row])
+				c.Name, f.place(row), c.Exact(row))
 		}
 	}
 	return nil, fmt.Errorf("column %q holds text, not numbers; read it with Text", c.Name)
@@ -246,7 +254,7 @@ func (f *Frame) find(names []string) ([]Column, error) {
 // matchOrAll is find, but no name stands for every column.
 func (f *Frame) matchOrAll(names []string) ([]Column, error) {
 	if len(names) == 0 {
-		return ColumnsOf(f), nil
+		return f.Columns(), nil
 	}
 	return f.find(names)
 }

@@ -44,7 +44,7 @@ func (f *Frame) Summary(columns ...string) (*Frame, error) {
 }
 
 func (f *Frame) parameters() (names []string) {
-	for _, c := range ColumnsOf(f) {
+	for _, c := range f.Columns() {
 		if c.Role == Parameter {
 			names = append(names, c.Name)
 		}
@@ -60,7 +60,7 @@ func (g *Groups) Len() int { return g.of.Len() }
 
 // Tables returns each group's rows as a table.
 func (g *Groups) Tables() []*Frame {
-	return convert(g.of.Rows(), func(rows []int) *Frame { return Take(g.frame, rows) })
+	return convert(g.of.Rows(), func(rows []int) *Frame { return g.frame.Take(rows) })
 }
 
 // Count returns the number of rows in each group.
@@ -170,9 +170,9 @@ func isResult(r Role) bool { return r == Result || r == column.Feature || r == c
 
 // results names the columns that are summarised by default.
 func (g *Groups) results() (names []string) {
-	for _, c := range ColumnsOf(g.frame) {
+	for _, c := range g.frame.Columns() {
 		isKey := slices.ContainsFunc(g.keys, func(key Column) bool { return key.Name == c.Name })
-		if c.Text == nil && isResult(c.Role) && !isKey {
+		if !c.HasText() && isResult(c.Role) && !isKey {
 			names = append(names, c.Name)
 		}
 	}

@@ -81,7 +81,7 @@ type tally struct {
 }
 
 func newJoiner(left, right *Frame, options Join) (j *joiner, err error) {
-	if len(ColumnsOf(left)) == 0 || len(ColumnsOf(right)) == 0 {
+	if len(left.Columns()) == 0 || len(right.Columns()) == 0 {
 		return nil, errors.New("one of the tables has no columns")
 	}
 	options.Unmatched, err = suggest.Choose("Unmatched", options.Unmatched, "error", "drop", "keep", "left", "right")

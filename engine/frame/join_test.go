@@ -37,8 +37,8 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 		key := rapid.SampledFrom([]float64{1, 2, 3, 4, 5, 6, 7, 8, math.NaN()})
 		a, b := rapid.SliceOfN(key, 0, 7).Draw(t, "a"), rapid.SliceOfN(key, 0, 7).Draw(t, "b")
 		unmatched := rapid.SampledFrom([]string{"error", "drop", "keep", "left", "right"}).Draw(t, "unmatched")
-		left := From(must(New(Numbers("k", a), Ints("i", sequence(len(a))))), Origin{Source: "a"})
-		right := From(must(New(Numbers("k", b), Ints("j", sequence(len(b))))), Origin{Source: "b"})
+		left := must(New(Numbers("k", a), Ints("i", sequence(len(a))))).WithOrigin(Origin{Source: "a"})
+		right := must(New(Numbers("k", b), Ints("j", sequence(len(b))))).WithOrigin(Origin{Source: "b"})
 
 		want, lost := []string{"k i j"}, false
 		leftMatches, rightMatches := make([]int, len(a)), make([]int, len(b))
@@ -75,7 +75,7 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 			t.Fatalf("got %s; want %q", outcomeOf(got, nil), want)
 		}
 		// Every row is one row of a source, and no two are the same.
-		origin := OriginOf(got)
+		origin := got.Origin()
 		for row, number := range origin.Row {
 			source := origin.Source
 			if origin.Sources != nil {
@@ -85,7 +85,7 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 				t.Fatalf("row %d is said to be row %d of %s", row, number, source)
 			}
 		}
-		if GroupByOrigin(origin).Len() != got.Len() {
+		if origin.Groups().Len() != got.Len() {
 			t.Fatalf("the origin is %+v", origin)
 		}
 	})
@@ -142,11 +142,11 @@ func TestUnstackUndoesStack(t *testing.T) {
 		wide := must(New(Numbers("other", values.Draw(t, "other")), Numbers("r1", values.Draw(t, "r1")), Numbers("r2", values.Draw(t, "r2"))))
 		long := must(wide.Stack("reader", "rating", "r*"))
 		back := must(long.Unstack("reader", "rating"))
-		if spelt(back) != spelt(wide) || fmt.Sprint(OriginOf(back)) != fmt.Sprint(OriginOf(wide)) {
+		if spelt(back) != spelt(wide) || fmt.Sprint(back.Origin()) != fmt.Sprint(wide.Origin()) {
 			t.Fatalf("%s came back as %s", spelt(wide), spelt(back))
 		}
-		if second := must(long.Where("reader", "r2")); fmt.Sprint(OriginOf(second)) != fmt.Sprint(OriginOf(wide)) {
-			t.Fatalf("one reader's rows are %+v", OriginOf(second))
+		if second := must(long.Where("reader", "r2")); fmt.Sprint(second.Origin()) != fmt.Sprint(wide.Origin()) {
+			t.Fatalf("one reader's rows are %+v", second.Origin())
 		}
 	})
 }
@@ -173,11 +173,11 @@ func TestRowsKeepTheirOrigin(t *testing.T) {
 	byOneRoute := must(must(must(a.With("y", 1)).Sort("x")).Reverse().Except("id", "2"))
 	byAnother := must(must(must(Concat(b, a)).Where("id", "1", "3")).Rename("x", "z")).Reverse()
 	for _, f := range []*Frame{byOneRoute, byAnother} {
-		if o := OriginOf(f); o.Source != OriginOf(a).Source || o.Sources != nil || !slices.Equal(o.Row, []int{2, 0}) {
+		if o := f.Origin(); o.Source != a.Origin().Source || o.Sources != nil || !slices.Equal(o.Row, []int{2, 0}) {
 			t.Errorf("the origin is %+v", o)
 		}
 	}
-	if OriginOf(a).Source == OriginOf(b).Source {
+	if a.Origin().Source == b.Origin().Source {
 		t.Error("two tables have one source")
 	}
 }

@@ -103,7 +103,7 @@ func (j *joiner) likelyCause() string {
 // respelt returns an unmatched key of one table, and the other table's spelling of it.
 func (j *joiner) respelt(s, other side) (own, others string, found bool) {
 	const examined = 1000
-	if !slices.ContainsFunc(j.keys, func(c Column) bool { return c.Text != nil }) {
+	if !slices.ContainsFunc(j.keys, func(c Column) bool { return c.HasText() }) {
 		return "", "", false // numbers have one spelling
 	}
 	unmatched := map[string]string{}
@@ -152,12 +152,11 @@ func looseKey(key string) string {
 }
 
 func loosened(key Column) Column {
-	if key.Text == nil {
+	if !key.HasText() {
 		return key
 	}
 	levels := column.LevelsOf(&key)
-	levels.Names = convert(levels.Names, looseKey)
-	return Text(key.Name, levels.Text())
+	return Column{Name: key.Name, Kind: TextKind, Coded: levels.Coded().Map(looseKey)}
 }
 
 // notes says which rows the join left out, left incomplete or repeated.

@@ -32,15 +32,19 @@ type origin struct {
 	built []Column // if there is no Source: the table as it was first made
 }
 
-// From returns the table with its rows' origin, which the caller must not change afterwards.
-func From(f *Frame, o Origin) *Frame {
+// WithOrigin returns the table with its rows' origin, which the caller must not change afterwards.
+//
+//cadxlab:hide
+func (f *Frame) WithOrigin(o Origin) *Frame {
 	placed := *f
 	placed.origin = origin{Origin: o}
 	return &placed
 }
 
-// OriginOf returns where a table's rows came from. It is read-only.
-func OriginOf(f *Frame) Origin {
+// Origin returns where a table's rows came from. It is read-only.
+//
+//cadxlab:hide
+func (f *Frame) Origin() Origin {
 	o := f.origin.Origin
 	if o.Source == "" {
 		o.Source = sourceOf(f.origin.built)
@@ -60,8 +64,8 @@ func sourceOf(columns []Column) string {
 		for _, x := range columns[j].Numbers {
 			buffer = binary.LittleEndian.AppendUint64(buffer, math.Float64bits(x))
 		}
-		for _, text := range columns[j].Text {
-			buffer = append(append(buffer, text...), 0)
+		for row := 0; columns[j].HasText() && row < columns[j].Len(); row++ {
+			buffer = append(append(buffer, columns[j].Exact(row)...), 0)
 		}
 		_, _ = digest.Write(buffer) // it never fails
 	}
@@ -89,9 +93,10 @@ func allEqual(sources []string) bool {
 
 // concatOrigins returns the origin of one table's rows after another's.
 func concatOrigins(tables ...*Frame) origin {
-	origins := convert(tables, OriginOf)
+	origins := convert(tables, (*Frame).Origin)
 	names := convert(origins, func(o Origin) string { return o.Source })
-	whole := Origin{Source: names[0], Row: slices.Concat(convert(origins, func(o Origin) []int { return o.Row })...)}
+	rows := convert(origins, func(o Origin) []int { return o.Row })
+	whole := Origin{Source: names[0], Row: slices.Concat(rows...)}
 	several := !allEqual(names) || slices.ContainsFunc(origins, func(o Origin) bool { return o.Sources != nil })
 	if several {
 		whole.Sources = make([]string, 0, len(whole.Row))
@@ -112,8 +117,8 @@ func concatOrigins(tables ...*Frame) origin {
 	return origin{Origin: whole}
 }
 
-// GroupByOrigin groups the rows that are copies of one row of a source, as Stack makes them.
-func GroupByOrigin(o Origin) column.Groups {
+// Groups groups the rows that are copies of one row of a source, as Stack makes them.
+func (o Origin) Groups() column.Groups {
 	keys := []Column{Ints("row", o.Row)}
 	if o.Sources != nil {
 		keys = append(keys, Text("source", o.Sources))

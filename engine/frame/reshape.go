@@ -106,39 +106,35 @@ func (f *Frame) Stack(key, value string, columns ...string) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	values.Name, values.Unnamed, values.Leading = value, false, false
-	names := make([]string, f.Len()*copies)
-	for k, c := range stacked {
-		part := names[k*f.Len():][:f.Len()]
-		for row := range part {
-			part[row] = c.Name
-		}
-	}
+	values.Name = value
+	values.Unnamed, values.Leading = false, false
 	for j := range others {
-		c := &others[j]
-		c.Numbers = repeated(c.Numbers, copies)
-		c.Text = repeated(c.Text, copies)
-		c.Curves = repeated(c.Curves, copies)
+		others[j] = column.Repeat(others[j], copies)
 	}
-	long, err := f.derive(append(others, Text(key, names), values))
+	long, err := f.derive(append(others, stackedNames(key, stacked), values))
 	if err != nil {
 		return nil, err
 	}
 	if long.origin.Row == nil {
 		long.origin.Row = sequence(f.Len())
 	}
-	long.origin.Row = repeated(long.origin.Row, copies)
-	long.origin.Sources = repeated(long.origin.Sources, copies)
-	long.seeds = repeated(f.seeds, copies)
+	long.origin.Row = column.Tile(long.origin.Row, copies)
+	long.origin.Sources = column.Tile(long.origin.Sources, copies)
+	long.seeds = column.Tile(f.seeds, copies)
 	return long, nil
 }
 
-// repeated is slices.Repeat, but nil for nil.
-func repeated[T any](values []T, copies int) []T {
-	if values == nil {
-		return nil
+// stackedNames is the column that says which of the stacked columns each row came from.
+func stackedNames(name string, stacked []Column) Column {
+	rows := stacked[0].Len()
+	codes := make([]int32, rows*len(stacked))
+	for k := range stacked {
+		part := codes[k*rows:][:rows]
+		for row := range part {
+			part[row] = int32(k)
+		}
 	}
-	return slices.Repeat(values, copies)
+	return Column{Name: name, Kind: TextKind, Coded: column.NewCoded(column.Names(stacked), codes)}
 }
 
 // Unstack undoes Stack: it makes a column for each value of key, filled from value. Rows
@@ -197,7 +193,7 @@ func (f *Frame) arrangeCells(levels column.Levels, others []Column, by []string)
 	}
 	cells, err := f.cellsOf(levels, lines)
 	if err != nil && by == nil { // Stack's copies of two equal rows differ only in their origin
-		if byOrigin := GroupByOrigin(OriginOf(f)); byOrigin.Len() < f.Len() {
+		if byOrigin := f.Origin().Groups(); byOrigin.Len() < f.Len() {
 			lines = column.Refine(lines, byOrigin)
 			cells, err = f.cellsOf(levels, lines)
 		}

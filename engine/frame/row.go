@@ -166,7 +166,7 @@ type outcome struct {
 
 // visit calls a function on each row in turn. The Row is reused.
 func (f *Frame) visit(function func(r Row, row int) error) (o outcome, err error) {
-	r := make(Row, len(ColumnsOf(f)))
+	r := make(Row, len(f.Columns()))
 	v := &visit{frame: f, keys: map[string]string{}, orders: map[string]dateOrder{}, used: map[string]bool{}}
 	address := reflect.ValueOf(r).UnsafePointer()
 	visits.Store(address, v)

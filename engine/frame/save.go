@@ -88,7 +88,7 @@ func (f *Frame) writeDelimited(ctx context.Context, w io.Writer, separator rune)
 
 // plain returns what JSON and XLSX can hold of a value: nil, a finite number, text or a boolean.
 func plain(c *Column, row int) any {
-	if c.Text != nil || c.Kind == BoolKind {
+	if c.HasText() || c.Kind == BoolKind {
 		return c.Value(row)
 	}
 	return plainNumber(c.Numbers[row])
@@ -116,7 +116,7 @@ func (f *Frame) writeJSON(ctx context.Context, w io.Writer) error {
 		for j := range f.columns {
 			c := &f.columns[j]
 			line = append(line, keys[j]...)
-			if c.Kind == NumberKind && c.Text == nil && c.Numbers[row]-c.Numbers[row] == 0 {
+			if c.Kind == NumberKind && !c.HasText() && c.Numbers[row]-c.Numbers[row] == 0 {
 				line = append(column.AppendSpelling(line, c.Numbers[row]), ',')
 				continue
 			}

@@ -116,7 +116,7 @@ func (l *layout) reads() data.Cases {
 // checkFactors refuses a column that the options do not name, under each of whose
 // values the readers rate the same cases again. Its values would be pooled.
 func (l *layout) checkFactors() error {
-	names := data.CrossedColumns(l.table, l.reads())
+	names := l.table.CrossedColumns(l.reads())
 	if names == nil {
 		return nil
 	}

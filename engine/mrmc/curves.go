@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/roc"
 )
 
@@ -74,7 +73,7 @@ func (l *layout) noteGaps(g grid) {
 
 // readCurve returns the reading of some rows, or nil if they lack a class.
 func (l *layout) readCurve(ctx context.Context, rows []int, o Readers) (*reading, error) {
-	s := data.SubsetScores(l.scores, rows)
+	s := l.scores.Subset(rows)
 	if slices.Min(s.Truth) == slices.Max(s.Truth) {
 		return nil, nil
 	}

@@ -38,7 +38,7 @@ func factorOf(c column.Column) factor {
 func factorOfText(text []string) factor { return factorOf(frame.Text("", text)) }
 
 func readFactor(d *data.Dataset, name string) (factor, error) {
-	for _, c := range data.PartsOf(d).Kept { // which saves spelling out every row
+	for _, c := range d.Parts().Kept { // which saves spelling out every row
 		if c.Name == name {
 			return factorOf(c), nil
 		}

@@ -123,7 +123,7 @@ func TestAnAlgorithmLeavesTheReadersOwnComparisonAlone(t *testing.T) {
 
 func TestAnAlgorithmIsComparedOnTheSameCases(t *testing.T) {
 	_, readers, algorithm := withAlgorithm(t, RoeMetz{})
-	some := data.SubsetScores(algorithm, seed.New(1, "scored").Perm(100)[:60])
+	some := algorithm.Subset(seed.New(1, "scored").Perm(100)[:60])
 	cases := must(readers.Scores("rating")).Case
 	var rows []int
 	for i, name := range cases {
@@ -131,7 +131,7 @@ func TestAnAlgorithmIsComparedOnTheSameCases(t *testing.T) {
 			rows = append(rows, i)
 		}
 	}
-	want := must(Analyse(t.Context(), data.Subset(readers, rows), Readers{AlgorithmScores: algorithm}))
+	want := must(Analyse(t.Context(), readers.Subset(rows), Readers{AlgorithmScores: algorithm}))
 	got := must(Analyse(t.Context(), readers, Readers{AlgorithmScores: some}))
 	printed(t, fmt.Sprintf("%.10f %.10f 60", want.Difference, want.Low), got.Difference, got.Low, float64(got.Cases))
 }
@@ -141,7 +141,7 @@ func TestAnAlgorithmMustBeFixedAndTestedOnNewCases(t *testing.T) {
 	validated := algorithm
 	apparent := algorithm
 	mixed := algorithm
-	scaled := data.CloneScores(algorithm)
+	scaled := algorithm.Clone()
 	validated.Validation = &data.Validation{Fold: make([]int, 100)}
 	apparent.Seen = slices.Repeat([]bool{true}, 100)
 	mixed.Seen = slices.Repeat([]bool{true, false}, 50)

@@ -43,7 +43,7 @@ func vanDyke(t *testing.T) *data.Dataset {
 // The values are those of OR-DBM MRMC 2.51 and MRMCaov.
 func TestVanDyke(t *testing.T) {
 	d := vanDyke(t)
-	for _, d := range []*data.Dataset{d, data.Subset(d, seed.New(1, "order").Perm(d.Len()))} {
+	for _, d := range []*data.Dataset{d, d.Subset(seed.New(1, "order").Perm(d.Len()))} {
 		s := must(Analyse(t.Context(), d, Readers{}))
 		printed(t, "0.89703704 0.94083736", s.Treatments[0].Mean, s.Treatments[1].Mean)
 		printed(t, "0.0008022883 0.0003466137 0.0003440748 0.0002390284 4.46 1 15.26 0.0517",
@@ -89,20 +89,20 @@ func TestAnAlgorithmAgainstAPanel(t *testing.T) {
 func TestRepeatedRowsOfACaseAddNothing(t *testing.T) {
 	d := must(Simulate(t.Context(), RoeMetz{Negatives: 20, Positives: 20}, 3))
 	want := must(Analyse(t.Context(), d, Readers{}))
-	got := must(Analyse(t.Context(), data.Subset(d, slices.Repeat(data.PartsOf(d).Row, 2)), Readers{}))
+	got := must(Analyse(t.Context(), d.Subset(slices.Repeat(d.Parts().Row, 2)), Readers{}))
 	printed(t, fmt.Sprintf("%.9f %.9f", want.F, want.DF2), got.F, got.DF2)
 }
 
 func TestAnUnnamedFactorIsNotPooled(t *testing.T) {
 	d := must(Simulate(t.Context(), RoeMetz{Negatives: 10, Positives: 10}, 3))
-	p := data.PartsOf(d)
+	p := d.Parts()
 	p.Kept = []data.Column{p.Kept[0], {Name: "modality", Numbers: p.Kept[1].Numbers}}
 	renamed := must(data.New(p))
 	p.Kept = append(p.Kept, data.Column{Name: "treatment", Text: slices.Repeat([]string{"aided"}, d.Len())})
-	withoutSomeCases := data.Subset(renamed, slices.DeleteFunc(slices.Clone(p.Row), func(row int) bool {
+	withoutSomeCases := renamed.Subset(slices.DeleteFunc(slices.Clone(p.Row), func(row int) bool {
 		return row >= 100 && row%20 < 3
 	}))
-	for _, d := range []*data.Dataset{renamed, data.Subset(renamed, p.Row[1:]), withoutSomeCases, must(data.New(p))} {
+	for _, d := range []*data.Dataset{renamed, renamed.Subset(p.Row[1:]), withoutSomeCases, must(data.New(p))} {
 		if _, err := Analyse(t.Context(), d, Readers{}); !strings.Contains(fmt.Sprint(err), `Region: "modality"`) {
 			t.Errorf("got %v", err)
 		}
@@ -137,7 +137,7 @@ func TestAStudyIgnoresTheOrderOfRowsAndTheScaleOfRatings(t *testing.T) {
 			Ratings: rapid.IntRange(2, 8).Draw(t, "ratings"), Groups: rapid.IntRange(1, 2).Draw(t, "groups"),
 		}
 		d := must(Simulate(ctx, model, rapid.Int().Draw(t, "seed")))
-		p := data.PartsOf(data.Subset(d, seed.New(rapid.Int().Draw(t, "order"), "order").Perm(d.Len())))
+		p := d.Subset(seed.New(rapid.Int().Draw(t, "order"), "order").Perm(d.Len())).Parts()
 		for i, rating := range p.Features[0] {
 			p.Features[0][i] = math.Exp(rating) * p.Kept[0].Numbers[i]
 		}
@@ -163,7 +163,7 @@ func refuses(t *testing.T, want string, d *data.Dataset, options Readers) {
 
 // changed returns a copy of a simulated study with other ratings.
 func changed(d *data.Dataset, rating func(old, reader, treatment float64) float64) *data.Dataset {
-	p := data.PartsOf(d)
+	p := d.Parts()
 	values := make([]float64, d.Len())
 	for i, old := range p.Features[0] {
 		values[i] = rating(old, p.Kept[0].Numbers[i], p.Kept[1].Numbers[i])
@@ -174,13 +174,13 @@ func changed(d *data.Dataset, rating func(old, reader, treatment float64) float6
 
 func TestFaultyDesignsAreNamed(t *testing.T) {
 	d := must(Simulate(t.Context(), RoeMetz{Readers: 2, Negatives: 5, Positives: 5}, 1))
-	rows, flipped := data.PartsOf(d).Row, data.PartsOf(d)
+	rows, flipped := d.Parts().Row, d.Parts()
 	flipped.Truth = append([]int{1}, flipped.Truth[1:]...)
-	repeated := data.PartsOf(data.Subset(d, append(slices.Clone(rows), 12)))
+	repeated := d.Subset(append(slices.Clone(rows), 12)).Parts()
 	repeated.Kept = append(repeated.Kept, data.Column{Name: "round", Numbers: append(make([]float64, 40), 1)})
 	for want, faulty := range map[string]*data.Dataset{
-		"under treatment 2, one reader":         data.Subset(d, rows[:30]),
-		"case 3 is rated 2 times":               data.Subset(d, append(slices.Clone(rows), 12)),
+		"under treatment 2, one reader":         d.Subset(rows[:30]),
+		"case 3 is rated 2 times":               d.Subset(append(slices.Clone(rows), 12)),
 		`column "round" tells those rows apart`: must(data.New(repeated)),
 		"truth of case 1 differs":               must(data.New(flipped)),
 		"one reader":                            must(d.Where("reader", "1")),
@@ -234,7 +234,7 @@ func TestResultsAreValues(t *testing.T) {
 }
 
 func TestEqualTreatmentsGiveNoP(t *testing.T) {
-	p := data.PartsOf(must(Simulate(t.Context(), RoeMetz{}, 1)))
+	p := must(Simulate(t.Context(), RoeMetz{}, 1)).Parts()
 	p.Features = [][]float64{slices.Repeat(p.Features[0][:500], 2)}
 	s := must(Analyse(t.Context(), must(data.New(p)), Readers{}))
 	if !math.IsNaN(s.P) || !math.IsNaN(s.Differences[0].P) || s.Notes == nil {

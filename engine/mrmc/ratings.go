@@ -99,7 +99,7 @@ func adviceForWideTable(d *data.Dataset) error {
 // columnNames lists the features, then the kept columns.
 func columnNames(d *data.Dataset) []string {
 	names := d.Names()
-	for _, c := range data.PartsOf(d).Kept {
+	for _, c := range d.Parts().Kept {
 		names = append(names, c.Name)
 	}
 	return names
@@ -185,10 +185,10 @@ func (r *ratings) addAlgorithm(o Readers) error {
 
 // checkAlgorithm refuses scores that are not those of one fixed classifier on new cases.
 func checkAlgorithm(s data.Scores) error {
-	if err := data.CheckScores(s); err != nil {
+	if err := s.Check(); err != nil {
 		return err
 	}
-	apparent, err := data.Apparent(s)
+	apparent, err := s.Apparent()
 	switch {
 	case err != nil:
 		return err

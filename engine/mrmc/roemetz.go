@@ -95,7 +95,7 @@ func Simulate(ctx context.Context, model RoeMetz, seedValue int) (*data.Dataset,
 	if read == nil {
 		return nil, errors.New("every read went missing; lower Missing")
 	}
-	return data.Subset(d, read), nil
+	return d.Subset(read), nil
 }
 
 // draw returns the ratings of the crossed study, by treatment, reader and case.

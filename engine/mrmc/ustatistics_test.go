@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/froc"
 	"github.com/cadxlab/cadxlab/engine/table"
 	"github.com/cadxlab/cadxlab/internal/seed"
@@ -46,7 +45,7 @@ func TestVIPER(t *testing.T) {
 			cancers = append(cancers, i)
 		}
 	}
-	s := must(Analyse(t.Context(), data.Subset(d, cancers), options))
+	s := must(Analyse(t.Context(), d.Subset(cancers), options))
 	printed(t, "0.6795 0.6932", s.Treatments[0].Mean, s.Treatments[1].Mean)
 }
 
@@ -154,8 +153,8 @@ func TestUStatisticsFollowTheirDefinition(t *testing.T) {
 func TestCallsOfOneClassAgreeWithAnAnalysisOfVariance(t *testing.T) {
 	const readers, cases = 5, 30
 	d := must(Simulate(t.Context(), RoeMetz{Readers: readers, Positives: cases, AUC: []float64{0.8}}, 4))
-	p := data.PartsOf(d)
-	d = data.Subset(d, slices.DeleteFunc(slices.Clone(p.Row), func(i int) bool { return p.Truth[i] == 0 }))
+	p := d.Parts()
+	d = d.Subset(slices.DeleteFunc(slices.Clone(p.Row), func(i int) bool { return p.Truth[i] == 0 }))
 	d = changed(d, func(old, _, _ float64) float64 { return max(math.Copysign(1, old-1), 0) })
 	calls := must(d.Column("rating"))
 	grand := mean(calls)
@@ -223,8 +222,8 @@ func TestAnEmptyRatingIsAMissingRead(t *testing.T) {
 	d := must(Simulate(t.Context(), RoeMetz{}, 1))
 	lost := func(x float64) bool { return math.Mod(math.Abs(x)*1000, 10) < 1 }
 	values := must(d.Column("rating"))
-	rest := slices.DeleteFunc(slices.Clone(data.PartsOf(d).Row), func(i int) bool { return lost(values[i]) })
-	want := must(Analyse(t.Context(), data.Subset(d, rest), Readers{}))
+	rest := slices.DeleteFunc(slices.Clone(d.Parts().Row), func(i int) bool { return lost(values[i]) })
+	want := must(Analyse(t.Context(), d.Subset(rest), Readers{}))
 	got := must(Analyse(t.Context(), changed(d, func(old, _, _ float64) float64 {
 		if lost(old) {
 			return math.NaN()

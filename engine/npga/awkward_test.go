@@ -52,7 +52,7 @@ func TestAwkwardRowsAndSizesGiveTruePoints(t *testing.T) {
 			t.Fatalf("%T, %+v on %v: the area is %v, or the points are not the members'", family, o, d.Rows(), f.Area)
 		}
 		for _, m := range f.Members {
-			if err := data.CheckScores(must(m.Score(t.Context(), d))); err != nil {
+			if err := must(m.Score(t.Context(), d)).Check(); err != nil {
 				t.Fatalf("%v on %v: %v", m, d.Rows(), err)
 			}
 		}

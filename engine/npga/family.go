@@ -56,7 +56,7 @@ func readRows(inputs data.Inputs, d *data.Dataset) (rows, error) {
 	if err != nil {
 		return rows{}, err
 	}
-	r := rows{make([]float64, d.Len()*len(features)), len(features), data.PartsOf(d).Truth}
+	r := rows{make([]float64, d.Len()*len(features)), len(features), d.Parts().Truth}
 	for j, feature := range features {
 		for i, x := range feature {
 			if math.IsNaN(x) {

@@ -52,7 +52,7 @@ func (m *Member) Score(ctx context.Context, d *data.Dataset) (data.Scores, error
 		return s, err
 	}
 	err = m.eachMargin(ctx, r, func(i int, margins [maxClasses]float64) { s.Value[i] = margins[1] })
-	data.SetLogOdds(&s, s.Value)
+	s.SetLogOdds(s.Value)
 	for i, margin := range s.LogOdds {
 		if margin < 0 {
 			s.Value[i] = min(s.Value[i], math.Nextafter(0.5, 0))
@@ -64,7 +64,7 @@ func (m *Member) Score(ctx context.Context, d *data.Dataset) (data.Scores, error
 
 // blankScores returns scores of 0, with all that the member knows of d's rows.
 func (m *Member) blankScores(d *data.Dataset) (data.Scores, error) {
-	s, err := m.seen.Scores(data.WithClassesOf(m.classes, d), make([]float64, d.Len()))
+	s, err := m.seen.Scores(d.WithClassesOf(m.classes), make([]float64, d.Len()))
 	s.Notes = m.inputs.Notes(d)
 	return s, err
 }
@@ -180,7 +180,7 @@ func (m *Member) read(d *data.Dataset) (rows, error) {
 	if err != nil {
 		return r, err
 	}
-	return r, data.CheckClassOrder(m.classes, data.WithClassesOf(m.classes, d))
+	return r, d.WithClassesOf(m.classes).CheckClassOrder(m.classes)
 }
 
 // readLabelled is read for data whose truth will be compared with the calls.

@@ -33,7 +33,7 @@ const maxRegionRows = 20_000
 //
 //cadxlab:verb linearRegion
 func LinearRegion(ctx context.Context, d *data.Dataset) (*Region, error) {
-	if err := data.CheckTrainable(d); err != nil {
+	if err := d.CheckTrainable(); err != nil {
 		return nil, err
 	}
 	counts, truth := d.Counts(), d.Truth()

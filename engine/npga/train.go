@@ -55,7 +55,7 @@ type search struct {
 }
 
 func newSearch(ctx context.Context, d *data.Dataset, family Family, options Options) (*search, error) {
-	if err := data.CheckTrainable(d); err != nil {
+	if err := d.CheckTrainable(); err != nil {
 		return nil, err
 	}
 	switch family {

@@ -328,7 +328,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 	train := func(family Family, o Options) error { _, err := Train(t.Context(), d, family, o); return err }
 	f := must(Train(t.Context(), d, Rules{}, small))
 	failure := func(_ any, err error) error { return err }
-	swapped := data.PartsOf(d)
+	swapped := d.Parts()
 	swapped.Classes = []string{"1", "0"}
 	for want, err := range map[string]error{
 		"Population is 1":   train(Linear{}, Options{Population: 1}),
@@ -354,7 +354,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"not an objective":   failure(f.Simpler(1)),
 		"lacks features":     failure(f.Test(t.Context(), draw(simulate.Binormal{}, 10, 1))),
 		"same order":         failure(f.Test(t.Context(), must(data.New(swapped)))),
-		"no row of class":    failure(f.Test(t.Context(), data.Subset(d, []int{0}))),
+		"no row of class":    failure(f.Test(t.Context(), d.Subset([]int{0}))),
 		"front is empty":     failure(new(Front).Score(t.Context(), d)),
 		"member is empty":    failure((*Member)(nil).Score(t.Context(), d)),
 	} {

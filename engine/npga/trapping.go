@@ -32,7 +32,7 @@ type Restarts struct {
 //cadxlab:verb restartANN
 func RestartANN(ctx context.Context, d *data.Dataset, runs int, options classify.ANN) (*Restarts, error) {
 	const maxRuns = 100_000
-	if err := data.CheckTrainable(d); err != nil {
+	if err := d.CheckTrainable(); err != nil {
 		return nil, err
 	}
 	if classes := len(d.Classes()); classes > 2 {

@@ -79,7 +79,7 @@ const mostFeatures = 500
 //cadxlab:verb oddsRatios
 func Fit(ctx context.Context, d *data.Dataset, options Options) (*Regression, error) {
 	level, err := roc.ConfidenceLevel(options.Level)
-	if err = errors.Join(data.CheckTrainable(d), err); err != nil {
+	if err = errors.Join(d.CheckTrainable(), err); err != nil {
 		return nil, err
 	}
 	r := &Regression{Level: level}
@@ -89,7 +89,7 @@ func Fit(ctx context.Context, d *data.Dataset, options Options) (*Regression, er
 	if r.Terms, err = termsOf(d, options.Per); err != nil {
 		return nil, err
 	}
-	p := data.PartsOf(d)
+	p := d.Parts()
 	f := fitter{cases: casewise.Group(p.Case, p.Truth), level: level}
 	for _, class := range p.Truth {
 		f.outcome = append(f.outcome, float64(class))
@@ -111,7 +111,7 @@ func Fit(ctx context.Context, d *data.Dataset, options Options) (*Regression, er
 }
 
 func termsOf(d *data.Dataset, per map[string]float64) ([]Term, error) {
-	p := data.PartsOf(d)
+	p := d.Parts()
 	terms := make([]Term, len(p.Names))
 	for j, name := range p.Names {
 		terms[j] = Term{Name: name, Per: 1}

@@ -88,7 +88,7 @@ func TestTermsWithoutAnEstimateLeaveTheOthersRight(t *testing.T) {
 }
 
 func TestUnitsAndManyRowsChangeNothing(t *testing.T) {
-	p := data.PartsOf(grades([3][2]int{{18000, 6000}, {3000, 4000}, {0, 0}}))
+	p := grades([3][2]int{{18000, 6000}, {3000, 4000}, {0, 0}}).Parts()
 	scaled := slices.Clone(p.Features[0])
 	for i := range scaled {
 		scaled[i] = 1e12 + 1e8*scaled[i]

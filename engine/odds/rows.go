@@ -13,7 +13,7 @@ import (
 
 // usableRows checks the data, and returns the rows to fit.
 func (r *Regression) usableRows(d *data.Dataset, keepWild bool) (*data.Dataset, error) {
-	p := data.PartsOf(d)
+	p := d.Parts()
 	if len(p.Classes) > 2 {
 		return nil, fmt.Errorf("the data has %d classes, and odds ratios need two; load it with Merge or Positive",
 			len(p.Classes))
@@ -22,7 +22,7 @@ func (r *Regression) usableRows(d *data.Dataset, keepWild bool) (*data.Dataset, 
 		return nil, fmt.Errorf("the data has %d features, and the limit is %d; Select fewer", len(p.Features),
 			mostFeatures)
 	}
-	r.Apparent = data.ChosenWith(d) > 0
+	r.Apparent = d.ChosenWith() > 0
 	if r.Apparent {
 		r.note("These figures are apparent: the features were chosen with these cases, " +
 			"so their ratios are too far from 1 and their p-values too small.")
@@ -40,12 +40,12 @@ func (r *Regression) usableRows(d *data.Dataset, keepWild bool) (*data.Dataset, 
 		d = r.without(d, rows, fmt.Sprintf("a wild value of %s, which would decide a ratio alone; "+
 			"correct it, or set KeepWild", suggest.Listed(features)))
 	}
-	return d, data.CheckTrainable(d)
+	return d, d.CheckTrainable()
 }
 
 // wildRows marks the rows that have a wild value, and names the features that hold one.
 func wildRows(d *data.Dataset) (marked []bool, features []string) {
-	p := data.PartsOf(d)
+	p := d.Parts()
 	marked = make([]bool, d.Len())
 	for j, values := range p.Features {
 		sum := 0.0
@@ -75,5 +75,5 @@ func (r *Regression) without(d *data.Dataset, marked []bool, reason string) *dat
 		return d
 	}
 	r.note("Left out %d of %d rows for %s.", d.Len()-len(kept), d.Len(), reason)
-	return data.Subset(d, kept)
+	return d.Subset(kept)
 }

@@ -77,7 +77,7 @@ func models(ctx context.Context, classes int) map[string]model.Model {
 
 // writeTable stores columns as JSON, in which null is a missing value.
 func writeTable(path string, d *data.Dataset) error {
-	p := data.PartsOf(d)
+	p := d.Parts()
 	columns := map[string]any{"scanner": p.Kept[0].Text}
 	for j, name := range p.Names {
 		values := make([]*float64, d.Len())

@@ -48,7 +48,7 @@ func (s *steps) learnComBat(ctx context.Context, d *data.Dataset, options Prepar
 	if len(s.Names) == 0 {
 		return fmt.Errorf("there is no feature besides %q", options.Harmonise)
 	}
-	narrow, err := data.Narrow(d, s.Names)
+	narrow, err := d.Narrow(s.Names)
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (s *steps) learnComBat(ctx context.Context, d *data.Dataset, options Prepar
 		return fmt.Errorf("no value of %q has %d training rows, so it cannot be a column of scanners",
 			options.Harmonise, fewestRows)
 	}
-	p := data.PartsOf(narrow)
+	p := narrow.Parts()
 	if slices.ContainsFunc(rows, func(rows []int) bool { return oneClass(p.Truth, rows) }) {
 		s.Notes = append(s.Notes, fmt.Sprintf("One value of %q has rows of only one class, "+
 			"so harmonising also removes some of the difference between the classes.", options.Harmonise))

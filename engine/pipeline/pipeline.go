@@ -93,7 +93,7 @@ func (o *Prepare) check(trainer data.Trainer) (err error) {
 
 // Train learns the steps and the classifier from the same rows.
 func Train(ctx context.Context, d *data.Dataset, options Prepare, trainer data.Trainer) (*Model, error) {
-	if err := errors.Join(options.check(trainer), data.CheckTrainable(d)); err != nil {
+	if err := errors.Join(options.check(trainer), d.CheckTrainable()); err != nil {
 		return nil, err
 	}
 	s := steps{Names: d.Names(), Offered: len(d.Names()), Seen: data.SeenIn(d)}
@@ -130,7 +130,7 @@ func Train(ctx context.Context, d *data.Dataset, options Prepare, trainer data.T
 
 // uncorrelated returns the features that pass the correlation filter.
 func uncorrelated(ctx context.Context, d *data.Dataset, options Prepare) (*data.Dataset, error) {
-	units, err := correlate.Units(ctx, data.PartsOf(d).Features, options.Correlation == "spearman")
+	units, err := correlate.Units(ctx, d.Parts().Features, options.Correlation == "spearman")
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +149,7 @@ func uncorrelated(ctx context.Context, d *data.Dataset, options Prepare) (*data.
 	if kept == nil {
 		return nil, errors.New("every feature is constant in the training rows")
 	}
-	return data.WithFeatures(d, kept), nil
+	return d.WithFeatures(kept), nil
 }
 
 // keep forgets all features but some, which are in the same order.
@@ -168,7 +168,7 @@ func (s *steps) keep(names []string) {
 
 // apply returns prepared rows, and any note on them.
 func (s *steps) apply(d *data.Dataset) (*data.Dataset, []string, error) {
-	narrow, err := data.Narrow(d, s.Names)
+	narrow, err := d.Narrow(s.Names)
 	if err != nil || s.ComBat == nil {
 		return narrow, nil, err
 	}
@@ -177,7 +177,7 @@ func (s *steps) apply(d *data.Dataset) (*data.Dataset, []string, error) {
 		return nil, nil, fmt.Errorf(
 			"harmonising needs each row's scanner; load the table with Keep: []string{%q}: %w", s.ComBat.Column, err)
 	}
-	p := data.PartsOf(narrow)
+	p := narrow.Parts()
 	var notes []string
 	p.Features, notes = s.ComBat.apply(p.Features, scanners)
 	prepared, err := data.New(p)
@@ -204,7 +204,7 @@ func (m *Model) Score(ctx context.Context, d *data.Dataset) (data.Scores, error)
 		s = data.ScoresOf(d, bare.Value)
 		s.Posterior, s.Prior = bare.Posterior, bare.Prior
 	}
-	s = data.WithRows(s, d)
+	s = s.WithRows(d)
 	s.Notes = slices.Concat(m.steps.Notes, notes, s.Notes)
 	err = m.steps.Seen.Mark(&s, d)
 	return s, err

@@ -52,7 +52,7 @@ func wave(i, j int) float64 {
 }
 
 func prepared(t *testing.T, fit, d *data.Dataset, options Prepare) [][]float64 {
-	return data.PartsOf(must(must(Train(t.Context(), fit, options, lda)).Prepared(t.Context(), d))).Features
+	return must(must(Train(t.Context(), fit, options, lda)).Prepared(t.Context(), d)).Parts().Features
 }
 
 func TestComBatMatchesNeuroCombat(t *testing.T) {
@@ -71,7 +71,7 @@ func TestARowIsPreparedWithoutTheOtherRows(t *testing.T) {
 	m := must(Train(ctx, must(d.Except("scanner", "s2")), Prepare{Harmonise: "scanner", MaxCorrelation: 0.9}, lda))
 	together := must(m.Score(ctx, d))
 	for i := range 6 {
-		if alone := must(m.Score(ctx, data.Subset(d, []int{i}))).Value[0]; math.Abs(alone-together.Value[i]) > 1e-12 {
+		if alone := must(m.Score(ctx, d.Subset([]int{i}))).Value[0]; math.Abs(alone-together.Value[i]) > 1e-12 {
 			t.Errorf("row %d scores %v alone, and %v with the others", i, alone, together.Value[i])
 		}
 	}
@@ -107,7 +107,7 @@ func TestComBatLeavesWhatItShould(t *testing.T) {
 	d := table(90, 6, alternate, value)
 	features := prepared(t, d, d, Prepare{Harmonise: "scanner", Leave: []string{"x4"}})
 	for _, j := range []int{0, 1, 3} {
-		if !slices.Equal(features[j], data.PartsOf(d).Features[j]) {
+		if !slices.Equal(features[j], d.Parts().Features[j]) {
 			t.Errorf("feature %d changed", j)
 		}
 	}

@@ -102,7 +102,7 @@ func (s *sample) judgeThreshold(threshold float64) (note string, err error) {
 		if round && !c.isOfColumn(s) {
 			continue
 		}
-		seen := data.SeenAmongScores(data.SeenInScores(c.scores), s.scores())
+		seen := data.SeenInScores(c.scores).AmongScores(s.scores())
 		switch {
 		case seen == nil && c.scores.Source == s.source:
 			return "", nil

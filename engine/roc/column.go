@@ -16,7 +16,7 @@ func (c *Curve) Outline() column.Outline {
 //
 //cadxlab:method Curves
 func Curves(f *frame.Frame, name string) ([]*Curve, error) {
-	c, err := frame.Find(f, name)
+	c, err := f.Find(name)
 	if err != nil {
 		return nil, err
 	}

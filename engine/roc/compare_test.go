@@ -34,7 +34,7 @@ func TestPairingFollowsIdentity(t *testing.T) {
 		}
 		return rows
 	}
-	shuffled := data.SubsetScores(second, seed.New(1, "order").Perm(80))
+	shuffled := second.Subset(seed.New(1, "order").Perm(80))
 	with := func(s data.Scores, source string, offset int, named bool) data.Scores {
 		s.Source, s.Row = source, slices.Clone(s.Row)
 		for i, row := range s.Row {
@@ -55,7 +55,7 @@ func TestPairingFollowsIdentity(t *testing.T) {
 		"reordered rows":    {first, shuffled, "", "same"},
 		"cases of one file": {with(first, "f", 0, true), with(shuffled, "f", 80, true), "", "same"},
 		"disjoint rows": {
-			data.SubsetScores(first, every(2, 0)), data.SubsetScores(second, every(2, 1)), "", "unpaired",
+			first.Subset(every(2, 0)), second.Subset(every(2, 1)), "", "unpaired",
 		},
 		"equal length, two files": {first, with(second, "other", 0, false), "", "unpaired"},
 		"two files, same truths": {
@@ -64,8 +64,8 @@ func TestPairingFollowsIdentity(t *testing.T) {
 		"two files, alternating": {with(alternating, "f", 0, false), with(alternating, "g", 0, false), "", "unpaired"},
 		"two files, same names":  {with(first, "f", 0, true), with(shuffled, "g", 0, true), "", "share Case names"},
 		"two files, told":        {with(first, "f", 0, true), with(shuffled, "g", 0, true), "paired", "same"},
-		"overlap":                {first, data.SubsetScores(second, every(2, 0)), "", "overlap in part"},
-		"overlap, told":          {first, data.SubsetScores(second, every(2, 0)), "paired", "paired"},
+		"overlap":                {first, second.Subset(every(2, 0)), "", "overlap in part"},
+		"overlap, told":          {first, second.Subset(every(2, 0)), "paired", "paired"},
 		"unknown":                {with(first, "", 0, false), second, "", "do not say"},
 		"built": {
 			with(first, data.Built+"a", 0, false), with(second, data.Built+"b", 0, false), "", "do not say",
@@ -144,7 +144,7 @@ func TestNoVarianceGivesNoBogusP(t *testing.T) {
 
 func TestBootstrapAgreesWithDeLongOnAnyNumberOfWorkers(t *testing.T) {
 	s, _ := twoReadings(4, 200)
-	clustered := data.SubsetScores(s, slices.Repeat(s.Row, 3))
+	clustered := s.Subset(slices.Repeat(s.Row, 3))
 	for _, row := range clustered.Row {
 		clustered.Case = append(clustered.Case, strconv.Itoa(row))
 	}
@@ -171,7 +171,7 @@ func TestJackknifeLeavesEachCaseOut(t *testing.T) {
 	for _, partial := range [][]float64{nil, {0, 0.3}} {
 		j := must(must(New(s, Options{})).Jackknife(t.Context(), Comparison{Partial: partial}))
 		for i, got := range j.Without {
-			c := must(New(data.SubsetScores(s, slices.Delete(slices.Clone(s.Row), i, i+1)), Options{}))
+			c := must(New(s.Subset(slices.Delete(slices.Clone(s.Row), i, i+1)), Options{}))
 			if partial != nil {
 				c.AUC = must(c.Partial(0, 0.3))
 			}

@@ -229,8 +229,8 @@ func (p *pairing) align(ctx context.Context, a, b *Curve) (curves [2]*Curve, err
 		return curves, nil
 	}
 	scores := [2]data.Scores{
-		data.SubsetScores(a.sample.scores(), p.rows[0]),
-		data.SubsetScores(b.sample.scores(), p.rows[1]),
+		a.sample.scores().Subset(p.rows[0]),
+		b.sample.scores().Subset(p.rows[1]),
 	}
 	if !p.byCase { // the same rows are of the same cases, even if only one side says so
 		grouped := one(b.Cases*a.Rows < a.Cases*b.Rows)

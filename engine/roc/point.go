@@ -157,8 +157,8 @@ func Calls(p *OperatingPoint) (data.Scores, error) {
 	if err := CheckPoint(p); err != nil {
 		return data.Scores{}, err
 	}
-	called, err := data.Derive(p.curve.sample.scores(), func(s data.Scores) (data.Scores, []int, error) {
-		s = data.CloneScores(s)
+	called, err := p.curve.sample.scores().Derive(func(s data.Scores) (data.Scores, []int, error) {
+		s = s.Clone()
 		for i, x := range s.Value {
 			s.Value[i] = float64(one(x >= p.calls.threshold))
 		}

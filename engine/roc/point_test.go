@@ -133,10 +133,10 @@ func TestACutoffKnowsItsCases(t *testing.T) {
 			}
 		}
 		on := func(s data.Scores) *Curve { return must(New(s, Options{})) }
-		fit, held := data.SubsetScores(all, halves[0]), data.SubsetScores(all, halves[1])
+		fit, held := all.Subset(halves[0]), all.Subset(halves[1])
 		cut := must(on(fit).Cutoff(Cutoff{}))
 		own, other := must(on(fit).At(cut)), must(on(held).At(cut))
-		part := must(on(data.SubsetScores(all, halves[0][5:])).At(cut))
+		part := must(on(all.Subset(halves[0][5:])).At(cut))
 		compared := must(ComparePoints(t.Context(), own, other, Comparison{}))
 		if !own.Apparent || !part.Apparent || other.Apparent || !compared.Sensitivity.Apparent {
 			t.Errorf("on its own cases %v, on some of them %v and on others %v", own.Apparent, part.Apparent,
@@ -159,7 +159,7 @@ func TestPartialAreasOfFewNegativesKeepTheirLevel(t *testing.T) {
 	truth := must(must(BinormalCurve(1.5, 1)).Partial(0, 0.1))
 	draw := func() *Curve {
 		s := binormalScores(random, 150, 1.5, 1)
-		return must(New(data.SubsetScores(s, s.Row[120:]), Options{}))
+		return must(New(s.Subset(s.Row[120:]), Options{}))
 	}
 	tooHigh, rejected := 0, map[string]int{}
 	for range runs {

@@ -216,7 +216,7 @@ func (c *pointComparer) widened(v pairVariances, figure func(confusion) float64,
 		return spread.Widen(v.difference, quantile, c.level) +
 			data.PairedTrainingVariance(first, second, v.each[0], v.each[1], v.difference)
 	}
-	variance := data.TrainingVariance(first, v.each[0]) + data.TrainingVariance(second, v.each[1])
+	variance := first.Variance(v.each[0]) + second.Variance(v.each[1])
 	for side, calls := range c.calls {
 		variance += calls.spread(figure).Widen(v.each[side], quantile, c.level)
 	}

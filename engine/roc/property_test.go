@@ -31,7 +31,7 @@ func anyScores(t *rapid.T, classes int) data.Scores {
 }
 
 func reordered(t *rapid.T, s data.Scores) data.Scores {
-	return data.SubsetScores(s, rapid.Permutation(s.Row).Draw(t, "order"))
+	return s.Subset(rapid.Permutation(s.Row).Draw(t, "order"))
 }
 
 func reversed(s data.Scores) data.Scores {

@@ -35,7 +35,7 @@ type sample struct {
 const bytesPerScore = 33
 
 func newSample(ctx context.Context, s data.Scores) (*sample, error) {
-	if err := data.CheckScores(s); err != nil {
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
 	if len(s.Value) > math.MaxInt32/2 {
@@ -44,7 +44,7 @@ func newSample(ctx context.Context, s data.Scores) (*sample, error) {
 	if err := memory.Reserve(bytesPerScore * float64(len(s.Value))); err != nil {
 		return nil, err
 	}
-	apparent, err := data.Apparent(s)
+	apparent, err := s.Apparent()
 	if err != nil {
 		return nil, err
 	}

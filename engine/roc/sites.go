@@ -76,7 +76,7 @@ func (s *sample) at(ctx context.Context, sites []site) ([]*Curve, error) {
 	for k, here := range sites {
 		rows := slices.Sorted(slices.Values(slices.Concat(here.rows[0], here.rows[1])))
 		var err error
-		if curves[k], err = NewContext(ctx, data.SubsetScores(scores, rows), Options{}); err != nil {
+		if curves[k], err = NewContext(ctx, scores.Subset(rows), Options{}); err != nil {
 			return nil, err
 		}
 	}
@@ -141,7 +141,7 @@ func (s *sample) withinSites(ctx context.Context, level float64) (*Curve, error)
 	for k, curve := range curves {
 		areas.add(sites[k], curve.AUC, curve.SE)
 	}
-	variance, freedom := areas.spread(data.TrainingVariance(t, areas.within), level)
+	variance, freedom := areas.spread(t.Variance(areas.within), level)
 	s.cv.Inflation, s.cv.Freedom = 1, freedom
 	if areas.within > noVariance {
 		s.cv.Inflation = max(variance/areas.within, 1)
@@ -195,7 +195,7 @@ func (c *Curve) estimateWithinSites(ctx context.Context, m measure, options Resa
 	if err != nil {
 		return nil, 0, err
 	}
-	training := figures.within * data.TrainingVariance(t, areas.within) / max(areas.within, noVariance)
+	training := figures.within * t.Variance(areas.within) / max(areas.within, noVariance)
 	variance, df := figures.spread(training, c.Level)
 	e := &Estimate{Value: figures.mean, SE: math.Sqrt(variance), Level: c.Level}
 	e.Measure = Labelled(m.name+" within sites", s.apparent)
@@ -225,7 +225,7 @@ func Area(s data.Scores) (float64, error) {
 		return ranker.AUC(s.Value, s.Truth), nil
 	}
 	record := *s.Validation
-	s = data.Validated(s, record, data.Variants{}) // which leaves the refits alone
+	s = s.Validated(record, data.Variants{}) // which leaves the refits alone
 	rows, err := newSample(context.Background(), s)
 	if err != nil {
 		return 0, err

@@ -20,7 +20,7 @@ func TestSeparatedCasesHaveTheExactP(t *testing.T) {
 		ones, zeros := slices.Repeat([]int{1}, n), make([]int, n)
 		low, high := slices.Concat(ones, zeros), slices.Concat(zeros, ones)
 		perfect := rated(low, high)
-		repeated := data.SubsetScores(perfect.sample.scores(), slices.Repeat(perfect.sample.row, 10))
+		repeated := perfect.sample.scores().Subset(slices.Repeat(perfect.sample.row, 10))
 		for _, row := range repeated.Row {
 			repeated.Case = append(repeated.Case, strconv.Itoa(row))
 		}

@@ -125,7 +125,7 @@ func (stored *storedSample) restore() (*sample, error) {
 		scores.Truth = append(scores.Truth, int(class))
 		s.count[class&1]++
 	}
-	if data.CheckScores(scores) != nil || s.count[0] == 0 || s.count[1] == 0 || slices.Max(s.class) > 1 {
+	if scores.Check() != nil || s.count[0] == 0 || s.count[1] == 0 || slices.Max(s.class) > 1 {
 		return nil, errors.New("the stored curve's scores are damaged")
 	}
 	s.clusters = newClusters(scores, s.class)

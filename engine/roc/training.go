@@ -39,7 +39,7 @@ func (s *sample) keepValidation(ctx context.Context, scores data.Scores) error {
 	s.fold, s.folds = slices.Clone(v.Fold), max(len(v.Names), slices.Max(v.Fold)+1, 2)
 	s.cv = &crossValidation{Names: make([]string, s.folds), By: v.By}
 	copy(s.cv.Names, v.Names)
-	variants := data.VariantsOf(scores)
+	variants := scores.Variants()
 	for _, repeat := range variants.Repeats {
 		s.cv.Repeats = append(s.cv.Repeats, repeat.Value)
 	}
@@ -78,7 +78,7 @@ func (s *sample) validated(scores data.Scores) data.Scores {
 			}, nil
 		}
 	}
-	return data.Validated(scores, data.Validation{Fold: s.fold, Names: cv.Names, By: cv.By}, variants)
+	return scores.Validated(data.Validation{Fold: s.fold, Names: cv.Names, By: cv.By}, variants)
 }
 
 // training measures how far the area depends on the training: within the given sites, or pooled if they are nil.
@@ -106,9 +106,9 @@ func (s *sample) allowForTraining(ctx context.Context, fixed float64) error {
 	t, err := s.training(ctx, nil)
 	s.cv.pooled = &t
 	if fixed > noVariance {
-		s.cv.Inflation = 1 + data.TrainingVariance(t, fixed)/fixed
+		s.cv.Inflation = 1 + t.Variance(fixed)/fixed
 	} else { // the score interval is widened by the fixed rule
-		s.cv.Inflation = 1 + data.TrainingVariance(data.Unmeasured(t), 1)
+		s.cv.Inflation = 1 + t.Unmeasured().Variance(1)
 	}
 	s.cv.Freedom = casewise.TrainingFreedom(s.cv.Inflation)
 	return err

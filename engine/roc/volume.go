@@ -37,14 +37,14 @@ type Surface struct {
 //
 //cadxlab:verb volume
 func Volume(ctx context.Context, s data.Scores, options Options) (*Surface, error) {
-	if err := data.CheckScores(s); err != nil {
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
 	if classes := max(len(s.Classes), slices.Max(s.Truth)+1); classes != 3 {
 		return nil, fmt.Errorf("the scores have %d classes, but a volume needs three; "+
 			"roc(s.Versus(positive, negative)) takes any two", classes)
 	}
-	if _, err := data.Apparent(s); err != nil {
+	if _, err := s.Apparent(); err != nil {
 		return nil, err
 	}
 	if s.Validation != nil && s.Validation.By != "" && !options.Pooled {

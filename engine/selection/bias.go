@@ -116,7 +116,7 @@ func (e Experiment) run(ctx context.Context, model simulate.Features, count, cas
 		return t, err
 	}
 	var ranker roc.Ranker
-	parts := data.PartsOf(train)
+	parts := train.Parts()
 	areas := make([]float64, model.Total)
 	for j, feature := range parts.Features {
 		areas[j] = ranker.AUC(feature, parts.Truth)
@@ -134,7 +134,7 @@ func (e Experiment) run(ctx context.Context, model simulate.Features, count, cas
 	if err != nil {
 		return t, err
 	}
-	parts = data.PartsOf(data.WithFeatures(train, t.chosen))
+	parts = train.WithFeatures(t.chosen).Parts()
 	parts.Names = test.Names()
 	if train, err = data.New(parts); err != nil {
 		return t, err

@@ -57,7 +57,7 @@ func newDiscriminant(ctx context.Context, s sample, v *division, size int) (*dis
 	d := &discriminant{
 		division: v,
 		vector:   simd.Best(),
-		columns:  data.PartsOf(s.table).Features,
+		columns:  s.table.Parts().Features,
 		rows:     make([]int, len(v.order)),
 	}
 	d.classes = make([]int, len(v.order))

@@ -203,13 +203,13 @@ func (e *evaluator) fitAndScore(ctx context.Context, subset []int, scores []floa
 		if e.validated {
 			outside := slices.Concat(e.order[:first], e.order[end:])
 			slices.Sort(outside)
-			training = data.Subset(d, outside)
+			training = d.Subset(outside)
 		}
 		c, err := train(ctx, e.searchTrainer, training)
 		if err != nil {
 			return err
 		}
-		s, err := scoreWith(ctx, c, data.Subset(d, e.order[first:end]))
+		s, err := scoreWith(ctx, c, d.Subset(e.order[first:end]))
 		if err == nil && e.pooled && e.validated && s.Prior != nil {
 			// Each fold's training rows have a prevalence of their own.
 			s, err = s.Rescale(float64(e.counts[1]) / float64(len(e.order)))

@@ -118,5 +118,5 @@ func (r *Result) Prepared(_ context.Context, d *data.Dataset) (*data.Dataset, er
 	if r.Inner() == nil {
 		return nil, errEmpty
 	}
-	return data.Narrow(d, r.Features)
+	return d.Narrow(r.Features)
 }

@@ -15,7 +15,7 @@ import (
 
 // setEstimate records the outer folds. The names of their features were chosen with d's rows too.
 func (r *Result) setEstimate(nested estimate, d *data.Dataset, options Options) {
-	r.Scores = data.WithRows(nested.scores, d)
+	r.Scores = nested.scores.WithRows(d)
 	r.AUC = new(roc.Ranker).AUC(r.Scores.Value, r.Scores.Truth)
 	r.Notes = slices.Concat(r.Notes, r.Scores.Notes)
 	for _, features := range nested.features {
@@ -48,16 +48,16 @@ func (p *plan) estimate(ctx context.Context, table, index *data.Dataset, task *p
 		if err != nil {
 			return nil, err
 		}
-		narrow, err := data.Narrow(table, r.Features)
+		narrow, err := table.Narrow(r.Features)
 		return scorer(func(ctx context.Context, part *data.Dataset) (data.Scores, error) {
 			rows := sampleOf(table, part).rows
 			if slices.Contains(training.rows, rows[0]) {
-				return r.Classifier.Score(ctx, data.Subset(narrow, rows))
+				return r.Classifier.Score(ctx, narrow.Subset(rows))
 			}
 			mu.Lock()
 			chosenWithout[rows[0]] = r.Features
 			mu.Unlock()
-			return r.Classifier.Score(ctx, data.HeldOutPart(narrow, rows))
+			return r.Classifier.Score(ctx, narrow.HeldOutPart(rows))
 		}), err
 	}
 	scores, err := validate.CrossValidate(ctx, index, trainer, validate.CV{Folds: p.OuterFolds, Seed: p.Seed})

@@ -30,7 +30,7 @@ func (p *plan) free() bool { return p.least < p.most }
 func (p *plan) fits() bool { return p.Classifier != classifierLDA && p.Criterion != criterionWilks }
 
 func newPlan(o Options, d *data.Dataset) (*plan, error) {
-	if err := data.CheckTrainable(d); err != nil {
+	if err := d.CheckTrainable(); err != nil {
 		return nil, err
 	}
 	if classes := d.Classes(); len(classes) > 2 {

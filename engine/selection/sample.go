@@ -19,7 +19,7 @@ type sample struct {
 // indexOf stands in for a table in cross-validation: the same rows, whose only
 // feature is their position.
 func indexOf(table *data.Dataset) (*data.Dataset, error) {
-	p := data.PartsOf(table)
+	p := table.Parts()
 	positions := make([]float64, table.Len())
 	for i := range positions {
 		positions[i] = float64(i)
@@ -32,7 +32,7 @@ func indexOf(table *data.Dataset) (*data.Dataset, error) {
 
 // sampleOf returns the table's rows that a part of its index names.
 func sampleOf(table, index *data.Dataset) sample {
-	p := data.PartsOf(index)
+	p := index.Parts()
 	s := sample{table: table, rows: make([]int, index.Len()), truth: p.Truth, cases: p.Case}
 	for i, position := range p.Features[0] {
 		s.rows[i] = int(position)
@@ -40,13 +40,13 @@ func sampleOf(table, index *data.Dataset) sample {
 	return s
 }
 
-func (s sample) width() int { return len(data.PartsOf(s.table).Names) }
+func (s sample) width() int { return len(s.table.Parts().Names) }
 
-func (s sample) name(feature int) string { return data.PartsOf(s.table).Names[feature] }
+func (s sample) name(feature int) string { return s.table.Parts().Names[feature] }
 
 // dataset copies out some features.
 func (s sample) dataset(features []int) (*data.Dataset, error) {
-	p := data.PartsOf(data.Subset(data.WithFeatures(s.table, features), s.rows))
+	p := s.table.WithFeatures(features).Subset(s.rows).Parts()
 	p.Truth, p.Case = s.truth, s.cases
 	return data.New(p)
 }

@@ -64,7 +64,7 @@ func Select(ctx context.Context, d *data.Dataset, options Options) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	if rows := data.ChosenWith(d); rows > 0 && !p.SkipEstimate {
+	if rows := d.ChosenWith(); rows > 0 && !p.SkipEstimate {
 		return nil, fmt.Errorf("an earlier selection chose these features with %d of these %d rows, so %w. "+
 			"Make both selections, with SkipEstimate: true, inside the trainer of crossValidate",
 			rows, d.Len(), data.ErrLeak)
@@ -100,7 +100,7 @@ func Select(ctx context.Context, d *data.Dataset, options Options) (*Result, err
 	r.Apparent = new(roc.Ranker).AUC(fitted.Value, d.Truth())
 	r.seen = data.SeenIn(d)
 	r.Notes = fitted.Notes
-	r.Features = data.Chosen(d, r.Features)
+	r.Features = d.Chosen(r.Features)
 	if !p.SkipEstimate {
 		r.setEstimate(nested, d, options)
 	}
@@ -133,7 +133,7 @@ func (r *Result) Score(ctx context.Context, d *data.Dataset) (data.Scores, error
 	if r == nil || r.Classifier == nil {
 		return data.Scores{}, errEmpty
 	}
-	chosen, err := data.Narrow(d, r.Features)
+	chosen, err := d.Narrow(r.Features)
 	if err != nil {
 		return data.Scores{}, err
 	}
@@ -141,7 +141,7 @@ func (r *Result) Score(ctx context.Context, d *data.Dataset) (data.Scores, error
 	if err != nil {
 		return s, err
 	}
-	s = data.WithRows(s, d)
+	s = s.WithRows(d)
 	err = r.seen.Mark(&s, d)
 	return s, err
 }

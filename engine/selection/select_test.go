@@ -35,7 +35,7 @@ func draw(model simulate.Model, rows, seed int) *data.Dataset {
 
 // edited returns a copy of a dataset with changed parts.
 func edited(d *data.Dataset, edit func(p *data.Parts)) *data.Dataset {
-	p := data.PartsOf(d)
+	p := d.Parts()
 	p.Features, p.Names = slices.Clone(p.Features), nil
 	edit(&p)
 	return must(data.New(p))
@@ -185,16 +185,16 @@ func TestCasesStayTogetherAndNoSubsetRepeats(t *testing.T) {
 		trainer := func(ctx context.Context, train *data.Dataset) (data.Classifier, error) {
 			c, err := trainLDA(ctx, train)
 			return scorer(func(ctx context.Context, test *data.Dataset) (data.Scores, error) {
-				seen := data.PartsOf(train).Case
+				seen := train.Parts().Case
 				if train.Len() < d.Len() &&
-					slices.ContainsFunc(data.PartsOf(test).Case, func(id string) bool {
+					slices.ContainsFunc(test.Parts().Case, func(id string) bool {
 						return slices.Contains(seen, id)
 					}) {
 					t.Errorf("%s: a case is on both sides of a fold", method)
 				}
 				mu.Lock()
 				defer mu.Unlock()
-				fits[fmt.Sprint(train.Names(), data.PartsOf(train).Row, data.PartsOf(test).Row)]++
+				fits[fmt.Sprint(train.Names(), train.Parts().Row, test.Parts().Row)]++
 				return c.Score(ctx, test)
 			}), err
 		}
@@ -223,7 +223,7 @@ func TestSearchesFindAPairThatOnlyWorksTogether(t *testing.T) {
 		}
 	}
 	xor := edited(draw(simulate.XOR{Offset: 2}, 120, 1), func(p *data.Parts) {
-		p.Features = append(data.PartsOf(draw(simulate.Features{Total: 2}, 120, 1)).Features, p.Features...)
+		p.Features = append(draw(simulate.Features{Total: 2}, 120, 1).Parts().Features, p.Features...)
 	})
 	network := Options{Method: "exhaustive", Classifier: "ann", Hidden: 4, Count: 2, SkipEstimate: true}
 	if r := must(Select(t.Context(), xor, network)); !slices.Equal(r.Features, []string{"x3", "x4"}) {
@@ -312,7 +312,7 @@ func TestBayesianNetworkFindsAChangeOfSpread(t *testing.T) {
 func TestBareScoresGetTheRowsIdentity(t *testing.T) {
 	d := inCases(draw(mixed, 60, 1))
 	firstFeature := scorer(func(_ context.Context, d *data.Dataset) (data.Scores, error) {
-		return data.Scores{Value: data.PartsOf(d).Features[0]}, nil
+		return data.Scores{Value: d.Parts().Features[0]}, nil
 	})
 	trainer := func(context.Context, *data.Dataset) (data.Classifier, error) { return firstFeature, nil }
 	r := must(Select(t.Context(), d, Options{Count: 1, Trainer: trainer}))
@@ -370,7 +370,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 	for want, d := range map[string]*data.Dataset{
 		"is empty":      nil,
 		"two classes":   draw(simulate.Gaussians{Mean: []float64{0, 1, 2}}, 30, 1),
-		"too few cases": data.Subset(d, []int{0, 1, 2, 3, 4, 5, 39}),
+		"too few cases": d.Subset([]int{0, 1, 2, 3, 4, 5, 39}),
 	} {
 		if _, err := Select(t.Context(), d, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

@@ -26,7 +26,7 @@ func TestAWildValueDoesNotHideAFeatureFromTheSearch(t *testing.T) {
 }
 
 func withRows(d *data.Dataset, rows [][]float64) data.Parts {
-	p := data.PartsOf(must(data.FromRows(rows, d.Truth())))
+	p := must(data.FromRows(rows, d.Truth())).Parts()
 	p.Names = d.Names()
 	return p
 }

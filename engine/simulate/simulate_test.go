@@ -38,7 +38,7 @@ func twoClassModels() []Model {
 }
 
 func TestBinormalRowsHaveTheStatedMoments(t *testing.T) {
-	p := data.PartsOf(must(Sample(t.Context(), Binormal{D: 2, A: 1, B: 0.5}, 40000, 1)))
+	p := must(Sample(t.Context(), Binormal{D: 2, A: 1, B: 0.5}, 40000, 1)).Parts()
 	for _, feature := range p.Features {
 		mean, sd := stat.MeanStdDev(feature[:20000], nil)
 		near(t, "class 0's mean", mean, 0, 0.03)
@@ -67,7 +67,7 @@ func TestSamplesDependOnlyOnModelSizeAndSeed(t *testing.T) {
 		t.Errorf("workers change the rows, or the counts are wrong: %v", d.Counts())
 	}
 	for _, other := range []*data.Dataset{sample(1, 200000, 4), sample(1, 1000, 3)} {
-		if a, b := data.PartsOf(d), data.PartsOf(other); a.Source == b.Source || a.Features[0][0] == b.Features[0][0] {
+		if a, b := d.Parts(), other.Parts(); a.Source == b.Source || a.Features[0][0] == b.Features[0][0] {
 			t.Errorf("%s shares rows with %s", a.Source, b.Source)
 		}
 	}

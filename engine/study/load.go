@@ -218,7 +218,7 @@ func tableOf(ctx context.Context, editions []*edition, rows int) (*frame.Frame, 
 	if err != nil {
 		return nil, fmt.Errorf("%w; name one key to read. %s", err, strings.Join(notes, " "))
 	}
-	return frame.Clustered(table, seeds).Noted(notes...), nil
+	return table.Clustered(seeds).Noted(notes...), nil
 }
 
 func (e *edition) parts() map[string]string {

@@ -64,7 +64,7 @@ func TestANewKeyKeepsTheOldTrialsAndSaysWhatChanged(t *testing.T) {
 
 		both := must(Load(t.Context(), p.Journal))
 		keys := slices.Compact(must(both.Text("key")))
-		if _, notes := frame.CaptionOf(both); len(keys) != 2 || !strings.Contains(notes[1], "in "+changed+".") {
+		if _, notes := both.Caption(); len(keys) != 2 || !strings.Contains(notes[1], "in "+changed+".") {
 			t.Fatalf("the keys are %v, with the notes %q", keys, notes)
 		}
 		same(t, must(Load(t.Context(), p.Journal, keys[0])), old)

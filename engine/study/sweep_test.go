@@ -77,7 +77,7 @@ func lines(f *frame.Frame) []string {
 	spelt := []string{strings.Join(f.Names(), " ")}
 	for row := range f.Len() {
 		var cells []string
-		for _, c := range frame.ColumnsOf(f) {
+		for _, c := range f.Columns() {
 			cells = append(cells, c.Exact(row))
 			if c.Kind == frame.CurveKind {
 				cells = append(cells, fmt.Sprint(c.Curves[row].(*roc.Curve).SE, c.Curves[row].(*roc.Curve).Threshold))

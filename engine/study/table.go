@@ -101,7 +101,7 @@ func (s *sweep) table() (*frame.Frame, error) {
 	}
 	table, err := assemble(parameters, repeats, s.seeds, s.results)
 	if err == nil && len(s.plan.Common) > 0 {
-		table = frame.Clustered(table, s.seeds)
+		table = table.Clustered(s.seeds)
 	}
 	return table, err
 }

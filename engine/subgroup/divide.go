@@ -28,12 +28,12 @@ func divide(s data.Scores, names []string) ([]division, error) {
 	if len(names) == 0 {
 		return nil, errors.New(`name at least one column, as in subgroups(s, "site")`)
 	}
-	rows := data.RowsOf(s)
+	rows := s.Rows()
 	if rows == nil {
 		return nil, errors.New("these scores have no columns; take them from a table, " +
 			"as in data.Scores(name) or net.Score(data)")
 	}
-	p := data.PartsOf(rows)
+	p := rows.Parts()
 	columns := slices.Clone(p.Kept)
 	for j, name := range p.Names {
 		columns = append(columns, column.Column{Name: name, Numbers: p.Features[j]})

@@ -43,7 +43,7 @@ func (a *Analysis) areasOf(ctx context.Context, d division) ([]estimate, error) 
 		if fewest == 0 {
 			return noEstimate(), nil
 		}
-		scores := data.SubsetScores(a.scores, d.rows[k])
+		scores := a.scores.Subset(d.rows[k])
 		c, err := curveOf(ctx, scores)
 		if err != nil {
 			return estimate{}, err
@@ -109,7 +109,7 @@ func (a *Analysis) ratesOf(ctx context.Context, d division, threshold float64) (
 	for _, rows := range d.rows {
 		var validated data.Scores
 		if a.scores.Validation != nil {
-			validated = data.SubsetScores(a.scores, rows)
+			validated = a.scores.Subset(rows)
 		}
 		for class := range rates {
 			e, err := a.rate(ctx, rows, validated, class, threshold)

@@ -97,7 +97,7 @@ func New(ctx context.Context, s data.Scores, columns ...string) (*Analysis, erro
 	if err != nil {
 		return nil, err
 	}
-	a := &Analysis{scores: data.CloneScores(s), cases: casewise.Group(s.Case, s.Truth), curve: curve}
+	a := &Analysis{scores: s.Clone(), cases: casewise.Group(s.Case, s.Truth), curve: curve}
 	if a.divisions, err = divide(s, columns); err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/column"
-	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -55,7 +54,7 @@ func (l *loader) checkRepeats() error {
 	if l.caseIsSure || l.suspects == nil {
 		return nil
 	}
-	units := frame.GroupByOrigin(l.origin)
+	units := l.origin.Groups()
 	fewest := 2
 	if j := slices.Index(l.roles, cases); j >= 0 {
 		units = column.Group(l.Len(), l.columns[j])
@@ -129,7 +128,7 @@ func (l *loader) copiesAsCases() []string {
 	if rows := l.origin.Row; l.origin.Sources == nil && isRising(rows) {
 		return nil
 	}
-	copies := frame.GroupByOrigin(l.origin)
+	copies := l.origin.Groups()
 	if copies.Len() == l.Len() {
 		return nil
 	}

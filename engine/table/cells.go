@@ -109,27 +109,18 @@ func tidy(cell string) string {
 	return spelling.Tidy(cell)
 }
 
-// findEnd returns the position of the next separator or line end, looking at eight bytes at a time.
+// findEnd returns the position of the next separator or line end.
 func (c cutter) findEnd(text string, at int) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	for ; at+8 <= len(text) && c != ' '; at += 8 {
+	for ; at+wordBytes <= len(text) && c != ' '; at += wordBytes {
 		word := eightBytes(text[at:])
-		separators, feeds, returns := word^(ones*uint64(c)), word^(ones*'\n'), word^(ones*'\r') // a byte is 0 where it matches
-		if found := ((separators-ones)&^separators | (feeds-ones)&^feeds | (returns-ones)&^returns) & tops; found != 0 {
-			return at + bits.TrailingZeros64(found)>>3
+		if found := equalBytes(word, byte(c)) | equalBytes(word, '\n') | equalBytes(word, '\r'); found != 0 {
+			return at + bits.TrailingZeros64(found)/8
 		}
 	}
 	for at < len(text) && !c.ends(text[at]) {
 		at++
 	}
 	return at
-}
-
-// eightBytes compiles to one load.
-func eightBytes(b string) uint64 {
-	_ = b[7]
-	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
 // next returns where the cell after one that ends at a position starts, and

@@ -36,7 +36,7 @@ func indexOfLabel(labels []string, label string) int {
 // classKey is spelling.Fold, with one spelling for each number.
 func classKey(label string) string {
 	label = spelling.Fold(label)
-	if value, f := (notation{true, true}).parse(label); f != 0 {
+	if value, f := anyNotation.parse(label); f != 0 {
 		return strconv.FormatFloat(value+0, 'f', -1, 64)
 	}
 	return label
@@ -53,7 +53,8 @@ func (l *loader) classes(j int) (names []string, rows []int, err error) {
 	}
 	if l.options.Merge != nil {
 		c := &l.columns[j]
-		c.Kind, c.Text, c.Numbers = column.TextKind, found.Text(), nil
+		c.Kind, c.Numbers = column.TextKind, nil
+		c.SetText(found.Coded())
 	}
 	if len(found.Names) > 2 && l.options.Classes == nil && l.options.Positive != "" {
 		return l.positiveAgainstRest(j, found)

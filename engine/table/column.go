@@ -3,9 +3,7 @@ package table
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 
 	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/internal/spelling"
@@ -148,45 +146,4 @@ func (s *Sheet) checkMarks(j int) error {
 		}
 	}
 	return nil
-}
-
-// cellAt returns a cell's tidied text, or "" for a missing value.
-func (s *Sheet) cellAt(row, j int) string {
-	c := &s.columns[j]
-	value := c.values[row]
-	at, isWord := positionOf(value)
-	switch {
-	case isWord:
-	case math.IsNaN(value):
-		return ""
-	case c.isPlain(value):
-		return strconv.Itoa(int(value))
-	default:
-		at = s.rows[row].start
-		for range c.position {
-			_, at = s.cut.cell(s.text, at)
-			at, _ = s.cut.next(s.text, at)
-		}
-	}
-	cell, _ := s.cut.cell(s.text, at)
-	return tidy(cell)
-}
-
-// isPlain reports whether one of the column's numbers must have been written as strconv writes it.
-func (c *scanned) isPlain(value float64) bool { return c.forms == bare && math.Abs(value) < 1e9 }
-
-// Keys is Text with each cell as spelling.Fold has it, for matching another table's.
-func (s *Sheet) Keys(j int) ([]string, error) {
-	text, err := s.Text(j)
-	l := column.LevelsOf(&column.Column{Text: text})
-	for k, name := range l.Names {
-		l.Names[k] = spelling.Fold(name)
-	}
-	return l.Text(), err
-}
-
-// Labels is Text with one spelling, the commonest, for all cells that Fold alike.
-func (s *Sheet) Labels(j int) ([]string, error) {
-	text, err := s.Text(j)
-	return column.LevelsOf(&column.Column{Text: text}).Fold().Text(), err
 }

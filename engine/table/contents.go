@@ -29,24 +29,20 @@ type contents struct {
 func readContents(
 	ctx context.Context, path string, layout Layout, caseName string, expected []string,
 ) (*contents, error) {
-	var read *contents
-	err := withMapping(func(m *mapping) (err error) {
-		sheet := &Sheet{path: path, layout: layout, mapping: m}
-		if err = sheet.read(ctx, expected); err == nil {
-			read, err = sheet.contents(ctx, caseName)
-		}
-		return err
-	})
-	return read, err
+	sheet := &Sheet{path: path, layout: layout}
+	if err := sheet.read(ctx, expected); err != nil {
+		return nil, err
+	}
+	return sheet.contents(ctx, caseName)
 }
 
 func contentsOf(f *frame.Frame) *contents {
-	columns := slices.Clone(frame.ColumnsOf(f))
+	columns := slices.Clone(f.Columns())
 	for j, c := range columns {
 		columns[j] = column.Retype(c)
 	}
 	return &contents{
-		columns: columns, faults: make([]error, len(columns)), origin: frame.OriginOf(f), notes: f.Notes(),
+		columns: columns, faults: make([]error, len(columns)), origin: f.Origin(), notes: f.Notes(),
 		layoutIs: " in loadTable's Layout",
 	}
 }
@@ -69,7 +65,6 @@ func (s *Sheet) contents(ctx context.Context, caseName string) (*contents, error
 	}
 	cases := column.Named(caseName, s.Names())
 	err := parallel.For(ctx, len(s.columns), func(_ context.Context, j int) error {
-		defer surviveFaults()()
 		c := &t.columns[j]
 		*c, t.faults[j] = s.typed(j, slices.Contains(cases, j) || isIDName(s.columns[j].name))
 		c.Unnamed = s.columns[j].unnamed && s.headerRow > 0
@@ -93,12 +88,12 @@ func (s *Sheet) typed(j int, isID bool) (column.Column, error) {
 			return c, nil
 		}
 	}
-	written, err := s.Text(j)
+	written, err := s.coded(j)
 	switch {
 	case err != nil:
 		return column.Column{Name: from.name, Numbers: column.Absent(s.Len())}, err
 	case doubt != nil || from.words > 0 && from.words+from.missing == s.Len():
-		return frame.Text(from.name, written), doubt
+		return column.Column{Name: from.name, Kind: column.TextKind, Coded: written}, doubt
 	case from.words > 0:
 		c.Kind, c.Numbers = column.TextKind, slices.Clone(from.values)
 		for row, x := range c.Numbers {
@@ -111,13 +106,13 @@ func (s *Sheet) typed(j int, isID bool) (column.Column, error) {
 			return c, nil
 		}
 	}
-	c.Text = written
+	c.Coded = written
 	return c, nil
 }
 
 // tellsApart reports whether one number has spellings that differ as the IDs 1.1 and 1.10 do, and not as 1 and 1.0.
-func tellsApart(written []string, numbers []float64) bool {
-	spellings := column.LevelsOf(&column.Column{Text: written}).Fold()
+func tellsApart(written *column.Coded, numbers []float64) bool {
+	spellings := column.LevelsOf(&column.Column{Coded: written}).Fold()
 	return len(spellings.Names) > len(column.LevelsOf(&column.Column{Numbers: numbers}).Names)
 }
 
@@ -155,16 +150,16 @@ func (t *contents) frame(layout Layout) (*frame.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	return frame.From(table, t.origin).Noted(t.notes...), nil
+	return table.WithOrigin(t.origin).Noted(t.notes...), nil
 }
 
 // foldSpellings gives each label of a text column one spelling, the commonest.
 func (t *contents) foldSpellings(c *column.Column) {
-	if !column.MayFoldTogether(c.Text) {
+	if c.Coded != nil && !column.MayFoldTogether(c.Coded.Values()) {
 		return
 	}
 	if levels := column.LevelsOf(c).Fold(); levels.Merged[0] != "" {
-		c.Text = levels.Text()
+		c.SetText(levels.Coded())
 		t.note("In column %q, took %q and %q as one value.", c.Name, levels.Merged[0], levels.Merged[1])
 	}
 }

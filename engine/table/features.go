@@ -124,7 +124,7 @@ func (l *loader) strayWord(j int, otherRemedy string) error {
 		row++
 	}
 	word := stray{
-		word: c.Text[row], column: c.Name, line: l.origin.Line(row), count: l.facts[j].words,
+		word: c.Exact(row), column: c.Name, line: l.origin.Line(row), count: l.facts[j].words,
 		mayBeTitle: row == 0 && l.guessed, layoutIs: l.layoutIs,
 	}
 	return l.cellError(row, j, word.describe(otherRemedy))
@@ -256,13 +256,13 @@ func (l *loader) whyNotMeasurement(j int) reason {
 	if f.fractional || f.infinite {
 		return ""
 	}
-	if slices.ContainsFunc(c.Text, func(text string) bool { return len(text) > 1 && text[0] == '0' }) {
+	if column.AnyText(c, func(text string) bool { return len(text) > 1 && text[0] == '0' }) {
 		if l.fewLabels(j, 10) != nil && 4*len(l.levelsOf(j).Names) < l.Len() {
 			return "codes with zeros in front"
 		}
 		return holdsIDs
 	}
-	first := slices.DeleteFunc(slices.Clone(firstRows(c.Numbers)), math.IsNaN)
+	first := slices.DeleteFunc(slices.Clone(column.Head(*c, inspectedRows).Numbers), math.IsNaN)
 	n := len(first)
 	if n < 3 {
 		return ""

@@ -84,7 +84,7 @@ func isQuantity(text string) bool {
 		return true
 	}
 	inner := strings.TrimLeft(text, "($€£ ")
-	_, end, f := notation{true, true}.scan(inner, 0)
+	_, end, f := anyNotation.scan(inner, 0)
 	unit := strings.TrimSpace(inner[end:])
 	if f == 0 || strings.ContainsAny(unit, "0123456789") && !strings.HasSuffix(unit, "m2") &&
 		!strings.HasSuffix(unit, "m3") {

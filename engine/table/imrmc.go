@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/column"
-	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/internal/spelling"
 )
 
@@ -76,7 +75,7 @@ func joinTruthRows(t *contents, stated map[string]int) (*contents, error) {
 	for row, reader := range readers {
 		isTruth[row] = isTruthReader(reader)
 	}
-	truths, ratings := frame.Take(all, column.RowsMarked(isTruth, true)), frame.Take(all,
+	truths, ratings := all.Take(column.RowsMarked(isTruth, true)), all.Take(
 		column.RowsMarked(isTruth, false))
 	if truths.Len() == 0 || ratings.Len() == 0 {
 		return nil, errors.New(`iMRMC input needs ratings, ` +

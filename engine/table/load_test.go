@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/internal/parallel"
 	"github.com/cadxlab/cadxlab/internal/sharedtest"
 )
@@ -130,7 +129,7 @@ func TestIdentifiers(t *testing.T) {
 			if got = err.Error(); strings.Contains(got, "set Case") {
 				got = refused
 			}
-		case data.PartsOf(d).Case != nil:
+		case d.Parts().Case != nil:
 			got = isCase
 		case len(d.Names()) == 1 && len(d.Notes()) == 1 && must(d.Text(c.name))[3] == fmt.Sprint(c.cell(3)):
 			got = aside
@@ -145,9 +144,9 @@ func TestIdentifiers(t *testing.T) {
 
 func TestRowsKeepTheirIdentityWhateverTheOptions(t *testing.T) {
 	path := written(t, "Title\n\n"+replaced("8.25", "?"))
-	dropped := data.PartsOf(must(Load(t.Context(), path, Options{Missing: "drop"})))
-	whole := data.PartsOf(must(Load(t.Context(), path, Options{Ignore: []string{"size"}, HeaderRow: 3, Separator: ","})))
-	other := data.PartsOf(must(Load(t.Context(), written(t, "Title\n\n"+clean), Options{})))
+	dropped := must(Load(t.Context(), path, Options{Missing: "drop"})).Parts()
+	whole := must(Load(t.Context(), path, Options{Ignore: []string{"size"}, HeaderRow: 3, Separator: ","})).Parts()
+	other := must(Load(t.Context(), written(t, "Title\n\n"+clean), Options{})).Parts()
 	if dropped.Source != whole.Source || other.Source == whole.Source || fmt.Sprint(dropped.Row, whole.Row) != "[4 6 7] [4 5 6 7]" {
 		t.Errorf("the sources are %s, %s and %s, and the rows %v and %v", dropped.Source, whole.Source, other.Source, dropped.Row, whole.Row)
 	}
@@ -161,7 +160,7 @@ func TestATableOfManyBlocks(t *testing.T) {
 	}
 	path := written(t, content.String())
 	for _, workers := range []int{1, 3} {
-		p := data.PartsOf(must(Load(parallel.WithWorkers(t.Context(), workers), path, Options{Truth: "x3"})))
+		p := must(Load(parallel.WithWorkers(t.Context(), workers), path, Options{Truth: "x3"})).Parts()
 		for i := range rows {
 			if p.Features[0][i] != float64(i)+0.25 || p.Features[1][i] != float64(i%2) || p.Truth[i] != i%3/2 || p.Row[i] != i+1 {
 				t.Fatalf("with %d workers, row %d is wrong", workers, i+1)
@@ -172,10 +171,10 @@ func TestATableOfManyBlocks(t *testing.T) {
 
 func TestAnIndicatorCanBeMadeForAnotherTable(t *testing.T) {
 	d := must(Load(t.Context(), written(t, clean), Options{}))
-	if got := fmt.Sprint(data.PartsOf(must(data.Narrow(d, []string{"Site=north.", "site=West"}))).Features); got != "[[1 0 1 0] [0 0 0 0]]" {
+	if got := fmt.Sprint(must(d.Narrow([]string{"Site=north.", "site=West"})).Parts().Features); got != "[[1 0 1 0] [0 0 0 0]]" {
 		t.Errorf("the indicators are %s", got)
 	}
-	if _, err := data.Narrow(d, []string{"ward=A"}); err == nil {
+	if _, err := d.Narrow([]string{"ward=A"}); err == nil {
 		t.Error("an indicator was made without its column")
 	}
 }

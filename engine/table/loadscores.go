@@ -101,7 +101,7 @@ func (r *scoresReader) numbers(name string) []float64 {
 	if c.IsText() {
 		row := max(0, slices.IndexFunc(c.Numbers, math.IsNaN))
 		r.err = r.cellError(row, r.position(name),
-			fmt.Sprintf("holds %q, which is not a number", shortened(c.Text[row])))
+			fmt.Sprintf("holds %q, which is not a number", shortened(c.Exact(row))))
 		return make([]float64, r.Len())
 	}
 	return slices.Clone(c.Numbers)
@@ -203,7 +203,7 @@ func (r *scoresReader) withKept(s data.Scores) data.Scores {
 	}
 	rows, err := data.New(parts)
 	r.err = err
-	return data.WithRows(s, rows)
+	return s.WithRows(rows)
 }
 
 func (r *scoresReader) validated(s data.Scores) data.Scores {
@@ -229,18 +229,18 @@ func (r *scoresReader) validated(s data.Scores) data.Scores {
 		}
 		variants.Refits = func(context.Context) (*data.Refits, error) { return refits, nil }
 	}
-	return data.Validated(s, v, variants)
+	return s.Validated(v, variants)
 }
 
 // variant returns a copy of the scores with the values that are stored under a name.
 func (r *scoresReader) variant(s data.Scores, name string) data.Scores {
 	name = storedPrefix + name
-	variant := data.CloneScores(s)
+	variant := s.Clone()
 	variant.Value, variant.LogOdds = r.numbers(name), nil
 	if r.has(name + " log odds") {
 		variant.LogOdds = r.numbers(name + " log odds")
 	} else if s.LogOdds != nil {
-		variant.LogOdds = data.LogOddsOf(variant)
+		variant.LogOdds = variant.Logits()
 	}
 	var classes []string
 	for class := 0; s.Posterior != nil && class < len(s.Posterior[0]); class++ {

@@ -26,8 +26,28 @@ const (
 	dressed     // like 1 234 or 12%
 )
 
+// pointForm is the form of a number with a decimal point, by its counts of digits and its first byte.
+func pointForm(whole, decimals int, first byte) form {
+	if decimals != 3 {
+		return surePoint
+	}
+	mayGroupThousands := bit(uint(whole-1) < 3) & bit(first != '0')
+	return surePoint + form(mayGroupThousands)*(unsurePoint-surePoint)
+}
+
+// withMark turns what the form says of points into the same of commas, if the mark is one.
+func (f form) withMark(mark byte) form {
+	const points = surePoint | unsurePoint
+	if mark != ',' {
+		return f
+	}
+	return f&^points | f&points*(sureComma/surePoint)
+}
+
 // A notation says which bytes may be the decimal mark.
 type notation struct{ point, comma bool }
+
+var anyNotation = notation{point: true, comma: true}
 
 // So many digits, and 5 to this power, fit in 64 bits.
 const (
@@ -64,13 +84,8 @@ func (n notation) scan(text string, at int) (value float64, end int, f form) {
 	if end < len(text) && (text[end] == '.' && n.point || text[end] == ',' && n.comma) {
 		mark := end
 		mantissa, end = appendDigits(mantissa, text, end+1)
-		decimals, f = end-mark-1, surePoint
-		if decimals == 3 && whole >= 1 && whole <= 3 {
-			f += surePoint * form((text[start]-'0'+15)>>4) // unsure unless it starts with 0, without a branch
-		}
-		if text[mark] == ',' {
-			f *= sureComma / surePoint
-		}
+		decimals = end - mark - 1
+		f = pointForm(whole, decimals, text[start]).withMark(text[mark])
 	} else if whole > 1 && text[start] == '0' {
 		f |= zeroPadded
 	}
@@ -116,13 +131,6 @@ func appendDigits(number uint64, text string, at int) (uint64, int) {
 		number = number*10 + uint64(text[at]-'0')
 	}
 	return number, at
-}
-
-// eightDigits joins a digit from each byte, the lowest byte first, by pairs.
-func eightDigits(word uint64) uint64 {
-	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
-	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
-	return word * (10000<<32 + 1) >> 32
 }
 
 // scanExponent reads "e-5" at a position, or else stays there.

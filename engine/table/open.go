@@ -40,7 +40,10 @@ const (
 
 var (
 	errTooLarge = fmt.Errorf("the file is over the limit of %d GB for a table", MaxBytes>>30)
-	errBomb     = fmt.Errorf("the file unpacks to over %d times its size, which is the limit; if it is a real table, unpack it or save it as CSV", maxRatio)
+	errBomb     = fmt.Errorf("the file unpacks to over %d times its size, which is the limit; "+
+		"if it is a real table, unpack it or save it as CSV", maxRatio)
+	errNotText = errors.New("it is not a text table or an XLSX workbook; " +
+		`save it as CSV in UTF-8, or name its Encoding, such as "utf-16le"`)
 )
 
 // ReadText returns a text file, gzipped or not, as UTF-8 with "\n" line ends.
@@ -85,18 +88,9 @@ func (s *Sheet) open(ctx context.Context) error {
 	case s.listOnly:
 		return nil
 	case startsAsParquet(start):
-		packed, err := s.mapping.bytesOf(file, info, r)
-		if err != nil {
-			return err
-		}
-		return s.openParquet(ctx, packed)
+		return s.openParquet(ctx, r, expectedSize(file, info.Size()))
 	case s.layout.Sheet != "":
 		return fmt.Errorf("it is text, not a workbook, so it has no Sheet %q", s.layout.Sheet)
-	}
-	if s.layout.Encoding == "" {
-		if s.text = s.mapping.borrow(file, info); s.text != "" {
-			return nil
-		}
 	}
 	s.text, err = readText(ctx, r, s.layout.Encoding, expectedSize(file, info.Size()))
 	return err
@@ -161,7 +155,9 @@ type bombGuard struct {
 
 func (g *bombGuard) Read(p []byte) (int, error) {
 	n, err := g.unpacked.Read(p)
-	if g.produced += int64(n); g.produced > max(freeText, maxRatio*(MaxBytes-g.packed.N)) {
+	g.produced += int64(n)
+	consumed := MaxBytes - g.packed.N
+	if g.produced > max(freeText, maxRatio*consumed) {
 		return 0, errBomb
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -171,50 +167,70 @@ func (g *bombGuard) Read(p []byte) (int, error) {
 }
 
 func damaged(err error) error {
-	return fmt.Errorf("the file is damaged or cut short (%v); copy it again",
-		err) //nolint:errorlint // a wrapped EOF would pass for the end
+	//nolint:errorlint // a wrapped EOF would pass for the end
+	return fmt.Errorf("the file is damaged or cut short (%v); copy it again", err)
 }
 
-// readText decodes r, whose size is about the hint.
-func readText(ctx context.Context, r io.Reader, encodingName string, sizeHint int) (string, error) {
-	var decoder transform.Transformer = transform.Nop
+// asUTF8 decodes text from the named encoding, or from the one that its byte-order mark gives.
+func asUTF8(r *bufio.Reader, encodingName string) (io.Reader, error) {
 	if encodingName != "" {
 		encoding, err := htmlindex.Get(encodingName)
 		if err != nil {
-			return "", fmt.Errorf(`unknown Encoding %q; use a name such as "windows-1252", "shift_jis" or "gbk"`,
+			return nil, fmt.Errorf(`unknown Encoding %q; use a name such as "windows-1252", "shift_jis" or "gbk"`,
 				encodingName)
 		}
-		decoder = encoding.NewDecoder()
+		return transform.NewReader(r, unicode.BOMOverride(encoding.NewDecoder())), nil
 	}
-	r = transform.NewReader(r, unicode.BOMOverride(decoder))
+	if startsWith(r, "\xff\xfe") || startsWith(r, "\xfe\xff") {
+		return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), nil
+	}
+	return r, nil // a transformer would copy all the text twice more
+}
 
-	text, unbroken := make([]byte, 0, min(sizeHint, MaxCellBytes)+chunkBytes), 0
+// readText reads all of r, whose size is about the hint. It soon refuses what is not a table.
+func readText(ctx context.Context, file *bufio.Reader, encodingName string, sizeHint int) (string, error) {
+	r, err := asUTF8(file, encodingName)
+	if err != nil {
+		return "", err
+	}
+	room := sizeHint
+	if room > 4*MaxCellBytes { // a large file gets its memory only once its start looks like a table
+		room = MaxCellBytes
+	}
+	text := make([]byte, 0, room+chunkBytes)
+	unbroken := 0 // bytes since anything that could end a cell
 	for {
-		size := len(text)
-		var err error
-		if text, err = withRoom(text, sizeHint+chunkBytes); err != nil { // by now the file looks like a table
+		if text, err = withRoom(text, sizeHint+chunkBytes); err != nil {
 			return "", err
 		}
+		size := len(text)
 		n, err := io.ReadFull(r, text[size:min(cap(text), size+chunkBytes)])
 		text = text[:size+n]
 		chunk := text[size:]
-		if unbroken += n; bytes.ContainsAny(chunk, breaks) {
+		unbroken += n
+		if bytes.ContainsAny(chunk, breaks) {
 			unbroken = 0
 		}
 		switch {
-		case size == 0 && bytes.Count(chunk, []byte{0}) > max(2, n/500) && !onlyPadding(chunk):
-			return "", errors.New(`it is not a text table or an XLSX workbook; save it as CSV in UTF-8, or name its Encoding, such as "utf-16le"`)
+		case size == 0 && isBinary(chunk):
+			return "", errNotText
 		case unbroken > MaxCellBytes:
 			return "", errLongCell
 		case len(text) > MaxBytes:
 			return "", errTooLarge
 		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-			return view(text), nil
+			return strings.TrimPrefix(view(text), "\ufeff"), nil
 		}
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return "", err
 		}
 	}
+}
+
+// isBinary reports a file's start that has more NULs than a few stray ones.
+func isBinary(start []byte) bool {
+	const bytesPerStray = 500 // compressed data has a NUL in every 256 bytes
+	return bytes.Count(start, []byte{0}) > max(2, len(start)/bytesPerStray) && !onlyPadding(start)
 }
 
 // onlyPadding reports whether a chunk's NULs could be those that fixed-width

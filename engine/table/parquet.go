@@ -32,11 +32,15 @@ func startsAsParquet(start []byte) bool {
 }
 
 // openParquet sets the sheet's typed contents, and gives it no text.
-func (s *Sheet) openParquet(ctx context.Context, packed []byte) (err error) {
+func (s *Sheet) openParquet(ctx context.Context, r io.Reader, sizeHint int) (err error) {
 	for field, value := range reflect.ValueOf(s.layout).Fields() {
 		if !value.IsZero() && !isAnyOf(field.Name, "Names", "MissingValues", "AsWritten") {
 			return fmt.Errorf("it is a Parquet file, to which %s does not apply; leave that option out", field.Name)
 		}
+	}
+	packed, err := readBytes(r, sizeHint)
+	if err != nil {
+		return err
 	}
 	defer recoverDamage(&err)
 	file, err := parquet.OpenFile(bytes.NewReader(packed), int64(len(packed)),
@@ -59,7 +63,6 @@ func (s *Sheet) openParquet(ctx context.Context, packed []byte) (err error) {
 		t.origin.Row[i] = i + 1
 	}
 	err = parallel.For(ctx, len(stored), func(ctx context.Context, j int) (err error) {
-		defer surviveFaults()()
 		defer recoverDamage(&err)
 		c := &t.columns[j]
 		if *c, err = readParquetColumn(ctx, stored[j], rows); errors.Is(err, errNested) {
@@ -80,12 +83,19 @@ func (s *Sheet) openParquet(ctx context.Context, packed []byte) (err error) {
 	return err
 }
 
+// readBytes reads a whole binary file, whose size is about the hint.
+func readBytes(r io.Reader, sizeHint int) ([]byte, error) {
+	if err := memory.Reserve(float64(sizeHint)); err != nil {
+		return nil, err
+	}
+	all := bytes.NewBuffer(make([]byte, 0, sizeHint+bytes.MinRead))
+	_, err := all.ReadFrom(io.LimitReader(r, MaxBytes))
+	return all.Bytes(), err
+}
+
 // recoverDamage turns the library's panic on a damaged file into an error.
 func recoverDamage(err *error) {
 	if panicked := recover(); panicked != nil {
-		if _, isFault := panicked.(interface{ Addr() uintptr }); isFault { // which withMapping explains
-			panic(panicked)
-		}
 		*err = damaged(fmt.Errorf("%v", panicked))
 	}
 }
@@ -124,15 +134,36 @@ func readParquetColumn(ctx context.Context, stored *parquet.Column, rows int) (c
 			c.Kind = column.BoolKind
 		} else if err == nil && stored.Type().Kind() == parquet.Int64 && isInteger(stored.Type()) &&
 			slices.ContainsFunc(c.Numbers, isLong) {
-			c.Text, err = readParquetValues(ctx, stored, rows, integerSpeller(stored.Type()), "")
+			c.Coded, err = readParquetText(ctx, stored, rows, integerSpeller(stored.Type()))
 		}
 		return c, err
 	}
-	text, err := readParquetValues(ctx, stored, rows, textReader(stored.Type()), "")
+	text, err := readParquetText(ctx, stored, rows, textReader(stored.Type()))
 	if err != nil {
 		return c, err
 	}
 	return typedText(text)
+}
+
+// readParquetText keeps the coding of the file. Text that is stored without a dictionary gets a code per row.
+func readParquetText(
+	ctx context.Context, stored *parquet.Column, rows int, spell func(parquet.Value) string,
+) (*column.Coded, error) {
+	const fewValues = 1 << 12 // beyond which most rows have a value of their own
+	var values []string
+	var copies column.Copier
+	addValue := func(v parquet.Value) int32 {
+		if len(values) == fewValues {
+			values = append(make([]string, 0, max(rows, fewValues)), values...)
+		}
+		values = append(values, copies.Copy(spell(v)))
+		return int32(len(values) - 1)
+	}
+	codes, err := readParquetValues(ctx, stored, rows, addValue, -1)
+	if err != nil {
+		return nil, err
+	}
+	return column.NewCoded(values, codes), nil
 }
 
 // readParquetValues reads a column's pages in turn.
@@ -142,6 +173,7 @@ func readParquetValues[T any](
 	pages := stored.Pages()
 	defer pages.Close() //nolint:errcheck // it was only read
 	r := pageReader[T]{values: make([]T, 0, rows), convert: convert, null: null}
+	r.signed = isInteger(stored.Type()) && !isUnsigned(stored.Type())
 	for len(r.values) < rows {
 		page, err := pages.ReadPage()
 		if err != nil {
@@ -166,6 +198,7 @@ type pageReader[T any] struct {
 	values  []T
 	convert func(parquet.Value) T
 	null    T
+	signed  bool // the values are plain integers with a sign
 
 	dictionary parquet.Dictionary
 	entries    []T
@@ -182,6 +215,10 @@ func (r *pageReader[T]) read(page parquet.Page) error {
 		}
 	case wantsNumbers && page.Type().Kind() == parquet.Double:
 		*doubles = append(*doubles, data.Double()...)
+	case wantsNumbers && page.Type().Kind() == parquet.Int64 && r.signed:
+		for _, integer := range data.Int64() {
+			*doubles = append(*doubles, float64(integer))
+		}
 	default:
 		return r.readEach(page.Values())
 	}

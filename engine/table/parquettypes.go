@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -105,6 +106,7 @@ func halfFloat(bits uint16) float64 {
 }
 
 // textReader writes dates and times as a workbook's are written, with instants in UTC.
+// Other text lasts only as long as its page.
 func textReader(t parquet.Type) func(parquet.Value) string {
 	const secondsPerDay, julianDayOf1970 = 24 * 60 * 60, 2440588
 	switch logical := logicalType(t).(type) {
@@ -129,8 +131,7 @@ func textReader(t parquet.Type) func(parquet.Value) string {
 			return spellMoment(time.Unix((int64(words[2])-julianDayOf1970)*secondsPerDay, nanoseconds))
 		}
 	}
-	var copies arena
-	return func(v parquet.Value) string { return copies.copy(view(v.ByteArray())) }
+	return func(v parquet.Value) string { return view(v.ByteArray()) }
 }
 
 func ticksPerSecond(unit thrift.TimeUnit) int64 {
@@ -144,29 +145,44 @@ func ticksPerSecond(unit thrift.TimeUnit) int64 {
 }
 
 // typedText reads text as the cells of a CSV file are read: tidied, and as numbers or missing values where they are.
-func typedText(text []string) (column.Column, error) {
-	c := column.Column{Kind: column.TextKind, Text: text}
+func typedText(text *column.Coded) (column.Column, error) {
 	var layout Layout
-	for row, cell := range text {
-		if !utf8.ValidString(cell) {
-			return c, errNested
+	isValid := true
+	text = text.Map(func(cell string) string {
+		if needsCare(cell) {
+			isValid = isValid && utf8.ValidString(cell)
+			cell = tidy(cell)
 		}
 		const longestMissing = len("#N/A")
-		if cell = tidy(cell); len(cell) <= longestMissing && layout.isMissing(cell) {
-			cell = ""
+		if len(cell) <= longestMissing && layout.isMissing(cell) {
+			return ""
 		}
-		if text[row] = cell; cell == "" || cell[0] > '9' {
-			continue
-		}
-		if value, end, f := (notation{point: true}).scan(cell, 0); f != 0 && end == len(cell) {
-			if c.Numbers == nil {
-				c.Numbers = column.Absent(len(text))
-			}
-			c.Numbers[row] = value
-		}
+		return cell
+	})
+	c := column.Column{Kind: column.TextKind, Coded: text}
+	if !isValid {
+		return c, errNested
 	}
-	if c = column.Retype(c); c.Text == nil && tellsApart(text, c.Numbers) {
-		c.Text = text
+	if !slices.ContainsFunc(text.Values(), isPlainNumber) {
+		return c, nil
+	}
+	numbers := make([]float64, len(text.Values()))
+	for code, cell := range text.Values() {
+		numbers[code] = plainNumber(cell)
+	}
+	c.Numbers = text.Spread(numbers, math.NaN())
+	if c = column.Retype(c); !c.HasText() && tellsApart(text, c.Numbers) {
+		c.Coded = text
 	}
 	return c, nil
 }
+
+// plainNumber reads a cell that is one number, with a point for any decimal mark. Other text gives NaN.
+func plainNumber(cell string) float64 {
+	if value, end, f := (notation{point: true}).scan(cell, 0); f != 0 && end == len(cell) {
+		return value
+	}
+	return math.NaN()
+}
+
+func isPlainNumber(cell string) bool { return cell[0] <= '9' && !math.IsNaN(plainNumber(cell)) }

@@ -78,7 +78,7 @@ func (t *contents) dataset(ctx context.Context, options Options) (d *data.Datase
 	if d, err = l.assemble(ctx); err != nil || options.Features == nil {
 		return d, err
 	}
-	return data.NarrowedBy(d, d, options.Features), nil
+	return d.NarrowedFrom(d, options.Features), nil
 }
 
 func factsOf(c *column.Column) (f facts) {
@@ -271,7 +271,7 @@ func (l *loader) levelsOf(j int) column.Levels {
 // assemble puts each column into the dataset, as its role asks.
 func (l *loader) assemble(ctx context.Context) (*data.Dataset, error) {
 	parts := data.Parts{Names: []string{}, Impute: l.imputes || l.options.Missing == "impute"}
-	data.Place(&parts, l.origin)
+	parts.Place(l.origin)
 	for j, r := range l.roles {
 		var err error
 		switch r {

@@ -34,7 +34,7 @@ func byBothRoutes(t *testing.T, content string, options Options) (*data.Dataset,
 }
 
 func contentsOfDataset(d *data.Dataset) string {
-	p := data.PartsOf(d)
+	p := d.Parts()
 	features := map[string][]float64{}
 	for j, name := range p.Names {
 		features[name] = p.Features[j]
@@ -215,7 +215,7 @@ func TestAnEmptiedClassIsDropped(t *testing.T) {
 	classes := []string{"normal", "benign", "malignant"}
 	d := must(byBothRoutes(t, "x,class\n1.5,normal\n2.5,benign\n3.5,malignant\n", Options{Classes: classes}))
 	for _, two := range []*data.Dataset{must(d.Except("class", "benign")), must(d.Where("class", "normal", "malignant"))} {
-		got := fmt.Sprint(two.Classes(), two.Truth(), data.CheckTrainable(two), data.WithClassesOf(classes, two).Truth())
+		got := fmt.Sprint(two.Classes(), two.Truth(), two.CheckTrainable(), two.WithClassesOf(classes).Truth())
 		if got != "[normal malignant] [0 1] <nil> [0 2]" {
 			t.Error(got)
 		}
@@ -253,7 +253,7 @@ func TestPreparedRowsAreStillKnownToALearner(t *testing.T) {
 	if !slices.Equal(d.Names(), []string{"age", "size"}) {
 		t.Errorf("the features are %q", d.Names())
 	}
-	seen := data.SeenIn(data.Subset(whole, []int{3, 50})).Rows(d)
+	seen := data.SeenIn(whole.Subset([]int{3, 50})).Rows(d)
 	keys := slices.DeleteFunc(must(d.Text("key")), func(string) bool { marked := seen[0]; seen = seen[1:]; return !marked })
 	if slices.Sort(keys); !reflect.DeepEqual(keys, []string{"K3", "K50"}) {
 		t.Errorf("the seen rows are %q", keys)

@@ -26,15 +26,29 @@ type seeker struct {
 
 // first returns the byte's first position in a part of the text, or else the part's end.
 func (s *seeker) first(text string, from, to int) int {
-	if s.at = max(s.at, from); s.at < to && text[s.at] != s.wanted {
-		const ahead = 4 << 10 // stays in the cache
-		window := text[s.at:min(len(text), max(to, s.at+ahead))]
-		s.at += int(min(uint(strings.IndexByte(window, s.wanted)), uint(len(window))))
+	if s.at >= to {
+		return to
+	}
+	return s.search(text, from, to)
+}
+
+func (s *seeker) search(text string, from, to int) int {
+	const ahead = 4 << 10 // bytes, which stay in the cache
+	s.at = max(s.at, from)
+	if s.at >= to || text[s.at] == s.wanted {
+		return min(s.at, to)
+	}
+	window := text[s.at:min(len(text), max(to, s.at+ahead))]
+	if found := strings.IndexByte(window, s.wanted); found >= 0 {
+		s.at += found
+	} else {
+		s.at += len(window)
 	}
 	return min(s.at, to)
 }
 
-// withRoom returns a list that can take one more item, if memory allows. A full one doubles, or grows to the likely length.
+// withRoom returns a list that can take one more item, if memory allows.
+// A full one doubles, or grows to the likely length.
 func withRoom[T any](list []T, likely int) ([]T, error) {
 	if len(list) < cap(list) {
 		return list, nil
@@ -49,40 +63,80 @@ func withRoom[T any](list []T, likely int) ([]T, error) {
 // findRows lists the rows that are not blank, fences of Markdown or skipped.
 // Unless the Source is set, it becomes a hash of the lines, whatever ends them.
 func (s *Sheet) findRows(ctx context.Context) (err error) {
-	text, skip := s.text, slices.Sorted(slices.Values(s.layout.Skip))
-	top := text[:min(len(text), sampleBytes)]
-	likely := min(len(text)/16, strings.Count(top, "\n")*len(text)/(len(top)+1)*9/8)
-	feeds, returns, quotes := seeker{wanted: '\n'}, seeker{wanted: '\r'}, seeker{wanted: '"'}
+	const linesPerCheck = 1 << 14
+	text := s.text
+	skip := slices.Sorted(slices.Values(s.layout.Skip))
+	likely := likelyRows(text)
+	feeds := seeker{wanted: '\n'}
+	returns := seeker{wanted: '\r'}
+	quotes := seeker{wanted: '"'}
+	digest := xxhash.Sum64String(s.sheetName)
 	var r record
-	digest, quotedTo := xxhash.Sum64String(s.sheetName), 0
+	quotedTo := 0 // the end of the last quoted cell, which may hold line ends
 	for start, line := 0, 1; start < len(text); line++ {
 		end := returns.first(text, start, feeds.first(text, start, len(text)))
-		digest = bits.RotateLeft64(digest*0x9e3779b97f4a7c15, 31) + xxhash.Sum64String(text[start:end])
+		digest = withLine(digest, text[start:end])
 		if start >= quotedTo {
 			r.start, r.line = start, line
 		}
 		for at := quotes.first(text, max(start, quotedTo), end); at < end; at = quotes.first(text, quotedTo, end) {
-			if quotedTo = at + 1; s.cut.startsCell(text, at) {
-				_, after := s.cut.enclosed(text, at)
-				quotedTo = max(quotedTo, after)
-			}
+			quotedTo = s.cut.afterQuote(text, at)
 		}
 		r.end = end
-		if row := text[r.start:end]; quotedTo <= end && !s.cut.isBlank(row) && !strings.HasPrefix(row, "```") {
-			if _, skipped := slices.BinarySearch(skip, r.line); !skipped {
+		if quotedTo <= end && s.cut.isRow(text[r.start:end]) && !isListed(skip, r.line) {
+			if len(s.rows) == cap(s.rows) {
 				if s.rows, err = withRoom(s.rows, likely); err != nil {
 					return err
 				}
-				s.rows, s.commented = append(s.rows, r), s.commented || row[0] == '#'
 			}
+			s.rows = append(s.rows, r)
+			s.commented = s.commented || text[r.start] == '#'
 		}
-		if start = end + 1; strings.HasPrefix(text[end:], "\r\n") {
+		start = end + 1
+		if start < len(text) && text[end] == '\r' && text[start] == '\n' {
 			start++
 		}
-		if line%(1<<14) == 0 && ctx.Err() != nil {
+		if line%linesPerCheck == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
 	s.Source = cmp.Or(s.Source, fmt.Sprintf("%s%016x", frame.File, digest))
 	return nil
+}
+
+// likelyRows estimates the number of rows from the first ones, with an eighth to spare.
+func likelyRows(text string) int {
+	const leastRowBytes = 16 // so that a wrong estimate costs little more memory than the text
+	top := text[:min(len(text), sampleBytes)]
+	estimate := strings.Count(top, "\n") * len(text) / (len(top) + 1)
+	return min(estimate+estimate/8, len(text)/leastRowBytes)
+}
+
+// withLine adds a line to a file's hash. Saved models know their training rows by that hash, so it must not change.
+func withLine(digest uint64, line string) uint64 {
+	const fibonacci = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio
+	return bits.RotateLeft64(digest*fibonacci, 31) + xxhash.Sum64String(line)
+}
+
+func isListed(sorted []int, line int) bool {
+	if len(sorted) == 0 {
+		return false
+	}
+	_, found := slices.BinarySearch(sorted, line)
+	return found
+}
+
+// afterQuote returns the end of the cell that a quote at a position encloses, or else the next position.
+func (c cutter) afterQuote(text string, at int) int {
+	if !c.startsCell(text, at) {
+		return at + 1
+	}
+	_, end := c.enclosed(text, at)
+	return max(at+1, end)
+}
+
+// isRow reports whether a line is neither blank nor a fence of Markdown.
+func (c cutter) isRow(line string) bool {
+	startsPlainly := line != "" && line[0] >= '-' && line[0] <= 'z' && line[0] != '`' && line[0] != byte(c)
+	return startsPlainly || !c.isBlank(line) && !strings.HasPrefix(line, "```")
 }

@@ -23,7 +23,7 @@ func Save(ctx context.Context, path string, f *frame.Frame) error {
 	if !IsParquet(path) {
 		return frame.Save(ctx, path, f)
 	}
-	if len(frame.ColumnsOf(f)) == 0 {
+	if len(f.Columns()) == 0 {
 		return errors.New("the table has no columns")
 	}
 	return atomicfile.Write(path, func(w io.Writer) error { return writeParquet(ctx, w, f) })
@@ -34,7 +34,7 @@ func IsParquet(path string) bool { return strings.EqualFold(filepath.Ext(path), 
 
 func writeParquet(ctx context.Context, w io.Writer, f *frame.Frame) error {
 	const batchRows, groupRows = 1 << 12, 1 << 20
-	columns := frame.ColumnsOf(f)
+	columns := f.Columns()
 	schema := orderedGroup{Group: parquet.Group{}}
 	var values []func(row int) parquet.Value
 	for j := range columns {
@@ -80,8 +80,8 @@ func parquetType(c *column.Column) (parquet.Node, func(row int) parquet.Value) {
 		return parquet.Leaf(parquet.BooleanType), func(row int) parquet.Value {
 			return parquet.BooleanValue(c.Numbers[row] != 0)
 		}
-	case c.Text != nil:
-		return parquet.String(), func(row int) parquet.Value { return parquet.ByteArrayValue([]byte(c.Text[row])) }
+	case c.HasText():
+		return parquet.String(), func(row int) parquet.Value { return parquet.ByteArrayValue([]byte(c.Exact(row))) }
 	case c.Kind == column.CurveKind || slices.ContainsFunc(c.Numbers, needsDouble):
 		return parquet.Leaf(parquet.DoubleType), func(row int) parquet.Value {
 			return parquet.DoubleValue(c.Numbers[row])

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/cadxlab/cadxlab/internal/memory"
@@ -72,8 +71,7 @@ func (s *Sheet) scan(ctx context.Context) error {
 	defer task.End()
 	tallies, err := parallel.Map(ctx, (len(s.rows)+blockRows-1)/blockRows, func(_ context.Context, block int) ([]tally, error) {
 		defer task.Advance(blockRows)
-		defer surviveFaults()()
-		return s.scanRows(block*blockRows, min(len(s.rows), (block+1)*blockRows))
+		return s.readRows(block*blockRows, min(len(s.rows), (block+1)*blockRows))
 	})
 	for _, block := range tallies {
 		for j, t := range block {
@@ -84,51 +82,16 @@ func (s *Sheet) scan(ctx context.Context) error {
 	return err
 }
 
-// scanRows fills the columns from a few rows at a time, which stay in the cache meanwhile.
-func (s *Sheet) scanRows(from, to int) ([]tally, error) {
-	const tileCells = 1 << 12
-	width, r := len(s.columns), s.newRowReader()
-	tileRows := max(8, tileCells/width&^7)
-	tile := make([]float64, min(tileRows, to-from)*width)
-	for ; from < to; from += tileRows {
-		rows := min(tileRows, to-from)
-		for k := range rows {
-			if err := r.read(tile[k*width:][:width], from+k); err != nil {
-				return nil, err
-			}
-		}
-		for j := range s.columns {
-			values := s.columns[j].values[from:][:rows]
-			for k := range values {
-				values[k] = tile[k*width+j]
-			}
-		}
-	}
-	return r.tallies, nil
-}
-
-func (t *tally) count(nan float64) {
-	if _, isWord := positionOf(nan); isWord {
+// add counts a cell. Its form is 0 if it is a word or missing.
+func (t *tally) add(value float64, f form) {
+	switch _, isWord := positionOf(value); {
+	case f != 0:
+		t.forms |= f
+	case isWord:
 		t.words++
-	} else {
+	default:
 		t.missing++
 	}
-}
-
-// classify returns the value of a cell that is not plainly a number.
-func (s *Sheet) classify(cell string, at int) (float64, form) {
-	value, f := s.layout.notation().parse(cell)
-	isCode := func(missing string) bool { // -999 may be written -999.0
-		code, written := notation{true, true}.parse(missing)
-		return written != 0 && code == value
-	}
-	if s.layout.isMissing(cell) || f != 0 && slices.ContainsFunc(s.layout.MissingValues, isCode) {
-		return math.NaN(), 0
-	}
-	if f == 0 {
-		return wordAt(at), 0
-	}
-	return value, f
 }
 
 // ragged describes a row with too many or too few cells.

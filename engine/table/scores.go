@@ -59,7 +59,7 @@ func SaveScores(ctx context.Context, path string, s data.Scores) error {
 	if strings.EqualFold(filepath.Ext(path), ".json") {
 		return errors.New("scores are saved as .csv, .tsv, .xlsx or .parquet; for JSON, save their Table()")
 	}
-	own, kept, err := data.ColumnsOfScores(s)
+	own, kept, err := s.Columns()
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (w *scoresWriter) addValidation(ctx context.Context, s data.Scores) error {
 	if v == nil {
 		return nil
 	}
-	variants := data.VariantsOf(s)
+	variants := s.Variants()
 	w.record.Folds = max(len(v.Names), slices.Max(v.Fold)+1)
 	w.record.By, w.record.Priors = v.By, variants.Priors
 	if !slices.Equal(v.Names, countedNames(w.record.Folds)) {

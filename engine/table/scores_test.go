@@ -101,7 +101,7 @@ func TestWhereKeepsTheCases(t *testing.T) {
 func TestScoresOfVersion1(t *testing.T) {
 	const path = "../../testdata/formats/scores-1.csv"
 	s := must(table.LoadScores(t.Context(), path))
-	refits := must(data.VariantsOf(s).Refits(t.Context()))
+	refits := must(s.Variants().Refits(t.Context()))
 	got := fmt.Sprint(s.Len(), s.Case[:1], s.Validation.Names, refits.WithoutNext.Len(), must(roc.NewContext(t.Context(), s, roc.Options{})).AUC)
 	if want := "40 [000] [1 2 3 4] 40 0.6725"; got != want {
 		t.Errorf("got %s; want %s", got, want)

@@ -48,7 +48,6 @@ type Sheet struct {
 	path      string
 	layout    Layout
 	text      string
-	mapping   *mapping // if set, it may lend the text
 	cut       cutter
 	sheetName string // "" unless the file is a workbook
 	headerRow int    // 0 without a header

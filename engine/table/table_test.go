@@ -16,7 +16,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/property"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
@@ -45,7 +44,7 @@ func loaded(t *testing.T, content string, options Options) string {
 	if err != nil {
 		return strings.TrimPrefix(err.Error(), path+": ")
 	}
-	p := data.PartsOf(d)
+	p := d.Parts()
 	return strings.ToLower(fmt.Sprint(p.Names, p.Features, p.Classes, p.Truth, p.Case))
 }
 

@@ -85,8 +85,7 @@ func (l *loader) askForTruth(found []int) error {
 
 // fewLabels returns a column's labels, or nil if it has more than most.
 func (l *loader) fewLabels(j, most int) (labels []string) {
-	c := &l.columns[j]
-	head := column.Column{Kind: c.Kind, Numbers: firstRows(c.Numbers), Text: firstRows(c.Text)}
+	head := column.Head(l.columns[j], inspectedRows)
 	const spellings = 10 // that one label may have
 	if column.Group(head.Len(), head).Len() > spellings*most {
 		return nil
@@ -102,7 +101,8 @@ func (l *loader) fewLabels(j, most int) (labels []string) {
 	return labels
 }
 
-func firstRows[T any](values []T) []T { return values[:min(len(values), 10*sampleRows)] }
+// inspectedRows is the number of rows from which a column's nature is judged.
+const inspectedRows = 1000
 
 // rememberClasses takes the classes of an earlier dataset or of an Order, unless the options give others.
 func (l *loader) rememberClasses(j int) {

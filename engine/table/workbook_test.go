@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
-
-	"github.com/cadxlab/cadxlab/engine/data"
 )
 
 // notedBook has a sheet of notes, and then clean with IDs padded by a format,
@@ -46,7 +44,7 @@ func TestWorkbooks(t *testing.T) {
 		}
 	}
 	path := written(t, two)
-	train, test := data.PartsOf(must(Load(t.Context(), path, Options{Sheet: "Train"}))), data.PartsOf(must(Load(t.Context(), path, Options{Sheet: "Test"})))
+	train, test := must(Load(t.Context(), path, Options{Sheet: "Train"})).Parts(), must(Load(t.Context(), path, Options{Sheet: "Test"})).Parts()
 	if train.Source == test.Source || !slices.Equal(train.Row, []int{4, 5, 7, 8}) {
 		t.Errorf("the sources are %s and %s, and the rows %v", train.Source, test.Source, train.Row)
 	}

@@ -41,10 +41,10 @@ const mostRounds = 2000
 //
 //cadxlab:verb trainBoosting
 func TrainBoosting(ctx context.Context, d *data.Dataset, options Boosting) (*Ensemble, error) {
-	if err := data.CheckTrainable(d); err != nil {
+	if err := d.CheckTrainable(); err != nil {
 		return nil, err
 	}
-	p := data.PartsOf(d)
+	p := d.Parts()
 	if err := options.check(len(p.Names)); err != nil {
 		return nil, err
 	}

@@ -37,10 +37,10 @@ const maxTrees = 100_000
 //
 //cadxlab:verb trainForest
 func TrainForest(ctx context.Context, d *data.Dataset, options Forest) (*Ensemble, error) {
-	if err := data.CheckTrainable(d); err != nil {
+	if err := d.CheckTrainable(); err != nil {
 		return nil, err
 	}
-	p := data.PartsOf(d)
+	p := d.Parts()
 	err := errors.Join(checkCount("Trees", options.Trees, maxTrees),
 		checkCount("Features", options.Features, len(p.Names)),
 		checkCount("MinLeaf", options.MinLeaf, math.MaxInt32), checkCount("Depth", options.Depth, math.MaxInt32))

@@ -106,7 +106,7 @@ func TestTheFirstSplitIsTheBestByGini(t *testing.T) {
 
 func TestSubtractingHistogramsChangesNoTree(t *testing.T) {
 	ctx := t.Context()
-	p := data.PartsOf(must(simulate.Sample(ctx, simulate.Binormal{D: 6, A: 1}, 5000, 1)))
+	p := must(simulate.Sample(ctx, simulate.Binormal{D: 6, A: 1}, 5000, 1)).Parts()
 	b := must(newBins(ctx, p.Features, 32))
 	shared, direct := plainBuilder(b, p.Truth, 2), plainBuilder(b, p.Truth, 2)
 	shared.maxDepth, direct.maxDepth = 4, 4
@@ -185,7 +185,7 @@ func TestAwkwardColumnsAndThreeClasses(t *testing.T) {
 func TestCopiesOfARowDoNotMakeBoostingConfident(t *testing.T) {
 	ctx := t.Context()
 	noise := must(simulate.Sample(ctx, simulate.Binormal{D: 10}, 80, 1))
-	p := data.PartsOf(data.Subset(noise, slices.Repeat(data.PartsOf(noise).Row, 5)))
+	p := noise.Subset(slices.Repeat(noise.Parts().Row, 5)).Parts()
 	for _, row := range p.Row {
 		p.Case = append(p.Case, strconv.Itoa(row))
 	}

@@ -18,7 +18,7 @@ func (p *plan) scoreFold(ctx context.Context, trainer data.Trainer, fold int) (d
 // trainAndScore returns scores on the scale that all folds share. A site keeps its
 // classifier's own scale, since the shared one depends on the site's labels.
 func (p *plan) trainAndScore(ctx context.Context, trainer data.Trainer, training, test []int) (data.Scores, error) {
-	train := data.TrainingPart(p.data, training)
+	train := p.data.TrainingPart(training)
 	classifier, err := trainer(ctx, train)
 	if err != nil {
 		return data.Scores{}, err
@@ -26,9 +26,9 @@ func (p *plan) trainAndScore(ctx context.Context, trainer data.Trainer, training
 	if classifier == nil {
 		return data.Scores{}, errors.New("the trainer returned no classifier")
 	}
-	part := data.HeldOutPart
+	part := (*data.Dataset).HeldOutPart
 	if p.options.Apparent {
-		part = data.Subset
+		part = (*data.Dataset).Subset
 	}
 	s, err := score(ctx, classifier, part(p.data, test))
 	switch {
@@ -57,7 +57,7 @@ func score(ctx context.Context, classifier data.Classifier, d *data.Dataset) (da
 	}
 	s := data.Scores{
 		Value: slices.Clone(given.Value),
-		Truth: data.PartsOf(d).Truth,
+		Truth: d.Parts().Truth,
 		Prior: slices.Clone(given.Prior),
 		Seen:  given.Seen,
 		Notes: given.Notes,
@@ -65,17 +65,17 @@ func score(ctx context.Context, classifier data.Classifier, d *data.Dataset) (da
 	for _, row := range given.Posterior {
 		s.Posterior = append(s.Posterior, slices.Clone(row))
 	}
-	if err := data.CheckScores(s); err != nil || s.Prior == nil {
+	if err := s.Check(); err != nil || s.Prior == nil {
 		return s, err
 	}
-	if _, err := data.Shares(s.Prior, len(data.PartsOf(d).Classes)); err != nil {
+	if _, err := data.Shares(s.Prior, len(d.Parts().Classes)); err != nil {
 		return s, fmt.Errorf("the scores' Prior: %w", err)
 	}
-	if _, err := data.CheckProbabilities(s); err != nil {
+	if _, err := s.CheckProbabilities(); err != nil {
 		return s, err
 	}
 	if s.Posterior == nil {
-		s.LogOdds = data.LogOddsOf(given)
+		s.LogOdds = given.Logits()
 	}
 	return s, nil
 }
@@ -99,7 +99,7 @@ func (p *plan) pool(parts []data.Scores) (data.Scores, error) {
 	if first.LogOdds != nil {
 		s.LogOdds = inRowOrder(p.fold, parts, func(s data.Scores) []float64 { return s.LogOdds })
 		if !p.sites { // a site's values must not depend on those of another, which its labels trained
-			data.SetLogOdds(&s, s.LogOdds)
+			s.SetLogOdds(s.LogOdds)
 		}
 	}
 	return s, nil

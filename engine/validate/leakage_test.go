@@ -20,7 +20,7 @@ func (b bare) Score(ctx context.Context, d *data.Dataset) (data.Scores, error) {
 
 func TestLeaksAreRefusedUnlessAskedFor(t *testing.T) {
 	d := must(data.New(drawn(1, 60, 30, 8, 0)))
-	chosen := data.Chosen(d, []string{"x3", "x7"})
+	chosen := d.Chosen([]string{"x3", "x7"})
 	onAll := func(ctx context.Context, _ *data.Dataset) (data.Classifier, error) { return discriminant(ctx, d) }
 	for name, test := range map[string]struct {
 		d       *data.Dataset
@@ -63,7 +63,7 @@ func TestTheFoldsNotesReachEveryResult(t *testing.T) {
 	noting := func(_ context.Context, train *data.Dataset) (data.Classifier, error) {
 		return scorer(func(d *data.Dataset) data.Scores {
 			s := must(d.Scores("x1"))
-			if first := data.PartsOf(train).Row[0]; first == 0 {
+			if first := train.Parts().Row[0]; first == 0 {
 				s.Notes = []string{"R-hat is 1.3."}
 			}
 			return s

@@ -70,7 +70,7 @@ func PermutationTest(
 	}
 	blocks := exchangeable(scores, scores.Validation.By != "")
 	null, err := parallel.Map(ctx, count, func(ctx context.Context, i int) (float64, error) {
-		parts := data.PartsOf(d)
+		parts := d.Parts()
 		parts.Truth = blocks.permute(parts.Truth, seed.New(options.Seed, "permutationTest", i))
 		permuted, err := data.New(parts)
 		if err != nil {

@@ -39,7 +39,7 @@ func newPlan(d *data.Dataset, options CV) (*plan, error) {
 }
 
 func (p *plan) assignAtRandom() (err error) {
-	parts := data.PartsOf(p.data)
+	parts := p.data.Parts()
 	cases := data.GroupCases(parts.Case, parts.Truth)
 	folds := p.options.Folds
 	if folds == 0 {
@@ -71,7 +71,7 @@ func (p *plan) assignByColumn() error {
 	if p.options.Folds != 0 && p.options.Folds != len(p.names) {
 		return errors.New("set Folds or By, not both: By makes one fold for each value of its column")
 	}
-	ids := data.PartsOf(p.data).Case
+	ids := p.data.Parts().Case
 	valueOf := map[string]string{}
 	p.fold = make([]int, len(values))
 	for i, value := range values {
@@ -94,7 +94,7 @@ func (p *plan) assignByColumn() error {
 // It sets none for sites, or if a training set would lose more of a
 // class than both an average case's rows and a fiftieth.
 func (p *plan) setQuota() error {
-	parts := data.PartsOf(p.data)
+	parts := p.data.Parts()
 	quota := p.data.Counts()
 	affordable := !p.sites && !p.options.TrainAll
 	cases := len(data.GroupCases(parts.Case, parts.Truth).Class)
@@ -128,7 +128,7 @@ func (p *plan) trim(rows []int, fold int) []int {
 	if p.quota == nil {
 		return rows
 	}
-	truth := data.PartsOf(p.data).Truth
+	truth := p.data.Parts().Truth
 	surplus := make([]int, len(p.quota))
 	total := len(rows)
 	for _, row := range rows {

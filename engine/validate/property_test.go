@@ -29,7 +29,7 @@ func (w witness) Score(_ context.Context, d *data.Dataset) (data.Scores, error) 
 func TestEachRowGetsItsOwnScoreFromOtherCases(t *testing.T) {
 	ctx := t.Context()
 	trainer := func(_ context.Context, d *data.Dataset) (data.Classifier, error) {
-		return witness{data.PartsOf(d).Case}, nil
+		return witness{d.Parts().Case}, nil
 	}
 	property.Check(t, func(t *rapid.T) {
 		p := data.Parts{Truth: []int{0, 0, 1, 1}, Case: []string{"a", "b", "c", "d"}}

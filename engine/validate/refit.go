@@ -80,5 +80,5 @@ func (p *plan) scorePair(ctx context.Context, trainer data.Trainer, a, b int) (f
 	if err != nil {
 		return first, second, err
 	}
-	return data.SubsetScores(s, positions[0]), data.SubsetScores(s, positions[1]), nil
+	return s.Subset(positions[0]), s.Subset(positions[1]), nil
 }

@@ -81,7 +81,7 @@ func TestRepeatsAverageTheArea(t *testing.T) {
 	c, once := must(roc.New(s, roc.Options{})), curveOf(t, d, discriminant, CV{})
 	var areas []float64
 	mean := 0.0
-	for _, repeat := range data.VariantsOf(s).Repeats {
+	for _, repeat := range s.Variants().Repeats {
 		areas = append(areas, area(repeat))
 		mean += area(repeat) / 6
 	}

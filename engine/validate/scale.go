@@ -27,7 +27,7 @@ func (p *plan) rescale(s *data.Scores) {
 		}
 		return
 	}
-	data.Reweight(s, p.shares, func(int) []float64 { return assumed })
+	s.Reweight(p.shares, func(int) []float64 { return assumed })
 	alike := func(probability, share float64) bool { return math.Abs(probability/share-1) < rounding }
 	for i, posterior := range s.Posterior {
 		if floats.EqualFunc(posterior, p.shares, alike) {

@@ -47,7 +47,7 @@ func TestASiteGetsItsLockedModelsProbabilities(t *testing.T) {
 				row, s.Value[row], rare.Value[row], locked.Value[i], odds/(1+odds))
 		}
 	}
-	one := must(roc.New(data.SubsetScores(s, locked.Row), roc.Options{}))
+	one := must(roc.New(s.Subset(locked.Row), roc.Options{}))
 	if want := must(roc.New(locked, roc.Options{})); one.Low != want.Low || one.High != want.High {
 		t.Errorf("one site gives %v, and its locked model %v", one, want)
 	}

@@ -80,10 +80,10 @@ func checkPipeline(d *data.Dataset, trainer data.Trainer, options CV) error {
 		return errors.New("the trainer is nil; pass a function such as func(d *Dataset) Classifier { return " +
 			"trainLDA(d) }")
 	}
-	if err := data.CheckTrainable(d); err != nil {
+	if err := d.CheckTrainable(); err != nil {
 		return err
 	}
-	if rows := data.ChosenWith(d); rows > 0 && !options.Apparent {
+	if rows := d.ChosenWith(); rows > 0 && !options.Apparent {
 		return fmt.Errorf("selectFeatures chose these features with %d of these %d rows, so %w. "+
 			"Pass the data with all its features, and select inside the trainer: "+
 			"func(d *Dataset) Classifier { return selectFeatures(d, Selection{SkipEstimate: true}) }. "+
@@ -127,7 +127,7 @@ func record(plans []*plan, trainer data.Trainer, parts, repeats []data.Scores) (
 		return data.Scores{}, err
 	}
 	p := plans[typical]
-	s := data.CloneScores(repeats[typical])
+	s := repeats[typical].Clone()
 	s.Notes = foldNotes(parts)
 	if slices.ContainsFunc(parts, func(part data.Scores) bool { return slices.Contains(part.Seen, true) }) {
 		s.Seen = slices.Repeat([]bool{true}, s.Len())
@@ -149,7 +149,7 @@ func record(plans []*plan, trainer data.Trainer, parts, repeats []data.Scores) (
 			variants.Priors = append(variants.Priors, part.Prior)
 		}
 	}
-	return data.Validated(s, v, variants), nil
+	return s.Validated(v, variants), nil
 }
 
 // typicalRepeat returns the repeat whose area is nearest to the mean of them all.

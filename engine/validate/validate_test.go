@@ -152,7 +152,7 @@ func TestACaseIsNeverOnBothSides(t *testing.T) {
 		return scorer(func(d *data.Dataset) data.Scores {
 			s := data.ScoresOf(d, make([]float64, d.Len()))
 			for i, id := range s.Case {
-				s.Value[i] = float64(slices.Index(data.PartsOf(train).Case, id))
+				s.Value[i] = float64(slices.Index(train.Parts().Case, id))
 			}
 			return s
 		}), nil
@@ -211,7 +211,7 @@ func TestPermutationFindsSignalAndHoldsItsLevel(t *testing.T) {
 			p.Case = append(p.Case, strconv.Itoa(i))
 		}
 		once := must(data.New(p))
-		thrice := data.Subset(once, slices.Repeat(data.PartsOf(once).Row, 3))
+		thrice := once.Subset(slices.Repeat(once.Parts().Row, 3))
 		options := Permutation{Count: 9, Folds: 3, Seed: run}
 		if must(PermutationTest(t.Context(), thrice, discriminant, options)).P <= 0.1 {
 			rejected++

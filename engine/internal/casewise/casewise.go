@@ -128,7 +128,7 @@ func Widening(t data.Training, fixed float64) float64 {
 	if !(fixed > 0) {
 		return 1
 	}
-	return 1 + data.TrainingVariance(t, fixed)/fixed
+	return 1 + t.Variance(fixed)/fixed
 }
 
 // TrainingFreedom is Satterthwaite's degrees of freedom for a variance that the training inflates.

@@ -27,12 +27,12 @@ func NewRate(
 	r := Rate{Proportion: SpreadOfShare(bySite).Discount(fixed, level), extrapolated: fixed.Share}
 	training, err := data.TrainingOf(ctx, s, share)
 	if Widening(training, fixed.Variance()) > 1 {
-		widening := 1 + data.TrainingVariance(training, fixed.Variance())/r.Variance()
+		widening := 1 + training.Variance(fixed.Variance())/r.Variance()
 		narrowing := dist.NormalQuantile((1+level)/2) / dist.TQuantile((1+level)/2, TrainingFreedom(widening))
 		r.Trials *= narrowing * narrowing / widening
 		r.trained = true
 	}
-	refit := data.VariantsOf(s).Refits
+	refit := s.Variants().Refits
 	if err != nil || refit == nil || slices.Min(s.Validation.Fold) == slices.Max(s.Validation.Fold) {
 		return r, err // the rows of one fold judge that fold's own classifier
 	}

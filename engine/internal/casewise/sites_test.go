@@ -47,7 +47,7 @@ func fourSites(by string, sensitivities ...float64) data.Scores {
 		s.Row = append(s.Row, row)
 	}
 	refits := &data.Refits{Fold: v.Fold, Usual: s, WithoutNext: s, WithoutPrevious: s}
-	return data.Validated(s, v, data.Variants{
+	return s.Validated(v, data.Variants{
 		Refits: func(context.Context) (*data.Refits, error) { return refits, nil },
 	})
 }

@@ -78,7 +78,7 @@ func LearnInputs(
 	// Samples of these sizes keep the time per feature constant on a tall table.
 	const bulkRows, sampleRows = 128, 1024
 	in := data.LearnInputs(d)
-	p := data.PartsOf(d)
+	p := d.Parts()
 	sample := SpreadRows(d, sampleRows)
 	sampleWeight := min(rowWeight*float64(d.Len())/float64(len(sample)), 1) // a sparse sample has few alike rows
 	reshapes, err := parallel.Map(ctx, len(p.Features), func(_ context.Context, j int) (Reshape, error) {

@@ -19,7 +19,7 @@ func SpreadRows(d *data.Dataset, limit int) []int {
 	}
 	var rows []int
 	credit := make([]int, len(counts))
-	for i, k := range data.PartsOf(d).Truth {
+	for i, k := range d.Parts().Truth {
 		credit[k] += quotas[k] // systematic sampling, at the rate quota/count
 		if credit[k] >= counts[k] {
 			credit[k] -= counts[k]
