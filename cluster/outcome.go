@@ -36,12 +36,14 @@ func (s *Submission) Reason(round, tasks int) string {
 		all := strings.Split(strings.TrimSpace(string(log)), "\n")
 		ending := strings.Join(all[max(len(all)-lines, 0):], "\n  ")
 		if err != nil {
-			ending = "It left no log: it was cancelled before it began, or its node does not share the journal's folder."
+			ending = "It left no log: it was cancelled before it began, " +
+				"or its node does not share the journal's folder."
 		} else if ending == "" {
 			ending = "Its log is empty: it was killed."
 		}
 		if !slices.Contains(endings, ending) {
-			endings, report = append(endings, ending), append(report, fmt.Sprintf("Task %d:\n  %s", task, ending))
+			endings = append(endings, ending)
+			report = append(report, fmt.Sprintf("Task %d:\n  %s", task, ending))
 		}
 	}
 	return strings.Join(append(report, "The logs are in "+folder), "\n")
@@ -54,7 +56,7 @@ func (s *Submission) Wait(ctx context.Context, tell func(Round)) (Outcome, error
 
 func (s *Submission) wait(ctx context.Context, tell func(Round), interval time.Duration) (Outcome, error) {
 	// Slurm is asked seldom, and believed only after a shared folder has had time to catch up.
-	const pollsAQuery, absences = 60, 4
+	const pollsPerQuery, absences = 60, 4
 	latest, absent := Round{Number: 1}, 0
 	for poll := 1; absent < absences; poll++ {
 		var o Outcome
@@ -65,7 +67,7 @@ func (s *Submission) wait(ctx context.Context, tell func(Round), interval time.D
 			tell(latest)
 			absent = 0
 		}
-		if poll%pollsAQuery == 0 && !s.queued(ctx, latest) {
+		if poll%pollsPerQuery == 0 && !s.queued(ctx, latest) {
 			absent++
 		}
 		select {
@@ -74,9 +76,10 @@ func (s *Submission) wait(ctx context.Context, tell func(Round), interval time.D
 		case <-time.After(interval):
 		}
 	}
-	return Outcome{Failed: true, Message: fmt.Sprintf(
-		"job %s, which follows round %d, was cancelled or killed (see %s); submit again, and only the missing trials are computed",
-		latest.Collector, latest.Number, filepath.Join(s.Folder, roundFolder(latest.Number), "collect.log"))}, nil
+	log := filepath.Join(s.Folder, roundFolder(latest.Number), "collect.log")
+	message := fmt.Sprintf("job %s, which follows round %d, was cancelled or killed (see %s); "+
+		"submit again, and only the missing trials are computed", latest.Collector, latest.Number, log)
+	return Outcome{Failed: true, Message: message}, nil
 }
 
 // queued reports whether the collector is waiting or running, or Slurm cannot say.

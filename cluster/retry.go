@@ -13,8 +13,8 @@ import (
 // ErrRequeued ends a collector that has asked Slurm to start it again later.
 var ErrRequeued = errors.New("this job would run out of time while it waits for Slurm, so it has been requeued")
 
-// isPassing reports whether Slurm's words say that it is busy, full or out of reach.
-func isPassing(err error) bool {
+// isTransient reports whether Slurm's words say that it is busy, full or out of reach.
+func isTransient(err error) bool {
 	const (
 		busy       = `temporarily|timed out|try again|(standby|backup) mode`
 		outOfReach = `unable to contact|connect(ion)? (failure|refused|reset)|not connected`
@@ -28,35 +28,35 @@ func isOverLimit(err error) bool {
 	return regexp.MustCompile(`(?i)MaxSubmitJob|job submit limit`).MatchString(err.Error())
 }
 
-// A patience spaces out the attempts to submit one round.
-type patience struct {
+// A backoff spaces out the attempts to submit one round.
+type backoff struct {
 	*Submission
 	round    *Round
 	attempts int
-	unknown  int // failures that were not known to pass
+	unknown  int // failures that were not known to be transient
 }
 
 // allows reports whether a failure is worth another attempt. The first round's
 // options may be at fault, but those of a later one have been accepted before.
-func (p *patience) allows(err error) bool {
+func (b *backoff) allows(err error) bool {
 	const mostUnknown = 4
-	later := p.round.Number > 1
-	if isPassing(err) || later && isOverLimit(err) {
+	later := b.round.Number > 1
+	if isTransient(err) || later && isOverLimit(err) {
 		return true
 	}
-	p.unknown++
-	return later && p.unknown <= mostUnknown
+	b.unknown++
+	return later && b.unknown <= mostUnknown
 }
 
 // wait pauses for twice as long as the last time, up to about half a minute.
-func (p *patience) wait(ctx context.Context, why error) error {
+func (b *backoff) wait(ctx context.Context, why error) error {
 	const longest = 5 // doublings
-	pause := p.pause << min(p.attempts, longest)
-	if p.attempts++; p.attempts > longest && p.requeue(ctx) {
+	pause := b.pause << min(b.attempts, longest)
+	if b.attempts++; b.attempts > longest && b.requeue(ctx) {
 		return ErrRequeued
 	}
-	if p.Tell != nil {
-		p.Tell(fmt.Sprintf("%v; trying again in %v", why, pause))
+	if b.Tell != nil {
+		b.Tell(fmt.Sprintf("%v; trying again in %v", why, pause))
 	}
 	select {
 	case <-ctx.Done():
@@ -69,15 +69,15 @@ func (p *patience) wait(ctx context.Context, why error) error {
 // requeue starts the running collector afresh if it has under five minutes left,
 // since one call of sbatch may wait for two. That takes no new job, so it works
 // while the queue is full.
-func (p *patience) requeue(ctx context.Context) bool {
+func (b *backoff) requeue(ctx context.Context) bool {
 	job := os.Getenv("SLURM_JOB_ID")
-	if job == "" || p.round.Number == 1 || p.round.Array != "" { // an array that is queued needs its collector now
+	if job == "" || b.round.Number == 1 || b.round.Array != "" { // an array that is queued needs its collector now
 		return false
 	}
-	left, err := p.slurm(ctx, "", "squeue", "--noheader", "--format=%L", "--jobs="+job)
+	left, err := b.slurm(ctx, "", "squeue", "--noheader", "--format=%L", "--jobs="+job)
 	if err != nil || !regexp.MustCompile(`^[0-4]:\d\d$`).MatchString(strings.TrimSpace(left)) {
 		return false
 	}
-	_, err = p.slurm(ctx, "", "scontrol", "requeue", job)
+	_, err = b.slurm(ctx, "", "scontrol", "requeue", job)
 	return err == nil
 }

@@ -45,9 +45,9 @@ func (s *Submission) Submit(ctx context.Context, number, wanted int) (Round, err
 	if tasks < 1 {
 		return Round{}, errors.New("this site does not allow job arrays (its MaxArraySize is 0)")
 	}
-	p := &patience{Submission: s, round: &round}
+	b := &backoff{Submission: s, round: &round}
 	for {
-		err := s.submitArray(ctx, p, tasks, setting(configuration, `MaxJobCount\s*= `))
+		err := s.submitArray(ctx, b, tasks, setting(configuration, `MaxJobCount\s*= `))
 		if err == nil {
 			err = s.submitCollector(ctx, &round)
 		}
@@ -58,8 +58,8 @@ func (s *Submission) Submit(ctx context.Context, number, wanted int) (Round, err
 		switch {
 		case tooLarge:
 			tasks, err = round.Tasks/2, s.cancelArray(ctx, &round)
-		case p.allows(err):
-			err = p.wait(ctx, err)
+		case b.allows(err):
+			err = b.wait(ctx, err)
 		}
 		if err != nil {
 			return Round{}, errors.Join(err, s.cancelArray(ctx, &round))
@@ -68,14 +68,15 @@ func (s *Submission) Submit(ctx context.Context, number, wanted int) (Round, err
 }
 
 // submitArray submits the round's tasks, unless an earlier attempt has.
-func (s *Submission) submitArray(ctx context.Context, p *patience, tasks, mostJobs int) (err error) {
-	const insist = 14 // attempts, which last the five minutes for which Slurm keeps a finished job
-	r := p.round
+func (s *Submission) submitArray(ctx context.Context, b *backoff, tasks, mostJobs int) (err error) {
+	// So many attempts last the five minutes for which Slurm keeps a finished job (its MinJobAge).
+	const attemptsForRoom = 14
+	r := b.round
 	if r.Array != "" {
 		return nil
 	}
 	room := mostJobs - s.jobCount(ctx, *r) - 2 // Slurm keeps one place free, and the collector needs one
-	if room < 1 || room < tasks/10 && p.attempts < insist {
+	if room < 1 || room < tasks/10 && b.attempts < attemptsForRoom {
 		return fmt.Errorf("the queue is temporarily full: Slurm holds %d jobs at most, finished ones too", mostJobs)
 	}
 	r.Tasks = min(tasks, room)
@@ -113,7 +114,8 @@ func (s *Submission) cancelArray(ctx context.Context, r *Round) (err error) {
 func (s *Submission) sbatch(ctx context.Context, r *Round, command, log, option string) (string, error) {
 	folder := filepath.Join(s.Folder, roundFolder(r.Number))
 	log = filepath.Join(strings.ReplaceAll(folder, "%", "%%"), log) // Slurm reads the whole path as a pattern
-	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s %d %d\n", quote(s.Executable), command, quote(s.Folder), r.Number, r.Tasks)
+	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s %d %d\n",
+		quote(s.Executable), command, quote(s.Folder), r.Number, r.Tasks)
 	printed, err := s.slurm(ctx, script, "sbatch", slices.Concat(
 		[]string{"--job-name=" + s.JobName()}, s.Options,
 		r.about("--parsable", "--chdir="+folder, "--output="+log, "--open-mode=append", option))...)
@@ -158,9 +160,14 @@ func (r Round) about(arguments ...string) []string {
 
 // arrayLimit finds the largest array that the output of scontrol show config allows.
 func arrayLimit(configuration string) int {
-	const collectors = 2 // that overlap a round
-	return min(setting(configuration, `MaxArraySize\s*= `), setting(configuration, `max_array_tasks=`),
-		setting(configuration, `MaxJobCount\s*= `)-collectors, 4_000_001) // the last is Slurm's own
+	const collectors = 2                  // that overlap a round
+	const largestMaxArraySize = 4_000_001 // that Slurm accepts
+	return min(
+		setting(configuration, `MaxArraySize\s*= `),
+		setting(configuration, `max_array_tasks=`),
+		setting(configuration, `MaxJobCount\s*= `)-collectors,
+		largestMaxArraySize,
+	)
 }
 
 // setting returns the number after a pattern in the configuration, or else the largest int.

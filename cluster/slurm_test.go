@@ -51,10 +51,13 @@ func TestARoundIsAnArrayAndAJobAfterIt(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	got := calls()
-	if !strings.Contains(got, "--array=0-19%3\n") || !strings.HasSuffix(got, "--dependency=afterany:41\n") || strings.Count(got, "--time=5 -c 2") != 2 {
+	arrayThenCollector := strings.Contains(got, "--array=0-19%3\n") &&
+		strings.HasSuffix(got, "--dependency=afterany:41\n")
+	if !arrayThenCollector || strings.Count(got, "--time=5 -c 2") != 2 {
 		t.Errorf("the calls were\n%s", got)
 	}
-	if words := must(exec.Command("/bin/sh", os.Getenv("CALLS")+".job").Output()); string(words) != "collect\n"+s.Folder+"\n2\n20\n" {
+	words := must(exec.Command("/bin/sh", os.Getenv("CALLS")+".job").Output())
+	if string(words) != "collect\n"+s.Folder+"\n2\n20\n" {
 		t.Errorf("the job's arguments are %q", words)
 	}
 }
@@ -63,7 +66,12 @@ func TestAnArrayShrinksToTheUsersLimitOnJobs(t *testing.T) {
 	s, calls := site(t, Submission{Tasks: 16}, map[string]string{
 		"scontrol": "exit 1", "scancel": "",
 		// Eight jobs are allowed: an array of eight fits, but then its collector does not.
-		"sbatch": `case "$*" in *=0-7) echo 8;; *=0-3) echo 4;; *afterany:4) echo 5;; *) echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2; exit 1;; esac`,
+		"sbatch": `case "$*" in
+			*=0-7) echo 8;;
+			*=0-3) echo 4;;
+			*afterany:4) echo 5;;
+			*) echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2; exit 1;;
+		esac`,
 	})
 	if got := must(s.Submit(t.Context(), 1, 16)); got.Tasks != 4 || !strings.Contains(calls(), "scancel 8\n") {
 		t.Errorf("got %+v after\n%s", got, calls())
@@ -71,8 +79,11 @@ func TestAnArrayShrinksToTheUsersLimitOnJobs(t *testing.T) {
 }
 
 func TestARefusalIsReportedInSlurmsWords(t *testing.T) {
-	s, calls := site(t, Submission{Tasks: 16}, map[string]string{"scontrol": "", "sbatch": "echo 'invalid partition specified' >&2; exit 1"})
-	if _, err := s.Submit(t.Context(), 1, 16); !strings.Contains(fmt.Sprint(err), "invalid partition") || strings.Count(calls(), "sbatch") != 1 {
+	s, calls := site(t, Submission{Tasks: 16}, map[string]string{
+		"scontrol": "", "sbatch": "echo 'invalid partition specified' >&2; exit 1",
+	})
+	_, err := s.Submit(t.Context(), 1, 16)
+	if !strings.Contains(fmt.Sprint(err), "invalid partition") || strings.Count(calls(), "sbatch") != 1 {
 		t.Errorf("got %v after\n%s", err, calls())
 	}
 }
@@ -80,7 +91,7 @@ func TestARefusalIsReportedInSlurmsWords(t *testing.T) {
 // counted starts a stand-in that knows, as $n, how often it has been called.
 const counted = `read -r n <"$CALLS.n" 2>/dev/null; n=$((n+1)); echo $n >"$CALLS.n"; `
 
-func TestAPassingFailureIsRetried(t *testing.T) {
+func TestATransientFailureIsRetried(t *testing.T) {
 	for _, words := range []string{
 		"Resource temporarily unavailable", "Socket timed out on send/recv operation",
 		"Unable to contact slurm controller (connect failure)", "QOSMaxSubmitJobPerUserLimit",
@@ -167,7 +178,8 @@ func TestCommandsGetTheSubmittersSettingsButNoFilters(t *testing.T) {
 func TestWaitingEndsWhenTheCollectorIsGone(t *testing.T) {
 	s, _ := site(t, Submission{Tasks: 1}, map[string]string{"scontrol": "", "sbatch": "echo 7", "squeue": ""})
 	must(s.Submit(t.Context(), 1, 1))
-	if o := must(s.wait(t.Context(), func(Round) {}, time.Microsecond)); !o.Failed || !strings.Contains(o.Message, "job 7") {
+	o := must(s.wait(t.Context(), func(Round) {}, time.Microsecond))
+	if !o.Failed || !strings.Contains(o.Message, "job 7") {
 		t.Errorf("got %+v", o)
 	}
 }

@@ -1,6 +1,15 @@
-// Package cluster runs a study on Slurm, in rounds. A round is a job array of
-// tasks, and a collector that starts when they have all ended, well or badly.
-// The collector submits the next round or finishes the study.
+// Package cluster runs a parameter study on Slurm.
+//
+// [Create] copies the script and the executable into the study's journal, and returns a
+// [Submission]. Its jobs later find it there with [Open].
+//
+// The work is done in rounds. [Submission.Submit] starts a [Round]: a job array of tasks, and a
+// collector job that starts when all of them have ended, with or without success. The collector
+// submits another round if trials are missing. Otherwise it records an [Outcome], for which
+// [Submission.Wait] waits.
+//
+// This package only calls Slurm's commands, and repeats a call while Slurm is busy. The jobs
+// themselves are the commands "task" and "collect" of cadxlab, and package study divides the trials.
 package cluster
 
 import (
@@ -52,7 +61,8 @@ func Create(s Submission) (*Submission, error) {
 	case s.Tasks < 1:
 		return nil, fmt.Errorf("--tasks is %d, but must be at least 1", s.Tasks)
 	case strings.Contains(filepath.ToSlash(s.Journal), `\`):
-		return nil, fmt.Errorf("Slurm cannot write logs under %s, whose name has a backslash; choose another journal", s.Journal)
+		return nil, fmt.Errorf("Slurm cannot write logs under %s, whose name has a backslash; "+
+			"choose another journal", s.Journal)
 	case s.AtOnce < 0:
 		return nil, fmt.Errorf("--at-once is %d, but cannot be negative", s.AtOnce)
 	}
@@ -62,7 +72,8 @@ func Create(s Submission) (*Submission, error) {
 	}
 	s.Version, s.pause = formatVersion, time.Second
 	s.noteSite()
-	s.Folder = filepath.Join(s.Journal, "submissions", time.Now().Format("20060102-150405-")+strings.ToLower(rand.Text()[:6]))
+	name := time.Now().Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
+	s.Folder = filepath.Join(s.Journal, "submissions", name)
 	script, err := os.ReadFile(s.Script)
 	if err != nil {
 		return nil, err
@@ -123,7 +134,8 @@ func Open(folder string) (*Submission, error) {
 		return nil, err
 	}
 	if s.Version > formatVersion {
-		return nil, fmt.Errorf("%s has format version %d, and this release reads up to %d; upgrade cadxlab", folder, s.Version, formatVersion)
+		return nil, fmt.Errorf("%s has format version %d, and this release reads up to %d; upgrade cadxlab",
+			folder, s.Version, formatVersion)
 	}
 	return s, nil
 }

@@ -19,9 +19,10 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	scores, err := validate.CrossValidate(ctx, wdbc, func(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
+	trainer := func(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
 		return bann.Train(ctx, d, bann.Options{})
-	}, validate.CV{Folds: 3})
+	}
+	scores, err := validate.CrossValidate(ctx, wdbc, trainer, validate.CV{Folds: 3})
 	if err != nil {
 		log.Fatal(err)
 	}

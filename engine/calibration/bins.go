@@ -21,8 +21,9 @@ func (s sortedChances) tops(bins int) []float64 {
 // setBins sets the bins and the expected calibration error.
 func (a *assessor) setBins(sorted sortedChances, bins int) {
 	tops := sorted.tops(bins)
-	a.Predicted, a.Observed = make([]float64, len(tops)), make([]float64, len(tops))
-	a.Low, a.High = make([]float64, len(tops)), make([]float64, len(tops))
+	for _, values := range []*[]float64{&a.Predicted, &a.Observed, &a.Low, &a.High} {
+		*values = make([]float64, len(tops))
+	}
 	a.Count = make([]int, len(tops))
 	binOf := make([]int32, a.Rows)
 	for i, p := range a.forecasts.chance {
@@ -45,7 +46,7 @@ func (a *assessor) setBins(sorted sortedChances, bins int) {
 		weight := count / float64(a.Rows)
 		a.ECE += weight * math.Abs(observed-predicted)
 		se := weight * math.Sqrt(max(observed*(1-observed), predicted*(1-predicted))/trials)
-		noise += se * math.Sqrt(2/math.Pi)
+		noise += se * math.Sqrt(2/math.Pi) // the mean of a half-normal variable
 		variance += se * se
 	}
 	if a.cases.Clustered() { // a case's rows may lie in several bins

@@ -17,16 +17,20 @@ func must[T any](value T, err error) T {
 }
 
 func idealScores(t *testing.T, model, rowsFrom simulate.Model, seed int) data.Scores {
-	return must(must(simulate.Ideal(model)).Score(t.Context(), must(simulate.Sample(t.Context(), rowsFrom, 20000, seed))))
+	rows := must(simulate.Sample(t.Context(), rowsFrom, 20000, seed))
+	return must(must(simulate.Ideal(model)).Score(t.Context(), rows))
 }
 
 func TestReportMatchesScikitLearnAndSciPy(t *testing.T) {
 	s := data.Scores{Value: []float64{0.1, 0.2, 0.2, 0.2, 0.4, 0.6, 0.7, 0.9}, Truth: []int{0, 0, 1, 0, 0, 1, 0, 1}}
 	r := must(Assess(t.Context(), s, Options{Bins: 4}))
-	got := []float64{r.Brier, r.LogLoss, r.Intercept, r.Slope, r.Low[0], r.High[0], r.Predicted[0], r.Observed[0], r.ECE}
-	want := []float64{0.19375, 0.56150876, -0.27963337, 0.77526596, 0.00630946, 0.80587955, 0.175, 0.25, (0.3 + 0 + 0.6) / 8}
-	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-7 }) || !slices.Equal(r.Count, []int{4, 2, 2}) {
-		t.Errorf("got %v in bins of %v, want %v", got, r.Count, want)
+	agree(t, "losses", []float64{r.Brier, r.LogLoss}, 0.19375, 0.56150876)
+	agree(t, "line", []float64{r.Intercept, r.Slope}, -0.27963337, 0.77526596)
+	agree(t, "first bin", []float64{r.Predicted[0], r.Observed[0]}, 0.175, 0.25)
+	agree(t, "its limits", []float64{r.Low[0], r.High[0]}, 0.00630946, 0.80587955)
+	agree(t, "ECE", []float64{r.ECE}, (0.3+0+0.6)/8)
+	if want := []int{4, 2, 2}; !slices.Equal(r.Count, want) {
+		t.Errorf("got bins of %v, want %v", r.Count, want)
 	}
 }
 
@@ -49,7 +53,9 @@ func TestRescalingGivesTheIdealObserverOfTheNewPrior(t *testing.T) {
 		{simulate.XOR{}, simulate.XOR{Prior: []float64{0.99, 0.01}}, []float64{0.01}},
 	} {
 		s, want := idealScores(t, c.from, c.from, 1), idealScores(t, c.to, c.from, 1)
-		if after, before := must(MSE(must(s.Rescale(c.prior...)), want)), must(MSE(s, want)); after > 1e-24 || before < 0.01 {
+		before := must(MSE(s, want))
+		after := must(MSE(must(s.Rescale(c.prior...)), want))
+		if after > 1e-24 || before < 0.01 {
 			t.Errorf("%v: the error is %v after rescaling, and the original's is %v", c.to, after, before)
 		}
 	}
@@ -60,7 +66,8 @@ func TestMSEAndThreshold(t *testing.T) {
 		t.Errorf("the error is %v, want (1 + 0.25)/2", got)
 	}
 	// At the threshold both calls are worth the same: 5p - (1-p) = -4p + 2(1-p).
-	if got := must(Threshold(Utilities{TruePositive: 5, FalseNegative: -4, TrueNegative: 2, FalsePositive: -1})); got != 0.25 {
+	utilities := Utilities{TruePositive: 5, FalseNegative: -4, TrueNegative: 2, FalsePositive: -1}
+	if got := must(Threshold(utilities)); got != 0.25 {
 		t.Errorf("the threshold is %v, want 0.25", got)
 	}
 }

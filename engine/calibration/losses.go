@@ -80,7 +80,8 @@ func (a *assessor) meanLoss(ctx context.Context, of func(data.Scores) []float64)
 	for _, ofSite := range a.sites.Sums(influence) {
 		worst = max(worst, ofSite)
 	}
-	if slices.ContainsFunc(a.forecasts.chance, func(p float64) bool { return p < 0.1 || p > 0.9 }) {
+	confident := func(p float64) bool { return p < 0.1 || p > 0.9 } // a mistake then has a squared error near 1
+	if slices.ContainsFunc(a.forecasts.chance, confident) {
 		worst = max(worst, (1-loss)/float64(a.Rows))
 	}
 	tail := dist.Normal(-a.cases.Quantile(a.Level))
@@ -91,7 +92,7 @@ func (a *assessor) meanLoss(ctx context.Context, of func(data.Scores) []float64)
 
 // gammaQuantile is a quantile of the gamma distribution with a mean and a variance.
 func gammaQuantile(mean, variance, p float64) float64 {
-	const normalAbove = 1e6
+	const normalAbove = 1e6 // the shape above which the skewness is under 0.002
 	shape := mean * mean / variance
 	switch {
 	case math.IsNaN(variance):

@@ -3,6 +3,7 @@ package calibration
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ func MSE(a, b data.Scores) (float64, error) {
 	for i := range x {
 		sum += (x[i] - y[i]) * (x[i] - y[i])
 	}
-	if sum-sum != 0 {
+	if math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return 0, errors.New("a score is missing or infinite")
 	}
 	return sum / float64(len(x)), nil

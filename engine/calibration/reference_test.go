@@ -151,7 +151,9 @@ func TestRecalibrationCorrectsOtherCases(t *testing.T) {
 func TestANamedReportSharesNothing(t *testing.T) {
 	r := must(Assess(t.Context(), drawn(seed.New(1, "named"), 100, 1), Options{}))
 	named, bins := must(r.Named("copy")), must(r.Bins())
-	named.Observed[0], named.Smooth.Low[0], r.Predicted[0] = 7, 7, 7
+	named.Observed[0] = 7
+	named.Smooth.Low[0] = 7
+	r.Predicted[0] = 7
 	if r.Observed[0] == 7 || r.Smooth.Low[0] == 7 || must(bins.Column("predicted"))[0] == 7 {
 		t.Error("changing one result changed another")
 	}

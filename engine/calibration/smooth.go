@@ -40,13 +40,15 @@ type spline []float64
 // columns returns the spline's basis at some log-odds.
 func (knots spline) columns(logOdds []float64) [][]float64 {
 	columns := [][]float64{logOdds}
-	cube := func(x float64) float64 {
+	cube := func(x float64) float64 { // of the positive part
 		x = (x + math.Abs(x)) / 2
 		return x * x * x
 	}
 	for j := range max(len(knots)-2, 0) {
 		before, last := knots[len(knots)-2], knots[len(knots)-1]
-		beforeWeight, lastWeight := (last-knots[j])/(last-before), (before-knots[j])/(last-before)
+		// These weights make the column linear beyond the last knot.
+		beforeWeight := (last - knots[j]) / (last - before)
+		lastWeight := (before - knots[j]) / (last - before)
 		column := make([]float64, len(logOdds))
 		for i, x := range logOdds {
 			column[i] = cube(x-knots[j]) - beforeWeight*cube(x-before) + lastWeight*cube(x-last)
@@ -89,6 +91,7 @@ func (a *assessor) setSmooth(ctx context.Context, sorted sortedChances) error {
 	if math.IsNaN(a.Slope) {
 		return nil
 	}
+	// A spline has one coefficient per knot, so each then has over 10 rows of the rarer class.
 	const forFourKnots, forFiveKnots = 50, 200
 	rarer := min(a.Events, a.Rows-a.Events, a.Cases/2)
 	most := 3 + int(indicator(rarer >= forFourKnots)+indicator(rarer >= forFiveKnots))

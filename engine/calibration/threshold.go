@@ -23,7 +23,9 @@ type Utilities struct {
 func Threshold(u Utilities) (float64, error) {
 	benefit, harm := u.TruePositive-u.FalseNegative, u.TrueNegative-u.FalsePositive
 	if !(benefit > 0 && harm > 0) || math.IsInf(benefit+harm, 0) {
-		return 0, errors.New("a right call must be worth more than a wrong one: TruePositive above FalseNegative, and TrueNegative above FalsePositive; write costs as negative numbers")
+		return 0, errors.New("a right call must be worth more than a wrong one: " +
+			"TruePositive above FalseNegative, and TrueNegative above FalsePositive; write costs as negative numbers")
 	}
+	// At this probability p, the expected gain p × benefit equals the expected loss (1 - p) × harm.
 	return harm / (harm + benefit), nil
 }

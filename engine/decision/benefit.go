@@ -23,7 +23,7 @@ type policy struct {
 	training []data.Training // at each threshold
 	fixed    []float64       // the variance of its net benefit, for a fixed classifier
 	all      bool            // it treats everyone
-	none     bool
+	none     bool            // it treats no one
 }
 
 func (g grid) policyOf(s data.Scores) *policy {
@@ -76,8 +76,8 @@ func (g grid) disagreements(first, second *policy) []disagreement {
 	return counts[:len(g.thresholds)]
 }
 
-// worth returns what treating one row of each class adds to the net benefit at a threshold.
-func (g grid) worth(k int) [2]float64 {
+// utilities returns what treating one row of each class adds to the net benefit at a threshold.
+func (g grid) utilities(k int) [2]float64 {
 	odds := g.thresholds[k] / (1 - g.thresholds[k])
 	if !g.stated {
 		rows := float64(len(g.truth))
@@ -87,8 +87,8 @@ func (g grid) worth(k int) [2]float64 {
 }
 
 // gains returns what each class adds to the first policy's net benefit less the second's.
-func (d disagreement) gains(worth [2]float64) [2]float64 {
-	return [2]float64{worth[0] * (d.first[0] - d.second[0]), worth[1] * (d.first[1] - d.second[1])}
+func (d disagreement) gains(utility [2]float64) [2]float64 {
+	return [2]float64{utility[0] * (d.first[0] - d.second[0]), utility[1] * (d.first[1] - d.second[1])}
 }
 
 // benefits returns the net benefit of some scores at each threshold.
@@ -98,7 +98,7 @@ func (g grid) benefits(s data.Scores) []float64 { return g.differences(g.policyO
 func (g grid) differences(first, second *policy) []float64 {
 	differences := make([]float64, len(g.thresholds))
 	for k, d := range g.disagreements(first, second) {
-		gains := d.gains(g.worth(k))
+		gains := d.gains(g.utilities(k))
 		differences[k] = gains[0] + gains[1]
 	}
 	return differences
@@ -162,7 +162,8 @@ func (g grid) strategy(ctx context.Context, p, first *policy) (s Strategy) {
 	s.NetBenefit, s.Low, s.High = g.contrast(p, none, p.fixed)
 	if first == nil {
 		count := len(g.thresholds)
-		s.Gain, s.GainLow, s.GainHigh = absent(count), absent(count), absent(count)
+		s.Gain = absent(count)
+		s.GainLow, s.GainHigh = absent(count), absent(count)
 		return s
 	}
 	s.Gain, s.GainLow, s.GainHigh = g.contrast(first, p, g.variances(ctx, first, p))
@@ -177,18 +178,18 @@ func (g grid) variances(ctx context.Context, first, second *policy) []float64 {
 		influence = make([]float64, len(g.truth))
 	}
 	for k, d := range g.disagreements(first, second) {
-		worth := g.worth(k)
-		centre := g.meanByRow(d.gains(worth))
+		utility := g.utilities(k)
+		centre := g.meanByRow(d.gains(utility))
 		switch {
 		case ctx.Err() != nil:
 		case influence != nil:
 			for i, class := range g.truth {
 				more := treats(first.treated[i], k) - treats(second.treated[i], k)
-				influence[i] = more*worth[class] - centre[class]
+				influence[i] = more*utility[class] - centre[class]
 			}
 			variances[k] = g.cases.Variance(influence)
 		default:
-			for class, w := range worth {
+			for class, w := range utility {
 				agreeing := float64(g.count[class]) - d.first[class] - d.second[class]
 				variances[k] += d.first[class]*square(w-centre[class]) + d.second[class]*square(w+centre[class]) +
 					agreeing*square(centre[class])
@@ -198,6 +199,7 @@ func (g grid) variances(ctx context.Context, first, second *policy) []float64 {
 	return variances
 }
 
+// treats is 1 if a row that is treated at so many thresholds is treated at threshold k, and otherwise 0.
 func treats(treated int32, k int) float64 { return float64(min(max(int(treated)-k, 0), 1)) }
 
 func square(x float64) float64 { return x * x }
@@ -218,11 +220,11 @@ type term struct {
 }
 
 // terms writes a difference in net benefit as a sum. It keeps a term that no row falls in, if one could.
-func (g grid) terms(first, second *policy, d disagreement, worth [2]float64) (terms []term) {
+func (g grid) terms(first, second *policy, d disagreement, utility [2]float64) (terms []term) {
 	if g.stated && first.all {
 		return nil // its net benefit is known
 	}
-	for class, w := range worth {
+	for class, w := range utility {
 		rows := float64(len(g.truth))
 		if g.stated {
 			rows = float64(g.count[class])
@@ -245,8 +247,8 @@ func (g grid) contrast(first, second *policy, fixed []float64) (values, lows, hi
 	quantile := g.cases.Quantile(g.level)
 	spreads := g.spreads(first, second)
 	for k, d := range g.disagreements(first, second) {
-		worth := g.worth(k)
-		gains, terms := d.gains(worth), g.terms(first, second, d, worth)
+		utility := g.utilities(k)
+		gains, terms := d.gains(utility), g.terms(first, second, d, utility)
 		independent := 0.0
 		for _, t := range terms {
 			independent += t.weight * t.weight * t.Variance()

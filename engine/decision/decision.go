@@ -76,6 +76,7 @@ func New(ctx context.Context, scores []data.Scores, options Options) (*Curve, er
 	return st.curve(ctx, thresholds)
 }
 
+// defaultThresholds returns 100 equal steps of the finest round size that still reach ten times the prevalence.
 func defaultThresholds(prevalence float64) (thresholds []float64) {
 	const steps = 100
 	perUnit := float64(steps)

@@ -1,4 +1,8 @@
 // Package numeric says which arithmetic this processor gets.
+//
+// The engine's inner loops use vector instructions where the processor has them, and plain Go
+// elsewhere. The two round differently, so a seeded result can differ between machines. A program
+// that stores results, as a journal does, should store [Path] with them.
 package numeric
 
 import (

@@ -42,7 +42,7 @@ type calls struct {
 func (s *sample) callsAt(threshold float64) calls {
 	c := calls{sample: s, threshold: threshold, total: s.confusion(s.value, threshold)}
 	if s.clusters != nil {
-		c.byCase = make([]confusion, len(s.clusters.class))
+		c.byCase = make([]confusion, s.clusters.Count)
 		for i, x := range s.value {
 			c.byCase[s.caseOf(i)][s.class[i]][one(x >= threshold)]++
 		}
@@ -137,7 +137,8 @@ func (n confusion) given(class, call int) float64 {
 func (c calls) estimate(r rate, level float64) casewise.Rate {
 	share := func(s data.Scores) float64 { return r.share(c.sample.confusion(s.Value, c.threshold)) }
 	fixed := c.fixedProportion(r, level)
+	bySite := r.tallies(c.bySite)
 	// A sample holds its refits, so this neither waits nor fails.
-	estimate, _ := casewise.NewRate(context.Background(), fixed, r.tallies(c.bySite), c.sample.validation(), share, level)
+	estimate, _ := casewise.NewRate(context.Background(), fixed, bySite, c.sample.validation(), share, level)
 	return estimate
 }

@@ -14,7 +14,8 @@ func (c *comparer) bySite() bool { return c.curves[0].sample.bySite() || c.curve
 // testWithinSites compares curves of which one or both come from a cross-validation by site.
 func (c *comparer) testWithinSites(ctx context.Context) (*Difference, error) {
 	if c.kinds[0] != KindEmpirical {
-		return nil, errors.New("a mean within sites has no binormal fit; leave Method out, or compare one site's scores")
+		return nil, errors.New("a mean within sites has no binormal fit; " +
+			"leave Method out, or compare one site's scores")
 	}
 	test := c.unpairedSites
 	if c.paired {
@@ -48,10 +49,10 @@ func (c *comparer) pairedSites(ctx context.Context) (*Difference, error) {
 	var areas [2]siteMean
 	var method string
 	for k, here := range sites[0] {
-		one := *c
-		one.curves = [2]*Curve{curves[0][k], curves[1][k]}
-		one.options.Seed += k
-		d, err := one.testEach(ctx)
+		atSite := *c
+		atSite.curves = [2]*Curve{curves[0][k], curves[1][k]}
+		atSite.options.Seed += k
+		d, err := atSite.testEach(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -59,14 +60,16 @@ func (c *comparer) pairedSites(ctx context.Context) (*Difference, error) {
 		gaps.add(here, d.Difference, d.SE)
 		firsts.add(here, d.First, 0)
 		var influences [2]influence
-		for side, curve := range one.curves {
+		for side, curve := range atSite.curves {
 			areas[side].add(here, curve.AUC, curve.SE)
 			_, influences[side] = curve.meanArea()
 		}
-		areaGaps.add(here, 0, math.Sqrt(one.varianceOfGap(influences[0], influences[1])))
+		areaGaps.add(here, 0, math.Sqrt(atSite.varianceOfGap(influences[0], influences[1])))
 	}
-	training := data.PairedTrainingVariance(trainings[0], trainings[1], areas[0].within, areas[1].within, areaGaps.within)
+	training := data.PairedTrainingVariance(
+		trainings[0], trainings[1], areas[0].within, areas[1].within, areaGaps.within)
 	level, _ := ConfidenceLevel(c.options.Level) // it has been checked
+	// The training is measured on the whole area, and is taken to inflate any other figure in proportion.
 	variance, freedom := gaps.spread(gaps.within*training/max(areaGaps.within, noVariance), level)
 	d, err := Test(firsts.mean, firsts.mean-gaps.mean, math.Sqrt(variance), freedom, c.options)
 	if err == nil {
@@ -98,7 +101,8 @@ func (c *comparer) commonSites() (sites [2][]site, err error) {
 	for i, class := range other.class {
 		if k, ok := siteOf[other.caseOf(i)]; ok {
 			here := &sites[1-leader][k]
-			here.rows[class], here.weight = append(here.rows[class], i), sites[leader][k].weight
+			here.rows[class] = append(here.rows[class], i)
+			here.weight = sites[leader][k].weight
 		}
 	}
 	return sites, nil
@@ -109,7 +113,8 @@ func (c *comparer) unpairedSites(ctx context.Context) (*Difference, error) {
 	var values, variances, freedoms [2]float64
 	resampling := Resampling{Count: c.options.Count, Seed: c.options.Seed}
 	for side, curve := range c.curves {
-		e, freedom := &Estimate{Value: curve.AUC, SE: curve.SE}, float64(curve.sample.freedom())
+		e := &Estimate{Value: curve.AUC, SE: curve.SE}
+		freedom := float64(curve.sample.freedom())
 		var err error
 		switch {
 		case c.method != byBootstrap:

@@ -110,6 +110,6 @@ func (c *Curve) setCounts() {
 	c.Negatives, c.Positives = s.count[0], s.count[1]
 	c.Rows, c.Cases = len(s.value), len(s.value)
 	if s.clusters != nil {
-		c.Cases = len(s.clusters.class)
+		c.Cases = s.clusters.Count
 	}
 }

@@ -28,7 +28,7 @@ func newResampler(curves ...*Curve) *resampler {
 	r, first := new(resampler), curves[0].sample
 	classOf := func(number int) int {
 		if first.clusters != nil {
-			return first.clusters.class[number]
+			return first.clusters.Class(number)
 		}
 		return int(first.class[number])
 	}

@@ -71,7 +71,7 @@ func newSample(ctx context.Context, s data.Scores) (*sample, error) {
 		return nil, errors.New("the scores are probabilities of more than two classes; " +
 			"choose two with s.Versus(positive, negative)")
 	}
-	rows.clusters = newClusters(s, rows.class)
+	rows.clusters = clustersOf(s)
 	return rows, rows.keepValidation(ctx, s)
 }
 

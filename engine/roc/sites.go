@@ -39,14 +39,16 @@ func (s *sample) sites() (sites []site, tooSmall []string, err error) {
 		switch n, m := cases[fold][0], cases[fold][1]; {
 		case min(n, m) >= 2:
 			here.weight = n * m / (n + m)
-			sites, total = append(sites, here), total+here.weight
+			sites = append(sites, here)
+			total += here.weight
 		case n+m > 0:
 			tooSmall = append(tooSmall, s.cv.Names[fold])
 		}
 	}
 	if sites == nil {
 		return nil, nil, fmt.Errorf("no value of %s has two cases of each class, so there is no area within them; "+
-			"use CV{Folds: 10}, or roc(s, ROC{Pooled: true}), whose area also holds the differences between them", s.cv.By)
+			"use CV{Folds: 10}, or roc(s, ROC{Pooled: true}), whose area also holds the differences between them",
+			s.cv.By)
 	}
 	for k := range sites {
 		sites[k].weight /= total
@@ -91,7 +93,8 @@ type siteMean struct {
 }
 
 func (m *siteMean) add(here site, value, se float64) {
-	m.values, m.weights = append(m.values, value), append(m.weights, here.weight)
+	m.values = append(m.values, value)
+	m.weights = append(m.weights, here.weight)
 	m.mean += here.weight * value
 	if se > 0 {
 		m.within += here.weight * here.weight * se * se
@@ -102,7 +105,8 @@ func (m *siteMean) add(here site, value, se float64) {
 // be small by chance, so it counts as at least the variance within sites. The degrees of freedom
 // are those that give the wider of the two intervals, with Student's t on the sites' part alone.
 func (m *siteMean) spread(training, level float64) (variance, freedom float64) {
-	variance, freedom = m.within+training, casewise.TrainingFreedom(1+training/max(m.within, noVariance))
+	variance = m.within + training
+	freedom = casewise.TrainingFreedom(1 + training/max(m.within, noVariance))
 	others := float64(len(m.values) - 1)
 	if others == 0 {
 		return variance, freedom
@@ -119,6 +123,7 @@ func (m *siteMean) spread(training, level float64) (variance, freedom float64) {
 	if !(variance > noVariance) {
 		return variance, others
 	}
+	// Solve for the reciprocal of the degrees of freedom, which lies between 0 and 1.
 	tail := func(reciprocal float64) float64 { return dist.T(-math.Sqrt(squaredReach/variance), 1/reciprocal) }
 	return variance, 1 / dist.Solve(tail, 1-upper, 0, 1)
 }
@@ -159,11 +164,13 @@ func (s *sample) withinSites(ctx context.Context, level float64) (*Curve, error)
 	}
 	c.allowForReversal()
 	if tooSmall != nil {
-		c.note("The area leaves out %s %s, with fewer than two cases of a class.", s.cv.By, strings.Join(tooSmall, ", "))
+		c.note("The area leaves out %s %s, with fewer than two cases of a class.",
+			s.cv.By, strings.Join(tooSmall, ", "))
 	}
 	switch len(sites) {
 	case 1:
-		c.note("Only one value of %s has an area, so the interval does not allow for differences between them.", s.cv.By)
+		c.note("Only one value of %s has an area, so the interval does not allow for differences between them.",
+			s.cv.By)
 	case 2, 3:
 		c.note("So few values of %s say little about their spread, and the interval is wide. "+
 			"Report each one too, with subgroups(s, %[1]q).", s.cv.By)

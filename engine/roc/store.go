@@ -128,6 +128,6 @@ func (stored *storedSample) restore() (*sample, error) {
 	if scores.Check() != nil || s.count[0] == 0 || s.count[1] == 0 || slices.Max(s.class) > 1 {
 		return nil, errors.New("the stored curve's scores are damaged")
 	}
-	s.clusters = newClusters(scores, s.class)
+	s.clusters = clustersOf(scores)
 	return s, nil
 }

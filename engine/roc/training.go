@@ -123,9 +123,6 @@ func (s *sample) inflation() float64 {
 	return s.cv.Inflation
 }
 
-// Inflation returns the factor by which cross-validation raises the variance of a curve's area.
-func Inflation(c *Curve) float64 { return c.sample.inflation() }
-
 func (s *sample) trainingRemark() string {
 	switch {
 	case s == nil || s.cv == nil || s.cv.Inflation == 1 && s.cv.RefitFold == nil:

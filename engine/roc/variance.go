@@ -10,24 +10,21 @@ import (
 
 // clusters group the rows of a sample in which some case has several.
 type clusters struct {
-	of    []int  // each row's case
-	class []int  // each case's highest class
-	with  [2]int // how many cases have rows of each class
+	casewise.Cases
+	with [2]int // how many cases have rows of each class
 }
 
-func newClusters(s data.Scores, class []uint8) *clusters {
-	if s.Case == nil {
+// clustersOf returns nil if every row is its own case.
+func clustersOf(s data.Scores) *clusters {
+	cases := casewise.Group(s.Case, s.Truth)
+	if !cases.Clustered() {
 		return nil
 	}
-	cases := data.GroupCases(s.Case, s.Truth)
-	if len(cases.Class) == len(class) {
-		return nil
-	}
-	c := &clusters{of: cases.Of, class: cases.Class}
-	seen := make([][2]bool, len(cases.Class))
-	for i, number := range cases.Of {
-		c.with[class[i]] += one(!seen[number][class[i]])
-		seen[number][class[i]] = true
+	c := &clusters{Cases: cases}
+	counted := make([][2]bool, cases.Count)
+	for row, class := range s.Truth {
+		c.with[class] += one(!counted[cases.Of(row)][class])
+		counted[cases.Of(row)][class] = true
 	}
 	return c
 }
@@ -48,7 +45,7 @@ func (c *Curve) influenceOf(at func(point int, class uint8) float64) influence {
 
 func (s *sample) caseOf(row int) int {
 	if s.clusters != nil {
-		return s.clusters.of[row]
+		return s.clusters.Of(row)
 	}
 	return row
 }
@@ -102,7 +99,7 @@ func (s *sample) caseFreedom() float64 {
 	if s == nil || s.clusters == nil {
 		return math.Inf(1)
 	}
-	return min(float64(max(len(s.clusters.class)-1, 1)), ifFew(s.classFreedom()))
+	return min(s.clusters.Freedom(), ifFew(s.classFreedom()))
 }
 
 func (s *sample) freedom() freedom {

@@ -46,13 +46,21 @@ func heterogeneity(groups []estimate) Test {
 	explained := mat.Inner(precisions, &inverse, estimates)
 	total := mat.Inner(estimates, &inverse, estimates)
 	t.Q = max(total-explained*explained/mat.Inner(precisions, &inverse, precisions), 0)
-	count, weights, doubt := float64(len(groups)), mat.Dot(precisions, precisions), 0.0
-	for _, g := range groups {
-		others := 1 - 1/(g.se*g.se*weights)
-		doubt += others * others / g.freedom / (count*count - 1)
-	}
-	t.P = dist.FTail(t.Q/(count-1)/(1+2*(count-2)*doubt), count-1, 1/(3*doubt))
+	t.P = welchP(t.Q, groups, mat.Dot(precisions, precisions))
 	return t
+}
+
+// welchP refers Q to an F distribution, as Welch's analysis of variance does. A group's weight
+// is 1/se². With known variances lambda is 0, and this is the chi-squared test.
+func welchP(q float64, groups []estimate, totalWeight float64) float64 {
+	count := float64(len(groups))
+	lambda := 0.0
+	for _, g := range groups {
+		others := 1 - 1/(g.se*g.se*totalWeight)
+		lambda += others * others / g.freedom / (count*count - 1)
+	}
+	f := q / (count - 1) / (1 + 2*(count-2)*lambda)
+	return dist.FTail(f, count-1, 1/(3*lambda))
 }
 
 // correlations are those that shared cases give the groups' estimates.

@@ -33,7 +33,9 @@ func drawn(random *rand.Rand, sites ...site) *data.Dataset {
 	for _, s := range sites {
 		for class, count := range s.cases {
 			for range count {
-				id, shared, age := strconv.Itoa(len(p.Truth)), random.NormFloat64(), float64(40+random.IntN(40))
+				id := strconv.Itoa(len(p.Truth))
+				shared := random.NormFloat64()
+				age := float64(40 + random.IntN(40))
 				for _, view := range []string{"CC", "MLO"} {
 					score := float64(class)*s.gap + (2*shared+random.NormFloat64())/math.Sqrt(5)
 					p.Features[0], p.Features[1] = append(p.Features[0], score), append(p.Features[1], age)
@@ -58,7 +60,9 @@ func TestEachGroupHasItsOwnCurvesFigures(t *testing.T) {
 	if want := []float64{c.AUC, c.Low, p.Sensitivity, p.SensitivityLow, p.SpecificityHigh}; !slices.Equal(got, want) {
 		t.Errorf("site B has %v, and its own curve %v", got, want)
 	}
-	oneClass, few, missing := a.Groups[2], a.Groups[3], a.Groups[4]
+	oneClass := a.Groups[2]
+	few := a.Groups[3]
+	missing := a.Groups[4]
 	if oneClass.Remark != "no positive cases" || !math.IsNaN(oneClass.AUC.Value) || !oneClass.Specificity.Tested ||
 		few.Remark != "few positive cases" || few.AUC.Tested || few.Cases != 34 || missing.Specificity.Tested {
 		t.Errorf("%+v", a.Groups[2:5])

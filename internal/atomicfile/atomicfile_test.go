@@ -16,7 +16,8 @@ func TestAFailedWriteLosesNothingAndAGoodOneKeepsLinksAndModes(t *testing.T) {
 		t.Helper()
 		content, _ := os.ReadFile("real")
 		files, _ := os.ReadDir(".")
-		if info, err := os.Stat("real"); err != nil || string(content) != want || len(files) != 2 || info.Mode() != 0o640 {
+		info, err := os.Stat("real")
+		if err != nil || string(content) != want || len(files) != 2 || info.Mode() != 0o640 {
 			t.Errorf("got %q among %v (%v, %v)", content, files, info, err)
 		}
 	}

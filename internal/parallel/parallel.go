@@ -132,7 +132,8 @@ func (l *loop) run(ctx context.Context, i int) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		if i < l.failedAt {
-			l.failedAt, l.err, l.panicked = i, err, panicked
+			l.failedAt = i
+			l.err, l.panicked = err, panicked
 		}
 	}()
 	if err = ctx.Err(); err == nil {

@@ -41,7 +41,11 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 
 func TestCancellingStopsALoop(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	if err := For(ctx, 1<<40, func(context.Context, int) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
+	err := For(ctx, 1<<40, func(context.Context, int) error {
+		cancel()
+		return nil
+	})
+	if !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 }

@@ -13,16 +13,17 @@ import (
 type Cases struct {
 	Count int
 	of    []int // nil when every row is its own case
+	class []int // of each case
 }
 
 // Group groups rows by their IDs. With nil IDs, every row is its own case.
 func Group(ids []string, truth []int) Cases {
 	if ids != nil {
 		if cases := data.GroupCases(ids, truth); len(cases.Class) < len(truth) {
-			return Cases{Count: len(cases.Class), of: cases.Of}
+			return Cases{Count: len(cases.Class), of: cases.Of, class: cases.Class}
 		}
 	}
-	return Cases{Count: len(truth)}
+	return Cases{Count: len(truth), class: truth}
 }
 
 // Clustered reports whether some case has several rows.
@@ -35,6 +36,9 @@ func (c Cases) Of(row int) int {
 	}
 	return c.of[row]
 }
+
+// Class returns the highest class among a case's rows.
+func (c Cases) Class(number int) int { return c.class[number] }
 
 // Sums adds up one value per row by case. It may return its argument.
 func (c Cases) Sums(values []float64) []float64 {
@@ -58,7 +62,7 @@ func (c Cases) Variance(influence []float64) float64 {
 	return squares * Bessel(c.Count)
 }
 
-// Quantile returns how many standard errors an interval reaches: by Student's t
+// Quantile returns an interval's margin of error, in standard errors: by Student's t
 // where cases have several rows, and otherwise by the normal distribution.
 func (c Cases) Quantile(level float64) float64 { return dist.TQuantile((1+level)/2, c.Freedom()) }
 
@@ -98,12 +102,13 @@ func Trials(byCase []Tally, level float64) float64 {
 	if rows == float64(cases) {
 		return rows
 	}
-	share, squares := hits/rows, 0.0
+	share := hits / rows
+	squares := 0.0
 	for _, t := range byCase {
 		residual := (float64(t.Hits) - share*float64(t.Rows)) / rows
 		squares += residual * residual
 	}
-	ifRowsAlike := rows * rows / squaredRows
+	ifRowsAlike := rows * rows / squaredRows // Kish's effective size, which holds if a case's rows always agree
 	if cases < 2 || hits == 0 || hits == rows {
 		return ifRowsAlike
 	}
@@ -112,7 +117,7 @@ func Trials(byCase []Tally, level float64) float64 {
 	return max(trials*narrowing*narrowing, min(trials, ifRowsAlike))
 }
 
-// Method words what the intervals of some scores allow for, after the name of their method.
+// Method says what the intervals of some scores allow for, after the name of their method.
 func (c Cases) Method(name string, s data.Scores) string {
 	if c.Clustered() {
 		name += ", by case"
