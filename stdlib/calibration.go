@@ -19,7 +19,7 @@ import (
 
 //cadxlab:plot
 func plotReliability(_ context.Context, r *calibration.Report) (*figure.Chart, error) {
-	if err := calibration.Check(r); err != nil {
+	if err := r.Check(); err != nil {
 		return nil, err
 	}
 	smooth := r.Smooth

@@ -37,7 +37,7 @@ func decisionCurve(ctx context.Context, models ...any) (*decision.Curve, error) 
 		case []data.Scores:
 			scores, names = append(scores, x...), append(names, make([]string, len(x))...)
 		case *roc.OperatingPoint:
-			calls, err := roc.Calls(x)
+			calls, err := x.Calls()
 			if err != nil {
 				return nil, err
 			}
@@ -59,7 +59,7 @@ func decisionCurve(ctx context.Context, models ...any) (*decision.Curve, error) 
 
 //cadxlab:plot
 func plotDecisionCurve(_ context.Context, c *decision.Curve) (*figure.Chart, error) {
-	if err := decision.Check(c); err != nil {
+	if err := c.Check(); err != nil {
 		return nil, err
 	}
 	x, top := c.Thresholds, c.Prevalence

@@ -68,13 +68,13 @@ func plotDifference(_ context.Context, d *roc.Difference) (*figure.Chart, error)
 
 //cadxlab:plot
 func plotSubgroups(_ context.Context, a *subgroup.Analysis) (*figure.Chart, error) {
-	if err := subgroup.Check(a); err != nil {
+	if err := a.Check(); err != nil {
 		return nil, err
 	}
 	var forests []*figure.Chart
 	for _, measure := range subgroup.Measures() {
 		rows := subgroupRows(a, measure)
-		forest, err := figure.Forest(figure.Axis{Label: capitalised(subgroup.Label(a, measure))}, rows[0].Value, rows)
+		forest, err := figure.Forest(figure.Axis{Label: capitalised(a.Label(measure))}, rows[0].Value, rows)
 		if err != nil {
 			return nil, err
 		}
@@ -92,7 +92,7 @@ func subgroupRows(a *subgroup.Analysis, measure string) (rows []figure.ForestRow
 	for k, g := range slices.Concat([]subgroup.Group{a.Overall}, a.Groups) {
 		if g.Column != heading {
 			heading = g.Column
-			p := printedAdjusted(subgroup.AdjustedP(a, heading, measure))
+			p := printedAdjusted(a.AdjustedP(heading, measure))
 			rows = append(rows, figure.ForestRow{Label: view.Words(heading), Figures: p, Heading: true})
 		}
 		f, _ := g.Figure(measure) // one of Measures
@@ -123,7 +123,7 @@ func showSubgroups(ctx context.Context, a *subgroup.Analysis) (view.Page, error)
 	}
 	groups := view.Table{Header: []string{"", "cases", "positive rows"}, MaxRows: 1 + len(a.Groups)}
 	for _, measure := range subgroup.Measures() {
-		groups.Header = append(groups.Header, subgroup.Label(a, measure))
+		groups.Header = append(groups.Header, a.Label(measure))
 	}
 	groups.Header = append(groups.Header, "")
 	for _, g := range slices.Concat([]subgroup.Group{a.Overall}, a.Groups) {
@@ -139,10 +139,10 @@ func showSubgroups(ctx context.Context, a *subgroup.Analysis) (view.Page, error)
 	}
 	tests := view.Table{Header: []string{"heterogeneity by", "in", "groups tested", "p", "adjusted p"}}
 	for _, t := range a.Heterogeneity {
-		tests.Add(view.Label(t.Column), view.Label(subgroup.Label(a, t.Measure)), view.Count(t.Groups),
+		tests.Add(view.Label(t.Column), view.Label(a.Label(t.Measure)), view.Count(t.Groups),
 			view.PValue(t.P), view.PValue(t.Adjusted))
 	}
-	return view.Page{view.Chart(chart), groups, tests, notesOf(subgroup.Remarks(a))}, nil
+	return view.Page{view.Chart(chart), groups, tests, notesOf(a.Remarks())}, nil
 }
 
 // ratioText writes an odds ratio and its interval, with two decimals or as many more as keep the ends apart.

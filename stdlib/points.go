@@ -27,7 +27,7 @@ func showEstimate(_ context.Context, e *roc.Estimate) (view.Page, error) {
 
 //cadxlab:show
 func showOperatingPoint(_ context.Context, p *roc.OperatingPoint) (view.Page, error) {
-	if err := roc.CheckPoint(p); err != nil {
+	if err := p.Check(); err != nil {
 		return nil, err
 	}
 	of := func(right, wrong int) string { return fmt.Sprintf("%d of %d", right, right+wrong) }
@@ -79,7 +79,7 @@ func named(name, text string) string {
 
 //cadxlab:plot
 func plotOperatingPoint(_ context.Context, p *roc.OperatingPoint) (*figure.Chart, error) {
-	if err := roc.CheckPoint(p); err != nil {
+	if err := p.Check(); err != nil {
 		return nil, err
 	}
 	fpf, tpf := []float64{1 - p.Specificity}, []float64{p.Sensitivity}

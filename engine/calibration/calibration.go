@@ -175,7 +175,9 @@ func (r *Report) note(format string, values ...any) {
 }
 
 // Check reports a Report that did not come from Assess.
-func Check(r *Report) error {
+//
+//cadxlab:hide
+func (r *Report) Check() error {
 	if r == nil || r.seen == nil {
 		return errors.New("the report is empty; make one with calibration")
 	}
@@ -184,7 +186,7 @@ func Check(r *Report) error {
 
 // Named returns the same report under a name, for legends and tables.
 func (r *Report) Named(name string) (*Report, error) {
-	if err := Check(r); err != nil {
+	if err := r.Check(); err != nil {
 		return nil, err
 	}
 	named := *r
@@ -203,7 +205,7 @@ func (r *Report) Named(name string) (*Report, error) {
 
 // Table returns each figure with its confidence interval, and its value for calibrated probabilities.
 func (r *Report) Table() (*frame.Frame, error) {
-	if err := Check(r); err != nil {
+	if err := r.Check(); err != nil {
 		return nil, err
 	}
 	none := math.NaN()
@@ -230,7 +232,7 @@ func (r *Report) Table() (*frame.Frame, error) {
 
 // Bins returns the bins as a table.
 func (r *Report) Bins() (*frame.Frame, error) {
-	if err := Check(r); err != nil {
+	if err := r.Check(); err != nil {
 		return nil, err
 	}
 	counts := make([]float64, len(r.Count))

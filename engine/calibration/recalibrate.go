@@ -27,7 +27,7 @@ type Recalibration struct {
 //	local, test := simulate(Binormal{D: 2, A: 0.8, Prior: []float64{0.9, 0.1}}, 4000, 2).Split(0.5, 1)
 //	calibration(calibration(net.Score(local)).Recalibrate(net.Score(test)))
 func (r *Report) Recalibrate(s data.Scores, options Recalibration) (data.Scores, error) {
-	if err := cmp.Or(Check(r), s.Check()); err != nil {
+	if err := cmp.Or(r.Check(), s.Check()); err != nil {
 		return data.Scores{}, err
 	}
 	classes, err := s.CheckProbabilities()

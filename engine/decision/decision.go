@@ -213,7 +213,9 @@ func sameRows(a, b data.Scores) bool {
 }
 
 // Check reports a Curve that did not come from New, or whose slices no longer match.
-func Check(c *Curve) error {
+//
+//cadxlab:hide
+func (c *Curve) Check() error {
 	if c == nil || c.study == nil || len(c.Models) == 0 || len(c.Thresholds) == 0 {
 		return errors.New("the decision curve is empty; make one with decisionCurve")
 	}
@@ -229,7 +231,7 @@ func Check(c *Curve) error {
 
 // NetBenefit returns the first model's net benefit at any threshold.
 func (c *Curve) NetBenefit(threshold float64) (float64, error) {
-	if err := cmp.Or(Check(c), checkThresholds(threshold)); err != nil {
+	if err := cmp.Or(c.Check(), checkThresholds(threshold)); err != nil {
 		return 0, err
 	}
 	g := grid{c.study, []float64{threshold}}
@@ -238,7 +240,7 @@ func (c *Curve) NetBenefit(threshold float64) (float64, error) {
 
 // At returns the table of every strategy at other thresholds.
 func (c *Curve) At(ctx context.Context, thresholds ...float64) (*frame.Frame, error) {
-	if err := Check(c); err != nil {
+	if err := c.Check(); err != nil {
 		return nil, err
 	}
 	if len(thresholds) == 0 {
@@ -254,7 +256,7 @@ func (c *Curve) At(ctx context.Context, thresholds ...float64) (*frame.Frame, er
 // Table returns each strategy's net benefit at each threshold, and how far the
 // first model's exceeds it, both with confidence intervals.
 func (c *Curve) Table() (*frame.Frame, error) {
-	if err := Check(c); err != nil {
+	if err := c.Check(); err != nil {
 		return nil, err
 	}
 	t := results.Table{

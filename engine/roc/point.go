@@ -115,7 +115,7 @@ func (p *OperatingPoint) likelihoodRatio(call int) (ratio, low, high float64) {
 //
 //	roc(simulate(Binormal{A: 2}, 400, 1).Scores("x1")).At(1).AtPrevalence(0.005)
 func (p *OperatingPoint) AtPrevalence(prevalence float64) (*OperatingPoint, error) {
-	if err := CheckPoint(p); err != nil {
+	if err := p.Check(); err != nil {
 		return nil, err
 	}
 	if !(prevalence > 0 && prevalence < 1) {
@@ -144,8 +144,10 @@ func (p *OperatingPoint) AtPrevalence(prevalence float64) (*OperatingPoint, erro
 	return &moved, nil
 }
 
-// CheckPoint reports an operating point that did not come from At.
-func CheckPoint(p *OperatingPoint) error {
+// Check reports an operating point that did not come from At.
+//
+//cadxlab:hide
+func (p *OperatingPoint) Check() error {
 	if p == nil || p.curve == nil {
 		return errors.New("the operating point is empty; make one with a curve's At")
 	}
@@ -153,8 +155,10 @@ func CheckPoint(p *OperatingPoint) error {
 }
 
 // Calls returns an operating point's calls as scores of 0 and 1, with the rows' identity.
-func Calls(p *OperatingPoint) (data.Scores, error) {
-	if err := CheckPoint(p); err != nil {
+//
+//cadxlab:hide
+func (p *OperatingPoint) Calls() (data.Scores, error) {
+	if err := p.Check(); err != nil {
 		return data.Scores{}, err
 	}
 	called, err := p.curve.sample.scores().Derive(func(s data.Scores) (data.Scores, []int, error) {

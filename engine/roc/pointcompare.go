@@ -23,7 +23,7 @@ import (
 // The result's own P is about both differences: that either is not 0, by Bonferroni's
 // rule, or with a Margin or an Alternative, that the claim holds for both.
 func ComparePoints(ctx context.Context, a, b *OperatingPoint, options Comparison) (*Difference, error) {
-	if err := cmp.Or(CheckPoint(a), CheckPoint(b), options.checkForPoints()); err != nil {
+	if err := cmp.Or(a.Check(), b.Check(), options.checkForPoints()); err != nil {
 		return nil, err
 	}
 	nan := math.NaN()

@@ -12,7 +12,7 @@ import (
 
 // Table returns each measure with its confidence interval and, where it is a share of the rows, their counts.
 func (p *OperatingPoint) Table() (*frame.Frame, error) {
-	if err := CheckPoint(p); err != nil {
+	if err := p.Check(); err != nil {
 		return nil, err
 	}
 	t := results.Table{Labels: []string{"measure"}, Figures: []string{"value", "low", "high", "right", "rows"}}

@@ -121,7 +121,7 @@ func New(ctx context.Context, s data.Scores, columns ...string) (*Analysis, erro
 // At returns the analysis with the sensitivities and specificities at another
 // threshold. A score at or above it is positive.
 func (a *Analysis) At(ctx context.Context, threshold float64) (*Analysis, error) {
-	if err := Check(a); err != nil {
+	if err := a.Check(); err != nil {
 		return nil, err
 	}
 	point, err := a.curve.At(threshold)
@@ -210,7 +210,9 @@ func (a *Analysis) counted(column, value string, rows []int) Group {
 }
 
 // Check reports an Analysis that did not come from New.
-func Check(a *Analysis) error {
+//
+//cadxlab:hide
+func (a *Analysis) Check() error {
 	if a == nil || a.curve == nil {
 		return errors.New("the result is empty; make one with subgroups")
 	}
@@ -218,7 +220,9 @@ func Check(a *Analysis) error {
 }
 
 // AdjustedP returns the adjusted p-value of one test of heterogeneity, or NaN if there is none such.
-func AdjustedP(a *Analysis, column, measure string) float64 {
+//
+//cadxlab:hide
+func (a *Analysis) AdjustedP(column, measure string) float64 {
 	for _, t := range a.Heterogeneity {
 		if t.Column == column && t.Measure == measure {
 			return t.Adjusted
@@ -228,7 +232,9 @@ func AdjustedP(a *Analysis, column, measure string) float64 {
 }
 
 // Label returns the name of a measure, after "apparent" if it is so.
-func Label(a *Analysis, measure string) string {
+//
+//cadxlab:hide
+func (a *Analysis) Label(measure string) string {
 	return roc.Labelled(measure, a.Apparent || a.ApparentAtPoint && measure != AUC)
 }
 
