@@ -331,6 +331,8 @@ func hiddenMethods() []string {
 	return []string{
 		"github.com/cadxlab/cadxlab/engine/bann.Network.Parts",
 		"github.com/cadxlab/cadxlab/engine/baseline.Description.Check",
+		"github.com/cadxlab/cadxlab/engine/calibration.Report.Check",
+		"github.com/cadxlab/cadxlab/engine/calibration.assessor.Check",
 		"github.com/cadxlab/cadxlab/engine/classify.Linear.Parts",
 		"github.com/cadxlab/cadxlab/engine/classify.Perceptron.Parts",
 		"github.com/cadxlab/cadxlab/engine/data.Dataset.WithFeatures",
@@ -362,6 +364,7 @@ func hiddenMethods() []string {
 		"github.com/cadxlab/cadxlab/engine/data.Scores.Validated",
 		"github.com/cadxlab/cadxlab/engine/data.Scores.Variants",
 		"github.com/cadxlab/cadxlab/engine/data.Scores.Derive",
+		"github.com/cadxlab/cadxlab/engine/decision.Curve.Check",
 		"github.com/cadxlab/cadxlab/engine/frame.Frame.RowsWhere",
 		"github.com/cadxlab/cadxlab/engine/frame.Frame.Take",
 		"github.com/cadxlab/cadxlab/engine/frame.Frame.Columns",
@@ -388,6 +391,12 @@ func hiddenMethods() []string {
 		"github.com/cadxlab/cadxlab/engine/roc.Curve.Jackknife",
 		"github.com/cadxlab/cadxlab/engine/roc.Curve.LeastMargin",
 		"github.com/cadxlab/cadxlab/engine/roc.Curve.LeastError",
+		"github.com/cadxlab/cadxlab/engine/roc.OperatingPoint.Check",
+		"github.com/cadxlab/cadxlab/engine/roc.OperatingPoint.Calls",
+		"github.com/cadxlab/cadxlab/engine/subgroup.Analysis.Check",
+		"github.com/cadxlab/cadxlab/engine/subgroup.Analysis.AdjustedP",
+		"github.com/cadxlab/cadxlab/engine/subgroup.Analysis.Label",
+		"github.com/cadxlab/cadxlab/engine/subgroup.Analysis.Remarks",
 		"github.com/cadxlab/cadxlab/engine/trees.Ensemble.Parts",
 	}
 }
