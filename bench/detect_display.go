@@ -130,13 +130,13 @@ func (r redisplayed) Rows(ctx context.Context, visit func([]float32)) error {
 	low, high := r.levels[int(100*r.window.low)], r.levels[int(100*r.window.high)]
 	var shown []float32
 	y := 0.0
-	return mammogram.Rows(ctx, r.films, r.index, func(row []float32) {
+	return r.films.Rows(ctx, r.index, func(row []float32) {
 		shown = shown[:0]
 		for x, stored := range row {
 			level := float64(stored)
 			dx, dy := float64(x)-r.mass.X, y-r.mass.Y
 			if depth := 1 - (dx*dx+dy*dy)/(r.mass.Radius*r.mass.Radius); depth > 0 {
-				level += r.contrast * (r.levels[90] - r.levels[10]) * depth // a dome with a soft edge
+				level += r.contrast * (r.levels[90] - r.levels[10]) * depth
 			}
 			if r.window != (window{}) {
 				share := min(max((level-low)/(high-low), 0), 1)
@@ -147,6 +147,7 @@ func (r redisplayed) Rows(ctx context.Context, visit func([]float32)) error {
 		visit(shown)
 		y++
 	})
+
 }
 
 func init() { register(displayWorkloads) }

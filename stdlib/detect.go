@@ -69,7 +69,8 @@ func plotFiltered(_ context.Context, f *detect.Filtered) (*figure.Chart, error) 
 	if err != nil {
 		return nil, err
 	}
-	layers := slices.Concat([]figure.Layer{figure.Image{Picture: picture, Scale: step}}, truthLayers(f.Image.Film), markLayers(f.Image.Film, f.Marks))
+	under := figure.Image{Picture: picture, Scale: step, Aspect: f.Image.PixelAspect()}
+	layers := slices.Concat([]figure.Layer{under}, truthLayers(f.Image.Film), markLayers(f.Image.Film, f.Marks))
 	return &figure.Chart{Title: f.Image.Name + ", " + f.Method, Layers: layers}, nil
 }
 
@@ -101,7 +102,7 @@ func plotSegment(_ context.Context, s *detect.Segment) (*figure.Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	chart := &figure.Chart{Title: s.Method, Layers: []figure.Layer{figure.Image{Picture: picture}}}
+	chart := &figure.Chart{Title: s.Method, Layers: []figure.Layer{figure.Image{Picture: picture, Aspect: s.Image.PixelAspect()}}}
 	draw := func(outline []mammogram.Point, color string) {
 		moved := make([]mammogram.Point, len(outline))
 		for k, p := range outline {

@@ -17,7 +17,7 @@ import (
 //
 //cadxlab:plot
 func plotFROC(_ context.Context, c *froc.Curve) (*figure.Chart, error) {
-	if err := froc.Check(c); err != nil {
+	if err := c.Check(); err != nil {
 		return nil, err
 	}
 	chart := &figure.Chart{
@@ -31,7 +31,7 @@ func plotFROC(_ context.Context, c *froc.Curve) (*figure.Chart, error) {
 	if c.By == "case" && len(c.LLF) > 0 {
 		found, all = int(math.Round(c.LLF[len(c.LLF)-1]*float64(c.PositiveCases))), c.PositiveCases
 	}
-	label := froc.Labelled(c, cmp.Or(c.Name, fmt.Sprintf("%d of %d %ss found", found, all, c.By)))
+	label := c.Labelled(cmp.Or(c.Name, fmt.Sprintf("%d of %d %ss found", found, all, c.By)))
 	const fewPoints = 12 // ratings, whose points matter singly
 	chart.Layers = append(chart.Layers, figure.Line{X: c.NLF, Y: c.LLF, Markers: len(c.NLF) <= fewPoints, Style: figure.Style{Series: 1, Label: label}})
 	return chart, nil
@@ -64,7 +64,7 @@ func showFROC(ctx context.Context, c *froc.Curve) (view.Page, error) {
 	if c.MaxMarks > 0 {
 		figures = append(figures, [2]string{"most marks per image", strconv.Itoa(c.MaxMarks)})
 	}
-	page := view.Page{view.Heading(froc.Labelled(c, "FROC curve")), view.Chart(chart), figures, estimates,
+	page := view.Page{view.Heading(c.Labelled("FROC curve")), view.Chart(chart), figures, estimates,
 		view.Note("The intervals resample patients, and take the detector as fixed.")}
 	for _, note := range c.Notes {
 		page = append(page, view.Note(note))

@@ -60,7 +60,7 @@ func markLayers(film mammogram.Film, marks []mammogram.Mark) (layers []figure.La
 
 // filmChart draws image i with its truth, under any further layers.
 func filmChart(ctx context.Context, films *mammogram.Films, i, side int, over ...figure.Layer) (*figure.Chart, error) {
-	small, err := mammogram.ThumbnailOf(ctx, films, i, side)
+	small, err := films.Thumbnail(ctx, i, side)
 	if err != nil {
 		return nil, err
 	}
@@ -68,8 +68,9 @@ func filmChart(ctx context.Context, films *mammogram.Films, i, side int, over ..
 	if err != nil {
 		return nil, err
 	}
-	film := mammogram.FilmAt(films, i)
-	layers := slices.Concat([]figure.Layer{figure.Image{Picture: picture, Scale: small.Scale}}, truthLayers(film), over)
+	film := films.FilmAt(i)
+	under := figure.Image{Picture: picture, Scale: small.Scale, Aspect: film.PixelAspect()}
+	layers := slices.Concat([]figure.Layer{under}, truthLayers(film), over)
 	return &figure.Chart{Title: film.Name, Layers: layers}, nil
 }
 
@@ -95,7 +96,7 @@ func filmPanels(ctx context.Context, films *mammogram.Films, marks [][]mammogram
 		if marks == nil {
 			return filmChart(ctx, films, order[k], side)
 		}
-		return filmChart(ctx, films, order[k], side, markLayers(mammogram.FilmAt(films, order[k]), marks[order[k]])...)
+		return filmChart(ctx, films, order[k], side, markLayers(films.FilmAt(order[k]), marks[order[k]])...)
 	})
 	if err != nil {
 		return nil, err
@@ -126,7 +127,7 @@ func showImage(ctx context.Context, image *mammogram.Image) (view.Page, error) {
 
 //cadxlab:plot
 func plotFilms(ctx context.Context, films *mammogram.Films) (*figure.Chart, error) {
-	if err := mammogram.CheckFilms(films); err != nil {
+	if err := films.Check(); err != nil {
 		return nil, err
 	}
 	return filmPanels(ctx, films, nil, cmp.Compare)
@@ -168,7 +169,7 @@ func filmsOrWhyNot(chart *figure.Chart, err error) view.Block {
 
 //cadxlab:show
 func showFilms(ctx context.Context, films *mammogram.Films) (view.Page, error) {
-	if err := mammogram.CheckFilms(films); err != nil {
+	if err := films.Check(); err != nil {
 		return nil, err
 	}
 	var sizes []float64
@@ -203,7 +204,7 @@ func saveFilms(ctx context.Context, path string, films *mammogram.Films) error {
 
 //cadxlab:plot
 func plotMarks(ctx context.Context, m *mammogram.Marks) (*figure.Chart, error) {
-	if err := mammogram.CheckMarks(m); err != nil {
+	if err := m.Check(); err != nil {
 		return nil, err
 	}
 	return filmPanels(ctx, m.Films, m.ByImage, func(i, j int) int {
@@ -232,7 +233,7 @@ func showMarks(ctx context.Context, m *mammogram.Marks) (view.Page, error) {
 		legend += "These images have the highest scores; Select shows others. "
 	}
 	heading, notes := cmp.Or(m.Name, "Marks"), slices.Clone(m.Notes)
-	if apparent, mixed := mammogram.Apparent(m); apparent {
+	if apparent, mixed := m.Apparent(); apparent {
 		heading, notes = heading+" (apparent)", append(notes, mammogram.ApparentNote)
 	} else if mixed != nil {
 		notes = append(notes, "These marks cannot be scored: "+mixed.Error()+".")
@@ -251,7 +252,7 @@ func saveMarks(ctx context.Context, path string, m *mammogram.Marks) error {
 	if strings.EqualFold(filepath.Ext(path), ".json") {
 		return mammogram.SaveCOCO(path, m)
 	}
-	table, err := mammogram.WholeTable(m)
+	table, err := m.WholeTable()
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func closeUpWindow(film mammogram.Film, place mammogram.Lesion) image.Rectangle 
 	if place.Radius*radii > side {
 		side = place.Radius * radii
 	}
-	w, h := min(int(math.Ceil(side)), film.Width), min(int(math.Ceil(side)), film.Height)
+	w, h := min(int(math.Ceil(side)), film.Width), min(int(math.Ceil(side/film.PixelAspect())), film.Height)
 	left := min(max(int(place.X)-w/2, 0), film.Width-w)
 	top := min(max(int(place.Y)-h/2, 0), film.Height-h)
 	return image.Rect(left, top, left+w, top+h)
@@ -36,9 +36,9 @@ func closeUpWindow(film mammogram.Film, place mammogram.Lesion) image.Rectangle 
 // closeUp draws an item at the contrast of its own surroundings. Its score is in the title,
 // where no tissue lies behind it.
 func closeUp(ctx context.Context, films *mammogram.Films, item froc.Item) (*figure.Chart, error) {
-	film := mammogram.FilmAt(films, item.Image)
+	film := films.FilmAt(item.Image)
 	window := closeUpWindow(film, item.Place())
-	crops, err := mammogram.CropsOf(ctx, films, item.Image, []image.Rectangle{window})
+	crops, err := films.Crops(ctx, item.Image, []image.Rectangle{window})
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func closeUp(ctx context.Context, films *mammogram.Films, item froc.Item) (*figu
 	if err != nil {
 		return nil, err
 	}
-	chart := &figure.Chart{Layers: []figure.Layer{figure.Image{Picture: picture}}}
+	chart := &figure.Chart{Layers: []figure.Layer{figure.Image{Picture: picture, Aspect: film.PixelAspect()}}}
 	draw := func(points []mammogram.Point, style figure.Style) {
 		moved := make([]mammogram.Point, len(points))
 		for k, p := range points {
@@ -109,14 +109,14 @@ func reviewTitle(r *froc.Review, title string) string {
 //
 //cadxlab:plot
 func plotReview(ctx context.Context, r *froc.Review) (*figure.Chart, error) {
-	if err := froc.CheckReview(r); err != nil {
+	if err := r.Check(); err != nil {
 		return nil, err
 	}
 	var films *mammogram.Films
 	var items []froc.Item
 	for outcome := range froc.FalseMark + 1 {
 		var shown []froc.Item
-		films, shown, _ = froc.Gallery(r, outcome)
+		films, shown, _ = r.Gallery(outcome)
 		items = append(items, shown[:min(len(shown), closeUpColumns)]...)
 	}
 	return gallery(ctx, films, items, reviewTitle(r, "Misses (dashed), hits (blue) and false marks (red)"))
@@ -124,13 +124,13 @@ func plotReview(ctx context.Context, r *froc.Review) (*figure.Chart, error) {
 
 //cadxlab:show
 func showReview(ctx context.Context, r *froc.Review) (view.Page, error) {
-	if err := froc.CheckReview(r); err != nil {
+	if err := r.Check(); err != nil {
 		return nil, err
 	}
 	figures := view.Figures{{"Lowest score that counts", view.Number(r.Threshold)}, {"A hit", r.Hit}}
 	var galleries view.Page
 	for outcome, kind := range []string{froc.Missed: "Missed", froc.Hit: "Hits", froc.FalseMark: "False marks"} {
-		films, shown, all := froc.Gallery(r, froc.Outcome(outcome))
+		films, shown, all := r.Gallery(froc.Outcome(outcome))
 		if figures = append(figures, [2]string{kind, strconv.Itoa(all)}); all > 0 {
 			title := reviewTitle(r, fmt.Sprintf("%s: %d of %d", kind, len(shown), all))
 			galleries = append(galleries, filmsOrWhyNot(gallery(ctx, films, shown, title)))

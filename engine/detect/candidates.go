@@ -79,10 +79,10 @@ func (c *Candidates) Names() []string { return slices.Clone(c.names) }
 
 // Split divides the patients exactly as the films' own Split does.
 func (c *Candidates) Split(fraction float64, seed int) (first, second *Candidates, err error) {
-	if err := mammogram.CheckFilms(c.films); err != nil {
+	if err := c.films.Check(); err != nil {
 		return nil, nil, err
 	}
-	a, b, err := mammogram.CasesOf(c.films).Split(fraction, seed)
+	a, b, err := c.films.Cases().Split(fraction, seed)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -90,7 +90,7 @@ func (c *Candidates) Split(fraction float64, seed int) (first, second *Candidate
 }
 
 func (c *Candidates) subset(images []int) *Candidates {
-	part := &Candidates{search: c.search, names: c.names, films: mammogram.Subset(c.films, images)}
+	part := &Candidates{search: c.search, names: c.names, films: c.films.Subset(images)}
 	for _, i := range images {
 		part.results = append(part.results, c.results[i])
 	}
@@ -136,7 +136,7 @@ type example struct {
 // examples labels the candidates. One that is neither true nor plainly false is
 // passed over: a second one on a lesion, a poor outline, or one on another finding.
 func (c *Candidates) examples() ([]example, error) {
-	if err := mammogram.CheckFilms(c.films); err != nil {
+	if err := c.films.Check(); err != nil {
 		return nil, err
 	}
 	if !c.films.HasTruth() {
@@ -145,7 +145,7 @@ func (c *Candidates) examples() ([]example, error) {
 	const trueOverlap = 0.2
 	var examples []example
 	for i, r := range c.results {
-		film := mammogram.FilmAt(c.films, i)
+		film := c.films.FilmAt(i)
 		claimed := make([]bool, len(film.Lesions))
 		for _, one := range r.candidates {
 			onFinding, class := slices.ContainsFunc(film.Ignored, func(l mammogram.Lesion) bool { return l.Contains(one.X, one.Y) }), 0
@@ -223,7 +223,7 @@ func (c *Candidates) datasetOf(examples []example) (*data.Dataset, error) {
 	p := data.Parts{Names: c.Names(), Classes: classNames(), Kept: []data.Column{{Name: "image"}, {Name: "x"}, {Name: "y"}, {Name: "score"}}}
 	rows := make([]candidate, len(examples))
 	for k, e := range examples {
-		film := mammogram.FilmAt(c.films, e.image)
+		film := c.films.FilmAt(e.image)
 		rows[k], p.Truth, p.Case = e.candidate, append(p.Truth, e.class), append(p.Case, film.Patient)
 		p.Kept[0].Text = append(p.Kept[0].Text, film.Name)
 		for j, value := range []float64{e.X, e.Y, e.Score} {

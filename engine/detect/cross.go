@@ -40,18 +40,18 @@ func Cross(ctx context.Context, films *mammogram.Films, trainer Trainer, options
 		return nil, errors.New("marks cannot be pooled over Repeats; call crossDetect once for each Seed instead")
 	}
 	count := cmp.Or(options.Folds, min(10, films.Patients()))
-	folds, err := mammogram.CasesOf(films).Folds(count, options.Seed)
+	folds, err := films.Cases().Folds(count, options.Seed)
 	if err != nil {
 		return nil, err
 	}
 	task := parallel.Begin(ctx, "cross-validating detection", count)
 	defer task.End()
-	shared, byImage := mammogram.Remembering(films), make([][]mammogram.Mark, films.Len())
+	shared, byImage := films.Remembering(), make([][]mammogram.Mark, films.Len())
 	notes, leaked := make([][]string, count), make([]bool, count)
 	err = parallel.For(ctx, count, func(ctx context.Context, fold int) error {
 		defer task.Advance(1)
 		outside, inside := data.Partition(folds, fold)
-		marks, err := markHeldOut(ctx, trainer, mammogram.Subset(shared, outside), mammogram.Subset(shared, inside))
+		marks, err := markHeldOut(ctx, trainer, shared.Subset(outside), shared.Subset(inside))
 		if err == nil && marks.Seen != nil && !options.Apparent {
 			err = fmt.Errorf("the detector has seen the patients of %d of the held-out images, such as %s, so %w. "+
 				"Train it only on the films that the trainer is given. "+

@@ -18,7 +18,7 @@ import (
 )
 
 var testFilms = sync.OnceValue(func() *mammogram.Films {
-	return mammogram.Remembering(must(phantom.New(context.Background(), 16, 3, phantom.Options{})))
+	return must(phantom.New(context.Background(), 16, 3, phantom.Options{})).Remembering()
 })
 
 func wantError(t *testing.T, err error, parts ...string) {
@@ -98,7 +98,7 @@ func TestTheFileFormat(t *testing.T) {
 }
 
 func TestCrossKeepsPatientsOutOfTheirOwnTraining(t *testing.T) {
-	films := mammogram.Subset(testFilms(), []int{0, 1, 2, 3, 4, 5, 6, 7})
+	films := testFilms().Subset([]int{0, 1, 2, 3, 4, 5, 6, 7})
 	var mu sync.Mutex
 	trainedIn := map[string]int{}
 	trainer := func(ctx context.Context, f *mammogram.Films) (*Detector, error) {
@@ -160,14 +160,14 @@ func TestBadArguments(t *testing.T) {
 	wantError(t, err, "no images")
 	_, err = Train(t.Context(), testFilms(), Training{Features: []string{"circularty"}})
 	wantError(t, err, `"circularity"`)
-	_, err = Train(t.Context(), mammogram.Subset(testFilms(), []int{6, 7}), Training{})
+	_, err = Train(t.Context(), testFilms().Subset([]int{6, 7}), Training{})
 	wantError(t, err, "has a mass")
-	_, err = FindCandidates(t.Context(), mammogram.Subset(testFilms(), []int{0}), Options{Method: "bilateral"})
+	_, err = FindCandidates(t.Context(), testFilms().Subset([]int{0}), Options{Method: "bilateral"})
 	wantError(t, err, "Paired")
 }
 
 func TestSweepAgreesWithTheCandidates(t *testing.T) {
-	films := mammogram.Subset(testFilms(), []int{0, 1})
+	films := testFilms().Subset([]int{0, 1})
 	table := must(SweepThreshold(t.Context(), films, []float64{0.74, 0.05}, []float64{4}))
 	on := must(must(must(FindCandidates(t.Context(), films, Options{Method: "paper"})).Table()).Where("on", mammogram.OnNothing))
 	// At a very low threshold, the whole breast is one region.

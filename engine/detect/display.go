@@ -21,7 +21,7 @@ func (d display) random(purpose string, p mammogram.Fingerprint) *rand.Rand {
 // read reads image i, as if the breast were a little larger or smaller each way.
 func (d display) read(ctx context.Context, films *mammogram.Films, i int, mm float64) (picture, error) {
 	const sizes, shapes = 0.12, 0.06 // standard deviations of logarithms
-	film := mammogram.FilmAt(films, i)
+	film := films.FilmAt(i)
 	g, err := gridOf(film, mm)
 	if err != nil {
 		return picture{}, err

@@ -31,7 +31,7 @@ func processed() (image *mammogram.Image, tissueMM2 float64) {
 }
 
 func changed(image *mammogram.Image, f func(v float64) float64) *mammogram.Image {
-	image = mammogram.Clone(image)
+	image = image.Clone()
 	for k, v := range image.Pixels {
 		image.Pixels[k] = f(v)
 	}

@@ -86,12 +86,13 @@ func gridOf(film mammogram.Film, mm float64) (grid, error) {
 
 // readPicture resamples image i as it is read.
 func readPicture(ctx context.Context, films *mammogram.Films, i int, g grid) (picture, error) {
-	film, p := mammogram.FilmAt(films, i), picture{grid: g}
+	film, p := films.FilmAt(i), picture{grid: g}
 	resampler := plane.NewStretcher(film.Width, film.Height, g.across, g.down)
-	err := mammogram.Rows(ctx, films, i, func(row []float32) {
+	err := films.Rows(ctx, i, func(row []float32) {
 		p.fingerprint.Add(row)
 		resampler.Add(row)
 	})
+
 	if p.grey = resampler.Plane; g.turn.Transposed {
 		p.grey = p.grey.Transposed()
 	}

@@ -43,7 +43,7 @@ func Measure(ctx context.Context, films *mammogram.Films, options Measurement) (
 	if options.PixelMM != 0 && !(options.PixelMM >= finestMM && options.PixelMM <= coarsestMM) {
 		return nil, fmt.Errorf("PixelMM is %v, but must be from %v to %v", options.PixelMM, finestMM, coarsestMM)
 	}
-	if err := mammogram.CheckFilms(films); err != nil {
+	if err := films.Check(); err != nil {
 		return nil, err
 	}
 	if films.Masses() == 0 {
@@ -67,7 +67,7 @@ type measuredLesion struct {
 
 func measureImage(ctx context.Context, films *mammogram.Films, i int, options Measurement) ([]measuredLesion, error) {
 	const beyondMM = 16 // the surroundings that features look at, past twice the lesion's size
-	film := mammogram.FilmAt(films, i)
+	film := films.FilmAt(i)
 	if len(film.Lesions) == 0 {
 		return nil, nil
 	}
@@ -84,7 +84,7 @@ func measureImage(ctx context.Context, films *mammogram.Films, i int, options Me
 			return nil, fmt.Errorf("a lesion of %s lies outside it", film.Name)
 		}
 	}
-	crops, err := mammogram.CropsOf(ctx, films, i, windows)
+	crops, err := films.Crops(ctx, i, windows)
 	if err != nil {
 		return nil, err
 	}

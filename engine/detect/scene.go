@@ -33,7 +33,7 @@ const farMM = 200
 
 // readScene reads image i for a search.
 func (c search) readScene(ctx context.Context, films *mammogram.Films, i int) (*scene, error) {
-	film := mammogram.FilmAt(films, i)
+	film := films.FilmAt(i)
 	whole, err := c.display.read(ctx, films, i, c.pixelMM())
 	if err != nil {
 		return nil, err

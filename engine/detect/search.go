@@ -154,10 +154,10 @@ func (c search) bandPass(s *scene) *pass {
 func (c search) subtractOpposite(ctx context.Context, films *mammogram.Films, i int,
 	s *scene,
 ) (plane.Plane, grid, error) {
-	j, found := mammogram.Opposite(films, i)
+	j, found := films.Opposite(i)
 	if !found {
 		return plane.Plane{}, grid{}, fmt.Errorf("%s has no single image of the other breast, of the same patient, "+
-			"study and view; films.Paired() keeps those that do", mammogram.FilmAt(films, i).Name)
+			"study and view; films.Paired() keeps those that do", films.FilmAt(i).Name)
 	}
 	other, err := c.readScene(ctx, films, j)
 	if err != nil {
@@ -230,8 +230,8 @@ type findKey struct {
 func (c search) find(ctx context.Context, films *mammogram.Films, i int, all bool) (result, error) {
 	key := findKey{search: c, all: all}
 	if c.Method == methodBilateral { // whose result depends on the other image
-		j, _ := mammogram.Opposite(films, i)
-		key.other = mammogram.FilmAt(films, j).Name
+		j, _ := films.Opposite(i)
+		key.other = films.FilmAt(j).Name
 	}
 	return mammogram.Remember(films, i, key, func() (result, error) {
 		p, err := c.start(ctx, films, i)
@@ -252,7 +252,7 @@ const pixelsInFlight = 200_000_000
 // eachImage runs work on every image. It goes on past one that fails, so that
 // its error names them all.
 func eachImage[T any](ctx context.Context, films *mammogram.Films, label string, work func(ctx context.Context, i int) (T, error)) ([]T, error) {
-	if err := mammogram.CheckFilms(films); err != nil {
+	if err := films.Check(); err != nil {
 		return nil, err
 	}
 	task := parallel.Begin(ctx, label, films.Len())
@@ -260,7 +260,7 @@ func eachImage[T any](ctx context.Context, films *mammogram.Films, label string,
 	results, faults := make([]T, films.Len()), make([]error, films.Len())
 	inFlight := semaphore.NewWeighted(pixelsInFlight)
 	err := parallel.For(ctx, films.Len(), func(ctx context.Context, i int) error {
-		film := mammogram.FilmAt(films, i)
+		film := films.FilmAt(i)
 		pixels := min(int64(film.Width*film.Height), pixelsInFlight)
 		if err := inFlight.Acquire(ctx, pixels); err != nil {
 			return err

@@ -22,11 +22,11 @@ func quickTraining() Training {
 // The even images are the left breasts of the patients whose right ones are odd.
 func TestADetectorKnowsItsPatients(t *testing.T) {
 	films, path := testFilms(), filepath.Join(t.TempDir(), "detector.json")
-	if err := Save(path, must(Train(t.Context(), mammogram.Subset(films, []int{0, 2, 4}), quickTraining()))); err != nil {
+	if err := Save(path, must(Train(t.Context(), films.Subset([]int{0, 2, 4}), quickTraining()))); err != nil {
 		t.Fatal(err)
 	}
 	d := must(Load(t.Context(), path))
-	marks := must(Detect(t.Context(), mammogram.Subset(films, []int{1, 3, 8, 9}), Options{Detector: d}))
+	marks := must(Detect(t.Context(), films.Subset([]int{1, 3, 8, 9}), Options{Detector: d}))
 	if want := []string{films.Names()[1], films.Names()[3]}; !slices.Equal(marks.Seen, want) {
 		t.Errorf("seen: %v, want %v", marks.Seen, want)
 	}
@@ -47,7 +47,7 @@ func TestADetectorKnowsItsPatients(t *testing.T) {
 		t.Errorf("a renamed training image gives %v", got)
 	}
 
-	rights := mammogram.Subset(films, []int{1, 3, 5, 9, 11})
+	rights := films.Subset([]int{1, 3, 5, 9, 11})
 	fixed := func(context.Context, *mammogram.Films) (*Detector, error) { return d, nil }
 	if _, err := Cross(t.Context(), rights, fixed, validate.CV{Folds: 2}); !errors.Is(err, data.ErrLeak) {
 		t.Errorf("folds of the other breasts give %v", err)
@@ -60,7 +60,7 @@ func TestADetectorKnowsItsPatients(t *testing.T) {
 }
 
 func TestAClassifierOfCandidatesKnowsItsPatients(t *testing.T) {
-	found := must(FindCandidates(t.Context(), mammogram.Subset(testFilms(), []int{0, 1, 2, 3, 4, 5, 6, 7}), Options{}))
+	found := must(FindCandidates(t.Context(), testFilms().Subset([]int{0, 1, 2, 3, 4, 5, 6, 7}), Options{}))
 	fit, held := found.subset([]int{0, 1, 2, 3, 6, 7}), found.subset([]int{4, 5})
 	lda := must(classify.TrainLDA(t.Context(), must(must(fit.Dataset()).Select("band_index", "conspicuity"))))
 	for c, want := range map[*Candidates]int{fit: 6, held: 0, found: 6} {

@@ -72,7 +72,7 @@ func SegmentLesion(ctx context.Context, image *mammogram.Image, x, y float64, op
 		return nil, err
 	}
 	s := p.segment(mammogram.Point{X: x, Y: y}, options)
-	s.Image = mammogram.Clone(image)
+	s.Image = image.Clone()
 	return s, nil
 }
 
@@ -211,7 +211,7 @@ func SegmentLesions(ctx context.Context, films *mammogram.Films, options Segment
 		if err != nil {
 			return nil, err
 		}
-		film := mammogram.FilmAt(films, i)
+		film := films.FilmAt(i)
 		width, height := film.PixelSize()
 		for _, lesion := range film.Lesions {
 			s := p.segment(mammogram.Point{X: lesion.X, Y: lesion.Y}, options)

@@ -23,7 +23,7 @@ func shapeOf(outline []mammogram.Point) shape {
 		box = box.Union(image.Rect(x, y, x+2, y+2))
 	}
 	s := shape{plane.NewMask(box.Dx(), box.Dy()), box.Min.X, box.Min.Y}
-	for x, y := range mammogram.Pixels(mammogram.Fill(outline)) {
+	for x, y := range mammogram.Fill(outline).Positions() {
 		s.V[(y-s.top)*s.W+x-s.left] = true
 	}
 	return s

@@ -85,11 +85,11 @@ func score(ctx context.Context, classifier data.Classifier, names []string, foun
 
 // finalMarks keeps the highest of each image's shortlist, and gathers their notes.
 func finalMarks(ctx context.Context, films *mammogram.Films, images []shortlist, limit int) (*mammogram.Marks, error) {
-	views, breasts := mammogram.Partners(films)
+	views, breasts := films.Partners()
 	byImage, err := parallel.Map(ctx, len(images), func(_ context.Context, i int) ([]mammogram.Mark, error) {
 		marks := slices.Clone(images[i].marks)
 		if images[i].sites != nil {
-			for k, score := range inContext(images, i, views[i], breasts[i], mammogram.FilmAt(films, i).View == "CC") {
+			for k, score := range inContext(images, i, views[i], breasts[i], films.FilmAt(i).View == "CC") {
 				marks[k].Score = score
 			}
 		}

@@ -43,7 +43,7 @@ func SegmentBreast(ctx context.Context, image *mammogram.Image) (*Breast, error)
 	a, pixel := s.anatomy, s.coarse.mm*s.coarse.mm
 	muscle := plane.MaskOf(a.breast.W, a.breast.H, func(i int) bool { return a.breast.V[i] && s.muscle.V[i] < 0 })
 	b := &Breast{
-		Image: mammogram.Clone(image), Outline: s.coarse.outline(a.breast), Muscle: s.coarse.outline(muscle),
+		Image: image.Clone(), Outline: s.coarse.outline(a.breast), Muscle: s.coarse.outline(muscle),
 		ChestWall: "right",
 		AreaMM2:   float64(a.breast.Count()) * pixel, MuscleMM2: float64(muscle.Count()) * pixel,
 		Air: a.air, Tissue: a.tissue,
@@ -149,7 +149,7 @@ func (c search) filter(ctx context.Context, images ...*mammogram.Image) (*Filter
 		index = index.Transposed()
 	}
 	f := &Filtered{
-		Image: mammogram.Clone(images[0]), Method: c.Method, Threshold: c.Threshold, Width: index.W, Height: index.H,
+		Image: images[0].Clone(), Method: c.Method, Threshold: c.Threshold, Width: index.W, Height: index.H,
 		Values: make([]float64, len(index.V)), Corner: corner, StepMM: g.mm,
 	}
 	for i, v := range index.V {

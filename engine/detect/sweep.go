@@ -44,7 +44,7 @@ func SweepThreshold(ctx context.Context, films *mammogram.Films, thresholds, min
 		if err != nil {
 			return nil, err
 		}
-		film, counts := mammogram.FilmAt(films, i), make([]count, len(cuts))
+		film, counts := films.FilmAt(i), make([]count, len(cuts))
 		for k := range cuts {
 			missed := slices.Clone(film.Lesions)
 			for _, at := range p.regionPeaks(p.index, p.indexGrid, cuts[k], areas[k]) {

@@ -146,7 +146,7 @@ func (t Training) train(ctx context.Context, rows *data.Dataset, c search) (data
 }
 
 func checkTrainable(films *mammogram.Films) error {
-	if err := mammogram.CheckFilms(films); err != nil {
+	if err := films.Check(); err != nil {
 		return err
 	}
 	if !films.HasTruth() {

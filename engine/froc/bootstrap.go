@@ -25,7 +25,7 @@ type statistic func(values []float64, times counts)
 // Bootstrap returns the curve with a confidence band, from resampling patients.
 // The count and the seed also serve At and Summary.
 func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) {
-	if err := cmp.Or(Check(c), resample.CheckCount(count)); err != nil {
+	if err := cmp.Or(c.Check(), resample.CheckCount(count)); err != nil {
 		return nil, err
 	}
 	banded, band, end := c.clone(), &Band{}, c.end()
@@ -78,7 +78,7 @@ func (c *Curve) Summary(ctx context.Context, falseMarks ...float64) (*frame.Fram
 	}
 	measures = append(measures, "AFROC area", weightedArea)[:len(estimates)]
 	for k, measure := range measures {
-		measures[k] = Labelled(c, measure)
+		measures[k] = c.Labelled(measure)
 	}
 	var value, se, low, high []float64
 	for _, e := range estimates {
@@ -89,7 +89,7 @@ func (c *Curve) Summary(ctx context.Context, falseMarks ...float64) (*frame.Fram
 
 // Points returns the curve's points as a table.
 func (c *Curve) Points() (*frame.Frame, error) {
-	if err := Check(c); err != nil {
+	if err := c.Check(); err != nil {
 		return nil, err
 	}
 	nlf, llf, thresholds := c.sample.points()

@@ -58,7 +58,7 @@ func TestTablesOfBoxesAndCircles(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "marks.csv")
 	marks.Seen = []string{"a", "b"}
-	if err := frame.Save(t.Context(), path, must(mammogram.WholeTable(marks))); err != nil {
+	if err := frame.Save(t.Context(), path, must(marks.WholeTable())); err != nil {
 		t.Fatal(err)
 	}
 	again := must(LoadMarks(t.Context(), path, films, MarkTable{}))

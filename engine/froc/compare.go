@@ -23,7 +23,7 @@ func Compare(ctx context.Context, a, b *Curve, options roc.Comparison) (*roc.Dif
 	pairing, errPairing := suggest.Choose("Pairing", options.Pairing, "paired", "unpaired")
 	_, errMethod := suggest.Choose("Method for FROC curves", options.Method, "bootstrap")
 	_, errTest := roc.Test(0, 0, 0, 1, options)
-	if err := errors.Join(cmp.Or(checkRates(a, options.At), Check(b)), errPairing, errMethod, errTest); err != nil {
+	if err := errors.Join(cmp.Or(checkRates(a, options.At), b.Check()), errPairing, errMethod, errTest); err != nil {
 		return nil, err
 	}
 	if err := checkAlike(a, b, options); err != nil {
@@ -54,7 +54,7 @@ func Compare(ctx context.Context, a, b *Curve, options roc.Comparison) (*roc.Dif
 	}
 	d.Apparent, d.Paired = a.Apparent || b.Apparent, pairing == "paired"
 	d.Measure = roc.Labelled(measure, d.Apparent)
-	d.Names = [2]string{Labelled(a, a.Name), Labelled(b, b.Name)}
+	d.Names = [2]string{a.Labelled(a.Name), b.Labelled(b.Name)}
 	d.Notes = results.AddNotes(d.Notes, slices.Concat(a.Notes, b.Notes)...)
 	d.Method = fmt.Sprintf("bootstrap by case, %d resamples", cmp.Or(options.Count, resample.DefaultCount))
 	for k, c := range []*Curve{a, b} {

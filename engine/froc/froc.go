@@ -172,7 +172,9 @@ func (c *Curve) clone() *Curve {
 }
 
 // Labelled adds "(apparent)" to a label for the curve, if it is.
-func Labelled(c *Curve, label string) string {
+//
+//cadxlab:hide
+func (c *Curve) Labelled(label string) string {
 	if c.Apparent {
 		return strings.TrimSpace(label + " (apparent)")
 	}
@@ -180,7 +182,9 @@ func Labelled(c *Curve, label string) string {
 }
 
 // Check reports an error if c was not made by New.
-func Check(c *Curve) error {
+//
+//cadxlab:hide
+func (c *Curve) Check() error {
 	if c == nil || c.sample == nil {
 		return errors.New("the FROC curve is empty; make one with froc")
 	}
@@ -193,7 +197,7 @@ func checkRates(c *Curve, rates ...float64) error {
 			return fmt.Errorf("the number of false marks per image is %v, but must be 0 or more", rate)
 		}
 	}
-	return Check(c)
+	return c.Check()
 }
 
 // Sensitivity returns the fraction found at a number of false marks per image. It
@@ -222,7 +226,7 @@ func (c *Curve) MeanSensitivity(falseMarks ...float64) (float64, error) {
 // FalseMarksAt returns the fewest false marks per image at which the curve reaches
 // a sensitivity, or +Inf if it never does.
 func (c *Curve) FalseMarksAt(sensitivity float64) (float64, error) {
-	if err := Check(c); err != nil {
+	if err := c.Check(); err != nil {
 		return 0, err
 	}
 	if !(sensitivity >= 0 && sensitivity <= 1) {
@@ -241,7 +245,7 @@ func (c *Curve) FalseMarksAt(sensitivity float64) (float64, error) {
 
 // Named returns the same curve under a name, for legends and tables.
 func (c *Curve) Named(name string) (*Curve, error) {
-	if err := Check(c); err != nil {
+	if err := c.Check(); err != nil {
 		return nil, err
 	}
 	named := c.clone()
@@ -251,9 +255,9 @@ func (c *Curve) Named(name string) (*Curve, error) {
 
 // String gives the curve's end and what it was made from.
 func (c *Curve) String() string {
-	if Check(c) != nil {
+	if c.Check() != nil {
 		return "empty FROC curve"
 	}
 	return fmt.Sprintf("%s: %d of %d lesions found, with %d false marks on %d images of %d cases",
-		Labelled(c, "FROC curve"), c.Found, c.Lesions, c.FalseMarks, c.Images, c.Cases)
+		c.Labelled("FROC curve"), c.Found, c.Lesions, c.FalseMarks, c.Images, c.Cases)
 }

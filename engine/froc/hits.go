@@ -83,13 +83,13 @@ func scoreOf(m mammogram.Mark) float64 { return m.Score }
 // checkScorable refuses marks that cannot be judged. It returns whether figures
 // from them are apparent, and the notes that go with any such figures.
 func checkScorable(marks *mammogram.Marks) (apparent bool, notes []string, err error) {
-	if err := mammogram.CheckMarks(marks); err != nil {
+	if err := marks.Check(); err != nil {
 		return false, nil, err
 	}
 	if !marks.Films.HasTruth() {
 		return false, nil, errors.New("the images have no truth, so no mark can be judged; give loadImages a Truth")
 	}
-	if apparent, err = mammogram.Apparent(marks); apparent {
+	if apparent, err = marks.Apparent(); apparent {
 		notes = append(notes, mammogram.ApparentNote)
 	}
 	notes = append(notes, marks.Notes...)

@@ -50,7 +50,7 @@ type MarkTable struct {
 //
 //cadxlab:verb loadMarks
 func LoadMarks(ctx context.Context, path string, films *mammogram.Films, options MarkTable) (*mammogram.Marks, error) {
-	if err := mammogram.CheckFilms(films); err != nil {
+	if err := films.Check(); err != nil {
 		return nil, err
 	}
 	results := mammogram.Results{Classes: options.Classes, SkipOthers: options.SkipOthers, MaxMarks: options.MaxMarks}

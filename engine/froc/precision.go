@@ -41,7 +41,7 @@ const (
 //cadxlab:verb averagePrecision
 func AveragePrecision(ctx context.Context, marked mammogram.Marked) (*Precision, error) {
 	if marked == nil {
-		return nil, mammogram.CheckMarks(nil)
+		return nil, mammogram.ErrNoMarks
 	}
 	marks := marked.AllMarks()
 	apparent, notes, err := checkScorable(marks)
@@ -80,7 +80,7 @@ const anyClass = "\x00"
 func classesToScore(marks *mammogram.Marks) ([]string, error) {
 	ofLesions, ofMarks := map[string]bool{}, map[string]bool{}
 	for i, onImage := range marks.ByImage {
-		film := mammogram.FilmAt(marks.Films, i)
+		film := marks.Films.FilmAt(i)
 		if err := (rule{kind: hitOverlap}).check(&film, onImage); err != nil {
 			return nil, fmt.Errorf("a mark on %s has no box or outline; give loadMarks boxes or a Radius", film.Name)
 		}
@@ -117,8 +117,8 @@ type outcome struct {
 func averagePrecisionAt(marks *mammogram.Marks, class string, overlap float64) (mean, recall float64) {
 	var outcomes []outcome
 	lesions := 0
-	for _, i := range mammogram.InCOCOOrder(marks.Films) {
-		film := mammogram.FilmAt(marks.Films, i)
+	for _, i := range marks.Films.InCOCOOrder() {
+		film := marks.Films.FilmAt(i)
 		free, crowds := boxesOf(film.Lesions, class), boxesOf(film.Ignored, class)
 		lesions += len(free)
 		ofClass := slices.DeleteFunc(slices.Clone(marks.ByImage[i]), func(m mammogram.Mark) bool {
@@ -157,7 +157,7 @@ func averagePrecisionAt(marks *mammogram.Marks, class string, overlap float64) (
 // boxesOf passes over findings of classes that were not chosen, of which COCO knows nothing.
 func boxesOf(findings []mammogram.Lesion, class string) (boxes []mammogram.Box) {
 	for _, l := range findings {
-		if !mammogram.OfOtherClass(l) && (class == anyClass || l.Kind == class) {
+		if !l.OfOtherClass() && (class == anyClass || l.Kind == class) {
 			boxes = append(boxes, l.Box())
 		}
 	}

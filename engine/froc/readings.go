@@ -22,7 +22,9 @@ type Target struct {
 }
 
 // Readings returns a reader study's readings, each with the cases that were read in it.
-func Readings(r *Ratings) ([]Reading, error) {
+//
+//cadxlab:hide
+func (r *Ratings) Readings() ([]Reading, error) {
 	if err := r.check(); err != nil {
 		return nil, err
 	}

@@ -83,7 +83,7 @@ func (item Item) score() float64 {
 func NewReview(ctx context.Context, marked mammogram.Marked, options ReviewOptions) (*Review, error) {
 	const usualCount, mostCount = 8, 48
 	if marked == nil {
-		return nil, mammogram.CheckMarks(nil)
+		return nil, mammogram.ErrNoMarks
 	}
 	counting := Options{Hit: options.Hit, Overlap: options.Overlap, DistanceMM: options.DistanceMM}
 	at := option.Or(options.At, math.Inf(1))
@@ -121,7 +121,7 @@ func NewReview(ctx context.Context, marked mammogram.Marked, options ReviewOptio
 
 // sort adds the items of image i.
 func (r *Review) sort(hitRule rule, i int, marks []mammogram.Mark) {
-	film := mammogram.FilmAt(r.films, i)
+	film := r.films.FilmAt(i)
 	bestOf, falseMarks := hitRule.match(&film, marks)
 	nearer := func(a, b float64) float64 { return -higher(-a, -b) }
 	for k, lesion := range film.Lesions {
@@ -154,11 +154,11 @@ func (r *Review) tabulate(items []Item, withOutcome bool) (*frame.Frame, error) 
 	var outcomes, images, patients, kinds, severities []string
 	var xs, ys, diameters, scores, nearest []float64
 	for _, item := range items {
-		film, place := mammogram.FilmAt(r.films, item.Image), item.Place()
+		film, place := r.films.FilmAt(item.Image), item.Place()
 		outcomes = append(outcomes, item.Outcome.String())
 		images, patients = append(images, film.Name), append(patients, film.Patient)
 		xs, ys = append(xs, place.X), append(ys, place.Y)
-		diameters = append(diameters, mammogram.DiameterMM(film, math.Pi*place.Radius*place.Radius))
+		diameters = append(diameters, film.DiameterMM(math.Pi*place.Radius*place.Radius))
 		kinds, severities = append(kinds, place.Kind), append(severities, place.Severity)
 		scores, nearest = append(scores, item.score()), append(nearest, item.nearestMM)
 	}
@@ -189,8 +189,10 @@ func (item Item) Place() mammogram.Lesion {
 	return mammogram.Lesion{X: item.Mark.X, Y: item.Mark.Y, Radius: radius, Kind: item.Mark.Kind}
 }
 
-// CheckReview reports an error if r was not made by NewReview.
-func CheckReview(r *Review) error {
+// Check reports an error if r was not made by NewReview.
+//
+//cadxlab:hide
+func (r *Review) Check() error {
 	if r == nil || r.films == nil {
 		return errors.New("the review is empty; make one with review")
 	}
@@ -199,7 +201,7 @@ func CheckReview(r *Review) error {
 
 // Table lists the misses, the hits and the false marks together, with the outcome of each.
 func (r *Review) Table() (*frame.Frame, error) {
-	if err := CheckReview(r); err != nil {
+	if err := r.Check(); err != nil {
 		return nil, err
 	}
 	return r.tabulate(slices.Concat(r.items[:]...), true)
@@ -207,7 +209,9 @@ func (r *Review) Table() (*frame.Frame, error) {
 
 // Gallery returns the films, the items of one outcome that are to be shown, which are
 // read-only, and how many there are in all.
-func Gallery(r *Review, outcome Outcome) (films *mammogram.Films, shown []Item, all int) {
+//
+//cadxlab:hide
+func (r *Review) Gallery(outcome Outcome) (films *mammogram.Films, shown []Item, all int) {
 	items := r.items[outcome]
 	return r.films, items[:min(len(items), r.count)], len(items)
 }

@@ -18,7 +18,7 @@ func Tabulate(ctx context.Context, curves []*Curve) (*frame.Frame, error) {
 	names = append(names, weightedArea)
 	summaries := make([]frame.CurveSummary, len(curves))
 	for i, c := range curves {
-		if err := Check(c); err != nil {
+		if err := c.Check(); err != nil {
 			return nil, err
 		}
 		estimates, err := c.estimate(ctx, rates, false)
@@ -30,7 +30,7 @@ func Tabulate(ctx context.Context, curves []*Curve) (*frame.Frame, error) {
 			row = append(row, e.Value, e.Low, e.High)
 		}
 		summaries[i] = frame.CurveSummary{
-			Name:    Labelled(c, cmp.Or(c.Name, fmt.Sprint("curve ", i+1))),
+			Name:    c.Labelled(cmp.Or(c.Name, fmt.Sprint("curve ", i+1))),
 			Figures: append(row, c.WeightedAFROC), Notes: c.Notes,
 			Method: fmt.Sprintf("by %s; %.4g%% intervals; a hit: %s", c.By, 100*c.Level, c.Hit),
 		}

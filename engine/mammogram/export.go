@@ -23,7 +23,7 @@ import (
 // An image with no finding has one row without a position. If every finding is a box, it
 // has left, top, right and bottom; otherwise each is given as a circle.
 func (f *Films) Table() (*frame.Frame, error) {
-	if err := CheckFilms(f); err != nil {
+	if err := f.Check(); err != nil {
 		return nil, err
 	}
 	var rows []frame.Row
@@ -112,12 +112,13 @@ func (f *Films) export(ctx context.Context, i int, folder string) error {
 	}
 	picture, exact := image.NewGray16(image.Rect(0, 0, e.Width, e.Height)), true
 	picture.Pix = picture.Pix[:0]
-	err := Rows(ctx, f, i, func(row []float32) {
+	err := f.Rows(ctx, i, func(row []float32) {
 		for _, v := range row {
 			exact = exact && v >= 0 && v <= math.MaxUint16 && float32(uint16(v)) == v
 			picture.Pix = binary.BigEndian.AppendUint16(picture.Pix, uint16(v))
 		}
 	})
+
 	if err != nil {
 		return err
 	}
@@ -134,7 +135,7 @@ func (f *Films) export(ctx context.Context, i int, folder string) error {
 // writeMask writes the region of a film's lesion or mark k.
 func writeMask(folder string, film Film, k int, region Region) error {
 	mask := image.NewGray(image.Rect(0, 0, film.Width, film.Height))
-	for x, y := range Pixels(region) {
+	for x, y := range region.Positions() {
 		if image.Pt(x, y).In(mask.Rect) {
 			mask.Pix[y*mask.Stride+x] = math.MaxUint8
 		}
@@ -147,7 +148,7 @@ func writeMask(folder string, film Film, k int, region Region) error {
 //
 //	detect(phantoms(2, 1)).Export(tempFile("marked"))
 func (m *Marks) Export(ctx context.Context, folder string) error {
-	table, err := WholeTable(m)
+	table, err := m.WholeTable()
 	if err != nil {
 		return err
 	}

@@ -47,8 +47,10 @@ func Describe(films []Film, leftOut ...LeftOut) *Films {
 	return f
 }
 
-// CheckFilms reports an error if f holds no image.
-func CheckFilms(f *Films) error {
+// Check reports an error if f holds no image.
+//
+//cadxlab:hide
+func (f *Films) Check() error {
 	if f == nil || len(f.entries) == 0 {
 		return errors.New("there are no images; get some with loadImages or phantoms")
 	}
@@ -60,7 +62,7 @@ func (f *Films) Len() int { return len(f.entries) }
 
 // String counts the images, the patients and the masses.
 func (f *Films) String() string {
-	if CheckFilms(f) != nil {
+	if f.Check() != nil {
 		return "no images"
 	}
 	if !f.hasTruth {
@@ -101,7 +103,7 @@ func (f *Films) Names() []string {
 func (f *Films) LeftOut() []LeftOut { return slices.Clone(f.leftOut) }
 
 func (f *Films) checkIndex(i int) error {
-	if err := CheckFilms(f); err != nil {
+	if err := f.Check(); err != nil {
 		return err
 	}
 	if i < 0 || i >= len(f.entries) {
@@ -114,7 +116,7 @@ func (f *Films) checkIndex(i int) error {
 func (f *Films) Notes() []string { return slices.Clone(f.notes) }
 
 // Patients returns the number of patients.
-func (f *Films) Patients() int { return len(CasesOf(f).Class) }
+func (f *Films) Patients() int { return len(f.Cases().Class) }
 
 // Masses returns the number of lesions on all the images.
 func (f *Films) Masses() int {
@@ -125,8 +127,10 @@ func (f *Films) Masses() int {
 	return n
 }
 
-// CasesOf groups the images by patient. A patient with any lesion is of class 1.
-func CasesOf(f *Films) data.Cases {
+// Cases groups the images by patient. A patient with any lesion is of class 1.
+//
+//cadxlab:hide
+func (f *Films) Cases() data.Cases {
 	patients, truth := make([]string, f.Len()), make([]int, f.Len())
 	for i, e := range f.entries {
 		patients[i], truth[i] = e.Patient, min(len(e.Lesions), 1)
@@ -135,7 +139,9 @@ func CasesOf(f *Films) data.Cases {
 }
 
 // Subset returns the images at the given positions.
-func Subset(f *Films, positions []int) *Films {
+//
+//cadxlab:hide
+func (f *Films) Subset(positions []int) *Films {
 	part := *f
 	part.entries = make([]entry, len(positions))
 	for k, i := range positions {
@@ -149,14 +155,14 @@ func Subset(f *Films, positions []int) *Films {
 //
 //	fit, held := phantoms(8, 1).Split(0.5, 7)
 func (f *Films) Split(fraction float64, seed int) (first, second *Films, err error) {
-	if err := CheckFilms(f); err != nil {
+	if err := f.Check(); err != nil {
 		return nil, nil, err
 	}
-	a, b, err := CasesOf(f).Split(fraction, seed)
+	a, b, err := f.Cases().Split(fraction, seed)
 	if err != nil {
 		return nil, nil, err
 	}
-	return Subset(f, a), Subset(f, b), nil
+	return f.Subset(a), f.Subset(b), nil
 }
 
 // Select returns the named images, in the films' own order.
@@ -165,17 +171,17 @@ func (f *Films) Select(names ...string) (*Films, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Subset(f, positions), nil
+	return f.Subset(positions), nil
 }
 
 func (f *Films) positions(names []string) ([]int, error) {
 	if len(names) == 0 {
 		return nil, errors.New("name at least one image")
 	}
-	if err := CheckFilms(f); err != nil {
+	if err := f.Check(); err != nil {
 		return nil, err
 	}
-	find, chosen := Finder(f), map[int]bool{}
+	find, chosen := f.Finder(), map[int]bool{}
 	for _, name := range names {
 		i, err := find(name)
 		if err != nil {
@@ -194,14 +200,14 @@ func (f *Films) WithMasses() (*Films, error) {
 // Paired returns the images whose other breast is here too, in the same study and view.
 func (f *Films) Paired() (*Films, error) {
 	return f.those("has one of the same patient's other breast", func(i int) bool {
-		j, found := Opposite(f, i)
-		_, returned := Opposite(f, j)
+		j, found := f.Opposite(i)
+		_, returned := f.Opposite(j)
 		return found && returned
 	})
 }
 
 func (f *Films) those(what string, keep func(i int) bool) (*Films, error) {
-	if err := CheckFilms(f); err != nil {
+	if err := f.Check(); err != nil {
 		return nil, err
 	}
 	var positions []int
@@ -213,8 +219,10 @@ func (f *Films) those(what string, keep func(i int) bool) (*Films, error) {
 	if positions == nil {
 		return nil, errors.New("no image " + what)
 	}
-	return Subset(f, positions), nil
+	return f.Subset(positions), nil
 }
 
 // FilmAt describes image i, which must exist. Its slices are read-only.
-func FilmAt(f *Films, i int) Film { return f.entries[i].Film }
+//
+//cadxlab:hide
+func (f *Films) FilmAt(i int) Film { return f.entries[i].Film }

@@ -50,8 +50,18 @@ func (f Film) PixelSize() (width, height float64) {
 	return f.PixelMM, cmp.Or(f.PixelHeightMM, f.PixelMM)
 }
 
+// PixelAspect returns a pixel's height over its width.
+//
+//cadxlab:hide
+func (f Film) PixelAspect() float64 {
+	width, height := f.PixelSize()
+	return height / width
+}
+
 // DiameterMM returns the diameter of a circle that covers so many of a film's pixels.
-func DiameterMM(f Film, pixels float64) float64 {
+//
+//cadxlab:hide
+func (f Film) DiameterMM(pixels float64) float64 {
 	width, height := f.PixelSize()
 	return 2 * math.Sqrt(pixels*width*height/math.Pi)
 }
@@ -65,6 +75,8 @@ func (m *Image) String() string {
 }
 
 // Clone returns a copy of an image that shares nothing with it.
-func Clone(m *Image) *Image {
+//
+//cadxlab:hide
+func (m *Image) Clone() *Image {
 	return &Image{Film: entry{Film: m.Film}.describe(), Pixels: slices.Clone(m.Pixels)}
 }

@@ -52,7 +52,9 @@ const (
 )
 
 // OfOtherClass reports whether a finding is ignored only because its class was not chosen.
-func OfOtherClass(l Lesion) bool { return l.otherClass }
+//
+//cadxlab:hide
+func (l Lesion) OfOtherClass() bool { return l.otherClass }
 
 // Contains reports whether a position is inside the lesion or on its edge.
 func (l Lesion) Contains(x, y float64) bool {
@@ -129,7 +131,7 @@ func (r Region) bounds() (box image.Rectangle) {
 func (r Region) outline() []Point {
 	box := r.bounds()
 	mask := plane.NewMask(box.Dx(), box.Dy())
-	for x, y := range Pixels(r) {
+	for x, y := range r.Positions() {
 		mask.V[(y-box.Min.Y)*mask.W+x-box.Min.X] = true
 	}
 	xs, ys := mask.Largest().Outline()

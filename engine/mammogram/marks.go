@@ -47,11 +47,14 @@ type Marked interface {
 	AllMarks() *Marks
 }
 
+// ErrNoMarks is the error for marks that are nil.
+var ErrNoMarks = errors.New("the marks are nil; make them with detect or loadMarks")
+
 // NewMarks ties one slice of marks to each film. It sorts the slices in place,
 // and keeps the limit most suspicious of each, or all of them if limit is 0.
 func NewMarks(films *Films, byImage [][]Mark, limit int) (*Marks, error) {
 	m := &Marks{Films: films, ByImage: byImage, Cap: limit}
-	if err := CheckMarks(m); err != nil {
+	if err := m.Check(); err != nil {
 		return nil, err
 	}
 	for i, marks := range byImage {
@@ -63,19 +66,21 @@ func NewMarks(films *Films, byImage [][]Mark, limit int) (*Marks, error) {
 	return m, nil
 }
 
-// CheckMarks reports why m cannot be scored, if it cannot.
-func CheckMarks(m *Marks) error {
+// Check reports why m cannot be scored, if it cannot.
+//
+//cadxlab:hide
+func (m *Marks) Check() error {
 	if m == nil {
-		return errors.New("the marks are nil; make them with detect or loadMarks")
+		return ErrNoMarks
 	}
-	if err := CheckFilms(m.Films); err != nil {
+	if err := m.Films.Check(); err != nil {
 		return err
 	}
 	if len(m.ByImage) != m.Films.Len() {
 		return fmt.Errorf("there are %d images but %d lists of marks", m.Films.Len(), len(m.ByImage))
 	}
 	if m.Cap < 0 {
-		return fmt.Errorf("the most marks an image is %d, but cannot be negative", m.Cap)
+		return fmt.Errorf("the most marks per image is %d, but cannot be negative", m.Cap)
 	}
 	for i, marks := range m.ByImage {
 		for _, mark := range marks {
@@ -101,7 +106,7 @@ func (m *Marks) Len() int {
 
 // String counts the marks.
 func (m *Marks) String() string {
-	if CheckMarks(m) != nil {
+	if m.Check() != nil {
 		return "no marks"
 	}
 	return fmt.Sprintf("%d marks on %v", m.Len(), m.Films)
@@ -130,7 +135,7 @@ func (m *Marks) clone() *Marks {
 
 func (m *Marks) subset(positions []int) *Marks {
 	part := *m
-	part.Films, part.ByImage = Subset(m.Films, positions), nil
+	part.Films, part.ByImage = m.Films.Subset(positions), nil
 	for _, i := range positions {
 		part.ByImage = append(part.ByImage, m.ByImage[i])
 	}
@@ -172,7 +177,7 @@ func enclosed(outline []Point) float64 {
 
 // Select returns the marks on the named images only.
 func (m *Marks) Select(names ...string) (*Marks, error) {
-	if err := CheckMarks(m); err != nil {
+	if err := m.Check(); err != nil {
 		return nil, err
 	}
 	positions, err := m.Films.positions(names)

@@ -17,10 +17,12 @@ func (m *Marks) Table() (*frame.Frame, error) { return m.table(false) }
 // WholeTable is Table with all that reading the marks again needs: each one's outline
 // as "x y x y ...", its kind, and whether the detector had seen its image. Such an
 // image has a row even if it has no mark.
-func WholeTable(m *Marks) (*frame.Frame, error) { return m.table(true) }
+//
+//cadxlab:hide
+func (m *Marks) WholeTable() (*frame.Frame, error) { return m.table(true) }
 
 func (m *Marks) table(whole bool) (*frame.Frame, error) {
-	if err := CheckMarks(m); err != nil {
+	if err := m.Check(); err != nil {
 		return nil, err
 	}
 	var names, on, outlines, kinds []string
@@ -28,7 +30,7 @@ func (m *Marks) table(whole bool) (*frame.Frame, error) {
 	var seen []bool
 	wasSeen := m.seenSet()
 	for i, marks := range m.ByImage {
-		film := FilmAt(m.Films, i)
+		film := m.Films.FilmAt(i)
 		if whole && len(marks) == 0 && wasSeen[film.Name] {
 			marks = []Mark{{X: math.NaN(), Y: math.NaN(), Score: math.NaN()}}
 		}
@@ -36,7 +38,7 @@ func (m *Marks) table(whole bool) (*frame.Frame, error) {
 			names, seen = append(names, film.Name), append(seen, wasSeen[film.Name])
 			xs, ys = append(xs, mark.X), append(ys, mark.Y)
 			scores, kinds = append(scores, mark.Score), append(kinds, mark.Kind)
-			diameters, on = append(diameters, DiameterMM(film, enclosed(mark.Outline))), append(on, Under(film, mark))
+			diameters, on = append(diameters, film.DiameterMM(enclosed(mark.Outline))), append(on, Under(film, mark))
 			if whole {
 				outlines = append(outlines, formatOutline(mark.Outline))
 			}

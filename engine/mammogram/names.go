@@ -15,7 +15,9 @@ var ErrAmbiguous = errors.New("give its folder too")
 
 // Finder returns a function that finds an image by name as tables write it: with
 // or without its extension and folders, and in any letter case.
-func Finder(f *Films) func(name string) (int, error) { return finder(f.Names()) }
+//
+//cadxlab:hide
+func (f *Films) Finder() func(name string) (int, error) { return finder(f.Names()) }
 
 func finder(names []string) func(string) (int, error) {
 	exact, byBase := map[string]int{}, map[string][]int{}

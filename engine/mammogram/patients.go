@@ -108,7 +108,9 @@ func findings(files []*file) (n int) {
 
 // Opposite finds the one other image of the same patient, study and view that is not
 // known to be of the same side.
-func Opposite(f *Films, i int) (j int, found bool) {
+//
+//cadxlab:hide
+func (f *Films) Opposite(i int) (j int, found bool) {
 	own := &f.entries[i]
 	return f.only(i, func(e *entry) bool {
 		return e.View == own.View && e.View != imagefile.OtherView && (e.Side == "" || e.Side != own.Side)
@@ -117,19 +119,21 @@ func Opposite(f *Films, i int) (j int, found bool) {
 
 // Partners returns, for each image, the position of the same breast's other standard view,
 // and that of the other breast in the same view. Each is -1 unless there is exactly one.
-func Partners(f *Films) (otherView, otherBreast []int) {
+//
+//cadxlab:hide
+func (f *Films) Partners() (otherView, otherBreast []int) {
 	byPatient := map[string][]int{}
 	for i, e := range f.entries {
 		byPatient[e.Patient] = append(byPatient[e.Patient], i)
 	}
 	otherView, otherBreast = slices.Repeat([]int{-1}, f.Len()), slices.Repeat([]int{-1}, f.Len())
 	for _, positions := range byPatient {
-		own := Subset(f, positions)
+		own := f.Subset(positions)
 		for k, i := range positions {
 			if j, found := otherViewOf(own, k); found {
 				otherView[i] = positions[j]
 			}
-			if j, found := Opposite(own, k); found && own.entries[j].Side != "" && own.entries[k].Side != "" {
+			if j, found := own.Opposite(k); found && own.entries[j].Side != "" && own.entries[k].Side != "" {
 				otherBreast[i] = positions[j]
 			}
 		}

@@ -142,8 +142,10 @@ func (r Region) Overlap(other Region) float64 {
 	return float64(shared) / float64(r.Area()+other.Area()-shared)
 }
 
-// Pixels yields the column and row of each pixel of a region.
-func Pixels(r Region) iter.Seq2[int, int] {
+// Positions yields the column and row of each pixel of a region.
+//
+//cadxlab:hide
+func (r Region) Positions() iter.Seq2[int, int] {
 	return func(yield func(x, y int) bool) {
 		for _, s := range r.runs {
 			for x := s.left; x < s.right; x++ {

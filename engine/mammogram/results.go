@@ -213,7 +213,9 @@ func compareIDs(a, b cocoID) int {
 }
 
 // InCOCOOrder returns the films' positions in the order of their COCO IDs.
-func InCOCOOrder(f *Films) []int {
+//
+//cadxlab:hide
+func (f *Films) InCOCOOrder() []int {
 	order := make([]int, f.Len())
 	for i := range order {
 		order[i] = i

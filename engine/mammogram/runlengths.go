@@ -98,7 +98,7 @@ func encodeRuns(r Region, film Film) (json.RawMessage, error) {
 func (r Region) transposed() Region {
 	box := r.bounds()
 	mask := plane.NewMask(box.Dy(), box.Dx())
-	for x, y := range Pixels(r) {
+	for x, y := range r.Positions() {
 		mask.V[(x-box.Min.X)*mask.W+y-box.Min.Y] = true
 	}
 	box = image.Rect(box.Min.Y, box.Min.X, box.Max.Y, box.Max.X)

@@ -77,7 +77,7 @@ func writeJSON(path string, value any) error {
 // SaveCOCO writes marks as COCO's results, from which ReadCOCO restores them whole.
 // Images and classes have the numbers that the truth gives them, or else those of SaveTruth.
 func SaveCOCO(path string, m *Marks) error {
-	if err := CheckMarks(m); err != nil {
+	if err := m.Check(); err != nil {
 		return err
 	}
 	objects, categoryOf := []cocoObject{}, m.Films.categoryOf()
@@ -179,7 +179,7 @@ func (s *savedMark) mark(score float64) Mark {
 // SaveTruth writes the films' findings as COCO's annotations. One that is to be ignored
 // is a crowd, unless it has a class of its own.
 func SaveTruth(path string, f *Films) error {
-	if err := CheckFilms(f); err != nil {
+	if err := f.Check(); err != nil {
 		return err
 	}
 	if !f.hasTruth {

@@ -19,7 +19,7 @@ import (
 //	roc(detect(phantoms(8, 1)).Scores("image"))
 func (m *Marks) Scores(unit string, severities ...string) (data.Scores, error) {
 	unit, err := suggest.Choose("unit", unit, "image", "breast", "patient")
-	if err = errors.Join(err, CheckMarks(m)); err != nil {
+	if err = errors.Join(err, m.Check()); err != nil {
 		return data.Scores{}, err
 	}
 	if !m.Films.hasTruth {

@@ -147,7 +147,9 @@ func (s *Seen) UnmarshalJSON(text []byte) error {
 
 // Apparent reports whether the detector had seen all the marks' images. Figures from
 // a mix of seen and unseen images mean nothing, so a mix is an error.
-func Apparent(m *Marks) (bool, error) {
+//
+//cadxlab:hide
+func (m *Marks) Apparent() (bool, error) {
 	seen := m.seenHere()
 	if len(seen) == 0 || len(seen) == m.Films.Len() {
 		return len(seen) > 0, nil
@@ -176,7 +178,7 @@ func (m *Marks) seenSet() map[string]bool {
 
 // Unseen returns the marks on the images of patients that the detector was not trained on.
 func (m *Marks) Unseen() (*Marks, error) {
-	if err := CheckMarks(m); err != nil {
+	if err := m.Check(); err != nil {
 		return nil, err
 	}
 	seen := m.seenSet()

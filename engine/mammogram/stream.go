@@ -26,7 +26,9 @@ func Generate(films []Film, sources []Source) *Films {
 }
 
 // Rows reads image i row by row.
-func Rows(ctx context.Context, f *Films, i int, visit func(row []float32)) error {
+//
+//cadxlab:hide
+func (f *Films) Rows(ctx context.Context, i int, visit func(row []float32)) error {
 	if err := f.checkIndex(i); err != nil {
 		return err
 	}
@@ -49,7 +51,7 @@ func (f *Films) At(ctx context.Context, i int) (*Image, error) {
 		return nil, fmt.Errorf("%s: %w", image.Name, err)
 	}
 	image.Pixels = make([]float64, 0, image.Width*image.Height)
-	err := Rows(ctx, f, i, func(row []float32) {
+	err := f.Rows(ctx, i, func(row []float32) {
 		start := len(image.Pixels)
 		image.Pixels = slices.Grow(image.Pixels, len(row))[:start+len(row)]
 		pixels := image.Pixels[start:][:len(row)]
@@ -57,6 +59,7 @@ func (f *Films) At(ctx context.Context, i int) (*Image, error) {
 			pixels[x] = float64(v)
 		}
 	})
+
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +116,7 @@ func FilmsOf(images ...*Image) (*Films, error) {
 		films[i], sources[i] = image.Film, held{image.Width, pixels}
 	}
 	f := Generate(films, sources)
-	return f, CheckFilms(f)
+	return f, f.Check()
 }
 
 // held is the source of pixels that are in memory.
@@ -159,7 +162,9 @@ type memo struct {
 
 // Remembering returns the same films, on which, and on whose subsets, Remember
 // works out each value once.
-func Remembering(f *Films) *Films {
+//
+//cadxlab:hide
+func (f *Films) Remembering() *Films {
 	same := *f
 	same.entries = make([]entry, f.Len())
 	for i, e := range f.entries {

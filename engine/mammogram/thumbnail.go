@@ -14,26 +14,30 @@ type Thumbnail struct {
 	Scale         float64 // the image's pixels to one of these
 }
 
-// ThumbnailOf reads image i with its longer side at most side pixels.
-func ThumbnailOf(ctx context.Context, f *Films, i, side int) (Thumbnail, error) {
+// Thumbnail reads image i with its longer side at most side pixels.
+//
+//cadxlab:hide
+func (f *Films) Thumbnail(ctx context.Context, i, side int) (Thumbnail, error) {
 	if err := f.checkIndex(i); err != nil {
 		return Thumbnail{}, err
 	}
 	e := &f.entries[i]
 	scale := max(float64(max(e.Width, e.Height))/float64(side), 1)
 	small := plane.NewResampler(e.Width, e.Height, scale)
-	err := Rows(ctx, f, i, small.Add)
+	err := f.Rows(ctx, i, small.Add)
 	return Thumbnail{small.W, small.H, small.V, scale}, err
 }
 
-// CropsOf reads rectangles of image i at full size, in one pass. Each must lie within the image.
-func CropsOf(ctx context.Context, f *Films, i int, rectangles []image.Rectangle) ([]Thumbnail, error) {
+// Crops reads rectangles of image i at full size, in one pass. Each must lie within the image.
+//
+//cadxlab:hide
+func (f *Films) Crops(ctx context.Context, i int, rectangles []image.Rectangle) ([]Thumbnail, error) {
 	crops := make([]Thumbnail, len(rectangles))
 	for k, r := range rectangles {
 		crops[k] = Thumbnail{r.Dx(), r.Dy(), make([]float32, 0, r.Dx()*r.Dy()), 1}
 	}
 	y := 0
-	err := Rows(ctx, f, i, func(row []float32) {
+	err := f.Rows(ctx, i, func(row []float32) {
 		for k, r := range rectangles {
 			if y >= r.Min.Y && y < r.Max.Y {
 				crops[k].Pixels = append(crops[k].Pixels, row[r.Min.X:r.Max.X]...)
@@ -41,5 +45,6 @@ func CropsOf(ctx context.Context, f *Films, i int, rectangles []image.Rectangle)
 		}
 		y++
 	})
+
 	return crops, err
 }

@@ -18,7 +18,7 @@ func AnalyseMarks(ctx context.Context, marks *froc.Ratings, options Readers) (*S
 	if err := errors.Join(options.resolve(), options.checkForMarks()); err != nil {
 		return nil, err
 	}
-	readings, err := froc.Readings(marks)
+	readings, err := marks.Readings()
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// An Image fills its chart, which then has no axes and square pixels. The other
+// An Image fills its chart, which then has no axes. The other
 // layers use its coordinates: x is the column and y the row from the top, with
 // whole numbers at pixels' centres. The axes' Min and Max crop it.
 type Image struct {
@@ -18,6 +18,8 @@ type Image struct {
 	// Scale is how many units of the chart one pixel spans, for a picture that was
 	// shrunk from the one that the other layers refer to. Zero means 1.
 	Scale float64
+	// Aspect is a pixel's height over its width. Zero means 1.
+	Aspect float64
 }
 
 // Grey makes a picture of pixels given row by row, black at low and white at

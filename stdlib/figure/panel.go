@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/plot/vg"
@@ -18,7 +19,10 @@ type panel struct {
 	chart   *Chart
 	layers  []styled
 	x, y    scale
-	picture bool     // it holds an Image, and so has no axes
+	picture bool // it holds an Image, and so has no axes
+
+	pixelAspect float64 // of that Image
+
 	heat    *HeatMap // what the colour bar explains
 	undrawn int      // points that have no place on the axes
 
@@ -52,7 +56,7 @@ func newPanel(c *Chart) (*panel, error) {
 		}
 		switch layer := s.Layer.(type) {
 		case Image:
-			p.picture = true
+			p.picture, p.pixelAspect = true, cmp.Or(layer.Aspect, 1)
 			_ = layer.measure(&pictureX, &pictureY) // it has just passed
 		case HeatMap:
 			p.heat = &layer
@@ -81,7 +85,7 @@ func newPanel(c *Chart) (*panel, error) {
 func (p *panel) aspect() (ratio vg.Length, fixed bool) {
 	switch {
 	case p.picture:
-		return vg.Length((p.y.max - p.y.min) / (p.x.max - p.x.min)), true
+		return vg.Length(p.pixelAspect * (p.y.max - p.y.min) / (p.x.max - p.x.min)), true
 	case p.chart.Square:
 		return 1, true
 	}
