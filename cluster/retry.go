@@ -52,7 +52,8 @@ func (b *backoff) allows(err error) bool {
 func (b *backoff) wait(ctx context.Context, why error) error {
 	const longest = 5 // doublings
 	pause := b.pause << min(b.attempts, longest)
-	if b.attempts++; b.attempts > longest && b.requeue(ctx) {
+	b.attempts++
+	if b.attempts > longest && b.requeue(ctx) {
 		return ErrRequeued
 	}
 	if b.Tell != nil {

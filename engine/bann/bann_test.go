@@ -130,7 +130,8 @@ func TestRelevanceAndIntervals(t *testing.T) {
 		}
 		intervals := must(n.Interval(t.Context(), test, Credible{}))
 		for i, x := range test.Rows() {
-			if rows++; intervals.Low[i] < dist.Logistic(logit(x)) && dist.Logistic(logit(x)) < intervals.High[i] {
+			rows++
+			if intervals.Low[i] < dist.Logistic(logit(x)) && dist.Logistic(logit(x)) < intervals.High[i] {
 				covered++
 			}
 		}

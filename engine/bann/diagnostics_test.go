@@ -20,7 +20,8 @@ func TestEffectiveSampleSizeOfAutoregressiveChains(t *testing.T) {
 				for q, x := range state {
 					next[q] = phi*x + math.Sqrt(1-phi*phi)*random.NormFloat64()
 				}
-				if state = next; i >= 0 {
+				state = next
+				if i >= 0 {
 					traces[c] = append(traces[c], state)
 				}
 			}

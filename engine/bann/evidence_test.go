@@ -50,7 +50,8 @@ func TestEvidenceFiguresFollowFromTheWeights(t *testing.T) {
 	}
 	decays := make([]float64, size)
 	for i := range decays {
-		if decays[i] = n.Decay[0]; i < hidden {
+		decays[i] = n.Decay[0]
+		if i < hidden {
 			decays[i] = n.Decay[1]
 		} else if i >= output {
 			decays[i] = n.Decay[2]

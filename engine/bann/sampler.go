@@ -61,7 +61,8 @@ func newPlan(d *data.Dataset, effort float64) plan {
 }
 
 // samplingShape has both kinds of hidden unit, and direct connections. With more
-// features than rows, further units would cost time and gain nothing.
+// features than rows, further units would cost time and gain nothing. The numbers of units
+// are tuned defaults, whose accuracy is in docs/networks.md.
 func samplingShape(terms []term, d *data.Dataset, hidden int) mlp.Shape {
 	switch {
 	case hidden != 0:

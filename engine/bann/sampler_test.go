@@ -52,10 +52,10 @@ func TestConstantFeatureGivesTheBetaPosterior(t *testing.T) {
 	d := must(data.New(data.Parts{Features: [][]float64{make([]float64, 400)}, Truth: labels}))
 	n := must(Train(t.Context(), d, Options{Effort: 4}))
 	score, interval := must(n.Score(t.Context(), d)).Value[0], must(n.Interval(t.Context(), d, Credible{Level: 0.9}))
-	reach := dist.NormalQuantile(0.95) * math.Sqrt(0.25*0.75/401)
-	if math.Abs(score-0.25) > 0.004 || math.Abs(interval.Low[0]-0.25+reach) > 0.007 ||
-		math.Abs(interval.High[0]-0.25-reach) > 0.007 {
-		t.Errorf("got %v (%v to %v), want 0.25 ± %v", score, interval.Low[0], interval.High[0], reach)
+	halfWidth := dist.NormalQuantile(0.95) * math.Sqrt(0.25*0.75/401)
+	if math.Abs(score-0.25) > 0.004 || math.Abs(interval.Low[0]-0.25+halfWidth) > 0.007 ||
+		math.Abs(interval.High[0]-0.25-halfWidth) > 0.007 {
+		t.Errorf("got %v (%v to %v), want 0.25 ± %v", score, interval.Low[0], interval.High[0], halfWidth)
 	}
 }
 

@@ -63,6 +63,7 @@ func (c *wideChain) placesOf(part int) places {
 
 // proposeSwap draws one feature in proportion to its squared relevance, and the other uniformly.
 // A swap of uncorrelated features seldom succeeds, so only a tenth of those are worth trying.
+// That probability is the same for the reverse swap, so it leaves the posterior unchanged.
 func (c *wideChain) proposeSwap(p places, part int) (swap mlp.Swap, worthTrying bool) {
 	last := len(p.feature) - 1
 	place := sort.SearchFloat64s(p.cumulative[:last], c.random.Float64()*p.cumulative[last])

@@ -76,7 +76,7 @@ func newWidePrior(rows *mlp.WideRows) *widePrior {
 
 	p.logScales = scalePriors(rows.Shape)
 	for _, kind := range outputKinds() {
-		p.logScales[kind].sd = 0.7
+		p.logScales[kind].sd = 0.7 // narrower than on other tables, because few rows say little about a scale
 	}
 	p.logScales[squared].mean -= math.Ln2 // of many squares, some are far out in any new row
 

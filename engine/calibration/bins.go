@@ -10,7 +10,7 @@ import (
 )
 
 // tops returns the highest probability in each of at most so many bins. Ties share a bin.
-func (s sortedChances) tops(bins int) []float64 {
+func (s sortedProbabilities) tops(bins int) []float64 {
 	tops := make([]float64, bins)
 	for bin := range tops {
 		tops[bin] = s.at((bin+1)*len(s)/bins - 1)
@@ -19,14 +19,14 @@ func (s sortedChances) tops(bins int) []float64 {
 }
 
 // setBins sets the bins and the expected calibration error.
-func (a *assessor) setBins(sorted sortedChances, bins int) {
+func (a *assessor) setBins(sorted sortedProbabilities, bins int) {
 	tops := sorted.tops(bins)
 	for _, values := range []*[]float64{&a.Predicted, &a.Observed, &a.Low, &a.High} {
 		*values = make([]float64, len(tops))
 	}
 	a.Count = make([]int, len(tops))
 	binOf := make([]int32, a.Rows)
-	for i, p := range a.forecasts.chance {
+	for i, p := range a.forecasts.probability {
 		bin := sort.SearchFloat64s(tops, p)
 		binOf[i] = int32(bin)
 		a.Count[bin]++
@@ -56,8 +56,8 @@ func (a *assessor) setBins(sorted sortedChances, bins int) {
 		variance = a.overSites(variance, a.spreadOfMeanError())
 	}
 	// Noise raises the error, by at most its own mean size, so only the lower limit allows for it.
-	reach := a.cases.Quantile(a.Level) * math.Sqrt(variance)
-	a.ECELow, a.ECEHigh = max(a.ECE-noise-reach, 0), min(a.ECE+reach, 1)
+	halfWidth := a.cases.Quantile(a.Level) * math.Sqrt(variance)
+	a.ECELow, a.ECEHigh = max(a.ECE-noise-halfWidth, 0), min(a.ECE+halfWidth, 1)
 }
 
 // talliesBySite counts the outcomes by bin, and then by any site.
@@ -79,7 +79,7 @@ func (a *assessor) talliesBySite(binOf []int32) [][]casewise.Tally {
 
 // spreadOfMeanError is that of the observed less the predicted risk, over all the rows.
 func (a *assessor) spreadOfMeanError() casewise.Spread {
-	meanError := func(f forecasts) float64 { return mean(f.outcome) - mean(f.chance) }
+	meanError := func(f forecasts) float64 { return mean(f.outcome) - mean(f.probability) }
 	return a.sites.Spread(meanError(a.forecasts), func(rows []int) float64 {
 		return meanError(a.forecasts.subset(rows))
 	})
@@ -117,7 +117,7 @@ func (a *assessor) influenceOnECE(binOf []int32) []float64 {
 	influence := make([]float64, a.Rows)
 	for i, bin := range binOf {
 		sign := math.Copysign(1, a.Observed[bin]-a.Predicted[bin])
-		influence[i] = (sign*(a.forecasts.outcome[i]-a.forecasts.chance[i]) - a.ECE) / float64(a.Rows)
+		influence[i] = (sign*(a.forecasts.outcome[i]-a.forecasts.probability[i]) - a.ECE) / float64(a.Rows)
 	}
 	return influence
 }
@@ -125,7 +125,7 @@ func (a *assessor) influenceOnECE(binOf []int32) []float64 {
 // A Distribution has Counts[i] rows with a probability between Edges[i] and Edges[i+1].
 type Distribution struct{ Edges, Counts []float64 }
 
-func distributionOf(sorted sortedChances) (d Distribution) {
+func distributionOf(sorted sortedProbabilities) (d Distribution) {
 	const bins = 50
 	top := max(sorted.at(len(sorted)-1), least)
 	d.Edges = []float64{0}

@@ -13,34 +13,38 @@ const least = 0x1p-52
 
 // forecasts hold, for each row, its probability of one class and whether it is of that class.
 type forecasts struct {
-	chance, logOdds []float64
-	outcome         []float64 // 0 or 1
+	probability, logOdds []float64
+	outcome              []float64 // 0 or 1
 }
 
 func forecastsOf(s data.Scores, class int) forecasts {
-	f := forecasts{chance: s.Value, outcome: make([]float64, s.Len())}
+	f := forecasts{probability: s.Value, outcome: make([]float64, s.Len())}
 	for i, truth := range s.Truth {
 		f.outcome[i] = indicator(truth == class)
 	}
 	if s.Posterior == nil && class == 1 {
 		f.logOdds = s.Logits()
 	} else {
-		f.chance, f.logOdds = make([]float64, s.Len()), make([]float64, s.Len())
-		for i := range f.chance {
-			f.chance[i] = chanceOf(s, i, class)
-			f.logOdds[i] = dist.Logit(f.chance[i])
+		f.probability, f.logOdds = make([]float64, s.Len()), make([]float64, s.Len())
+		for i := range f.probability {
+			f.probability[i] = probabilityOf(s, i, class)
+			f.logOdds[i] = dist.Logit(f.probability[i])
 		}
 	}
 	for i, x := range f.logOdds {
 		if math.IsInf(x, 0) {
-			f.logOdds[i] = finiteLogit(f.chance[i])
+			f.logOdds[i] = finiteLogit(f.probability[i])
 		}
 	}
 	return f
 }
 
 func (f forecasts) subset(rows []int) forecasts {
-	return forecasts{chance: gather(f.chance, rows), logOdds: gather(f.logOdds, rows), outcome: gather(f.outcome, rows)}
+	return forecasts{
+		probability: gather(f.probability, rows),
+		logOdds:     gather(f.logOdds, rows),
+		outcome:     gather(f.outcome, rows),
+	}
 }
 
 func gather(values []float64, rows []int) []float64 {
@@ -51,7 +55,7 @@ func gather(values []float64, rows []int) []float64 {
 	return gathered
 }
 
-func chanceOf(s data.Scores, row, class int) float64 {
+func probabilityOf(s data.Scores, row, class int) float64 {
 	switch {
 	case s.Posterior != nil:
 		return s.Posterior[row][class]
@@ -63,22 +67,22 @@ func chanceOf(s data.Scores, row, class int) float64 {
 
 func finiteLogit(p float64) float64 { return dist.Logit(min(max(p, least), 1-least)) }
 
-// sortedChances are the bits of probabilities in rising order, which sort as the numbers do.
-type sortedChances []uint64
+// sortedProbabilities are the bits of probabilities in rising order, which sort as the numbers do.
+type sortedProbabilities []uint64
 
-func (f forecasts) sorted() sortedChances {
-	keys := make([]uint64, len(f.chance))
-	for i, p := range f.chance {
+func (f forecasts) sorted() sortedProbabilities {
+	keys := make([]uint64, len(f.probability))
+	for i, p := range f.probability {
 		keys[i] = math.Float64bits(math.Abs(p))
 	}
 	radix.Sort(keys, make([]uint64, len(keys)))
 	return keys
 }
 
-func (s sortedChances) at(rank int) float64 { return math.Float64frombits(s[rank]) }
+func (s sortedProbabilities) at(rank int) float64 { return math.Float64frombits(s[rank]) }
 
 // logOddsQuantile interpolates between the log-odds, as R's quantile does by default.
-func (s sortedChances) logOddsQuantile(share float64) float64 {
+func (s sortedProbabilities) logOddsQuantile(share float64) float64 {
 	rank, part := math.Modf(share * float64(len(s)-1))
 	below, above := finiteLogit(s.at(int(rank))), finiteLogit(s.at(min(int(rank)+1, len(s)-1)))
 	return below + part*(above-below)

@@ -12,17 +12,17 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/glm"
 )
 
-func (f forecasts) observedExpected() float64 { return mean(f.outcome) / mean(f.chance) }
+func (f forecasts) observedExpected() float64 { return mean(f.outcome) / mean(f.probability) }
 
 // setRatio gives the observed to expected ratio the score interval of a Poisson
 // count, of the size that would have the ratio's variance.
 func (a *assessor) setRatio(ctx context.Context) error {
 	f, rows := a.forecasts, float64(a.Rows)
 	a.Events = int(math.Round(mean(f.outcome) * rows))
-	a.Expected = mean(f.chance) * rows
+	a.Expected = mean(f.probability) * rows
 	ratio := f.observedExpected()
 	influence := make([]float64, a.Rows)
-	for i, p := range f.chance {
+	for i, p := range f.probability {
 		influence[i] = (f.outcome[i] - ratio*p) / a.Expected
 	}
 	fixed := a.cases.Variance(influence)
@@ -37,9 +37,9 @@ func (a *assessor) setRatio(ctx context.Context) error {
 	}
 	z := a.cases.Quantile(a.Level)
 	centre := ratio + z*z*perEvent/2
-	reach := z * math.Sqrt(ratio*perEvent+z*z*perEvent*perEvent/4)
+	halfWidth := z * math.Sqrt(ratio*perEvent+z*z*perEvent*perEvent/4)
 	a.ObservedExpected = ratio
-	a.ObservedExpectedLow, a.ObservedExpectedHigh = max(centre-reach, 0), centre+reach
+	a.ObservedExpectedLow, a.ObservedExpectedHigh = max(centre-halfWidth, 0), centre+halfWidth
 	return err
 }
 
@@ -115,6 +115,6 @@ func (a *assessor) waldInterval(coefficients []coefficient, term int) (value, lo
 		return math.NaN(), math.NaN(), math.NaN()
 	}
 	c := coefficients[term]
-	reach := a.cases.Quantile(a.Level) * math.Sqrt(c.variance)
-	return c.value, c.value - reach, c.value + reach
+	halfWidth := a.cases.Quantile(a.Level) * math.Sqrt(c.variance)
+	return c.value, c.value - halfWidth, c.value + halfWidth
 }

@@ -15,7 +15,7 @@ func squaredErrors(s data.Scores) []float64 {
 	squares := make([]float64, s.Len())
 	for i, truth := range s.Truth {
 		if s.Posterior == nil || len(s.Posterior[i]) == 2 {
-			miss := chanceOf(s, i, 1) - float64(truth)
+			miss := probabilityOf(s, i, 1) - float64(truth)
 			squares[i] = miss * miss
 			continue
 		}
@@ -30,7 +30,7 @@ func squaredErrors(s data.Scores) []float64 {
 func logLosses(s data.Scores) []float64 {
 	losses := make([]float64, s.Len())
 	for i, truth := range s.Truth {
-		losses[i] = -math.Log(max(chanceOf(s, i, truth), least))
+		losses[i] = -math.Log(max(probabilityOf(s, i, truth), least))
 	}
 	return losses
 }
@@ -46,7 +46,7 @@ func mean(values []float64) float64 {
 func (a *assessor) setLosses(ctx context.Context) (err error) {
 	impossible := 0
 	for i, truth := range a.scores.Truth {
-		if chanceOf(a.scores, i, truth) < least {
+		if probabilityOf(a.scores, i, truth) < least {
 			impossible++
 		}
 	}
@@ -81,7 +81,7 @@ func (a *assessor) meanLoss(ctx context.Context, of func(data.Scores) []float64)
 		worst = max(worst, ofSite)
 	}
 	confident := func(p float64) bool { return p < 0.1 || p > 0.9 } // a mistake then has a squared error near 1
-	if slices.ContainsFunc(a.forecasts.chance, confident) {
+	if slices.ContainsFunc(a.forecasts.probability, confident) {
 		worst = max(worst, (1-loss)/float64(a.Rows))
 	}
 	tail := dist.Normal(-a.cases.Quantile(a.Level))

@@ -25,7 +25,8 @@ func MSE(a, b data.Scores) (float64, error) {
 	}
 	x, y := a.Value, b.Value
 	if a.Posterior != nil && b.Posterior != nil {
-		if x, y = slices.Concat(a.Posterior...), slices.Concat(b.Posterior...); len(x) != len(y) {
+		x, y = slices.Concat(a.Posterior...), slices.Concat(b.Posterior...)
+		if len(x) != len(y) {
 			return 0, errors.New("the scores have different numbers of classes")
 		}
 	}

@@ -14,8 +14,8 @@ import (
 func TestBinsHoldEveryRowOnceInAnyOrder(t *testing.T) {
 	ctx := t.Context()
 	property.Check(t, func(t *rapid.T) {
-		chance := rapid.OneOf(rapid.Float64Range(0, 1), rapid.SampledFrom([]float64{0, 0.5, 1}))
-		s := data.Scores{Value: rapid.SliceOfN(chance, 1, 80).Draw(t, "chances")}
+		probability := rapid.OneOf(rapid.Float64Range(0, 1), rapid.SampledFrom([]float64{0, 0.5, 1}))
+		s := data.Scores{Value: rapid.SliceOfN(probability, 1, 80).Draw(t, "chances")}
 		s.Truth = rapid.SliceOfN(rapid.IntRange(0, 1), s.Len(), s.Len()).Draw(t, "truth")
 		var expected, events float64
 		for i, p := range s.Value {

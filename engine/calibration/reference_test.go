@@ -49,10 +49,10 @@ func TestAgreesWithR(t *testing.T) {
 		s.Value = append(s.Value, dist.Logistic(-3+0.8*assessment+0.1*cbis.Numbers["subtlety"][i]))
 	}
 	r = must(Assess(t.Context(), s, Options{}))
-	reach := dist.TQuantile(0.975, 690)
-	agree(t, "slope by case", []float64{r.Slope, (r.SlopeHigh - r.Slope) / reach}, 1.6340893, 0.238128433)
+	quantile := dist.TQuantile(0.975, 690)
+	agree(t, "slope by case", []float64{r.Slope, (r.SlopeHigh - r.Slope) / quantile}, 1.6340893, 0.238128433)
 	agree(t, "in the large by case",
-		[]float64{r.InTheLarge, (r.InTheLargeHigh - r.InTheLarge) / reach}, -0.374125165, 0.0805684478)
+		[]float64{r.InTheLarge, (r.InTheLargeHigh - r.InTheLarge) / quantile}, -0.374125165, 0.0805684478)
 }
 
 func TestOverpredictionShowsInTheLarge(t *testing.T) {

@@ -87,7 +87,7 @@ func fittedAt(fit *glm.Fit, points []glm.Contrast) (logOdds []float64) {
 }
 
 // setSmooth fits as many knots as the rarer class supports, or fewer if that fails.
-func (a *assessor) setSmooth(ctx context.Context, sorted sortedChances) error {
+func (a *assessor) setSmooth(ctx context.Context, sorted sortedProbabilities) error {
 	if math.IsNaN(a.Slope) {
 		return nil
 	}
@@ -115,8 +115,9 @@ func (a *assessor) setSmooth(ctx context.Context, sorted sortedChances) error {
 	return nil
 }
 
-func (a *assessor) traceSmooth(ctx context.Context, fit *glm.Fit, knots spline, sorted sortedChances) {
-	const points, margin = 101, 0.01
+func (a *assessor) traceSmooth(ctx context.Context, fit *glm.Fit, knots spline, sorted sortedProbabilities) {
+	const points = 101
+	const margin = 0.01 // of the rows at each end, where a spline has too few to follow
 	// Equal steps in this angle are shorter near 0 and 1, where the curve bends most.
 	angle := func(share float64) float64 { return math.Asin(math.Sqrt(dist.Logistic(sorted.logOddsQuantile(share)))) }
 	s := Smooth{Knots: len(knots)}
@@ -144,10 +145,10 @@ func (a *assessor) traceSmooth(ctx context.Context, fit *glm.Fit, knots spline, 
 			byCase, _ := sandwich.Variance(at)
 			variance = max(variance, byCase)
 		}
-		reach := quantile * math.Sqrt(a.overSites(variance, spreads[k])+(a.widening-1)*variance)
+		halfWidth := quantile * math.Sqrt(a.overSites(variance, spreads[k])+(a.widening-1)*variance)
 		s.Observed = append(s.Observed, dist.Logistic(fitted))
-		s.Low = append(s.Low, dist.Logistic(fitted-reach))
-		s.High = append(s.High, dist.Logistic(fitted+reach))
+		s.Low = append(s.Low, dist.Logistic(fitted-halfWidth))
+		s.High = append(s.High, dist.Logistic(fitted+halfWidth))
 	}
 	a.Smooth = s
 }

@@ -68,7 +68,7 @@ func (r regression) fit(ctx context.Context, decay float64) ([]float64, error) {
 		if gain < 1e-10 || quick && gain < 1e-9*rows && left < iterations {
 			return toward(1), nil
 		}
-		if decay == 0 && gain < flat && r.reach(step) > 0.5 {
+		if decay == 0 && gain < flat && r.largestChange(step) > 0.5 {
 			return nil, errSeparated
 		}
 		// A short step hardly changes the Hessian of many rows.
@@ -111,8 +111,8 @@ func (r regression) start(ctx context.Context, decay float64) (state, error) {
 	return r.evaluate(ctx, weights, decay, true)
 }
 
-// reach returns the most that a step changes any row's logit.
-func (r regression) reach(step []float64) (most float64) {
+// largestChange returns the most that a step changes any row's logit.
+func (r regression) largestChange(step []float64) (most float64) {
 	buffer := make([]float64, blockRows)
 	for _, b := range r.blocks {
 		for part := range slices.Chunk(step, r.size) {

@@ -187,6 +187,8 @@ func (f *penalisedFit) follow(ctx context.Context, e *elasticNet, path *storedPa
 		}
 		path.Lambda = append(path.Lambda, lambda)
 		path.Weights = append(path.Weights, f.againstReference(weights))
+		// glmnet's rules for ending a path: 99.9% of the deviance is explained (devmax),
+		// or after five steps (mnlam) that fraction grows by under 1e-5 (fdev).
 		settled := e.loss < null/1000 || step >= 5 && before-e.loss < 1e-5*null
 		if step >= path.Chosen && (f.fallback || settled && step+1 >= len(path.Loss)) {
 			break

@@ -48,7 +48,8 @@ func newRowSpace(ctx context.Context, in data.Inputs, features [][]float64) (*ro
 		for earlier := range i + 1 {
 			products[earlier] = path.Dot(row, s.rows[earlier])
 		}
-		s.factor.extend(products, products[i], 1e-11*products[i])
+		const rounding = 1e-11 // of a row's squared length; with less left, it depends on the earlier rows
+		s.factor.extend(products, products[i], rounding*products[i])
 	}
 	// The factor's rows have the same products as the table's, and so are a rotation of them.
 	s.features = slices.Collect(slices.Chunk(make([]float64, n*n), n))

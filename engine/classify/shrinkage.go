@@ -49,6 +49,7 @@ func (l *Linear) shrunk(ctx context.Context, t *training) (*Linear, error) {
 func tuneDiscriminant(ctx context.Context, s *rowSpace, truth []int, prior []float64, fold []int, folds int) (
 	added, scale float64, err error,
 ) {
+	// The features have variance 1, so these go from almost the identity to almost no shrinkage.
 	candidates := []float64{300, 30, 10, 3, 1, 0.3, 0.1, 0.01}
 	classes := len(prior)
 	// For each candidate, every row's held-out log likelihood ratios.

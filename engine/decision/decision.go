@@ -157,7 +157,8 @@ func newStudy(scores []data.Scores, options Options) (*study, error) {
 	if st.count[0] == 0 || st.count[1] == 0 {
 		return nil, errors.New("the scores have only one class; a decision curve needs rows of two")
 	}
-	if st.stated = st.prevalence != 0; !st.stated {
+	st.stated = st.prevalence != 0
+	if !st.stated {
 		st.prevalence = float64(st.count[1]) / float64(len(st.truth))
 	}
 	if !(st.prevalence > 0 && st.prevalence < 1) {

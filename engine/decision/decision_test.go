@@ -27,7 +27,8 @@ func must[T any](value T, err error) T {
 func byDefinition(s data.Scores, threshold, prevalence float64) float64 {
 	var treated, rows [2]float64
 	for i, class := range s.Truth {
-		if rows[class]++; s.Value[i] >= threshold {
+		rows[class]++
+		if s.Value[i] >= threshold {
 			treated[class]++
 		}
 	}
@@ -76,7 +77,8 @@ func uniform(random *rand.Rand, cases, rows int) (s data.Scores) {
 			class = 1
 		}
 		for range rows {
-			s.Value, s.Truth = append(s.Value, p), append(s.Truth, class)
+			s.Value = append(s.Value, p)
+			s.Truth = append(s.Truth, class)
 			s.Case = append(s.Case, strconv.Itoa(number))
 		}
 	}

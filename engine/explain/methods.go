@@ -26,22 +26,53 @@ type method struct {
 // A sharer adds to the parts of up to simd.Step rows, from the first on.
 type sharer func(ctx context.Context, first int, parts [][]float64) error
 
+// methodFor gives fewer pairs of rows to the methods for which a pair costs more.
 func methodFor(s *sample) method {
 	switch c := s.classifier.(type) {
 	case *classify.Linear:
-		return method{"exact Shapley values", true, 2000, 4e6, false, linearSharer(c)}
+		return method{
+			name:       "exact Shapley values",
+			logOdds:    true,
+			references: 2000,
+			pairs:      4e6,
+			prepare:    linearSharer(c),
+		}
 	case *trees.Ensemble:
 		e := c.Parts()
-		return method{"exact Shapley values", !e.Shares, 100, 3e4, false, treeSharer(e)}
+		return method{
+			name:       "exact Shapley values",
+			logOdds:    !e.Shares,
+			references: 100,
+			pairs:      3e4,
+			prepare:    treeSharer(e),
+		}
 	case *classify.Perceptron:
-		return method{"the rescale rule", true, 100, 1e6, false, networkSharer(c.Parts())}
+		return method{
+			name:       "the rescale rule",
+			logOdds:    true,
+			references: 100,
+			pairs:      1e6,
+			prepare:    networkSharer(c.Parts()),
+		}
 	case *bann.Network:
 		if t := c.Parts(); !t.Independent() {
-			return method{"the rescale rule", false, 3 * simd.Step, 1e5, false, networkSharer(t)}
+			return method{
+				name:       "the rescale rule",
+				references: 3 * simd.Step,
+				pairs:      1e5,
+				prepare:    networkSharer(t),
+			}
 		}
 	}
 	// Log-odds are usually nearer a sum than probabilities are, and so need fewer orders.
-	return method{"sampled Shapley values", s.logOdds != nil, 100, 2e6 / len(s.names), true, samplingSharer}
+	return method{
+		name:       "sampled Shapley values",
+		logOdds:    s.logOdds != nil,
+		references: 100,
+		pairs:      2e6 / len(s.names),
+		serial:     true,
+		prepare:    samplingSharer,
+	}
 }
 
 // byRow returns a sample's features a row at a time, each passed through a function.

@@ -37,7 +37,8 @@ func patients(classes int) *data.Dataset {
 		for j := range p.Features {
 			p.Features[j] = append(p.Features[j], math.Round(100*math.Sin(float64(i*i*(j+1))))/100+0.4*float64(class*j))
 		}
-		p.Truth, p.Case = append(p.Truth, class), append(p.Case, "patient-"+strconv.Itoa(i/2))
+		p.Truth = append(p.Truth, class)
+		p.Case = append(p.Case, "patient-"+strconv.Itoa(i/2))
 		p.Kept[0].Text = append(p.Kept[0].Text, []string{"A", "B"}[i/30])
 	}
 	return must(data.New(p))

@@ -21,8 +21,8 @@ func (e estimate) halfWidth(level float64) float64 {
 // interval at most 5% narrower than the other estimate's.
 func (e estimate) nearlyAsWideAs(other estimate) estimate {
 	const level = 0.95
-	reach := 0.95 * other.halfWidth(level) / math.Sqrt(e.variance)
-	covered := func(inverse float64) float64 { return 2*dist.T(reach, 1/inverse) - 1 }
+	quantile := 0.95 * other.halfWidth(level) / math.Sqrt(e.variance)
+	covered := func(inverse float64) float64 { return 2*dist.T(quantile, 1/inverse) - 1 }
 	if covered(1/e.freedom) > level {
 		e.freedom = 1 / dist.Solve(func(inverse float64) float64 { return -covered(inverse) }, -level, 1/e.freedom, 2)
 	}

@@ -53,8 +53,8 @@ func (a *analysis) interval(t int, e estimate) (low, high float64) {
 		low -= e.halfWidth(a.options.Level)
 		high += e.halfWidth(a.options.Level)
 	default:
-		reach := max(e.halfWidth(a.options.Level), a.banerjeeHalfWidth(t))
-		onLogit := reach / a.most / (share * (1 - share))
+		halfWidth := max(e.halfWidth(a.options.Level), a.banerjeeHalfWidth(t))
+		onLogit := halfWidth / a.most / (share * (1 - share))
 		low = a.most*dist.Logistic(dist.Logit(share)-onLogit) - max(a.bias(t), 0)
 		high = a.most*dist.Logistic(dist.Logit(share)+onLogit) - min(a.bias(t), 0)
 	}

@@ -70,7 +70,8 @@ func (l *layout) sortRows() (algorithmRows []int, err error) {
 		return nil, errors.New("there is no rating by a reader, other than an algorithm")
 	}
 	if l.algorithm {
-		if readerRows, algorithmRows = l.onSharedCases(readerRows, algorithmRows); len(readerRows) == 0 {
+		readerRows, algorithmRows = l.onSharedCases(readerRows, algorithmRows)
+		if len(readerRows) == 0 {
 			return nil, errors.New("the algorithm scored none of the cases that the readers read; " +
 				"both must name the cases alike")
 		}

@@ -248,7 +248,8 @@ func TestSimulatedReadersHaveTheirAreaAndTheTestItsLevel(t *testing.T) {
 	for run := range runs {
 		ratings := must(Simulate(t.Context(), RoeMetz{AUC: []float64{0.75, 0.75}}, run))
 		s := must(Analyse(t.Context(), ratings, Readers{}))
-		if sum += s.Treatments[0].Mean; s.P < 0.05 {
+		sum += s.Treatments[0].Mean
+		if s.P < 0.05 {
 			rejected++
 		}
 	}

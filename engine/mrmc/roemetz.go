@@ -171,6 +171,7 @@ func (m RoeMetz) resolved() (RoeMetz, error) {
 	}
 	variances := []float64{m.VarR, m.VarTR, m.VarC, m.VarTC, m.VarRC, m.VarE}
 	if slices.Max(variances) == 0 && slices.Min(variances) == 0 {
+		// Roe and Metz's structure with high correlation and low reader variance.
 		m.VarR, m.VarTR = 0.0055, 0.0055
 		m.VarC, m.VarTC = 0.3, 0.3
 		m.VarRC, m.VarE = 0.2, 0.2

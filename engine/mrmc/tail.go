@@ -71,9 +71,9 @@ func unbiasedSize(n int) float64 { return math.Sqrt(float64(n) * float64(max(n-1
 func slopeAt(c *roc.Curve, specificity float64) (float64, error) {
 	n := float64(c.Negatives)
 	centre := math.Floor((1-specificity)*n + 1e-9)
-	reach := max(math.Round(2*math.Sqrt(n*specificity*(1-specificity))), 1)
-	left := max(centre-reach, 0) / n
-	right := min(centre+reach, n) / n
+	halfWidth := max(math.Round(2*math.Sqrt(n*specificity*(1-specificity))), 1)
+	left := max(centre-halfWidth, 0) / n
+	right := min(centre+halfWidth, n) / n
 	low, err := c.Sensitivity(1 - left)
 	if err != nil {
 		return 0, err

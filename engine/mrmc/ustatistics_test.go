@@ -73,7 +73,8 @@ func drawMarks(random *rand.Rand, readers, normals, diseased int, read func(read
 				if target.Lesion {
 					score += skill
 				}
-				if target.Score = math.Round(2*score + 1.4*random.NormFloat64()); target.Score < 1 {
+				target.Score = math.Round(2*score + 1.4*random.NormFloat64())
+				if target.Score < 1 {
 					target.Score = math.Inf(-1)
 				}
 				x.Targets = append(x.Targets, target)

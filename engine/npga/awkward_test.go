@@ -13,7 +13,8 @@ import (
 func awkward(r *rand.Rand, classes int) *data.Dataset {
 	p := data.Parts{Impute: true, Truth: make([]int, classes+r.IntN(80)*r.IntN(2))}
 	for i := range p.Truth {
-		if p.Truth[i] = i; i >= classes {
+		p.Truth[i] = i
+		if i >= classes {
 			p.Truth[i] = r.IntN(classes) * r.IntN(2)
 		}
 	}
@@ -21,7 +22,8 @@ func awkward(r *rand.Rand, classes int) *data.Dataset {
 		levels, scale := 1+r.IntN(3)*r.IntN(20), []float64{1, -1e100, 1e-100, 1e-300, 0x1p-52}[r.IntN(5)]
 		offset, feature := float64(r.IntN(2)), make([]float64, len(p.Truth))
 		for i := range feature {
-			if feature[i] = offset + scale*float64(r.IntN(levels)); r.IntN(10) == 0 {
+			feature[i] = offset + scale*float64(r.IntN(levels))
+			if r.IntN(10) == 0 {
 				feature[i] = math.NaN()
 			}
 		}
@@ -39,7 +41,8 @@ func TestAwkwardRowsAndSizesGiveTruePoints(t *testing.T) {
 			Population: []int{2, 3, 33, 257}[r.IntN(4)], Generations: 1 + r.IntN(4),
 		}
 		if o.Method != "weighted" {
-			if o.Complexity = r.IntN(2) == 0; family != (Rules{}) {
+			o.Complexity = r.IntN(2) == 0
+			if family != (Rules{}) {
 				classes += r.IntN(2)
 			}
 		}

@@ -212,7 +212,8 @@ func TestRulesRecoverABox(t *testing.T) {
 	var labels []int
 	for range 700 {
 		x := []float64{float64(r.IntN(10)), r.NormFloat64(), 1e9 * float64(r.IntN(8)), 5}
-		rows, labels = append(rows, x), append(labels, 0)
+		rows = append(rows, x)
+		labels = append(labels, 0)
 		if x[0] >= 4 && x[2] <= 4e9 {
 			labels[len(labels)-1] = 1
 		}
@@ -314,7 +315,8 @@ func TestInterruptStopsTheSearch(t *testing.T) {
 	defer cancel()
 	last := 0
 	_, err := Watch(ctx, draw(simulate.XOR{}, 100, 1), Network{}, Options{}, func(s Snapshot) {
-		if last = s.Generation; last == 3 && s.Front().Area > 0.5 {
+		last = s.Generation
+		if last == 3 && s.Front().Area > 0.5 {
 			cancel()
 		}
 	})

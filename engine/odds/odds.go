@@ -193,7 +193,7 @@ func (r *Regression) adjust(ctx context.Context, f fitter, features [][]float64)
 		r.note("No finite ratio exists for %s, since some values occur in one class alone. Merge rare values.",
 			suggest.Listed(unbounded))
 	}
-	const wanted = 10
+	const wanted = 10 // the usual rule of ten events per variable
 	if rarer := min(r.Events, r.Rows-r.Events); rarer < wanted*len(features) {
 		r.note("The rarer class has %d rows for %d features. With under %d for each, the ratios lie too far from 1.",
 			rarer, len(features), wanted)

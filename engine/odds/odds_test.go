@@ -48,7 +48,8 @@ func TestAgreesWithR(t *testing.T) {
 	r = must(Fit(t.Context(), datasetOf(sharedtest.CBIS(t), "breast_density", "assessment", "subtlety"), Options{}))
 	var coefficients, errors []float64
 	for _, term := range r.Terms {
-		coefficients, errors = append(coefficients, term.Coefficient), append(errors, term.SE)
+		coefficients = append(coefficients, term.Coefficient)
+		errors = append(errors, term.SE)
 	}
 	agree(t, "coefficients", coefficients, -0.158072171, 1.43765444, -0.153018822)
 	agree(t, "errors by case", errors, 0.105890174, 0.226839929, 0.0870318791)
@@ -61,7 +62,8 @@ func grades(counts [3][2]int) *data.Dataset {
 	for grade, byClass := range counts {
 		for class, count := range byClass {
 			for range count {
-				p.Truth, text = append(p.Truth, class), append(text, string(rune('a'+grade)))
+				p.Truth = append(p.Truth, class)
+				text = append(text, string(rune('a'+grade)))
 				for j, value := range []int{grade % 2, grade / 2, grade % 2} {
 					p.Features[j] = append(p.Features[j], float64(value))
 				}

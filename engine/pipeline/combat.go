@@ -101,8 +101,8 @@ func (h *Harmonisation) addScanners(labels []string, features int) (rows [][]int
 }
 
 func oneClass(truth, rows []int) bool {
-	const telling = 10
-	return len(rows) >= telling && !slices.ContainsFunc(rows, func(i int) bool { return truth[i] != truth[rows[0]] })
+	const enough = 10 // fewer rows often have one class by chance
+	return len(rows) >= enough && !slices.ContainsFunc(rows, func(i int) bool { return truth[i] != truth[rows[0]] })
 }
 
 func twoValued(values []float64) bool {
@@ -172,6 +172,7 @@ func (s *Scanner) fit(spreads []*spread, at int) {
 		}
 	}
 	prior := prior{mean: means.Mean, variance: means.Scatter / (means.Count - 1)}
+	// The inverse gamma distribution with the mean and variance of the variances.
 	prior.shape = 2 + variances.Mean*variances.Mean/(variances.Scatter/(variances.Count-1))
 	prior.scale = variances.Mean * (prior.shape - 1)
 	for j, f := range spreads {

@@ -37,7 +37,8 @@ func table(rows, features int, class func(i int) int, value func(i, j int) float
 		for j := range features {
 			p.Features[j] = append(p.Features[j], value(i, j))
 		}
-		p.Truth, scanners[i] = append(p.Truth, class(i)), "s"+strconv.Itoa(i%3)
+		p.Truth = append(p.Truth, class(i))
+		scanners[i] = "s" + strconv.Itoa(i%3)
 	}
 	p.Kept[0].Text = scanners
 	return must(data.New(p))

@@ -80,6 +80,6 @@ func (g goal) roughSize(zAlpha, zPower float64) float64 {
 	if !g.isSet() {
 		return 0
 	}
-	reach := zAlpha*math.Sqrt(g.least*(1-g.least)) + zPower*math.Sqrt(g.expected*(1-g.expected))
-	return reach * reach / ((g.expected - g.least) * (g.expected - g.least))
+	needed := zAlpha*math.Sqrt(g.least*(1-g.least)) + zPower*math.Sqrt(g.expected*(1-g.expected))
+	return needed * needed / ((g.expected - g.least) * (g.expected - g.least))
 }

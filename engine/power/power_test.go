@@ -71,7 +71,8 @@ func achieved(t *testing.T, d Design, plan *Plan, rho, slope float64) (share flo
 		}
 		c := must(roc.New(first, roc.Options{}))
 		found := c.Low > cmp.Or(d.Null, 0.5)
-		if second.Truth = first.Truth; d.Second != 0 {
+		second.Truth = first.Truth
+		if d.Second != 0 {
 			options := roc.Comparison{Pairing: map[bool]string{true: "paired", false: "unpaired"}[rho > 0]}
 			gap := must(roc.Compare(t.Context(), c, must(roc.New(second, roc.Options{})), options))
 			found = gap.Low > -d.Margin || d.Margin == 0 && gap.High < 0

@@ -195,8 +195,8 @@ func (p *planner) powerOfT(shift, freedom float64) float64 {
 	if freedom > 1e6 {
 		return given(1)
 	}
-	reach := 7 / math.Sqrt(freedom)
+	halfWidth := 7 / math.Sqrt(freedom)
 	return min(1, quad.Fixed(func(spread float64) float64 {
 		return given(spread) * distuv.ChiSquared{K: freedom}.Prob(freedom*spread*spread) * 2 * freedom * spread
-	}, max(1-reach, 0), 1+reach, 100, quad.Legendre{}, 0))
+	}, max(1-halfWidth, 0), 1+halfWidth, 100, quad.Legendre{}, 0))
 }

@@ -27,7 +27,7 @@ func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) 
 		fpf := float64(i) / steps
 		band.FPF = append(band.FPF, fpf)
 		measures = append(measures, measure{
-			read:  func(s shape) float64 { return s.height(fpf) },
+			read:  func(s shape) float64 { return s.tpfAt(fpf) },
 			most:  1,
 			class: 1,
 			right: [2]float64{1 - fpf, 0},
@@ -105,8 +105,8 @@ func (c *Curve) bcaInterval(sorted []float64) (low, high float64) {
 // widen moves a limit of a fraction away from its estimate, by as much as
 // cross-validation and few clusters widen the analytic interval.
 func (c *Curve) widen(estimate, limit float64) float64 {
-	reach := c.sample.freedom().reach(c.Level)
-	factor := math.Sqrt(c.sample.inflation()) * reach / dist.NormalQuantile((1+c.Level)/2)
+	quantile := c.sample.freedom().quantile(c.Level)
+	factor := math.Sqrt(c.sample.inflation()) * quantile / dist.NormalQuantile((1+c.Level)/2)
 	if factor != 1 && min(estimate, limit) > slack && max(estimate, limit) < 1-slack {
 		return dist.Logistic(dist.Logit(estimate) + factor*(dist.Logit(limit)-dist.Logit(estimate)))
 	}

@@ -38,7 +38,8 @@ func TestPairingFollowsIdentity(t *testing.T) {
 	with := func(s data.Scores, source string, offset int, named bool) data.Scores {
 		s.Source, s.Row = source, slices.Clone(s.Row)
 		for i, row := range s.Row {
-			if s.Row[i] += offset; named {
+			s.Row[i] += offset
+			if named {
 				s.Case = append(s.Case, strconv.Itoa(row))
 			}
 		}
@@ -191,7 +192,8 @@ func TestJointFitRecoversItsModel(t *testing.T) {
 	for i, x := range first.Value {
 		class := float64(first.Truth[i])
 		y := rho*(x-class) + math.Sqrt(1-rho*rho)*random.NormFloat64()
-		first.Value[i], second.Value = math.Round(2*x), append(second.Value, math.Round((y+1.5*class)/(1-0.4*class)))
+		first.Value[i] = math.Round(2 * x)
+		second.Value = append(second.Value, math.Round((y+1.5*class)/(1-0.4*class)))
 	}
 	curves := [2]*Curve{must(New(first, Options{})), must(New(second, Options{}))}
 	j, start, _, err := newJoint(t.Context(), curves)

@@ -36,7 +36,8 @@ func TestAreaIsTheRankStatistic(t *testing.T) {
 		for _, n := range []int{2, 3, 10, 100, 700, 2500} {
 			random, s := seed.New(n, name), data.Scores{}
 			for i := range n {
-				s.Value, s.Truth = append(s.Value, draw(random)), append(s.Truth, one(i%3 == 1))
+				s.Value = append(s.Value, draw(random))
+				s.Truth = append(s.Truth, one(i%3 == 1))
 			}
 			c, want := must(New(s, Options{})), pairwiseArea(s)
 			near(t, name, c.AUC, want, 0)
@@ -62,7 +63,8 @@ func TestRankerAllocatesNothingAndPassesNaNOn(t *testing.T) {
 	}
 	for _, row := range []int{7, 307} {
 		values := slices.Clone(s.Value)
-		if values[row] = math.NaN(); !math.IsNaN(ranker.AUC(values, s.Truth)) {
+		values[row] = math.NaN()
+		if !math.IsNaN(ranker.AUC(values, s.Truth)) {
 			t.Errorf("a NaN in row %d went unnoticed", row)
 		}
 	}
@@ -124,7 +126,8 @@ func TestClusteredVariance(t *testing.T) {
 			class := random.IntN(2)
 			s.Value = append(s.Value, math.Round(2*(shared+random.NormFloat64()+float64(class))))
 			s.Truth = append(s.Truth, class)
-			s.Case, of = append(s.Case, strconv.Itoa(number)), append(of, number)
+			s.Case = append(s.Case, strconv.Itoa(number))
+			of = append(of, number)
 		}
 	}
 	c := must(New(s, Options{}))
@@ -183,7 +186,8 @@ func TestVolumeCountsTriples(t *testing.T) {
 	random, s := seed.New(1, "triples"), data.Scores{}
 	for i := range 45 {
 		class := min(i%4, 2)
-		s.Value, s.Truth = append(s.Value, math.Round(float64(class)+random.NormFloat64())), append(s.Truth, class)
+		s.Value = append(s.Value, math.Round(float64(class)+random.NormFloat64()))
+		s.Truth = append(s.Truth, class)
 	}
 	var sum, triples float64
 	for i, x := range s.Value {

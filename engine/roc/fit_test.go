@@ -39,7 +39,7 @@ func TestDerivativesAgreeWithDifferences(t *testing.T) {
 		near(t, "area by b", m.aucSlopes()[1], (auc(m.a, m.b+h)-auc(m.a, m.b-h))/(2*h), 1e-8)
 		near(t, "integrated area", m.area(0, 0.3)+m.area(0.3, 1), m.auc(), 1e-9)
 		near(t, "area from the right", m.areaRight(0, 0.6)+m.areaRight(0.6, 1), m.auc(), 1e-9)
-		near(t, "inverse", m.reach(m.height(0.2)), 0.2, 1e-12)
+		near(t, "inverse", m.fpfAt(m.tpfAt(0.2)), 0.2, 1e-12)
 	}
 }
 

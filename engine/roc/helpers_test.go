@@ -52,7 +52,8 @@ func reference(t *testing.T, name string) map[string][]float64 {
 func curveOf(values, truth []float64) *Curve {
 	s := data.Scores{Value: values, Source: "file"}
 	for i, class := range truth {
-		s.Truth, s.Row = append(s.Truth, int(class)), append(s.Row, i)
+		s.Truth = append(s.Truth, int(class))
+		s.Row = append(s.Row, i)
 	}
 	return must(New(s, Options{}))
 }
@@ -63,7 +64,8 @@ func rated(negatives, positives []int) *Curve {
 	for class, counts := range [][]int{negatives, positives} {
 		for rating, count := range counts {
 			for range count {
-				values, truth = append(values, float64(rating)), append(truth, float64(class))
+				values = append(values, float64(rating))
+				truth = append(truth, float64(class))
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func (c *Curve) setLimits(f freedom) {
 		c.Method += ", logit"
 		return
 	}
-	margin := f.reach(c.Level) * c.SE
+	margin := f.quantile(c.Level) * c.SE
 	c.Low = max(c.AUC-margin, 0)
 	c.High = min(c.AUC+margin, 1)
 	c.P = f.p((c.AUC - 0.5) / c.SE)
@@ -92,7 +92,7 @@ func (c *Curve) cappedByScoreTest(p float64) float64 {
 func (f freedom) onLogitScale(estimate, se, level float64) (low, high, p float64) {
 	logit := dist.Logit(estimate)
 	logitSE := se / (estimate * (1 - estimate)) // by the delta method
-	margin := f.reach(level) * logitSE
+	margin := f.quantile(level) * logitSE
 	return dist.Logistic(logit - margin), dist.Logistic(logit + margin), f.p(logit / logitSE)
 }
 

@@ -10,8 +10,8 @@ import (
 
 // A shape is a curve that can be read anywhere.
 type shape interface {
-	height(fpf float64) float64
-	reach(tpf float64) float64
+	tpfAt(fpf float64) float64
+	fpfAt(tpf float64) float64
 	area(from, to float64) float64      // under it, between two FPFs
 	areaRight(from, to float64) float64 // to its right, between two TPFs
 }
@@ -72,7 +72,7 @@ func (m model) fraction(class int, z float64) (sum float64) {
 // fold is the z at which the proper model's likelihood ratio turns.
 func (m model) fold() float64 { return m.a * m.b / (1 - m.b*m.b) }
 
-func (m model) height(fpf float64) float64 {
+func (m model) tpfAt(fpf float64) float64 {
 	if fpf <= 0 || fpf >= 1 {
 		return min(max(fpf, 0), 1)
 	}
@@ -86,7 +86,7 @@ func (m model) height(fpf float64) float64 {
 // mirrored is the curve with the classes swapped and the scores reversed.
 func (m model) mirrored() model { return model{m.a / m.b, 1 / m.b, m.proper} }
 
-func (m model) reach(tpf float64) float64 { return 1 - m.mirrored().height(1-tpf) }
+func (m model) fpfAt(tpf float64) float64 { return 1 - m.mirrored().tpfAt(1-tpf) }
 
 func (m model) areaRight(from, to float64) float64 { return m.mirrored().area(1-to, 1-from) }
 
@@ -102,7 +102,7 @@ func (m model) area(from, to float64) (sum float64) {
 	)
 	left := max(dist.NormalQuantile(from), -tail)
 	right := min(dist.NormalQuantile(to), tail)
-	f := func(z float64) float64 { return m.height(dist.Normal(z)) * dist.Density(z) }
+	f := func(z float64) float64 { return m.tpfAt(dist.Normal(z)) * dist.Density(z) }
 	for i, width := 0.0, (right-left)/panels; i < panels && width > 0; i++ {
 		sum += quad.Fixed(f, left+i*width, left+(i+1)*width, nodes, quad.Legendre{}, 0)
 	}
@@ -146,8 +146,8 @@ func (m model) points() polyline {
 	var line polyline
 	for i := 1; i < steps; i++ {
 		at := (1 - math.Cos(math.Pi*float64(i)/steps)) / 2 // closer together near the corners
-		line.x = append(line.x, at, m.reach(at))
-		line.y = append(line.y, m.height(at), at)
+		line.x = append(line.x, at, m.fpfAt(at))
+		line.y = append(line.y, m.tpfAt(at), at)
 	}
 	line, _ = throughPoints(line.x, line.y) // they are all fractions
 	return line

@@ -55,12 +55,12 @@ func (p polyline) withCase(negatives, positives float64, highest bool) polyline 
 // greatest value. Each limit is a quantile of a beta distribution.
 func (c *Curve) partialLimits(m measure, value, se float64) (low, high float64) {
 	worst, best := c.unseenEffects(m)
-	reach := c.sample.freedom().reach(c.Level)
-	limit := func(e unseenEffect, reach float64) float64 {
-		return dist.BetaQuantile((value+e.shift)/m.most, (se*se+e.variance)/(m.most*m.most), dist.Normal(reach))
+	quantile := c.sample.freedom().quantile(c.Level)
+	limit := func(e unseenEffect, quantile float64) float64 {
+		return dist.BetaQuantile((value+e.shift)/m.most, (se*se+e.variance)/(m.most*m.most), dist.Normal(quantile))
 	}
 	share := min(value/m.most, 1)
-	return min(limit(worst, -reach), share), max(limit(best, reach), share)
+	return min(limit(worst, -quantile), share), max(limit(best, quantile), share)
 }
 
 // isEmpiricalPart reports a partial area that is read from the scores themselves.

@@ -103,7 +103,7 @@ func (p *OperatingPoint) likelihoodRatio(call int) (ratio, low, high float64) {
 	ratio = given[1].Share / given[0].Share
 	// Koopman takes the two shares as independent, but they may vary together between sites.
 	spread := p.calls.spread(func(n confusion) float64 { return math.Log(n.likelihoodRatio(call)) })
-	if factor := math.Exp(spread.Reach(p.Level)); factor > 1 {
+	if factor := math.Exp(spread.HalfWidth(p.Level)); factor > 1 {
 		low, high = min(low, ratio/factor), max(high, ratio*factor)
 	}
 	return ratio, low, high
@@ -134,13 +134,13 @@ func (p *OperatingPoint) AtPrevalence(prevalence float64) (*OperatingPoint, erro
 	spread := p.calls.spread(func(n confusion) float64 {
 		return prevalence*n.given(1, 1) + (1-prevalence)*n.given(0, 0)
 	})
-	reach := func(sensitivity, specificity float64) float64 {
+	halfWidth := func(sensitivity, specificity float64) float64 {
 		ofParts := math.Hypot(prevalence*(sensitivity-p.Sensitivity), (1-prevalence)*(specificity-p.Specificity))
-		return max(ofParts, spread.Reach(p.Level))
+		return max(ofParts, spread.HalfWidth(p.Level))
 	}
 	moved.Accuracy = prevalence*p.Sensitivity + (1-prevalence)*p.Specificity
-	moved.AccuracyLow = max(moved.Accuracy-reach(p.SensitivityLow, p.SpecificityLow), 0)
-	moved.AccuracyHigh = min(moved.Accuracy+reach(p.SensitivityHigh, p.SpecificityHigh), 1)
+	moved.AccuracyLow = max(moved.Accuracy-halfWidth(p.SensitivityLow, p.SpecificityLow), 0)
+	moved.AccuracyHigh = min(moved.Accuracy+halfWidth(p.SensitivityHigh, p.SpecificityHigh), 1)
 	return &moved, nil
 }
 

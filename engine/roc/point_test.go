@@ -50,7 +50,8 @@ func TestAMarginAgreesWithTheInterval(t *testing.T) {
 		s.Truth[0], s.Truth[1] = 0, 1
 		clustered := rapid.Bool().Draw(t, "clustered")
 		for i := range s.Truth {
-			if s.Row = append(s.Row, i); clustered {
+			s.Row = append(s.Row, i)
+			if clustered {
 				s.Case = append(s.Case, strconv.Itoa(i/3))
 			}
 		}
@@ -128,7 +129,8 @@ func TestACutoffKnowsItsCases(t *testing.T) {
 		all.Source = "cutoffs" + strconv.FormatBool(ratings)
 		var halves [2][]int
 		for i, x := range all.Value {
-			if halves[i%2] = append(halves[i%2], i); ratings {
+			halves[i%2] = append(halves[i%2], i)
+			if ratings {
 				all.Value[i] = math.Round(x)
 			}
 		}

@@ -40,7 +40,8 @@ func ComparePoints(ctx context.Context, a, b *OperatingPoint, options Comparison
 	if err != nil {
 		return nil, err
 	}
-	if d.Paired = p != nil; d.Paired {
+	d.Paired = p != nil
+	if d.Paired {
 		if err := c.pairBy(ctx, p, a.curve, b.curve); err != nil {
 			return nil, err
 		}
@@ -62,7 +63,8 @@ func ComparePoints(ctx context.Context, a, b *OperatingPoint, options Comparison
 	d.Specificity, d.Sensitivity = parts[0], parts[1]
 	d.NonInferior = parts[0].NonInferior && parts[1].NonInferior
 	d.Ratios = []Ratio{c.ratio("LR+", 1), c.ratio("LR-", 0)}
-	if d.P = max(parts[0].P, parts[1].P); d.Alternative == twoSided {
+	d.P = max(parts[0].P, parts[1].P)
+	if d.Alternative == twoSided {
 		d.P = min(2*parts[0].P, 2*parts[1].P, 1)
 	}
 	return d, nil
@@ -262,8 +264,8 @@ func (c *pointComparer) ratio(measure string, call int) Ratio {
 		df, bessel = float64(fewest-1), casewise.Bessel(fewest)
 	}
 	variance := bessel * c.widened(v, func(n confusion) float64 { return math.Log(n.likelihoodRatio(call)) }, df)
-	reach := math.Exp(math.Sqrt(variance) * dist.TQuantile((1+c.level)/2, df))
-	r.Low, r.High = r.Ratio/reach, r.Ratio*reach
+	factor := math.Exp(math.Sqrt(variance) * dist.TQuantile((1+c.level)/2, df))
+	r.Low, r.High = r.Ratio/factor, r.Ratio*factor
 	r.P = 2 * dist.T(-math.Abs(math.Log(r.Ratio))/math.Sqrt(variance), df)
 	return r
 }

@@ -14,8 +14,8 @@ type polyline struct {
 // finds the vertical step at 0.1.
 const slack = 1e-12
 
-// height returns the highest y at x.
-func (p polyline) height(x float64) float64 {
+// tpfAt returns the highest y at x.
+func (p polyline) tpfAt(x float64) float64 {
 	next := sort.Search(len(p.x), func(i int) bool { return p.x[i] > x+slack })
 	if next == len(p.x) {
 		return p.y[next-1]
@@ -23,8 +23,8 @@ func (p polyline) height(x float64) float64 {
 	return p.along(next, x)
 }
 
-// reach returns the lowest x at y.
-func (p polyline) reach(y float64) float64 {
+// fpfAt returns the lowest x at y.
+func (p polyline) fpfAt(y float64) float64 {
 	next := sort.Search(len(p.y), func(i int) bool { return p.y[i] >= y-slack })
 	if next == 0 {
 		return p.x[0]

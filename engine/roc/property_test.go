@@ -23,7 +23,9 @@ func anyScores(t *rapid.T, classes int) data.Scores {
 	s.Truth = rapid.SliceOfN(rapid.IntRange(0, classes-1), rows, rows).Draw(t, "truth")
 	perCase := rapid.IntRange(1, 3).Draw(t, "rows a case")
 	for i := range rows {
-		if s.Row, s.Case = append(s.Row, i), append(s.Case, strconv.Itoa(i/perCase)); i < classes {
+		s.Row = append(s.Row, i)
+		s.Case = append(s.Case, strconv.Itoa(i/perCase))
+		if i < classes {
 			s.Truth[i] = i
 		}
 	}
@@ -133,7 +135,8 @@ func TestTheSixOrdersOfThreeClassesShareTheVolume(t *testing.T) {
 				renamed.Truth[i] = order[class]
 			}
 			v := must(Volume(ctx, renamed, Options{}))
-			if sum += v.Volume; !(v.Low <= v.Volume && v.Volume <= v.High && v.Low < v.High) {
+			sum += v.Volume
+			if !(v.Low <= v.Volume && v.Volume <= v.High && v.Low < v.High) {
 				t.Fatalf("%+v", v)
 			}
 		}

@@ -56,7 +56,7 @@ func partialAreaTPF(from, to float64) (measure, error) {
 func sensitivityAt(specificity float64) (measure, error) {
 	return measure{
 		name:  fmt.Sprintf("sensitivity at specificity %v", specificity),
-		read:  func(s shape) float64 { return s.height(1 - specificity) },
+		read:  func(s shape) float64 { return s.tpfAt(1 - specificity) },
 		most:  1,
 		class: 1,
 		right: [2]float64{specificity, 0},
@@ -66,7 +66,7 @@ func sensitivityAt(specificity float64) (measure, error) {
 func specificityAt(sensitivity float64) (measure, error) {
 	return measure{
 		name:  fmt.Sprintf("specificity at sensitivity %v", sensitivity),
-		read:  func(s shape) float64 { return 1 - s.reach(sensitivity) },
+		read:  func(s shape) float64 { return 1 - s.fpfAt(sensitivity) },
 		most:  1,
 		class: 0,
 		right: [2]float64{0, sensitivity},

@@ -72,7 +72,8 @@ func vanDyke(t *testing.T, treatment, reader float64) *Curve {
 	var values, truth []float64
 	for i, rating := range table["rating"] {
 		if table["treatment"][i] == treatment && table["reader"][i] == reader {
-			values, truth = append(values, rating), append(truth, table["truth"][i])
+			values = append(values, rating)
+			truth = append(truth, table["truth"][i])
 		}
 	}
 	return curveOf(values, truth)

@@ -118,13 +118,13 @@ func (m *siteMean) spread(training, level float64) (variance, freedom float64) {
 	between := casewise.Jackknife(m.mean, without, len(without)).Variance
 	upper := (1 + level) / 2
 	ofSites, ofCases := dist.TQuantile(upper, others), dist.TQuantile(upper, freedom)
-	squaredReach := max(ofSites*ofSites*between+ofCases*ofCases*training, ofCases*ofCases*variance)
+	squaredHalfWidth := max(ofSites*ofSites*between+ofCases*ofCases*training, ofCases*ofCases*variance)
 	variance = max(between+training, variance)
 	if !(variance > noVariance) {
 		return variance, others
 	}
 	// Solve for the reciprocal of the degrees of freedom, which lies between 0 and 1.
-	tail := func(reciprocal float64) float64 { return dist.T(-math.Sqrt(squaredReach/variance), 1/reciprocal) }
+	tail := func(reciprocal float64) float64 { return dist.T(-math.Sqrt(squaredHalfWidth/variance), 1/reciprocal) }
 	return variance, 1 / dist.Solve(tail, 1-upper, 0, 1)
 }
 

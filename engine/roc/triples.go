@@ -85,7 +85,7 @@ type tripleCounter struct {
 
 func (t *tripleCounter) count(xs, ys, zs []tripleMember) {
 	width := len(zs) + 1
-	cells := t.lay(zs)
+	cells := t.rank(zs)
 	slices.SortFunc(ys, func(a, b tripleMember) int { return cmp.Compare(a.odds[0], b.odds[0]) })
 	fromY := make([]bound, len(ys))
 	for j, y := range ys {
@@ -130,8 +130,8 @@ func (t *tripleCounter) count(xs, ys, zs []tripleMember) {
 	}
 }
 
-// lay ranks the rows, and returns the smallest corner that holds each.
-func (t *tripleCounter) lay(zs []tripleMember) (cells []int) {
+// rank orders the rows, and returns the smallest corner that holds each.
+func (t *tripleCounter) rank(zs []tripleMember) (cells []int) {
 	width := len(zs) + 1
 	t.across, t.down = t.across[:0], t.down[:0]
 	for _, z := range zs {

@@ -110,8 +110,8 @@ func (s *sample) freedom() freedom {
 	return freedom(f)
 }
 
-// reach returns how many standard errors each limit lies from the estimate.
-func (f freedom) reach(level float64) float64 { return dist.TQuantile((1+level)/2, float64(f)) }
+// quantile returns how many standard errors each limit lies from the estimate.
+func (f freedom) quantile(level float64) float64 { return dist.TQuantile((1+level)/2, float64(f)) }
 
 // p is the two-sided p-value of an estimate that is z standard errors from the null.
 func (f freedom) p(z float64) float64 { return 2 * dist.T(-math.Abs(z), float64(f)) }

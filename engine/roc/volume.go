@@ -149,7 +149,7 @@ func (v *Surface) estimate(s data.Scores, members [3][]int, success []float64) {
 	case !(variance > noVariance):
 		v.Low, v.High = wilson(v.Volume, float64(fewest), v.Level)
 	case pair.wald:
-		margin := pair.freedom().reach(v.Level) * v.SE
+		margin := pair.freedom().quantile(v.Level) * v.SE
 		v.Low = max(v.Volume-margin, 0)
 		v.High = min(v.Volume+margin, 1)
 	default:

@@ -18,7 +18,8 @@ func TestAwkwardTablesGiveAResultOrTheCause(t *testing.T) {
 	for range 600 {
 		p, grouped := data.Parts{Impute: true, Truth: make([]int, 2+r.IntN(20))}, r.IntN(2) == 0
 		for i := range p.Truth {
-			if p.Truth[i] = i % 2; grouped {
+			p.Truth[i] = i % 2
+			if grouped {
 				p.Case = append(p.Case, strconv.Itoa(r.IntN(12)))
 			}
 		}
@@ -27,7 +28,8 @@ func TestAwkwardTablesGiveAResultOrTheCause(t *testing.T) {
 			scale := []float64{1, -1e100, 1e-100}[r.IntN(3)]
 			feature := make([]float64, len(p.Truth))
 			for i := range feature {
-				if feature[i] = scale * float64(r.IntN(levels)); r.IntN(10) == 0 {
+				feature[i] = scale * float64(r.IntN(levels))
+				if r.IntN(10) == 0 {
 					feature[i] = math.NaN()
 				}
 			}

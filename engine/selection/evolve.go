@@ -66,6 +66,7 @@ func (s *search) improvedVariation(code genetic.Code) func(r *genetic.Rand, a, b
 			}
 		}
 		for _, child := range [][]uint16{a, b} {
+			// Mutation of a sparse subset mostly adds features, so some children lose one.
 			if s.free() && r.Chance(0.3) {
 				resize(r, child, 0, max(len(subsetOf(child))-1, 0))
 			}

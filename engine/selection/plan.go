@@ -58,7 +58,7 @@ func newPlan(o Options, d *data.Dataset) (*plan, error) {
 		subsets = 20_000
 	}
 	if p.Method == methodPaper {
-		generations, mutation = 700, 0.005
+		generations, mutation = 700, 0.005 // as in the paper, like the crossover rate below
 	}
 	p.Crossover = option.Or(o.Crossover, 0.7)
 	p.Mutation = option.Or(o.Mutation, min(mutation, 0.25))

@@ -109,16 +109,16 @@ type group struct {
 // times the chance that lower stays below it. It runs over the whole line, not from
 // 0 to 1, so that the probabilities of all subsets add up to 1.
 func allAbove(ctx context.Context, logWays float64, upper, lower []group) (float64, error) {
-	const reach = 9 // standard deviations
+	const halfWidth = 9 // standard deviations
 	from := math.Inf(1)
 	to := math.Inf(1)
 	for _, g := range upper {
-		from = min(from, g.area.Mu-reach*g.area.Sigma)
-		to = min(to, g.area.Mu+reach*g.area.Sigma)
+		from = min(from, g.area.Mu-halfWidth*g.area.Sigma)
+		to = min(to, g.area.Mu+halfWidth*g.area.Sigma)
 	}
 	lower = slices.DeleteFunc(lower, func(g group) bool { return g.size == 0 })
 	for _, g := range lower {
-		from = max(from, g.area.Mu-reach*g.area.Sigma)
+		from = max(from, g.area.Mu-halfWidth*g.area.Sigma)
 	}
 	integrand := func(x float64) float64 {
 		logChance := logWays
@@ -138,7 +138,7 @@ func allAbove(ctx context.Context, logWays float64, upper, lower []group) (float
 			hazard += float64(g.size) * dist.Density(z) / (g.area.Sigma * above)
 		}
 		for _, g := range slices.Backward(lower) { // the highest first, since they settle it
-			if z := (x - g.area.Mu) / g.area.Sigma; z < reach && chance > 0 {
+			if z := (x - g.area.Mu) / g.area.Sigma; z < halfWidth && chance > 0 {
 				include(dist.Normal(z), g.size)
 			}
 		}

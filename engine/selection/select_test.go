@@ -120,7 +120,8 @@ func TestStepwiseMatchesR(t *testing.T) {
 		for _, field := range fields[2:] {
 			row = append(row, must(strconv.ParseFloat(field, 64)))
 		}
-		rows, labels = append(rows, row), append(labels, strings.Index("BM", fields[1]))
+		rows = append(rows, row)
+		labels = append(labels, strings.Index("BM", fields[1]))
 	}
 	r, path := must(Select(t.Context(), must(data.FromRows(rows, labels)), Options{Method: "stepwise"})), ""
 	for _, step := range r.History {
@@ -264,7 +265,8 @@ func TestAwkwardFeatures(t *testing.T) {
 				!(r.AUC > 0.8) {
 				t.Errorf("%s with %s chose %v, with an area of %v", method, classifier, r.Features, r.AUC)
 			}
-			if o.Count = 5; !(must(Select(t.Context(), d, o)).AUC > 0.8) {
+			o.Count = 5
+			if !(must(Select(t.Context(), d, o)).AUC > 0.8) {
 				t.Errorf("%s with %s fails on all features", method, classifier)
 			}
 		}
@@ -326,7 +328,8 @@ func TestInterruptStopsEverySearch(t *testing.T) {
 		ctx, cancel := context.WithCancel(parallel.WithWorkers(t.Context(), 1))
 		calls := 0
 		interrupting := func(_ context.Context, d *data.Dataset) (data.Classifier, error) {
-			if calls++; calls == 4 {
+			calls++
+			if calls == 4 {
 				cancel()
 			}
 			return trainLDA(t.Context(), d)

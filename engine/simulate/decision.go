@@ -113,7 +113,7 @@ type point struct{ threshold, fpf, tpf float64 }
 // It returns the points and the area.
 func trace(l law) (points []point, area float64) {
 	const (
-		reach    = 40 // beyond it either fraction is within exp(-40) of a corner
+		farthest = 40 // beyond it either fraction is within exp(-40) of a corner
 		straight = 1e-9
 		deepest  = 40
 	)
@@ -138,8 +138,8 @@ func trace(l law) (points []point, area float64) {
 		area = area + halves + (halves-whole)/3 // Richardson extrapolation
 	}
 	low, high := l.limits()
-	first := at(max(low, -reach))
-	last := at(min(high, reach))
+	first := at(max(low, -farthest))
+	last := at(min(high, farthest))
 	points = append(points, first)
 	fill(first, last, 0)
 	return points, min(area+trapezoid(point{fpf: 1, tpf: 1}, first)+trapezoid(last, point{}), 1)

@@ -74,12 +74,14 @@ func divisionOf(c *column.Column) (division, error) {
 	d := division{column: c.Name, missing: -1}
 	for level, name := range levels.Names {
 		if rows := all[level+1]; rows != nil {
-			d.values, d.rows = append(d.values, name), append(d.rows, rows)
+			d.values = append(d.values, name)
+			d.rows = append(d.rows, rows)
 		}
 	}
 	if all[0] != nil {
 		d.missing = len(d.values)
-		d.values, d.rows = append(d.values, "(missing)"), append(d.rows, all[0])
+		d.values = append(d.values, "(missing)")
+		d.rows = append(d.rows, all[0])
 	}
 	return d, nil
 }
@@ -108,7 +110,8 @@ func quartiles(numbers []float64) column.Levels {
 		first = sort.Search(len(sorted), func(k int) bool { return sorted[k] > top })
 	}
 	for i, x := range numbers {
-		if levels.Of[i] = int32(sort.SearchFloat64s(tops, x)); math.IsNaN(x) {
+		levels.Of[i] = int32(sort.SearchFloat64s(tops, x))
+		if math.IsNaN(x) {
 			levels.Of[i] = -1
 		}
 	}

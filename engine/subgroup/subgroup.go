@@ -163,7 +163,8 @@ func (a *Analysis) add(d division, estimates [3][]estimate) {
 		enough := [3]int{min(g.PositiveCases, g.NegativeCases), g.PositiveCases, g.NegativeCases}
 		for m, figure := range []*Figure{&g.AUC, &g.Sensitivity, &g.Specificity} {
 			*figure = estimates[m][k].Figure
-			if figure.Tested = enough[m] >= FewCases && k != d.missing; figure.Tested {
+			figure.Tested = enough[m] >= FewCases && k != d.missing
+			if figure.Tested {
 				tested[m] = append(tested[m], estimates[m][k])
 			}
 		}

@@ -38,9 +38,12 @@ func drawn(random *rand.Rand, sites ...site) *data.Dataset {
 				age := float64(40 + random.IntN(40))
 				for _, view := range []string{"CC", "MLO"} {
 					score := float64(class)*s.gap + (2*shared+random.NormFloat64())/math.Sqrt(5)
-					p.Features[0], p.Features[1] = append(p.Features[0], score), append(p.Features[1], age)
-					p.Kept[0].Text, p.Kept[1].Text = append(p.Kept[0].Text, s.name), append(p.Kept[1].Text, view)
-					p.Truth, p.Case = append(p.Truth, class), append(p.Case, id)
+					p.Features[0] = append(p.Features[0], score)
+					p.Features[1] = append(p.Features[1], age)
+					p.Kept[0].Text = append(p.Kept[0].Text, s.name)
+					p.Kept[1].Text = append(p.Kept[1].Text, view)
+					p.Truth = append(p.Truth, class)
+					p.Case = append(p.Case, id)
 				}
 			}
 		}

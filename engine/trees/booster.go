@@ -152,8 +152,8 @@ func (m *booster) setTallies(rows []int32, output int) float64 {
 	return m.Rate
 }
 
-// A hop is a node, in the form that takes binned rows down a level with no branch.
-type hop struct {
+// A flatNode is a node, in the form that takes binned rows down a level with no branch.
+type flatNode struct {
 	column int // where the feature's bins start
 	next   int32
 	bin    uint8
@@ -162,19 +162,19 @@ type hop struct {
 // apply adds a tree to every row's logit. A leaf sends its rows to itself.
 func (m *booster) apply(t grown, logits []float64) {
 	const blockRows = 1024
-	hops := make([]hop, len(t.Nodes))
+	nodes := make([]flatNode, len(t.Nodes))
 	values := make([]float64, len(t.Nodes))
 	depths := make([]int, len(t.Nodes))
 	for at, n := range t.Nodes {
 		if n.Feature == Leaf {
-			hops[at] = hop{next: int32(at), bin: maxBins - 1}
+			nodes[at] = flatNode{next: int32(at), bin: maxBins - 1}
 			values[at] = t.Values[n.Next]
 		} else {
 			depths[n.Next], depths[n.Next+1] = depths[at]+1, depths[at]+1
 		}
 	}
 	for _, s := range t.splits {
-		hops[s.node] = hop{int(s.feature) * m.rows, t.Nodes[s.node].Next, s.bin}
+		nodes[s.node] = flatNode{int(s.feature) * m.rows, t.Nodes[s.node].Next, s.bin}
 	}
 	for first := 0; first < m.rows; first += blockRows {
 		logits := logits[first:min(first+blockRows, m.rows)]
@@ -183,7 +183,7 @@ func (m *booster) apply(t grown, logits []float64) {
 		reached := m.reached
 		for range slices.Max(depths) {
 			for i, at := range reached {
-				h := &hops[at]
+				h := &nodes[at]
 				reached[i] = h.next + int32(one(numbers[h.column+i] > h.bin))
 			}
 		}
@@ -204,8 +204,9 @@ func (m *booster) heldLoss() (loss float64) {
 		} else {
 			product *= max(m.shares[class][i], 1e-15)
 		}
-		if product < 1e-250 {
-			loss, product = loss-math.Log(product), 1
+		if product < 1e-250 { // before it can underflow
+			loss -= math.Log(product)
+			product = 1
 		}
 	}
 	return loss - math.Log(product)

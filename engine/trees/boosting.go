@@ -52,7 +52,7 @@ func TrainBoosting(ctx context.Context, d *data.Dataset, options Boosting) (*Ens
 		return nil, err
 	}
 	most := maxBins
-	if d.Len() <= 400 {
+	if d.Len() <= 400 { // few rows cannot place a threshold more finely, and fewer bins are faster
 		most = 32
 	}
 	b, err := newBins(ctx, p.Features, most)
@@ -91,6 +91,7 @@ func (o *Boosting) check(features int) error {
 }
 
 // fill sets the defaults, which move evenly in the logarithm from 300 rows to 30,000.
+// Small tables get slow learning and small trees. docs/classifiers.md has the values and their accuracy.
 func (o *Boosting) fill(b *bins) {
 	size := min(max(math.Log10(float64(b.rows)/300)/2, 0), 1)
 	o.Rate = cmp.Or(o.Rate, 0.05*math.Pow(2.6, size))

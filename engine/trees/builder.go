@@ -57,15 +57,15 @@ func newBuilder(b *bins, outputs int) *builder {
 	}
 }
 
-// A stretch is a node that has yet to be split, with its part of the sample.
-type stretch struct {
+// An openNode is a node that has yet to be split, with its part of the sample.
+type openNode struct {
 	node       int32
 	first, end int
 	depth      int
 	histograms []histogram // for each of features, if they are known
 }
 
-func (s stretch) rows() int { return s.end - s.first }
+func (s openNode) rows() int { return s.end - s.first }
 
 // grow returns a tree for the sample. A leaf holds each output's sum of values over
 // its sum of weights.
@@ -74,7 +74,7 @@ func (b *builder) grow(ctx context.Context) (grown, error) {
 	b.Values = b.Values[:0]
 	b.splits, b.Width = b.splits[:0], len(b.tallies)
 	totals := make([]tally, b.Width)
-	for pending := []stretch{{end: len(b.sample)}}; len(pending) > 0; {
+	for pending := []openNode{{end: len(b.sample)}}; len(pending) > 0; {
 		s := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		if s.rows() > maxBins && ctx.Err() != nil {
@@ -102,9 +102,9 @@ func sum(tallies []tally) (total tally) {
 	return total
 }
 
-func (b *builder) canSplit(s stretch) bool { return s.depth < b.maxDepth && s.rows() >= 2*b.minLeaf }
+func (b *builder) canSplit(s openNode) bool { return s.depth < b.maxDepth && s.rows() >= 2*b.minLeaf }
 
-func (b *builder) makeLeaf(s stretch, totals []tally) {
+func (b *builder) makeLeaf(s openNode, totals []tally) {
 	b.Nodes[s.node] = Node{Feature: Leaf, Next: int32(len(b.Values))}
 	for _, total := range totals {
 		b.Values = append(b.Values, total.value()/max(total.weight()+b.l2, 1))
@@ -113,7 +113,7 @@ func (b *builder) makeLeaf(s stretch, totals []tally) {
 }
 
 // divide splits a node, and returns its children.
-func (b *builder) divide(s stretch, best split) (left, right stretch) {
+func (b *builder) divide(s openNode, best split) (left, right openNode) {
 	middle, lowestRight := b.partition(s, b.column(best.feature), best.bin)
 	// No row of the node lies in the bins between, so the cut goes midway.
 	best.bin += (lowestRight - 1 - best.bin) / 2
@@ -123,8 +123,8 @@ func (b *builder) divide(s stretch, best split) (left, right stretch) {
 	b.Nodes = append(b.Nodes, Node{}, Node{})
 	b.Nodes[s.node] = Node{Threshold: b.cuts[best.feature][best.bin], Feature: best.feature, Next: next}
 
-	left = stretch{node: next, first: s.first, end: middle, depth: s.depth + 1}
-	right = stretch{node: next + 1, first: middle, end: s.end, depth: s.depth + 1}
+	left = openNode{node: next, first: s.first, end: middle, depth: s.depth + 1}
+	right = openNode{node: next + 1, first: middle, end: s.end, depth: s.depth + 1}
 	smaller, larger := &left, &right
 	if left.rows() > right.rows() {
 		smaller, larger = larger, smaller
@@ -147,7 +147,7 @@ func (b *builder) divide(s stretch, best split) (left, right stretch) {
 
 // partition moves the rows of the bins up to a given one to the front, in order. It returns
 // where the others start, and their lowest bin.
-func (b *builder) partition(s stretch, column []uint8, bin uint8) (middle int, lowestRight uint8) {
+func (b *builder) partition(s openNode, column []uint8, bin uint8) (middle int, lowestRight uint8) {
 	rows := b.sample[s.first:s.end]
 	spareRows := b.spareRows[:len(rows)]
 	spareTallies := b.spareTallies[:len(rows)]

@@ -50,11 +50,12 @@ func TrainForest(ctx context.Context, d *data.Dataset, options Forest) (*Ensembl
 	options.Trees = cmp.Or(options.Trees, 500)
 	options.MinLeaf = cmp.Or(options.MinLeaf, 1+2*one(d.Len() >= 20))
 	leaves := min(float64(d.Len())/float64(2*options.MinLeaf), math.Exp2(float64(cmp.Or(options.Depth, 40))))
-	if err := memory.Reserve(float64(options.Trees) * leaves * float64(24+8*len(p.Classes))); err != nil {
+	bytesPerLeaf := float64(24 + 8*len(p.Classes)) // its nodes, and its values
+	if err := memory.Reserve(float64(options.Trees) * leaves * bytesPerLeaf); err != nil {
 		return nil, fmt.Errorf("the forest would be too large; use fewer Trees or a larger MinLeaf: %w", err)
 	}
 	most := maxBins
-	if d.Len() <= 400 {
+	if d.Len() <= 400 { // few rows cannot place a threshold more finely, and fewer bins are faster
 		most = 64
 	}
 	b, err := newBins(ctx, p.Features, most)

@@ -27,7 +27,7 @@ type search struct {
 }
 
 // bestSplit returns a node's best split, if it has one that gains anything.
-func (b *builder) bestSplit(s *stretch, totals []tally) (split, bool) {
+func (b *builder) bestSplit(s *openNode, totals []tally) (split, bool) {
 	if !b.canSplit(*s) || len(b.features) == 0 || b.perNode > 0 && pure(totals) {
 		return split{}, false
 	}
@@ -85,7 +85,7 @@ func merit(tallies []tally, l2 float64) float64 {
 }
 
 // try searches one feature, and reports whether it varies in the node.
-func (b *builder) try(q *search, s stretch, feature int32) bool {
+func (b *builder) try(q *search, s openNode, feature int32) bool {
 	rows := b.sample[s.first:s.end]
 	column := b.column(feature)
 	var occupied binSet
@@ -186,10 +186,10 @@ func (q *search) scanClasses(feature int32, histograms []histogram, bins binSet)
 }
 
 // sharesHistograms reports whether a node is worth keeping the histograms of, for its children.
-func (b *builder) sharesHistograms(s stretch) bool { return b.perNode == 0 && s.rows() > 4*b.most }
+func (b *builder) sharesHistograms(s openNode) bool { return b.perNode == 0 && s.rows() > 4*b.most }
 
 // countAll returns a node's histogram for each of the features.
-func (b *builder) countAll(s stretch) (histograms []histogram) {
+func (b *builder) countAll(s openNode) (histograms []histogram) {
 	if last := len(b.spare) - 1; last >= 0 {
 		histograms, b.spare = b.spare[last], b.spare[:last]
 		clear(histograms)

@@ -95,7 +95,8 @@ func TestTheFirstSplitIsTheBestByGini(t *testing.T) {
 			counts[class]++
 		}
 		got := gini(counts)
-		if want = min(want, got); root.Feature != Leaf {
+		want = min(want, got)
+		if root.Feature != Leaf {
 			got = impurity(features[root.Feature], truth, classes, root.Threshold)
 		}
 		if math.Abs(got-want) > 1e-9 {

@@ -115,7 +115,8 @@ func (p *plan) setQuota() error {
 		most := total - slices.Min(held[class])
 		fewest := total - slices.Max(held[class])
 		quota[class] = fewest
-		affordable = affordable && most-fewest <= max(rowsPerCase, most/50)
+		mayLose := max(rowsPerCase, most/50) // an average case, or 2% of the class
+		affordable = affordable && most-fewest <= mayLose
 	}
 	if affordable {
 		p.quota = quota

@@ -19,7 +19,8 @@ type witness struct{ trained []string }
 func (w witness) Score(_ context.Context, d *data.Dataset) (data.Scores, error) {
 	s := data.ScoresOf(d, make([]float64, d.Len()))
 	for i, id := range s.Case {
-		if s.Value[i] = float64(s.Row[i]); slices.Contains(w.trained, id) {
+		s.Value[i] = float64(s.Row[i])
+		if slices.Contains(w.trained, id) {
 			s.Value[i] = -1
 		}
 	}

@@ -63,7 +63,8 @@ func TestTheAreaIsTheWeightedMeanWithinSites(t *testing.T) {
 			rows := values[site*rowsAtSite:][:rowsAtSite]
 			for _, high := range rows[:positives] {
 				for _, low := range rows[positives:] {
-					if pairs++; high > low {
+					pairs++
+					if high > low {
 						pairsInOrder++
 					}
 				}

@@ -93,7 +93,8 @@ func TestIntervalsHoldOnNoise(t *testing.T) {
 	excluded, sum := 0, 0.0
 	for run := range runs {
 		c := curveOf(t, must(data.New(drawn(run, 80, 35, 3, 0))), discriminant, CV{Seed: run})
-		if sum += c.AUC; c.Low > 0.5 || c.High < 0.5 {
+		sum += c.AUC
+		if c.Low > 0.5 || c.High < 0.5 {
 			excluded++
 		}
 	}

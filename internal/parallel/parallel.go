@@ -107,7 +107,8 @@ func (l *loop) recruit(ctx context.Context) {
 func (l *loop) lend() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.lent = l.active > 0; l.lent {
+	l.lent = l.active > 0
+	if l.lent {
 		<-l.pool
 	}
 }
@@ -116,7 +117,8 @@ func (l *loop) lend() {
 func (l *loop) leave() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.active--; l.active > 0 || !l.lent {
+	l.active--
+	if l.active > 0 || !l.lent {
 		<-l.pool
 	}
 }

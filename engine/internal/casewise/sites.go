@@ -113,8 +113,8 @@ func SpreadOfShare(bySite []Tally) Spread {
 	return Jackknife(float64(total.Hits)/float64(total.Rows), without, len(without))
 }
 
-// Reach returns half the width of the spread's own interval, by Student's t.
-func (s Spread) Reach(level float64) float64 {
+// HalfWidth returns half the width of the spread's own interval, by Student's t.
+func (s Spread) HalfWidth(level float64) float64 {
 	if s.Variance == 0 {
 		return 0
 	}
@@ -125,7 +125,7 @@ func (s Spread) Reach(level float64) float64 {
 // It returns the variance that gives the wider of that interval and the spread's own, since
 // the spread of a few sites may be small by chance.
 func (s Spread) Widen(overCases, quantile, level float64) float64 {
-	se := s.Reach(level) / quantile
+	se := s.HalfWidth(level) / quantile
 	return max(overCases, se*se)
 }
 

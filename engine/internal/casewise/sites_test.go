@@ -125,7 +125,7 @@ func TestTheSpreadOfAShareIgnoresSitesWithoutRows(t *testing.T) {
 	if got := z * math.Sqrt(spread.Widen(0, z, 0.95)); math.Abs(got-want) > 1e-6 {
 		t.Errorf("the interval reaches %v, want %v", got, want)
 	}
-	if alone := casewise.SpreadOfShare([]casewise.Tally{{9, 10}, {}}); alone.Reach(0.95) != 0 {
+	if alone := casewise.SpreadOfShare([]casewise.Tally{{9, 10}, {}}); alone.HalfWidth(0.95) != 0 {
 		t.Errorf("one site has the spread %v", alone)
 	}
 }

@@ -100,7 +100,8 @@ func TestCrossoverSwapsOneTail(t *testing.T) {
 			code.Cross(r, a, b)
 			var tail uint64
 			for g := range a {
-				if tail = tail<<code.Bits | uint64(a[g]); a[g]^b[g] != full {
+				tail = tail<<code.Bits | uint64(a[g])
+				if a[g]^b[g] != full {
 					t.Fatalf("%v and %v are not complements", a, b)
 				}
 			}
@@ -163,11 +164,13 @@ func countingOnes(t *testing.T, totals *[]int) *Search[int] {
 		Review: func(_ int, members []Member[int]) error {
 			total := 0
 			for _, m := range members {
-				if total += m.Cost; m.Cost != ones(m.Genes) {
+				total += m.Cost
+				if m.Cost != ones(m.Genes) {
 					t.Error("a member inherited the wrong cost")
 				}
 			}
-			population, *totals = members, append(*totals, total)
+			population = members
+			*totals = append(*totals, total)
 			return nil
 		},
 	}

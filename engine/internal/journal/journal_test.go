@@ -127,7 +127,8 @@ type disk struct {
 func (d *disk) Write(b []byte) (int, error) {
 	d.writes.Add(1)
 	n, err := d.file.Write(b[:min(len(b), d.room)])
-	if d.room -= n; n < len(b) {
+	d.room -= n
+	if n < len(b) {
 		err = syscall.ENOSPC
 	}
 	return n, err

@@ -30,7 +30,8 @@ func newProblem(t testing.TB, s Shape, rows int) problem {
 		for range s.Lines() - 1 {
 			row = append(row, float64(float32(random.NormFloat64())))
 		}
-		p.rows, p.truth = append(p.rows, row), append(p.truth, random.IntN(s.Classes()))
+		p.rows = append(p.rows, row)
+		p.truth = append(p.truth, random.IntN(s.Classes()))
 	}
 	var err error
 	if p.batches, err = NewBatches(context.Background(), s, p.fill, p.truth); err != nil {

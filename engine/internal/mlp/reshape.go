@@ -102,7 +102,8 @@ func LearnInputs(
 		} else if squashed {
 			margin = 0
 		}
-		if r.Centre, r.Width = f.likeliestShape(margin); r.Width != 0 {
+		r.Centre, r.Width = f.likeliestShape(margin)
+		if r.Width != 0 {
 			var m Moments
 			for _, x := range feature {
 				if !math.IsNaN(x) {

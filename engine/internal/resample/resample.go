@@ -146,7 +146,8 @@ func drawStratum(times []int32, random *rand.PCG) {
 // Usable drops, in place, the resamples that gave no value, unless they are many.
 func Usable(values []float64) ([]float64, error) {
 	count := len(values)
-	if values = slices.DeleteFunc(values, math.IsNaN); len(values) < count*9/10 {
+	values = slices.DeleteFunc(values, math.IsNaN)
+	if len(values) < count*9/10 {
 		return nil, errors.New(
 			"over a tenth of the resamples lack a class or cannot be fitted; there are too few cases to bootstrap")
 	}

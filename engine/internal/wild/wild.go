@@ -233,7 +233,7 @@ func (b bulk) suffersFrom(g group, rows []int, values []float64, truth []int) bo
 		members[k]++
 		equal = equal && values[i] == values[rows[0]]
 	}
-	matters := addedVariance > 0.25
+	matters := addedVariance > 0.25 // of the variance of the other rows
 	for k, n := range b.classRows {
 		// Far values that fill a class, or all fall in one against the odds, are its mark.
 		together := int(members[k]) == len(rows) && len(rows) > 2 && !equal

@@ -23,7 +23,8 @@ var columns = map[string]column{
 
 func (c column) draw(random *rand.Rand, rows int) (values []float64, truth []int) {
 	for i := range rows {
-		values, truth = append(values, c(random, float64(i%2))), append(truth, i%2)
+		values = append(values, c(random, float64(i%2)))
+		truth = append(truth, i%2)
 	}
 	return values, truth
 }
@@ -55,7 +56,8 @@ func TestWildValuesAreFound(t *testing.T) {
 			values, truth := c.draw(seed.New(2, name), 200)
 			var want []int
 			for i, x := range planted {
-				if values[i] = x; !math.IsNaN(x) {
+				values[i] = x
+				if !math.IsNaN(x) {
 					want = append(want, i)
 				}
 			}
