@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/engine/internal/scan"
 )
 
 // Concat returns the rows of one column after another's, under the first one's
@@ -135,7 +135,7 @@ func Retype(c Column) Column {
 		return c
 	}
 	for row := 0; row < len(c.Numbers); row++ {
-		skipped := simd.Best().FirstNonFinite(c.Numbers[row:])
+		skipped := scan.FirstNonFinite(c.Numbers[row:])
 		if skipped < 0 {
 			break
 		}

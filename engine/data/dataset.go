@@ -14,7 +14,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/frame"
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/engine/internal/scan"
 )
 
 // A Dataset is a table whose columns have roles: features, one class per row, perhaps
@@ -230,7 +230,7 @@ func (p *Parts) fillClasses() error {
 
 func (p *Parts) checkValues() error {
 	for j, feature := range p.Features {
-		if simd.Best().FirstNonFinite(feature) < 0 {
+		if scan.FirstNonFinite(feature) < 0 {
 			continue
 		}
 		for i, x := range feature {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/engine/internal/scan"
 )
 
 // MeanAndSD measures values as LearnInputs measures a feature: NaN is skipped, the
@@ -32,8 +32,8 @@ func moments(values []float64) (mean, sd float64) {
 	}
 	// Working from one of the values keeps a constant exactly constant.
 	n := float64(len(values))
-	sum, _ := simd.Best().Deviations(values, values[0])
+	sum, _ := scan.Deviations(values, values[0])
 	mean = values[0] + sum/n
-	_, squares := simd.Best().Deviations(values, mean)
+	_, squares := scan.Deviations(values, mean)
 	return mean, math.Sqrt(squares / n)
 }

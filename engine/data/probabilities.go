@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/engine/internal/scan"
 )
 
 // Labels are what a probabilistic classifier learns about its classes from the
@@ -62,7 +62,7 @@ func (m LogitModel) finiteLogits(ctx context.Context, d *Dataset) ([]float64, er
 	if err != nil {
 		return nil, err
 	}
-	if i := simd.Best().FirstNonFinite(logits); i >= 0 {
+	if i := scan.FirstNonFinite(logits); i >= 0 {
 		return nil, fmt.Errorf("row %d has a missing or enormous value, which this classifier cannot score", 1+i/len(m.Labels.Classes))
 	}
 	return logits, nil

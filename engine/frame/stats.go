@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/engine/internal/scan"
 )
 
 // A statistic reduces values to a number. It is NaN if any value is missing or
@@ -53,13 +53,13 @@ func mean(values, _ []float64) float64 {
 	if len(values) == 1 || len(values) == 2 { // as in most groups by patient; halves are exact and cannot overflow
 		return values[0]/2 + values[len(values)-1]/2
 	}
-	sum, _ := simd.Best().Deviations(values, 0)
+	sum, _ := scan.Deviations(values, 0)
 	n := float64(len(values))
 	first := sum / n
 	if math.IsInf(first, 0) {
 		return first
 	}
-	residual, _ := simd.Best().Deviations(values, first)
+	residual, _ := scan.Deviations(values, first)
 	return first + residual/n
 }
 
@@ -67,7 +67,7 @@ func deviation(values, _ []float64) float64 {
 	if len(values) < 2 {
 		return math.NaN()
 	}
-	_, squares := simd.Best().Deviations(values, mean(values, nil))
+	_, squares := scan.Deviations(values, mean(values, nil))
 	return math.Sqrt(squares / float64(len(values)-1))
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/data"
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/engine/internal/scan"
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
 
@@ -84,7 +84,7 @@ func (t *contents) dataset(ctx context.Context, options Options) (d *data.Datase
 func factsOf(c *column.Column) (f facts) {
 	f.fractional = slices.ContainsFunc(c.Numbers, func(x float64) bool { return x != math.Trunc(x) && !math.IsNaN(x) })
 	f.numbers = len(c.Numbers)
-	if len(c.Numbers) > 0 && simd.Best().FirstNonFinite(c.Numbers) >= 0 {
+	if len(c.Numbers) > 0 && scan.FirstNonFinite(c.Numbers) >= 0 {
 		for _, x := range c.Numbers {
 			if math.IsNaN(x) {
 				f.numbers--

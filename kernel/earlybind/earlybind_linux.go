@@ -17,7 +17,8 @@ func bindAll(connection string) map[int]uintptr {
 		return nil
 	}
 	sockets := map[int]uintptr{}
-	for _, name := range []string{"iopub_port", "shell_port", "stdin_port", "control_port", "hb_port"} { // as a client connects
+	// These are in the order in which a client connects.
+	for _, name := range []string{"iopub_port", "shell_port", "stdin_port", "control_port", "hb_port"} {
 		if port, err := strconv.Atoi(field(connection, name)); err == nil && port > 0 {
 			if fd, ok := listen(port); ok {
 				sockets[port] = uintptr(fd)

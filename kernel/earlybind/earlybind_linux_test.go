@@ -23,8 +23,15 @@ func TestOnlyFreeLoopbackPortsAreBound(t *testing.T) {
 		}
 	}
 	// As jupyter_client 8.10 writes it.
-	file := fmt.Sprintf("{\n  \"shell_port\": %d,\n  \"iopub_port\": %d,\n  \"ip\": \"127.0.0.1\",\n  \"transport\": \"tcp\"\n}", ports[0], ports[1])
-	for _, other := range []string{"", strings.Replace(file, "tcp", "ipc", 1), strings.Replace(file, "0.0.1", "0.0.10", 1)} {
+	file := fmt.Sprintf(`{
+  "shell_port": %d,
+  "iopub_port": %d,
+  "ip": "127.0.0.1",
+  "transport": "tcp"
+}`, ports[0], ports[1])
+	otherTransport := strings.Replace(file, "tcp", "ipc", 1)
+	otherAddress := strings.Replace(file, "0.0.1", "0.0.10", 1)
+	for _, other := range []string{"", otherTransport, otherAddress} {
 		if sockets := bindAll(other); len(sockets) > 0 {
 			t.Errorf("bound %v for %s", sockets, other)
 		}

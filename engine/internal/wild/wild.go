@@ -20,7 +20,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
-	"github.com/cadxlab/cadxlab/engine/internal/simd"
+	"github.com/cadxlab/cadxlab/engine/internal/scan"
 )
 
 const (
@@ -65,7 +65,7 @@ func tieLimit(rows int) int { return max(rows/10, apartLimit(rows)) }
 
 // bothEndsAreCrowded is the quick proof that no value is isolated.
 func bothEndsAreCrowded(values []float64, mean float64) bool {
-	low, high := simd.Best().Extremes(values)
+	low, high := scan.Extremes(values)
 	if !(low < high) {
 		return true
 	}
@@ -105,7 +105,7 @@ type end struct {
 }
 
 func newEnd(values []float64, sign float64) end {
-	low, high := simd.Best().Extremes(values)
+	low, high := scan.Extremes(values)
 	e := end{sign: sign, stored: 1}
 	e.storage[0] = max(sign*low, sign*high)
 	floor := math.Inf(-1)
