@@ -1,6 +1,7 @@
 package column
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -8,67 +9,86 @@ import (
 // Coded is dictionary-coded text, like R's factor. Joining, stacking and grouping move
 // its small codes and share its values. It never changes once made.
 type Coded struct {
-	values   []string // none is "", and some may be in no row
-	codes    []int32  // each row's position in values, or -1 for a missing value
-	distinct bool     // no two values are equal
+	values   *Dictionary // none is "", and some may be in no row
+	codes    []int32     // each row's position in values, or -1 for a missing value
+	distinct bool        // no two values are equal
 }
 
-// NewCoded returns text in which row i holds values[codes[i]]. A row is missing if its code
-// is -1 or its value is "". The values may repeat. It takes over both slices.
-func NewCoded(values []string, codes []int32) *Coded {
-	if !slices.Contains(values, "") {
-		return &Coded{values: values, codes: codes}
+// NewCoded returns text in which row i holds the value with the code codes[i]. A row is missing
+// if its code is -1 or its value is "". The values may repeat. It takes over both arguments.
+func NewCoded(values *Dictionary, codes []int32) *Coded {
+	coded := &Coded{values: values, codes: codes}
+	if !coded.AnyValue(func(value string) bool { return value == "" }) {
+		return coded
 	}
-	var filled []string
-	recoded := make([]int32, len(values))
-	for code, value := range values {
-		if value == "" {
-			recoded[code] = -1
-			continue
-		}
-		recoded[code] = int32(len(filled))
-		filled = append(filled, value)
-	}
-	for row, code := range codes {
-		if code >= 0 {
-			codes[row] = recoded[code]
+	filled := new(Dictionary)
+	filled.Grow(values.Len(), len(values.text))
+	recoded := make([]int32, values.Len())
+	for code, value := range values.all() {
+		recoded[code] = -1
+		if value != "" {
+			recoded[code] = filled.Append(value)
 		}
 	}
-	return &Coded{values: filled, codes: codes}
+	return &Coded{values: filled, codes: gatherOr(recoded, codes, -1)}
 }
 
-// Values returns the dictionary, which holds the text of every row and perhaps more. It is read-only.
-func (t *Coded) Values() []string { return t.values }
+// AnyValue reports whether a function is true for a value of the dictionary, which holds
+// the text of every row and perhaps more.
+func (t *Coded) AnyValue(is func(string) bool) bool {
+	for _, value := range t.values.all() {
+		if is(value) {
+			return true
+		}
+	}
+	return false
+}
 
 // Map returns the text with a function applied to it, once per value of the dictionary.
 func (t *Coded) Map(function func(string) string) *Coded {
-	var mapped []string // stays nil while nothing changes
-	for code, value := range t.values {
+	var mapped *Dictionary // stays nil while nothing changes
+	for code, value := range t.values.all() {
 		result := function(value)
-		if result == value {
-			continue
+		if mapped == nil && result != value {
+			mapped = new(Dictionary)
+			mapped.Grow(t.values.Len(), len(t.values.text))
+			for earlier := range code {
+				mapped.Append(t.values.at(earlier))
+			}
 		}
-		if mapped == nil {
-			mapped = slices.Clone(t.values)
+		if mapped != nil {
+			mapped.Append(result)
 		}
-		mapped[code] = result
 	}
 	if mapped == nil {
 		return t
 	}
-	return NewCoded(mapped, slices.Clone(t.codes))
+	return NewCoded(mapped, t.codes)
 }
 
-// Spread gives each row the number that belongs to its entry in Values, or the number for a missing value.
-func (t *Coded) Spread(numbers []float64, missing float64) []float64 {
-	return gatherOr(numbers, t.codes, missing)
+// Numbers returns each row's number, or NaN if it is missing. It parses each value of the dictionary once.
+func (t *Coded) Numbers(parse func(string) float64) []float64 {
+	numbers := make([]float64, t.values.Len())
+	for code, value := range t.values.all() {
+		numbers[code] = parse(value)
+	}
+	return gatherOr(numbers, t.codes, math.NaN())
 }
 
 func (t *Coded) at(row int) string {
 	if code := t.codes[row]; code >= 0 {
-		return t.values[code]
+		return t.values.at(int(code))
 	}
 	return ""
+}
+
+// texts returns one string per row.
+func (t *Coded) texts() []string {
+	texts := make([]string, len(t.codes))
+	for row := range texts {
+		texts[row] = t.at(row)
+	}
+	return texts
 }
 
 // withCodes returns other rows with the same dictionary.
@@ -76,33 +96,10 @@ func (t *Coded) withCodes(codes []int32) *Coded {
 	return &Coded{values: t.values, codes: codes, distinct: t.distinct}
 }
 
-// take returns some rows. Row -1 gives a missing value.
-func (t *Coded) take(rows []int) *Coded {
-	// Work on a column takes time in proportion to its dictionary, so a few rows get a small one of their own.
-	const mostValuesPerRow = 8
-	taken := t.withCodes(gatherOr(t.codes, rows, -1))
-	if len(t.values) <= mostValuesPerRow*len(rows) {
-		return taken
-	}
-	return codeEachRow(gatherOr(t.values, taken.codes, ""))
-}
-
-// codeEachRow codes text without looking for repeats.
-func codeEachRow(texts []string) *Coded {
-	codes := make([]int32, len(texts))
-	for row := range codes {
-		codes[row] = int32(row)
-	}
-	return NewCoded(texts, codes)
-}
-
 // codedOf returns any column's values as text.
 func codedOf(c *Column) *Coded {
-	switch {
-	case c.Coded != nil:
+	if c.Coded != nil {
 		return c.Coded
-	case c.Text != nil:
-		return codeEachRow(c.Text)
 	}
 	return LevelsOf(c).Coded()
 }
@@ -111,42 +108,46 @@ func codedOf(c *Column) *Coded {
 // it to grouping to find the values that two dictionaries have in common.
 func concatCoded(parts []*Coded) *Coded {
 	var codes [][]int32
-	var dictionaries [][]string
+	var values, bytes int
 	shareOne := true
 	for _, part := range parts {
 		codes = append(codes, part.codes)
-		dictionaries = append(dictionaries, part.values)
-		shareOne = shareOne && isSameSlice(part.values, parts[0].values)
+		values += part.values.Len()
+		bytes += len(part.values.text)
+		shareOne = shareOne && part.values == parts[0].values
 	}
 	if shareOne {
 		return parts[0].withCodes(slices.Concat(codes...))
 	}
-	whole := &Coded{values: slices.Concat(dictionaries...), codes: slices.Concat(codes...)}
-	rest, offset := whole.codes, int32(0)
+	whole := &Coded{values: new(Dictionary), codes: slices.Concat(codes...)}
+	whole.values.Grow(values, bytes)
+	rest := whole.codes
 	for _, part := range parts {
+		offset := int32(whole.values.Len())
 		for row, code := range part.codes {
 			if code >= 0 {
 				rest[row] = code + offset
 			}
 		}
 		rest = rest[len(part.codes):]
-		offset += int32(len(part.values))
+		whole.values.appendAll(part.values)
 	}
 	return whole
 }
-
-func isSameSlice(a, b []string) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
 
 // An Encoder codes text as it is read. It keeps one copy of each distinct value, so the
 // text that it is given may point into a file or a buffer that does not last.
 type Encoder struct {
 	table *hashTable[string]
 	codes []int32
+	block strings.Builder // of the latest copies
 }
 
 // NewEncoder starts a column that will have at most the given number of rows.
 func NewEncoder(rows int) *Encoder {
-	return &Encoder{table: newHashTable(rows, new(Copier).Copy), codes: make([]int32, 0, rows)}
+	e := &Encoder{codes: make([]int32, 0, rows)}
+	e.table = newHashTable(rows, e.copyOf)
+	return e
 }
 
 // Append adds rows. It is fastest with some hundreds at a time.
@@ -158,26 +159,19 @@ func (e *Encoder) Append(texts []string) {
 
 // Coded returns the rows. The encoder must not be used afterwards.
 func (e *Encoder) Coded() *Coded {
-	values := e.table.keys
-	if cap(values) > 2*len(values) {
-		values = slices.Clone(values)
-	}
-	coded := NewCoded(values, e.codes)
+	coded := NewCoded(dictionaryOf(e.table.keys), e.codes)
 	coded.distinct = true
 	return coded
 }
 
-// A Copier copies many short texts into few allocations. Its zero value is ready to use.
-type Copier struct{ block strings.Builder }
-
-// Copy is strings.Clone.
-func (c *Copier) Copy(text string) string {
+// copyOf is strings.Clone, but keeps the copies close together, where they are quick to compare.
+func (e *Encoder) copyOf(text string) string {
 	const smallestBlock, largestBlock = 1 << 8, 1 << 16
-	if len(text) > c.block.Cap()-c.block.Len() {
-		size := min(max(2*c.block.Cap(), smallestBlock), largestBlock)
-		c.block.Reset()
-		c.block.Grow(max(size, len(text)))
+	if len(text) > e.block.Cap()-e.block.Len() {
+		size := min(max(2*e.block.Cap(), smallestBlock), largestBlock)
+		e.block.Reset()
+		e.block.Grow(max(size, len(text)))
 	}
-	c.block.WriteString(text)
-	return c.block.String()[c.block.Len()-len(text):]
+	e.block.WriteString(text)
+	return e.block.String()[e.block.Len()-len(text):]
 }

@@ -157,8 +157,7 @@ func Texts(c *Column) []string {
 	if c.Text != nil {
 		return c.Text
 	}
-	coded := codedOf(c)
-	return gatherOr(coded.values, coded.codes, "")
+	return codedOf(c).texts()
 }
 
 // AnyText reports whether a function is true for the text of any row that has some.
@@ -166,12 +165,12 @@ func AnyText(c *Column, is func(string) bool) bool {
 	if c.Coded == nil {
 		return slices.ContainsFunc(c.Text, func(text string) bool { return text != "" && is(text) })
 	}
-	isTested := make([]bool, len(c.Coded.values))
+	isTested := make([]bool, c.Coded.values.Len())
 	for _, code := range c.Coded.codes {
 		if code < 0 || isTested[code] {
 			continue
 		}
-		if is(c.Coded.values[code]) {
+		if is(c.Coded.values.at(int(code))) {
 			return true
 		}
 		isTested[code] = true

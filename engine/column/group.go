@@ -1,9 +1,6 @@
 package column
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // Groups divide rows by their values. They are numbered in order of first appearance.
 type Groups struct {
@@ -95,27 +92,46 @@ func groupsOf(numbers []int32, count int) Groups {
 	return Groups{Of: numbers, First: first}
 }
 
-// groupCodes groups rows by codes from -1 to size-1, without hashing. It overwrites the codes.
-func groupCodes(codes []int32, size int) Groups {
+// groupCodes groups rows by codes from -1 to size-1, without hashing. The groups' numbers are put in
+// numbers, which may be the codes themselves.
+func groupCodes(numbers, codes []int32, size int) Groups {
+	const fewRowsEach = 16
+	numbers = numbers[:len(codes)]
 	known := make([]int32, size+1) // for each code, 1 more than its group, or 0
-	count := int32(0)
+	if size*fewRowsEach > len(codes) {
+		count := int32(0)
+		for row, code := range codes {
+			group := known[code+1]
+			isNew := int32(bit(group == 0)) // half of all patients' IDs may be, so a branch would be mispredicted
+			count += isNew
+			group += isNew * count
+			known[code+1] = group
+			numbers[row] = group - 1
+		}
+		return groupsOf(numbers, int(count))
+	}
+	first := make([]int, size+1)
+	count := 0
 	for row, code := range codes {
 		group := known[code+1]
-		isNew := int32(bit(group == 0)) // half of all patients' IDs may be, so a branch would be mispredicted
-		count += isNew
-		group += isNew * count
-		known[code+1] = group
-		codes[row] = group - 1
+		if group == 0 {
+			first[count] = row
+			count++
+			group = int32(count)
+			known[code+1] = group
+		}
+		numbers[row] = group - 1
 	}
-	return groupsOf(codes, int(count))
+	return Groups{Of: numbers, First: first[:count]}
 }
 
 func groupCoded(t *Coded) Groups {
 	if t.distinct {
-		return groupCodes(slices.Clone(t.codes), len(t.values))
+		return groupCodes(make([]int32, len(t.codes)), t.codes, t.values.Len())
 	}
-	same := GroupText(t.values)
-	return groupCodes(gatherOr(same.Of, t.codes, -1), same.Len())
+	same := t.values.groups()
+	codes := gatherOr(same.Of, t.codes, -1)
+	return groupCodes(codes, codes, same.Len())
 }
 
 // directLimit is the widest range of keys that groupCodes is given.
@@ -123,32 +139,57 @@ func directLimit(rows int) int { return min(4*rows+256, math.MaxInt32-1) }
 
 // groupSmallIntegers groups whole numbers in a narrow range, such as codes and most IDs.
 func groupSmallIntegers(numbers []float64) (g Groups, ok bool) {
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, x := range numbers { // unlike min and max, these comparisons skip NaN
-		if x < low {
-			low = x
-		}
-		if x > high {
-			high = x
-		}
+	// Most such keys count from about 0. Trying that first saves a pass to find the least.
+	codes := make([]int32, len(numbers))
+	limit := directLimit(len(numbers))
+	size, ok := codeIntegers(codes, numbers, 0, limit)
+	if !ok {
+		size, ok = codeIntegers(codes, numbers, leastOf(numbers), limit)
 	}
-	isNarrow := high >= low && high-low < float64(directLimit(len(numbers)))
-	if !isNarrow || max(high, -low) >= LargestExact {
+	if !ok {
 		return Groups{}, false
 	}
-	codes := make([]int32, len(numbers))
-	least := int(low)
+	return groupCodes(codes, codes, size), true
+}
+
+// codeIntegers codes each number by its distance from the least, and NaN as -1. It returns 1 more
+// than the greatest code. It fails unless all numbers are whole and all codes are below the limit.
+func codeIntegers(codes []int32, numbers []float64, least int64, limit int) (size int, ok bool) {
+	codes = codes[:len(numbers)]
 	for row, x := range numbers {
+		whole := int64(x)
+		code := whole - least
 		switch {
-		case float64(int(x)) == x:
-			codes[row] = int32(int(x) - least)
+		case float64(whole) == x && uint64(code) < uint64(limit):
+			codes[row] = int32(code)
+			size = max(size, int(code)+1)
 		case math.IsNaN(x):
 			codes[row] = -1
 		default:
-			return Groups{}, false
+			return 0, false
 		}
 	}
-	return groupCodes(codes, int(high)-least+1), true
+	return size, true
+}
+
+// leastOf returns the least number that is not NaN, kept within the range of exact integers.
+func leastOf(numbers []float64) int64 {
+	least := float64(LargestExact)
+	for _, x := range numbers {
+		if x < least {
+			least = x
+		}
+	}
+	return int64(max(least, -LargestExact))
+}
+
+// GroupInts is Group for one key of integers, such as folds.
+func GroupInts(keys []int) Groups {
+	numbers := make([]float64, len(keys))
+	for row, key := range keys {
+		numbers[row] = float64(key)
+	}
+	return groupOne(&Column{Numbers: numbers})
 }
 
 // Refine splits each of g's groups by another grouping of the same rows. It takes over g's memory.
@@ -158,7 +199,7 @@ func Refine(g, other Groups) Groups {
 		for row, group := range g.Of {
 			g.Of[row] = group*int32(width) + other.Of[row]
 		}
-		return groupCodes(g.Of, pairs)
+		return groupCodes(g.Of, g.Of, pairs)
 	}
 	keys := make([]uint64, len(g.Of))
 	for row, group := range g.Of {

@@ -2,6 +2,7 @@ package column
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/cadxlab/cadxlab/internal/spelling"
@@ -42,33 +43,30 @@ func LevelsOf(c *Column) Levels {
 // Text returns each row's value, with "" for a missing one.
 func (l Levels) Text() []string { return gatherOr(l.Names, l.Of, "") }
 
-// Coded returns the levels as a column's text, which shares their slices.
-func (l Levels) Coded() *Coded { return &Coded{values: l.Names, codes: l.Of, distinct: true} }
+// Coded returns the levels as a column's text, which shares Of.
+func (l Levels) Coded() *Coded {
+	return &Coded{values: dictionaryOf(l.Names), codes: l.Of, distinct: true}
+}
 
 // FirstRow returns the first row that has a level.
 func (l Levels) FirstRow(level int) int { return slices.Index(l.Of, int32(level)) }
 
 // Fold joins the levels that are spellings of one label, as spelling.Fold has it.
 func (l Levels) Fold() Levels {
-	if !MayFoldTogether(l.Names) {
+	if !dictionaryOf(l.Names).mayFoldTogether() {
 		return l
 	}
 	return l.MergeBy(spelling.Fold)
 }
 
-// MayFoldTogether reports whether two of the labels could be spellings of one. It rules
+// MayFoldTogether reports whether two of the values could be spellings of one. It rules
 // out most columns of IDs, which would be slow to fold one by one.
-func MayFoldTogether(names []string) bool {
+func (t *Coded) MayFoldTogether() bool { return t.values.mayFoldTogether() }
+
+func (d *Dictionary) mayFoldTogether() bool {
 	var used [256]bool
-	for _, name := range names {
-		previous := byte(' ')
-		for i := range len(name) {
-			if name[i] == ' ' && (previous == ' ' || i == len(name)-1) { // a space that tidying drops
-				return true
-			}
-			previous = name[i]
-			used[previous] = true
-		}
+	for _, b := range d.text {
+		used[b] = true
 	}
 	for letter := 'a'; letter <= 'z'; letter++ {
 		if used[letter] && used[letter-'a'+'A'] {
@@ -76,7 +74,20 @@ func MayFoldTogether(names []string) bool {
 		}
 	}
 	isUnusual := slices.Contains(used[:' '], true) || slices.Contains(used[utf8.RuneSelf:], true)
-	return isUnusual || used['.'] || used['+'] || used['\'']
+	if isUnusual || used['.'] || used['+'] || used['\''] {
+		return true
+	}
+	return used[' '] && d.hasExtraSpace()
+}
+
+// hasExtraSpace reports a space that tidying drops.
+func (d *Dictionary) hasExtraSpace() bool {
+	for _, value := range d.all() {
+		if strings.HasPrefix(value, " ") || strings.HasSuffix(value, " ") || strings.Contains(value, "  ") {
+			return true
+		}
+	}
+	return false
 }
 
 // MergeBy joins the levels that have one key, under their commonest spelling.

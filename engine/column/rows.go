@@ -17,8 +17,14 @@ func Take(c Column, rows []int) Column {
 	c.Numbers = GatherOr(c.Numbers, rows, math.NaN())
 	c.Text = Gather(c.Text, rows)
 	c.Curves = Gather(c.Curves, rows)
-	if c.Coded != nil {
-		c.Coded = c.Coded.take(rows)
+	if c.Coded == nil {
+		return c
+	}
+	c.Coded = c.Coded.withCodes(gatherOr(c.Coded.codes, rows, -1))
+	// Work on coded text takes time in proportion to its dictionary, which a few rows should not pay.
+	const mostValuesPerRow = 8
+	if c.Coded.values.Len() > mostValuesPerRow*len(rows) {
+		c.Text, c.Coded = c.Coded.texts(), nil
 	}
 	return c
 }

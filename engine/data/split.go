@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
@@ -18,52 +19,17 @@ func GroupCases(ids []string, truth []int) Cases {
 	if ids == nil {
 		return Cases{Of: sequence(len(truth)), Class: truth}
 	}
-	numbers, distinct := number(ids)
-	c := Cases{Of: numbers, Class: make([]int, len(distinct))}
-	for i, number := range numbers {
+	groups := column.GroupText(ids)
+	c := Cases{Of: make([]int, len(ids)), Class: make([]int, groups.Len())}
+	for i, number := range groups.Of {
+		c.Of[i] = int(number)
 		c.Class[number] = max(c.Class[number], truth[i])
 	}
 	return c
 }
 
-// number lists the distinct values by first appearance, and gives each row the
-// position of its own. Most tables repeat the last row's value or go on to the
-// next one, which saves a lookup.
-func number[T comparable](values []T) (numbers []int, distinct []T) {
-	numbers = make([]int, len(values))
-	known, last := map[T]int{}, -1
-	for i, value := range values {
-		switch {
-		case last >= 0 && distinct[last] == value:
-		case last+1 < len(distinct) && distinct[last+1] == value:
-			last++
-		default:
-			var seen bool
-			if last, seen = known[value]; !seen {
-				last, known[value], distinct = len(distinct), len(distinct), append(distinct, value)
-			}
-		}
-		numbers[i] = last
-	}
-	return numbers, distinct
-}
-
 // groupRows lists the rows of each group, in order of first appearance.
-func groupRows(group []int) [][]int {
-	numbers, distinct := number(group)
-	sizes := make([]int, len(distinct))
-	for _, k := range numbers {
-		sizes[k]++
-	}
-	rows, room := make([][]int, len(distinct)), make([]int, len(group))
-	for k, size := range sizes {
-		rows[k], room = room[:0:size], room[size:]
-	}
-	for i, k := range numbers {
-		rows[k] = append(rows[k], i)
-	}
-	return rows
-}
+func groupRows(group []int) [][]int { return column.GroupInts(group).Rows() }
 
 // Cases returns the number of cases.
 func (d *Dataset) Cases() int { return len(GroupCases(d.parts.Case, d.parts.Truth).Class) }
@@ -102,7 +68,8 @@ func (c Cases) Split(fraction float64, seed int) (first, second []int, err error
 	if !(fraction > 0 && fraction < 1) {
 		return nil, nil, fmt.Errorf("the fraction is %v, but must be between 0 and 1", fraction)
 	}
-	side, due, given := make([]int, len(c.Class)), 0.0, 0
+	side := make([]int, len(c.Class))
+	due, given := 0.0, 0 // cases of the first part so far, so that one class's rounding is made up in the next
 	for _, stratum := range c.shuffled(seed, "split") {
 		due += fraction * float64(len(stratum))
 		count := min(max(int(math.Round(due))-given, 0), len(stratum))

@@ -67,7 +67,11 @@ func (g *Groups) Tables() []*Frame {
 func (g *Groups) Count() (*Frame, error) { return New(g.counted()...) }
 
 // Mean returns each group's mean of the columns.
-func (g *Groups) Mean(columns ...string) (*Frame, error) { return g.each(columns, mean) }
+func (g *Groups) Mean(columns ...string) (*Frame, error) {
+	return g.summarise(g.labels(), columns, func(c *Column) []Column {
+		return []Column{Numbers(c.Name, g.means(c.Numbers))}
+	})
+}
 
 // SD returns each group's sample standard deviation of the columns.
 func (g *Groups) SD(columns ...string) (*Frame, error) { return g.each(columns, deviation) }
@@ -95,9 +99,13 @@ func (g *Groups) Quantile(p float64, columns ...string) (*Frame, error) {
 // Summary returns each group's count and, for a column x, the columns x_mean,
 // x_se, x_sd, x_q25, x_median and x_q75.
 func (g *Groups) Summary(columns ...string) (*Frame, error) {
-	return g.summarise(g.counted(), columns, []measure{
-		{"_mean", mean}, {"_se", standardError}, {"_sd", deviation},
+	measures := []measure{
+		{"_se", standardError}, {"_sd", deviation},
 		{"_q25", quantile(0.25)}, {"_median", quantile(0.5)}, {"_q75", quantile(0.75)},
+	}
+	return g.summarise(g.counted(), columns, func(c *Column) []Column {
+		means := Numbers(c.Name+"_mean", g.means(c.Numbers))
+		return append([]Column{means}, g.measured(c, measures...)...)
 	})
 }
 
@@ -108,10 +116,11 @@ type measure struct {
 }
 
 func (g *Groups) each(columns []string, s statistic) (*Frame, error) {
-	return g.summarise(g.labels(), columns, []measure{{"", s}})
+	return g.summarise(g.labels(), columns, func(c *Column) []Column { return g.measured(c, measure{"", s}) })
 }
 
-func (g *Groups) summarise(table []Column, names []string, measures []measure) (*Frame, error) {
+// summarise adds the summaries of each named column to the columns of a table.
+func (g *Groups) summarise(table []Column, names []string, summaries func(*Column) []Column) (*Frame, error) {
 	if len(names) == 0 {
 		names = g.results()
 	}
@@ -119,37 +128,51 @@ func (g *Groups) summarise(table []Column, names []string, measures []measure) (
 	if err != nil {
 		return nil, err
 	}
-	var values, seeds []float64
-	if len(positions) > 0 && g.frame.seeds != nil {
-		seeds = g.arrange(nil, g.frame.seeds)
-	}
 	for _, j := range positions {
 		c, err := g.frame.numeric(g.frame.columns[j].Name)
 		if err != nil {
 			return nil, err
 		}
-		values = g.arrange(values, c.Numbers)
-		for _, m := range measures {
-			table = append(table, Numbers(c.Name+m.suffix, g.apply(m.of, values, seeds)))
-		}
+		table = append(table, summaries(c)...)
 	}
 	return New(table...)
 }
 
-// arrange copies one value per row into space, which may be nil, one group after another.
-func (g *Groups) arrange(space, values []float64) []float64 {
-	if space == nil {
-		space = make([]float64, len(values))
+// means returns each group's mean, in one pass over the rows.
+func (g *Groups) means(values []float64) []float64 {
+	sums := make([]exactSum, len(g.sizes))
+	values = values[:len(g.of.Of)]
+	for row, group := range g.of.Of {
+		sums[group].add(values[row])
+	}
+	means := make([]float64, len(sums))
+	for group, sum := range sums {
+		means[group] = sum.over(float64(g.sizes[group]))
+	}
+	return means
+}
+
+// measured returns a column for each measure, with one row per group.
+func (g *Groups) measured(c *Column, measures ...measure) []Column {
+	values, seeds := g.arranged(c.Numbers), g.arranged(g.frame.seeds)
+	return convert(measures, func(m measure) Column { return Numbers(c.Name+m.suffix, g.apply(m.of, values, seeds)) })
+}
+
+// arranged returns a copy of one value per row, one group after another. It is nil for nil.
+func (g *Groups) arranged(values []float64) []float64 {
+	if values == nil {
+		return nil
 	}
 	next := make([]int, len(g.sizes))
 	for group := 1; group < len(next); group++ {
 		next[group] = next[group-1] + g.sizes[group-1]
 	}
+	arranged := make([]float64, len(values))
 	for row, group := range g.of.Of {
-		space[next[group]] = values[row]
+		arranged[next[group]] = values[row]
 		next[group]++
 	}
-	return space
+	return arranged
 }
 
 // apply returns a statistic of each group of arranged values.
@@ -179,7 +202,7 @@ func (g *Groups) results() (names []string) {
 	return names
 }
 
-// labels returns the keys with one row a group.
+// labels returns the keys with one row per group.
 func (g *Groups) labels() []Column {
 	return convert(g.keys, func(key Column) Column {
 		key.Role = Parameter

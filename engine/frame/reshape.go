@@ -127,14 +127,16 @@ func (f *Frame) Stack(key, value string, columns ...string) (*Frame, error) {
 // stackedNames is the column that says which of the stacked columns each row came from.
 func stackedNames(name string, stacked []Column) Column {
 	rows := stacked[0].Len()
+	names := new(column.Dictionary)
 	codes := make([]int32, rows*len(stacked))
 	for k := range stacked {
+		code := names.Append(stacked[k].Name)
 		part := codes[k*rows:][:rows]
 		for row := range part {
-			part[row] = int32(k)
+			part[row] = code
 		}
 	}
-	return Column{Name: name, Kind: TextKind, Coded: column.NewCoded(column.Names(stacked), codes)}
+	return Column{Name: name, Kind: TextKind, Coded: column.NewCoded(names, codes)}
 }
 
 // Unstack undoes Stack: it makes a column for each value of key, filled from value. Rows

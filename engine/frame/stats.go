@@ -5,8 +5,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/cadxlab/cadxlab/engine/internal/scan"
 )
 
 // A statistic reduces values to a number. It is NaN if any value is missing or
@@ -48,27 +46,46 @@ func checkFraction(p float64) error {
 	return nil
 }
 
-// mean corrects a first estimate by the mean of its residuals.
 func mean(values, _ []float64) float64 {
-	if len(values) == 1 || len(values) == 2 { // as in most groups by patient; halves are exact and cannot overflow
-		return values[0]/2 + values[len(values)-1]/2
+	var sum exactSum
+	for _, x := range values {
+		sum.add(x)
 	}
-	sum, _ := scan.Deviations(values, 0)
-	n := float64(len(values))
-	first := sum / n
-	if math.IsInf(first, 0) {
-		return first
+	return sum.over(float64(len(values)))
+}
+
+// An exactSum keeps the rounding errors of its additions, which doubles its precision. So a large
+// offset costs a mean no digits, and the mean of a constant is exactly that constant.
+type exactSum struct{ rounded, lost float64 }
+
+// add finds its rounding error by Knuth's TwoSum.
+func (s *exactSum) add(x float64) {
+	sum := s.rounded + x
+	added := sum - s.rounded
+	s.lost += (s.rounded - (sum - added)) + (x - added)
+	s.rounded = sum
+}
+
+// over returns the sum divided by n.
+func (s exactSum) over(n float64) float64 {
+	quotient := s.rounded / n
+	if math.IsInf(quotient, 0) {
+		return quotient
 	}
-	residual, _ := scan.Deviations(values, first)
-	return first + residual/n
+	remainder := math.FMA(-quotient, n, s.rounded) + s.lost
+	return quotient + remainder/n
 }
 
 func deviation(values, _ []float64) float64 {
 	if len(values) < 2 {
 		return math.NaN()
 	}
-	_, squares := scan.Deviations(values, mean(values, nil))
-	return math.Sqrt(squares / float64(len(values)-1))
+	centre := mean(values, nil)
+	var squares exactSum
+	for _, x := range values {
+		squares.add(float64((x - centre) * (x - centre))) // the conversion keeps Arm from fusing, as x86 does not
+	}
+	return math.Sqrt(squares.over(float64(len(values) - 1)))
 }
 
 // standardError is the cluster-robust one: √(G/(G-1) Σ (a cluster's sum of residuals)²) / n
@@ -117,11 +134,12 @@ func quantile(p float64) statistic {
 	}
 }
 
-// place puts the value of rank k at k, with none greater before it and none less after it.
+// place puts the value of rank k at k, with none greater before it and none less after it. It is
+// quickselect, which ends in a sort once few values are left or the pivots have been unlucky.
 func place(values []float64, k int) {
 	for rounds := 2 * bits.Len(uint(len(values))); len(values) > 16 && rounds > 0; rounds-- {
-		a, b, c := values[len(values)/4], values[len(values)/2], values[len(values)*3/4]
-		pivot := max(min(a, b), min(max(a, b), c))
+		n := len(values)
+		pivot := medianOfThree(values[n/4], values[n/2], values[n*3/4])
 		less := partition(values, pivot)
 		if k < less {
 			values = values[:less]
@@ -136,6 +154,8 @@ func place(values []float64, k int) {
 	}
 	slices.Sort(values)
 }
+
+func medianOfThree(a, b, c float64) float64 { return max(min(a, b), min(max(a, b), c)) }
 
 // partition moves the values below limit to the front, without a branch, and counts them.
 func partition(values []float64, limit float64) (less int) {

@@ -155,7 +155,7 @@ func (t *contents) frame(layout Layout) (*frame.Frame, error) {
 
 // foldSpellings gives each label of a text column one spelling, the commonest.
 func (t *contents) foldSpellings(c *column.Column) {
-	if c.Coded != nil && !column.MayFoldTogether(c.Coded.Values()) {
+	if c.Coded != nil && !c.Coded.MayFoldTogether() {
 		return
 	}
 	if levels := column.LevelsOf(c).Fold(); levels.Merged[0] != "" {

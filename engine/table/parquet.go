@@ -150,14 +150,13 @@ func readParquetText(
 	ctx context.Context, stored *parquet.Column, rows int, spell func(parquet.Value) string,
 ) (*column.Coded, error) {
 	const fewValues = 1 << 12 // beyond which most rows have a value of their own
-	var values []string
-	var copies column.Copier
+	const usualBytes = 8      // of an ID
+	values := new(column.Dictionary)
 	addValue := func(v parquet.Value) int32 {
-		if len(values) == fewValues {
-			values = append(make([]string, 0, max(rows, fewValues)), values...)
+		if values.Len() == fewValues {
+			values.Grow(rows, usualBytes*rows)
 		}
-		values = append(values, copies.Copy(spell(v)))
-		return int32(len(values) - 1)
+		return values.Append(spell(v))
 	}
 	codes, err := readParquetValues(ctx, stored, rows, addValue, -1)
 	if err != nil {
@@ -210,8 +209,16 @@ func (r *pageReader[T]) read(page parquet.Page) error {
 	switch {
 	case page.Dictionary() != nil:
 		r.learn(page.Dictionary())
-		for _, index := range data.Int32() {
-			r.values = append(r.values, r.entries[index])
+		indexes := data.Int32()
+		r.values = r.values[:start+len(indexes)]
+		added, entries := r.values[start:], r.entries
+		for k, index := range indexes {
+			added[k] = entries[index]
+		}
+	case page.Type().Kind() == parquet.ByteArray:
+		text, offsets := data.ByteArray()
+		for k := 1; k < len(offsets); k++ {
+			r.values = append(r.values, r.convert(parquet.ByteArrayValue(text[offsets[k-1]:offsets[k]])))
 		}
 	case wantsNumbers && page.Type().Kind() == parquet.Double:
 		*doubles = append(*doubles, data.Double()...)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"slices"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -163,14 +162,10 @@ func typedText(text *column.Coded) (column.Column, error) {
 	if !isValid {
 		return c, errNested
 	}
-	if !slices.ContainsFunc(text.Values(), isPlainNumber) {
+	if !text.AnyValue(isPlainNumber) {
 		return c, nil
 	}
-	numbers := make([]float64, len(text.Values()))
-	for code, cell := range text.Values() {
-		numbers[code] = plainNumber(cell)
-	}
-	c.Numbers = text.Spread(numbers, math.NaN())
+	c.Numbers = text.Numbers(plainNumber)
 	if c = column.Retype(c); !c.HasText() && tellsApart(text, c.Numbers) {
 		c.Coded = text
 	}

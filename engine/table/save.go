@@ -81,13 +81,22 @@ func parquetType(c *column.Column) (parquet.Node, func(row int) parquet.Value) {
 			return parquet.BooleanValue(c.Numbers[row] != 0)
 		}
 	case c.HasText():
-		return parquet.String(), func(row int) parquet.Value { return parquet.ByteArrayValue([]byte(c.Exact(row))) }
+		return textNode(c), func(row int) parquet.Value { return parquet.ByteArrayValue([]byte(c.Exact(row))) }
 	case c.Kind == column.CurveKind || slices.ContainsFunc(c.Numbers, needsDouble):
 		return parquet.Leaf(parquet.DoubleType), func(row int) parquet.Value {
 			return parquet.DoubleValue(c.Numbers[row])
 		}
 	}
 	return parquet.Int(64), func(row int) parquet.Value { return parquet.Int64Value(int64(c.Numbers[row])) }
+}
+
+// textNode stores labels that repeat by dictionary, which is smaller and quicker to read.
+func textNode(c *column.Column) parquet.Node {
+	const leastRowsEach = 4
+	if column.Group(c.Len(), *c).Len()*leastRowsEach > c.Len() {
+		return parquet.String()
+	}
+	return parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
 }
 
 // An orderedGroup keeps its columns in their own order, where a parquet.Group sorts them by name.

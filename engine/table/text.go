@@ -51,12 +51,12 @@ func (s *Sheet) coded(j int) (*column.Coded, error) {
 		encoder.Append(cells)
 	}
 	text := encoder.Coded()
-	if !slices.ContainsFunc(text.Values(), needsCare) {
+	if !text.AnyValue(needsCare) {
 		return text, nil
 	}
 	text = text.Map(tidy)
 	isUnreadable := func(cell string) bool { return cell == uncalculated || !utf8.ValidString(cell) }
-	if !slices.ContainsFunc(text.Values(), isUnreadable) {
+	if !text.AnyValue(isUnreadable) {
 		return text, nil
 	}
 	cells := column.Texts(&column.Column{Coded: text})

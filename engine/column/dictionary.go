@@ -1,0 +1,91 @@
+package column
+
+import (
+	"iter"
+	"slices"
+	"unsafe"
+)
+
+// A Dictionary is a numbered list of texts, stored end to end. Unlike a []string, it has no pointers for
+// the garbage collector to follow, which would double the time of a verb on half a million patients.
+// Its zero value is empty.
+type Dictionary struct {
+	text []byte // only ever appended to
+	ends []int  // of each value in text
+}
+
+func dictionaryOf(values []string) *Dictionary {
+	size := 0
+	for _, value := range values {
+		size += len(value)
+	}
+	d := new(Dictionary)
+	d.Grow(len(values), size)
+	for _, value := range values {
+		d.Append(value)
+	}
+	return d
+}
+
+// Len returns the number of values.
+func (d *Dictionary) Len() int { return len(d.ends) }
+
+// Grow makes room for more values, which have so many bytes in all.
+func (d *Dictionary) Grow(values, bytes int) {
+	d.ends = slices.Grow(d.ends, values)
+	d.text = slices.Grow(d.text, bytes)
+}
+
+// Append adds a copy of a value, and returns its code.
+func (d *Dictionary) Append(value string) int32 {
+	d.text = append(d.text, value...)
+	d.ends = append(d.ends, len(d.text))
+	return int32(len(d.ends) - 1)
+}
+
+// appendAll adds another dictionary's values.
+func (d *Dictionary) appendAll(other *Dictionary) {
+	offset := len(d.text)
+	d.text = append(d.text, other.text...)
+	for _, end := range other.ends {
+		d.ends = append(d.ends, offset+end)
+	}
+}
+
+func (d *Dictionary) at(code int) string {
+	start := 0
+	if code > 0 {
+		start = d.ends[code-1]
+	}
+	return d.joined()[start:d.ends[code]]
+}
+
+func (d *Dictionary) joined() string { return unsafe.String(unsafe.SliceData(d.text), len(d.text)) }
+
+// all yields each code and its value.
+func (d *Dictionary) all() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		text, start := d.joined(), 0
+		for code, end := range d.ends {
+			if !yield(code, text[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+// groups divides the codes by their values.
+func (d *Dictionary) groups() Groups {
+	table := newHashTable(d.Len(), unchanged[string])
+	numbers := make([]int32, d.Len())
+	var batch [batchSize]string
+	for start := 0; start < d.Len(); start += batchSize {
+		values := batch[:min(batchSize, d.Len()-start)]
+		for k := range values {
+			values[k] = d.at(start + k)
+		}
+		numberTexts(table, numbers[start:], values)
+	}
+	return groupsOf(numbers, len(table.keys))
+}
