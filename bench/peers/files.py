@@ -1,4 +1,4 @@
-"""Reads tables and images with pandas, Pillow, pydicom and libjpeg-turbo, and resamples an FROC curve with numpy."""
+"""Reads marks and images with pandas, Pillow, pydicom and libjpeg-turbo, and resamples an FROC curve with numpy."""
 
 import subprocess
 import sys
@@ -10,13 +10,6 @@ from numpy.typing import NDArray
 
 WIDTH, HEIGHT = 1914, 2294
 TOOLS = Path(sys.executable).parent
-
-
-def table(path: str) -> None:
-    import pandas as pd
-
-    layout = {"sep": ";", "decimal": ",", "encoding": "utf-8-sig"} if path.startswith("excel") else {}
-    measure("pandas", lambda: pd.read_excel(path) if path.endswith(".xlsx") else pd.read_csv(path, **layout))
 
 
 def headers(n: int) -> None:
@@ -125,4 +118,4 @@ def froc() -> None:
 
 
 if __name__ == "__main__":
-    main(table, headers, marks, write, image, froc)
+    main(headers, marks, write, image, froc)

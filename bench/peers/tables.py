@@ -1,30 +1,50 @@
-"""Joins, stacking and grouping with pandas: its speed, and whether it agrees."""
-
-import importlib.util
+"""Loading, joins, stacking and grouping with pandas: its speed, and whether it agrees."""
 
 import pandas as pd
 from harness import main, measure
 
 
-def verb(name: str, n: int) -> None:
+def load(path: str, n: int) -> None:
+    def read() -> pd.DataFrame:
+        if path.endswith(".xlsx"):
+            return pd.read_excel(path)
+        if path.endswith(".parquet"):
+            return pd.read_parquet(path, use_threads=False)
+        if path.startswith("semicolons"):
+            return pd.read_csv(path, sep=";", decimal=",", encoding="utf-8-sig")
+        return pd.read_csv(path)
+
+    assert len(measure("pandas", read, warm=True)) == n
+
+
+def _stack(lesions: pd.DataFrame) -> pd.DataFrame:
+    others = [name for name in lesions.columns if name not in ("r1", "r2", "r3")]
+    return lesions.melt(others, var_name="reader", value_name="rating")
+
+
+def prepare(n: int) -> None:
+    def job() -> pd.Series:
+        lesions, patients = pd.read_csv("lesions.csv"), pd.read_csv("patients.csv")
+        joined = lesions.merge(patients.drop(columns="number"), on="code")
+        return _stack(joined).groupby(["code", "reader"], sort=False).rating.mean()
+
+    assert len(measure("pandas", job, lambda means: {"mean": means.mean()}, warm=True)) == 3 * n // 2
+
+
+def step(name: str, n: int) -> None:
     lesions, patients = pd.read_csv("lesions.csv"), pd.read_csv("patients.csv")
     assert len(lesions) == n
-    if importlib.util.find_spec("pyarrow"):
-        import pyarrow
-
-        pyarrow.set_cpu_count(1)
-    jobs = {
-        "load": lambda: pd.read_csv("lesions.csv"),
-        "parquet": lambda: pd.read_parquet("lesions.parquet", use_threads=False),
+    more = pd.read_parquet("lesions.parquet") if name == "concat" else None
+    steps = {
         "join": lambda: lesions.merge(patients.drop(columns="code"), on="number"),
         "join-text": lambda: lesions.merge(patients.drop(columns="number"), on="code"),
-        "stack": lambda: lesions.melt(["number", "code", "site", "scanner"], var_name="reader", value_name="rating"),
-        "concat": lambda: pd.concat([lesions, lesions], ignore_index=True),
+        "stack": lambda: _stack(lesions),
+        "concat": lambda: pd.concat([lesions, more], ignore_index=True),
         "group": lambda: lesions.groupby("scanner", sort=False).r1.mean(),
         "group-text": lambda: lesions.groupby(["site", "scanner"], sort=False).r1.mean(),
         "group-patients": lambda: lesions.groupby("code", sort=False).r1.mean(),
     }
-    measure("pandas", jobs[name], warm=True)
+    measure("pandas", steps[name], warm=True)
 
 
 def _expected(a: pd.DataFrame, b: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -65,4 +85,4 @@ def agreement(trials: int) -> None:
 
 
 if __name__ == "__main__":
-    main(verb, agreement)
+    main(load, prepare, step, agreement)
