@@ -177,3 +177,13 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestAUselessFeatureLeavesEachClassItsPrior(t *testing.T) {
+	d := must(data.New(data.Parts{
+		Features: [][]float64{slices.Repeat([]float64{-1, 1}, 20)},
+		Truth:    slices.Concat(make([]int, 4), slices.Repeat([]int{1}, 8), slices.Repeat([]int{2}, 28)),
+	}))
+	for _, l := range []*Linear{must(TrainLDA(t.Context(), d)), must(TrainLogistic(t.Context(), d, Logistic{}))} {
+		near(t, l.Method, must(l.Posterior(t.Context(), d))[0], []float64{0.1, 0.2, 0.7}, 1e-7)
+	}
+}

@@ -44,8 +44,8 @@ func TestBenefitsFollowTheirDefinition(t *testing.T) {
 		chance := rapid.OneOf(rapid.Float64Range(0, 1), rapid.SampledFrom([]float64{0, 0.25, 1}))
 		scores := make([]data.Scores, 2)
 		for k := range scores {
-			scores[k] = data.Scores{Truth: truth, Value: rapid.SliceOfN(chance, len(truth), len(truth)).Draw(t,
-				"chances")}
+			values := rapid.SliceOfN(chance, len(truth), len(truth)).Draw(t, "chances")
+			scores[k] = data.Scores{Truth: truth, Value: values}
 		}
 		for i := range len(truth) * rapid.IntRange(0, 1).Draw(t, "clustered") {
 			scores[1].Case = append(scores[1].Case, strconv.Itoa(i*2/3))
@@ -129,5 +129,19 @@ func TestSeenCasesAndOtherRows(t *testing.T) {
 	s.Seen[0] = false
 	if _, err := curve(s); !errors.Is(err, data.ErrLeak) {
 		t.Errorf("a mix gives the error %v", err)
+	}
+}
+
+// Each model finds other positives, so a row that helps one cannot help the other.
+func TestAGainsIntervalAllowsForModelsThatDisagreeBothWays(t *testing.T) {
+	const repeats = 2000
+	truth := slices.Repeat([]int{1, 1, 1, 1, 0}, repeats)
+	first := data.Scores{Truth: truth, Value: slices.Repeat([]float64{1, 1, 0, 0, 0}, repeats)}
+	second := data.Scores{Truth: truth, Value: slices.Repeat([]float64{0, 0, 1, 1, 0}, repeats)}
+	m := must(New(t.Context(), []data.Scores{first, second}, Options{Thresholds: []float64{0.5}})).Models[1]
+	// The rows' gains are 1, 1, -1, -1 and 0, with a variance of 0.8.
+	want := 1.96 * math.Sqrt(0.8/float64(len(truth)))
+	if got := (m.GainHigh[0] - m.GainLow[0]) / 2; math.Abs(got/want-1) > 0.01 {
+		t.Errorf("the half-width is %v, want %v", got, want)
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/cadxlab/cadxlab/engine/classify"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/roc"
@@ -377,6 +379,24 @@ func TestBadInputNamesItsCause(t *testing.T) {
 	} {
 		if _, err := Select(t.Context(), d, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+// The log-odds of a discriminant of one feature are linear in that feature.
+func TestFoldFeaturesAreThoseThatScoredEachFold(t *testing.T) {
+	d := draw(simulate.Features{Total: 40}, 60, 1)
+	r := must(Select(t.Context(), d, Options{Count: 1}))
+	for fold, features := range r.FoldFeatures {
+		var values, logOdds []float64
+		for row, x := range must(d.Column(features[0])) {
+			if r.Scores.Validation.Fold[row] == fold {
+				values = append(values, x)
+				logOdds = append(logOdds, r.Scores.Logits()[row])
+			}
+		}
+		if correlation := stat.Correlation(values, logOdds, nil); math.Abs(correlation) < 1-1e-9 {
+			t.Errorf("fold %d has a correlation of %v with %s", fold, correlation, features[0])
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/internal/seed"
@@ -115,5 +117,18 @@ func TestIndependentGroupsGiveCochransQ(t *testing.T) {
 	})
 	if math.Abs(test.Q-2) > 1e-12 || math.Abs(test.P-math.Exp(-1)) > 1e-12 {
 		t.Errorf("%+v", test)
+	}
+}
+
+// The p-value is that of R's oneway.test.
+func TestEstimatedVariancesGiveWelchsAnalysisOfVariance(t *testing.T) {
+	var groups []estimate
+	for _, values := range [][]float64{{1, 2, 4}, {3, 6, 7, 9}, {2, 2.5, 3, 5, 8}} {
+		n := float64(len(values))
+		mean, sd := stat.MeanStdDev(values, nil)
+		groups = append(groups, estimate{centre: mean, se: sd / math.Sqrt(n), freedom: n - 1})
+	}
+	if got, want := heterogeneity(groups).P, 0.127952872818; math.Abs(got-want) > 1e-10 {
+		t.Errorf("got p %v, want %v", got, want)
 	}
 }

@@ -231,3 +231,43 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+// With K classes, each output takes (K - 1)/K of its Newton step (Friedman, 2001).
+func TestARoundOfBoostingWithThreeClasses(t *testing.T) {
+	counts := [2][]int{{30, 20, 10}, {10, 20, 30}} // of each class, at each value of the feature
+	p := data.Parts{Features: make([][]float64, 1)}
+	for x, byClass := range counts {
+		for class, count := range byClass {
+			p.Features[0] = append(p.Features[0], slices.Repeat([]float64{float64(x)}, count)...)
+			p.Truth = append(p.Truth, slices.Repeat([]int{class}, count)...)
+		}
+	}
+	d := must(data.New(p))
+	model := must(TrainBoosting(t.Context(), d, Boosting{Rounds: 1, Rate: 0.5, Sample: 1}))
+	first := must(model.Posterior(t.Context(), d))[0]
+	step := 0.5 * 2 / 3 * (30 - 20) / (60*2.0/9 + 1) // up for class 0, and down for class 2
+	if got := math.Log(first[0] / first[2]); math.Abs(got-2*step) > 1e-5 {
+		t.Errorf("the log-odds are %v, want %v", got, 2*step)
+	}
+}
+
+// A tree has seen 1 - 1/e of the cases, and guesses the others. If it drew rows, it would see nearly every case.
+func TestAForestResamplesWholeCases(t *testing.T) {
+	const cases, copies = 100, 5
+	random := seed.New(1, "cases")
+	p := data.Parts{Features: make([][]float64, 1)}
+	for number := range cases {
+		p.Features[0] = append(p.Features[0], slices.Repeat([]float64{random.Float64()}, copies)...)
+		p.Truth = append(p.Truth, slices.Repeat([]int{number % 2}, copies)...)
+		p.Case = append(p.Case, slices.Repeat([]string{strconv.Itoa(number)}, copies)...)
+	}
+	d := must(data.New(p))
+	forest := must(TrainForest(t.Context(), d, Forest{Trees: 200, MinLeaf: 1}))
+	got := 0.0 // the mean probability of a row's own class
+	for i, posterior := range must(forest.Posterior(t.Context(), d)) {
+		got += posterior[p.Truth[i]] / (cases * copies)
+	}
+	if want := 1 - 0.5/math.E; math.Abs(got-want) > 0.05 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

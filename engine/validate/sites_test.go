@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -111,4 +112,21 @@ func TestDifferencesBetweenSitesAreNoSignal(t *testing.T) {
 	if excluded > runs*65/1000 {
 		t.Errorf("%d of %d intervals exclude 0.5", excluded, runs)
 	}
+}
+
+// Shuffling across sites would remove their differences in prevalence from the null distribution.
+func TestPermutationKeepsEachSitesClasses(t *testing.T) {
+	trainer := func(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
+		positives := map[string]int{}
+		for i, site := range must(d.Text("site")) {
+			positives[site] += d.Truth()[i]
+		}
+		for site, got := range positives {
+			if want := positivesAtSite[must(strconv.Atoi(site))]; got != want {
+				t.Errorf("site %s has %d positives, want %d", site, got, want)
+			}
+		}
+		return discriminant(ctx, d)
+	}
+	must(PermutationTest(t.Context(), must(data.New(fourSites(1, 1))), trainer, Permutation{Count: 3, By: "site"}))
 }

@@ -222,3 +222,22 @@ func TestPermutationFindsSignalAndHoldsItsLevel(t *testing.T) {
 		t.Errorf("%d of %d tests rejected at 10%%", rejected, runs)
 	}
 }
+
+// The classifier has one likelihood ratio for all rows, so only its training prevalence could tell them apart.
+func TestFoldsAreMovedToTheOverallPrevalence(t *testing.T) {
+	const ratio = 2
+	trainer := func(_ context.Context, d *data.Dataset) (data.Classifier, error) {
+		prevalence := float64(d.Counts()[1]) / float64(d.Len())
+		risk := ratio * prevalence / (ratio*prevalence + 1 - prevalence)
+		return scorer(func(d *data.Dataset) data.Scores {
+			prior := []float64{1 - prevalence, prevalence}
+			return data.Scores{Value: slices.Repeat([]float64{risk}, d.Len()), Prior: prior}
+		}), nil
+	}
+	d := must(data.New(drawn(1, 20, 5, 1, 0)))
+	for row, got := range must(CrossValidate(t.Context(), d, trainer, CV{Folds: 20, TrainAll: true})).Value {
+		if want := ratio * 0.25 / (ratio*0.25 + 0.75); math.Abs(got-want) > 1e-12 {
+			t.Fatalf("row %d scores %v, want %v", row, got, want)
+		}
+	}
+}

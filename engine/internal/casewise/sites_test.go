@@ -105,7 +105,7 @@ func TestPooledIntervalsAreForNewSites(t *testing.T) {
 		}
 		// The limits of shares are score or exact ones, which differ from Wald's by up to a tenth here.
 		if math.Abs(got[name]/want-1) > 0.1 {
-			t.Errorf("%s: the interval reaches %.4f, want %.4f", name, got[name], want)
+			t.Errorf("%s: the half-width is %.4f, want %.4f", name, got[name], want)
 		}
 	}
 }
@@ -114,7 +114,7 @@ func TestSitesThatAgreeKeepTheIntervalByCase(t *testing.T) {
 	want := halfWidths(t, fourSites("", 0.7, 0.7, 0.7, 0.7))
 	for name, got := range halfWidths(t, fourSites("site", 0.7, 0.7, 0.7, 0.7)) {
 		if math.Abs(got/want[name]-1) > 1e-6 {
-			t.Errorf("%s: the interval reaches %v, and by case %v", name, got, want[name])
+			t.Errorf("%s: the half-width is %v, and by case %v", name, got, want[name])
 		}
 	}
 }
@@ -123,9 +123,57 @@ func TestTheSpreadOfAShareIgnoresSitesWithoutRows(t *testing.T) {
 	spread := casewise.SpreadOfShare([]casewise.Tally{{9, 10}, {}, {5, 10}, {7, 10}, {3, 10}, {}})
 	want := t3 * stat.StdDev([]float64{0.9, 0.5, 0.7, 0.3}, nil) / 2
 	if got := z * math.Sqrt(spread.Widen(0, z, 0.95)); math.Abs(got-want) > 1e-6 {
-		t.Errorf("the interval reaches %v, want %v", got, want)
+		t.Errorf("the half-width is %v, want %v", got, want)
 	}
 	if alone := casewise.SpreadOfShare([]casewise.Tally{{9, 10}, {}}); alone.HalfWidth(0.95) != 0 {
 		t.Errorf("one site has the spread %v", alone)
+	}
+}
+
+// With one threshold, a site's AUC is the mean of its sensitivity and specificity.
+func TestAnAreaAndADifferenceWithinSitesGetStudentsInterval(t *testing.T) {
+	sensitivities := []float64{0.62, 0.68, 0.72, 0.78}
+	want := t3 * stat.StdDev(sensitivities, nil) / 2 / math.Sqrt(4)
+	model := must(roc.New(fourSites("site", sensitivities...), roc.Options{Interval: "wald"}))
+	ratings := fourSites("", 0.6, 0.6, 0.6, 0.6)
+	ratings.Validation = nil
+	gain := must(roc.Compare(t.Context(), model, must(roc.New(ratings, roc.Options{})), roc.Comparison{}))
+	for name, got := range map[string]float64{"area": model.High - model.AUC, "gain": gain.High - gain.Difference} {
+		if math.Abs(got-want) > 1e-6 {
+			t.Errorf("%s: the half-width is %v, want %v", name, got, want)
+		}
+	}
+}
+
+// Without refits, K folds multiply a variance by 1 + K/(K - 1) (Nadeau and Bengio).
+func TestEveryIntervalAllowsForTheTraining(t *testing.T) {
+	fixed := fourSites("", 0.7, 0.7, 0.7, 0.7)
+	byCase := halfWidths(t, fixed)
+	withoutRefits := fixed.Validated(data.Validation{Fold: fixed.Validation.Fold}, data.Variants{})
+	for name, got := range halfWidths(t, withoutRefits) {
+		trained := byCase[name]
+		if name == "difference" { // the reader was not trained
+			trained = byCase["sensitivity"]
+		}
+		want := math.Hypot(byCase[name], math.Sqrt(4.0/3)*trained)
+		// Some intervals also take Student's t on the training's degrees of freedom, which adds 5%.
+		if ratio := got / want; ratio < 0.98 || ratio > 1.06 {
+			t.Errorf("%s: the half-width is %v, want %v", name, got, want)
+		}
+	}
+}
+
+// With cases of one size, the variance of the share is that of the mean of the cases' shares.
+func TestEffectiveTrialsFollowKornAndGraubard(t *testing.T) {
+	shares := []float64{1, 1, 0.9, 0.8, 0.7, 0.7, 0.6, 0.5, 0.5, 0.3}
+	var tallies []casewise.Tally
+	for _, share := range shares {
+		tallies = append(tallies, casewise.Tally{Hits: int(math.Round(10 * share)), Rows: 10})
+	}
+	const t9 = 2.262157
+	mean, variance := stat.MeanVariance(shares, nil)
+	want := mean * (1 - mean) / (variance / 10) * (z / t9) * (z / t9)
+	if got := casewise.Trials(tallies, 0.95); math.Abs(got-want) > 1e-4 {
+		t.Errorf("got %v trials, want %v", got, want)
 	}
 }
