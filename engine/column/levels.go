@@ -1,6 +1,7 @@
 package column
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -47,6 +48,9 @@ func (l Levels) Text() []string { return gatherOr(l.Names, l.Of, "") }
 func (l Levels) Coded() *Coded {
 	return &Coded{values: dictionaryOf(l.Names), codes: l.Of, distinct: true}
 }
+
+// Spread gives each row the number of its level, out of one number per level. A missing value gets NaN.
+func (l Levels) Spread(numbers []float64) []float64 { return gatherOr(numbers, l.Of, math.NaN()) }
 
 // FirstRow returns the first row that has a level.
 func (l Levels) FirstRow(level int) int { return slices.Index(l.Of, int32(level)) }

@@ -68,12 +68,7 @@ func IsOrdered(c *Column) bool { return c.Order != nil || c.BIRADS }
 // Order, from 1, or else its BI-RADS category. Any other value gives NaN.
 func Ranks(c *Column) []float64 {
 	levels := LevelsOf(c)
-	reads := append([]float64{math.NaN()}, ranksOf(c, levels.Names)...)
-	ranks := make([]float64, len(levels.Of))
-	for row, level := range levels.Of {
-		ranks[row] = reads[level+1]
-	}
-	return ranks
+	return levels.Spread(ranksOf(c, levels.Names))
 }
 
 func ranksOf(c *Column, labels []string) []float64 {

@@ -37,10 +37,10 @@ func (d *Dataset) Ranks(name string) ([]float64, error) {
 	}
 	if rows := incomplete(&c); rows > 0 {
 		labels := column.SortedLevels(&c).Names
+		count := suggest.Counted(rows, "row")
 		return nil, fmt.Errorf("column %q holds BI-RADS 0 in %s, which means incomplete and has no rank; "+
 			"leave those rows out with Except(%[1]q, %[3]q), or give it a place when loading, "+
-			"as in Order: map[string][]string{%[1]q: %[4]s}", c.Name, suggest.Counted(rows,
-			"row"), labels[0], asRecall(labels))
+			"as in Order: map[string][]string{%[1]q: %[4]s}", c.Name, count, labels[0], asRecall(labels))
 	}
 	ranks := column.Ranks(&c)
 	for row, rank := range ranks {

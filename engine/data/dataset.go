@@ -1,5 +1,20 @@
 // Package data holds what every method shares: labelled rows, the scores that a
 // classifier gives them, and splits that keep a case together.
+//
+// A [Dataset] is a table whose columns have roles. Package table makes one from a file or a frame,
+// and [New] from [Parts]. Its features are laid out as classifiers read them, one slice per
+// feature, with text already turned into indicators. [Dataset.Table] gives the frame back.
+//
+// A [Classifier] turns a dataset into [Scores]. Each score keeps its row's truth, case and origin,
+// so two sets of scores can be paired, and an interval can allow for several rows per patient.
+// Scores from a cross-validation also carry a [Validation]; [Scores.Derive] keeps that valid
+// when rows are chosen or values are changed.
+//
+// A classifier keeps three things from its training rows:
+//
+//   - [Inputs]: the features' names and scales, by which it reads another dataset.
+//   - [Labels]: the classes and their shares. [LogitModel] adds the scoring.
+//   - [Seen]: the rows and cases, so that testing on any of them is noticed.
 package data
 
 import (
@@ -26,10 +41,10 @@ type Dataset struct {
 }
 
 // Parts are the contents of a Dataset. Every slice but Names, Classes, Kept and
-// Notes has one entry a row.
+// Notes has one entry per row.
 type Parts struct {
 	Names    []string    // of the features
-	Features [][]float64 // one slice a feature; NaN is a missing value
+	Features [][]float64 // one slice per feature; NaN is a missing value
 	Truth    []int       // class numbers
 	Classes  []string    // by default "0", "1" and so on
 	Case     []string    // nil when every row is its own case
@@ -72,7 +87,7 @@ func New(p Parts) (*Dataset, error) {
 		return nil, err
 	}
 	if p.Row == nil {
-		p.Row = sequence(len(p.Truth))
+		p.Row = column.Sequence(len(p.Truth))
 	}
 	if p.Source == "" {
 		p.Source = SourceOf(p.Truth, p.Features)
@@ -147,7 +162,7 @@ func (d *Dataset) Counts() []int {
 	return counts
 }
 
-// Rows returns the features, one slice a row.
+// Rows returns the features, one slice per row.
 func (d *Dataset) Rows() [][]float64 {
 	rows := make([][]float64, d.Len())
 	for i := range rows {
@@ -234,7 +249,7 @@ func (p *Parts) checkValues() error {
 			continue
 		}
 		for i, x := range feature {
-			if x-x != 0 && (!p.Impute || math.IsInf(x, 0)) {
+			if math.IsInf(x, 0) || math.IsNaN(x) && !p.Impute {
 				return fmt.Errorf("row %d of column %q is %v; features must be finite numbers", i+1, p.Names[j], x)
 			}
 		}
@@ -263,11 +278,3 @@ func SourceOf(truth []int, features [][]float64) string {
 // Built starts the Source of a dataset that was put together from bare numbers.
 // Two such datasets may describe the same cases, though their sources differ.
 const Built = frame.Built
-
-func sequence(n int) []int {
-	s := make([]int, n)
-	for i := range s {
-		s[i] = i
-	}
-	return s
-}

@@ -140,13 +140,9 @@ func (d *Dataset) checkFilled(c *Column) error {
 // indicator is 1 in the rows that hold a value, and 0 in those that hold another.
 func (d *Dataset) indicator(c *Column, value string) ([]float64, error) {
 	levels, key := column.LevelsOf(c), column.LabelKey(value)
-	reads := []float64{math.NaN()}
-	for _, name := range levels.Names {
-		reads = append(reads, column.Indicator(column.LabelKey(name) == key))
+	holdsValue := make([]float64, len(levels.Names))
+	for level, name := range levels.Names {
+		holdsValue[level] = column.Indicator(column.LabelKey(name) == key)
 	}
-	values := make([]float64, len(levels.Of))
-	for row, level := range levels.Of {
-		values[row] = reads[level+1]
-	}
-	return values, d.checkFilled(c)
+	return levels.Spread(holdsValue), d.checkFilled(c)
 }

@@ -63,7 +63,8 @@ func (m LogitModel) finiteLogits(ctx context.Context, d *Dataset) ([]float64, er
 		return nil, err
 	}
 	if i := scan.FirstNonFinite(logits); i >= 0 {
-		return nil, fmt.Errorf("row %d has a missing or enormous value, which this classifier cannot score", 1+i/len(m.Labels.Classes))
+		row := i / len(m.Labels.Classes)
+		return nil, fmt.Errorf("row %d has a missing or enormous value, which this classifier cannot score", row+1)
 	}
 	return logits, nil
 }
@@ -132,7 +133,7 @@ func (l Labels) LogLR(rows [][]float64) [][]float64 {
 	return rows
 }
 
-// Rows cuts one value a class for each row into rows, without copying.
+// Rows cuts one value per class for each row into rows, without copying.
 func (l Labels) Rows(values []float64) [][]float64 {
 	classes := len(l.Classes)
 	rows := make([][]float64, len(values)/classes)
@@ -187,7 +188,8 @@ func (l Labels) attach(d *Dataset, values []float64) (Scores, error) {
 func (d *Dataset) CheckClassOrder(trained []string) error {
 	for k, name := range d.parts.Classes {
 		if number, err := Find("class", name, trained); err == nil && number != k {
-			return fmt.Errorf("the data's classes are %q, but the classifier's are %q; load both tables with the same Positive, or Classes in the same order", d.parts.Classes, trained)
+			return fmt.Errorf("the data's classes are %q, but the classifier's are %q; "+
+				"load both tables with the same Positive, or Classes in the same order", d.parts.Classes, trained)
 		}
 	}
 	return nil

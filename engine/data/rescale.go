@@ -8,7 +8,7 @@ import (
 )
 
 // Rescale returns the probabilities that hold where the classes have other
-// shares than in Prior. Give the prevalence of class 1, or one share a class.
+// shares than in Prior. Give the prevalence of class 1, or one share per class.
 // Each probability is multiplied by its class's new share over its old one, and
 // the row is normalised, so the likelihood ratios stay as they are.
 //
@@ -16,7 +16,8 @@ import (
 //	screening := ideal(model).Score(simulate(model, 100, 1)).Rescale(0.005)
 func (s Scores) Rescale(prior ...float64) (Scores, error) {
 	if len(s.Prior) < 2 {
-		return Scores{}, errors.New("these scores are not probabilities with known class shares; if they are, set their Prior first")
+		return Scores{}, errors.New("these scores are not probabilities with known class shares; " +
+			"if they are, set their Prior first")
 	}
 	if len(prior) == 1 && len(s.Prior) == 2 {
 		prior = []float64{1 - prior[0], prior[0]}
@@ -103,11 +104,11 @@ func (s Scores) CheckProbabilities() (classes int, err error) {
 	return classes, nil
 }
 
-// Shares checks that there is one positive share a class and that they add up
+// Shares checks that there is one positive share per class and that they add up
 // to 1, but for rounding. It returns a copy without the rounding.
 func Shares(shares []float64, classes int) ([]float64, error) {
 	if len(shares) != classes {
-		return nil, fmt.Errorf("there are %d shares for %d classes; give one a class", len(shares), classes)
+		return nil, fmt.Errorf("there are %d shares for %d classes; give one per class", len(shares), classes)
 	}
 	sum := 0.0
 	for _, share := range shares {
@@ -116,7 +117,8 @@ func Shares(shares []float64, classes int) ([]float64, error) {
 		}
 		sum += share
 	}
-	if math.Abs(sum-1) > 0.0101 {
+	const rounding = 0.0101 // so that thirds may be written 0.33
+	if math.Abs(sum-1) > rounding {
 		return nil, fmt.Errorf("the class shares %.6g add up to %.6g, not 1", shares, sum)
 	}
 	shares = slices.Clone(shares)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/engine/column"
 )
 
 // A Classifier gives each row a score. A higher score is more suspicious.
@@ -20,7 +22,7 @@ type Classifier interface {
 //cadxlab:type Trainer
 type Trainer func(ctx context.Context, d *Dataset) (Classifier, error)
 
-// Scores are one value a row, with the row's truth and identity.
+// Scores are one value per row, with the row's truth and identity.
 //
 //cadxlab:type Scores
 type Scores struct {
@@ -44,7 +46,7 @@ type Scores struct {
 	positions []int    // of the rows in table; nil if they are all of it
 }
 
-// NewScores copies one value and one class number a row into Scores. A label
+// NewScores copies one value and one class number per row into Scores. A label
 // of 0, or of -1 where the others are 1, is the reference class. Nothing says
 // which cases the rows are, so compare needs to be told the Pairing.
 //
@@ -94,7 +96,8 @@ func (s Scores) CheckValues() error {
 	lengths := []int{len(s.Case), len(s.Sources), len(s.Row), len(s.Posterior), len(s.Seen)}
 	uneven := slices.ContainsFunc(lengths, func(length int) bool { return length != 0 && length != n })
 	if uneven || s.Validation != nil && len(s.Validation.Fold) != n {
-		return fmt.Errorf("Case, Row, Posterior, Seen and folds must be nil or have an entry for each of the %d scores", n)
+		return fmt.Errorf("Case, Row, Posterior, Seen and folds must be nil or "+
+			"have an entry for each of the %d scores", n)
 	}
 	limit := maxClasses
 	if s.Classes != nil {
@@ -151,12 +154,12 @@ func (s Scores) subset(rows []int) Scores {
 }
 
 // clone copies scores that have no Validation.
-func (s Scores) clone() Scores { return s.subset(sequence(s.Len())) }
+func (s Scores) clone() Scores { return s.subset(column.Sequence(s.Len())) }
 
 // Clone returns scores that share nothing changeable with s.
 //
 //cadxlab:hide
-func (s Scores) Clone() Scores { return s.Subset(sequence(s.Len())) }
+func (s Scores) Clone() Scores { return s.Subset(column.Sequence(s.Len())) }
 
 // ScoresOf attaches a dataset's truth and identity to one value per row.
 // Whatever learns uses Seen.Scores instead.
@@ -207,7 +210,8 @@ func (d *Dataset) Scores(column string) (Scores, error) {
 		return Scores{}, err
 	}
 	if slices.ContainsFunc(values, math.IsNaN) {
-		return Scores{}, fmt.Errorf(`column %q has missing values; leave those rows out of every curve that you compare, with data = data.Except(%[1]q, "")`, column)
+		return Scores{}, fmt.Errorf(`column %q has missing values; leave those rows out of every curve `+
+			`that you compare, with data = data.Except(%[1]q, "")`, column)
 	}
 	s := ScoresOf(d, values)
 	for _, selection := range handedOut([]string{column}) {

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/cadxlab/cadxlab/engine/column"
 )
 
 // Seen records the rows and cases that something learnt from. It never changes
@@ -62,7 +64,7 @@ func SeenIn(d *Dataset) *Seen {
 func rowsBySource(p *Parts) func(yield func(source string, rows []int) bool) {
 	return func(yield func(string, []int) bool) {
 		if p.Sources == nil {
-			yield(p.Source, sequence(len(p.Truth)))
+			yield(p.Source, column.Sequence(len(p.Truth)))
 			return
 		}
 		rows := map[string][]int{}

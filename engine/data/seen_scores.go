@@ -1,5 +1,7 @@
 package data
 
+import "github.com/cadxlab/cadxlab/engine/column"
+
 // SeenInScores returns what is seen by learning from scores, as a cutoff or a recalibration does.
 func SeenInScores(s Scores) *Seen { return SeenIn(identityOf(s)) }
 
@@ -10,7 +12,7 @@ func (s *Seen) AmongScores(scores Scores) []bool { return s.Rows(identityOf(scor
 func identityOf(s Scores) *Dataset {
 	p := Parts{Truth: s.Truth, Case: s.Case, Source: s.Source, Sources: s.Sources, Row: s.Row}
 	if p.Row == nil || p.Source == "" && p.Sources == nil {
-		p.Source, p.Row = SourceOf(s.Truth, [][]float64{s.Value}), sequence(s.Len())
+		p.Source, p.Row = SourceOf(s.Truth, [][]float64{s.Value}), column.Sequence(s.Len())
 	}
 	if s.hasTable() {
 		p.Lineage.origin = s.table.parts.Lineage.origin

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
@@ -28,7 +29,7 @@ func patients(source string, numbers []int, classOf func(int) int) *Dataset {
 	return d
 }
 
-func numbered(from, to int) []int { return sequence(to)[from:] }
+func numbered(from, to int) []int { return column.Sequence(to)[from:] }
 
 func alternating(number int) int { return number % 2 }
 

@@ -17,7 +17,7 @@ type Cases struct {
 // GroupCases groups rows by their IDs. With nil IDs, every row is its own case.
 func GroupCases(ids []string, truth []int) Cases {
 	if ids == nil {
-		return Cases{Of: sequence(len(truth)), Class: truth}
+		return Cases{Of: column.Sequence(len(truth)), Class: truth}
 	}
 	groups := column.GroupText(ids)
 	c := Cases{Of: make([]int, len(ids)), Class: make([]int, groups.Len())}

@@ -52,8 +52,8 @@ func (p *Parts) withRoles() []Column {
 	columns = append(columns, categories...)
 	for j, name := range p.Names {
 		if !indicated[j] {
-			columns = append(columns, Column{Name: name, Numbers: p.Features[j], Role: column.Feature,
-				Impute: p.Impute})
+			feature := Column{Name: name, Numbers: p.Features[j], Role: column.Feature, Impute: p.Impute}
+			columns = append(columns, feature)
 		}
 	}
 	if p.Case != nil {
@@ -116,7 +116,8 @@ func classColumn(name string, classes []string, truth []int) Column {
 
 // Place gives parts the identity of a table's rows, and what the datasets behind it knew of leakage.
 func (p *Parts) Place(o frame.Origin) {
-	p.Source, p.Sources, p.Row = o.Source, o.Sources, o.Row
+	p.Source, p.Sources = o.Source, o.Sources
+	p.Row = o.Row
 	for k, held := range o.Lineages {
 		lineage, _ := held.(Lineage)
 		if k == 0 {

@@ -60,10 +60,12 @@ func TrainingsOf(ctx context.Context, s Scores, count int, statistic func(Scores
 	}
 	for k := range all {
 		all[k].fold = refits.Fold
-		all[k].unknown = slices.ContainsFunc(all[k].shifts, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
+		all[k].unknown = slices.ContainsFunc(all[k].shifts, isNonFinite)
 	}
 	return all, nil
 }
+
+func isNonFinite(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
 
 func (s Scores) takeValues(from Scores, rows []int) {
 	for _, i := range rows {
@@ -102,8 +104,8 @@ func (t Training) Variance(fixed float64) float64 {
 	return min(others*squares/float64(len(t.shifts)-1), mostTraining*fixed)
 }
 
-// PairedTrainingVariance is TrainingVariance for the difference of two statistics of the
-// same rows in the same order. It takes the fixed variance of each, and of the difference.
+// PairedTrainingVariance is Variance for the difference of two statistics of the same rows
+// in the same order. It takes the fixed variance of each, and of the difference.
 func PairedTrainingVariance(a, b Training, fixedA, fixedB, fixedDifference float64) float64 {
 	apart := a.Variance(fixedA) + b.Variance(fixedB)
 	switch {

@@ -85,8 +85,8 @@ func intraclassCorrelation(d *Dataset, caseOf []int, sizes []float64) float64 {
 	return min(max(sum/count, math.Sqrt(max(squares, 0)/count)), 1)
 }
 
-// gradients measures how alike the rows of a case pull on a feature's coefficient.
-// Row i pulls on that of class k by (1 if it is of class k, else 0, less the share
+// gradients measures how alike a case's rows are in the gradient for a feature's coefficients.
+// Row i's gradient for that of class k is (1 if it is of class k, else 0, less the share
 // of class k) times the feature's distance from its mean in the row's class.
 type gradients struct {
 	truth  []int
@@ -98,7 +98,7 @@ type gradients struct {
 
 	values []float64 // one per row
 	sums   []float64 // of the values, for each case and class
-	own    []float64 // for each case, the sum of its rows' squared pulls
+	own    []float64 // for each case, the sum of its rows' squared gradients
 }
 
 func newGradients(d *Dataset, caseOf []int, sizes []float64) *gradients {
@@ -142,8 +142,8 @@ func (g *gradients) correlation(feature []float64) (correlation, variance float6
 			total += sum
 		}
 		for k, sum := range sums {
-			pull := sum - g.shares[k]*total
-			together += pull * pull
+			gradient := sum - g.shares[k]*total
+			together += gradient * gradient
 		}
 		shared += (together - g.own[c]) / (size - 1)
 		own += g.own[c]

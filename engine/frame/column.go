@@ -53,11 +53,3 @@ func convert[T, U any](values []T, to func(T) U) []U {
 	}
 	return converted
 }
-
-func sequence(n int) []int {
-	rows := make([]int, n)
-	for i := range rows {
-		rows[i] = i
-	}
-	return rows
-}

@@ -31,7 +31,8 @@ func OfCurves(figures []string, curves []CurveSummary) (*Frame, error) {
 			return c.Figures[j]
 		})))
 	}
-	table, err := New(append(columns, Text("method", convert(curves, func(c CurveSummary) string { return c.Method })))...)
+	methods := convert(curves, func(c CurveSummary) string { return c.Method })
+	table, err := New(append(columns, Text("method", methods))...)
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func (f *Frame) Complete(names ...string) (*Frame, error) {
 }
 
 // Head returns the first n rows, or all if there are fewer.
-func (f *Frame) Head(n int) *Frame { return f.Take(sequence(max(min(n, f.Len()), 0))) }
+func (f *Frame) Head(n int) *Frame { return f.Take(column.Sequence(max(min(n, f.Len()), 0))) }
 
 // Sort returns the rows in rising order of the named columns, with missing values last. Ties keep their order.
 func (f *Frame) Sort(names ...string) (*Frame, error) {
@@ -54,7 +54,7 @@ func (f *Frame) Sort(names ...string) (*Frame, error) {
 		return nil, err
 	}
 	orders := convert(keys, func(key Column) func(i, j int) int { return column.Comparer(&key) })
-	rows := sequence(f.Len())
+	rows := column.Sequence(f.Len())
 	slices.SortStableFunc(rows, func(i, j int) int {
 		for k := range keys {
 			if order := orders[k](i, j); order != 0 {
@@ -68,7 +68,7 @@ func (f *Frame) Sort(names ...string) (*Frame, error) {
 
 // Reverse returns the rows from last to first.
 func (f *Frame) Reverse() *Frame {
-	rows := sequence(f.Len())
+	rows := column.Sequence(f.Len())
 	slices.Reverse(rows)
 	return f.Take(rows)
 }

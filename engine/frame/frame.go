@@ -2,7 +2,14 @@
 // reshaped, grouped, summarised, plotted and saved.
 //
 // A table comes from a file (package table), from a study, from a dataset or from
-// [New]. Every row remembers its [Origin] through all that is done to the table, so
+// [New]. It never changes: each method returns a new table, which shares the columns that it
+// leaves alone. [Frame.Join] and [Concat] combine tables, [Frame.With] computes a column,
+// [Frame.Stack] and [Frame.Unstack] change between wide and long, and [Frame.GroupBy] summarises.
+//
+// No row is lost or multiplied silently. A method either refuses, and names the option that says
+// what to do, or adds to the table's [Frame.Notes].
+//
+// Every row remembers its [Origin] through all that is done to the table, so
 // datasets that were prepared in different ways are still known to hold the same rows.
 package frame
 
@@ -122,7 +129,7 @@ func (f *Frame) Text(name string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return convert(sequence(f.Len()), c.Exact), nil
+	return slices.Clone(column.Texts(c)), nil
 }
 
 // Row returns a row, counting from 0. Its numbers are float64.

@@ -30,7 +30,7 @@ type Join struct {
 // one of the tables, as a patient's does among lesions, but not in both. A row without a
 // match is an error until Unmatched says what to do. The rows keep the first table's order.
 //
-//	lesions := tabulate(Row{"patient": "A", "size": 12}, Row{"patient": "A", "size": 7}, Row{"patient": "B", "size": 9})
+//	lesions := tabulate(Row{"patient": "A", "mm": 12}, Row{"patient": "A", "mm": 7}, Row{"patient": "B", "mm": 9})
 //	lesions.Join(tabulate(Row{"patient": "B", "age": 61}, Row{"patient": "A", "age": 54}), Join{On: "patient"})
 func (f *Frame) Join(other *Frame, options Join) (*Frame, error) {
 	j, err := newJoiner(f, other, options)

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/internal/property"
 )
 
@@ -37,8 +38,8 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 		key := rapid.SampledFrom([]float64{1, 2, 3, 4, 5, 6, 7, 8, math.NaN()})
 		a, b := rapid.SliceOfN(key, 0, 7).Draw(t, "a"), rapid.SliceOfN(key, 0, 7).Draw(t, "b")
 		unmatched := rapid.SampledFrom([]string{"error", "drop", "keep", "left", "right"}).Draw(t, "unmatched")
-		left := must(New(Numbers("k", a), Ints("i", sequence(len(a))))).WithOrigin(Origin{Source: "a"})
-		right := must(New(Numbers("k", b), Ints("j", sequence(len(b))))).WithOrigin(Origin{Source: "b"})
+		left := must(New(Numbers("k", a), Ints("i", column.Sequence(len(a))))).WithOrigin(Origin{Source: "a"})
+		right := must(New(Numbers("k", b), Ints("j", column.Sequence(len(b))))).WithOrigin(Origin{Source: "b"})
 
 		want, lost := []string{"k i j"}, false
 		leftMatches, rightMatches := make([]int, len(a)), make([]int, len(b))

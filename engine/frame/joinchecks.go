@@ -115,7 +115,7 @@ func (j *joiner) respelt(s, other side) (own, others string, found bool) {
 	// Most such pairs are unmatched on both sides. In a large table, the rest are not worth a search.
 	candidates := other.unmatched[:min(len(other.unmatched), 20*examined)]
 	if other.Len() <= 20*examined {
-		candidates = sequence(other.Len())
+		candidates = column.Sequence(other.Len())
 	}
 	for k := 0; k < len(candidates) && len(unmatched) > 0; k++ {
 		others = j.key(other.offset + candidates[k])

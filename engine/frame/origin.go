@@ -50,7 +50,7 @@ func (f *Frame) Origin() Origin {
 		o.Source = sourceOf(f.origin.built)
 	}
 	if o.Row == nil {
-		o.Row = sequence(f.Len())
+		o.Row = column.Sequence(f.Len())
 	}
 	return o
 }

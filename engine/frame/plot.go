@@ -50,7 +50,8 @@ func (f *Frame) Plot(x, y string, by ...string) (*Lines, error) {
 	if err != nil {
 		return nil, err
 	}
-	value, across, keys := used[0], used[1], used[2:]
+	value, across := used[0], used[1]
+	keys := used[2:]
 	lines := &Lines{X: Axis{Name: across.Name}, Y: Axis{Name: labelOf(value)}, Note: f.pooling(used)}
 	if across.Kind == TextKind || across.Kind == BoolKind {
 		lines.X, across = axisOf(across)

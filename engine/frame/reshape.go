@@ -116,7 +116,7 @@ func (f *Frame) Stack(key, value string, columns ...string) (*Frame, error) {
 		return nil, err
 	}
 	if long.origin.Row == nil {
-		long.origin.Row = sequence(f.Len())
+		long.origin.Row = column.Sequence(f.Len())
 	}
 	long.origin.Row = column.Tile(long.origin.Row, copies)
 	long.origin.Sources = column.Tile(long.origin.Sources, copies)
@@ -152,7 +152,8 @@ func (f *Frame) Unstack(key, value string, by ...string) (*Frame, error) {
 	if len(spread) != 2 {
 		return nil, errors.New("name one column of keys and one of values")
 	}
-	keys, values, others := &f.columns[spread[0]], f.columns[spread[1]], f.columnsBut(spread...)
+	keys, values := &f.columns[spread[0]], f.columns[spread[1]]
+	others := f.columnsBut(spread...)
 	levels := column.LevelsOf(keys)
 	if row := slices.Index(levels.Of, -1); row >= 0 {
 		return nil, fmt.Errorf(`%s has no value in column %q; leave such rows out with Except(%[2]q, "")`,

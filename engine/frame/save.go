@@ -104,7 +104,7 @@ func plainNumber(x float64) any {
 	return x
 }
 
-// writeJSON writes an array with one object a row, in the columns' order.
+// writeJSON writes an array with one object per row, in the columns' order.
 func (f *Frame) writeJSON(ctx context.Context, w io.Writer) error {
 	keys := convert(f.Names(), func(name string) []byte {
 		quoted, _ := json.Marshal(name) // a string always encodes

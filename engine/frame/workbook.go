@@ -91,7 +91,7 @@ func (f *Frame) writeSheet(ctx context.Context, w *bufio.Writer) error {
 		}
 		return fmt.Sprintf("_x%04X_", []rune(found)[0])
 	}
-	letters := convert(sequence(len(f.columns)), columnLetters)
+	letters := convert(column.Sequence(len(f.columns)), columnLetters)
 	writeRow := func(line int, value func(j int) any) error {
 		number := strconv.Itoa(line)
 		fmt.Fprint(w, `<row r="`+number+`">`)

@@ -22,7 +22,8 @@ const (
 	MaxWorkbookDepth = 100 // of its XML
 )
 
-var errLargeWorkbook = fmt.Errorf("the workbook is over the limit of %d GB unpacked or %d million cells; save the sheet as CSV", MaxWorkbookBytes>>30, MaxWorkbookCells/1_000_000)
+var errLargeWorkbook = fmt.Errorf("the workbook is over the limit of %d GB unpacked or %d million cells; "+
+	"save the sheet as CSV", MaxWorkbookBytes>>30, MaxWorkbookCells/1_000_000)
 
 // checkArchive judges a workbook by its directory, to whose sizes archive/zip holds it.
 func checkArchive(ctx context.Context, packed []byte) error {
@@ -38,8 +39,8 @@ func checkArchive(ctx context.Context, packed []byte) error {
 	}
 	var total, held uint64
 	for _, part := range archive.File {
-		if total += part.UncompressedSize64; isBomb(part.CompressedSize64, part.UncompressedSize64) ||
-			isBomb(uint64(len(packed)), total) {
+		total += part.UncompressedSize64
+		if isBomb(part.CompressedSize64, part.UncompressedSize64) || isBomb(uint64(len(packed)), total) {
 			return errBomb
 		}
 		held += part.UncompressedSize64 * bytesInMemory(part.Name)
@@ -47,7 +48,8 @@ func checkArchive(ctx context.Context, packed []byte) error {
 	if total > MaxWorkbookBytes {
 		return errLargeWorkbook
 	}
-	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(strings.ToLower(part.Name), "workbook.xml") }) {
+	isWorkbook := func(part *zip.File) bool { return strings.HasSuffix(strings.ToLower(part.Name), "workbook.xml") }
+	if !slices.ContainsFunc(archive.File, isWorkbook) {
 		return errors.New("it is a zip archive but no XLSX workbook; unpack it, or save the table as .xlsx or CSV")
 	}
 	if err := memory.Reserve(float64(held)); err != nil {
@@ -122,10 +124,10 @@ func checkNesting(part *zip.File) error {
 	if name := strings.ToLower(part.Name); !strings.HasSuffix(name, ".xml") && !strings.HasSuffix(name, ".rels") {
 		return nil
 	}
-	var gauge depthGauge
+	var counter depthCounter
 	r, err := part.Open()
 	if err == nil {
-		_, err = io.Copy(&gauge, r)
+		_, err = io.Copy(&counter, r)
 	}
 	if err != nil && !errors.Is(err, errTooDeep) {
 		return damaged(err)
@@ -135,12 +137,12 @@ func checkNesting(part *zip.File) error {
 
 var errTooDeep = fmt.Errorf("the workbook's XML nests deeper than the limit of %d", MaxWorkbookDepth)
 
-type depthGauge struct {
+type depthCounter struct {
 	depth    int
 	previous byte
 }
 
-func (g *depthGauge) Write(xml []byte) (int, error) {
+func (g *depthCounter) Write(xml []byte) (int, error) {
 	for _, b := range xml {
 		switch {
 		case g.previous == '<' && b == '/', g.previous == '/' && b == '>':

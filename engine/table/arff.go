@@ -62,8 +62,9 @@ func (s *Sheet) translateARFF() error {
 			return fmt.Errorf("row %d %w; correct it, or leave it out with Skip: []int{%[1]d}", i+1, err)
 		}
 	}
-	s.text, s.cut = strings.Join(lines, "\n"), '\t'
-	s.layout.HeaderRow, s.layout.NoHeader, s.layout.Decimal = data+1, false, "."
+	s.text, s.delimiter = strings.Join(lines, "\n"), '\t'
+	s.layout.HeaderRow, s.layout.NoHeader = data+1, false
+	s.layout.Decimal = "."
 	s.dialect.complete = func(t *contents) (*contents, error) { return applyAttributes(t, attributes), nil }
 	return nil
 }

@@ -17,13 +17,13 @@ func (l *loader) bookkeeping(j int) reason {
 	}
 	whole, last := strings.Join(parts, ""), parts[len(parts)-1]
 	isWhole := !l.facts[j].fractional
+	isFormStatus := last == "complete" || len(parts) == 2 && parts[0] == "complete" && spelling.IsDigits(last)
 	switch {
 	case slices.Contains(parts[:len(parts)-1], "diagnostics"), strings.Contains(whole, "generalinfo"):
 		return "PyRadiomics's diagnostics"
-	case parts[0] == "redcap" || strings.HasPrefix(whole, "redcap"),
+	case strings.HasPrefix(whole, "redcap"),
 		isAnyOf(whole, "eventname", "repeatinstrument", "repeatinstance", "dataaccessgroup", "surveyidentifier"),
-		(last == "complete" || len(parts) == 2 && parts[0] == "complete" && spelling.IsDigits(last)) &&
-			l.holdsOnly(j, "0", "1", "2", "incomplete", "unverified", "complete"):
+		isFormStatus && l.holdsOnly(j, "0", "1", "2", "incomplete", "unverified", "complete"):
 		return "REDCap's bookkeeping"
 	case isWhole && isSplitName(parts), l.holdsSplits(j):
 		return "the folds or parts of a split"
@@ -42,14 +42,12 @@ func isSplitName(parts []string) bool {
 	for _, part := range parts {
 		switch word := strings.Trim(part, "0123456789"); {
 		case isAnyOf(word, "fold", "folds", "kfold", "cvfold", "foldid", "split", "splits", "partition", "subset",
-			"set",
-			"dataset", "train", "training", "holdout", "traintest", "istrain", "istest", "isvalid"):
+			"set", "dataset", "train", "training", "holdout", "traintest", "istrain", "istest", "isvalid"):
 			isSplit = true
 		case isAnyOf(word, "test", "valid", "val", "validation"):
 			isSplit = isSplit || isAnyOf(parts[0], "is", "in") && len(parts) == 2 && word != "valid"
 		case !isAnyOf(word, "", "cv", "k", "is", "in", "id", "no", "nr", "num", "number", "idx", "index", "name",
-			"data",
-			"outer", "inner", "strat", "stratified", "random", "cross", "or",
+			"data", "outer", "inner", "strat", "stratified", "random", "cross", "or",
 			"flag", "assignment", "original", "official"):
 			return false
 		}

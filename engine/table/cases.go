@@ -43,15 +43,15 @@ func namesOfIDs(stems []string) (names []string) {
 	return names
 }
 
-// A suspect is a column that looks like an ID, and so may say which rows are one patient's.
-type suspect struct {
+// A likelyID is a column that looks like an ID, and so may say which rows are one patient's.
+type likelyID struct {
 	column int
 	byName bool
 }
 
 // checkRepeats refuses an ID that several cases share, unless the Case is sure or Keep names the ID.
 func (l *loader) checkRepeats() error {
-	if l.caseIsSure || l.suspects == nil {
+	if l.caseIsSure || l.likelyIDs == nil {
 		return nil
 	}
 	units := l.origin.Groups()
@@ -60,8 +60,8 @@ func (l *loader) checkRepeats() error {
 		units = column.Group(l.Len(), l.columns[j])
 		fewest = 6 // fewer may count a case's lesions
 	}
-	var repeating []suspect
-	for _, s := range l.suspects {
+	var repeating []likelyID
+	for _, s := range l.likelyIDs {
 		levels := l.levelsOf(s.column)
 		isGroup := isGroupName(l.names[s.column]) && len(levels.Names) <= maxLevels
 		if isGroup || len(levels.Names) < fewest || sharedLevel(levels, units) < 0 {
@@ -77,20 +77,20 @@ func (l *loader) checkRepeats() error {
 	if repeating == nil {
 		return nil
 	}
-	j := slices.MaxFunc(repeating, func(a, b suspect) int { return l.likeAPatient(a) - l.likeAPatient(b) }).column
+	j := slices.MaxFunc(repeating, func(a, b likelyID) int { return l.likeAPatient(a) - l.likeAPatient(b) }).column
 	levels := l.levelsOf(j)
 	otherwise := "list it in Keep"
 	if l.roles[j] == ignored && l.named[j] {
 		otherwise = "move it from Ignore to Keep"
 	}
+	line := l.origin.Line(levels.FirstRow(sharedLevel(levels, units)))
 	return fmt.Errorf("column %q looks like an ID, and the one in row %d comes again; "+
-		"if such rows are of one patient, "+
-		"set Case: %[1]q, or else %[3]s", l.names[j], l.origin.Line(levels.FirstRow(sharedLevel(levels,
-		units))), otherwise)
+		"if such rows are of one patient, set Case: %[1]q, or else %[3]s", l.names[j], line, otherwise)
 }
 
-// likeAPatient ranks the IDs that repeat by how well each would serve as the Case.
-func (l *loader) likeAPatient(s suspect) (rank int) {
+// likeAPatient ranks the IDs that repeat by how well each would serve as the Case. A name
+// that means a person counts most, then having more values than visits do, then any name of an ID.
+func (l *loader) likeAPatient(s likelyID) (rank int) {
 	if hasWord(l.names[s.column], "patient", "subject", "participant", "person", "woman", "record", "mrn") {
 		rank += 4
 	}

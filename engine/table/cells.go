@@ -11,17 +11,17 @@ import (
 
 var errLongCell = fmt.Errorf("a cell is over the limit of %d MB; is this a table?", MaxCellBytes>>20)
 
-// A cutter parts a row at its separator. A space stands for any run of spaces and tabs.
-type cutter byte
+// A delimiter is the byte between a row's cells. A space stands for any run of spaces and tabs.
+type delimiter byte
 
-func (c cutter) pads(b byte) bool { return b == ' ' || b == '\t' && c != '\t' }
+func (c delimiter) pads(b byte) bool { return b == ' ' || b == '\t' && c != '\t' }
 
-func (c cutter) ends(b byte) bool { return b == byte(c) || endsLine(b) || b == '\t' && c == ' ' }
+func (c delimiter) ends(b byte) bool { return b == byte(c) || endsLine(b) || b == '\t' && c == ' ' }
 
 func endsLine(b byte) bool { return b == '\n' || b == '\r' }
 
 // skip returns the position of the first byte from at on that is not padding.
-func (c cutter) skip(text string, at int) int {
+func (c delimiter) skip(text string, at int) int {
 	for at < len(text) && c.pads(text[at]) {
 		at++
 	}
@@ -31,7 +31,7 @@ func (c cutter) skip(text string, at int) int {
 // cell returns the cell that starts at a position, without its quotes, and the
 // position of the separator or line end after it. A quote that does not enclose
 // the whole cell is part of its text.
-func (c cutter) cell(text string, at int) (cell string, end int) {
+func (c delimiter) cell(text string, at int) (cell string, end int) {
 	if at = c.skip(text, at); at < len(text) && text[at] == '"' {
 		if cell, end = c.enclosed(text, at); end > 0 {
 			return unescaped(cell), end
@@ -42,7 +42,7 @@ func (c cutter) cell(text string, at int) (cell string, end int) {
 }
 
 // startsCell reports whether only padding lies between a position and the start of its cell.
-func (c cutter) startsCell(text string, at int) bool {
+func (c delimiter) startsCell(text string, at int) bool {
 	for c != ' ' && at > 0 && c.pads(text[at-1]) {
 		at--
 	}
@@ -50,7 +50,7 @@ func (c cutter) startsCell(text string, at int) bool {
 }
 
 // enclosed returns what a quote at a position encloses and where its cell ends, or else 0.
-func (c cutter) enclosed(text string, at int) (inside string, end int) {
+func (c delimiter) enclosed(text string, at int) (inside string, end int) {
 	first := at + 1 + strings.IndexByte(text[at+1:], '"')
 	for _, backslashes := range [...]bool{true, false} { // R's write.table escapes with them
 		if first == at || backslashes && text[first-1] != '\\' {
@@ -60,8 +60,8 @@ func (c cutter) enclosed(text string, at int) (inside string, end int) {
 		if end = closing + 1; c != ' ' {
 			end = c.skip(text, end)
 		}
-		if closing > 0 && (end == len(text) || c.ends(text[end])) &&
-			(!backslashes || !strings.ContainsAny(text[at:end], "\n\r")) {
+		closesCell := closing > 0 && (end == len(text) || c.ends(text[end]))
+		if closesCell && !(backslashes && strings.ContainsAny(text[at:end], "\n\r")) {
 			return text[at+1 : closing], end
 		}
 	}
@@ -110,7 +110,7 @@ func tidy(cell string) string {
 }
 
 // findEnd returns the position of the next separator or line end.
-func (c cutter) findEnd(text string, at int) int {
+func (c delimiter) findEnd(text string, at int) int {
 	for ; at+wordBytes <= len(text) && c != ' '; at += wordBytes {
 		word := eightBytes(text[at:])
 		if found := equalBytes(word, byte(c)) | equalBytes(word, '\n') | equalBytes(word, '\r'); found != 0 {
@@ -125,7 +125,7 @@ func (c cutter) findEnd(text string, at int) int {
 
 // next returns where the cell after one that ends at a position starts, and
 // whether the row has one.
-func (c cutter) next(text string, end int) (at int, more bool) {
+func (c delimiter) next(text string, end int) (at int, more bool) {
 	if c == ' ' {
 		at = c.skip(text, end)
 		return at, at < len(text) && !endsLine(text[at])
@@ -138,7 +138,7 @@ func (c cutter) next(text string, end int) (at int, more bool) {
 
 // split returns the tidied cells of the row that starts at a position, stopping
 // one past the limit on columns, and where it stopped.
-func (c cutter) split(text string, at int) (cells []string, end int) {
+func (c delimiter) split(text string, at int) (cells []string, end int) {
 	cells = make([]string, 0, 64)
 	for more := true; more && len(cells) <= MaxColumns; {
 		var cell string
@@ -149,7 +149,7 @@ func (c cutter) split(text string, at int) (cells []string, end int) {
 	return cells, at
 }
 
-func (c cutter) isBlank(row string) bool {
+func (c delimiter) isBlank(row string) bool {
 	for _, r := range row {
 		if r != rune(c) && r != '"' && !spelling.IsGap(r) {
 			return false

@@ -13,8 +13,8 @@ import (
 // plainPairs are the labels whose order needs no telling, the reference first.
 // The first namedPairs of them can only be diagnoses.
 var plainPairs = [...][2]string{
-	{"benign", "malignant"}, {"B", "M"}, {"normal", "abnormal"}, {"0", "1"}, {"-1", "1"}, {"no", "yes"}, {"false",
-		"true"},
+	{"benign", "malignant"}, {"B", "M"}, {"normal", "abnormal"},
+	{"0", "1"}, {"-1", "1"}, {"no", "yes"}, {"false", "true"},
 }
 
 const namedPairs = 3
@@ -76,8 +76,8 @@ func (l *loader) classes(j int) (names []string, rows []int, err error) {
 			names[class[k]] = label
 		}
 	}
-	if positive := spelling.Tidy(l.options.Positive); l.options.Classes == nil && positive != "" &&
-		!isNumber(positive) {
+	positive := spelling.Tidy(l.options.Positive)
+	if l.options.Classes == nil && positive != "" && !isNumber(positive) {
 		// The script's spelling holds, so that a file's letter case changes nothing.
 		if pair := plainPair(names...); pair >= 0 && positive == plainPairs[pair][1] {
 			names[0] = plainPairs[pair][0]
@@ -107,7 +107,8 @@ func (l *loader) checkHoldsClasses(j int, found column.Levels) error {
 }
 
 func (l *loader) orderClasses(j int, found column.Levels) ([]string, error) {
-	labels, positive, name := found.Names, l.options.Positive, l.columns[j].Name
+	labels, name := found.Names, l.columns[j].Name
+	positive := l.options.Positive
 	if l.options.Classes != nil {
 		return slices.Clone(l.options.Classes), checkClasses(l.options.Classes, positive)
 	}

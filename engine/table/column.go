@@ -39,9 +39,14 @@ func (s *Sheet) Find(name string, usual ...string) (int, error) {
 	case name == "":
 		return -1, nil
 	case s.headerRow == 0 && s.layout.Names == nil:
-		return -1, fmt.Errorf("%s: unknown column %q; no header was found, so the columns are x1 to x%d (if there is one, set HeaderRow)", s.path, name, len(s.columns))
+		return -1, inFile(s.path, unknownWithoutHeader(name, len(s.columns)))
 	}
 	return -1, inFile(s.path, suggest.Unknown("column", name, s.Names()))
+}
+
+func unknownWithoutHeader(name string, columns int) error {
+	return fmt.Errorf("unknown column %q; no header was found, so the columns are x1 to x%d "+
+		"(if there is one, set HeaderRow)", name, columns)
 }
 
 // matching returns the columns that have a name or, if it is empty, any of the usual ones.
@@ -129,8 +134,8 @@ func (s *Sheet) checkMarks(j int) error {
 		evidence |= s.marks
 	}
 	// Semicolons go with decimal commas, and so with points between thousands.
-	commasFit := evidence&(surePoint|unsurePoint) == 0 && (evidence&sureComma != 0 || s.cut == ';')
-	pointsFit := evidence&sureComma == 0 && (evidence&surePoint != 0 || s.cut != ';')
+	commasFit := evidence&(surePoint|unsurePoint) == 0 && (evidence&sureComma != 0 || s.delimiter == ';')
+	pointsFit := evidence&sureComma == 0 && (evidence&surePoint != 0 || s.delimiter != ';')
 	var doubt form
 	switch {
 	case own&unsurePoint != 0 && !pointsFit:

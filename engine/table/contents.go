@@ -84,7 +84,7 @@ func (s *Sheet) typed(j int, isID bool) (column.Column, error) {
 	c := column.Column{Name: from.name, Numbers: from.values}
 	var doubt error
 	if from.words == 0 {
-		if doubt = s.checkMarks(j); doubt == nil && !from.needsSpelling() && (!isID || from.forms == bare) {
+		if doubt = s.checkMarks(j); doubt == nil && !from.needsSpelling() && (!isID || from.forms == unmarked) {
 			return c, nil
 		}
 	}
@@ -122,7 +122,7 @@ func (c *scanned) needsSpelling() bool {
 	if c.forms&zeroPadded != 0 && c.forms&fractional == 0 {
 		return true
 	}
-	return c.forms == bare && slices.ContainsFunc(c.values, func(x float64) bool { return x >= longestExact })
+	return c.forms == unmarked && slices.ContainsFunc(c.values, func(x float64) bool { return x >= longestExact })
 }
 
 // frame makes a frame of contents that are all readable.

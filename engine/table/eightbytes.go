@@ -7,6 +7,7 @@ const (
 	eachByte   = 0x0101010101010101 // times a byte, it gives eight copies
 	highBits   = 0x80 * eachByte
 	asciiZeros = '0' * eachByte
+	lowerCase  = 0x20 // the bit that an ASCII capital lacks
 )
 
 // eightBytes returns the first eight bytes of a text. It compiles to one load.

@@ -29,11 +29,14 @@ func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 // eachElement visits each element of a part as it ends. The element is reused afterwards.
 func eachElement(ctx context.Context, part []byte, visit func(e, parent *element) error) error {
 	const mostAttributes = 32 // a row has up to 13
+	const tokensPerCheck = 1 << 14
 	input := parse.NewInputBytes(part)
 	defer input.Restore()
 	var open [MaxWorkbookDepth + 1]element
-	for lexer, depth, count := xml.NewLexer(input), 0, 1; ; count++ {
-		if count%(1<<14) == 0 && ctx.Err() != nil {
+	lexer := xml.NewLexer(input)
+	depth := 0
+	for count := 1; ; count++ {
+		if count%tokensPerCheck == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		e := &open[depth]
@@ -44,7 +47,8 @@ func eachElement(ctx context.Context, part []byte, visit func(e, parent *element
 			}
 			name := view(lexer.Text())
 			e = &open[depth]
-			e.name, e.attributes, e.text = name[strings.LastIndexByte(name, ':')+1:], e.attributes[:0], e.text[:0]
+			e.name = name[strings.LastIndexByte(name, ':')+1:]
+			e.attributes, e.text = e.attributes[:0], e.text[:0]
 		case xml.AttributeToken:
 			if quoted := view(lexer.AttrVal()); len(quoted) >= 2 && len(e.attributes) < mostAttributes {
 				e.attributes = append(e.attributes, [2]string{view(lexer.Text()), quoted[1 : len(quoted)-1]})
@@ -57,7 +61,8 @@ func eachElement(ctx context.Context, part []byte, visit func(e, parent *element
 		case xml.CDATAToken:
 			e.text = append(e.text, lexer.Text()...)
 		case xml.EndTagToken, xml.StartTagCloseVoidToken:
-			if depth--; depth < 0 || kind == xml.EndTagToken && !strings.HasSuffix(view(lexer.Text()), e.name) {
+			depth--
+			if depth < 0 || kind == xml.EndTagToken && !strings.HasSuffix(view(lexer.Text()), e.name) {
 				return damaged(errors.New("its XML is not well formed"))
 			}
 			if err := visit(e, &open[depth]); err != nil {

@@ -12,7 +12,8 @@ import (
 //go:embed examples/wdbc.csv
 var wdbc string
 
-const wdbcCredit = "Breast Cancer Wisconsin (Diagnostic), by W. H. Wolberg, W. N. Street and O. L. Mangasarian (1995), " +
+const wdbcCredit = "Breast Cancer Wisconsin (Diagnostic), " +
+	"by W. H. Wolberg, W. N. Street and O. L. Mangasarian (1995), " +
 	"from the UCI Machine Learning Repository by way of scikit-learn."
 
 // Example returns a bundled set of real data. There is one, "wdbc": 30 features of
@@ -26,8 +27,10 @@ func Example(ctx context.Context, name string) (*data.Dataset, error) {
 	if _, err := suggest.Choose("example", name, "wdbc"); err != nil {
 		return nil, err
 	}
-	sheet := &Sheet{path: "wdbc", text: wdbc, cut: ',', Source: "example:wdbc", Notes: []string{wdbcCredit},
-		layout: Layout{HeaderRow: 1}}
+	sheet := &Sheet{
+		Source: "example:wdbc", Notes: []string{wdbcCredit},
+		path: "wdbc", text: wdbc, delimiter: ',', layout: Layout{HeaderRow: 1},
+	}
 	if err := sheet.parse(ctx, nil); err != nil {
 		return nil, fmt.Errorf("the bundled example is damaged: %w", err)
 	}

@@ -35,12 +35,12 @@ func (l *loader) assignRest() error {
 	for j, r := range l.roles {
 		if r != undecided {
 			if (r == kept || r == ignored) && l.hasIDName(j) && l.bookkeeping(j) == "" {
-				l.suspects = append(l.suspects, suspect{j, true})
+				l.likelyIDs = append(l.likelyIDs, likelyID{j, true})
 			}
 			continue
 		}
 		if reasons[j] = l.whyNoFeature(j); reasons[j] == holdsIDs {
-			l.suspects = append(l.suspects, suspect{j, l.hasIDName(j)})
+			l.likelyIDs = append(l.likelyIDs, likelyID{j, l.hasIDName(j)})
 		}
 		switch isAllowed := l.options.Features == nil || isWanted[j]; {
 		case isAllowed && reasons[j] == "":
@@ -84,7 +84,8 @@ func (l *loader) noteReasons(reasons []reason) {
 	}
 	for _, why := range reasons {
 		names := byReason[why]
-		if delete(byReason, why); why == "" || why == wasKept || names == nil {
+		delete(byReason, why) // each reason gets one note
+		if why == "" || why == wasKept || names == nil {
 			continue
 		}
 		subject := fmt.Sprintf("Column %q is readable but not a feature: it holds", names[0])
@@ -251,68 +252,86 @@ func (l *loader) fixesTruth(found column.Levels) bool {
 
 // whyNotMeasurement says why a numeric column should not be a feature, or returns "".
 func (l *loader) whyNotMeasurement(j int) reason {
-	const enough = 20 // values to judge by
 	c, f := &l.columns[j], l.facts[j]
 	if f.fractional || f.infinite {
 		return ""
 	}
 	if column.AnyText(c, func(text string) bool { return len(text) > 1 && text[0] == '0' }) {
-		if l.fewLabels(j, 10) != nil && 4*len(l.levelsOf(j).Names) < l.Len() {
+		const mostCodes, leastRowsEach = 10, 4
+		if l.fewLabels(j, mostCodes) != nil && leastRowsEach*len(l.levelsOf(j).Names) < l.Len() {
 			return "codes with zeros in front"
 		}
 		return holdsIDs
 	}
-	first := slices.DeleteFunc(slices.Clone(column.Head(*c, inspectedRows).Numbers), math.IsNaN)
-	n := len(first)
-	if n < 3 {
-		return ""
-	}
-	inOrder := slices.IsSorted(first)
-	slices.Sort(first)
-	low, median, high := first[0], first[n/2], first[n-1]
-	values := slices.Compact(first)
-	distinct := len(values)
-	gapless := high == low+float64(distinct-1)
-	counts := (distinct == n || inOrder) && gapless
-	// Measurements in so narrow a range would have tied about ten times.
-	dense := distinct == n && float64(n*n) > 20*(high-low)
-	// Large measurements are mostly rounded.
-	unrounded := len(slices.DeleteFunc(values, func(v float64) bool { return math.Mod(v, 10) == 0 }))
-	long := low >= 0 && median >= 100_000 && 2*unrounded > distinct
-	leading := c.Leading || j == 0
-	switch many := distinct >= enough; {
-	case counts && low == 1 && j == 0 && c.Name == "X", // R's row names, read and written again
-		many && leading && (long || counts && (low == 0 || low == 1) || (counts || dense) && low >= 100),
-		many && (leading || long || gapless && low != 0) && !l.caseIsSure && l.fixesTruth(l.levelsOf(j)):
+	p := patternOf(column.Head(*c, inspectedRows).Numbers)
+	if p.counts && p.least == 1 && j == 0 && c.Name == "X" { // R's row names, read and written again
 		return holdsIDs
-	case (many && (long || dense || counts) || long && leading) && l.options.Features == nil:
+	}
+	leading := c.Leading || j == 0
+	countsFromStart := p.counts && (p.least == 0 || p.least == 1)
+	isSerial := (p.counts || p.dense) && p.least >= 100 // which ages and grades are not
+	mayNumberPatients := leading || p.long || p.gapless && p.least != 0
+	switch {
+	case p.many && leading && (p.long || countsFromStart || isSerial),
+		p.many && mayNumberPatients && !l.caseIsSure && l.fixesTruth(l.levelsOf(j)):
+		return holdsIDs
+	case l.options.Features != nil:
+	case p.many && (p.long || p.dense || p.counts), p.long && leading:
 		l.note("Column %q is a feature, but looks like an ID; if it is one, list it in Keep or Ignore.", c.Name)
 	}
 	return ""
+}
+
+// An integerPattern is what tells whole numbers that are IDs from measurements.
+type integerPattern struct {
+	least   float64
+	many    bool // there are enough different values to judge by
+	gapless bool // every number from the least to the greatest is there
+	counts  bool // gapless, and in order or without repeats
+	dense   bool // no repeats, in a range so narrow that measurements would have some
+	long    bool // six digits or more, and not rounded to tens as large measurements mostly are
+}
+
+func patternOf(numbers []float64) (p integerPattern) {
+	const enough = 20
+	values := slices.DeleteFunc(slices.Clone(numbers), math.IsNaN)
+	n := len(values)
+	if n < 3 {
+		return p
+	}
+	inOrder := slices.IsSorted(values)
+	slices.Sort(values)
+	p.least = values[0]
+	median, span := values[n/2], values[n-1]-p.least
+	values = slices.Compact(values)
+	distinct := len(values)
+
+	p.many = distinct >= enough
+	p.gapless = span == float64(distinct-1)
+	p.counts = p.gapless && (distinct == n || inOrder)
+	const expectedTies = 10 // n draws from a range tie about n²/(2·span) times
+	p.dense = distinct == n && float64(n*n) > 2*expectedTies*span
+	unrounded := len(slices.DeleteFunc(values, func(v float64) bool { return math.Mod(v, 10) == 0 }))
+	p.long = p.least >= 0 && median >= 100_000 && 2*unrounded > distinct
+	return p
 }
 
 // addIndicators adds a feature named "column=value" for each value but the first in order.
 func (l *loader) addIndicators(parts *data.Parts, j int) error {
 	name, found := l.names[j], l.levelsOf(j)
 	if (len(parts.Names)+len(found.Names))*l.Len() > MaxCells || len(found.Names) > MaxColumns {
-		return fmt.Errorf("indicators for the %d values of column %q would be "+
-			"over the limit of %d columns or %d million "+
-			"cells; list it in Keep", len(found.Names), name, MaxColumns, MaxCells/1_000_000)
+		return fmt.Errorf("indicators for the %d values of column %q would be over the limit of %d columns or "+
+			"%d million cells; list it in Keep", len(found.Names), name, MaxColumns, MaxCells/1_000_000)
 	}
 	if err := memory.Reserve(8 * float64(len(found.Names)*l.Len())); err != nil || len(found.Names) < 2 {
 		return err
 	}
 	found = found.Sorted(&l.columns[j])
-	reads := make([]float64, 1+len(found.Names)) // what a missing value and each level read as
-	reads[0] = math.NaN()
 	for level := 1; level < len(found.Names); level++ {
-		reads[level+1] = 1
-		values := make([]float64, l.Len())
-		for i, code := range found.Of {
-			values[i] = reads[code+1]
-		}
-		reads[level+1] = 0
-		parts.Names, parts.Features = append(parts.Names, name+"="+found.Names[level]), append(parts.Features, values)
+		indicator := make([]float64, len(found.Names))
+		indicator[level] = 1
+		parts.Names = append(parts.Names, name+"="+found.Names[level])
+		parts.Features = append(parts.Features, found.Spread(indicator))
 	}
 	l.note("Column %q became %s, against %q.", name, suggest.Counted(len(found.Names)-1, "indicator"), found.Names[0])
 	return nil

@@ -12,8 +12,11 @@ func (s *Sheet) dropComments() {
 	var comments []record
 	s.rows = slices.DeleteFunc(s.rows, func(r record) bool {
 		row := s.text[r.start:r.end]
-		if row[0] != '#' || !strings.HasPrefix(row, "# ") &&
-			(len(s.columns) == 1 || strings.IndexByte(row, byte(s.cut)) >= 0) {
+		if row[0] != '#' {
+			return false
+		}
+		mayBeData := len(s.columns) == 1 || strings.IndexByte(row, byte(s.delimiter)) >= 0
+		if mayBeData && !strings.HasPrefix(row, "# ") {
 			return false
 		}
 		comments = append(comments, r)
@@ -39,7 +42,7 @@ func (s *Sheet) dropFooter() {
 }
 
 func (s *Sheet) cells(row int) []string {
-	cells, _ := s.cut.split(s.text[:s.rows[row].end], s.rows[row].start)
+	cells, _ := s.delimiter.split(s.text[:s.rows[row].end], s.rows[row].start)
 	return cells
 }
 
@@ -59,12 +62,14 @@ func (s *Sheet) isFooter(cells []string, at, row int) bool {
 		}
 		above := s.cells(i)
 		for j, cell := range cells[:min(len(cells), len(above))] {
-			if strings.EqualFold(cell, above[j]) && s.vote(cell) < 0 && cell != uncalculated && cell != "-" {
+			if strings.EqualFold(cell, above[j]) && s.kindOf(cell) == wordCell && cell != uncalculated && cell != "-" {
 				return false
 			}
 		}
-		if isNote && at < len(above) && isSentence(above[at]) &&
-			(i == 0 || i < len(s.rows)-mostFooters || slices.ContainsFunc(above, isNumber)) {
+		if !isNote || at >= len(above) || !isSentence(above[at]) {
+			continue
+		}
+		if isData := i == 0 || i < len(s.rows)-mostFooters || slices.ContainsFunc(above, isNumber); isData {
 			return false
 		}
 	}

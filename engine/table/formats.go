@@ -59,9 +59,13 @@ func (b *workbook) formatOf(style string) format {
 	case s.CustomNumFmt != nil:
 		return parseFormat(*s.CustomNumFmt)
 	}
-	id := s.NumFmt // the built-in formats of ECMA-376, 18.8.30
-	return format{date: 14 <= id && id <= 22 || 27 <= id && id <= 36 || 45 <= id && id <= 47 || 50 <= id && id <= 58 ||
-		71 <= id && id <= 81}
+	return format{date: isDateFormat(s.NumFmt)}
+}
+
+// isDateFormat knows the built-in formats of dates and times (ECMA-376, 18.8.30).
+func isDateFormat(id int) bool {
+	among := func(first, last int) bool { return first <= id && id <= last }
+	return among(14, 22) || among(27, 36) || among(45, 47) || among(50, 58) || among(71, 81)
 }
 
 func parseFormat(code string) (f format) {

@@ -20,6 +20,7 @@ var errTooWide = fmt.Errorf("the table is over the limit of %d columns", MaxColu
 // A sampled row is one of a table's first, as tidied cells.
 type sampled struct {
 	cells  []string
+	kinds  []cellKind
 	filled int // cells that are not empty
 	reach  int // the cells up to the last filled one
 	// How many of the mostly numeric columns hold a number here, and how many a word.
@@ -28,7 +29,7 @@ type sampled struct {
 
 type sample struct {
 	rows    []sampled
-	numeric []bool // a column
+	numeric []bool // for each column, whether it has more numbers than words
 	width   int    // the commonest number of cells
 	full    int    // the commonest number of filled cells
 }
@@ -101,71 +102,96 @@ func (s *Sheet) noteRows(why string, rows []record) {
 	}
 }
 
+// sample reads the first rows, and works out what a usual row is like.
 func (s *Sheet) sample() (*sample, error) {
+	const leastRows = 8 // however long they are
 	top := new(sample)
-	var widths, fills []int
 	for _, r := range s.rows[:min(len(s.rows), sampleRows)] {
-		if len(top.rows) >= 8 && r.start-s.rows[0].start > sampleBytes {
+		if len(top.rows) >= leastRows && r.start-s.rows[0].start > sampleBytes {
 			break
 		}
-		// numpy writes its header as a comment.
-		cells, _ := s.cut.split(strings.TrimPrefix(s.text[r.start:r.end], "# "), 0)
-		if len(cells) > MaxColumns {
-			return nil, errTooWide
+		row, err := s.sampleRow(r)
+		if err != nil {
+			return nil, err
 		}
-		row := sampled{cells: cells}
-		for j, cell := range cells {
-			if len(cell) > MaxCellBytes {
-				return nil, fmt.Errorf("row %d, column %d is too long: %w", r.line, j+1, errLongCell)
-			}
-			if cell != "" {
-				row.filled, row.reach = row.filled+1, j+1
-			}
-		}
-		top.rows, widths, fills = append(top.rows, row), append(widths, len(cells)), append(fills, row.filled)
+		top.rows = append(top.rows, row)
 	}
-	lower := len(top.rows) / 2 // titles are in the upper half
-	top.width, top.full = commonest(widths[lower:]), commonest(fills[lower:])
-	votes := make([]int, slices.Max(widths))
-	ballots := make([][]int8, len(top.rows))
-	for i, row := range top.rows {
-		ballots[i] = make([]int8, len(row.cells))
-		for j, cell := range row.cells {
-			if ballots[i][j] = s.vote(cell); i >= lower {
-				votes[j] += int(ballots[i][j])
-			}
-		}
-	}
-	for _, vote := range votes {
-		top.numeric = append(top.numeric, vote > 0)
-	}
+	top.findUsual()
 	for i := range top.rows {
 		row := &top.rows[i]
-		for j, vote := range ballots[i] {
-			if top.numeric[j] {
-				row.numbers, row.words = row.numbers+int(max(vote, 0)), row.words+int(max(-vote, 0))
-			}
+		for j, kind := range row.kinds {
+			row.numbers += bit(top.numeric[j] && kind == numberCell)
+			row.words += bit(top.numeric[j] && kind == wordCell)
 		}
 	}
 	return top, nil
 }
 
-// vote is 1 for a number, -1 for a word and 0 for a missing value.
-func (s *Sheet) vote(cell string) int8 {
+func (s *Sheet) sampleRow(r record) (row sampled, err error) {
+	line := strings.TrimPrefix(s.text[r.start:r.end], "# ") // numpy writes its header as a comment
+	row.cells, _ = s.delimiter.split(line, 0)
+	if len(row.cells) > MaxColumns {
+		return row, errTooWide
+	}
+	row.kinds = make([]cellKind, len(row.cells))
+	for j, cell := range row.cells {
+		if len(cell) > MaxCellBytes {
+			return row, fmt.Errorf("row %d, column %d is too long: %w", r.line, j+1, errLongCell)
+		}
+		row.kinds[j] = s.kindOf(cell)
+		if cell != "" {
+			row.filled++
+			row.reach = j + 1
+		}
+	}
+	return row, nil
+}
+
+// findUsual judges by the lower half of the rows, since titles are in the upper half.
+func (top *sample) findUsual() {
+	widest := 0
+	for _, row := range top.rows {
+		widest = max(widest, len(row.cells))
+	}
+	var widths, fills []int
+	numbersOverWords := make([]int, widest)
+	for _, row := range top.rows[len(top.rows)/2:] {
+		widths = append(widths, len(row.cells))
+		fills = append(fills, row.filled)
+		for j, kind := range row.kinds {
+			numbersOverWords[j] += bit(kind == numberCell) - bit(kind == wordCell)
+		}
+	}
+	top.width, top.full = commonest(widths), commonest(fills)
+	for _, excess := range numbersOverWords {
+		top.numeric = append(top.numeric, excess > 0)
+	}
+}
+
+type cellKind uint8
+
+const (
+	missingCell cellKind = iota
+	numberCell
+	wordCell
+)
+
+func (s *Sheet) kindOf(cell string) cellKind {
 	switch {
 	case s.layout.isMissing(cell):
-		return 0
+		return missingCell
 	case isNumber(cell):
-		return 1
+		return numberCell
 	}
-	return -1
+	return wordCell
 }
 
 // commonest returns the value that is met most often, or the greatest such.
 func commonest(values []int) int {
 	counts, best := map[int]int{}, 0
 	for _, v := range values {
-		if counts[v]++; counts[v] > counts[best] || counts[v] == counts[best] && v > best {
+		counts[v]++
+		if counts[v] > counts[best] || counts[v] == counts[best] && v > best {
 			best = v
 		}
 	}
@@ -179,19 +205,28 @@ func (s *Sheet) guessHeader(top *sample, expected []string) (int, error) {
 	}
 	header := -1
 	for i, row := range top.rows {
+		lacksOnlyCorner := len(row.cells) == top.width-1 && row.filled == len(row.cells) && top.width != 2 // as R's
+		if top.isTitle(row) && !lacksOnlyCorner {
+			continue
+		}
+		isData := row.words <= row.numbers && (row.numbers > 0 || header >= 0 || top.recurs(i))
 		switch {
-		case top.isTitle(row) && (len(row.cells) != top.width-1 || row.filled < len(row.cells) || top.width == 2):
-		case row.words <= row.numbers && (row.numbers > 0 || header >= 0 || top.recurs(i)):
-			if header < 0 && top.countsColumns(i) {
-				return i, nil
-			}
+		case isData && header < 0 && top.countsColumns(i):
+			return i, nil
+		case isData:
 			return header, nil
-		case header < 0, top.rows[header].reach > top.width && row.reach <= top.width && !s.layout.ShortRows:
+		case header < 0:
 			header = i
-		case row.filled > top.rows[header].filled:
+			continue
+		}
+		best := top.rows[header]
+		fitsBetter := best.reach > top.width && row.reach <= top.width && !s.layout.ShortRows
+		switch {
+		case fitsBetter, row.filled > best.filled:
 			header = i
-		case row.filled == top.rows[header].filled && !top.isUnits(row) && row.words >= max(2, top.rows[header].words):
-			return 0, fmt.Errorf("rows %d and %d could both name the columns; set HeaderRow, and Skip any row of text below it", s.rows[header].line, s.rows[i].line)
+		case row.filled == best.filled && !top.isUnits(row) && row.words >= max(2, best.words):
+			return 0, fmt.Errorf("rows %d and %d could both name the columns; "+
+				"set HeaderRow, and Skip any row of text below it", s.rows[header].line, s.rows[i].line)
 		}
 	}
 	return header, nil
@@ -233,18 +268,20 @@ func (top *sample) joinHeader(header int) (upper, lower int) {
 		if above.numbers+below.numbers > 0 || below.words == 0 || len(above.cells) != len(below.cells) {
 			continue
 		}
-		names, raised, lowered := slices.Clone(below.cells), 0, 0
+		names := slices.Clone(below.cells)
+		onlyAbove, onlyBelow := 0, 0
 		for j, name := range names {
 			holds := func(row sampled) bool { return j < row.reach && row.cells[j] != "" }
 			switch {
 			case name == "" && holds(above) && slices.ContainsFunc(top.rows[lower+1:], holds):
-				names[j], raised = above.cells[j], raised+1
+				names[j] = above.cells[j]
+				onlyAbove++
 			case name != "" && !holds(above) && top.numeric[j]:
-				lowered++
+				onlyBelow++
 			}
 		}
-		if lowered > 0 && (raised > 1 || raised == 1 &&
-			lower > header) { // one cell above may be a title over row names
+		// A single cell above may be a title over row names, unless its row was taken for the header.
+		if onlyBelow > 0 && (onlyAbove > 1 || onlyAbove == 1 && lower > header) {
 			below.cells, below.reach = names, max(above.reach, below.reach)
 			return lower - 1, lower
 		}
@@ -254,15 +291,17 @@ func (top *sample) joinHeader(header int) (upper, lower int) {
 
 // isTitle reports whether a row is too sparse to be a header or the first of data.
 func (top *sample) isTitle(row sampled) bool {
-	if row.numbers > 0 && isNumber(row.cells[slices.IndexFunc(row.cells, func(c string) bool { return c != "" })]) {
+	if row.numbers > 0 && isNumber(row.cells[slices.IndexFunc(row.cells, isFilled)]) {
 		return false
 	}
-	if row.numbers > row.words && len(row.cells) == top.width &&
-		(row.filled > 2 || row.reach == top.width && top.width > 2) {
+	isMostlyNumbers := row.numbers > row.words
+	spansTable := row.filled > 2 || row.reach == top.width && top.width > 2
+	if isMostlyNumbers && len(row.cells) == top.width && spansTable {
 		return false
 	}
-	return row.filled < top.full && row.filled <= max(1, top.full/2) || row.numbers <= row.words &&
-		len(row.cells) < top.width-1 && row.filled < top.full
+	isHalfEmpty := row.filled <= max(1, top.full/2)
+	isShortText := !isMostlyNumbers && len(row.cells) < top.width-1
+	return row.filled < top.full && (isHalfEmpty || isShortText)
 }
 
 // isUnits reports whether a row has words only above numbers, or in brackets.
@@ -334,15 +373,19 @@ func (s *Sheet) nameByHeader(top *sample, header int) error {
 // hasRowNames reports whether every row has one cell more than the header, and
 // the first is never repeated, as R's write.table has it.
 func (top *sample) hasRowNames(header int) bool {
-	width, seen, reached := len(top.rows[header].cells)+1, map[string]bool{}, false
+	width := len(top.rows[header].cells) + 1
+	seen := map[string]bool{}
+	fillsLast := false // otherwise the rows merely end in a separator
 	for _, row := range top.rows[header+1:] {
-		if len(row.cells) != width || seen[row.cells[0]] || strings.Contains(row.cells[0], ".") &&
-			isNumber(row.cells[0]) {
+		name := row.cells[0]
+		isFraction := strings.Contains(name, ".") && isNumber(name)
+		if len(row.cells) != width || seen[name] || isFraction {
 			return false
 		}
-		seen[row.cells[0]], reached = true, reached || row.reach == width
+		seen[name] = true
+		fillsLast = fillsLast || row.reach == width
 	}
-	return reached
+	return fillsLast
 }
 
 func (s *Sheet) addColumns(names []string) {

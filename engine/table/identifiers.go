@@ -61,8 +61,8 @@ func isGroupName(name string) bool {
 	}
 	return hasWord(name, "site", "center", "centre", "hospital", "institution", "clinic", "country", "cohort", "arm",
 		"scanner", "device", "machine", "vendor", "manufacturer", "protocol", "batch", "source",
-		"modality", "treatment",
-		"reader", "rater", "observer", "radiologist", "class", "label", "category", "grade", "stage", "type")
+		"modality", "treatment", "reader", "rater", "observer", "radiologist",
+		"class", "label", "category", "grade", "stage", "type")
 }
 
 func isDateName(name string) bool {
@@ -86,12 +86,12 @@ func isQuantity(text string) bool {
 	inner := strings.TrimLeft(text, "($€£ ")
 	_, end, f := anyNotation.scan(inner, 0)
 	unit := strings.TrimSpace(inner[end:])
-	if f == 0 || strings.ContainsAny(unit, "0123456789") && !strings.HasSuffix(unit, "m2") &&
-		!strings.HasSuffix(unit, "m3") {
+	isAreaOrVolume := strings.HasSuffix(unit, "m2") || strings.HasSuffix(unit, "m3")
+	if f == 0 || strings.ContainsAny(unit, "0123456789") && !isAreaOrVolume {
 		return false
 	}
-	return f&bare == 0 || inner != text || slices.Contains([]string{"%", "mm", "cm", "kg", "y", "yr", "yrs", "years"},
-		strings.ToLower(unit))
+	isKnownUnit := isAnyOf(strings.ToLower(unit), "%", "mm", "cm", "kg", "y", "yr", "yrs", "years")
+	return f&unmarked == 0 || inner != text || isKnownUnit
 }
 
 // isWrappedNumber reports a number as Python prints it without being asked to: complex, as in
@@ -114,8 +114,8 @@ func isDate(text string) bool {
 	}
 	fields := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" -/.,:", r) })
 	isMonth := func(field string) bool {
-		return len(field) >= 3 && strings.Contains(" jan feb mar apr may jun jul aug sep oct nov dec ",
-			" "+field[:3]+" ")
+		const months = " jan feb mar apr may jun jul aug sep oct nov dec "
+		return len(field) >= 3 && strings.Contains(months, " "+field[:3]+" ")
 	}
 	isPart := func(field string) bool { return spelling.IsDigits(field) && len(field) <= 4 && len(field) != 3 }
 	switch {

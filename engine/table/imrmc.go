@@ -75,8 +75,8 @@ func joinTruthRows(t *contents, stated map[string]int) (*contents, error) {
 	for row, reader := range readers {
 		isTruth[row] = isTruthReader(reader)
 	}
-	truths, ratings := all.Take(column.RowsMarked(isTruth, true)), all.Take(
-		column.RowsMarked(isTruth, false))
+	truths := all.Take(column.RowsMarked(isTruth, true))
+	ratings := all.Take(column.RowsMarked(isTruth, false))
 	if truths.Len() == 0 || ratings.Len() == 0 {
 		return nil, errors.New(`iMRMC input needs ratings, ` +
 			`and a row such as "truth,case1,truth,0" for each case's class`)
@@ -88,7 +88,8 @@ func joinTruthRows(t *contents, stated map[string]int) (*contents, error) {
 	}
 	for j := range read.columns {
 		c := &read.columns[j]
-		if c.Role, c.Leading = column.Kept, false; c.Name == "case" {
+		c.Role, c.Leading = column.Kept, false
+		if c.Name == "case" {
 			c.Role = column.Case
 		}
 	}

@@ -14,9 +14,11 @@ func (l *loader) handleMissing() error {
 	var incomplete []bool
 	count, otherRemedy := 0, ""
 	for j, r := range l.roles {
-		c, missing, isFeature := &l.columns[j], l.facts[j].missing, r == feature || r == category
+		c, missing := &l.columns[j], l.facts[j].missing
+		isFeature := r == feature || r == category
 		isImputed := isFeature && (l.options.Missing == "impute" || c.Impute && !l.missingIsGiven)
-		if l.imputes = l.imputes || isImputed; missing == 0 || r == kept || r == ignored || isImputed {
+		l.imputes = l.imputes || isImputed
+		if missing == 0 || r == kept || r == ignored || isImputed {
 			continue
 		}
 		if r == truth && missing == l.Len() {

@@ -21,16 +21,18 @@ func (s *Sheet) renumber(j int) {
 	case s.layout.Decimal == "" && isNumber(word):
 		values, forms = s.reread(j, notation{point: true}.parse)
 		other, otherForms := s.reread(j, notation{comma: true}.parse)
+		// A workbook's own points are decimal.
+		commasMayBeDecimal := s.marks&surePoint == 0 && s.delimiter != ',' && s.sheetName == ""
 		switch {
-		case values == nil && s.marks&surePoint == 0 && s.cut != ',' &&
-			s.sheetName == "": // a workbook's own points are decimal
+		case values == nil && commasMayBeDecimal:
 			values, forms = other, otherForms
 		case other == nil && s.marks&sureComma != 0, other != nil && slices.Compare(values, other) != 0:
 			return
 		}
 	}
 	if values != nil {
-		c.values, c.words, c.forms = values, 0, forms&^(unsurePoint|unsureComma)|dressed
+		c.values, c.words = values, 0
+		c.forms = forms&^(unsurePoint|unsureComma) | decorated
 	}
 }
 

@@ -38,11 +38,11 @@ type loader struct {
 	facts   []facts
 	labels  map[int]column.Levels // of the columns that have been read as text
 
-	missingIsGiven bool // the option Missing is
+	missingIsGiven bool // the caller set the option Missing
 	imputes        bool // features may have missing values
 
-	caseIsSure bool      // the options named the Case, or its name means a patient
-	suspects   []suspect // columns that look like IDs
+	caseIsSure bool       // the options named the Case, or its name means a patient
+	likelyIDs  []likelyID // columns that look like IDs
 }
 
 // Facts are what a column's cells hold.
@@ -178,8 +178,7 @@ func (l *loader) find(name string) (int, error) {
 		return 0, fmt.Errorf("columns %d (%q) and %d (%q) could both be meant; name one, or rename the other",
 			found[0]+1, l.names[found[0]], found[1]+1, l.names[found[1]])
 	case l.headless:
-		return 0, fmt.Errorf("unknown column %q; no header was found, so the columns are x1 to x%d "+
-			"(if there is one, set HeaderRow)", name, len(l.columns))
+		return 0, unknownWithoutHeader(name, len(l.columns))
 	}
 	return 0, suggest.Unknown("column", name, l.names)
 }

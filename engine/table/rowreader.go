@@ -15,7 +15,7 @@ type rowReader struct {
 	hasCodes bool     // MissingValues are given, so any number or word may stand for one
 	recent   [recentCells]reading
 
-	// Runs of short numbers are read by a vector routine, which makes a wide table load twice as fast.
+	// Runs of short numbers are read by a vector routine, without which a wide table takes 45% longer to load.
 	path    simd.Path
 	shapes  []simd.Shape
 	forms   [2][simd.Shapes]form // of each shape, with a point and with a comma; 0 until it is met
@@ -60,7 +60,7 @@ func (s *Sheet) newRowReader() *rowReader {
 		runEnds:  make([]int, width),
 		resume:   make([]int, width),
 	}
-	r.unquoted.comma = r.unquoted.comma && s.cut != ','
+	r.unquoted.comma = r.unquoted.comma && s.delimiter != ','
 	return r
 }
 
@@ -79,7 +79,7 @@ func (r *rowReader) planRuns() {
 // read fills values from row i.
 func (r *rowReader) read(values []float64, i int) error {
 	const shortestRun = 2 // that repays the call
-	text, cut := r.text, r.cut
+	text, cut := r.text, r.delimiter
 	at, more := r.rows[i].start, true
 	j := 0
 	for ; more && j < len(values); j++ {
@@ -125,7 +125,7 @@ func (r *rowReader) readRun(values []float64, i, j, at int) (count, end int) {
 	if !r.unquoted.point || r.unquoted.comma && r.tallies[j].forms&(sureComma|unsureComma) != 0 {
 		mark, forms = ',', &r.forms[1]
 	}
-	count, read := r.path.Decimals(values, r.shapes, r.text[at:], byte(r.cut), mark)
+	count, read := r.path.Decimals(values, r.shapes, r.text[at:], byte(r.delimiter), mark)
 	if count == 0 {
 		const pause = 16 // rows, so that a column of long numbers seldom pays for a try
 		r.resume[j] = i + pause
@@ -143,7 +143,6 @@ func (r *rowReader) readRun(values []float64, i, j, at int) (count, end int) {
 
 // isPlainlyWord reports text whose first letters rule out a number and the usual missing values.
 func isPlainlyWord(text string) bool {
-	const lowerCase = 0x20
 	if len(text) < 2 || (text[0]|lowerCase)-'a' > 'z'-'a' {
 		return false
 	}
@@ -159,7 +158,7 @@ func isPlainlyWord(text string) bool {
 // number reads a cell that is one number, perhaps after padding or in quotes. For any other the form is 0.
 func (r *rowReader) number(at int) (value float64, end int, f form) {
 	text := r.text
-	at = r.cut.skip(text, at)
+	at = r.delimiter.skip(text, at)
 	switch {
 	case at == len(text) || r.hasCodes:
 		return 0, at, 0
@@ -172,7 +171,7 @@ func (r *rowReader) number(at int) (value float64, end int, f form) {
 	default:
 		value, end, f = r.unquoted.scan(text, at)
 	}
-	if end == len(text) || !r.cut.ends(text[end]) {
+	if end == len(text) || !r.delimiter.ends(text[end]) {
 		return 0, at, 0
 	}
 	return value, end, f
@@ -192,7 +191,7 @@ const (
 
 // anyCell reads a cell of any kind. The form is 0 for a word or a missing value.
 func (r *rowReader) anyCell(at int) (value float64, end int, f form) {
-	cell, end := r.cut.cell(r.text, at)
+	cell, end := r.delimiter.cell(r.text, at)
 	switch {
 	case cell == "":
 		return math.NaN(), end, 0

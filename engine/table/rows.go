@@ -18,21 +18,21 @@ import (
 // A record is where one row lies in the text, without its line end.
 type record struct{ start, end, line int }
 
-// A seeker finds one byte again and again, in a single pass over the text.
-type seeker struct {
+// A byteFinder finds one byte again and again, in a single pass over the text.
+type byteFinder struct {
 	wanted byte
 	at     int // the byte is not before this
 }
 
 // first returns the byte's first position in a part of the text, or else the part's end.
-func (s *seeker) first(text string, from, to int) int {
+func (s *byteFinder) first(text string, from, to int) int {
 	if s.at >= to {
 		return to
 	}
 	return s.search(text, from, to)
 }
 
-func (s *seeker) search(text string, from, to int) int {
+func (s *byteFinder) search(text string, from, to int) int {
 	const ahead = 4 << 10 // bytes, which stay in the cache
 	s.at = max(s.at, from)
 	if s.at >= to || text[s.at] == s.wanted {
@@ -67,9 +67,9 @@ func (s *Sheet) findRows(ctx context.Context) (err error) {
 	text := s.text
 	skip := slices.Sorted(slices.Values(s.layout.Skip))
 	likely := likelyRows(text)
-	feeds := seeker{wanted: '\n'}
-	returns := seeker{wanted: '\r'}
-	quotes := seeker{wanted: '"'}
+	feeds := byteFinder{wanted: '\n'}
+	returns := byteFinder{wanted: '\r'}
+	quotes := byteFinder{wanted: '"'}
 	digest := xxhash.Sum64String(s.sheetName)
 	var r record
 	quotedTo := 0 // the end of the last quoted cell, which may hold line ends
@@ -80,10 +80,10 @@ func (s *Sheet) findRows(ctx context.Context) (err error) {
 			r.start, r.line = start, line
 		}
 		for at := quotes.first(text, max(start, quotedTo), end); at < end; at = quotes.first(text, quotedTo, end) {
-			quotedTo = s.cut.afterQuote(text, at)
+			quotedTo = s.delimiter.afterQuote(text, at)
 		}
 		r.end = end
-		if quotedTo <= end && s.cut.isRow(text[r.start:end]) && !isListed(skip, r.line) {
+		if quotedTo <= end && s.delimiter.isRow(text[r.start:end]) && !isListed(skip, r.line) {
 			if len(s.rows) == cap(s.rows) {
 				if s.rows, err = withRoom(s.rows, likely); err != nil {
 					return err
@@ -127,7 +127,7 @@ func isListed(sorted []int, line int) bool {
 }
 
 // afterQuote returns the end of the cell that a quote at a position encloses, or else the next position.
-func (c cutter) afterQuote(text string, at int) int {
+func (c delimiter) afterQuote(text string, at int) int {
 	if !c.startsCell(text, at) {
 		return at + 1
 	}
@@ -136,7 +136,7 @@ func (c cutter) afterQuote(text string, at int) int {
 }
 
 // isRow reports whether a line is neither blank nor a fence of Markdown.
-func (c cutter) isRow(line string) bool {
+func (c delimiter) isRow(line string) bool {
 	startsPlainly := line != "" && line[0] >= '-' && line[0] <= 'z' && line[0] != '`' && line[0] != byte(c)
 	return startsPlainly || !c.isBlank(line) && !strings.HasPrefix(line, "```")
 }

@@ -26,6 +26,7 @@ type tally struct {
 	forms          form
 }
 
+// wordBits mark a word: they are those of a quiet NaN and one more, which no other NaN here has.
 const wordBits = 0x7ffc << 48
 
 func wordAt(position int) float64 { return math.Float64frombits(wordBits | uint64(position)) }
@@ -69,14 +70,17 @@ func (s *Sheet) scan(ctx context.Context) error {
 	blockRows := max(64, blockCells/len(s.columns))
 	task := parallel.Begin(ctx, "reading rows", len(s.rows))
 	defer task.End()
-	tallies, err := parallel.Map(ctx, (len(s.rows)+blockRows-1)/blockRows, func(_ context.Context, block int) ([]tally, error) {
+	blocks := (len(s.rows) + blockRows - 1) / blockRows
+	tallies, err := parallel.Map(ctx, blocks, func(_ context.Context, block int) ([]tally, error) {
 		defer task.Advance(blockRows)
 		return s.readRows(block*blockRows, min(len(s.rows), (block+1)*blockRows))
 	})
 	for _, block := range tallies {
 		for j, t := range block {
 			c := &s.columns[j]
-			c.words, c.missing, c.forms = c.words+t.words, c.missing+t.missing, c.forms|t.forms
+			c.words += t.words
+			c.missing += t.missing
+			c.forms |= t.forms
 		}
 	}
 	return err
@@ -98,14 +102,14 @@ func (t *tally) add(value float64, f form) {
 func (s *Sheet) ragged(i int) error {
 	r := s.rows[i]
 	row := s.text[r.start:r.end]
-	cells, _ := s.cut.split(row, 0)
+	cells, _ := s.delimiter.split(row, 0)
 	others, remedy := "the other rows have", "or set ShortRows if the rest are missing"
 	if s.headerRow > 0 {
 		others = fmt.Sprintf("the header in row %d has", s.headerRow)
 	}
 	width := s.required
 	if len(cells) > len(s.columns) {
-		width, remedy = len(s.columns), fmt.Sprintf("or quote any cell that holds %q", rune(s.cut))
+		width, remedy = len(s.columns), fmt.Sprintf("or quote any cell that holds %q", rune(s.delimiter))
 	}
 	if strings.Count(row, `"`)%2 == 1 {
 		remedy = "or close its quote"

@@ -12,17 +12,18 @@ const (
 	sampleBytes = 1 << 20
 )
 
-// chooseCutter returns the separator that is given, that a first line of "sep=;"
+// chooseDelimiter returns the separator that is given, that a first line of "sep=;"
 // announces, or else that gives most rows one width.
-func chooseCutter(text, given string) cutter {
+func chooseDelimiter(text, given string) delimiter {
 	if given != "" {
-		return cutter(given[0])
+		return delimiter(given[0])
 	}
 	if n := len("sep=;"); len(text) > n && strings.HasPrefix(text, "sep=") && endsLine(text[n]) {
-		return cutter(text[n-1])
+		return delimiter(text[n-1])
 	}
-	best, most, start := cutter('\t'), 0, text[:min(len(text), 4*sampleBytes)]
-	for _, c := range []cutter{'\t', ';', '|', ',', ' '} { // a tie goes to the one that is rarer inside cells
+	start := text[:min(len(text), 4*sampleBytes)]
+	best, most := delimiter('\t'), 0
+	for _, c := range []delimiter{'\t', ';', '|', ',', ' '} { // a tie goes to the one that is rarer inside cells
 		if strings.IndexByte(start, byte(c)) < 0 {
 			continue
 		}
@@ -34,9 +35,11 @@ func chooseCutter(text, given string) cutter {
 }
 
 // agreement counts the sampled rows that have the commonest width above one.
-func (c cutter) agreement(text string) int {
-	counts, most, top := map[int]int{}, 0, 0
-	for at, rows := 0, 0; at < len(text) && rows < sampleRows && (at < sampleBytes || rows < 4); at++ {
+func (c delimiter) agreement(text string) int {
+	const leastRows = 4     // however long they are
+	counts := map[int]int{} // of the rows with each width
+	most, firstWidth := 0, 0
+	for at, rows := 0, 0; at < len(text) && rows < sampleRows && (at < sampleBytes || rows < leastRows); at++ {
 		start := at
 		var cells []string
 		if cells, at = c.split(text, at); c.isBlank(text[start:at]) {
@@ -48,15 +51,17 @@ func (c cutter) agreement(text string) int {
 		if c == ' ' && cells[0] == "#" {
 			cells = cells[1:]
 		}
-		if rows++; len(cells) < 2 || c == ' ' && !strings.Contains(text[start:at], `"`) &&
-			slices.ContainsFunc(cells, holdsSeparator) {
+		rows++
+		isQuoted := strings.Contains(text[start:at], `"`)
+		if len(cells) < 2 || c == ' ' && !isQuoted && slices.ContainsFunc(cells, holdsSeparator) {
 			continue
 		}
-		if len(counts) == 1 && counts[top] == 1 && len(cells) == top+1 { // R names no column for its row names
+		isSecond := len(counts) == 1 && counts[firstWidth] == 1
+		if isSecond && len(cells) == firstWidth+1 { // R names no column for its row names, so its header agrees
 			counts[len(cells)]++
 		}
 		counts[len(cells)]++
-		top = cmp.Or(top, len(cells))
+		firstWidth = cmp.Or(firstWidth, len(cells))
 		most = max(most, counts[len(cells)])
 	}
 	return most

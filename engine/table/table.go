@@ -3,7 +3,22 @@
 //
 // [LoadTable] gives a file's columns as a frame, to be joined, reshaped and added to.
 // [Dataset] gives a frame's columns their roles, and [Load] does both at once.
-// [Read] serves the readers of other tables, such as those of marks.
+// [Read] serves the readers of other tables, such as those of marks. [Save] and [SaveScores] write.
+//
+// Where a file could be read in two ways, the reader stops, and names the option that settles it.
+// What it decides by itself is listed in the result's notes.
+//
+// # How a file is read
+//
+// Every format but Parquet becomes delimited text, and takes the same steps:
+//
+//  1. open.go unpacks and decodes the file. A workbook's sheet (workbook.go), ARFF and
+//     iMRMC input (dialect.go) are rewritten line for line, so rows keep their numbers.
+//  2. separator.go chooses the delimiter, and rows.go finds where each row starts.
+//  3. header.go and footer.go set aside titles, names, units and totals.
+//  4. scan.go reads every cell once, as a number (number.go), a word or a missing value.
+//  5. contents.go gives each column its kind. This is a frame.
+//  6. roles.go decides which column is the truth, the case or a feature. This is a dataset.
 package table
 
 import (
@@ -48,7 +63,7 @@ type Sheet struct {
 	path      string
 	layout    Layout
 	text      string
-	cut       cutter
+	delimiter delimiter
 	sheetName string // "" unless the file is a workbook
 	headerRow int    // 0 without a header
 	required  int    // the cells that a row must have
@@ -68,7 +83,8 @@ func Read(ctx context.Context, path string, layout Layout, expected ...string) (
 	s := &Sheet{path: path, layout: layout}
 	err := s.read(ctx, expected)
 	if err == nil && s.parquet != nil {
-		s.text, s.cut, s.Source = s.parquet.asText(), '\t', s.parquet.origin.Source
+		s.text, s.delimiter = s.parquet.asText(), '\t'
+		s.Source = s.parquet.origin.Source
 		s.layout = Layout{HeaderRow: 1, Decimal: "."}
 		err = s.parse(ctx, expected)
 	}
@@ -88,8 +104,8 @@ func (s *Sheet) read(ctx context.Context, expected []string) error {
 	if err := s.translate(); err != nil {
 		return err
 	}
-	if s.cut == 0 {
-		s.cut = chooseCutter(s.text, s.layout.Separator)
+	if s.delimiter == 0 {
+		s.delimiter = chooseDelimiter(s.text, s.layout.Separator)
 	}
 	return s.parse(ctx, expected)
 }

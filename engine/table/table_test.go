@@ -237,7 +237,7 @@ func TestRunsOfNumbersReadAsSingleOnesDo(t *testing.T) {
 		}
 		layout := Layout{NoHeader: true, Decimal: rapid.SampledFrom([]string{"", ".", ","}).Draw(r, "decimal")}
 		read := func() string {
-			s := &Sheet{text: text, cut: cutter(separator[0]), layout: layout}
+			s := &Sheet{text: text, delimiter: delimiter(separator[0]), layout: layout}
 			return fmt.Sprint(s.parse(t.Context(), nil), s.columns)
 		}
 		got := read()
@@ -258,7 +258,7 @@ func FuzzLoad(f *testing.F) {
 		if s.translate() != nil {
 			return
 		}
-		if s.cut = cmp.Or(s.cut, chooseCutter(s.text, "")); s.parse(t.Context(), []string{"pathology"}) != nil {
+		if s.delimiter = cmp.Or(s.delimiter, chooseDelimiter(s.text, "")); s.parse(t.Context(), []string{"pathology"}) != nil {
 			return
 		}
 		read, err := s.contents(t.Context(), "")

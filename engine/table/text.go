@@ -93,16 +93,16 @@ func (s *Sheet) untidiedAt(row, j int) string {
 	default:
 		at = s.rows[row].start
 		for range c.position {
-			_, at = s.cut.cell(s.text, at)
-			at, _ = s.cut.next(s.text, at)
+			_, at = s.delimiter.cell(s.text, at)
+			at, _ = s.delimiter.next(s.text, at)
 		}
 	}
-	cell, _ := s.cut.cell(s.text, at)
+	cell, _ := s.delimiter.cell(s.text, at)
 	return cell
 }
 
 // isPlain reports whether one of the column's numbers must have been written as strconv writes it.
 func (c *scanned) isPlain(value float64) bool {
 	const longestInt = 1e9 // on any processor
-	return c.forms == bare && math.Abs(value) < longestInt
+	return c.forms == unmarked && math.Abs(value) < longestInt
 }

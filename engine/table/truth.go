@@ -125,7 +125,8 @@ func (l *loader) merge(j int, found column.Levels) (column.Levels, error) {
 			if other, listed := targets[classKey(label)]; listed && other != target {
 				return found, fmt.Errorf("Merge puts %q in both %q and %q; choose one", label, other, target)
 			}
-			if targets[classKey(label)] = target; label != target && indexOfLabel(found.Names, label) < 0 {
+			targets[classKey(label)] = target
+			if label != target && indexOfLabel(found.Names, label) < 0 {
 				absent = append(absent, label)
 			}
 		}
@@ -158,7 +159,8 @@ func isMisspelling(a, b string) bool {
 	if strings.ContainsAny(a+b, "0123456789") || isNegation(a, b) || isNegation(b, a) {
 		return false
 	}
-	return levenshtein.ComputeDistance(a, b) <= min(len(a), len(b), 8)/4
+	const lettersPerSlip, mostSlips = 4, 2
+	return levenshtein.ComputeDistance(a, b) <= min(len(a)/lettersPerSlip, len(b)/lettersPerSlip, mostSlips)
 }
 
 // isNegation reports a folded label that denies another, as "nonmalignant" and "abnormal" do.
@@ -208,8 +210,7 @@ func whyNotRest(label, positive string, labels []string) string {
 	case len(foldedPositive) > 2 && strings.Contains(folded, foldedPositive) && !isNegation(folded, foldedPositive):
 		return fmt.Sprintf("may be a kind of %q", positive)
 	case isAnyOf(folded, "", "unknown", "unk", "unknwn", "pending", "missing", "indeterminate", "uncertain",
-		"equivocal",
-		"inconclusive", "notdone", "notavailable", "notknown", "tbd", "nd", "lost", "losttofollowup"):
+		"equivocal", "inconclusive", "notdone", "notavailable", "notknown", "tbd", "nd", "lost", "losttofollowup"):
 		return "may mean that the truth is not known"
 	}
 	return ""

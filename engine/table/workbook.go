@@ -64,7 +64,7 @@ func (s *Sheet) openWorkbook(ctx context.Context, r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	s.cut, s.text = '\t', sheet.text()
+	s.delimiter, s.text = '\t', sheet.text()
 	s.noteRows("Hidden in the sheet, but read", sheet.hidden)
 	return nil
 }
@@ -105,8 +105,8 @@ func (b *workbook) readCommonParts(ctx context.Context) error {
 		if !absolute {
 			target = path.Join(folder, target)
 		}
-		if b.parts[e.attribute("Id")] = target; strings.HasSuffix(e.attribute("Type"), "/sharedStrings") &&
-			b.part(target) != nil {
+		b.parts[e.attribute("Id")] = target
+		if strings.HasSuffix(e.attribute("Type"), "/sharedStrings") && b.part(target) != nil {
 			sharedPart = target
 		}
 		return nil
@@ -164,7 +164,7 @@ func (s *Sheet) chooseSheet(ctx context.Context, book *workbook) (string, error)
 func holdsTable(text string) bool {
 	rows, numbers := 0, false
 	for line := range strings.Lines(text) {
-		cells, _ := cutter('\t').split(line, 0)
+		cells, _ := delimiter('\t').split(line, 0)
 		if cells = slices.DeleteFunc(cells, func(cell string) bool { return cell == "" }); len(cells) > 1 {
 			rows, numbers = rows+1, numbers || slices.ContainsFunc(cells, isNumber)
 		}

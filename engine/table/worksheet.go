@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +27,7 @@ type worksheet struct {
 	width, filled, size int
 
 	merges map[[2]int]int // the last row of each merged run of rows, by its first cell's column and row
-	spans  []span         // a column
+	spans  []span         // the latest merged cell of each column
 
 	// What the open row and cell hold so far.
 	cells           []string
@@ -99,7 +100,8 @@ func (w *worksheet) addCell(e *element) error {
 	if text != "" {
 		w.set(column-1, text)
 	}
-	w.value, w.stored, w.formula = w.value[:0], false, false
+	w.value = w.value[:0]
+	w.stored, w.formula = false, false
 	return err
 }
 
@@ -112,9 +114,11 @@ func (w *worksheet) set(column int, text string) {
 
 func (w *worksheet) cell(kind, style string) (string, error) {
 	value := view(w.value)
-	switch {
 	// Libraries that write formulas leave no result, an empty one or 0.
-	case w.formula && (value == "" && (!w.stored || kind != "str") || value == "0" && w.book.stale):
+	isEmptyText := w.stored && kind == "str"
+	isPlaceholder := value == "" && !isEmptyText || value == "0" && w.book.stale
+	switch {
+	case w.formula && isPlaceholder:
 		return uncalculated, nil
 	case value == "":
 		return "", nil
@@ -128,8 +132,7 @@ func (w *worksheet) cell(kind, style string) (string, error) {
 	case kind == "b":
 		return "FALSE", nil
 	}
-	if number, end, f := (notation{point: true}).scan(value, 0); f != 0 && end == len(value) &&
-		(kind == "" || kind == "n") {
+	if number := plainNumber(value); !math.IsNaN(number) && (kind == "" || kind == "n") {
 		return w.book.written(number, value, style), nil
 	}
 	return cellText(w.value), nil
@@ -160,7 +163,9 @@ func (w *worksheet) addRow(e *element) error {
 	for _, cell := range w.cells {
 		w.size += len(cell)
 	}
-	switch w.width, w.filled = max(w.width, len(w.cells)), w.filled+1; {
+	w.width = max(w.width, len(w.cells))
+	w.filled++
+	switch {
 	case w.width*w.filled > MaxWorkbookCells || w.size > MaxWorkbookBytes:
 		return errLargeWorkbook
 	case w.size > w.book.mostText:

@@ -28,7 +28,10 @@ func Limit() float64 { return float64(limit()) }
 
 // Held is how many bytes the process holds, with garbage that is not yet collected.
 func Held() float64 {
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/heap/objects:bytes"},
+		{Name: "/memory/classes/heap/stacks:bytes"},
+	}
 	metrics.Read(samples)
 	return float64(samples[0].Value.Uint64() + samples[1].Value.Uint64())
 }

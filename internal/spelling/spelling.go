@@ -16,7 +16,9 @@ func IsGap(r rune) bool { return r <= ' ' || r == '\u200b' || r == '\ufeff' || u
 // control characters inside it one space, and composes accents.
 func Tidy(cell string) string {
 	for i := range len(cell) {
-		if b := cell[i]; b >= utf8.RuneSelf || b < ' ' || b == ' ' && (i == 0 || i == len(cell)-1 || cell[i-1] == ' ') {
+		b := cell[i]
+		isExtraSpace := b == ' ' && (i == 0 || i == len(cell)-1 || cell[i-1] == ' ')
+		if b >= utf8.RuneSelf || b < ' ' || isExtraSpace {
 			cell = norm.NFC.String(strings.Join(strings.FieldsFunc(cell, IsGap), " "))
 			break
 		}
@@ -31,7 +33,8 @@ func Tidy(cell string) string {
 // spaces and quotes around it, full-width letters, a final period and a final ".0".
 func Fold(label string) string {
 	label = strings.ToLower(norm.NFKC.String(Tidy(label)))
-	if whole, fraction, _ := strings.Cut(label, "."); strings.Trim(fraction, "0") == "" && IsDigits(strings.TrimLeft(whole, "+-")) {
+	whole, fraction, _ := strings.Cut(label, ".")
+	if strings.Trim(fraction, "0") == "" && IsDigits(strings.TrimLeft(whole, "+-")) {
 		label = strings.TrimPrefix(whole, "+")
 	}
 	return strings.TrimSuffix(label, ".")

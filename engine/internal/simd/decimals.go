@@ -18,9 +18,17 @@ const Shapes = 1 << 10
 
 // Example returns a number of the shape.
 func (s Shape) Example(mark byte) string {
-	text := "10"[s>>4&1:][:1] + strings.Repeat("1", int(s>>6)-1)
-	if places := int(s & 15); places > 0 {
-		text += string(mark) + strings.Repeat("10"[s>>5&1:][:1], places-1)
+	wholeDigits, places := int(s>>6), int(s&0xf)
+	first, decimal := "1", "1"
+	if startsWithZero := s&(1<<4) != 0; startsWithZero {
+		first = "0"
+	}
+	if isWhole := s&(1<<5) != 0; isWhole {
+		decimal = "0"
+	}
+	text := first + strings.Repeat("1", wholeDigits-1)
+	if places > 0 {
+		text += string(mark) + strings.Repeat(decimal, places-1)
 	}
 	return text
 }
@@ -29,9 +37,11 @@ func (s Shape) Example(mark byte) string {
 // for as long as each has at most 15 bytes and a separator after it. It returns their
 // count and the bytes read. It is a shortcut that may stop early: Plain reads none.
 func (p Path) Decimals(values []float64, shapes []Shape, text string, separator, mark byte) (count, read int) {
-	const reach = 32
+	const reach = 32 // bytes that the routine reads from the start of a cell
 	if !p.x86() || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || len(values) == 0 {
 		return 0, 0
 	}
-	return decimalsAVX2(&values[0], (*uint16)(&shapes[:len(values)][0]), len(values), unsafe.StringData(text), len(text)-reach, uint32(separator), uint32(mark))
+	shapes = shapes[:len(values)]
+	return decimalsAVX2(&values[0], (*uint16)(&shapes[0]), len(values),
+		unsafe.StringData(text), len(text)-reach, uint32(separator), uint32(mark))
 }

@@ -36,8 +36,11 @@ func TestDecimalsAgreeWithStrconv(t *testing.T) {
 			}
 			want, _ := strconv.ParseFloat(cell, 64)
 			like := short.FindStringSubmatch(shapes[k].Example('.'))
-			if read -= len(cell) + 1; math.Float64bits(values[k]) != math.Float64bits(want) || len(like[1]) != len(parts[1]) || len(like[2]) != len(parts[2]) ||
-				(like[1][0] == '0') != (parts[1][0] == '0') || (strings.Trim(like[2], ".0") == "") != (want == math.Trunc(want)) {
+			read -= len(cell) + 1
+			sameLengths := len(like[1]) == len(parts[1]) && len(like[2]) == len(parts[2])
+			sameStart := (like[1][0] == '0') == (parts[1][0] == '0')
+			sameWholeness := (strings.Trim(like[2], ".0") == "") == (want == math.Trunc(want))
+			if math.Float64bits(values[k]) != math.Float64bits(want) || !sameLengths || !sameStart || !sameWholeness {
 				t.Fatalf("%q gives %v, like %s", cell, values[k], like[0])
 			}
 		}

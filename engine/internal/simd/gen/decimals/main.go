@@ -66,13 +66,19 @@ func constant(i int) (word uint64) {
 func main() {
 	const ones = 0x0101010101010101
 	ConstraintExpr("amd64")
-	TEXT("decimalsAVX2", NOSPLIT, "func(values *float64, shapes *uint16, most int, text *byte, last int, separator, mark uint32) (count, read int)")
+	TEXT("decimalsAVX2", NOSPLIT, "func(values *float64, shapes *uint16, most int, "+
+		"text *byte, last int, separator, mark uint32) (count, read int)")
 	Pragma("noescape")
 	constants := table("decimalConstants", powers/8+32, constant)
 	separator, mark := spread("separator"), spread("mark").AsX()
-	zero, nine, hundredMillion := repeated(ones*'0'), repeated(ones*9), repeated(math.Float64bits(1e8))
-	tens, hundreds, myriads := repeated(0x010a010a010a010a), repeated(0x0001006400010064), repeated(0x0001271000012710)
-	text, at, count := Load(Param("text"), GP64()), GP64(), GP64()
+	zero, nine := repeated(ones*'0'), repeated(ones*9)
+	hundredMillion := repeated(math.Float64bits(1e8))
+	// The factors that join neighbouring digits, then pairs of them, then fours.
+	tens := repeated(0x010a010a010a010a)
+	hundreds := repeated(0x0001006400010064)
+	myriads := repeated(0x0001271000012710)
+	text := Load(Param("text"), GP64())
+	at, count := GP64(), GP64()
 	argument := func(name string) Mem { b, _ := Param(name).Resolve(); return b.Addr }
 	XORQ(at, at)
 	XORQ(count, count)
@@ -91,7 +97,8 @@ func main() {
 		JHI(LabelRef("done"))
 
 		// Past a sign, only one mark may stand among the digits, and not first.
-		v, digits, scratch, negative := XMM(), XMM(), XMM(), GP64()
+		v, digits := XMM(), XMM()
+		scratch, negative := XMM(), GP64()
 		VMOVDQU(cell, v)
 		XORL(negative.As32(), negative.As32())
 		CMPB(cell, Imm('-'))
