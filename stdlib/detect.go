@@ -168,8 +168,9 @@ func showDetector(_ context.Context, d *detect.Detector) (view.Page, error) {
 	}
 	if network, ok := classifier.(*bann.Network); ok {
 		features.Header, kind = append(features.Header, "relevance"), fmt.Sprintf("Bayesian network of %d hidden units", network.Hidden)
-		for j := range min(len(features.Rows), len(network.Relevance)) {
-			features.Rows[j] = append(features.Rows[j], view.Number(network.Relevance[j]))
+		relevances := view.Column(network.Relevance)
+		for j := range min(len(features.Rows), len(relevances)) {
+			features.Rows[j] = append(features.Rows[j], relevances[j])
 		}
 	}
 	const listed = 20

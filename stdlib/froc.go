@@ -48,10 +48,11 @@ func showFROC(ctx context.Context, c *froc.Curve) (view.Page, error) {
 		return nil, err
 	}
 	columns := summary.Columns()
-	measures, values, lows, highs := columns[0].Text, columns[1].Numbers, columns[3].Numbers, columns[4].Numbers
+	measures, values := columns[0].Text, columns[1].Numbers
+	lows, highs := columns[3].Numbers, columns[4].Numbers
 	estimates := view.Table{Header: []string{"measure", "value", fmt.Sprintf("%.4g%% interval", 100*c.Level)}}
 	for i, measure := range measures {
-		estimates.Rows = append(estimates.Rows, []string{measure, view.Number(values[i]), view.Interval(lows[i], highs[i])})
+		estimates.Add(view.Label(measure), view.Value(values[i]), view.Range(lows[i], highs[i]))
 	}
 	figures := view.Figures{
 		{"images", fmt.Sprintf("%d, of which %d normal", c.Images, c.NormalImages)},

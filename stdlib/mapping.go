@@ -145,7 +145,7 @@ func (p probe) curves(ctx context.Context, c data.Classifier) (*figure.Chart, er
 	if err != nil {
 		return nil, err
 	}
-	chart := &figure.Chart{X: figure.Axis{Label: p.rows.Names()[0]}, Y: figure.Axis{Label: scoreLabel(s)}}
+	chart := &figure.Chart{X: figure.Axis{Label: view.Words(p.rows.Names()[0])}, Y: figure.Axis{Label: scoreLabel(s)}}
 	if s.Prior != nil {
 		chart.Y.Max = 1
 	}
@@ -166,7 +166,7 @@ func (p probe) curves(ctx context.Context, c data.Classifier) (*figure.Chart, er
 
 func (p probe) plane(layers ...figure.Layer) *figure.Chart {
 	axis := func(j int) figure.Axis {
-		return figure.Axis{Label: p.rows.Names()[j], Min: p.axes[j][0], Max: slices.Max(p.axes[j])}
+		return figure.Axis{Label: view.Words(p.rows.Names()[j]), Min: p.axes[j][0], Max: slices.Max(p.axes[j])}
 	}
 	return &figure.Chart{X: axis(0), Y: axis(1), Square: true, Layers: layers}
 }

@@ -88,7 +88,7 @@ func plotPerformance(_ context.Context, p *npga.Performance) (*figure.Chart, err
 	if !p.Apparent {
 		side = "test"
 	}
-	marks := figure.Points{Style: figure.Style{Series: 1, Label: fmt.Sprintf("%s, %s area %.3f", p.Name, side, p.Area), Width: 0.8}}
+	marks := figure.Points{Style: figure.Style{Series: 1, Label: fmt.Sprintf("%s: %s area %.3f", p.Name, side, p.Area), Width: 0.8}}
 	for _, point := range p.Points {
 		marks.X, marks.Y = append(marks.X, point.FPF), append(marks.Y, point.TPF)
 	}
@@ -155,7 +155,7 @@ func showFront(ctx context.Context, f *npga.Front) (view.Page, error) {
 		listed := min(len(f.Members), listedMembers)
 		for i := range listed {
 			m := f.Members[i*(len(f.Members)-1)/max(listed-1, 1)]
-			table.Rows = append(table.Rows, []string{view.Number(m.Point.Sensitivity), view.Number(m.Point.Specificity), m.String()})
+			table.Add(view.Value(m.Point.Sensitivity), view.Value(m.Point.Specificity), view.Label(m.String()))
 		}
 		page = append(page, table)
 	}
@@ -235,7 +235,7 @@ func plotRegion(_ context.Context, r *npga.Region) (*figure.Chart, error) {
 	if len(r.FPF) == 0 {
 		return nil, errors.New("the region is empty; make one with linearRegion")
 	}
-	label := fmt.Sprintf("All linear classifiers, area %.3f", r.Area)
+	label := fmt.Sprintf("All linear classifiers: area %.3f", r.Area)
 	return rocChart(figure.Band{X: r.FPF, Low: r.Low, High: r.High, Style: figure.Style{Color: "grey", Label: label}}), nil
 }
 

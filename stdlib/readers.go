@@ -111,7 +111,7 @@ func treatmentDifferences(s *mrmc.Study) view.Table {
 	}
 	for _, d := range s.Differences {
 		row := []view.Cell{
-			view.Label(d.Names[0] + " − " + d.Names[1]),
+			view.Label(treatmentName(d.Names[0]) + " − " + treatmentName(d.Names[1])),
 			view.Value(d.Difference), view.Value(d.SE), view.Range(d.Low, d.High), view.PValue(d.P),
 		}
 		if first.Margin > 0 {

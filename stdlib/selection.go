@@ -20,7 +20,8 @@ func showSelection(ctx context.Context, r *selection.Result) (view.Page, error) 
 	if err != nil {
 		return nil, err
 	}
-	page := view.Page{view.Heading(fmt.Sprintf("Features chosen by %s search for %s", r.Method, r.ClassifierName))}
+	search, classifier := view.Words(r.Method), view.Words(r.ClassifierName)
+	page := view.Page{view.Heading(fmt.Sprintf("Features chosen by %s search for %s", search, classifier))}
 	figures := view.Figures{{"features", strings.Join(r.Features, ", ")}}
 	apparent := [2]string{"apparent AUC", view.Number(r.Apparent)}
 	if r.FoldFeatures == nil {

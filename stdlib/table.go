@@ -78,7 +78,8 @@ func featureTable(parts data.Parts) (table view.Table, missing int) {
 	const shown = 40
 	table = view.Table{Header: []string{"feature", "mean", "least", "greatest", "missing"}, Total: len(parts.Names)}
 	for j, feature := range parts.Features {
-		low, high, sum, absent := math.Inf(1), math.Inf(-1), 0.0, 0
+		low, high := math.Inf(1), math.Inf(-1)
+		sum, absent := 0.0, 0
 		for _, x := range feature {
 			if math.IsNaN(x) {
 				absent++
@@ -92,15 +93,14 @@ func featureTable(parts data.Parts) (table view.Table, missing int) {
 			}
 		}
 		missing += absent
-		switch {
-		case j >= shown:
-		case absent == len(feature):
-			table.Rows = append(table.Rows, []string{parts.Names[j], "", "", "", strconv.Itoa(absent)})
-		default:
-			mean := sum / float64(len(feature)-absent)
-			table.Rows = append(table.Rows, []string{parts.Names[j], view.Number(mean), view.Number(low),
-				view.Number(high), strconv.Itoa(absent)})
+		if j >= shown {
+			continue
 		}
+		if absent == len(feature) {
+			low, high = math.NaN(), math.NaN()
+		}
+		mean := sum / float64(len(feature)-absent)
+		table.Add(view.Label(parts.Names[j]), view.Value(mean), view.Value(low), view.Value(high), view.Count(absent))
 	}
 	return table, missing
 }

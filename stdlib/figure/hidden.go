@@ -75,6 +75,37 @@ func (p *panel) revealHiddenLines() {
 	}
 }
 
+// revealHiddenPoints enlarges each set of markers that a later one covers.
+func (p *panel) revealHiddenPoints() {
+	const (
+		markerCells = 80  // a cell is about a marker's radius
+		mostPoints  = 500 // of more, each marker has neighbours whatever lies above it
+		enlargement = 1.7
+	)
+	grid := p.area(pen{}, vg.Rectangle{Max: vg.Point{X: markerCells, Y: markerCells}})
+	var above []*styled
+	var footprints []footprint
+	for i := len(p.layers) - 1; i >= 0 && len(above) < mostRevealed; i-- {
+		below := &p.layers[i]
+		points, ok := below.Layer.(Points)
+		if !ok || points.Faint || len(points.X) > mostPoints {
+			continue
+		}
+		cells := footprint{}
+		for k := range points.X {
+			if at := grid.point(points.X[k], points.Y[k]); grid.Contains(at) {
+				cells[image.Pt(int(at.X), int(at.Y))] = true
+			}
+		}
+		for j, s := range above {
+			if s.look.color != below.look.color && footprints[j].holds(cells) {
+				below.look.weight = max(below.look.weight, min(s.look.weight*enlargement, widestLine))
+			}
+		}
+		above, footprints = append(above, below), append(footprints, cells)
+	}
+}
+
 func (n Line) footprint(grid area) footprint {
 	cells := footprint{}
 	for _, run := range grid.ClipLinesXY(grid.trace(n.X, n.Y, n.Steps)...) {
@@ -92,10 +123,16 @@ func (n Line) footprint(grid area) footprint {
 
 // covers reports whether f passes through, or next to, most of the other's cells.
 func (f footprint) covers(other footprint) bool {
+	return f.within(other, []image.Point{{}, {X: 1}, {X: -1}, {Y: 1}, {Y: -1}})
+}
+
+// holds reports whether f passes through most of the other's cells.
+func (f footprint) holds(other footprint) bool { return f.within(other, []image.Point{{}}) }
+
+func (f footprint) within(other footprint, offsets []image.Point) bool {
 	covered := 0
 	for cell := range other {
-		near := func(offset image.Point) bool { return f[cell.Add(offset)] }
-		if slices.ContainsFunc([]image.Point{{}, {X: 1}, {X: -1}, {Y: 1}, {Y: -1}}, near) {
+		if slices.ContainsFunc(offsets, func(offset image.Point) bool { return f[cell.Add(offset)] }) {
 			covered++
 		}
 	}

@@ -14,6 +14,7 @@ func shareLegends(panels []*panel) (shared legend) {
 	canShare := func(p *panel) bool { return p.legend.place == legendAuto || p.legend.place == legendBelow }
 	for _, p := range panels {
 		p.revealHiddenLines()
+		p.revealHiddenPoints()
 		p.legend = newLegend(p.chart.Legend, p.layers)
 		seen := map[string]bool{}
 		for _, e := range p.legend.entries {

@@ -19,7 +19,7 @@ show(data)
 // out: missing values  0
 // out: other columns   patient, site, pathology
 // out: feature   mean  least  greatest  missing
-// out: size     11.92  8.250        15        0
+// out: size     11.92   8.25        15        0
 // out: Left out above the header: row 1.
 // out: Dropped the rows with 1 missing value in 1 of 4 rows: 1 in column "size" (row 5).
 // out: In column "pathology", took "malignant" and "Malignant" as one value.

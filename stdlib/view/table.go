@@ -78,7 +78,7 @@ func (t Table) shown() (rows [][]string, total int) {
 }
 
 func (t Table) render(out *output) error {
-	t.Rows = slices.Concat(t.Rows, written(t.added))
+	t.Rows = slices.Concat(t.Rows, written(t.Header, t.added))
 	rows, total := t.shown()
 	if len(rows) == 0 && len(t.Header) == 0 {
 		return nil
@@ -91,17 +91,7 @@ func (t Table) render(out *output) error {
 	for j := range right {
 		right[j] = !slices.ContainsFunc(rows, func(row []string) bool { return !numeric(row[j]) })
 	}
-	out.write(tableStart + `<table style="margin-left:0">` + "\n")
-	lines := rows
-	if len(t.Header) > 0 {
-		lines = append([][]string{out.header(t.Header, right)}, rows...)
-	}
-	out.write("<tbody>\n")
-	for _, row := range rows {
-		out.row(row, right)
-	}
-	out.write("</tbody></table></div>\n")
-	out.columns(lines, right)
+	out.grid(grid{names: t.Header, rows: rows, right: right})
 	if total > 0 {
 		return Note(fmt.Sprintf("%d of %d rows are shown.", len(rows)-1, total)).render(out)
 	}
@@ -113,48 +103,6 @@ func numeric(cell string) bool {
 	cell = strings.ReplaceAll(strings.Trim(cell, "<>≤≥ −%∞…–"), ",", "")
 	_, err := strconv.ParseFloat(cell, 64)
 	return err == nil || cell == ""
-}
-
-func alignment(right bool) string {
-	if right {
-		return "text-align:right"
-	}
-	return "text-align:left"
-}
-
-// header writes the columns' labels, and returns those for the plain text.
-func (out *output) header(names []string, right []bool) []string {
-	labels := make([]string, len(names))
-	out.write("<thead><tr>")
-	for j, name := range names {
-		labels[j] = Words(name)
-		out.write(`<th style="`, alignment(right[j]), `"`)
-		if labels[j] != name {
-			out.write(` title="`, attribute(name), `"`)
-		}
-		out.write(">", escape(labels[j]), "</th>")
-	}
-	out.write("</tr>\n</thead>")
-	if out.captioned {
-		return labels
-	}
-	return names
-}
-
-func (out *output) row(cells []string, right []bool) {
-	const shortCell, longCell = 20, 24 // in bytes: an interval, and a phrase
-	out.write("<tr>")
-	for j, cell := range cells {
-		style := alignment(right[j])
-		switch {
-		case len(cell) > longCell: // on a narrow screen, the table scrolls rather than set one word per line
-			style += ";min-width:11em"
-		case len(cell) < shortCell && strings.ContainsAny(cell, " -"):
-			style += ";white-space:nowrap"
-		}
-		out.write(`<td style="`, style, `">`, escape(cell), "</td>")
-	}
-	out.write("</tr>\n")
 }
 
 // columns adds rows to the text form, padded to line up.

@@ -13,7 +13,9 @@ var statistics = map[string]string{
 }
 
 // spellings holds the abbreviations and units that the names of results' columns write in lower case.
-var spellings = map[string]string{"auc": "AUC", "fpf": "FPF", "tpf": "TPF", "mm2": "mm²"}
+var spellings = map[string]string{
+	"auc": "AUC", "fpf": "FPF", "tpf": "TPF", "mm2": "mm²", "lda": "LDA", "ann": "ANN", "bann": "BANN",
+}
 
 // Words writes a column's name as a label for a reader: "false_marks" becomes
 // "false marks", and "error_q25" becomes "error, lower quartile".
