@@ -17,6 +17,7 @@ import (
 var (
 	testedBinary = flag.String("cadxlab", "", "test this executable through Jupyter, not a new build")
 	screenshot   = flag.String("screenshot", "", "save JupyterLab's window in this PNG file")
+	reports      = flag.String("reports", "", "also check in Chromium the reports in this folder, an absolute path")
 )
 
 // TestJupyter runs the scripts in testdata/jupyter, which drive the built
@@ -42,6 +43,7 @@ func TestJupyter(t *testing.T) {
 		{"documents", []string{"jupytext", "nbformat"}, nil},
 		{"console", []string{"jupyter_console", "pexpect"}, nil},
 		{"lab", []string{"jupyterlab", "websocket"}, []string{"chromium"}},
+		{"report", []string{"websocket"}, []string{"chromium", "pdftotext"}},
 	} {
 		t.Run(suite.name, func(t *testing.T) {
 			for _, module := range suite.modules {
@@ -85,7 +87,7 @@ func runJupyterSuite(t *testing.T, python, binary, name string) {
 	env := []string{
 		"HOME=" + home, "PATH=" + strings.Join(path, ":"), "LANG=C.UTF-8",
 		"PYTHONPATH=" + scripts, "PYTHONDONTWRITEBYTECODE=1", "JUPYTER_PREFER_ENV_PATH=0",
-		"CADXLAB=" + binary, "CHROMIUM=" + chromium, "SCREENSHOT=" + *screenshot,
+		"CADXLAB=" + binary, "CHROMIUM=" + chromium, "SCREENSHOT=" + *screenshot, "REPORTS=" + *reports,
 	}
 	for _, argv := range [][]string{{binary, "install"}, {python, "-m", "unittest", "test_" + name}} {
 		command := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
