@@ -1,13 +1,14 @@
 package notebooks_test
 
 import (
+	"bytes"
 	"flag"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
+
+	"golang.org/x/net/html"
 
 	"github.com/cadxlab/cadxlab/notebooks"
 	"github.com/cadxlab/cadxlab/notebooks/document"
@@ -32,7 +33,8 @@ func TestWriteKeepsWhatIsThere(t *testing.T) {
 	check(t, os.Remove(written[1]))
 	again, _, err := notebooks.Write(dir)
 	check(t, err)
-	if content, _ := os.ReadFile(written[0]); string(content) != "my edits" || len(again) != 1 || again[0] != written[1] {
+	content, _ := os.ReadFile(written[0])
+	if string(content) != "my edits" || len(again) != 1 || again[0] != written[1] {
 		t.Errorf("wrote %v, and left %q", again, content)
 	}
 }
@@ -51,23 +53,21 @@ func TestEveryNotebookRuns(t *testing.T) {
 			if !*all && !slices.Contains(quick, name) {
 				t.Skip("it runs with -all, as in .ci/run")
 			}
+			verdicts, _ := os.ReadFile(filepath.Join("testdata", name+".txt")) // the quickstart makes no claims
 			t.Chdir(t.TempDir())
 			d, err := document.Read(filepath.Join(dir, name+".ipynb"))
 			check(t, err)
 			check(t, d.Run(t.Context(), stdlib.NewSession(stdlib.Settings{}), document.Console{Record: true}))
 			report, err := d.Report()
 			check(t, err)
-			if formula := regexp.MustCompile(`<code>(\$|\\begin).*?</code>`).Find(report); formula != nil {
-				t.Errorf("a formula is not typeset: %s", formula)
-			}
-			if !strings.Contains(string(report), "<svg") {
-				t.Error("it draws no figure")
-			}
+			page, err := html.Parse(bytes.NewReader(report))
+			check(t, err)
+			checkProse(t, string(report))
+			checkCaptions(t, page)
+			checkLabels(t, page)
 			if name != "0-quickstart" {
+				checkVerdicts(t, page, string(verdicts))
 				check(t, d.SetParameters(stdlib.NewSession(stdlib.Settings{}), []string{"full=true"}))
-			}
-			if name != "0-quickstart" && !strings.Contains(string(report), "Claims that agree") {
-				t.Error("it has no table of claims")
 			}
 		})
 	}

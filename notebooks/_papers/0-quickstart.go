@@ -49,7 +49,7 @@ caption(calibration(net.Score(held)), "Calibration of the network on the held-ou
 
 // %%
 model := Binormal{A: 1, B: 0.5}
-caption(plot(trainBANN(simulate(model, 300, 1)), ideal(model)),
+caption(plot(trainBANN(simulate(model, 300, 1)), ideal(model), Figure{XLabel: "Feature value"}),
 	"A network trained on 300 simulated cases, with its 95% credible band, and the ideal observer.")
 
 // %% [markdown]
@@ -68,3 +68,6 @@ caption(plot(trainBANN(simulate(model, 300, 1)), ideal(model)),
 // terminal, `cadxlab run study.ipynb -o study.html` makes a notebook into a report to share.
 //
 // `help("trainBANN")` describes a verb, and the notebooks numbered 1 and up each work through a paper.
+//
+// **Source.** Wolberg WH, Street WN, Mangasarian OL. Breast Cancer Wisconsin (Diagnostic) data set. UCI Machine
+// Learning Repository; 1995.

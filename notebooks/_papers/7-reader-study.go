@@ -9,6 +9,17 @@
 // method of Obuchowski and Rockette (1995) with Hillis's degrees of freedom (2007). It then
 // checks that the test holds its level, plans a larger study, and divides the work in a
 // split-plot design. The readers are simulated, so **no figure here says anything about a real aid**.
+//
+// **Sources.**
+//
+// - Obuchowski NA, Rockette HE. Hypothesis testing of diagnostic accuracy for multiple readers and multiple tests:
+//   an ANOVA approach with dependent observations. *Communications in Statistics: Simulation and Computation*
+//   1995;24(2):285–308.
+// - Hillis SL. A comparison of denominator degrees of freedom methods for multiple observer ROC analysis.
+//   *Statistics in Medicine* 2007;26(3):596–619.
+// - Roe CA, Metz CE. Dorfman-Berbaum-Metz method for statistical analysis of multireader, multimodality receiver
+//   operating characteristic data: validation with computer simulation. *Academic Radiology* 1997;4:298–303.
+// - Gallas BD, Brown DG. Reader studies for validation of CAD systems. *Neural Networks* 2008;21(2–3):387–397.
 
 // %% tags=["parameters"]
 full := false // more repetitions of the simulations
@@ -25,12 +36,13 @@ cases := 60 // of each class
 // where $t_k$ is 1 for a diseased case and every other term is normal. Treatment 1 is reading
 // with the aid, and 2 without. Ratings are rounded to a scale of seven.
 //
-// Your own study is a table with the same columns: `load("study.csv", Table{Truth: "truth", Case: "case", Keep: []string{"reader", "treatment"}})`.
+// Your own study is a table with the same columns:
+// `load("study.csv", Table{Truth: "truth", Case: "case", Keep: []string{"reader", "treatment"}})`.
 
 // %%
 model := RoeMetz{AUC: []float64{0.90, 0.84}, Readers: readers, Negatives: cases, Positives: cases, Ratings: 7}
 ratings := simulateReaders(model, 1)
-ratings
+caption(ratings.Table().Head(6), fmt.Sprintf("The first of the study's %d ratings.", ratings.Len()))
 
 // %% [markdown]
 // ## One reader
@@ -43,19 +55,21 @@ ratings
 first := ratings.Where("reader", "1")
 aided := roc(first.Where("treatment", "1").Scores("rating")).Named("Aided")
 unaided := roc(first.Where("treatment", "2").Scores("rating")).Named("Unaided")
-panels(
+caption(panels(
 	plot(aided.Bootstrap(2000, 1), unaided.Bootstrap(2000, 1)).With(Figure{Title: "Empirical, with 95% bands"}),
 	plot(aided.Proper(), unaided.Proper()).With(Figure{Title: "Proper binormal fits"}),
-)
+), "The first reader's ROC curves, with and without the aid.")
 
 // %%
-summary(aided, aided.Binormal(), aided.Proper(), unaided, unaided.Binormal(), unaided.Proper())
+fits := summary(aided, aided.Binormal(), aided.Proper(), unaided, unaided.Binormal(), unaided.Proper())
+caption(fits.Drop("rows", "cases", "positives", "negatives", "method"),
+	"The first reader's AUC by three estimators, with 95% confidence limits.")
 
 // %% [markdown]
 // Both curves are of the same cases, so `compare` pairs them. Its result is about this reader alone.
 
 // %%
-compare(aided, unaided)
+caption(compare(aided, unaided), "The first reader's gain from the aid.")
 
 // %% [markdown]
 // ## All readers
@@ -67,18 +81,18 @@ compare(aided, unaided)
 
 // %%
 study := mrmc(ratings, Readers{Score: "rating", Reader: "reader", Treatment: "treatment"})
-study
+show(caption(plot(study), "Each reader's ROC curve (pale), and the average with the aid (treatment 1) and without."))
+caption(study, "The readers' AUCs, and the test of the aid.", Caption{As: "table"})
 
 // %% [markdown]
 // ## Sensitivity and specificity
 //
-// In the clinic a reader makes a call. Let a rating of 4 or more be a recall. The figure shows
-// each reader's operating point, and the means with both of their intervals.
+// In the clinic a reader makes a call. Let a rating of 4 or more be a recall.
 
 // %%
 calls := mrmc(ratings, Readers{Threshold: 4})
-show(plot(calls))
-calls.Table()
+show(caption(plot(calls), "Each reader's operating point (pale), and the means with their 95% intervals."))
+caption(calls.Table(), "Mean sensitivity and specificity at a rating of 4 or more, with 95% confidence limits.")
 
 // %% [markdown]
 // ## Does the test hold its level?
@@ -97,7 +111,8 @@ useless := RoeMetz{AUC: []float64{0.85, 0.85}, Readers: readers, Negatives: case
 level := sweep(Grid{"fixed": {"none", "readers", "cases"}}, runs, func(t Trial) Row {
 	return Row{"rejected": mrmc(simulateReaders(useless, t.Seed), Readers{Fixed: t.String("fixed")}).P < 0.05}
 }, Study{Common: []string{"fixed"}})
-level.GroupBy("fixed").Mean("rejected")
+caption(level.GroupBy("fixed").Mean("rejected").Rename("fixed", "taken as fixed").Rename("rejected", "false findings"),
+	fmt.Sprintf("The share of %d studies that find an effect of a useless aid.", runs))
 
 // %% [markdown]
 // ## An algorithm against the panel
@@ -107,7 +122,9 @@ level.GroupBy("fixed").Mean("rejected")
 // That is shown only if the whole 95% interval lies above −0.05.
 
 // %%
-mrmc(ratings.Where("treatment", "2"), Readers{Algorithm: "1", Margin: 0.05})
+panel := mrmc(ratings.Where("treatment", "2"), Readers{Algorithm: "1", Margin: 0.05})
+show(caption(plot(panel), "The algorithm, each unaided reader (pale), and the readers' average."))
+caption(panel, "The test of the algorithm's non-inferiority.", Caption{As: "table"})
 
 // %% [markdown]
 // ## Planning the next study
@@ -125,8 +142,9 @@ for _, n := range []int{4, 6, 10, 20} {
 	}
 	lines = append(lines, line(sizes, powers).Named(fmt.Sprint(n, " readers")))
 }
-show(plot(lines, hline(0.8)).With(Figure{XLabel: "Cases", YLabel: "Power to find a gain of 0.05", YRange: []float64{0, 1}}))
-sampleSize(Design{Pilot: study, Readers: 10, Difference: 0.05})
+axes := Figure{XLabel: "Cases", YLabel: "Power to find a gain of 0.05", YRange: []float64{0, 1}}
+show(caption(plot(lines, hline(0.8), axes), "Power by the size of the next study. The dashed line is 80%."))
+caption(sampleSize(Design{Pilot: study, Readers: 10, Difference: 0.05}), "A plan for ten readers and a gain of 0.05.")
 
 // %% [markdown]
 // A small pilot's variances are themselves uncertain. To check the formula, take them from a
@@ -141,7 +159,7 @@ outcomes := sweep(Grid{"cases": {plan.Cases}}, runs, func(t Trial) Row {
 	s := mrmc(simulateReaders(planned, t.Seed))
 	return Row{"found": s.P < 0.05, "covered": s.Low <= 0.06 && 0.06 <= s.High}
 })
-plan
+caption(plan, "A plan for a gain of 0.06, from the large pilot.")
 
 // %% [markdown]
 // ## A split-plot design
@@ -156,7 +174,7 @@ for _, groups := range []int{1, 2, 3, 4} {
 	p := power(Design{Pilot: pilot, Readers: 12, Groups: groups, Cases: 60 * groups, Difference: 0.06})
 	designs = append(designs, Row{"groups": groups, "cases": p.Cases, "reads": 2 * 12 * 60, "power": p.Power})
 }
-tabulate(designs...)
+caption(tabulate(designs...), "Power to find a gain of 0.06, for the same number of reads.")
 
 // %% [markdown]
 // Take three groups, and let a tenth of the reads go missing. `mrmc` needs no option for this.
@@ -166,7 +184,9 @@ tabulate(designs...)
 // %%
 divided := RoeMetz{AUC: large.AUC, Readers: 12, Negatives: 90, Positives: 90, Groups: 3, Missing: 0.1}
 splitPlot := mrmc(simulateReaders(divided, 3))
-splitPlot
+show(caption(plot(splitPlot.Design), "The cases that each reader of the split-plot study read."))
+show(caption(plot(splitPlot), "The readers' ROC curves in the split-plot study (pale), and their averages."))
+caption(splitPlot, "The analysis of the split-plot study.", Caption{As: "table"})
 
 // %% [markdown]
 // `save` writes its table as XLSX or CSV, and `plot(splitPlot)` or `plot(splitPlot.Design)` as
@@ -180,12 +200,14 @@ repeated := sweep(Grid{"study": {"split-plot", "no gain", "crossed"}}, runs, fun
 	case "no gain":
 		m.AUC = []float64{0.84, 0.84}
 	case "crossed":
-		m.Groups, m.Negatives, m.Positives = 1, 30, 30
+		m.Groups = 1
+		m.Negatives, m.Positives = 30, 30
 	}
 	s, gain := mrmc(simulateReaders(m, t.Seed)), m.AUC[0]-m.AUC[1]
 	return Row{"found": s.P < 0.05, "covered": s.Low <= gain && gain <= s.High}
 })
-repeated.GroupBy("study").Mean("found", "covered")
+caption(repeated.GroupBy("study").Mean("found", "covered"), fmt.Sprintf(
+	"The share of %d studies that found a difference, and whose 95%% interval covered the true one.", runs))
 
 // %% [markdown]
 // ## Claims
@@ -197,17 +219,22 @@ repeated.GroupBy("study").Mean("found", "covered")
 within := func(rate float64) float64 { return math.Round(3000*math.Sqrt(rate*(1-rate)/float64(runs))) / 1000 }
 rate := func(fixed string) float64 { return level.Where("fixed", fixed).Mean("rejected") }
 share := func(study, column string) float64 { return repeated.Where("study", study).Mean(column) }
-claims(
+tooMany, crossedPower := 0.05+within(0.05), share("crossed", "found")
+caption(claims(
 	Claim{What: "False findings, readers and cases random", Paper: 0.05, Computed: rate("none"), Within: within(0.05)},
-	Claim{What: "Fixing the readers gives too many", Paper: "over 0.05", Computed: rate("readers"), Agrees: rate("readers") > 0.05+within(0.05)},
-	Claim{What: "Fixing the cases gives too many", Paper: "over 0.05", Computed: rate("cases"), Agrees: rate("cases") > 0.05+within(0.05)},
-	Claim{What: "The 95% interval covers the true gain", Paper: 0.95, Computed: outcomes.Mean("covered"), Within: within(0.95)},
-	Claim{What: "The power is as planned", Paper: plan.Power, Computed: outcomes.Mean("found"), Within: within(plan.Power),
-		Note: "the plan is approximate, and its pilot has errors of its own"},
+	Claim{What: "Fixing the readers gives too many", Paper: "over 0.05", Computed: rate("readers"),
+		Agrees: rate("readers") > tooMany},
+	Claim{What: "Fixing the cases gives too many", Paper: "over 0.05", Computed: rate("cases"),
+		Agrees: rate("cases") > tooMany},
+	Claim{What: "The 95% interval covers the true gain", Paper: 0.95, Computed: outcomes.Mean("covered"),
+		Within: within(0.95)},
+	Claim{What: "The power is as planned", Paper: plan.Power, Computed: outcomes.Mean("found"),
+		Within: within(plan.Power), Note: "The plan is approximate, and its pilot has errors of its own"},
 	Claim{What: "False findings, split-plot with missing reads", Paper: 0.05, Computed: share("no gain", "found"),
 		Within: within(0.05), Bound: "at most"},
 	Claim{What: "Its 95% interval covers the true gain", Paper: 0.95, Computed: share("split-plot", "covered"),
-		Within: within(0.95), Bound: "at least"},
-	Claim{What: "It has more power than a crossed study of as many reads", Paper: share("crossed", "found"),
-		Computed: share("split-plot", "found"), Bound: "at least", Note: "the first figure is the crossed study's"},
-)
+		Within: within(0.95)},
+	Claim{What: "It has more power than a crossed study of as many reads",
+		Paper: fmt.Sprintf("over %.4f", crossedPower), Computed: share("split-plot", "found"),
+		Agrees: share("split-plot", "found") > crossedPower+math.Sqrt2*within(crossedPower)},
+), "What the methods promise, beside the simulations.")

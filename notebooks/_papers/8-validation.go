@@ -9,6 +9,15 @@
 // The study is simulated, so **no figure here says anything about real patients**. Two faults
 // are planted for the analysis to find. The features are noisier in dense breasts, and cancer
 // is rarer at the West site than where the model was developed.
+//
+// **Sources.**
+//
+// - Collins GS, Moons KGM, Dhiman P, et al. TRIPOD+AI statement: updated guidance for reporting clinical prediction
+//   models that use regression or machine learning methods. *BMJ* 2024;385:e078378.
+// - Bossuyt PM, Reitsma JB, Bruns DE, et al. STARD 2015: an updated list of essential items for reporting diagnostic
+//   accuracy studies. *BMJ* 2015;351:h5527.
+// - Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction models. *Medical Decision
+//   Making* 2006;26(6):565–574.
 
 // %% tags=["parameters"]
 full := false   // more repetitions of the closing simulation
@@ -43,7 +52,7 @@ simulateSite := func(site string, logOdds float64, seed int) (lesions, people []
 				"size":        math.Round(14 * math.Exp(0.25*cancer+0.4*normal())),
 				"spiculation": 1.5*cancer + tissue + noise*normal(),
 				"contrast":    0.9*cancer + tissue + noise*normal(),
-				"birads":      min(max(math.Floor(3.3+suspicion), 2), 5),
+				"BI-RADS":     min(max(math.Floor(3.3+suspicion), 2), 5),
 				"pathology":   pathology,
 			})
 		}
@@ -72,10 +81,10 @@ for _, site := range sites {
 table := concat(parts...).Join(loadTable(tempFile("registry.xlsx")), Join{On: "patient"})
 study := table.Cut("age group", "age", 50, 65).Dataset(Table{
 	Truth: "pathology", Positive: "malignant", Case: "patient",
-	Keep: []string{"site", "density", "birads", "age group"},
+	Keep: []string{"site", "density", "BI-RADS", "age group"},
 })
 development, external := study.Where("site", "North", "East"), study.Where("site", "South", "West")
-study
+caption(study, "The joined data of all four sites.")
 
 // %% [markdown]
 // ## Who the patients were
@@ -84,9 +93,9 @@ study
 
 // %%
 characteristics := describe(study, Describe{
-	By: "site", Columns: []string{"age", "density", "size", "birads", "pathology"},
+	By: "site", Columns: []string{"age", "density", "size", "BI-RADS", "pathology"},
 })
-characteristics
+caption(characteristics, "Patients and lesions, by site. Age is in years, and size in millimetres.")
 
 // %% [markdown]
 // ## The model
@@ -96,7 +105,8 @@ characteristics
 
 // %%
 ratios := oddsRatios(development, Odds{Per: map[string]float64{"age": 10, "size": 5}})
-ratios
+show(caption(plot(ratios), "Adjusted odds ratios of malignancy at the development sites, with 95% intervals."))
+caption(ratios, "The logistic model, with 95% confidence intervals.", Caption{As: "table"})
 
 // %%
 trainer := func(d *Dataset) Classifier { return trainLogistic(d) }
@@ -111,11 +121,12 @@ fmt.Printf("The model and its threshold of %.3f are now locked.\n", cut)
 // %%
 risks := model.Score(external)
 tested := roc(risks).Named("Model")
-radiologist := roc(external.Scores("birads")).Named("Radiologist")
+radiologist := roc(external.Scores("BI-RADS")).Named("Radiologist")
 curves := plot(tested.Bootstrap(2000, 1), radiologist, tested.At(cut))
-show(curves)
+show(caption(curves, "ROC curves at the external sites, with the model's 95% band and its locked threshold."))
 discrimination := summary(internal, tested, radiologist)
-discrimination
+caption(discrimination.Drop("positives", "negatives", "method"),
+	"Discrimination at the development sites (cross-validated) and the external ones, with 95% confidence limits.")
 
 // %% [markdown]
 // ## The locked threshold against the radiologist
@@ -124,16 +135,16 @@ discrimination
 // paired. The question, fixed in advance, is whether the model is at most 5 points worse.
 
 // %%
-show(tested.At(cut))
+show(caption(tested.At(cut), "The model at its locked threshold, at the external sites."))
 against := compare(tested.At(cut), radiologist.At(4), Comparison{Margin: 0.05})
-show(plot(against))
-against
+show(caption(plot(against), "The model less the radiologist, with 95% intervals."))
+caption(against, "The model against the radiologist.")
 
 // %% [markdown]
 // Predictive values depend on the prevalence. Where 2% of lesions are malignant, most alarms are false.
 
 // %%
-tested.At(cut).AtPrevalence(0.02)
+caption(tested.At(cut).AtPrevalence(0.02), "The same threshold at a prevalence of 2%.")
 
 // %% [markdown]
 // ## Calibration
@@ -145,8 +156,10 @@ tested.At(cut).AtPrevalence(0.02)
 south := calibration(model.Score(external.Where("site", "South"))).Named("South")
 west := calibration(model.Score(external.Where("site", "West"))).Named("West")
 calibrated := panels(south, west).With(Figure{WidthMM: 170})
-show(calibrated, south.Table())
-west.Table()
+show(caption(calibrated, "Calibration at the external sites. O/E is observed over expected cancers. The grey bars "+
+	"show where the predictions lie."))
+show(caption(south.Table(), "Calibration at South, with 95% confidence limits."))
+caption(west.Table(), "Calibration at West, with 95% confidence limits.")
 
 // %% [markdown]
 // At West the risks are too high, but the slope is near 1, so a new intercept should be enough.
@@ -158,7 +171,7 @@ before := model.Score(held)
 after := calibration(model.Score(local)).Recalibrate(before, Recalibration{Method: "intercept"})
 updated := calibration(after).Named("Recalibrated")
 recalibrated := panels(calibration(before).Named("Locked"), updated).With(Figure{WidthMM: 170})
-recalibrated
+caption(recalibrated, "The other half of West's patients, before and after the new intercept.")
 
 // %% [markdown]
 // ## Clinical usefulness
@@ -172,20 +185,24 @@ recalibrated
 benefit := decisionCurve(risks, radiologist.At(4), Decisions{
 	Names: []string{"Model", "BI-RADS 4 or more"}, Thresholds: linspace(0.01, 0.6, 60),
 })
-benefit
+show(caption(plot(benefit), "Decision curves at the external sites, with 95% bands."))
+caption(benefit, "Net benefit at four thresholds, with 95% confidence intervals.", Caption{As: "table"})
 
 // %% [markdown]
 // ## Subgroups
 //
 // Each p-value tests whether a measure differs between a column's values. It is adjusted for
-// all nine tests. The dashed line is the figure for all lesions.
+// all nine tests.
 
 // %%
 groups := subgroups(risks, "site", "density", "age group").At(cut)
-groups
+show(caption(plot(groups), "Performance in subgroups of the external sites. Dashed lines mark the value for all."))
+caption(groups, "Performance in subgroups, and the tests of heterogeneity.", Caption{As: "table"})
 
 // %% [markdown]
 // ## The paper's files
+//
+// The next cell saves each table as a workbook and each figure as a PDF file. Set `folder` to keep them.
 
 // %%
 file := func(name string) string {
@@ -194,20 +211,25 @@ file := func(name string) string {
 	}
 	return filepath.Join(folder, name)
 }
-for k, result := range []any{characteristics, ratios, discrimination, against, south, west, benefit, groups} {
-	save(file(fmt.Sprintf("table-%d.xlsx", k+1)), result)
+for name, result := range map[string]any{
+	"patients": characteristics, "odds-ratios": ratios, "discrimination": discrimination, "comparison": against,
+	"calibration-south": south, "calibration-west": west, "net-benefit": benefit, "subgroups": groups,
+} {
+	save(file(name+".xlsx"), result)
 }
-for k, result := range []any{ratios, curves, against, calibrated, recalibrated, benefit, groups} {
-	save(file(fmt.Sprintf("figure-%d.pdf", k+1)), result)
+for name, result := range map[string]any{
+	"odds-ratios": ratios, "roc": curves, "comparison": against, "calibration": calibrated,
+	"recalibration": recalibrated, "net-benefit": benefit, "subgroups": groups,
+} {
+	save(file(name+".pdf"), result)
 }
-fmt.Println("Saved 8 tables and 7 figures in", filepath.Dir(file("table-1.xlsx")))
 
 // %% [markdown]
 // ## Claims
 //
 // One study cannot show that its intervals are right. So many small ones are drawn from a model
 // whose true risks are known, and those risks are judged. The "paper" column holds what was
-// planted, or what the method promises.
+// planted, or what the method promises. An estimate may miss that by three standard errors.
 
 // %%
 runs := 400
@@ -222,16 +244,17 @@ coverage := sweep(Grid{}, runs, func(t Trial) Row {
 tests := groups.Tests().Where("measure", "AUC")
 p := func(column string) float64 { return tests.Where("column", column).Column("adjusted p")[0] }
 age := ratios.Terms[slices.Index(development.Names(), "age")]
-claims(
+threeSE := func(low, high float64) float64 { return 3 * (high - low) / (2 * 1.96) } // from a 95% interval
+caption(claims(
 	Claim{What: "Log-odds per year of age", Paper: 0.04, Computed: age.Coefficient, Within: 3 * age.SE},
 	Claim{What: "Calibration-in-the-large at South", Paper: 0, Computed: south.InTheLarge,
-		Within: south.InTheLargeHigh - south.InTheLargeLow},
+		Within: threeSE(south.InTheLargeLow, south.InTheLargeHigh)},
 	Claim{What: "Calibration-in-the-large at West", Paper: -1.3, Computed: west.InTheLarge,
-		Within: west.InTheLargeHigh - west.InTheLargeLow},
+		Within: threeSE(west.InTheLargeLow, west.InTheLargeHigh)},
 	Claim{What: "Observed over expected at West, recalibrated", Paper: 1, Computed: updated.ObservedExpected,
-		Within: updated.ObservedExpectedHigh - updated.ObservedExpectedLow},
+		Within: threeSE(updated.ObservedExpectedLow, updated.ObservedExpectedHigh)},
 	Claim{What: "The AUC differs by density (adjusted p)", Paper: 0.05, Computed: p("density"), Bound: "at most"},
 	Claim{What: "It does not by site (adjusted p)", Paper: 0.05, Computed: p("site"), Bound: "at least"},
 	Claim{What: "The slope's 95% interval covers the truth", Paper: 0.95, Computed: coverage.Mean("slope"),
 		Within: 3 * math.Sqrt(0.95*0.05/float64(runs))},
-)
+), "What was planted or promised, beside what the analysis found.")
