@@ -9,9 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/cadxlab/cadxlab/engine/bann"
 	"github.com/cadxlab/cadxlab/engine/calibration"
-	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
 	"github.com/cadxlab/cadxlab/stdlib/view"
@@ -78,30 +76,4 @@ func predictionsHistogram(d calibration.Distribution, top float64) figure.Histog
 //cadxlab:show
 func showReliability(ctx context.Context, r *calibration.Report) (view.Page, error) {
 	return chartAndTable(ctx, r, plotReliability)
-}
-
-// chartAndTable shows a result's figure, and then its table.
-func chartAndTable[T interface{ Table() (*frame.Frame, error) }](
-	ctx context.Context, result T, plot func(context.Context, T) (*figure.Chart, error),
-) (view.Page, error) {
-	chart, err := plot(ctx, result)
-	if err != nil {
-		return nil, err
-	}
-	table, err := result.Table()
-	if err != nil {
-		return nil, err
-	}
-	page, err := showFrame(ctx, table)
-	return view.Page{view.Chart(chart), page}, err
-}
-
-//cadxlab:show
-func showIntervals(_ context.Context, intervals bann.Intervals) (view.Page, error) {
-	const listed = 20
-	table := view.Table{Header: []string{"row", "low", "high"}, Total: len(intervals.Low)}
-	for i := range min(len(intervals.Low), len(intervals.High), listed) {
-		table.Add(view.Count(i+1), view.Value(intervals.Low[i]), view.Value(intervals.High[i]))
-	}
-	return view.Page{view.Heading(fmt.Sprintf("%.4g%% credible intervals", 100*intervals.Level)), table}, nil
 }

@@ -19,13 +19,6 @@ import (
 	"github.com/cadxlab/cadxlab/stdlib/view"
 )
 
-func chartAndFigures(chart *figure.Chart, err error, figures view.Figures) (view.Page, error) {
-	if err != nil {
-		return nil, err
-	}
-	return view.Page{view.Chart(chart), figures}, nil
-}
-
 func squareMM(area float64) string { return fmt.Sprintf("%.0f mm²", area) }
 
 //cadxlab:plot

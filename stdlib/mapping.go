@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cadxlab/cadxlab/engine/bann"
-	"github.com/cadxlab/cadxlab/engine/classify"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/simulate"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
@@ -204,25 +203,6 @@ func scoreLabel(s data.Scores) string {
 	return "Probability of class " + s.Classes[1]
 }
 
-func classifierName(c data.Classifier) string {
-	switch c := c.(type) {
-	case *simulate.Observer:
-		return "Ideal observer"
-	case *bann.Network:
-		return "BANN (" + c.Method + ")"
-	case *classify.Perceptron:
-		return "ANN"
-	case *classify.Linear:
-		if c.Method == "lda" {
-			return "Linear discriminant"
-		}
-		return "Logistic regression"
-	case interface{ Describe() string }:
-		return c.Describe()
-	}
-	return "Classifier"
-}
-
 // A ranged classifier knows where its features' values lie.
 type ranged interface {
 	data.Classifier
@@ -249,35 +229,4 @@ func ownChart(ctx context.Context, c ranged) (*figure.Chart, error) {
 		chart.Layers = append(chart.Layers, p.boundary(values, style))
 	})
 	return chart, nil
-}
-
-//cadxlab:plot
-func plotObserver(ctx context.Context, o *simulate.Observer) (*figure.Chart, error) {
-	switch features := len(o.Names()); {
-	case features == 0:
-		return nil, data.ErrUntrained
-	case features > 2:
-		return nil, fmt.Errorf("an observer of %d features has no picture; plot its ROC()", features)
-	}
-	return ownChart(ctx, o)
-}
-
-//cadxlab:show
-func showObserver(_ context.Context, o *simulate.Observer) (view.Page, error) {
-	if o.Names() == nil {
-		return nil, data.ErrUntrained
-	}
-	page := view.Page{view.Heading("The " + o.String())}
-	if len(o.Classes()) > 2 {
-		return page, nil
-	}
-	snr, err := o.SNR()
-	if err != nil {
-		return nil, err
-	}
-	curve, err := o.ROC()
-	if err != nil {
-		return nil, err
-	}
-	return append(page, view.Figures{{"AUC", view.Number(curve.AUC)}, {"Signal-to-noise ratio", view.Number(snr)}}), nil
 }

@@ -6,8 +6,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cadxlab/cadxlab/engine/bann"
+	"github.com/cadxlab/cadxlab/engine/classify"
+	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/model"
 	"github.com/cadxlab/cadxlab/engine/modelfile"
+	"github.com/cadxlab/cadxlab/engine/simulate"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
 )
 
@@ -56,4 +60,23 @@ func shortened(name string) string {
 		return string(letters[:start]) + "…" + string(letters[len(letters)-end:])
 	}
 	return name
+}
+
+func classifierName(c data.Classifier) string {
+	switch c := c.(type) {
+	case *simulate.Observer:
+		return "Ideal observer"
+	case *bann.Network:
+		return "BANN (" + c.Method + ")"
+	case *classify.Perceptron:
+		return "ANN"
+	case *classify.Linear:
+		if c.Method == "lda" {
+			return "Linear discriminant"
+		}
+		return "Logistic regression"
+	case interface{ Describe() string }:
+		return c.Describe()
+	}
+	return "Classifier"
 }

@@ -87,3 +87,13 @@ func plotNetwork(ctx context.Context, n *bann.Network) (*figure.Chart, error) {
 		Layers: []figure.Layer{figure.Bars{Values: relevances, Horizontal: true}},
 	}, nil
 }
+
+//cadxlab:show
+func showIntervals(_ context.Context, intervals bann.Intervals) (view.Page, error) {
+	const listed = 20
+	table := view.Table{Header: []string{"row", "low", "high"}, Total: len(intervals.Low)}
+	for i := range min(len(intervals.Low), len(intervals.High), listed) {
+		table.Add(view.Count(i+1), view.Value(intervals.Low[i]), view.Value(intervals.High[i]))
+	}
+	return view.Page{view.Heading(fmt.Sprintf("%.4g%% credible intervals", 100*intervals.Level)), table}, nil
+}

@@ -1,13 +1,9 @@
 package stdlib
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
-	"slices"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/stdlib/figure"
@@ -69,14 +65,6 @@ func thresholdText(threshold float64) string {
 	return "about " + view.Number(threshold)
 }
 
-// named puts a result's name, if it has one, before a text.
-func named(name, text string) string {
-	if name == "" {
-		return text
-	}
-	return name + ": " + text
-}
-
 //cadxlab:plot
 func plotOperatingPoint(_ context.Context, p *roc.OperatingPoint) (*figure.Chart, error) {
 	if err := p.Check(); err != nil {
@@ -96,80 +84,4 @@ func plotOperatingPoint(_ context.Context, p *roc.OperatingPoint) (*figure.Chart
 		},
 		figure.Points{X: fpf, Y: tpf, Style: figure.Style{Series: 1, Label: named(p.Name, label)}},
 	), nil
-}
-
-// showPointDifference shows a comparison of two operating points.
-func showPointDifference(d *roc.Difference) view.Page {
-	first, second := cmp.Or(d.Names[0], "First"), cmp.Or(d.Names[1], "Second")
-	differences := view.Table{
-		Header: []string{"", first, second, "difference", intervalName(d.Level), hypothesis(d)},
-	}
-	for _, part := range []*roc.Difference{d.Sensitivity, d.Specificity} {
-		differences.Add(view.Label(capitalised(part.Measure)), view.Value(part.First), view.Value(part.Second),
-			view.Value(part.Difference), view.Range(part.Low, part.High), view.PValue(part.P))
-	}
-	ratios := view.Table{Header: []string{"", first, second, "ratio", intervalName(d.Level), "p, two-sided"}}
-	for _, r := range d.Ratios {
-		interval := view.Range(r.Low, r.High)
-		if math.IsNaN(r.P) {
-			interval = view.Label("")
-		}
-		ratios.Add(view.Label(r.Measure), view.Value(r.First), view.Value(r.Second), view.Value(r.Ratio),
-			interval, view.PValue(r.P))
-	}
-	heading := "unpaired comparison of operating points"
-	if d.Paired {
-		heading = "paired comparison of operating points"
-	}
-	return view.Page{
-		view.Heading(capitalised(roc.Labelled(heading, d.Apparent))), differences, view.Text(nonInferiority(d)), ratios,
-		view.Note("Differences: " + d.Method + "."), notesOf(d.Notes),
-	}
-}
-
-// nonInferiority words the verdicts of a comparison of points with a margin.
-func nonInferiority(d *roc.Difference) string {
-	if d.Margin == 0 {
-		return ""
-	}
-	return fmt.Sprintf("Non-inferiority at a margin of %v, one-sided at %.4g%%: %s in sensitivity, "+
-		"and %s in specificity.",
-		d.Margin, 50*(1-d.Level), shownOrNot(d.Sensitivity.NonInferior), shownOrNot(d.Specificity.NonInferior))
-}
-
-func shownOrNot(shown bool) string {
-	if shown {
-		return "shown"
-	}
-	return "not shown"
-}
-
-func capitalised(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return text
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
-}
-
-//cadxlab:plot
-func plotPrecisionRecall(_ context.Context, p *roc.PrecisionRecall) (*figure.Chart, error) {
-	if p.Rows == 0 {
-		return nil, errUnmade("PrecisionRecall")
-	}
-	label := named(p.Name, roc.Labelled(fmt.Sprintf("AP %.3f", p.AveragePrecision), p.Apparent))
-	// Each precision holds from the recall before it, as the average counts it.
-	x, y := append([]float64{0}, p.Recall...), append(slices.Clone(p.Precision), p.Prevalence)
-	line := figure.Line{X: x, Y: y, Steps: true, Style: figure.Style{Label: label}}
-	return unitChart("Recall (sensitivity)", "Precision (PPV)", figure.Horizontal(p.Prevalence, ""), line), nil
-}
-
-//cadxlab:show
-func showPrecisionRecall(ctx context.Context, p *roc.PrecisionRecall) (view.Page, error) {
-	chart, err := plotPrecisionRecall(ctx, p)
-	return view.Page{view.Chart(chart), view.Figures{
-		{capitalised(roc.Labelled("average precision", p.Apparent)), view.Number(p.AveragePrecision)},
-		{"Prevalence", view.Number(p.Prevalence)},
-		{"Data", fmt.Sprintf("%d rows of %d cases", p.Rows, p.Cases)},
-	}, notesOf(p.Notes)}, err
 }

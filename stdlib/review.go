@@ -9,7 +9,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/froc"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
@@ -144,19 +143,4 @@ func showReview(ctx context.Context, r *froc.Review) (view.Page, error) {
 	const legend = "True masses are green, and dashed if missed. A mark is blue if it hits, red if it is false, " +
 		"and orange if it scores too low; the cross is its centre. "
 	return withNotes(append(page, galleries...), append(slices.Clone(r.Notes), legend+researchOnly)...), ctx.Err()
-}
-
-//cadxlab:show
-func showPrecision(_ context.Context, p *froc.Precision) (view.Page, error) {
-	table, err := p.Table()
-	if err != nil {
-		return nil, err
-	}
-	method := "Boxes are matched as COCO matches them, and classes are pooled."
-	if p.Classes != nil {
-		method = "Boxes are matched as COCO matches them. The figures are means over: " +
-			strings.Join(p.Classes, ", ") + "."
-	}
-	page := view.Page{view.Heading(cmp.Or(p.Name, "Average precision")), firstRows(table, table.Len())}
-	return withNotes(page, append(slices.Clone(p.Notes), method)...), nil
 }

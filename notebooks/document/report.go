@@ -3,23 +3,15 @@ package document
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
-	"errors"
 	"fmt"
-	"go/scanner"
-	"go/token"
 	"html"
-	"io"
-	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 
 	"github.com/cadxlab/cadxlab/dsl"
-	"github.com/cadxlab/cadxlab/internal/version"
 )
 
 //go:embed report.css
@@ -150,109 +142,4 @@ func (r *report) display(d *dsl.Display) error {
 
 func dataURL(mime string, content []byte) string {
 	return "data:" + mime + ";base64," + base64.StdEncoding.EncodeToString(content)
-}
-
-// highlight marks up Go's keywords, literals and comments.
-func highlight(source string) string {
-	source = strings.ReplaceAll(source, "\r", "") // the scanner drops these from its literals
-	var s scanner.Scanner
-	file := token.NewFileSet().AddFile("", -1, len(source))
-	s.Init(file, []byte(source), nil, scanner.ScanComments)
-	var out strings.Builder
-	copied := 0
-	for position, kind, text := s.Scan(); kind != token.EOF; position, kind, text = s.Scan() {
-		class := "number"
-		switch {
-		case kind.IsKeyword():
-			class = "keyword"
-		case kind == token.COMMENT:
-			class = "comment"
-		case kind == token.STRING, kind == token.CHAR:
-			class = "string"
-		case kind == token.IDENT, !kind.IsLiteral():
-			continue
-		}
-		start := file.Offset(position)
-		fmt.Fprintf(&out, `%s<span class="%s">%s</span>`, html.EscapeString(source[copied:start]), class, html.EscapeString(text))
-		copied = start + len(text)
-	}
-	return out.String() + html.EscapeString(source[copied:])
-}
-
-// provenance ends the report with what a reader needs to repeat it.
-func (r *report) provenance(d *Document) {
-	command := []string{"cadxlab", "run", shellWord(shortPath(d.path))}
-	for _, argument := range d.arguments {
-		command = append(command, "-p", shellWord(argument))
-	}
-	fmt.Fprintf(r, "<footer>\n<h2>How to repeat this</h2>\n<p>Made by cadxlab %s (%s, %s/%s) with:</p>\n<pre>%s</pre>\n",
-		html.EscapeString(version.String()), runtime.Version(), runtime.GOOS, runtime.GOARCH, html.EscapeString(strings.Join(command, " ")))
-	var rows [][2]string
-	for _, p := range d.parameters {
-		rows = append(rows, [2]string{p.Name, cmp.Or(p.Value, "its zero value")})
-	}
-	r.pairs("Parameter", "Value", rows)
-	rows = [][2]string{{shortPath(d.path), fmt.Sprintf("%x", d.hash)}}
-	for _, path := range d.inputs.Paths() {
-		if hash := fileHash(path); hash != "" {
-			rows = append(rows, [2]string{shortPath(path), hash})
-		}
-	}
-	const listed = 20
-	r.pairs("Input file", "SHA-256", rows[:min(len(rows), listed)])
-	if len(rows) > listed {
-		fmt.Fprintf(r, "<details><summary>%d more input files</summary>\n", len(rows)-listed)
-		r.pairs("Input file", "SHA-256", rows[listed:])
-		r.WriteString("</details>\n")
-	}
-	r.WriteString("</footer>\n")
-}
-
-func (r *report) pairs(left, right string, rows [][2]string) {
-	if len(rows) == 0 {
-		return
-	}
-	fmt.Fprintf(r, "<table><thead><tr><th>%s</th><th>%s</th></tr></thead><tbody>\n", left, right)
-	for _, row := range rows {
-		fmt.Fprintf(r, "<tr><td>%s</td><td><code>%s</code></td></tr>\n", html.EscapeString(row[0]), html.EscapeString(row[1]))
-	}
-	r.WriteString("</tbody></table>\n")
-}
-
-// shortPath names a file from the working folder, or by its last two parts if it
-// lies elsewhere, so that a shared report does not give away a user's folders.
-func shortPath(path string) string {
-	if !filepath.IsAbs(path) {
-		return filepath.ToSlash(path)
-	}
-	if folder, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
-			return filepath.ToSlash(relative)
-		}
-	}
-	return "…/" + filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
-}
-
-// fileHash returns a file's SHA-256 or why there is none, and "" for a folder or a device.
-func fileHash(path string) string {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return ""
-	}
-	hash := sha256.New()
-	file, err := os.Open(path)
-	if err == nil {
-		_, err = io.Copy(hash, file)
-		err = cmp.Or(err, file.Close())
-	}
-	if err != nil {
-		return fmt.Sprint("unreadable at the end of the run: ", errors.Unwrap(err))
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
-}
-
-func shellWord(word string) string {
-	if strings.ContainsAny(word, " \t\n\"'`$\\|&;<>()[]{}*?!#~") {
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return word
 }
