@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/cadxlab/cadxlab/dsl/internal/check"
@@ -20,7 +21,8 @@ type Completion struct {
 	Start, End int
 }
 
-// A Match is one completion. Kind is function, variable, constant, type, field, module or keyword.
+// A Match is one completion. Kind is function, variable, constant, type, field, module or keyword,
+// or from an Assistant path, column or value.
 type Match struct{ Text, Kind string }
 
 // Complete offers what may stand at a byte offset in source.
@@ -28,10 +30,13 @@ func (s *Session) Complete(text string, offset int) Completion {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	offset = min(max(offset, 0), len(text))
+	if values, ok := s.completeValue(text, offset); ok {
+		return values
+	}
 	start := wordStart(text, offset)
 	line := text[strings.LastIndexByte(text[:start], '\n')+1 : start]
 	var candidates []Match
-	switch path := regexp.MustCompile(`import\s*(?:\([^)]*|[\pL_.]*\s*)"([^"\s]*)$`).FindStringSubmatch(text[:offset]); {
+	switch path := importPath().FindStringSubmatch(text[:offset]); {
 	case path != nil:
 		start, candidates = offset-len(path[1]), matches(s.universe.Paths(), "module")
 	case strings.TrimSpace(line) == "%":
@@ -39,11 +44,44 @@ func (s *Session) Complete(text string, offset int) Completion {
 	case !inLiteral(text[:offset]):
 		candidates = s.candidates(text, start, offset)
 	}
-	candidates = slices.DeleteFunc(candidates, func(m Match) bool {
-		return !strings.HasPrefix(m.Text, text[start:offset]) || strings.Contains(m.Text, host.Hidden) || m.Text+host.Hidden == source.Body && m.Kind == "function"
-	})
-	slices.SortStableFunc(candidates, func(a, b Match) int { return strings.Compare(a.Text, b.Text) })
-	return Completion{slices.CompactFunc(candidates, func(a, b Match) bool { return a.Text == b.Text }), start, offset}
+	return Completion{startingWith(text[start:offset], candidates), start, offset}
+}
+
+// importPath matches text that ends within the path of an import.
+var importPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`import\s*(?:\([^)]*|[\pL_.]*\s*)"([^"\s]*)$`)
+})
+
+// completeValue asks the library's assistant.
+func (s *Session) completeValue(text string, offset int) (values Completion, ok bool) {
+	if importPath().MatchString(text[:offset]) {
+		return Completion{}, false
+	}
+	idle := true
+	s.gate.pass(func(Frontend) { idle = false })
+	s.assist(s.scope, idle, func(a Assistant, w *Workspace) { values, ok = a.Complete(w, text, offset) })
+	return values, ok
+}
+
+// startingWith returns the candidates that start with a prefix, in order and once each.
+// If there are none, the prefix may be in any letter case.
+func startingWith(prefix string, candidates []Match) []Match {
+	var exact, loose []Match
+	for _, m := range candidates {
+		generated := strings.Contains(m.Text, host.Hidden) || m.Text+host.Hidden == source.Body && m.Kind == "function"
+		switch {
+		case generated:
+		case strings.HasPrefix(m.Text, prefix):
+			exact = append(exact, m)
+		case strings.HasPrefix(strings.ToLower(m.Text), strings.ToLower(prefix)):
+			loose = append(loose, m)
+		}
+	}
+	if exact == nil {
+		exact = loose
+	}
+	slices.SortStableFunc(exact, func(a, b Match) int { return strings.Compare(a.Text, b.Text) })
+	return slices.CompactFunc(exact, func(a, b Match) bool { return a.Text == b.Text })
 }
 
 func isWordPart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -98,7 +136,7 @@ func (s *Session) candidates(text string, start, end int) []Match {
 	}
 	objects := append(probe.Locals, s.scope.Objects()...)
 	for _, name := range s.universe.Names("") {
-		if strings.HasPrefix(name, text[start:end]) {
+		if strings.HasPrefix(strings.ToLower(name), strings.ToLower(text[start:end])) {
 			objects = append(objects, s.universe.Lookup("", name))
 		}
 	}
@@ -141,7 +179,7 @@ func unclosed(tokens []source.Token) (open []int) {
 func closers(text string) (closing string) {
 	tokens, _ := source.Scan(text)
 	for _, i := range unclosed(tokens) {
-		closing = map[string]string{"(": ")", "[": "]", "{": "}"}[tokens[i].Text] + closing
+		closing = source.Closer(tokens[i].Kind) + closing
 	}
 	return closing
 }

@@ -79,7 +79,7 @@ func TestInspect(t *testing.T) {
 func TestHelp(t *testing.T) {
 	session := preparedSession(t)
 	for source, want := range map[string]string{
-		"help()": "  crossValidate ", "help(dataset)": "dataset(rows", "?dataset": "dataset(rows", "dataset?": "dataset(rows", "dataset\n": "dataset(rows",
+		"help()": " crossValidate ", "help(dataset)": "dataset(rows", "?dataset": "dataset(rows", "dataset?": "dataset(rows", "dataset\n": "dataset(rows",
 		"help(BANN)": ".Hidden int", "help(Dataset.Split)": "stay together", "help(data)": ".Split(", `help("dataset")`: "dataset(rows",
 	} {
 		if got := mustRun(t, session, source); !strings.Contains(got, want) {

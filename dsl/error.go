@@ -22,6 +22,7 @@ type Error struct {
 	Message string
 	Trace   []Position // where it happened, innermost first
 	Cause   error      // the error that a verb returned, or the context's
+	Advice  string     // what to write instead, or ""
 }
 
 // A Position is a place in a cell. Line and Column count from 1.
@@ -35,7 +36,7 @@ func (e *Error) Error() string { return strings.Join(e.Lines(), "\n") }
 
 func (e *Error) Unwrap() error { return e.Cause }
 
-// Lines is the report for the user: the message, then each place with its source line.
+// Lines is the report for the user: the message, each place with its source line, and any advice.
 func (e *Error) Lines() []string {
 	lines := []string{e.Message}
 	for _, p := range e.Trace {
@@ -49,6 +50,9 @@ func (e *Error) Lines() []string {
 			fmt.Sprintf("  at %s, line %d, column %d", p.Cell, p.Line, p.Column),
 			"    "+p.Source,
 			"    "+margin+"^")
+	}
+	if e.Advice != "" {
+		lines = append(lines, strings.Split(e.Advice, "\n")...)
 	}
 	return lines
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
 	"strings"
 
@@ -38,40 +37,34 @@ func (s *Session) docs() []Doc {
 	return s.library.Docs()
 }
 
-// Help describes a verb, type, method, variable or package member, or with no topic lists the verbs.
+// Help describes a verb, type, method, variable or package member. Any other topic is a search,
+// and no topic gives an overview.
 func (s *Session) Help(topic string) (string, error) {
-	if topic == "" {
-		return s.index(), nil
-	}
+	topic = strings.TrimSpace(topic)
 	var names []string
 	for _, doc := range s.docs() {
-		if names = append(names, doc.Name); doc.Name == topic {
+		if doc.Name == topic {
 			return s.document(doc.Key), nil
 		}
+		names = append(names, doc.Name)
 	}
-	if text := s.Inspect(topic, len(topic)); text != "" {
-		return text, nil
+	described := ""
+	if !strings.ContainsAny(topic, " -") {
+		described = s.Inspect(topic, len(topic))
 	}
-	if nearest := suggest.Nearest(topic, names); nearest != "" {
-		return "", fmt.Errorf("there is no help on %q; did you mean %s?", topic, nearest)
-	}
-	return "", fmt.Errorf("there is no help on %q; help() lists the verbs", topic)
-}
-
-func (s *Session) index() string {
-	topics := map[string][]string{}
-	for _, doc := range s.docs() {
-		if doc.Topic != "" {
-			summary, _, _ := strings.Cut(strings.Join(strings.Fields(doc.Text), " ")+" ", ". ")
-			topics[doc.Topic] = append(topics[doc.Topic], fmt.Sprintf("  %-24s %s", doc.Name, strings.TrimPrefix(summary, doc.Name+" ")))
+	isPackage := strings.HasPrefix(described, "package ") // help("csv") is seldom about Go's package
+	if s.library.Assistant != nil && (described == "" || isPackage) {
+		if found := s.library.Assistant.Search(topic); found != "" {
+			return strings.TrimSpace(found+"\n"+described) + "\n", nil
 		}
 	}
-	text := "A cell is Go, with these verbs in scope. help(roc) or ?roc describes a verb or a type.\n" +
-		"%time times the rest of a cell, %who lists what is declared, and %reset forgets it.\n"
-	for _, topic := range slices.Sorted(maps.Keys(topics)) {
-		text += "\n" + topic + "\n" + strings.Join(topics[topic], "\n") + "\n"
+	if described != "" {
+		return described, nil
 	}
-	return text
+	if nearest := suggest.Misspelt(topic, names); nearest != "" {
+		return "", fmt.Errorf("there is no help on %q; did you mean %s?", topic, nearest)
+	}
+	return "", fmt.Errorf("there is no help on %q; help() lists the tasks and their verbs", topic)
 }
 
 // document returns a key's help, with that of its members and its options, or "".
@@ -139,11 +132,12 @@ func (s *Session) inspectWord(text string, offset int) string {
 
 // docKey returns the key of a compiled type, or of the type that it points to.
 func (s *Session) docKey(t types.Type) string {
+	t = types.Unalias(t)
 	if pointer, ok := t.(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
-	if compiled, ok := s.universe.Compiled(t); ok {
+	if compiled, ok := s.universe.Compiled(t); ok && compiled.Name() != "" {
 		return compiled.PkgPath() + "." + compiled.Name()
 	}
-	return "-"
+	return ""
 }

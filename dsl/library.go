@@ -24,7 +24,8 @@ type Library struct {
 	// one, and fails the cell on the other.
 	Plain string
 
-	Docs func() []Doc
+	Docs      func() []Doc
+	Assistant Assistant
 	// Render shows a cell's last value. If ok is false, fmt prints it.
 	Render func(ctx context.Context, value any) (display Display, ok bool, err error)
 }
@@ -45,9 +46,10 @@ func (l Library) fieldHelp(owner reflect.Type, field string) string {
 type Doc struct {
 	Key       string // a verb's name, or a type's import path and name, then any field or method
 	Name      string // as a cell spells it, such as "roc" or "Dataset.Split"
-	Topic     string // groups verbs in help's index; empty for anything else
+	Topic     string // a verb's package or file; empty for anything else
 	Signature string
 	Text      string
+	Values    map[string][]string // the words that a field or a parameter takes, by its name
 }
 
 type (

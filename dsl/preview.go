@@ -23,8 +23,9 @@ func (s *Session) Preview(cells ...Cell) (bindings []Binding, err error) {
 	checked, known := &check.Unit{Scope: s.scope}, s.cells[:len(s.cells):len(s.cells)]
 	for _, cell := range cells {
 		known = append(known, cell)
-		if checked, err = s.checker.Check(checked.Scope, withoutMagics(cell.Source), len(known)); err != nil {
-			return nil, compileError(err, known)
+		before, text := checked.Scope, withoutMagics(cell.Source)
+		if checked, err = s.checker.Check(before, text, len(known)); err != nil {
+			return nil, s.advise(before, text, compileError(err, known))
 		}
 	}
 	for _, b := range checked.Bindings {

@@ -134,8 +134,9 @@ func (s *Session) Run(ctx context.Context, cell Cell, front Frontend) (*Display,
 func (s *Session) runGo(ctx context.Context, text string) (*Display, error) {
 	checked, program, err := s.compile(text)
 	if err != nil {
-		return nil, compileError(err, s.cells)
+		return nil, s.refusal(text, err)
 	}
+	s.warn(checked.Draft)
 	p := s.runtime.Run(ctx, program.Run)
 	s.settle(checked.Scope, program.Settle())
 	if p != nil && !p.Success {

@@ -8,9 +8,11 @@ import (
 	"github.com/cadxlab/cadxlab/internal/inputs"
 )
 
-// help lists the verbs, or describes a verb, type, method or variable.
+// help describes a verb, type, method or variable, or searches the help for words.
+// With nothing, it shows a first example and lists the verbs by task.
 //
 //	help(roc)
+//	help("read csv")
 //
 //cadxlab:verb help
 func (v *verbs) help(topic ...string) error {

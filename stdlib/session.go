@@ -2,8 +2,11 @@
 package stdlib
 
 import (
+	"sync"
+
 	"github.com/cadxlab/cadxlab/dsl"
 	"github.com/cadxlab/cadxlab/stdlib/imports"
+	"github.com/cadxlab/cadxlab/stdlib/internal/guide"
 )
 
 //go:generate go run ./internal/bind
@@ -20,12 +23,13 @@ type verbs struct {
 // NewSession returns a session with every verb in scope.
 func NewSession(settings Settings) *dsl.Session {
 	v := &verbs{settings: settings}
+	docs := sync.OnceValue(docs)
 	v.session = dsl.NewSession(dsl.Library{
 		Packages: imports.Packages(), Adapters: imports.Adapters(),
 		Verbs: boundVerbs(v), Types: boundTypes(), Options: optionTypes(), Methods: boundMethods(),
 		Hidden: hiddenMethods(),
 		Plain:  "github.com/cadxlab/cadxlab/",
-		Docs:   docs, Render: render,
+		Docs:   docs, Render: render, Assistant: guide.New(docs),
 	})
 	return v.session
 }

@@ -134,7 +134,7 @@ if true {
 // error: this \{ is never closed\n.*line 2, column 9
 // %%
 crossValidate(s, trainLDA)
-// error: pass a func\(\*Dataset\) Classifier that calls trainLDA
+// error: func\(d \*Dataset\) Classifier \{ return trainLDA\(d\) \}
 // %%
 type Square struct{ width int }
 Square{2}.Area()

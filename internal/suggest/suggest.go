@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -19,6 +20,26 @@ func Nearest(name string, known []string) string {
 	}
 	return nearest
 }
+
+// Misspelt is Nearest for the names in a program, which are many and short, so that some name is
+// always near. It allows another letter case, two letters swapped, or about one wrong letter in four.
+func Misspelt(name string, known []string) string {
+	name = strings.ToLower(name)
+	nearest, least := "", (len(name)+1)/4+1
+	for _, k := range known {
+		candidate := strings.ToLower(k)
+		distance := levenshtein.ComputeDistance(name, candidate)
+		if distance == 2 && slices.Equal(sortedLetters(name), sortedLetters(candidate)) {
+			distance = 1
+		}
+		if distance < least {
+			nearest, least = k, distance
+		}
+	}
+	return nearest
+}
+
+func sortedLetters(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }
 
 // Unknown reports that name is not a known thing of its kind, such as "column"
 // or "Method", and offers the nearest spelling or else the choices.

@@ -52,6 +52,7 @@ type Unit struct {
 	Files   []*ast.File
 	Info    *types.Info
 	Scope   Scope // the session's, if the cell runs to its end
+	Draft   *Draft
 
 	Variables map[string]*Variable // those that it names, by their names in Package
 	Declared  []Declaration        // of those that it declares
@@ -93,6 +94,7 @@ type job struct {
 	packages  map[string]string // paths, by hidden name
 	inserted  map[string]types.Object
 	problems  []problem // found without go/types
+	found     []problem // all that the check found
 
 	passes map[*types.Package]bool // one for each run of go/types
 	pkg    *types.Package
@@ -114,7 +116,9 @@ func (c *Checker) Check(scope Scope, text string, cell int) (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return j.unit(), nil
+	unit := j.unit()
+	unit.Draft = j.draft(text)
+	return unit, nil
 }
 
 // run checks a cell, again each time that it finds a stale declaration broken.
@@ -143,6 +147,7 @@ func (c *Checker) run(scope Scope, text string, cell int) (_ *job, err error) {
 			return nil, err
 		}
 		problems, known := j.check(), len(broken)
+		j.found = problems
 		for _, p := range problems {
 			if f := j.fileAt(p.pos); j.stale[f] && broken[f.decl] == "" {
 				broken[f.decl] = j.describe(p).Message
@@ -188,6 +193,9 @@ func (j *job) check() []problem {
 	}
 	if slices.ContainsFunc(problems, func(p problem) bool { return p.message == "no new variables on left side of :=" }) {
 		return j.withoutLateNames(problems)
+	}
+	if uncalled := j.uncalledMethod(last); uncalled != nil {
+		return append(problems, uncalled...)
 	}
 	statements.assignTopLevel()
 	if last != nil {

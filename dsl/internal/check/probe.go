@@ -42,7 +42,7 @@ func (c *Checker) Probe(scope Scope, text string, offset int) (probe Probe, foun
 			case *ast.CompositeLit:
 				if slices.ContainsFunc(node.Elts, func(e ast.Expr) bool { return isTarget(keyOf(e)) }) {
 					probe.Owner = j.info.TypeOf(node)
-					probe.Members = slices.DeleteFunc(Members(probe.Owner), func(o types.Object) bool { _, ok := o.(*types.Func); return ok })
+					probe.Members = c.fields(probe.Owner)
 				}
 			case *ast.Ident:
 				if isTarget(node) {
@@ -83,12 +83,11 @@ func (j *job) members(x ast.Expr) (members []types.Object) {
 		}
 		return members
 	}
-	t := j.info.TypeOf(x)
-	return slices.DeleteFunc(Members(t), func(member types.Object) bool { return j.hides(t, member) })
+	return j.Members(j.info.TypeOf(x))
 }
 
 // Members lists the fields and methods of a type that a cell may use.
-func Members(t types.Type) (members []types.Object) {
+func (c *Checker) Members(t types.Type) (members []types.Object) {
 	if t == nil {
 		return nil
 	}
@@ -104,5 +103,15 @@ func Members(t types.Type) (members []types.Object) {
 			}
 		}
 	}
-	return slices.DeleteFunc(members, func(o types.Object) bool { return !o.Exported() && o.Pkg().Path() != "main" })
+	return slices.DeleteFunc(members, func(member types.Object) bool {
+		return !member.Exported() && member.Pkg().Path() != "main" || c.hides(t, member)
+	})
+}
+
+// fields lists the members of a type that are not methods.
+func (c *Checker) fields(t types.Type) []types.Object {
+	return slices.DeleteFunc(c.Members(t), func(member types.Object) bool {
+		_, isMethod := member.(*types.Func)
+		return isMethod
+	})
 }

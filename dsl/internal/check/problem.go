@@ -84,11 +84,6 @@ func Reveal(text string) string {
 func (j *job) describe(p problem) *source.Error {
 	at, message := j.universe.Program.Fset.Position(p.pos), Reveal(p.message)
 	message = strings.NewReplacer("argument to result", "the cell's last expression", " main.", " ", "*main.", "*", "]main.", "]").Replace(message)
-	if match := regexp.MustCompile(`^cannot use (\w+) \(value of type func.* as (\w+) value`).FindStringSubmatch(message); match != nil {
-		if wanted := j.universe.Lookup("", match[2]); wanted != nil && callable(wanted.Type()) {
-			message += fmt.Sprintf("; pass a %s that calls %s", Reveal(types.TypeString(wanted.Type().Underlying(), (*types.Package).Name)), match[1])
-		}
-	}
 	if match := regexp.MustCompile(`type \*?(\w+) has no field or method (\w+)`).FindStringSubmatch(message); match != nil {
 		if why := j.after.entries[match[1]+"."+match[2]].broken; why != "" {
 			return &source.Error{At: at, Message: BrokenMessage(match[2], why)}
@@ -114,7 +109,7 @@ func (j *job) hint(f *file, pos token.Pos) string {
 			for _, element := range node.Elts {
 				if pair, ok := element.(*ast.KeyValueExpr); ok && pair.Pos() == pos {
 					ident, _ = pair.Key.(*ast.Ident)
-					known = names(Members(j.info.TypeOf(node)))
+					known = names(j.fields(j.info.TypeOf(node)))
 				}
 			}
 		case *ast.Ident:
@@ -136,7 +131,7 @@ func (j *job) hint(f *file, pos token.Pos) string {
 		known = slices.Concat(j.universe.Names(""), slices.Sorted(maps.Keys(j.after.variables)), slices.Sorted(maps.Keys(j.late)),
 			slices.Sorted(maps.Keys(j.after.entries)), slices.Sorted(maps.Keys(j.implicit)))
 	}
-	if nearest := suggest.Nearest(ident.Name, known); nearest != "" && nearest != ident.Name && !strings.Contains(nearest, host.Hidden) {
+	if nearest := suggest.Misspelt(ident.Name, known); nearest != "" && nearest != ident.Name && !strings.Contains(nearest, host.Hidden) {
 		return "; did you mean " + nearest + "?"
 	}
 	return ""

@@ -273,3 +273,15 @@ func (j *job) lastValue() *ast.ExprStmt {
 	}
 	return last
 }
+
+// uncalledMethod refuses a last value such as data.Len, which could be shown only as an address.
+func (j *job) uncalledMethod(last *ast.ExprStmt) []problem {
+	if last == nil {
+		return nil
+	}
+	selector, _ := ast.Unparen(last.X).(*ast.SelectorExpr)
+	if selection := j.info.Selections[selector]; selection == nil || selection.Kind() != types.MethodVal {
+		return nil
+	}
+	return []problem{{selector.Sel.Pos(), types.ExprString(selector) + " is a method, but it is not called"}}
+}

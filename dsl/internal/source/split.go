@@ -20,6 +20,7 @@ type Piece struct {
 	Kind         token.Token // IMPORT, CONST, TYPE, VAR, FUNC, or LBRACE for the statements
 	Text         string
 	Cell         int
+	Offset       int // of its text in the cell, in bytes
 	Line, Column int
 }
 
@@ -103,6 +104,17 @@ func Nesting(kind token.Token) int {
 	return 0
 }
 
+// Closer returns the bracket that closes an opening one.
+func Closer(opening token.Token) string {
+	switch opening {
+	case token.LPAREN:
+		return ")"
+	case token.LBRACK:
+		return "]"
+	}
+	return "}"
+}
+
 // maxNesting keeps the recursive passes over a cell within bounds.
 const maxNesting = 1000
 
@@ -134,14 +146,14 @@ func Split(text string, cell int) ([]Piece, error) {
 			copy(statements[start:], Blank(text[start:end]))
 		case isDeclaration(tokens[:n]) && (kind != token.VAR || !sawStatement):
 			line, column := place(start)
-			pieces = append(pieces, Piece{kind, text[start:end], cell, line, column})
+			pieces = append(pieces, Piece{kind, text[start:end], cell, start, line, column})
 			copy(statements[start:], Blank(text[start:end]))
 		default:
 			sawStatement = true
 		}
 		tokens = tokens[min(n+1, len(tokens)):]
 	}
-	return append(pieces, Piece{token.LBRACE, string(statements), cell, 1, 1}), nil
+	return append(pieces, Piece{token.LBRACE, string(statements), cell, 0, 1, 1}), nil
 }
 
 // extent counts the tokens before the first semicolon outside brackets.
@@ -155,6 +167,9 @@ func extent(tokens []Token) (n int, problem string) {
 			open = append(open, i)
 		case nesting < 0 && len(open) == 0:
 			return i, "syntax error: unexpected " + t.Text
+		case nesting < 0 && t.Text != Closer(tokens[open[len(open)-1]].Kind):
+			innermost := open[len(open)-1]
+			return innermost, "syntax error: this " + tokens[innermost].Text + " is not closed before the " + t.Text
 		case nesting < 0:
 			open = open[:len(open)-1]
 		case t.Kind == token.SEMICOLON && len(open) == 0:
@@ -222,4 +237,13 @@ func (p Piece) Parse(fset *token.FileSet) (*ast.File, error) {
 		return nil, &Error{fset.Position(file.Decls[len(file.Decls)-1].Pos()), "syntax error: unexpected declaration"}
 	}
 	return file, err
+}
+
+// OffsetOf returns the byte offset in the cell of a position in the file that Parse returned.
+func (p Piece) OffsetOf(file *ast.File, pos token.Pos) int {
+	suffix := len("\n")
+	if p.Kind == token.LBRACE {
+		suffix = len("\n}")
+	}
+	return p.Offset + len(p.Text) + suffix - int(file.FileEnd-pos)
 }

@@ -48,7 +48,7 @@ func (t *tree) bindings(entries []entry) ([]byte, error) {
 	}
 	for _, e := range entries {
 		for _, e := range append([]entry{e}, e.members...) {
-			lines["doc"] = append(lines["doc"], fmt.Sprintf("{Key: %q, Name: %q, Topic: %q, Signature: %q, Text: %q},", e.key, e.name, e.topic, e.signature, e.text))
+			lines["doc"] = append(lines["doc"], e.literal())
 		}
 	}
 
@@ -72,4 +72,14 @@ func (t *tree) bindings(entries []entry) ([]byte, error) {
 		fmt.Fprintf(&code, "\nfunc %s %s {\nreturn %[2]s{\n%s\n}\n}\n", list.function, list.result, strings.Join(lines[list.kind], "\n"))
 	}
 	return format.Source(code.Bytes())
+}
+
+// literal writes an entry as a dsl.Doc.
+func (e entry) literal() string {
+	fields := fmt.Sprintf("Key: %q, Name: %q, Topic: %q, Signature: %q, Text: %q",
+		e.key, e.name, e.topic, e.signature, e.text)
+	if len(e.values) > 0 {
+		fields += fmt.Sprintf(", Values: %#v", e.values)
+	}
+	return "{" + fields + "},"
 }

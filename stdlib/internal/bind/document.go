@@ -17,6 +17,7 @@ type entry struct {
 	key, name, topic, signature, text string
 	field                             bool
 	members                           []entry
+	values                            map[string][]string // the words that a field or a parameter takes
 }
 
 // document describes the verbs, then every type that a cell can come by.
@@ -29,6 +30,7 @@ func (t *tree) document() []entry {
 			verbs = append(verbs, entry{
 				key: d.cellName, name: d.cellName, topic: d.topic,
 				signature: d.cellName + t.signature(d, d.function.Type), text: docText(d.doc, d.name, d.cellName),
+				values: t.parameterValues(d),
 			})
 			reached = append(reached, d.typeKeys(d.function.Type)...)
 		case "type", "options":
@@ -53,13 +55,25 @@ func (t *tree) document() []entry {
 
 func (t *tree) documentType(d *declaration) (e entry, mentions []string) {
 	name := t.typeName(d.key())
-	e = entry{key: d.key(), name: name, signature: "type " + name + " " + t.spell(d, d.typ.Type), text: docText(d.doc, d.name, cmp.Or(d.cellName, d.name))}
+	e = entry{
+		key: d.key(), name: name,
+		signature: "type " + name + " " + t.spell(d, d.typ.Type),
+		text:      docText(d.doc, d.name, cmp.Or(d.cellName, d.name)),
+	}
 	add := func(in *declaration, member string, typ ast.Expr, doc *ast.CommentGroup, field bool) {
-		signature := member + " " + t.spell(in, typ)
-		if !field {
-			signature = member + t.signature(in, typ.(*ast.FuncType))
+		m := entry{key: d.key() + "." + member, name: name + "." + member, text: docText(doc, "", ""), field: field}
+		if field {
+			m.signature = member + " " + t.spell(in, typ)
+		} else {
+			m.signature = member + t.signature(in, typ.(*ast.FuncType))
+			m.values = t.parameterValues(in)
 		}
-		e.members = append(e.members, entry{key: d.key() + "." + member, name: name + "." + member, signature: signature, text: docText(doc, "", ""), field: field})
+		if field && d.cellName != "" && types.ExprString(typ) == "string" {
+			if values := t.fieldValues(d.pkg, member, m.text); values != nil {
+				m.values = map[string][]string{member: values}
+			}
+		}
+		e.members = append(e.members, m)
 		mentions = append(mentions, in.typeKeys(typ)...)
 	}
 	fields, isStruct := []*ast.Field(nil), false

@@ -38,10 +38,15 @@ type tree struct {
 	directed []*declaration
 	types    map[string]*declaration   // by key
 	methods  map[string][]*declaration // by their type's key
+
+	constants map[string]constant // by package and name
+	choices   []choice
 }
 
 func scan(root string, folders ...string) (*tree, error) {
-	t := &tree{types: map[string]*declaration{}, methods: map[string][]*declaration{}}
+	t := &tree{
+		types: map[string]*declaration{}, methods: map[string][]*declaration{}, constants: map[string]constant{},
+	}
 	for _, folder := range folders {
 		err := filepath.WalkDir(filepath.Join(root, folder), func(name string, entry fs.DirEntry, err error) error {
 			switch {
@@ -76,6 +81,7 @@ func (t *tree) addFile(pkg, topic string, file *ast.File) {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			d := t.add(&declaration{pkg: pkg, topic: topic, file: file, name: decl.Name.Name, doc: decl.Doc, function: decl})
+			t.addChoices(d)
 			if d.directive == "method" {
 				t.addExtension(d)
 			}
@@ -85,6 +91,9 @@ func (t *tree) addFile(pkg, topic string, file *ast.File) {
 			}
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
+				if spec, ok := spec.(*ast.ValueSpec); ok && decl.Tok == token.CONST {
+					t.addConstants(&declaration{pkg: pkg, file: file}, spec)
+				}
 				if spec, ok := spec.(*ast.TypeSpec); ok {
 					doc := spec.Doc
 					if doc == nil {

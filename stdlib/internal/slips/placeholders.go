@@ -1,0 +1,222 @@
+package slips
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/stdlib/internal/cell"
+)
+
+// placeholder gives a type to what a rewriting left without one. It reports whether a name is a placeholder.
+func (s *slip) placeholder(name *ast.Ident) bool {
+	literal, _ := innermost[*ast.CompositeLit](s)
+	switch s.Source(name) {
+	case someOptions:
+		s.namedValues(literal)
+	case someElement:
+		s.elements(literal)
+	case someType:
+		s.functionSignature()
+		s.parameterType(name)
+	default:
+		return false
+	}
+	return true
+}
+
+// namedValues treats named arguments, which are options or else the function's own parameters.
+func (s *slip) namedValues(literal *ast.CompositeLit) {
+	call, ok := s.Parent(literal).(*ast.CallExpr)
+	if !ok {
+		return
+	}
+	if s.Info.Types[call.Fun].IsType() && len(call.Args) == 1 { // Table(Truth="x")
+		s.replace(call, s.Source(call.Fun)+strings.TrimPrefix(s.Source(literal), someOptions), aboutOptions)
+		return
+	}
+	slot := s.SlotOf(literal)
+	for i, element := range literal.Elts {
+		pair, ok := element.(*ast.KeyValueExpr)
+		if !ok {
+			continue
+		}
+		key, value := cell.Fold(s.Source(pair.Key)), s.Source(pair.Value)
+		others := slices.Delete(s.sources(literal.Elts), i, i+1)
+		switch {
+		case slices.Contains(needless, key) || slices.Contains(needless, key+" "+strings.ToLower(value)):
+			s.withoutNames(call, literal, nil, others, s.Source(pair.Key)+" is not needed.")
+		case key == cell.Fold(slot.Name) || slices.Contains(strings.Fields(foreignOptions[key]), slot.Name):
+			s.withoutNames(call, literal, []string{value}, others, "An argument that is not an option has no name.")
+		case slot.Doc.Name == "Frame.With" && len(others) == 0:
+			s.replace(literal, strconv.Quote(s.Source(pair.Key))+", "+value, "")
+		default:
+			continue
+		}
+		return
+	}
+	_, isStruct := underlying[*types.Struct](slot.Type)
+	switch {
+	case isStruct:
+		s.replace(literal.Type, s.spelling(slot.Type), aboutOptions)
+	case slot.Doc.Name == "plot":
+		s.replace(literal.Type, "Figure", aboutOptions)
+	case s.Callee(call).Name != "":
+		s.hints = append(s.hints, "Its arguments have no names. "+usage(s.Callee(call)))
+	}
+}
+
+// withoutNames rewrites a call's named arguments as some plain ones, followed by those that stay named.
+func (s *slip) withoutNames(call *ast.CallExpr, literal *ast.CompositeLit, plain, named []string, reason string) {
+	arguments := append(s.sources(call.Args[:slices.Index(call.Args, ast.Expr(literal))]), plain...)
+	if len(named) > 0 {
+		arguments = append(arguments, someOptions+"{"+strings.Join(named, ", ")+"}")
+	}
+	s.offer(reason, edit{s.start(call.Args[0]), s.end(literal), strings.Join(arguments, ", ")})
+}
+
+// elements gives a list or a dictionary the type that its place needs, or else that of its elements.
+func (s *slip) elements(literal *ast.CompositeLit) {
+	slot := s.SlotOf(literal)
+	_, isList := literal.Type.(*ast.ArrayType)
+	if _, isMap := underlying[*types.Map](slot.Type); slot.Variadic && isList && !isMap {
+		s.replace(literal, strings.Join(s.sources(literal.Elts), ", "), "")
+		return
+	}
+	if slot.Type != nil && !types.IsInterface(slot.Type) {
+		if isBasic(slot.Type, types.IsString) && len(literal.Elts) == 1 {
+			s.replace(literal, s.Source(literal.Elts[0]), "")
+		}
+		s.replace(literal.Type, s.spelling(slot.Type), "")
+		return
+	}
+	for _, element := range s.elementTypes(literal) {
+		s.replace(literal.Type, strings.Replace(s.Source(literal.Type), someElement, element, 1), "")
+	}
+}
+
+// elementTypes lists the types that may hold all the elements of a list or a dictionary.
+func (s *slip) elementTypes(literal *ast.CompositeLit) (spellings []string) {
+	for _, element := range literal.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			element = pair.Value
+		}
+		if inner, ok := element.(*ast.CompositeLit); ok && s.Source(inner.Type) == "[]"+someElement {
+			spellings = append(spellings, "[]"+s.elementTypes(inner)[0])
+		} else if t := s.TypeOf(element); t != nil {
+			spellings = append(spellings, s.spelling(t))
+		}
+	}
+	slices.Sort(spellings)
+	spellings = slices.Compact(spellings)
+	switch strings.ReplaceAll(strings.Join(spellings, " "), "[]", "") {
+	case "":
+		return []string{"float64", "string", "bool", "*Curve", "any"}
+	case "int": // whole numbers would divide as such
+		return []string{strings.Replace(spellings[0], "int", "float64", 1), spellings[0]}
+	case "float64 int":
+		return spellings[:1]
+	case "rune":
+		return []string{"string"}
+	}
+	if len(spellings) > 1 {
+		return []string{"any"}
+	}
+	return spellings
+}
+
+// missingType treats Keep: {"a"}.
+func (s *slip) missingType() {
+	if literal, ok := innermost[*ast.CompositeLit](s); ok && s.SlotOf(literal).Type != nil {
+		s.replace(literal, s.spelling(s.SlotOf(literal).Type)+s.Source(literal), aboutLists)
+	}
+}
+
+// wantedSignature returns the type of function that an expression's place takes, or nil.
+func (s *slip) wantedSignature(e ast.Expr) *types.Signature {
+	slot := s.SlotOf(e)
+	if slot.Doc.Name == "Frame.With" && slot.Name == "values" {
+		row := types.NewParam(0, nil, "", s.libraryType("Row"))
+		value := types.NewParam(0, nil, "", types.Universe.Lookup("any").Type())
+		return types.NewSignatureType(nil, nil, nil, types.NewTuple(row), types.NewTuple(value), false)
+	}
+	signature, _ := underlying[*types.Signature](slot.Type)
+	return signature
+}
+
+// head writes a signature with names for its parameters. Those that are not given are the initials of their types.
+func (s *slip) head(signature *types.Signature, names []string) (head string, parameters []string) {
+	var list []string
+	for i := range signature.Params().Len() {
+		spelling := s.spelling(signature.Params().At(i).Type())
+		name := cell.Fold(spelling)[:1] + strings.Repeat("2", min(i, 1))
+		if i < len(names) {
+			name = names[i]
+		}
+		parameters, list = append(parameters, name), append(list, name+" "+spelling)
+	}
+	head = "func(" + strings.Join(list, ", ") + ")"
+	if signature.Results().Len() == 1 {
+		head += " " + s.spelling(signature.Results().At(0).Type())
+	}
+	return head, parameters
+}
+
+// functionSignature gives a function literal the types that its place needs.
+func (s *slip) functionSignature() {
+	function, ok := innermost[*ast.FuncLit](s)
+	if !ok || s.wantedSignature(function) == nil {
+		return
+	}
+	var names []string
+	for _, field := range function.Type.Params.List {
+		if field.Names == nil { // func(d)
+			names = append(names, s.Source(field.Type))
+		}
+		for _, name := range field.Names {
+			names = append(names, s.Source(name))
+		}
+	}
+	head, _ := s.head(s.wantedSignature(function), names)
+	s.offer(aboutFuncs, edit{s.start(function), s.start(function.Body), head + " "})
+}
+
+// parameterType guesses the type of a parameter or a result from its use.
+func (s *slip) parameterType(placeholder *ast.Ident) {
+	field, ok := s.Parent(placeholder).(*ast.Field)
+	_, body := s.Function(placeholder)
+	if !ok || body == nil || s.fixes != nil {
+		return
+	}
+	var guesses []string
+	for node := range ast.Preorder(body) {
+		if result, ok := node.(*ast.ReturnStmt); ok && field.Names == nil && len(result.Results) == 1 {
+			t := s.TypeOf(result.Results[0])
+			if classifier := s.libraryType("Classifier"); assignable(t, classifier) {
+				t = classifier
+			}
+			guesses = append(guesses, s.spelling(t))
+		}
+		if use, ok := node.(*ast.Ident); ok && field.Names != nil && s.Source(use) == s.Source(field.Names[0]) {
+			if t := s.SlotOf(use).Type; t != nil && !types.IsInterface(t) {
+				guesses = append(guesses, s.spelling(t))
+			}
+		}
+	}
+	for _, guess := range append(guesses, "float64", "[]float64", "Row", "*Dataset", "*Frame", "string") {
+		if guess != "" {
+			s.replace(placeholder, guess, "")
+		}
+	}
+}
+
+// missingReturn treats a function whose last statement is its value.
+func (s *slip) missingReturn() {
+	if _, body := s.Function(s.path[0]); body != nil && len(body.List) > 0 {
+		if last, ok := body.List[len(body.List)-1].(*ast.ExprStmt); ok {
+			s.replace(last, "return "+s.Source(last), "A function gives its result with return.")
+		}
+	}
+}

@@ -1,0 +1,239 @@
+package slips
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cadxlab/cadxlab/engine/column"
+	"github.com/cadxlab/cadxlab/internal/suggest"
+)
+
+// columnOf recognises t.age, t["age"] and t.Column("age"), and returns the table and the column's name.
+func (s *slip) columnOf(e ast.Expr) (table ast.Expr, name string, ok bool) {
+	switch e := e.(type) {
+	case *ast.SelectorExpr:
+		table, name = e.X, e.Sel.Name
+		ok = s.callOf(e) == nil
+	case *ast.IndexExpr:
+		table = e.X
+		name, ok = s.TextOf(e.Index)
+	case *ast.CallExpr:
+		if method, isMethod := e.Fun.(*ast.SelectorExpr); isMethod && len(e.Args) == 1 {
+			table = method.X
+			name, ok = s.TextOf(e.Args[0])
+			ok = ok && (method.Sel.Name == "Column" || method.Sel.Name == "Text")
+		}
+	}
+	if !ok || !s.isTable(table) {
+		return nil, "", false
+	}
+	if found, known := s.Column(table, name); known {
+		name = found.Name
+	}
+	return table, name, true
+}
+
+func (s *slip) kindOf(table ast.Expr, name string) column.Kind {
+	found, _ := s.Column(table, name)
+	return found.Kind
+}
+
+// readColumn corrects t.age and t["age"].
+func (s *slip) readColumn(e ast.Expr) {
+	table, name, _ := s.columnOf(e)
+	if _, known := s.Column(table, name); !known && s.Columns(table) != nil {
+		var names []string
+		for _, c := range s.Columns(table) {
+			names = append(names, c.Name)
+		}
+		s.hints = append(s.hints, "Column and Text read a column: "+suggest.Unknown("column", name, names).Error())
+		return
+	}
+	method := "Column"
+	if s.kindOf(table, name) == column.TextKind {
+		method = "Text"
+	}
+	if s.spelling(s.SlotOf(e).Type) == "Scores" {
+		method = "Scores"
+	}
+	reason := "Column reads a column of numbers, and Text reads any column as text."
+	if method == "Scores" {
+		reason = "Scores takes a column of a dataset as its scores."
+	}
+	s.replace(e, fmt.Sprintf("%s.%s(%q)", s.receiver(table), method, name), reason)
+}
+
+// indexedTable treats square brackets after a table.
+func (s *slip) indexedTable() {
+	for _, node := range s.path {
+		switch e := node.(type) {
+		case *ast.SliceExpr:
+			if s.isTable(e.X) && e.Low == nil && e.High != nil {
+				s.replace(e, s.Source(e.X)+".Head("+s.Source(e.High)+")", "Head returns the first rows.")
+			}
+		case *ast.IndexExpr:
+			if s.TypeOf(e.X) != nil {
+				s.index(e)
+				return
+			}
+		}
+	}
+}
+
+func (s *slip) index(e *ast.IndexExpr) {
+	table, index := s.Source(e.X), s.Source(e.Index)
+	name, isName := s.TextOf(e.Index)
+	_, isList := e.Index.(*ast.CompositeLit)
+	isList = isList || strings.HasPrefix(index, "c(") || s.has(e.Index, "[]string")
+	summary, isSelected := s.Parent(e).(*ast.SelectorExpr)
+	switch {
+	case s.has(e.X, "*Groups") && isSelected && s.callOf(summary) != nil: // groups["age"].mean()
+		s.replace(s.callOf(summary), table+"."+summary.Sel.Name+"("+index+")", "")
+	case isName && alike(name, namesOf(s.Fields(s.TypeOf(e.X)))) != "":
+		s.replace(e, table+"."+alike(name, namesOf(s.Fields(s.TypeOf(e.X)))), "A field follows a dot.")
+	case !s.isTable(e.X):
+		if s.Signature(&ast.CallExpr{Fun: e.X}) != nil {
+			s.replace(e, table+"("+index+")", "Arguments stand in round brackets.")
+		}
+	case isName:
+		s.readColumn(e)
+	case s.has(e.Index, "string"):
+		s.replace(e, table+".Column("+index+")", "Column reads a column of numbers.")
+	case isList:
+		s.replace(e, table+".Select("+index+")", "Select chooses columns.")
+	case s.has(e.Index, "int"):
+		s.hints = append(s.hints, "Row(i) returns a table's row, counting from 0, and Column(name) its column.")
+	default:
+		s.replace(e, table+".Filter("+index+")", "Filter chooses rows.")
+	}
+}
+
+// newColumn treats an assignment to a column, and reports whether the error is in one.
+func (s *slip) newColumn() bool {
+	statement, target, value := s.assignment()
+	if statement == nil || s.Problem.Offset >= s.end(target) {
+		return false
+	}
+	table, name, ok := s.columnOf(target)
+	if !ok || !s.has(table, "*Frame") {
+		return false
+	}
+	text := fmt.Sprintf("%[1]s = %[1]s.With(%[2]q, %[3]s)", s.Source(table), name, s.Source(value))
+	s.replace(statement, text, "A table never changes. With returns a new one that has the column.")
+	return true
+}
+
+// rowFunction treats an expression of whole columns in With or Filter, and reports whether the error is in one.
+func (s *slip) rowFunction() bool {
+	for _, node := range s.path {
+		e, isExpr := node.(ast.Expr)
+		if _, isFunction := node.(*ast.FuncLit); !isExpr || isFunction {
+			return false
+		}
+		doc := s.SlotOf(e).Doc.Name
+		if s.wantedSignature(e) == nil || doc != "Frame.With" && !strings.HasSuffix(doc, ".Filter") {
+			continue
+		}
+		method, ok := s.Parent(e).(*ast.CallExpr)
+		if !ok {
+			return false
+		}
+		body, reads := s.perRow(e, method.Fun.(*ast.SelectorExpr).X)
+		if reads {
+			head, _ := s.head(s.wantedSignature(e), []string{"r"})
+			s.replace(e, head+" { return "+body+" }", "With and Filter take a function of one row.")
+		}
+		return reads
+	}
+	return false
+}
+
+// perRow rewrites an expression of a table's columns for one row r, and reports whether it reads any.
+func (s *slip) perRow(e, table ast.Expr) (text string, reads bool) {
+	var edits []edit
+	ast.Inspect(e, func(node ast.Node) bool {
+		part, _ := node.(ast.Expr)
+		if operation, ok := node.(*ast.BinaryExpr); ok && (operation.Op == token.AND || operation.Op == token.OR) {
+			at := s.Cell.Offset(operation.OpPos)
+			edits = append(edits, edit{at, at, operation.Op.String()})
+		}
+		if test, ok := node.(*ast.CallExpr); ok {
+			if name, negation, ok := s.missingTest(test, table); ok {
+				edits, reads = append(edits, s.swap(test, fmt.Sprintf("%sr.Missing(%q)", negation, name))), true
+				return false
+			}
+		}
+		name, ok := s.columnIn(part, table)
+		if ok {
+			method := map[column.Kind]string{column.TextKind: "Text", column.BoolKind: "Bool"}[s.kindOf(table, name)]
+			if method == "" {
+				method = "Float"
+			}
+			edits, reads = append(edits, s.swap(part, "r."+method+"("+strconv.Quote(name)+")")), true
+		}
+		return !ok
+	})
+	edited := apply(s.Text, edits...)
+	return edited[s.start(e) : len(edited)-len(s.Text)+s.end(e)], reads
+}
+
+// columnIn recognises a column of one table, also by its bare name as in dplyr.
+func (s *slip) columnIn(e, table ast.Expr) (name string, ok bool) {
+	if ident, isIdent := e.(*ast.Ident); isIdent {
+		selector, _ := s.Parent(e).(*ast.SelectorExpr)
+		found, known := s.Column(table, s.Source(ident))
+		return found.Name, known && s.TypeOf(e) == nil && s.callOf(e) == nil && (selector == nil || selector.X == e)
+	}
+	if e == nil {
+		return "", false
+	}
+	owner, name, ok := s.columnOf(e)
+	return name, ok && strings.HasPrefix(s.Source(table)+".", s.Source(owner)+".")
+}
+
+// missingTest recognises is.na(column) and column.isna(), and the opposite of the second.
+func (s *slip) missingTest(call *ast.CallExpr, table ast.Expr) (name, negation string, ok bool) {
+	method, isMethod := call.Fun.(*ast.SelectorExpr)
+	switch {
+	case s.Source(call.Fun) == "is.na" && len(call.Args) == 1:
+		name, ok = s.columnIn(call.Args[0], table)
+	case isMethod && slices.Contains([]string{"isna", "isnull", "notna", "notnull"}, method.Sel.Name):
+		name, ok = s.columnIn(method.X, table)
+		if strings.HasPrefix(method.Sel.Name, "not") {
+			negation = "!"
+		}
+	}
+	return name, negation, ok
+}
+
+// curveOfColumns treats roc(t$truth, t$score), and reports whether the error is in such a call.
+func (s *slip) curveOfColumns() bool {
+	for _, node := range s.path {
+		if call, ok := node.(*ast.CallExpr); ok && s.Callee(call).Name == "roc" && len(call.Args) > 1 {
+			if _, _, isColumn := s.columnOf(call.Args[1]); isColumn {
+				s.translate(call, "roc", call.Args)
+				s.notes = append(s.notes, "roc takes Scores, which hold the truth too.")
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// rangedTable treats a loop over a table, or over a number that is not whole.
+func (s *slip) rangedTable() {
+	switch e := s.operand(); {
+	case e == nil:
+	case s.isTable(e):
+		s.hints = append(s.hints, "Range over Names() for the columns, or over Len() for the numbers of the rows.")
+	case isBasic(s.TypeOf(e), types.IsFloat):
+		s.replace(e, "int("+s.Source(e)+")", aboutInt)
+	default:
+		s.uncalled()
+	}
+}
