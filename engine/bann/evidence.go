@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/cholesky"
 	"github.com/cadxlab/cadxlab/engine/internal/mlp"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
 	"github.com/cadxlab/cadxlab/internal/parallel"
@@ -43,8 +44,8 @@ const (
 type evidenceFit struct {
 	*mlp.Descent
 	curvature *mlp.Curvature
-	hessian   []float64 // of the loss alone
-	factor    cholesky  // of hessian plus the decays
+	hessian   []float64       // of the loss alone
+	factor    cholesky.Factor // of hessian plus the decays
 	group     []int
 
 	decay     [decayGroups]float64
@@ -104,7 +105,7 @@ func firstDecay(d *data.Dataset, rowWeight float64) float64 {
 func newEvidenceFit(loss *mlp.Loss, w []float64) *evidenceFit {
 	f := &evidenceFit{
 		Descent: mlp.NewDescent(loss, w, make([]float64, len(w))), curvature: mlp.NewCurvature(loss),
-		hessian: make([]float64, len(w)*len(w)), factor: newCholesky(len(w)), group: make([]int, len(w)),
+		hessian: make([]float64, len(w)*len(w)), factor: cholesky.New(len(w)), group: make([]int, len(w)),
 	}
 	for i := range f.group {
 		if i < loss.Hidden() {
@@ -156,7 +157,7 @@ func (f *evidenceFit) minimise(ctx context.Context, tolerance float64) (err erro
 			if err := f.factorise(ctx, damping); err != nil {
 				return err
 			}
-			f.Precondition = f.factor.solve
+			f.Precondition = f.factor.Solve
 		}
 		if f.converged, err = f.Run(ctx, restartAfter, tolerance); err != nil {
 			return err
@@ -171,12 +172,16 @@ func (f *evidenceFit) minimise(ctx context.Context, tolerance float64) (err erro
 // factorise factorises the Hessian of the penalised loss. If float32's rounding has
 // made that indefinite, it raises the diagonal a little.
 func (f *evidenceFit) factorise(ctx context.Context, damping float64) error {
+	weights := len(f.W)
 	for jitter := 0.0; jitter < 1; jitter = max(100*jitter, 1e-7) {
-		ok, err := f.factor.factorise(ctx, f.hessian, func(i int, diagonal float64) float64 {
-			return diagonal*(1+jitter) + f.Decay[i] + damping
-		})
-		if ok || err != nil {
-			return err
+		f.factor.Truncate(0)
+		definite := true
+		for i := 0; i < weights && definite && ctx.Err() == nil; i++ {
+			row := f.hessian[i*weights:]
+			definite = f.factor.Extend(row, row[i]*(1+jitter)+f.Decay[i]+damping, 0) > 0
+		}
+		if definite || ctx.Err() != nil {
+			return ctx.Err()
 		}
 	}
 	return errors.New("the network's curvature is not finite; check the features for enormous values")
@@ -185,7 +190,7 @@ func (f *evidenceFit) factorise(ctx context.Context, damping float64) error {
 // wellDetermined returns, for each group, the number of well-determined parameters,
 // γ = Σ(1 - α (H⁻¹)ᵢᵢ), and the sum of the squared weights.
 func (f *evidenceFit) wellDetermined(ctx context.Context) (counts, squares [decayGroups]float64, err error) {
-	variances, err := f.factor.inverseDiagonal(ctx)
+	variances, err := f.factor.InverseDiagonal(ctx)
 	for i, variance := range variances {
 		counts[f.group[i]] += max(1-f.Decay[i]*variance, 0)
 		squares[f.group[i]] += f.W[i] * f.W[i]
@@ -197,7 +202,7 @@ func (f *evidenceFit) wellDetermined(ctx context.Context) (counts, squares [deca
 // log determinant of its Hessian, plus half the sum of the log decays. It has no term for the
 // other minima that the symmetries of the hidden units give.
 func (f *evidenceFit) logEvidence() float64 {
-	evidence := -f.Value - f.factor.logDeterminant()/2
+	evidence := -f.Value - f.factor.LogDeterminant()/2
 	for _, decay := range f.Decay {
 		evidence += math.Log(decay) / 2
 	}

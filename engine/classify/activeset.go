@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cadxlab/cadxlab/engine/column"
+	"github.com/cadxlab/cadxlab/engine/internal/cholesky"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
 	"github.com/cadxlab/cadxlab/internal/memory"
 )
@@ -19,8 +21,8 @@ type activeSet struct {
 	hessian [][]float64
 	storage []float64
 
-	active []int    // in the order of the factor's rows
-	factor cholesky // of the Hessian of the first of them, plus l2
+	active []int           // in the order of the factor's rows
+	factor cholesky.Factor // of the Hessian of the first of them, plus l2
 	l2     float64
 }
 
@@ -35,7 +37,7 @@ func (s *activeSet) reset(size int) ([][]float64, error) {
 	clear(s.storage)
 	s.hessian = slices.AppendSeq(s.hessian[:0], slices.Chunk(s.storage, size))
 	s.active = s.active[:0]
-	s.factor.truncate(0)
+	s.factor.Truncate(0)
 	return s.hessian, nil
 }
 
@@ -43,8 +45,8 @@ func (s *activeSet) reset(size int) ([][]float64, error) {
 // loss at the present ones.
 func (s *activeSet) minimise(ctx context.Context, e *elasticNet) ([]float64, error) {
 	size, path := len(e.working), simd.Best()
-	weights := gather(e.weights, e.working)
-	slopes := gather(e.gradient, e.working)
+	weights := column.Gather(e.weights, e.working)
+	slopes := column.Gather(e.gradient, e.working)
 	signs := s.start(e, weights)
 	step := make([]float64, size)
 	for range 20 * (size + 1) { // rounding could otherwise make it cycle
@@ -55,7 +57,7 @@ func (s *activeSet) minimise(ctx context.Context, e *elasticNet) ([]float64, err
 		for at, a := range s.active {
 			step[at] = -slopes[a] - e.l1*signs[a] - s.l2Of(e, a)*weights[a]
 		}
-		s.factor.solve(step)
+		s.factor.Solve(step)
 		share, leaving := 1.0, -1
 		for at, a := range s.active {
 			if signs[a]*step[at] < 0 && -weights[a]/step[at] < share {
@@ -69,7 +71,7 @@ func (s *activeSet) minimise(ctx context.Context, e *elasticNet) ([]float64, err
 		if leaving >= 0 {
 			weights[s.active[leaving]], signs[s.active[leaving]] = 0, 0
 			s.active = slices.Delete(s.active, leaving, leaving+1)
-			s.factor.truncate(leaving)
+			s.factor.Truncate(leaving)
 			continue
 		}
 		entering := mostViolating(e, slopes, signs)
@@ -103,7 +105,7 @@ func (s *activeSet) start(e *elasticNet, weights []float64) (signs []float64) {
 		wanted[s.active[valid]] = false
 	}
 	s.active, s.l2 = s.active[:valid], e.l2
-	s.factor.truncate(valid)
+	s.factor.Truncate(valid)
 	for a := range wanted {
 		if wanted[a] {
 			s.active = append(s.active, a)
@@ -118,13 +120,13 @@ func (s *activeSet) l2Of(e *elasticNet, a int) float64 {
 
 // factorise brings the factor up to the active set.
 func (s *activeSet) factorise(ctx context.Context, e *elasticNet, buffer []float64) error {
-	for at := s.factor.size(); at < len(s.active) && ctx.Err() == nil; at++ {
+	for at := s.factor.Size(); at < len(s.active) && ctx.Err() == nil; at++ {
 		row := s.hessian[s.active[at]]
 		for before, a := range s.active[:at] {
 			buffer[before] = row[a]
 		}
 		// Where features are dependent, the ridge gives a long step, which ends when one leaves.
-		s.factor.extend(buffer, row[s.active[at]]*(1+ridge)+s.l2Of(e, s.active[at]), 0)
+		s.factor.Extend(buffer, row[s.active[at]]*(1+ridge)+s.l2Of(e, s.active[at]), 0)
 	}
 	return ctx.Err()
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/cholesky"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
 )
 
@@ -126,19 +127,19 @@ func classMoments(ctx context.Context, in data.Inputs, features [][]float64, tru
 // returns the covariance's rank, if that variance is tiny.
 func (m moments) discriminant(ctx context.Context, added float64) (weights [][]float64, rank int, err error) {
 	width, path := len(m.covariance), simd.Best()
-	factor := cholesky{make([]float64, 0, width*width/2), make([]float64, 0, width)}
+	factor := cholesky.New(width)
 	for j, row := range m.covariance {
 		if err := ctx.Err(); err != nil {
 			return nil, 0, err
 		}
-		if factor.extend(row, row[j]+added, 0) > 100*ridge {
+		if factor.Extend(row, row[j]+added, 0) > 100*ridge {
 			rank++
 		}
 	}
 	for _, mean := range m.means[1:] {
 		w := make([]float64, 1+width)
 		slope := floats.SubTo(w[1:], mean, m.means[0])
-		factor.solve(slope)
+		factor.Solve(slope)
 		w[0] = -(path.Dot(slope, mean) + path.Dot(slope, m.means[0])) / 2
 		weights = append(weights, w)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/internal/cholesky"
 	"github.com/cadxlab/cadxlab/engine/internal/simd"
 	"github.com/cadxlab/cadxlab/internal/memory"
 )
@@ -17,8 +18,8 @@ type rowSpace struct {
 	features [][]float64 // after the rotation
 	inputs   data.Inputs // which put those in standard units
 
-	rows   [][]float64 // before the rotation; nil for a narrow table
-	factor cholesky    // of their products with each other
+	rows   [][]float64     // before the rotation; nil for a narrow table
+	factor cholesky.Factor // of their products with each other
 }
 
 func newRowSpace(ctx context.Context, in data.Inputs, features [][]float64) (*rowSpace, error) {
@@ -49,12 +50,12 @@ func newRowSpace(ctx context.Context, in data.Inputs, features [][]float64) (*ro
 			products[earlier] = path.Dot(row, s.rows[earlier])
 		}
 		const rounding = 1e-11 // of a row's squared length; with less left, it depends on the earlier rows
-		s.factor.extend(products, products[i], rounding*products[i])
+		s.factor.Extend(products, products[i], rounding*products[i])
 	}
 	// The factor's rows have the same products as the table's, and so are a rotation of them.
 	s.features = slices.Collect(slices.Chunk(make([]float64, n*n), n))
-	for i, reciprocal := range s.factor.reciprocals {
-		for j, x := range s.factor.row(i) {
+	for i, reciprocal := range s.factor.Reciprocals() {
+		for j, x := range s.factor.Row(i) {
 			s.features[j][i] = x
 		}
 		if reciprocal > 0 {
@@ -71,7 +72,7 @@ func (s *rowSpace) unrotate(weights []float64) []float64 {
 		return weights
 	}
 	ofRows := slices.Clone(weights[1:])
-	s.factor.backward(ofRows)
+	s.factor.Backward(ofRows)
 	own := make([]float64, 1+len(s.rows[0]))
 	own[0] = weights[0]
 	for i, row := range s.rows {

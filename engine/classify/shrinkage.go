@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
 	"github.com/cadxlab/cadxlab/engine/internal/tuning"
@@ -56,7 +57,7 @@ func tuneDiscriminant(ctx context.Context, s *rowSpace, truth []int, prior []flo
 	ratios := slices.Collect(slices.Chunk(make([]float64, len(candidates)*len(truth)*classes), len(truth)*classes))
 	err = parallel.For(ctx, folds, func(ctx context.Context, f int) error {
 		outside, inside := data.Partition(fold, f)
-		m, err := classMoments(ctx, s.inputs, rowsOf(s.features, outside), gather(truth, outside), classes)
+		m, err := classMoments(ctx, s.inputs, rowsOf(s.features, outside), column.Gather(truth, outside), classes)
 		if err != nil {
 			return err
 		}
@@ -114,18 +115,10 @@ func bestScale(ratios []float64, truth []int, prior []float64, most float64) (sc
 	return scale, loss
 }
 
-func gather[T any](values []T, rows []int) []T {
-	gathered := make([]T, len(rows))
-	for at, i := range rows {
-		gathered[at] = values[i]
-	}
-	return gathered
-}
-
 func rowsOf(features [][]float64, rows []int) [][]float64 {
 	part := make([][]float64, len(features))
 	for j, feature := range features {
-		part[j] = gather(feature, rows)
+		part[j] = column.Gather(feature, rows)
 	}
 	return part
 }

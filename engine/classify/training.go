@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/tuning"
 	"github.com/cadxlab/cadxlab/engine/internal/wild"
@@ -98,9 +99,9 @@ func (t *training) innerFolds(folds, seed int) ([]int, int) {
 	order := t.byDistance()
 	var ids []string
 	if p.Case != nil {
-		ids = gather(p.Case, order)
+		ids = column.Gather(p.Case, order)
 	}
-	dealt, folds := tuning.Folds(ids, gather(p.Truth, order), folds, seed)
+	dealt, folds := tuning.Folds(ids, column.Gather(p.Truth, order), folds, seed)
 	if folds == 0 {
 		return nil, 0
 	}

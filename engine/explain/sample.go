@@ -11,6 +11,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/dist"
+	"github.com/cadxlab/cadxlab/engine/internal/scan"
 )
 
 // A sample is some rows, as the innermost classifier sees and scores them.
@@ -76,9 +77,7 @@ func newSample(ctx context.Context, c data.Classifier, d *data.Dataset, options 
 	return s, nil
 }
 
-func allFinite(values []float64) bool {
-	return !slices.ContainsFunc(values, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
-}
+func allFinite(values []float64) bool { return scan.FirstNonFinite(values) < 0 }
 
 // read returns the class's scores, and their log-odds if they have any.
 func (s *sample) read(scores data.Scores, rows int) (values, logOdds []float64, err error) {

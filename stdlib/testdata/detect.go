@@ -82,7 +82,7 @@ resaved := func(path string, value any) string {
 	os.WriteFile(path, append([]byte("\uFEFF"), text...), 0o644)
 	return path
 }
-markedFront, markedDetector := npga(simulate(XOR{}, 50, 1), Rules{}), trainDetector(phantoms(6, 1))
+markedFront := npga(simulate(XOR{}, 50, 1), Rules{})
 fmt.Println(loadFront(resaved("marked-front.json", markedFront)).Area == markedFront.Area,
-	loadDetector(resaved("marked-detector.json", markedDetector)).Counts() == markedDetector.Counts())
+	loadDetector(resaved("marked-detector.json", detector)).Counts() == detector.Counts())
 // out: true true

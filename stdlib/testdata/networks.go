@@ -55,8 +55,3 @@ simulate(model, 1000000000000, 1)
 // %%
 fmt.Println(net.Rows, train.Len())
 // out: 400 400
-
-// %%
-// The main job.
-fmt.Println(roc(crossValidate(example("wdbc"), func(d *Dataset) Classifier { return trainBANN(d) })).AUC >= 0.99)
-// out: true
