@@ -70,9 +70,9 @@ func (d *Dataset) Filter(keep frame.Condition) (*Dataset, error) {
 	if len(rows) == 0 {
 		return nil, errors.New("the function is true for no row")
 	}
-	chosen := d.Subset(rows).withoutEmptyClasses()
+	chosen := d.Subset(rows)
 	chosen.parts.Notes = slices.Concat(d.parts.Notes, notes)
-	return chosen, nil
+	return chosen.withoutEmptyClasses(), nil
 }
 
 // withoutEmptyClasses numbers the classes that have rows anew, in their order, unless fewer than two do.

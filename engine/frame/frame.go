@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/column"
 )
@@ -231,11 +232,15 @@ func (f *Frame) numeric(name string) (*Column, error) {
 		return &numbers, nil
 	}
 	for row, x := range c.Numbers {
-		if math.IsNaN(x) && !c.Missing(row) {
-			return nil, fmt.Errorf("column %q holds text, not only numbers: %s has %q; correct it, "+
-				"leave it out with Except(%[1]q, %[3]q), or read the column with Text",
-				c.Name, f.place(row), c.Exact(row))
+		if !math.IsNaN(x) || c.Missing(row) {
+			continue
 		}
+		cell, remedy := c.Exact(row), "correct it"
+		if strings.Contains(cell, ",") && strings.Trim(cell, "0123456789+-., '") == "" {
+			remedy = `say which mark is decimal in loadTable's Layout, with Decimal: "." or ","`
+		}
+		return nil, fmt.Errorf("column %q holds text, not only numbers: %s has %q; %s, "+
+			"leave it out with Except(%[1]q, %[3]q), or read the column with Text", c.Name, f.place(row), cell, remedy)
 	}
 	return nil, fmt.Errorf("column %q holds text, not numbers; read it with Text", c.Name)
 }

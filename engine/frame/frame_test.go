@@ -3,6 +3,7 @@ package frame
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 	"strings"
 	"testing"
@@ -168,4 +169,32 @@ func TestGroupsAreTheRowsWithEqualKeys(t *testing.T) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
+}
+
+// Exact fractions give the expected values.
+func TestMeansAreCorrectlyRounded(t *testing.T) {
+	random := seed.New(1, "means")
+	draws := []func() float64{
+		func() float64 { return 0.1 },
+		func() float64 { return float64(random.IntN(2)) },
+		func() float64 { return 1e9 + random.NormFloat64() },
+		func() float64 { return math.Exp(5 * random.NormFloat64()) },
+	}
+	for trial := range 200 {
+		values := make([]float64, 3+2*random.IntN(50)) // with an odd count, no mean lies halfway between two floats
+		sum := new(big.Rat)
+		for i := range values {
+			values[i] = draws[trial%len(draws)]()
+			sum.Add(sum, new(big.Rat).SetFloat64(values[i]))
+		}
+		want, _ := sum.Quo(sum, big.NewRat(int64(len(values)), 1)).Float64()
+		f := must(New(Numbers("x", values)))
+		byGroup := must(must(must(f.GroupBy()).Mean("x")).Column("x"))
+		if got := must(f.Mean("x")); got != want || byGroup[0] != want {
+			t.Fatalf("the mean of %v is %v, and %v by group; want %v", values, got, byGroup, want)
+		}
+	}
+	if got := must(must(New(Numbers("x", []float64{1, math.Inf(-1), 2}))).Mean("x")); !math.IsInf(got, -1) {
+		t.Errorf("the mean with -Inf is %v", got)
+	}
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,8 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/cadxlab/cadxlab/engine/frame"
 )
 
 // notedBook has a sheet of notes, and then clean with IDs padded by a format,
@@ -131,5 +134,18 @@ func TestAPlaceholderIsNoResult(t *testing.T) {
 		if got := must(w.cell("", "")); got != want {
 			t.Errorf("got %q; want %q", got, want)
 		}
+	}
+}
+
+func TestAdviceOnTextWithThousandsInAWorkbookWorks(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "sizes.xlsx")
+	must(0, Save(t.Context(), path, must(frame.New(frame.Text("size", []string{"12,5", "1.500,5", "8,25"})))))
+	_, err := must(LoadTable(t.Context(), path, Layout{})).Column("size")
+	if !strings.Contains(fmt.Sprint(err), "Decimal") {
+		t.Errorf("the message is %v", err)
+	}
+	sizes, err := must(LoadTable(t.Context(), path, Layout{Decimal: ","})).Column("size")
+	if got := fmt.Sprint(sizes, err); got != "[12.5 1500.5 8.25] <nil>" {
+		t.Errorf("with Decimal, got %s", got)
 	}
 }
