@@ -76,7 +76,8 @@ func TestBIRADS(t *testing.T) {
 	if got := SortedLevels(&c).Names; !slices.Equal(got, []string{"0", "2", "3", "BI-RADS 4a", "4", "4B", "4c", "5"}) {
 		t.Errorf("the order is %q", got)
 	}
-	for name, want := range map[string]bool{"BI-RADS": true, "final_assessment": true, "birads_density": false, "grade": false} {
+	names := map[string]bool{"BI-RADS": true, "final_assessment": true, "birads_density": false, "grade": false}
+	for name, want := range names {
 		if got := HoldsBIRADS(&Column{Name: name, Numbers: []float64{0, 2, 4}}); got != want {
 			t.Errorf("%s gives %v", name, got)
 		}

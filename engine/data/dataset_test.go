@@ -47,7 +47,8 @@ func TestChoosingRowsAndColumns(t *testing.T) {
 	where, _ := d.Where("site", "a", "C")
 	except, _ := d.Except("site", "B")
 	for _, chosen := range []*Dataset{where, except} {
-		if ages, _ := chosen.Column(" age"); !slices.Equal(ages, []float64{50, 70}) || !slices.Equal(chosen.Parts().Row, []int{0, 2}) {
+		if ages, _ := chosen.Column(" age"); !slices.Equal(ages, []float64{50, 70}) ||
+			!slices.Equal(chosen.Parts().Row, []int{0, 2}) {
 			t.Errorf("got ages %v in rows %v", ages, chosen.Parts().Row)
 		}
 	}
@@ -90,7 +91,8 @@ func TestFoldsAndSplitsKeepCasesTogetherAndClassesEven(t *testing.T) {
 		perFold := [3][]int{make([]int, count), make([]int, count), make([]int, count)}
 		for i, id := range ids {
 			start := slices.Index(ids, id)
-			if folds[i] != folds[start] || slices.Contains(first, i) != slices.Contains(first, start) || cases.Class[cases.Of[i]] < truth[i] {
+			if folds[i] != folds[start] || slices.Contains(first, i) != slices.Contains(first, start) ||
+				cases.Class[cases.Of[i]] < truth[i] {
 				t.Fatalf("case %s is divided, or stratified below one of its rows", id)
 			}
 			if i == start {

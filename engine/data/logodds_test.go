@@ -28,7 +28,8 @@ func TestProbabilitiesRankAsTheirLogOdds(t *testing.T) {
 			}
 			for j, y := range logOdds[:i] {
 				order := cmp.Compare(x, y)
-				if cmp.Compare(s.Value[i], s.Value[j]) != order || cmp.Compare(rescaled.Value[i], rescaled.Value[j]) != order ||
+				if cmp.Compare(s.Value[i], s.Value[j]) != order ||
+					cmp.Compare(rescaled.Value[i], rescaled.Value[j]) != order ||
 					cmp.Compare(reversed.Value[j], reversed.Value[i]) != order {
 					t.Fatalf("log-odds %v and %v are out of order", x, y)
 				}

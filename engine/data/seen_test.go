@@ -42,7 +42,8 @@ func TestARowIsSeenIfItsCaseWas(t *testing.T) {
 	seen := SeenIn(d.Subset([]int{3, 25}))
 	var loaded *Seen
 	text, _ := json.Marshal(seen)
-	if err := json.Unmarshal(text, &loaded); err != nil || strings.Contains(string(text), "MRN") || strings.Contains(string(text), "file") {
+	if err := json.Unmarshal(text, &loaded); err != nil || strings.Contains(string(text), "MRN") ||
+		strings.Contains(string(text), "file") {
 		t.Fatalf("stored as %s (%v)", text, err)
 	}
 	for _, s := range []*Seen{seen, loaded} {
@@ -60,11 +61,31 @@ func TestTwoFilesShareCasesOnlyIfTheirClassesAgree(t *testing.T) {
 		train, test *Dataset
 		rows        int
 	}{
-		"an overlap":        {patients("a", numbered(0, 100), alternating), patients("b", numbered(70, 130), alternating), 60},
-		"one patient":       {patients("a", numbered(0, 100), atRandom(1)), patients("b", numbered(99, 130), atRandom(1)), 2},
-		"a second visit":    {patients("a", numbered(1, 80), atRandom(1)), patients("b", numbered(1, 80), atRandom(1)), 158},
-		"two hospitals":     {patients("a", numbered(1, 80), atRandom(1)), patients("b", numbered(1, 60), atRandom(2)), 0},
-		"numbered by class": {patients("a", numbered(0, 80), alternating), patients("b", numbered(0, 60), alternating), 0},
+		"an overlap": {
+			patients("a", numbered(0, 100), alternating),
+			patients("b", numbered(70, 130), alternating),
+			60,
+		},
+		"one patient": {
+			patients("a", numbered(0, 100), atRandom(1)),
+			patients("b", numbered(99, 130), atRandom(1)),
+			2,
+		},
+		"a second visit": {
+			patients("a", numbered(1, 80), atRandom(1)),
+			patients("b", numbered(1, 80), atRandom(1)),
+			158,
+		},
+		"two hospitals": {
+			patients("a", numbered(1, 80), atRandom(1)),
+			patients("b", numbered(1, 60), atRandom(2)),
+			0,
+		},
+		"numbered by class": {
+			patients("a", numbered(0, 80), alternating),
+			patients("b", numbered(0, 60), alternating),
+			0,
+		},
 	} {
 		if got := countTrue(SeenIn(test.train).Rows(test.test)); got != test.rows {
 			t.Errorf("%s: %d rows count as seen, want %d", name, got, test.rows)

@@ -41,7 +41,8 @@ func weightsOf(t *testing.T, p Parts) []float64 {
 func TestRowWeightsAreTheReciprocalOfTheDesignEffect(t *testing.T) {
 	for _, correlation := range []float64{0.2, 0.6, 1} {
 		p := clustered(t, 600, correlation, func(c int) int { return 1 + c/3%5 }, func(c, _ int) int { return c % 3 })
-		p.Features[0][7], p.Features[1][8], p.Impute = 1e300, math.NaN(), true
+		p.Features[0][7], p.Features[1][8] = 1e300, math.NaN()
+		p.Impute = true
 		clear(p.Features[2])
 		sizes := map[string]float64{}
 		for _, id := range p.Case {

@@ -49,7 +49,11 @@ func TestTablesOfTables(t *testing.T) {
 		want string
 	}{
 		// R: x <- c(1, 4, 16, 10); mean(x); sd(x) / 2; sd(x); quantile(x), and likewise c(2, 8, 32).
-		{must(byN.Summary("x")), "n count x_mean x_se x_sd x_q25 x_median x_q75; 20 4 7.75 3.32603 6.65207 3.25 7 11.5; 10 3 14 9.16515 15.8745 5 8 20"},
+		{
+			must(byN.Summary("x")),
+			"n count x_mean x_se x_sd x_q25 x_median x_q75; " +
+				"20 4 7.75 3.32603 6.65207 3.25 7 11.5; 10 3 14 9.16515 15.8745 5 8 20",
+		},
 		{must(byN.Mean()), "n x hit; 20 7.75 0.5; 10 14 0.333333"},
 		{must(byN.Quantile(0.9, "x")), "n x; 20 14.2; 10 27.2"},
 		{must(byN.Max("x")), "n x; 20 16; 10 32"},
@@ -117,13 +121,17 @@ func TestMistakesAreNamed(t *testing.T) {
 func TestPlotsHoldMeansAndSayWhatTheyPool(t *testing.T) {
 	f := example()
 	lines := must(f.Plot("n", "x", "kind"))
-	if got, want := fmt.Sprintf("%.4v", lines.Series), "[{kind [10 20] [5 5] [3 2.646]} {kind [10 20] [32 16] [NaN NaN]}]"; got != want || lines.Note != "" {
+	want := "[{kind [10 20] [5 5] [3 2.646]} {kind [10 20] [32 16] [NaN NaN]}]"
+	if got := fmt.Sprintf("%.4v", lines.Series); got != want ||
+		lines.Note != "" {
 		t.Errorf("got %s with note %q, want %s", got, lines.Note, want)
 	}
-	if pooled := must(f.Plot("kind", "x")); pooled.Note != "pooled over n" || !slices.Equal(pooled.X.Levels, []string{"b", "a"}) {
+	if pooled := must(f.Plot("kind", "x")); pooled.Note != "pooled over n" ||
+		!slices.Equal(pooled.X.Levels, []string{"b", "a"}) {
 		t.Errorf("got %+v", pooled)
 	}
-	if got, want := fmt.Sprint(*must(f.HeatMap("n", "kind", "x"))), "{{n [10 20]} {kind [b a]} x [[5 5] [32 16]] }"; got != want {
+	want = "{{n [10 20]} {kind [b a]} x [[5 5] [32 16]] }"
+	if got := fmt.Sprint(*must(f.HeatMap("n", "kind", "x"))); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -143,7 +151,8 @@ func TestQuantilesAgreeWithSorting(t *testing.T) {
 			values[i] = []float64{float64(random.IntN(levels)), math.Inf(1)}[random.IntN(levels+1)/levels]
 		}
 		sorted, k := slices.Sorted(slices.Values(values)), random.IntN(len(values))
-		if place(values, k); values[k] != sorted[k] || slices.Max(values[:k+1]) != sorted[k] || slices.Min(values[k:]) != sorted[k] {
+		if place(values, k); values[k] != sorted[k] || slices.Max(values[:k+1]) != sorted[k] ||
+			slices.Min(values[k:]) != sorted[k] {
 			t.Fatalf("rank %d of %v", k, values)
 		}
 		n := len(sorted)
@@ -165,7 +174,11 @@ func TestGroupsAreTheRowsWithEqualKeys(t *testing.T) {
 			}
 			want[position[key]] = append(want[position[key]], row)
 		}
-		if got := groupRows([]Column{Numbers("a", numbers), Text("b", text)}, len(numbers)); !slices.EqualFunc(got, want, slices.Equal) {
+		if got := groupRows([]Column{Numbers("a", numbers), Text("b", text)}, len(numbers)); !slices.EqualFunc(
+			got,
+			want,
+			slices.Equal,
+		) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})

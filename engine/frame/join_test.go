@@ -57,7 +57,8 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 			}
 		}
 		for j, y := range b {
-			if lost = lost || rightMatches[j] == 0; rightMatches[j] == 0 && (unmatched == "keep" || unmatched == "right") {
+			if lost = lost || rightMatches[j] == 0; rightMatches[j] == 0 &&
+				(unmatched == "keep" || unmatched == "right") {
 				want = append(want, fmt.Sprintf("%s  %d", spell(y), j))
 			}
 		}
@@ -102,7 +103,8 @@ func TestJoinsSayWhatIsWrong(t *testing.T) {
 	}{
 		{
 			tableOf("id a; 007 p; 012 q"), numbered, Join{}, Join{Loose: true},
-			`keys such as "007" and "7" differ only in leading zeros; if they are the same, set Loose: true`, "id a b; 007 p x; 012 q y |",
+			`keys such as "007" and "7" differ only in leading zeros; if they are the same, set Loose: true`,
+			"id a b; 007 p x; 012 q y |",
 		}, {
 			tableOf("id a; 007 p; 012 q"), numbered, Join{Unmatched: "drop"}, Join{Loose: true},
 			"leading zeros", "id a b; 007 p x; 012 q y |",
@@ -114,8 +116,10 @@ func TestJoinsSayWhatIsWrong(t *testing.T) {
 			`2 of the first table's 3 rows ("B", no key in row 3), or for 1 of the second table's 2 rows ("C")`,
 			`id a b; A p x | Join left out 2 of the first table's 3 rows`,
 		}, {
-			tableOf("id side a; A L p; A R q"), tableOf("id side b; A R y; A L x"), Join{On: "id"}, Join{On: "id", And: []string{"side"}},
-			`"A" is in rows 1, 2 of the first, and "A" is in rows 1, 2 of the second`, "id side a b; A L p x; A R q y |",
+			tableOf("id side a; A L p; A R q"), tableOf("id side b; A R y; A L x"), Join{On: "id"},
+			Join{On: "id", And: []string{"side"}},
+			`"A" is in rows 1, 2 of the first, and "A" is in rows 1, 2 of the second`,
+			"id side a b; A L p x; A R q y |",
 		}, {
 			tableOf("id age; A 50"), tableOf("id age; A 51"), Join{On: "id"}, Join{On: "id", Suffix: "_2"},
 			`a column "age", with different values ("50" and "51" for the key "A")`, "id age age_2; A 50 51 |",
@@ -140,7 +144,13 @@ func TestUnstackUndoesStack(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 6).Draw(t, "rows")
 		values := rapid.SliceOfN(rapid.SampledFrom([]float64{0, 1, math.NaN()}), n, n)
-		wide := must(New(Numbers("other", values.Draw(t, "other")), Numbers("r1", values.Draw(t, "r1")), Numbers("r2", values.Draw(t, "r2"))))
+		wide := must(
+			New(
+				Numbers("other", values.Draw(t, "other")),
+				Numbers("r1", values.Draw(t, "r1")),
+				Numbers("r2", values.Draw(t, "r2")),
+			),
+		)
 		long := must(wide.Stack("reader", "rating", "r*"))
 		back := must(long.Unstack("reader", "rating"))
 		if spelt(back) != spelt(wide) || fmt.Sprint(back.Origin()) != fmt.Sprint(wide.Origin()) {
@@ -155,12 +165,14 @@ func TestUnstackUndoesStack(t *testing.T) {
 func TestReshaping(t *testing.T) {
 	wide, long := tableOf("id a b; 1 p q; 2 r -"), tableOf("id k v t; 1 a p 5; 1 b q 6; 2 a r 7")
 	for want, got := range map[string]string{
-		"id k v; 1 a p; 2 a r; 1 b q; 2 b  |":                      outcomeOf(wide.Stack("k", "v", "a", "b")),
-		`"id" is empty or taken`:                                   outcomeOf(wide.Stack("id", "v", "a")),
-		"id a b; 1 p q; 2 r  | Unstack found no row for 1 of 4":    outcomeOf(must(long.Drop("t")).Unstack("k", "v")),
-		"no two rows agree":                                        outcomeOf(long.Unstack("k", "v")),
-		`column "t" differs among the rows`:                        outcomeOf(long.Unstack("k", "v", "id")),
-		`row 1 and row 2 both belong in one cell`:                  outcomeOf(tableOf("id k v; 1 a p; 1 a q").Unstack("k", "v")),
+		"id k v; 1 a p; 2 a r; 1 b q; 2 b  |":                   outcomeOf(wide.Stack("k", "v", "a", "b")),
+		`"id" is empty or taken`:                                outcomeOf(wide.Stack("id", "v", "a")),
+		"id a b; 1 p q; 2 r  | Unstack found no row for 1 of 4": outcomeOf(must(long.Drop("t")).Unstack("k", "v")),
+		"no two rows agree":                                     outcomeOf(long.Unstack("k", "v")),
+		`column "t" differs among the rows`:                     outcomeOf(long.Unstack("k", "v", "id")),
+
+		`row 1 and row 2 both belong in one cell`: outcomeOf(tableOf("id k v; 1 a p; 1 a q").Unstack("k", "v")),
+
 		`id a b c; 1 p q ; 2 r  ; 3 s  t | Table 1 of concat lack`: outcomeOf(Concat(wide, tableOf("A ID c; s 3 t"))),
 	} {
 		if !strings.Contains(got, want) {

@@ -25,9 +25,11 @@ func TestSavedTextKeepsEveryDigit(t *testing.T) {
 		Row{"a": math.Nextafter(0.3, 1), "b": `say "σ", twice`, "c": true, "d": curve},
 		Row{"a": 281474976710655}, Row{"a": -1e-300}, Row{"a": math.Inf(1)}, Row{"a": math.NaN()}))
 	for name, want := range map[string]string{
-		"t.CSV": "a,b,c,d\n0.30000000000000004,\"say \"\"σ\"\", twice\",true,0.75\n281474976710655,,,\n-1e-300,,,\nInf,,,\n,,,\n",
+		"t.CSV": "a,b,c,d\n0.30000000000000004,\"say \"\"σ\"\", twice\",true,0.75\n" +
+			"281474976710655,,,\n-1e-300,,,\nInf,,,\n,,,\n",
 		"t.json": `[
-{"a":0.30000000000000004,"b":"say \"σ\", twice","c":true,"d":{"auc":0.75,"fpf":[0,0,1],"high":0.75,"low":0.75,"se":0,"tpf":[0,0.5,1]}},
+{"a":0.30000000000000004,"b":"say \"σ\", twice","c":true,` +
+			`"d":{"auc":0.75,"fpf":[0,0,1],"high":0.75,"low":0.75,"se":0,"tpf":[0,0.5,1]}},
 {"a":281474976710655,"b":"","c":null,"d":null},
 {"a":-1e-300,"b":"","c":null,"d":null},
 {"a":"Inf","b":"","c":null,"d":null},
@@ -54,7 +56,8 @@ func TestTextNeverBecomesAFormula(t *testing.T) {
 	book := must(excelize.OpenReader(strings.NewReader(saved(t, "t.xlsx", f))))
 	for i, want := range append([]string{"=head"}, text...) {
 		cell := must(excelize.CoordinatesToCellName(1, i+1))
-		if got, formula := must(book.GetCellValue("Sheet1", cell)), must(book.GetCellFormula("Sheet1", cell)); got != want || formula != "" {
+		got, formula := must(book.GetCellValue("Sheet1", cell)), must(book.GetCellFormula("Sheet1", cell))
+		if got != want || formula != "" {
 			t.Errorf("%s holds %q and the formula %q, want the text %q", cell, got, formula, want)
 		}
 	}
@@ -63,7 +66,8 @@ func TestTextNeverBecomesAFormula(t *testing.T) {
 func TestWhatASheetWouldCutIsRefused(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "t.xlsx")
 	for _, c := range []Column{Text("a", []string{strings.Repeat("x", 40_000)}), Numbers("a", make([]float64, 1<<20))} {
-		if err := Save(t.Context(), path, must(New(c))); err == nil || !strings.Contains(err.Error(), "save it as .csv") {
+		err := Save(t.Context(), path, must(New(c)))
+		if err == nil || !strings.Contains(err.Error(), "save it as .csv") {
 			t.Errorf("got %v", err)
 		}
 	}

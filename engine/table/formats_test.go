@@ -28,15 +28,19 @@ func tableIn(t *testing.T, content string) string {
 func TestARFF(t *testing.T) {
 	const header = "% masses\n@RELATION 'a, b'\n\n@attribute grade {1,2,3}\n@attribute 'size, mm'\tREAL\n" +
 		"@attribute note string\n@Attribute result{no, 'yes'}\n@data\n"
-	for rows, want := range map[string]string{
-		"1,4.5,'it\\'s, 5%',no % seen\r\n\r\n%\r\n3 , ?,\"x\",yes\r\n": "grade: 1 3; size, mm: 4.5 ; note: it's, 5% x; result: no yes |",
-		"{1 4.5, 2 'a b'}\n{0 3,3 yes}\n":                              "grade: 1 3; size, mm: 4.5 0; note: a b 0; result: no yes |",
-		"1\t4.5\tx\tno\n2 1 'y z' yes\n":                               "grade: 1 2; size, mm: 4.5 1; note: x y z; result: no yes |",
-		"1,4.5,x,no\n1,4.5,no\n":                                       "row 10 has 3 cells, but there are 4 attributes",
-		"1,4.5,x,no,{2}\n":                                             "row 9 ends in a weight",
-		"{9 1}\n":                                                      `row 9 has "9" where`,
-		"{1 2":                                                         `row 9 has "" where`,
+	for _, c := range []struct{ rows, want string }{
+		{
+			"1,4.5,'it\\'s, 5%',no % seen\r\n\r\n%\r\n3 , ?,\"x\",yes\r\n",
+			"grade: 1 3; size, mm: 4.5 ; note: it's, 5% x; result: no yes |",
+		},
+		{"{1 4.5, 2 'a b'}\n{0 3,3 yes}\n", "grade: 1 3; size, mm: 4.5 0; note: a b 0; result: no yes |"},
+		{"1\t4.5\tx\tno\n2 1 'y z' yes\n", "grade: 1 2; size, mm: 4.5 1; note: x y z; result: no yes |"},
+		{"1,4.5,x,no\n1,4.5,no\n", "row 10 has 3 cells, but there are 4 attributes"},
+		{"1,4.5,x,no,{2}\n", "row 9 ends in a weight"},
+		{"{9 1}\n", `row 9 has "9" where`},
+		{"{1 2", `row 9 has "" where`},
 	} {
+		rows, want := c.rows, c.want
 		if got := tableIn(t, header+rows); !strings.Contains(got, want) {
 			t.Errorf("got %s; want %s", got, want)
 		}
@@ -50,15 +54,20 @@ func TestARFF(t *testing.T) {
 func TestIMRMC(t *testing.T) {
 	const ratings = "r1,c1,m,0.5\nr1,c2,m,3\nr2,c2,m,4\n"
 	const truth = "truth,c1,truth,0\ntruth,c2,truth,1\n"
-	const read = "reader: r1 r1 r2; case: c1 c2 c2; treatment: m m m; rating: 0.5 3 4; truth: 0 1 1 | Read the file as iMRMC input."
-	for content, want := range map[string]string{
-		"A study, of two\nN0: 1\nN1:1\nNR: 2\nNM: 1\n\nBEGIN DATA:\n" + truth + ratings: read,
-		"N0:1,,,\r\nBEGIN DATA:,,,\r\n" + ratings + "-1,c1,0,0\r\n-1,c2,0,1\r\n":        read,
-		"readerID,caseID,modalityID,score\n" + truth + ratings:                          read,
-		"NR: 3\nBEGIN DATA:\n" + truth + ratings:                                        "The file states NR: 3, but has 2 readers.",
-		"BEGIN DATA:\n" + truth + ratings + "r2,c3,m,1\n":                               `row 7, column "case" holds "c3", which has no row of truth`,
-		"BEGIN DATA:\n" + truth + "truth,c1,truth,1\n" + ratings:                        `gives case "c1" a second truth`,
+	const read = "reader: r1 r1 r2; case: c1 c2 c2; treatment: m m m; rating: 0.5 3 4; truth: 0 1 1 | " +
+		"Read the file as iMRMC input."
+	for _, c := range []struct{ content, want string }{
+		{"A study, of two\nN0: 1\nN1:1\nNR: 2\nNM: 1\n\nBEGIN DATA:\n" + truth + ratings, read},
+		{"N0:1,,,\r\nBEGIN DATA:,,,\r\n" + ratings + "-1,c1,0,0\r\n-1,c2,0,1\r\n", read},
+		{"readerID,caseID,modalityID,score\n" + truth + ratings, read},
+		{"NR: 3\nBEGIN DATA:\n" + truth + ratings, "The file states NR: 3, but has 2 readers."},
+		{
+			"BEGIN DATA:\n" + truth + ratings + "r2,c3,m,1\n",
+			`row 7, column "case" holds "c3", which has no row of truth`,
+		},
+		{"BEGIN DATA:\n" + truth + "truth,c1,truth,1\n" + ratings, `gives case "c1" a second truth`},
 	} {
+		content, want := c.content, c.want
 		if got := tableIn(t, content); !strings.HasSuffix(got, want) && (want == read || !strings.Contains(got, want)) {
 			t.Errorf("got %s; want %s", got, want)
 		}
@@ -71,7 +80,8 @@ func TestIMRMC(t *testing.T) {
 // The file's own first lines give these counts.
 func TestVIPERAsIMRMCInput(t *testing.T) {
 	d := must(Load(t.Context(), sharedtest.Path(t, "data/readers/viper_imrmc.csv"), Options{}))
-	if readers := must(must(d.Table()).GroupBy("reader")).Len(); d.Cases() != 347+72 || readers != 20 || len(d.Notes()) != 1 {
+	if readers := must(must(d.Table()).GroupBy("reader")).Len(); d.Cases() != 347+72 || readers != 20 ||
+		len(d.Notes()) != 1 {
 		t.Errorf("there are %d cases and %d readers, with the notes %q", d.Cases(), readers, d.Notes())
 	}
 }
@@ -86,11 +96,14 @@ func TestParquetOfAnotherWriter(t *testing.T) {
 	for _, name := range []string{"pyarrow.parquet", "pyarrow-v2.parquet"} {
 		content := string(must(os.ReadFile(filepath.Join("testdata", name))))
 		for _, content := range []string{content, gzipped(content)} {
-			if got := tableIn(t, content); !strings.HasPrefix(got, want) || !strings.Contains(got, `"spacing" holds lists`) {
+			if got := tableIn(t, content); !strings.HasPrefix(got, want) ||
+				!strings.Contains(got, `"spacing" holds lists`) {
 				t.Errorf("%s gives\n%s; want\n%s", name, got, want)
 			}
 		}
-		if sizes := must(must(Read(t.Context(), written(t, content), Layout{})).Numbers(1)); fmt.Sprint(sizes) != "[12.5 NaN -0.125 1500]" {
+		if sizes := must(must(Read(t.Context(), written(t, content), Layout{})).Numbers(1)); fmt.Sprint(
+			sizes,
+		) != "[12.5 NaN -0.125 1500]" {
 			t.Errorf("the sizes are %v", sizes)
 		}
 		if got := tableIn(t, content[:len(content)-9]); !strings.Contains(got, "damaged") {
@@ -112,11 +125,21 @@ func TestSavedTablesComeBack(t *testing.T) {
 		labels[i] = []string{"", "007", `a "b", c`, "σ <_x0041_>"}[random.IntN(4)]
 		counts[i], flags[i] = random.IntN(1<<40)-9, i%3 == 0
 	}
-	f := must(frame.New(frame.Numbers("z, mm", numbers), frame.Text("label", labels), frame.Ints("count", counts), frame.Bools("a", flags)))
+	f := must(
+		frame.New(
+			frame.Numbers("z, mm", numbers),
+			frame.Text("label", labels),
+			frame.Ints("count", counts),
+			frame.Bools("a", flags),
+		),
+	)
 	for _, name := range []string{"t.parquet", "t.csv", "t.xlsx"} {
 		path := filepath.Join(t.TempDir(), name)
 		must(0, Save(t.Context(), path, f))
-		if !strings.EqualFold(columnsOf(must(LoadTable(t.Context(), path, Layout{}))), columnsOf(f)) { // a workbook has TRUE
+		if !strings.EqualFold(
+			columnsOf(must(LoadTable(t.Context(), path, Layout{}))),
+			columnsOf(f),
+		) { // a workbook has TRUE
 			t.Errorf("%s differs", name)
 		}
 	}
@@ -125,7 +148,8 @@ func TestSavedTablesComeBack(t *testing.T) {
 func TestAnEmptyCellWithoutAReferenceKeepsItsPlace(t *testing.T) {
 	cell := func(text string) string { return `<c t="inlineStr"><is><t>` + text + `</t></is></c>` }
 	sheet := "<worksheet><sheetData><row>" + cell("grade") + cell("age") + cell("y") + "</row>" +
-		`<row><c><v>1</v></c><c><v>50</v></c><c><v>0</v></c></row><row><c s="1"/><c><v>52</v></c><c><v>1</v></c></row>` +
+		`<row><c><v>1</v></c><c><v>50</v></c><c><v>0</v></c></row>` +
+		`<row><c s="1"/><c><v>52</v></c><c><v>1</v></c></row>` +
 		`<row><c r="B4"/><c><v>1</v></c></row></sheetData></worksheet>`
 	if got := tableIn(t, withSheet(sheet)); got != "grade: 1  ; age: 50 52 ; y: 0 1 1 | " {
 		t.Error(got)

@@ -29,7 +29,10 @@ func TestReferenceTables(t *testing.T) {
 		{"tables/synth.tr.csv", Options{Truth: "yc"}, "2 [0 1] [125 125]"},
 		{"tables/synth.te.csv", Options{}, "2 [0 1] [500 500]"},
 		{"roc/asah.csv", Options{Truth: "outcome", Positive: "Poor"}, "6 [Good Poor] [72 41]"},
-		{"roc/vandyke.csv", Options{Truth: "truth", Case: "case", Keep: []string{"reader", "treatment"}}, "1 [0 1] [690 450]"},
+		{
+			"roc/vandyke.csv", Options{Truth: "truth", Case: "case", Keep: []string{"reader", "treatment"}},
+			"1 [0 1] [690 450]",
+		},
 	} {
 		d := must(Load(t.Context(), sharedtest.Path(t, "data/"+c.name), c.options))
 		if got := fmt.Sprint(len(d.Names()), d.Classes(), d.Counts()); got != c.want {
@@ -40,7 +43,8 @@ func TestReferenceTables(t *testing.T) {
 
 func TestExampleIsUCIsFile(t *testing.T) {
 	d := must(Example(t.Context(), "wdbc"))
-	if got := fmt.Sprint(len(d.Names()), d.Classes(), d.Counts()); got != "30 [benign malignant] [357 212]" || len(d.Notes()) != 1 {
+	if got := fmt.Sprint(len(d.Names()), d.Classes(), d.Counts()); got != "30 [benign malignant] [357 212]" ||
+		len(d.Notes()) != 1 {
 		t.Errorf("the example is %s, with the notes %q", got, d.Notes())
 	}
 	uci := must(Load(t.Context(), sharedtest.Path(t, "data/tables/wdbc.data"), Options{}))
@@ -57,7 +61,10 @@ func TestOptions(t *testing.T) {
 		options Options
 		want    string
 	}{
-		{clean, Options{Positive: "BENIGN", Ignore: []string{"site"}, Keep: []string{"age"}}, "[size] [[12.5 8.25 -0.125 1500]] [malignant benign] [1 0 1 0]"},
+		{
+			clean, Options{Positive: "BENIGN", Ignore: []string{"site"}, Keep: []string{"age"}},
+			"[size] [[12.5 8.25 -0.125 1500]] [malignant benign] [1 0 1 0]",
+		},
 		{clean, Options{Features: []string{"age"}}, "[age] [[54 61 47 70]] "},
 		{clean, Options{Truth: "pathologie"}, `did you mean "pathology"?`},
 		{clean, Options{Positive: "malign"}, `holds only "benign", "malignant"`},
@@ -68,8 +75,14 @@ func TestOptions(t *testing.T) {
 		{"a,y\n-999,0\n2,1\n", Options{MissingValues: []string{"-999"}, Missing: "impute"}, "[[nan 2]]"},
 		{"a,y\n-999.0,0\n2,1\n", Options{MissingValues: []string{"-999"}, Missing: "impute"}, "[[nan 2]]"},
 		{"y,a,b\n0,1\n1,2,3\n", Options{Truth: "y", ShortRows: true, Missing: "impute"}, "[[1 2] [nan 3]]"},
-		{grades, Options{Truth: "y", Classes: classes, Categories: []string{"grade"}, Missing: "impute"}, "[a grade=10] [[1 2 3] [0 1 nan]] [low mid high] [0 2 1]"},
-		{grades, Options{Truth: "y", Classes: classes, Keep: []string{"grade"}, Missing: "drop"}, "[a] [[1 2 3]] [low mid high] [0 2 1]"},
+		{
+			grades, Options{Truth: "y", Classes: classes, Categories: []string{"grade"}, Missing: "impute"},
+			"[a grade=10] [[1 2 3] [0 1 nan]] [low mid high] [0 2 1]",
+		},
+		{
+			grades, Options{Truth: "y", Classes: classes, Keep: []string{"grade"}, Missing: "drop"},
+			"[a] [[1 2 3]] [low mid high] [0 2 1]",
+		},
 		{grades, Options{Truth: "y", Classes: classes[:2], Missing: "drop"}, `row 3, column "y" holds "high"`},
 		{grades, Options{Truth: "y", Positive: "high", Missing: "impute"}, "[not high high] [0 1 0]"},
 		{grades, Options{Truth: "y", Missing: "impute"}, "3 classes"},
@@ -86,7 +99,9 @@ func TestOptions(t *testing.T) {
 
 func TestClassesAreSpeltAsPositiveIs(t *testing.T) {
 	path := written(t, strings.ToUpper(clean))
-	if got := fmt.Sprint(must(Load(t.Context(), path, Options{Positive: "malignant"})).Classes(), must(Load(t.Context(), path, Options{})).Classes()); got != "[benign malignant] [BENIGN MALIGNANT]" {
+	told := must(Load(t.Context(), path, Options{Positive: "malignant"}))
+	untold := must(Load(t.Context(), path, Options{}))
+	if got := fmt.Sprint(told.Classes(), untold.Classes()); got != "[benign malignant] [BENIGN MALIGNANT]" {
 		t.Errorf("the classes are %s", got)
 	}
 }
@@ -147,8 +162,16 @@ func TestRowsKeepTheirIdentityWhateverTheOptions(t *testing.T) {
 	dropped := must(Load(t.Context(), path, Options{Missing: "drop"})).Parts()
 	whole := must(Load(t.Context(), path, Options{Ignore: []string{"size"}, HeaderRow: 3, Separator: ","})).Parts()
 	other := must(Load(t.Context(), written(t, "Title\n\n"+clean), Options{})).Parts()
-	if dropped.Source != whole.Source || other.Source == whole.Source || fmt.Sprint(dropped.Row, whole.Row) != "[4 6 7] [4 5 6 7]" {
-		t.Errorf("the sources are %s, %s and %s, and the rows %v and %v", dropped.Source, whole.Source, other.Source, dropped.Row, whole.Row)
+	if dropped.Source != whole.Source || other.Source == whole.Source ||
+		fmt.Sprint(dropped.Row, whole.Row) != "[4 6 7] [4 5 6 7]" {
+		t.Errorf(
+			"the sources are %s, %s and %s, and the rows %v and %v",
+			dropped.Source,
+			whole.Source,
+			other.Source,
+			dropped.Row,
+			whole.Row,
+		)
 	}
 }
 
@@ -162,7 +185,8 @@ func TestATableOfManyBlocks(t *testing.T) {
 	for _, workers := range []int{1, 3} {
 		p := must(Load(parallel.WithWorkers(t.Context(), workers), path, Options{Truth: "x3"})).Parts()
 		for i := range rows {
-			if p.Features[0][i] != float64(i)+0.25 || p.Features[1][i] != float64(i%2) || p.Truth[i] != i%3/2 || p.Row[i] != i+1 {
+			if p.Features[0][i] != float64(i)+0.25 || p.Features[1][i] != float64(i%2) || p.Truth[i] != i%3/2 ||
+				p.Row[i] != i+1 {
 				t.Fatalf("with %d workers, row %d is wrong", workers, i+1)
 			}
 		}
@@ -171,7 +195,8 @@ func TestATableOfManyBlocks(t *testing.T) {
 
 func TestAnIndicatorCanBeMadeForAnotherTable(t *testing.T) {
 	d := must(Load(t.Context(), written(t, clean), Options{}))
-	if got := fmt.Sprint(must(d.Narrow([]string{"Site=north.", "site=West"})).Parts().Features); got != "[[1 0 1 0] [0 0 0 0]]" {
+	narrow := must(d.Narrow([]string{"Site=north.", "site=West"}))
+	if got := fmt.Sprint(narrow.Parts().Features); got != "[[1 0 1 0] [0 0 0 0]]" {
 		t.Errorf("the indicators are %s", got)
 	}
 	if _, err := d.Narrow([]string{"ward=A"}); err == nil {

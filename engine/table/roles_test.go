@@ -50,10 +50,16 @@ func TestBookkeepingIsNoFeatureUnasked(t *testing.T) {
 		cell      func(i int) string
 		isFeature bool
 	}{
-		{"diagnostics_Image-original_Mean T1_diagnostics_Mask-original_VoxelNum general_info_VolumeNum", measured, false},
+		{
+			"diagnostics_Image-original_Mean T1_diagnostics_Mask-original_VoxelNum general_info_VolumeNum",
+			measured, false,
+		},
 		{"fold Fold CV_fold kfold fold_id split split2 is_train isTest subset dataset batch seed folder", whole, false},
 		{"baseline_complete Complete? redcap_repeat_instance", whole, false},
-		{"redcap_event_name redcap_data_access_group Image Mask file_path", func(i int) string { return fmt.Sprint("v_", i%3) }, false},
+		{
+			"redcap_event_name redcap_data_access_group Image Mask file_path",
+			func(i int) string { return fmt.Sprint("v_", i%3) }, false,
+		},
 		{"group", func(i int) string { return []string{"Train", "val", "TEST"}[i%3] }, false},
 		{"fold_change skin_fold test_result onset weeks_complete_response", whole, true},
 		{"fold percent_complete", measured, true},
@@ -71,13 +77,18 @@ func TestBookkeepingIsNoFeatureUnasked(t *testing.T) {
 }
 
 func TestPatternsInOptions(t *testing.T) {
-	content := generated("diagnostics_Mean,original_Mean,original_SD,scanner_kv", func(int) string { return "1.5,2.5,3.5,4.5" })
+	content := generated(
+		"diagnostics_Mean,original_Mean,original_SD,scanner_kv",
+		func(int) string { return "1.5,2.5,3.5,4.5" },
+	)
 	for want, options := range map[string]Options{
 		"[original_Mean original_SD size]": {Ignore: []string{"scanner_*"}},
 		"[original_Mean]":                  {Features: []string{"*mean"}},
 		"[diagnostics_Mean]":               {Features: []string{"diagnostics_*"}},
 		"[original_SD]":                    {Features: []string{"original_*"}, Ignore: []string{"*_mean"}},
-		"[original_Mean scanner_kv]":       {Features: []string{"s*", "original_Mean"}, Keep: []string{"*Mean", "size"}},
+		"[original_Mean scanner_kv]": {
+			Features: []string{"s*", "original_Mean"}, Keep: []string{"*Mean", "size"},
+		},
 	} {
 		if got := fmt.Sprint(must(byBothRoutes(t, content, options)).Names()); got != want {
 			t.Errorf("%+v gives %s; want %s", options, got, want)
@@ -98,7 +109,10 @@ func TestAnIDThatRepeatsNeedsACase(t *testing.T) {
 		{"record_id", sixEach, Options{Features: []string{"size"}}, "record_id"},
 		{"record_id", sixEach, Options{Ignore: []string{"*_id"}}, "record_id"},
 		{"record_id", sixEach, Options{Ignore: []string{"record_id"}}, "record_id"},
-		{"visit_id,redcap_event_name,record_id", func(i int) string { return fmt.Sprintf("%d,visit_%[1]d_arm_1,%d", i%6, i/6) }, Options{}, "record_id"},
+		{
+			"visit_id,redcap_event_name,record_id",
+			func(i int) string { return fmt.Sprintf("%d,visit_%[1]d_arm_1,%d", i%6, i/6) }, Options{}, "record_id",
+		},
 		{"id,woman_id", func(i int) string { return fmt.Sprint(i, ",", i/6) }, Options{}, "woman_id"},
 		{"age,mouse", func(i int) string { return fmt.Sprint(i%9, ",", 101+i/6) }, Options{}, "mouse"},
 		{"who", func(i int) string { return "M" + strings.Repeat("a", i/6) }, Options{}, "who"},
@@ -137,31 +151,48 @@ func TestAdviceWorks(t *testing.T) {
 		followed      Options
 		classesCounts string
 	}{
-		{labelled("B", "B2", "MAL", "B"), Options{}, "against the rest with Positive", Options{Positive: "MAL"}, "[not MAL MAL] [3 1]"},
+		{
+			labelled("B", "B2", "MAL", "B"), Options{}, "against the rest with Positive", Options{Positive: "MAL"},
+			"[not MAL MAL] [3 1]",
+		},
 		{labelled("B", "B2", "M", "B"), Options{}, "Merge", Options{Merge: merge("B", "b2", "absent")}, "[B M] [3 1]"},
 		{
 			labelled("benign", "malignant", "malignnt"), Options{Positive: "malignant"}, `{"malignant": {"malignnt"}}`,
 			Options{Positive: "malignant", Merge: merge("malignant", "malignnt")}, "[benign malignant] [1 2]",
 		}, {
-			labelled("benign", "malignant", "malignant (DCIS)", "cyst"), Options{Positive: "malignant"}, `or {"not malignant": {"malignant (DCIS)"}}`,
-			Options{Positive: "malignant", Merge: merge("not malignant", "malignant (DCIS)")}, "[not malignant malignant] [3 1]",
+			labelled("benign", "malignant", "malignant (DCIS)", "cyst"), Options{Positive: "malignant"},
+			`or {"not malignant": {"malignant (DCIS)"}}`,
+			Options{Positive: "malignant", Merge: merge("not malignant", "malignant (DCIS)")},
+			"[not malignant malignant] [3 1]",
 		}, {
 			labelled("benign", "malignant", "unknown"), Options{Positive: "malignant"}, "MissingValues",
-			Options{Positive: "malignant", MissingValues: []string{"unknown"}, Missing: "drop"}, "[benign malignant] [1 1]",
+			Options{Positive: "malignant", MissingValues: []string{"unknown"}, Missing: "drop"},
+			"[benign malignant] [1 1]",
 		}, {
 			labelled("0", "1", "9"), Options{Positive: "1"}, `{"not 1": {"0", "9"}}`,
 			Options{Positive: "1", Merge: merge("not 1", "0", "9")}, "[not 1 1] [2 1]",
 		}, {
-			labelled("benign", "invasive", "in situ"), Options{Positive: "invasive", Merge: merge("invasive", "in sitv")}, `has "in situ"`,
+			labelled("benign", "invasive", "in situ"),
+			Options{Positive: "invasive", Merge: merge("invasive", "in sitv")}, `has "in situ"`,
 			Options{Positive: "invasive", Merge: merge("invasive", "in situ")}, "[benign invasive] [1 2]",
 		},
 		{labelled("", ""), Options{}, "Unlabelled: true", Options{Unlabelled: true}, "[(no truth)] [2]"},
-		{"x,y\n1.5,2.5\n3.5,4.5\n", Options{}, "no column holds classes", Options{Unlabelled: true}, "[(no truth)] [2]"},
-		{"x,g,y\n1.5,0,0\n2.5,1,1\n", Options{}, `Table{Truth: "y"}`, Options{Truth: "y"}, "[0 1] [1 1]"},
-		{"y,z\n0,(0.3+0j)\n1,(0.4+0j)\n", Options{Truth: "y"}, `row 2, column "z" holds "(0.3+0j)"`, Options{Truth: "y", Ignore: []string{"z"}}, "[0 1] [1 1]"},
-		{"y,z\n0,tensor(0.3)\n1,tensor(0.4)\n", Options{Truth: "y"}, `row 2, column "z"`, Options{Truth: "y", Keep: []string{"z"}}, "[0 1] [1 1]"},
 		{
-			"g,class\nlow,0\nmid,1\n", Options{Order: merge("g", "low", "high")}, `holds "mid", which is not in its Order`,
+			"x,y\n1.5,2.5\n3.5,4.5\n", Options{}, "no column holds classes", Options{Unlabelled: true},
+			"[(no truth)] [2]",
+		},
+		{"x,g,y\n1.5,0,0\n2.5,1,1\n", Options{}, `Table{Truth: "y"}`, Options{Truth: "y"}, "[0 1] [1 1]"},
+		{
+			"y,z\n0,(0.3+0j)\n1,(0.4+0j)\n", Options{Truth: "y"}, `row 2, column "z" holds "(0.3+0j)"`,
+			Options{Truth: "y", Ignore: []string{"z"}}, "[0 1] [1 1]",
+		},
+		{
+			"y,z\n0,tensor(0.3)\n1,tensor(0.4)\n", Options{Truth: "y"}, `row 2, column "z"`,
+			Options{Truth: "y", Keep: []string{"z"}}, "[0 1] [1 1]",
+		},
+		{
+			"g,class\nlow,0\nmid,1\n", Options{Order: merge("g", "low", "high")},
+			`holds "mid", which is not in its Order`,
 			Options{Order: merge("g", "low", "mid", "high")}, "[0 1] [1 1]",
 		},
 	} {
@@ -184,12 +215,14 @@ func TestRatingsHaveAnOrder(t *testing.T) {
 		t.Error(got)
 	}
 	_, err := d.Scores("assessment")
-	if !strings.Contains(fmt.Sprint(err), `Except("assessment", "0")`) || !strings.Contains(err.Error(), `{"2", "0", "4", "5"}`) {
+	if !strings.Contains(fmt.Sprint(err), `Except("assessment", "0")`) ||
+		!strings.Contains(err.Error(), `{"2", "0", "4", "5"}`) {
 		t.Error(err)
 	}
 	placed := must(byBothRoutes(t, content, Options{Order: map[string][]string{"assessment": {"2", "0", "4", "5"}}}))
 	complete := must(must(d.Except("assessment", "0")).Except("birads", ""))
-	if got := fmt.Sprint(must(complete.Scores("assessment")).Value, must(placed.Scores("assessment")).Value); got != "[2 5 4] [2 1 4 3]" {
+	ranks := func(d *data.Dataset) []float64 { return must(d.Scores("assessment")).Value }
+	if got := fmt.Sprint(ranks(complete), ranks(placed)); got != "[2 5 4] [2 1 4 3]" {
 		t.Error(got)
 	}
 	// A classifier that was trained on plain categories reads 0 as missing, and 4b as 4.
@@ -214,7 +247,8 @@ func TestAnUnseenCategoryIsTreatedAlikeInAnyFile(t *testing.T) {
 func TestAnEmptiedClassIsDropped(t *testing.T) {
 	classes := []string{"normal", "benign", "malignant"}
 	d := must(byBothRoutes(t, "x,class\n1.5,normal\n2.5,benign\n3.5,malignant\n", Options{Classes: classes}))
-	for _, two := range []*data.Dataset{must(d.Except("class", "benign")), must(d.Where("class", "normal", "malignant"))} {
+	except, where := must(d.Except("class", "benign")), must(d.Where("class", "normal", "malignant"))
+	for _, two := range []*data.Dataset{except, where} {
 		got := fmt.Sprint(two.Classes(), two.Truth(), two.CheckTrainable(), two.WithClassesOf(classes).Truth())
 		if got != "[normal malignant] [0 1] <nil> [0 2]" {
 			t.Error(got)
@@ -226,11 +260,21 @@ func TestADatasetComesBackFromItsTable(t *testing.T) {
 	content := generated("woman,site,note,pathology", func(i int) string {
 		return fmt.Sprintf("%03d,%c,%d,%s", i/6, "ABC"[i%3], i%4, []string{"cyst", "cancer", "fibroma"}[i/6%3])
 	})
-	loaded := must(byBothRoutes(t, content, Options{Truth: "pathology", Positive: "cancer", Case: "woman", Keep: []string{"note", "truth"}}))
+	loaded := must(
+		byBothRoutes(
+			t,
+			content,
+			Options{Truth: "pathology", Positive: "cancer", Case: "woman", Keep: []string{"note", "truth"}},
+		),
+	)
 	built := must(data.FromRows([][]float64{{1, 2}, {3, 5}, {4, 4}}, []int{0, 2, 1}))
 	imputed := must(byBothRoutes(t, "x,site,class\n1.5,,0\n,A,1\n2.5,B,1\n3.5,B,0\n", Options{Missing: "impute"}))
 	for _, d := range []*data.Dataset{loaded, must(must(loaded.Select("size")).Except("site", "B")), built, imputed} {
-		if back := must(Dataset(t.Context(), must(d.Table()), Options{})); contentsOfDataset(back) != contentsOfDataset(d) {
+		if back := must(Dataset(t.Context(), must(d.Table()), Options{})); contentsOfDataset(
+			back,
+		) != contentsOfDataset(
+			d,
+		) {
 			t.Errorf("%s\ncame back as\n%s", contentsOfDataset(d), contentsOfDataset(back))
 		}
 	}
@@ -254,7 +298,10 @@ func TestPreparedRowsAreStillKnownToALearner(t *testing.T) {
 		t.Errorf("the features are %q", d.Names())
 	}
 	seen := data.SeenIn(whole.Subset([]int{3, 50})).Rows(d)
-	keys := slices.DeleteFunc(must(d.Text("key")), func(string) bool { marked := seen[0]; seen = seen[1:]; return !marked })
+	keys := slices.DeleteFunc(
+		must(d.Text("key")),
+		func(string) bool { marked := seen[0]; seen = seen[1:]; return !marked },
+	)
 	if slices.Sort(keys); !reflect.DeepEqual(keys, []string{"K3", "K50"}) {
 		t.Errorf("the seen rows are %q", keys)
 	}
@@ -272,7 +319,8 @@ func TestTablesKeepWhatMatters(t *testing.T) {
 	const content = "a,a,lesion_id,code,long,label\n1,2,1.1,007,9007199254740993,Aa\n3,4,1.10,7,9007199254740992,aa\n"
 	for asWritten, labels := range map[bool]string{true: "Aa aa", false: "Aa Aa"} {
 		f := must(LoadTable(t.Context(), written(t, content), Layout{AsWritten: asWritten}))
-		want := "a: 1 3; a (2): 2 4; lesion_id: 1.1 1.10; code: 007 7; long: 9007199254740993 9007199254740992; label: " + labels
+		want := "a: 1 3; a (2): 2 4; lesion_id: 1.1 1.10; code: 007 7; " +
+			"long: 9007199254740993 9007199254740992; label: " + labels
 		if got := columnsOf(f); got != want {
 			t.Errorf("got %s; want %s", got, want)
 		}

@@ -31,7 +31,10 @@ func study(ctx context.Context, classes int) *data.Dataset {
 	for i := range 120 {
 		patient := i / 2
 		rows = append(rows, frame.Row{
-			"patient": fmt.Sprintf("%03d", patient), "site": string("ABC"[patient/20]), "fold": i % 4, "truth": patient % classes,
+			"patient": fmt.Sprintf(
+				"%03d",
+				patient,
+			), "site": string("ABC"[patient/20]), "fold": i % 4, "truth": patient % classes,
 			"x": random.NormFloat64() + float64(patient%classes), "y": random.NormFloat64(),
 		})
 	}
@@ -67,8 +70,21 @@ func TestSavedScoresGiveTheSameIntervals(t *testing.T) {
 		must(0, table.SaveScores(ctx, path, s))
 		back := must(table.LoadScores(ctx, path))
 		fields := func(s data.Scores) string {
-			return fmt.Sprint(s.Value, s.Truth, s.Case, s.Classes, s.Posterior, s.LogOdds, s.Source, s.Row, s.Prior, s.Seen,
-				s.Prevalence, s.Notes, must(s.Table()).Names())
+			return fmt.Sprint(
+				s.Value,
+				s.Truth,
+				s.Case,
+				s.Classes,
+				s.Posterior,
+				s.LogOdds,
+				s.Source,
+				s.Row,
+				s.Prior,
+				s.Seen,
+				s.Prevalence,
+				s.Notes,
+				must(s.Table()).Names(),
+			)
 		}
 		if fields(back) != fields(s) {
 			t.Errorf("%s gives\n%s; want\n%s", name, fields(back), fields(s))
@@ -102,7 +118,13 @@ func TestScoresOfVersion1(t *testing.T) {
 	const path = "../../testdata/formats/scores-1.csv"
 	s := must(table.LoadScores(t.Context(), path))
 	refits := must(s.Variants().Refits(t.Context()))
-	got := fmt.Sprint(s.Len(), s.Case[:1], s.Validation.Names, refits.WithoutNext.Len(), must(roc.NewContext(t.Context(), s, roc.Options{})).AUC)
+	got := fmt.Sprint(
+		s.Len(),
+		s.Case[:1],
+		s.Validation.Names,
+		refits.WithoutNext.Len(),
+		must(roc.NewContext(t.Context(), s, roc.Options{})).AUC,
+	)
 	if want := "40 [000] [1 2 3 4] 40 0.6725"; got != want {
 		t.Errorf("got %s; want %s", got, want)
 	}

@@ -19,7 +19,11 @@ import (
 func notedBook(sheets ...string) string {
 	book := excelize.NewFile()
 	must(0, book.SetCellValue("Sheet1", "A1", "Notes on the study"))
-	padded, rounded := must(book.NewStyle(&excelize.Style{CustomNumFmt: new("000")})), must(book.NewStyle(&excelize.Style{NumFmt: 1}))
+	padded, rounded := must(
+		book.NewStyle(&excelize.Style{CustomNumFmt: new("000")}),
+	), must(
+		book.NewStyle(&excelize.Style{NumFmt: 1}),
+	)
 	day := time.Date(2024, 1, 31, 0, 0, 0, 0, time.UTC)
 	for _, name := range sheets {
 		must(book.NewSheet(name))
@@ -40,14 +44,20 @@ func TestWorkbooks(t *testing.T) {
 	two := notedBook("Train", "Test")
 	for _, c := range [][3]string{
 		{notedBook("Data"), "", cleanResult}, {gzipped(notedBook("Data")), "", cleanResult}, {two, "test", cleanResult},
-		{two, "", `"Train", "Test" all hold tables; choose one with Sheet`}, {two, "Trian", `did you mean "Train"?`}, {two[:len(two)/2], "", "cut short"},
+		{two, "", `"Train", "Test" all hold tables; choose one with Sheet`},
+		{two, "Trian", `did you mean "Train"?`}, {two[:len(two)/2], "", "cut short"},
 	} {
 		if got := loaded(t, c[0], Options{Sheet: c[1]}); !strings.Contains(got, c[2]) {
 			t.Errorf("the Sheet %q gives %s; want %s", c[1], got, c[2])
 		}
 	}
 	path := written(t, two)
-	train, test := must(Load(t.Context(), path, Options{Sheet: "Train"})).Parts(), must(Load(t.Context(), path, Options{Sheet: "Test"})).Parts()
+	train, test := must(
+		Load(t.Context(), path, Options{Sheet: "Train"}),
+	).Parts(),
+		must(
+			Load(t.Context(), path, Options{Sheet: "Test"}),
+		).Parts()
 	if train.Source == test.Source || !slices.Equal(train.Row, []int{4, 5, 7, 8}) {
 		t.Errorf("the sources are %s and %s, and the rows %v", train.Source, test.Source, train.Row)
 	}
@@ -65,10 +75,18 @@ func TestCellsOfAWorkbook(t *testing.T) {
 		return styled(value, excelize.Style{CustomNumFmt: &code})
 	}
 	for want, edit := range map[string]func(*excelize.File){
-		"2024-05-12": styled(45424, excelize.Style{NumFmt: 16}), "2024-05-13 12:00:00": shown(45425.5, `yyyy"年"m"月"`), "06:00:00": shown(0.25, "[h]:mm"),
-		"TRUE": styled(true, excelize.Style{}), "7.25": shown(7.25, "000"), "P0007": shown(7, `"P"0000`), "0.123456": shown(0.123456, "0%"),
-		"18.5": shown(18.5, "# ?/?"), "12": shown(12, `0.0" mm"`), "13": shown(13, `[Red]#,##0 "days"`), `a <"b"> & c`: styled("a <\"b\">\r& c", excelize.Style{}),
-		"148.5": func(book *excelize.File) { must(0, book.MergeCell("Sheet1", "A149", "A150")) },
+		"2024-05-12":          styled(45424, excelize.Style{NumFmt: 16}),
+		"2024-05-13 12:00:00": shown(45425.5, `yyyy"年"m"月"`),
+		"06:00:00":            shown(0.25, "[h]:mm"),
+		"TRUE":                styled(true, excelize.Style{}),
+		"7.25":                shown(7.25, "000"),
+		"P0007":               shown(7, `"P"0000`),
+		"0.123456":            shown(0.123456, "0%"),
+		"18.5":                shown(18.5, "# ?/?"),
+		"12":                  shown(12, `0.0" mm"`),
+		"13":                  shown(13, `[Red]#,##0 "days"`),
+		`a <"b"> & c`:         styled("a <\"b\">\r& c", excelize.Style{}),
+		"148.5":               func(book *excelize.File) { must(0, book.MergeCell("Sheet1", "A149", "A150")) },
 		"no saved result": func(book *excelize.File) {
 			must(0, book.SetCellValue("Sheet1", "A150", nil))
 			must(0, book.SetCellFormula("Sheet1", "A150", "1+1"))
@@ -84,7 +102,8 @@ func TestCellsOfAWorkbook(t *testing.T) {
 		}
 		edit(book)
 		cells, err := must(Read(t.Context(), written(t, must(book.WriteToBuffer()).String()), Layout{})).Text(0)
-		if err != nil && !strings.Contains(err.Error(), `row 150, column "a" holds a formula with `+want) || err == nil && cells[148] != want {
+		if err != nil && !strings.Contains(err.Error(), `row 150, column "a" holds a formula with `+want) ||
+			err == nil && cells[148] != want {
 			t.Errorf("the cells are %q, with the error %v; want %s", cells, err, want)
 		}
 	}
@@ -96,9 +115,15 @@ func TestSheetsOfOtherWriters(t *testing.T) {
 	for cell, want := range map[string]string{
 		`<c><f>1+1</f><v>2</v></c>`: "[a] [[1 2]]", `<x:c r='A3'> <x:v><![CDATA[2]]></x:v> </x:c>`: "[a] [[1 2]]",
 		`<c><f>1+1</f><v/></c>`: "no saved result", `<c t="str"><f>""</f><v/></c>`: "1 missing value",
-		`<c t="e"><v>#DIV/0!</v></c>`: `holds "#DIV/0!"`, `<c t="s"><v>99</v></c>`: "damaged", `<c r="ZZZZ3"/>`: "damaged", `<c><v>2</c></v>`: "damaged",
+		`<c t="e"><v>#DIV/0!</v></c>`: `holds "#DIV/0!"`,
+		`<c t="s"><v>99</v></c>`:      "damaged",
+		`<c r="ZZZZ3"/>`:              "damaged",
+		`<c><v>2</c></v>`:             "damaged",
 	} {
-		book := withSheet("<worksheet><sheetData>" + header + "<row><c><v>1</v></c><c><v>0</v></c></row><row>" + cell + "<c><v>1</v></c></row></sheetData></worksheet>")
+		book := withSheet(
+			"<worksheet><sheetData>" + header + "<row><c><v>1</v></c><c><v>0</v></c></row><row>" +
+				cell + "<c><v>1</v></c></row></sheetData></worksheet>",
+		)
 		if got := loaded(t, book, Options{}); !strings.Contains(got, want) {
 			t.Errorf("%s gives %s; want %s", cell, got, want)
 		}
@@ -111,7 +136,10 @@ func TestDecimalLeavesStoredNumbersAlone(t *testing.T) {
 		must(0, book.SetSheetRow("Sheet1", "A"+strconv.Itoa(i+1), &row))
 	}
 	for decimal, want := range map[string]string{",": "[[1.234 1234.5]]", "": "say which mark is decimal"} {
-		if got := loaded(t, must(book.WriteToBuffer()).String(), Options{Decimal: decimal}); !strings.Contains(got, want) {
+		if got := loaded(t, must(book.WriteToBuffer()).String(), Options{Decimal: decimal}); !strings.Contains(
+			got,
+			want,
+		) {
 			t.Errorf("the Decimal %q gives %s", decimal, got)
 		}
 	}
@@ -122,7 +150,10 @@ func TestTextWithDecimalCommasAndSpacesInAWorkbook(t *testing.T) {
 	for i, row := range [][]any{{"a", "b", "class"}, {"9 143", "0,5", 0}, {"12", "1,5", 1}} {
 		must(0, book.SetSheetRow("Sheet1", "A"+strconv.Itoa(i+1), &row))
 	}
-	if got := loaded(t, must(book.WriteToBuffer()).String(), Options{}); !strings.Contains(got, "[[9143 12] [0.5 1.5]]") {
+	if got := loaded(t, must(book.WriteToBuffer()).String(), Options{}); !strings.Contains(
+		got,
+		"[[9143 12] [0.5 1.5]]",
+	) {
 		t.Error(got)
 	}
 }
@@ -130,7 +161,12 @@ func TestTextWithDecimalCommasAndSpacesInAWorkbook(t *testing.T) {
 // XlsxWriter saves 0 as every formula's result, and asks for a full calculation.
 func TestAPlaceholderIsNoResult(t *testing.T) {
 	for stale, want := range map[bool]string{true: uncalculated, false: "0"} {
-		w := worksheet{book: &workbook{File: excelize.NewFile(), stale: stale, formats: map[string]format{}}, value: []byte("0"), stored: true, formula: true}
+		w := worksheet{
+			book:    &workbook{File: excelize.NewFile(), stale: stale, formats: map[string]format{}},
+			value:   []byte("0"),
+			stored:  true,
+			formula: true,
+		}
 		if got := must(w.cell("", "")); got != want {
 			t.Errorf("got %q; want %q", got, want)
 		}

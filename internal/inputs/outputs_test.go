@@ -32,7 +32,12 @@ func TestDivertedWritesAreReadBackAndLeaveTheUsersFilesAlone(t *testing.T) {
 		MkdirAll(ctx, "folder", 0o700), MkdirAll(ctx, "made/deep", 0o700), Rename(ctx, "moved", "made/deep/here"))
 
 	for name, want := range map[string]string{
-		"appended": "old and new", "replaced": "new", "folder/kept": "old", "made/deep/here": "old", "removed": "", "moved": "",
+		"appended":       "old and new",
+		"replaced":       "new",
+		"folder/kept":    "old",
+		"made/deep/here": "old",
+		"removed":        "",
+		"moved":          "",
 	} {
 		if got, err := ReadFile(ctx, name); string(got) != want || errors.Is(err, fs.ErrNotExist) != (want == "") {
 			t.Errorf("%s reads as %q, %v; want %q", name, got, err, want)
