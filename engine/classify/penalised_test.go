@@ -14,6 +14,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/property"
 	"github.com/cadxlab/cadxlab/engine/simulate"
 	"github.com/cadxlab/cadxlab/internal/seed"
+	"github.com/cadxlab/cadxlab/internal/sharedtest"
 )
 
 // wideWaves are 40 rows of 60 correlated features, which a peer can rebuild from the formula.
@@ -139,4 +140,14 @@ func TestPenaltyOptionsAreChecked(t *testing.T) {
 			t.Errorf("%s: an interrupt gave %v", name, err)
 		}
 	}
+}
+
+func TestAPathsTableHasEachStepsCoefficients(t *testing.T) {
+	path := must(must(TrainLogistic(t.Context(), waves(2, false), Logistic{Penalty: "lasso"})).Path())
+	step := len(path.Lambda) - 1
+	coefficients := must(must(path.At(step)).Coefficients(1))
+	sharedtest.CheckRow(t, must(path.Table()), step, map[string]float64{
+		"lambda": path.Lambda[step], "features": 2,
+		"intercept": coefficients[0], "x1": coefficients[1], "x2": coefficients[2],
+	})
 }

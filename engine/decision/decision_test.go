@@ -14,6 +14,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/internal/property"
 	"github.com/cadxlab/cadxlab/internal/seed"
+	"github.com/cadxlab/cadxlab/internal/sharedtest"
 )
 
 func must[T any](value T, err error) T {
@@ -144,4 +145,14 @@ func TestAGainsIntervalAllowsForModelsThatDisagreeBothWays(t *testing.T) {
 	if got := (m.GainHigh[0] - m.GainLow[0]) / 2; math.Abs(got/want-1) > 0.01 {
 		t.Errorf("the half-width is %v, want %v", got, want)
 	}
+}
+
+func TestAtGivesTheTableOfOtherThresholds(t *testing.T) {
+	scores := []data.Scores{uniform(seed.New(1, "table"), 100, 1)}
+	table := must(must(New(t.Context(), scores, Options{})).At(t.Context(), 0.4, 0.125))
+	all := must(New(t.Context(), scores, Options{Thresholds: []float64{0.4}})).TreatAll
+	sharedtest.CheckRow(t, table, 3, map[string]float64{
+		"threshold": 0.4, "net benefit": all.NetBenefit[0], "low": all.Low[0], "high": all.High[0],
+		"gain": all.Gain[0], "gain low": all.GainLow[0], "gain high": all.GainHigh[0],
+	})
 }

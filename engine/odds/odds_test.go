@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/cadxlab/cadxlab/engine/data"
+	"github.com/cadxlab/cadxlab/engine/simulate"
 	"github.com/cadxlab/cadxlab/internal/seed"
 	"github.com/cadxlab/cadxlab/internal/sharedtest"
 )
@@ -114,4 +115,15 @@ func TestOneWildValueDoesNotReverseARatio(t *testing.T) {
 		plain.Terms[0].Ratio > 1 {
 		t.Errorf("%+v, and with the wild value %+v", guarded, plain)
 	}
+}
+
+func TestTheTableHoldsAdjustedAndUnadjustedRatios(t *testing.T) {
+	r := must(Fit(t.Context(), must(simulate.Sample(t.Context(), simulate.Binormal{D: 2, A: 1}, 100, 1)), Options{}))
+	term, alone := r.Terms[1], r.Terms[1].Unadjusted
+	sharedtest.CheckRow(t, must(r.Table()), 1, map[string]float64{
+		"odds ratio": term.Ratio, "low": term.Low, "high": term.High, "p": term.P,
+		"unadjusted": alone.Ratio, "unadjusted low": alone.Low, "unadjusted high": alone.High, "unadjusted p": alone.P,
+		"coefficient": term.Coefficient, "SE": term.SE,
+	})
+	sharedtest.CheckRow(t, must(r.Table()), 2, map[string]float64{"coefficient": r.Intercept.Coefficient})
 }

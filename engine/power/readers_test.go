@@ -47,3 +47,26 @@ func TestAPilotsVariancesAreCarriedToTheExpectedSensitivity(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestAPlanForReadersGoalsReachesItsPower(t *testing.T) {
+	const runs = 300
+	calls := mrmc.Readers{Threshold: 0.5}
+	analyse := func(model mrmc.RoeMetz, seed int) *mrmc.Study {
+		model.AUC = []float64{0.85}
+		return must(mrmc.Analyse(t.Context(), must(mrmc.Simulate(t.Context(), model, seed)), calls))
+	}
+	pilot := analyse(mrmc.RoeMetz{Readers: 40, Negatives: 1000, Positives: 1000}, runs)
+	expected := pilot.Sensitivity.Treatments[0].Mean
+	design := Design{Pilot: pilot, Readers: 8, Sensitivity: expected, SensitivityGoal: expected - 0.12}
+	plan := must(SampleSize(design))
+	met := 0.0
+	for run := range runs {
+		study := analyse(mrmc.RoeMetz{Readers: 8, Negatives: 2, Positives: plan.Positives}, run)
+		if study.Sensitivity.Treatments[0].Low > design.SensitivityGoal {
+			met += 1.0 / runs
+		}
+	}
+	if math.Abs(met-plan.Power) > 3*math.Sqrt(0.8*0.2/runs) {
+		t.Errorf("%+v met its goal in %v of runs", plan, met)
+	}
+}

@@ -8,6 +8,8 @@ import (
 )
 
 // Outline returns what a table shows and saves of the curve. Its points are the curve's own.
+//
+//cadxlab:hide
 func (c *Curve) Outline() column.Outline {
 	return column.Outline{AUC: c.AUC, SE: c.SE, Low: c.Low, High: c.High, FPF: c.FPF, TPF: c.TPF}
 }

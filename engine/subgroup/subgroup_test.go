@@ -12,6 +12,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/internal/seed"
+	"github.com/cadxlab/cadxlab/internal/sharedtest"
 )
 
 func must[T any](value T, err error) T {
@@ -131,4 +132,20 @@ func TestEstimatedVariancesGiveWelchsAnalysisOfVariance(t *testing.T) {
 	if got, want := heterogeneity(groups).P, 0.127952872818; math.Abs(got-want) > 1e-10 {
 		t.Errorf("got p %v, want %v", got, want)
 	}
+}
+
+func TestTablesHoldEachMeasureWithItsOwnTest(t *testing.T) {
+	d := drawn(seed.New(1, "tables"), site{"A", [2]int{40, 30}, 2}, site{"B", [2]int{25, 20}, 0.7})
+	a := must(must(New(t.Context(), must(d.Scores("score")), "view", "site")).At(t.Context(), 0.75))
+	b, tests := a.Groups[3], a.Heterogeneity[3:]
+	want := map[string]float64{"rows": 90, "cases": 45, "positives": 40, "negatives": 50}
+	for k, figure := range []Figure{b.AUC, b.Sensitivity, b.Specificity} {
+		measure := []string{"AUC", "sensitivity", "specificity"}[k]
+		want[measure] = figure.Value
+		want[measure+" low"], want[measure+" high"] = figure.Low, figure.High
+		want[measure+" adjusted p"] = tests[k].Adjusted
+	}
+	sharedtest.CheckRow(t, must(a.Table()), 1+3, want)
+	sharedtest.CheckRow(t, must(a.Tests()), 3,
+		map[string]float64{"groups": 2, "Q": tests[0].Q, "p": tests[0].P, "adjusted p": tests[0].Adjusted})
 }

@@ -241,3 +241,21 @@ func TestFoldsAreMovedToTheOverallPrevalence(t *testing.T) {
 		}
 	}
 }
+
+// The classes' finite training scores have the means 2 and 10.
+func TestScoresWithoutAPriorAreCentredBetweenTheClasses(t *testing.T) {
+	values := []float64{5, 10, math.Inf(1)}
+	centre(values, data.Scores{Value: []float64{1, 2, 3, math.Inf(-1), 10}, Truth: []int{0, 0, 0, 0, 1}})
+	if want := []float64{5 - 6, 10 - 6, math.Inf(1)}; !slices.Equal(values, want) {
+		t.Errorf("got %v, want %v", values, want)
+	}
+}
+
+// Class 0 is apart from the others, which are tied: the pairs' areas are 1, 1 and 0.5.
+func TestThreeClassesHaveTheMeanOfTheirPairwiseAreas(t *testing.T) {
+	s := data.Scores{Value: []float64{1, 1, 2, 2, 2, 2}, Truth: []int{0, 0, 1, 1, 2, 2}}
+	s.Classes = []string{"a", "b", "c"}
+	if got := must(meanArea(s)); got != 2.5/3 {
+		t.Errorf("got %v, want 2.5/3", got)
+	}
+}

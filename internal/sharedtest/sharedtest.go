@@ -1,5 +1,5 @@
-// Package sharedtest finds the reference data that tests read but that the
-// project may not redistribute. It lives in "shared", beside the checkout.
+// Package sharedtest holds what the tests of several packages need. Most of it finds the reference
+// data that the project may not redistribute, which lives in "shared", beside the checkout.
 package sharedtest
 
 import (

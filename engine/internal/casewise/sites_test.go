@@ -177,3 +177,14 @@ func TestEffectiveTrialsFollowKornAndGraubard(t *testing.T) {
 		t.Errorf("got %v trials, want %v", got, want)
 	}
 }
+
+func TestUnpairedAreasWithinSitesAddTheirVariances(t *testing.T) {
+	first := must(roc.New(fourSites("site", 0.62, 0.68, 0.72, 0.78), roc.Options{}))
+	second := must(roc.New(fourSites("site", 0.52, 0.58, 0.62, 0.68), roc.Options{}))
+	d := must(roc.Compare(t.Context(), first, second, roc.Comparison{Pairing: "unpaired"}))
+	// Each side has the same spread on 3 degrees of freedom, so Welch's test has 6.
+	se := math.Sqrt2 * stat.StdDev([]float64{0.62, 0.68, 0.72, 0.78}, nil) / 2 / math.Sqrt(4)
+	if math.Abs(d.Difference-0.05) > 1e-12 || math.Abs(d.SE-se) > 1e-12 || math.Abs(d.DF-6) > 1e-6 {
+		t.Errorf("got %v with SE %v on %v degrees of freedom, want 0.05 with %v on 6", d.Difference, d.SE, d.DF, se)
+	}
+}
