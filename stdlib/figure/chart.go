@@ -1,16 +1,14 @@
-// Package figure describes charts as layers of data, and draws them as SVG, PNG
-// and PDF with gonum/plot's canvases and fonts.
+// Package figure describes charts as layers of data, and draws them as SVG, PNG and PDF.
 //
-//	chart := &figure.Chart{
-//		X: figure.Axis{Label: "False-positive fraction", Max: 1},
-//		Y: figure.Axis{Label: "True-positive fraction", Max: 1},
-//		Square: true,
-//		Layers: []figure.Layer{
-//			figure.Diagonal(),
-//			figure.Band{X: grid, Low: low, High: high, Style: figure.Style{Series: 1}},
-//			figure.Line{X: fpf, Y: tpf, Style: figure.Style{Series: 1, Label: "AUC 0.91"}},
-//		},
-//	}
+// A [Chart] has two axes and a list of layers, such as [Line], [Band] and [Bars]. It holds only
+// data and wishes: ranges, ticks, colours and the legend's place are decided when it is drawn.
+// [Overlay] puts charts on one pair of axes, and [Panels] sets them in a grid with a shared legend.
+// [Chart.With] changes titles and sizes, and [Fit] lays a chart out anew for paper or a phone.
+// None of these changes the chart that it is given.
+//
+// Drawing has three steps. Each chart becomes a panel, with its scales and styles. A sheet sizes
+// the panels and their margins. The sheet then paints on a device: [SVG], [PNG] or [PDF]. All
+// three share the layout and the fonts' measures, so they look alike. [Describe] gives a text form.
 package figure
 
 import (

@@ -1,114 +1,138 @@
 package figure
 
 import (
+	"bytes"
+	"flag"
+	"fmt"
+	"image"
+	"image/png"
 	"math"
-	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
 	"testing"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
+	"github.com/cadxlab/cadxlab/internal/sharedtest"
 )
 
-const nonASCII = "σ ≥ 0.9 – Größe"
+var update = flag.Bool("update", false, "draw testdata/gallery anew; look at each picture before you commit it")
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+const galleryDPI = 100
+
+func galleryFile(name string) string { return filepath.Join("testdata", "gallery", name) }
+
+func drawPNG(chart *Chart) []byte { return must(PNG(must(chart.With(Figure{DPI: galleryDPI})))) }
+
+func decode(content []byte) image.Image { return must(png.Decode(bytes.NewReader(content))) }
+
+// drawSVG leaves out the data of pictures, whose compression may change with Go's version.
+func drawSVG(chart *Chart) []byte {
+	return regexp.MustCompile(`base64,[^"]+`).ReplaceAll(must(SVG(chart)), []byte("base64,"))
 }
 
-func sample(n int, f func(t float64) float64) []float64 {
-	values := make([]float64, n)
-	for i := range values {
-		values[i] = f(float64(i) / float64(n-1))
-	}
-	return values
-}
-
-func identity(t float64) float64 { return t }
-
-func rocChart(power float64, label string, points int) *Chart {
-	x := sample(points, identity)
-	curve := func(p float64) []float64 { return sample(points, func(t float64) float64 { return math.Pow(t, p) }) }
-	return &Chart{
-		X: Axis{Label: "False-positive fraction", Max: 1}, Y: Axis{Label: "True-positive fraction", Max: 1}, Square: true,
-		Layers: []Layer{
-			Diagonal(),
-			Band{X: x, Low: curve(power * 1.3), High: curve(power * 0.7), Style: Style{Series: 1}},
-			Line{X: x, Y: curve(power), Style: Style{Series: 1, Label: label}},
-		},
-	}
-}
-
-// gallery holds every kind of layer.
-func gallery() map[string]*Chart {
-	random := rand.New(rand.NewPCG(1, 2))
-	normal := func(n int, mean float64) []float64 {
-		return sample(n, func(float64) float64 { return mean + random.NormFloat64() })
-	}
-	grid := func(n int) (z [][]float64) {
-		for _, y := range sample(n, identity) {
-			z = append(z, sample(n, func(x float64) float64 { return math.Sin(5*x) * math.Cos(4*y) }))
+// svgDifference describes where two SVGs first differ. A number may differ in its last digit, as between processors.
+func svgDifference(got, want []byte) string {
+	token := regexp.MustCompile(`#[0-9a-f]{6}|-?\d+(\.\d+)?|[^-#\d]+|.`)
+	a, b := token.FindAllString(string(got), -1), token.FindAllString(string(want), -1)
+	for i := range min(len(a), len(b)) {
+		x, errX := strconv.ParseFloat(a[i], 64)
+		y, errY := strconv.ParseFloat(b[i], 64)
+		if a[i] != b[i] && (errX != nil || errY != nil || math.Abs(x-y) > 0.011) {
+			return fmt.Sprintf("%q, not %q, after %q", a[i], b[i], a[max(i-8, 0):i])
 		}
-		return z
 	}
-	var pixels []float64
-	for _, row := range grid(300) {
-		pixels = append(pixels, row[:240]...)
+	if len(a) != len(b) {
+		return "its length"
 	}
-	histograms := must(Bin(0, normal(500, 0), normal(300, 2)))
-	histograms[0].Label, histograms[1].Label = "benign", "malignant"
-	sizes, errors := []float64{100, 200, 500, 1000, 5000}, []float64{0.1, 0.05, 0.02, 0.008, 0.001}
-	gonum := plot.New()
-	gonum.Title.Text, gonum.X.Label.Text, gonum.Y.Label.Text = nonASCII, "x", nonASCII
-	gonum.Add(must(plotter.NewScatter(plotter.XYs{{X: 1, Y: 2}, {X: 2, Y: 1}, {X: 3, Y: 5}})), plotter.NewFunction(math.Exp))
-	roc := must(Overlay(rocChart(0.15, "Internal: AUC 0.870 (0.842–0.893)", 200), rocChart(0.3, nonASCII, 200)))
-	layers := must(Panels(
-		&Chart{Title: "Scores", Y: Axis{Label: "Count"}, Layers: []Layer{histograms[0], histograms[1], Vertical(1, "threshold")}},
-		&Chart{X: Axis{Label: "Cases", Log: true}, Y: Axis{Label: "Mean squared error", Log: true}, Layers: []Layer{
-			ErrorBars{X: sizes, Low: []float64{0.07, 0.04, 0.01, 0.006, -1}, High: []float64{0.13, 0.06, 0.03, 0.01, 0.003}, Style: Style{Series: 1}},
-			Line{X: sizes, Y: errors, Markers: true, Style: Style{Series: 1, Label: "hidden = 2"}},
-			Line{X: sizes, Y: []float64{0.2, 0.1, math.NaN(), 0.02, 0.01}, Steps: true, Style: Style{Label: "hidden = 10"}},
-		}},
-		&Chart{X: Axis{Categories: []string{"mean radius", "worst concave points", "texture"}}, Layers: []Layer{
-			Bars{Values: []float64{3, 5, -1}, Style: Style{Label: "forward"}}, Bars{Values: []float64{2, 6, 1}, Style: Style{Label: "genetic"}},
-		}},
-		&Chart{Layers: []Layer{HeatMap{Z: grid(4), Label: "error", Numbers: true}}},
-		&Chart{Layers: []Layer{HeatMap{Z: grid(60)}, Contour{Z: grid(60), Style: Style{Color: "white"}}}},
-		&Chart{Layers: []Layer{Points{X: normal(50000, 0), Y: normal(50000, 0), Style: Style{Label: "many"}}, Points{X: normal(100, 2), Y: normal(100, 1), Style: Style{Label: "few"}}}},
-		&Chart{Title: "Film", Layers: []Layer{
-			Image{Picture: must(Grey(240, 300, pixels, 0, 0))},
-			Circle{X: 90, Y: 40, Radius: 30, Style: Style{Color: "sky", Label: "lesion"}},
-			Outline{X: []float64{80, 120, 100}, Y: []float64{200, 210, 260}, Style: Style{Color: "yellow", Label: "mark"}},
-			Text{X: 120, Y: 210, Text: "0.93", Style: Style{Color: "yellow"}},
-		}},
-		must(FromPlot(gonum)),
-		roc,
-	))
-	return map[string]*Chart{
-		"roc":    must(roc.With(Figure{Title: nonASCII, WidthMM: 85})),
-		"layers": must(layers.With(Figure{Title: "Every layer, x ∈ ℝ in mm⁻¹"})),
+	return ""
+}
+
+// largestDifference compares two pictures by the mean colours of square blocks, from 0 to 255.
+func largestDifference(a, b image.Image, block int) (largest float64) {
+	if gap := a.Bounds().Size().Sub(b.Bounds().Size()); max(gap.X, -gap.X, gap.Y, -gap.Y) > 1 {
+		return 255
+	}
+	common := a.Bounds().Intersect(b.Bounds())
+	sums := map[image.Point][3]float64{}
+	for y := range common.Dy() {
+		for x := range common.Dx() {
+			at := image.Pt(x/block, y/block)
+			sum := sums[at]
+			first, second := hexAt(a, x, y), hexAt(b, x, y)
+			for channel := range sum {
+				sum[channel] += float64(first>>(8*channel)&255) - float64(second>>(8*channel)&255)
+			}
+			sums[at] = sum
+		}
+	}
+	for _, sum := range sums {
+		for _, difference := range sum {
+			largest = max(largest, math.Abs(difference)/float64(block*block))
+		}
+	}
+	return largest
+}
+
+// pngTolerance allows for rounding in the smoothing of edges.
+const pngTolerance = 8
+
+func TestGalleryMatchesItsPictures(t *testing.T) {
+	for name, chart := range gallery() {
+		svg, picture := drawSVG(chart), drawPNG(chart)
+		if *update {
+			must(0, os.WriteFile(galleryFile(name+".svg"), svg, 0o666))
+			must(0, os.WriteFile(galleryFile(name+".png"), picture, 0o666))
+		}
+		if difference := svgDifference(svg, must(os.ReadFile(galleryFile(name+".svg")))); difference != "" {
+			t.Errorf("%s.svg differs in %s; if that is right, run with -update", name, difference)
+		}
+		stored := decode(must(os.ReadFile(galleryFile(name + ".png"))))
+		if difference := largestDifference(decode(picture), stored, 2); difference > pngTolerance {
+			t.Errorf("%s.png differs by %.0f; if that is right, run with -update", name, difference)
+		}
 	}
 }
 
-// Set FIGURES to a folder to look at the gallery.
-func TestGalleryIsReproducible(t *testing.T) {
-	again := gallery()
+// The comparisons must notice the loss of any one layer.
+func TestGalleryNoticesAMissingLayer(t *testing.T) {
 	for name, chart := range gallery() {
-		for _, extension := range []string{".svg", ".png", ".pdf"} {
-			content := must(Encoder(extension)(chart))
-			// fpdf stores pictures of one width in any order.
-			if name+extension != "layers.pdf" && string(content) != string(must(Encoder(extension)(again[name]))) {
-				t.Errorf("%s%s differs between two runs", name, extension)
+		svg := must(os.ReadFile(galleryFile(name + ".svg")))
+		picture := decode(must(os.ReadFile(galleryFile(name + ".png"))))
+		for i := range chart.Layers {
+			damaged := *chart
+			damaged.Layers = slices.Delete(slices.Clone(chart.Layers), i, i+1)
+			if svgDifference(drawSVG(&damaged), svg) == "" ||
+				largestDifference(decode(drawPNG(&damaged)), picture, 2) <= pngTolerance {
+				t.Errorf("%s passes without layer %d", name, i)
 			}
-			if dir := os.Getenv("FIGURES"); dir != "" {
-				if err := os.WriteFile(filepath.Join(dir, name+extension), content, 0o666); err != nil {
-					t.Fatal(err)
-				}
-			}
+		}
+	}
+}
+
+// Poppler, which shares no code with PNG, must draw the same picture from the PDF.
+func TestGalleryLooksTheSameInPDF(t *testing.T) {
+	if _, err := exec.LookPath("pdftoppm"); err != nil {
+		sharedtest.Missing(t, "pdftoppm")
+	}
+	const block, tolerance = 16, 25 // Poppler moves thin lines onto whole pixels
+	for name, chart := range gallery() {
+		command := exec.Command("pdftoppm", "-png", "-r", fmt.Sprint(galleryDPI))
+		command.Stdin = bytes.NewReader(must(PDF(chart)))
+		stored := decode(must(os.ReadFile(galleryFile(name + ".png"))))
+		difference := largestDifference(decode(must(command.Output())), stored, block)
+		if difference > tolerance {
+			t.Errorf("%s.pdf differs by %.0f", name, difference)
+		}
+	}
+}
+
+func TestSavingAgainChangesNothing(t *testing.T) {
+	for _, extension := range []string{".svg", ".png", ".pdf"} {
+		if encode := Encoder(extension); !bytes.Equal(must(encode(film())), must(encode(film()))) {
+			t.Errorf("two %s files differ", extension)
 		}
 	}
 }
