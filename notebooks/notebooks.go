@@ -1,4 +1,8 @@
 // Package notebooks holds the bundled executable papers.
+//
+// Each is a script in _papers that repeats a published study, or shows a kind of study, and ends
+// with a table of its claims. [Open] returns one as a document to run, and [Write] saves them all
+// as Jupyter notebooks. The tests pin each claim's verdict in testdata.
 package notebooks
 
 import (

@@ -45,7 +45,8 @@ func newChart(chart figure.Chart, layers ...figure.Layer) (*figure.Chart, error)
 // Line joins points in order. x and y are slices of numbers, and a NaN leaves a gap.
 //
 //	n := []int{160, 400, 1000}
-//	line(n, []float64{0.03, 0.012, 0.005}, Series{Markers: true}).With(Figure{XLabel: "Cases", YLabel: "Error", LogY: true})
+//	errors := line(n, []float64{0.03, 0.012, 0.005}, Series{Markers: true})
+//	errors.With(Figure{XLabel: "Cases", YLabel: "Error", LogY: true})
 //
 //cadxlab:verb line
 func lineChart(x, y any, options Series) (*figure.Chart, error) {
@@ -66,7 +67,12 @@ func scatterChart(x, y any, options Series) (*figure.Chart, error) {
 	})
 }
 
-func pointChart(x, y any, options Series, errorBars bool, layer func(x, y []float64) figure.Layer) (*figure.Chart, error) {
+func pointChart(
+	x, y any,
+	options Series,
+	errorBars bool,
+	layer func(x, y []float64) figure.Layer,
+) (*figure.Chart, error) {
 	xs, errX := numbersOf(x)
 	ys, errY := numbersOf(y)
 	switch {
@@ -79,13 +85,15 @@ func pointChart(x, y any, options Series, errorBars bool, layer func(x, y []floa
 	case len(xs) == 0:
 		return nil, errors.New("there are no points")
 	}
-	xs, low, high := slices.Clone(xs), slices.Clone(options.Low), slices.Clone(options.High)
+	xs = slices.Clone(xs)
+	low, high := slices.Clone(options.Low), slices.Clone(options.High)
 	points := layer(xs, slices.Clone(ys))
 	if low == nil && high == nil {
 		return newChart(figure.Chart{}, points)
 	}
 	if len(low) != len(xs) || len(high) != len(xs) {
-		return nil, fmt.Errorf("Low has %d values and High %d; each needs one for each of the %d points", len(low), len(high), len(xs))
+		return nil, fmt.Errorf("Low has %d values and High %d; each needs one for each of the %d points",
+			len(low), len(high), len(xs))
 	}
 	if errorBars {
 		return newChart(figure.Chart{}, figure.ErrorBars{X: xs, Low: low, High: high, Style: options.style()}, points)
@@ -109,7 +117,8 @@ func barChart(names []string, values any, options Series) (*figure.Chart, error)
 	if options.Low != nil || options.High != nil {
 		return nil, errors.New("bars take no Low and High; scatter draws error bars")
 	}
-	return newChart(figure.Chart{X: figure.Axis{Categories: slices.Clone(names)}}, figure.Bars{Values: slices.Clone(heights), Style: options.style()})
+	chart := figure.Chart{X: figure.Axis{Categories: slices.Clone(names)}}
+	return newChart(chart, figure.Bars{Values: slices.Clone(heights), Style: options.style()})
 }
 
 // Heatmap colours a grid, where z[j][i] is the value at x[i], y[j].
@@ -118,18 +127,21 @@ func barChart(names []string, values any, options Series) (*figure.Chart, error)
 //
 //cadxlab:verb heatmap
 func heatChart(x, y []float64, z [][]float64, options Series) (*figure.Chart, error) {
-	return newChart(figure.Chart{}, figure.HeatMap{X: slices.Clone(x), Y: slices.Clone(y), Z: cloneGrid(z), Label: options.Label})
+	heat := figure.HeatMap{X: slices.Clone(x), Y: slices.Clone(y), Z: cloneGrid(z), Label: options.Label}
+	return newChart(figure.Chart{}, heat)
 }
 
 // Contour draws the lines along which a grid takes given values, where z[j][i]
 // is the value at x[i], y[j].
 //
-//	contour([]float64{1, 2, 3}, []float64{10, 20}, [][]float64{{0.1, 0.4, 0.5}, {0.3, 0.6, 0.9}}, Series{Levels: []float64{0.5}})
+//	z := [][]float64{{0.1, 0.4, 0.5}, {0.3, 0.6, 0.9}}
+//	contour([]float64{1, 2, 3}, []float64{10, 20}, z, Series{Levels: []float64{0.5}})
 //
 //cadxlab:verb contour
 func contourChart(x, y []float64, z [][]float64, options Series) (*figure.Chart, error) {
 	return newChart(figure.Chart{}, figure.Contour{
-		X: slices.Clone(x), Y: slices.Clone(y), Z: cloneGrid(z), Levels: slices.Clone(options.Levels), Style: options.style(),
+		X: slices.Clone(x), Y: slices.Clone(y), Z: cloneGrid(z),
+		Levels: slices.Clone(options.Levels), Style: options.style(),
 	})
 }
 
@@ -163,6 +175,7 @@ func guideChart(guide figure.Reference, options Series) (*figure.Chart, error) {
 	if guide.Intercept-guide.Intercept != 0 {
 		return nil, fmt.Errorf("a guide cannot stand at %g", guide.Intercept)
 	}
-	guide.Color, guide.Width, guide.Faint = options.Color, options.Width, options.Faint
+	guide.Color = options.Color
+	guide.Width, guide.Faint = options.Width, options.Faint
 	return newChart(figure.Chart{}, guide)
 }

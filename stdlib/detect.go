@@ -95,7 +95,8 @@ func plotSegment(_ context.Context, s *detect.Segment) (*figure.Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	chart := &figure.Chart{Title: s.Method, Layers: []figure.Layer{figure.Image{Picture: picture, Aspect: s.Image.PixelAspect()}}}
+	tissue := figure.Image{Picture: picture, Aspect: s.Image.PixelAspect()}
+	chart := &figure.Chart{Title: s.Method, Layers: []figure.Layer{tissue}}
 	draw := func(outline []mammogram.Point, color string) {
 		moved := make([]mammogram.Point, len(outline))
 		for k, p := range outline {
@@ -152,7 +153,8 @@ func showDetector(_ context.Context, d *detect.Detector) (view.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	n, features, kind := d.Counts(), view.Table{Header: []string{"feature"}}, "your own"
+	n, kind := d.Counts(), "your own"
+	features := view.Table{Header: []string{"feature"}}
 	if text, err := model.Marshal(classifier); err == nil {
 		kind = strings.TrimPrefix(model.HeaderOf(text).Format, "cadxlab-")
 	}
@@ -160,7 +162,8 @@ func showDetector(_ context.Context, d *detect.Detector) (view.Page, error) {
 		features.Rows = append(features.Rows, []string{name})
 	}
 	if network, ok := classifier.(*bann.Network); ok {
-		features.Header, kind = append(features.Header, "relevance"), fmt.Sprintf("Bayesian network of %d hidden units", network.Hidden)
+		kind = fmt.Sprintf("Bayesian network of %d hidden units", network.Hidden)
+		features.Header = append(features.Header, "relevance")
 		relevances := view.Column(network.Relevance)
 		for j := range min(len(features.Rows), len(relevances)) {
 			features.Rows[j] = append(features.Rows[j], relevances[j])

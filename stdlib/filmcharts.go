@@ -48,7 +48,8 @@ func markLayers(film mammogram.Film, marks []mammogram.Mark) (layers []figure.La
 		layers = append(layers, outlineLayer(outline, style))
 		if k < scored {
 			corner := slices.MaxFunc(outline, func(a, b mammogram.Point) int { return cmp.Compare(a.X-a.Y, b.X-b.Y) })
-			layers = append(layers, figure.Text{X: corner.X, Y: corner.Y, Text: strconv.FormatFloat(m.Score, 'g', 2, 64), Style: style})
+			score := strconv.FormatFloat(m.Score, 'g', 2, 64)
+			layers = append(layers, figure.Text{X: corner.X, Y: corner.Y, Text: score, Style: style})
 		}
 	}
 	return layers
@@ -79,7 +80,12 @@ func imageChart(ctx context.Context, image *mammogram.Image, over ...figure.Laye
 }
 
 // filmPanels draws the images that come first by an order, with their marks if any.
-func filmPanels(ctx context.Context, films *mammogram.Films, marks [][]mammogram.Mark, first func(i, j int) int) (*figure.Chart, error) {
+func filmPanels(
+	ctx context.Context,
+	films *mammogram.Films,
+	marks [][]mammogram.Mark,
+	first func(i, j int) int,
+) (*figure.Chart, error) {
 	order, side := make([]int, films.Len()), filmPanelSide
 	for i := range order {
 		order[i] = i
@@ -88,7 +94,8 @@ func filmPanels(ctx context.Context, films *mammogram.Films, marks [][]mammogram
 	if len(order) == 1 {
 		side = filmFullSide
 	}
-	charts, err := parallel.Map(ctx, min(len(order), filmsShown), func(ctx context.Context, k int) (*figure.Chart, error) {
+	shown := min(len(order), filmsShown)
+	charts, err := parallel.Map(ctx, shown, func(ctx context.Context, k int) (*figure.Chart, error) {
 		if marks == nil {
 			return filmChart(ctx, films, order[k], side)
 		}

@@ -46,7 +46,11 @@ func filmFigures(films *mammogram.Films) view.Figures {
 	if films.HasTruth() {
 		masses = strconv.Itoa(films.Masses())
 	}
-	return view.Figures{{"Images", strconv.Itoa(films.Len())}, {"Patients", strconv.Itoa(films.Patients())}, {"Masses", masses}}
+	return view.Figures{
+		{"Images", strconv.Itoa(films.Len())},
+		{"Patients", strconv.Itoa(films.Patients())},
+		{"Masses", masses},
+	}
 }
 
 func leftOutTable(films *mammogram.Films) view.Block {
@@ -58,13 +62,6 @@ func leftOutTable(films *mammogram.Films) view.Block {
 		return nil
 	}
 	return table
-}
-
-func withNotes(page view.Page, notes ...string) view.Page {
-	for _, note := range notes {
-		page = append(page, view.Note(note))
-	}
-	return page
 }
 
 //cadxlab:show
@@ -85,7 +82,8 @@ func showFilms(ctx context.Context, films *mammogram.Films) (view.Page, error) {
 		figures = append(figures, [2]string{"Other findings", strconv.Itoa(others)})
 	}
 	figures = append(figures, [2]string{"Pixel size", size + " mm"})
-	return withNotes(view.Page{figures, filmsOrWhyNot(plotFilms(ctx, films)), leftOutTable(films)}, films.Notes()...), ctx.Err()
+	pictures := filmsOrWhyNot(plotFilms(ctx, films))
+	return view.Page{figures, pictures, leftOutTable(films), notesOf(films.Notes())}, ctx.Err()
 }
 
 // saveFilms writes the truth: as COCO's annotations to a .json file, and otherwise as a table.

@@ -25,7 +25,8 @@ func plotFROC(_ context.Context, c *froc.Curve) (*figure.Chart, error) {
 		Y: figure.Axis{Label: "Sensitivity by " + c.By, Max: 1},
 	}
 	if c.Band != nil {
-		chart.Layers = append(chart.Layers, figure.Band{X: c.Band.NLF, Low: c.Band.Low, High: c.Band.High, Style: figure.Style{Series: 1}})
+		band := figure.Band{X: c.Band.NLF, Low: c.Band.Low, High: c.Band.High, Style: figure.Style{Series: 1}}
+		chart.Layers = append(chart.Layers, band)
 	}
 	found, all := c.Found, c.Lesions
 	if c.By == "case" && len(c.LLF) > 0 {
@@ -33,7 +34,8 @@ func plotFROC(_ context.Context, c *froc.Curve) (*figure.Chart, error) {
 	}
 	label := c.Labelled(cmp.Or(c.Name, fmt.Sprintf("%d of %d %ss found", found, all, c.By)))
 	const fewPoints = 12 // ratings, whose points matter singly
-	chart.Layers = append(chart.Layers, figure.Line{X: c.NLF, Y: c.LLF, Markers: len(c.NLF) <= fewPoints, Style: figure.Style{Series: 1, Label: label}})
+	style := figure.Style{Series: 1, Label: label}
+	chart.Layers = append(chart.Layers, figure.Line{X: c.NLF, Y: c.LLF, Markers: len(c.NLF) <= fewPoints, Style: style})
 	return chart, nil
 }
 
@@ -67,10 +69,7 @@ func showFROC(ctx context.Context, c *froc.Curve) (view.Page, error) {
 	}
 	page := view.Page{view.Heading(c.Labelled("FROC curve")), view.Chart(chart), figures, estimates,
 		view.Note("The intervals resample patients, and take the detector as fixed.")}
-	for _, note := range c.Notes {
-		page = append(page, view.Note(note))
-	}
-	return page, nil
+	return append(page, notesOf(c.Notes)), nil
 }
 
 // saveFROC writes the curve's points as a table.
@@ -86,7 +85,11 @@ func saveFROC(ctx context.Context, path string, c *froc.Curve) error {
 
 //cadxlab:show
 func showFROCEstimate(_ context.Context, e froc.Estimate) (view.Page, error) {
-	return view.Page{view.Figures{{"sensitivity", view.Number(e.Value)}, {"standard error", view.Number(e.SE)}, {"interval", view.Interval(e.Low, e.High)}}}, nil
+	return view.Page{view.Figures{
+		{"sensitivity", view.Number(e.Value)},
+		{"standard error", view.Number(e.SE)},
+		{"interval", view.Interval(e.Low, e.High)},
+	}}, nil
 }
 
 //cadxlab:show

@@ -43,7 +43,8 @@ func probeOver(d *data.Dataset, features int, classifiers []data.Classifier) (pr
 	case d == nil || len(classifiers) == 0 || slices.Contains(classifiers, nil):
 		return probe{}, errors.New("give a dataset and then at least one classifier")
 	case len(d.Names()) != features:
-		return probe{}, fmt.Errorf("the data has %d features; mapping draws one and surface two, so Select them and train on those", len(d.Names()))
+		return probe{}, fmt.Errorf("the data has %d features; "+
+			"mapping draws one and surface two, so Select them and train on those", len(d.Names()))
 	}
 	return newProbe(d.Names(), func(name string) (low, high float64, err error) {
 		values, err := d.Column(name)
@@ -102,7 +103,8 @@ func surfaceChart(ctx context.Context, d *data.Dataset, classifiers ...data.Clas
 			heat.Max = 1
 			charts[i] = p.plane(heat, p.boundary(s.Value, figure.Style{Color: "white"}))
 		}
-		charts[i].Title, charts[i].Legend, charts[i].Layers = classifierName(c), "below", append(charts[i].Layers, classPoints(d)...)
+		charts[i].Title, charts[i].Legend = classifierName(c), "below"
+		charts[i].Layers = append(charts[i].Layers, classPoints(d)...)
 	}
 	if len(charts) == 1 {
 		return charts[0], nil
@@ -155,7 +157,8 @@ func (p probe) curves(ctx context.Context, c data.Classifier) (*figure.Chart, er
 		if err != nil {
 			return nil, err
 		}
-		chart.Layers = append(chart.Layers, figure.Band{X: p.axes[0], Low: band.Low, High: band.High, Style: figure.Style{Series: 1}})
+		series := figure.Style{Series: 1}
+		chart.Layers = append(chart.Layers, figure.Band{X: p.axes[0], Low: band.Low, High: band.High, Style: series})
 	}
 	eachClass(c, s, func(values []float64, style figure.Style) {
 		chart.Layers = append(chart.Layers, figure.Line{X: p.axes[0], Y: values, Style: style})
@@ -183,7 +186,9 @@ func classPoints(d *data.Dataset) []figure.Layer {
 	parts, colours := d.Parts(), []string{"sky", "red", "orange", "purple", "grey"}
 	var layers []figure.Layer
 	for class, name := range parts.Classes {
-		points := figure.Points{Style: figure.Style{Label: "class " + name, Series: class + 1, Color: colours[class%len(colours)], Width: 0.6}}
+		colour := colours[class%len(colours)]
+		var points figure.Points
+		points.Style = figure.Style{Label: "class " + name, Series: class + 1, Color: colour, Width: 0.6}
 		for i := 0; i < d.Len(); i += (d.Len() + most - 1) / most {
 			if parts.Truth[i] == class {
 				points.X, points.Y = append(points.X, parts.Features[0][i]), append(points.Y, parts.Features[1][i])

@@ -55,7 +55,7 @@ func showMarks(ctx context.Context, m *mammogram.Marks) (view.Page, error) {
 		view.Heading(heading), append(filmFigures(m.Films), [2]string{"Marks", count}),
 		filmsOrWhyNot(plotMarks(ctx, m)), highest, leftOutTable(m.Films),
 	}
-	return withNotes(page, append(notes, legend+researchOnly)...), ctx.Err()
+	return append(page, notesOf(notes), view.Note(legend+researchOnly)), ctx.Err()
 }
 
 // saveMarks writes COCO's results to a .json file, and otherwise a table with the outlines.
@@ -84,5 +84,5 @@ func showPrecision(_ context.Context, p *froc.Precision) (view.Page, error) {
 			strings.Join(p.Classes, ", ") + "."
 	}
 	page := view.Page{view.Heading(cmp.Or(p.Name, "Average precision")), firstRows(table, table.Len())}
-	return withNotes(page, append(slices.Clone(p.Notes), method)...), nil
+	return append(page, notesOf(p.Notes), view.Note(method)), nil
 }

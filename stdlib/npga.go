@@ -23,7 +23,12 @@ import (
 //	plot(front, front.Test(simulate(XOR{}, 2000, 2)))
 //
 //cadxlab:verb npga
-func (v *verbs) npga(ctx context.Context, d *data.Dataset, family npga.Family, options npga.Options) (*npga.Front, error) {
+func (v *verbs) npga(
+	ctx context.Context,
+	d *data.Dataset,
+	family npga.Family,
+	options npga.Options,
+) (*npga.Front, error) {
 	live := liveFront{front: v.session.Frontend(), due: time.Now().Add(liveEvery)}
 	f, err := npga.Watch(ctx, d, family, options, func(s npga.Snapshot) {
 		if s.Outermost && time.Now().After(live.due) {

@@ -47,7 +47,11 @@ func numbersOf(values any) ([]float64, error) {
 }
 
 // summarise puts values in a table, whose statistics the verbs share.
-func summarise(values any, least int, statistic func(sample *frame.Frame, column string) (float64, error)) (float64, error) {
+func summarise(
+	values any,
+	least int,
+	statistic func(sample *frame.Frame, column string) (float64, error),
+) (float64, error) {
 	numbers, err := numbersOf(values)
 	switch {
 	case err != nil:
@@ -92,7 +96,8 @@ func deviationOf(values any) (float64, error) { return summarise(values, 2, (*fr
 //
 //cadxlab:verb quantile
 func quantileOf(values any, p float64) (float64, error) {
-	return summarise(values, 1, func(sample *frame.Frame, column string) (float64, error) { return sample.Quantile(column, p) })
+	quantile := func(sample *frame.Frame, column string) (float64, error) { return sample.Quantile(column, p) }
+	return summarise(values, 1, quantile)
 }
 
 // Linspace returns n evenly spaced numbers that start at first and end at last.

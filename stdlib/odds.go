@@ -45,7 +45,8 @@ func plotOddsRatios(_ context.Context, r *odds.Regression) (*figure.Chart, error
 		} else if heading != "" {
 			rows, heading = append(rows, figure.ForestRow{Heading: true}), ""
 		}
-		row.Value, row.Low, row.High = t.Ratio, drawn(t.Low), drawn(t.High)
+		row.Value = t.Ratio
+		row.Low, row.High = drawn(t.Low), drawn(t.High)
 		if drawn(t.Ratio) != t.Ratio {
 			row.Value = math.NaN()
 		}

@@ -26,11 +26,13 @@ func plotPerformance(_ context.Context, p *npga.Performance) (*figure.Chart, err
 	if !p.Apparent {
 		side = "test"
 	}
-	marks := figure.Points{Style: figure.Style{Series: 1, Label: fmt.Sprintf("%s: %s area %.3f", p.Name, side, p.Area), Width: 0.8}}
+	label := fmt.Sprintf("%s: %s area %.3f", p.Name, side, p.Area)
+	marks := figure.Points{Style: figure.Style{Series: 1, Label: label, Width: 0.8}}
 	for _, point := range p.Points {
 		marks.X, marks.Y = append(marks.X, point.FPF), append(marks.Y, point.TPF)
 	}
-	path := figure.Line{X: []float64{0}, Y: []float64{0}, Steps: !p.HeldOut, Style: figure.Style{Series: 1, Faint: true}}
+	faint := figure.Style{Series: 1, Faint: true}
+	path := figure.Line{X: []float64{0}, Y: []float64{0}, Steps: !p.HeldOut, Style: faint}
 	for _, i := range p.Joined {
 		path.X, path.Y = append(path.X, marks.X[i]), append(path.Y, marks.Y[i])
 	}
@@ -58,7 +60,8 @@ func plotThreeClasses(p *npga.Performance) *figure.Chart {
 	}
 	for band, s := range series {
 		if s.X != nil {
-			s.Style = figure.Style{Series: band + 1, Width: 0.5, Label: fmt.Sprintf("%g to %g in class %s", float64(band)/bands, float64(band+1)/bands, p.Classes[0])}
+			label := fmt.Sprintf("%g to %g in class %s", float64(band)/bands, float64(band+1)/bands, p.Classes[0])
+			s.Style = figure.Style{Series: band + 1, Width: 0.5, Label: label}
 			chart.Layers = append(chart.Layers, s)
 		}
 	}
@@ -87,7 +90,8 @@ func showFront(ctx context.Context, f *npga.Front) (view.Page, error) {
 	if len(f.Members[0].Point.Accuracy) > 2 {
 		measure = "apparent volume"
 	}
-	page := view.Page{view.Chart(chart), view.Figures{{measure, view.Number(f.Area)}, {"members", fmt.Sprint(len(f.Members))}}}
+	figures := view.Figures{{measure, view.Number(f.Area)}, {"members", fmt.Sprint(len(f.Members))}}
+	page := view.Page{view.Chart(chart), figures}
 	if f.Members[0].Rules != nil {
 		table := view.Table{Header: []string{"sensitivity", "specificity", "rules"}}
 		listed := min(len(f.Members), listedMembers)
@@ -97,7 +101,8 @@ func showFront(ctx context.Context, f *npga.Front) (view.Page, error) {
 		}
 		page = append(page, table)
 	}
-	return append(page, view.Note("These points are optimistic, since the same rows chose the members. Test scores them on other rows, and Table lists them all.")), nil
+	return append(page, view.Note("These points are optimistic, since the same rows chose the members. "+
+		"Test scores them on other rows, and Table lists them all.")), nil
 }
 
 //cadxlab:show
@@ -153,7 +158,8 @@ func plotMember(_ context.Context, m *npga.Member) (*figure.Chart, error) {
 	if len(m.Point.Accuracy) != 2 {
 		return nil, errors.New("only a member for two classes has a point to plot")
 	}
-	return rocChart(figure.Points{X: []float64{m.Point.FPF}, Y: []float64{m.Point.TPF}, Style: figure.Style{Series: 1, Width: 1.8}}), nil
+	large := figure.Style{Series: 1, Width: 1.8}
+	return rocChart(figure.Points{X: []float64{m.Point.FPF}, Y: []float64{m.Point.TPF}, Style: large}), nil
 }
 
 //cadxlab:plot
@@ -173,8 +179,8 @@ func plotRegion(_ context.Context, r *npga.Region) (*figure.Chart, error) {
 	if len(r.FPF) == 0 {
 		return nil, errors.New("the region is empty; make one with linearRegion")
 	}
-	label := fmt.Sprintf("All linear classifiers: area %.3f", r.Area)
-	return rocChart(figure.Band{X: r.FPF, Low: r.Low, High: r.High, Style: figure.Style{Color: "grey", Label: label}}), nil
+	style := figure.Style{Color: "grey", Label: fmt.Sprintf("All linear classifiers: area %.3f", r.Area)}
+	return rocChart(figure.Band{X: r.FPF, Low: r.Low, High: r.High, Style: style}), nil
 }
 
 //cadxlab:save

@@ -17,7 +17,8 @@ import (
 // what With does.
 //
 //	x := linspace(0, 1, 50)
-//	plot(line(x, x).Named("Model"), scatter([]float64{0.2, 0.7}, []float64{0.3, 0.6}).Named("Seen")).With(Figure{Title: "Fit"})
+//	seen := scatter([]float64{0.2, 0.7}, []float64{0.3, 0.6}).Named("Seen")
+//	plot(line(x, x).Named("Model"), seen).With(Figure{Title: "Fit"})
 //
 //cadxlab:verb plot
 func overlay(ctx context.Context, results ...any) (*figure.Chart, error) {
@@ -35,7 +36,11 @@ func panels(ctx context.Context, results ...any) (*figure.Chart, error) {
 	return combine(ctx, figure.Panels, results)
 }
 
-func combine(ctx context.Context, join func(...*figure.Chart) (*figure.Chart, error), results []any) (*figure.Chart, error) {
+func combine(
+	ctx context.Context,
+	join func(...*figure.Chart) (*figure.Chart, error),
+	results []any,
+) (*figure.Chart, error) {
 	var options figure.Figure
 	if n := len(results); n > 0 {
 		if last, ok := results[n-1].(figure.Figure); ok {
@@ -83,7 +88,8 @@ func chartsOfOne(ctx context.Context, result any) (charts []*figure.Chart, err e
 	}
 	list := reflect.ValueOf(result)
 	if _, err := numbersOf(result); err == nil || list.Kind() != reflect.Slice {
-		return nil, fmt.Errorf("%s has no plot here; pass curves or charts, such as roc(s), line(x, y) or histogram(x)", kindOf(result))
+		return nil, fmt.Errorf("%s has no plot here; pass curves or charts, such as roc(s), line(x, y) or histogram(x)",
+			kindOf(result))
 	}
 	for i := range list.Len() {
 		more, err := chartsOfOne(ctx, list.Index(i).Interface())

@@ -17,7 +17,8 @@ func showRestarts(ctx context.Context, r *npga.Restarts) (view.Page, error) {
 	}
 	return view.Page{
 		view.Chart(chart), view.Figures{{"runs", fmt.Sprint(len(r.AUC))}, {"share trapped", view.Number(r.Trapped)}},
-		view.Note(fmt.Sprintf("A run is trapped if its training area is over %g below the best run's.", npga.TrappedBelow)),
+		view.Note(fmt.Sprintf("A run is trapped if its training area is over %g below the best run's.",
+			npga.TrappedBelow)),
 	}, nil
 }
 

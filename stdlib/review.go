@@ -142,5 +142,5 @@ func showReview(ctx context.Context, r *froc.Review) (view.Page, error) {
 	}
 	const legend = "True masses are green, and dashed if missed. A mark is blue if it hits, red if it is false, " +
 		"and orange if it scores too low; the cross is its centre. "
-	return withNotes(append(page, galleries...), append(slices.Clone(r.Notes), legend+researchOnly)...), ctx.Err()
+	return append(page, galleries, notesOf(r.Notes), view.Note(legend+researchOnly)), ctx.Err()
 }

@@ -18,7 +18,12 @@ import (
 
 // unitChart returns square axes from 0 to 1.
 func unitChart(xLabel, yLabel string, layers ...figure.Layer) *figure.Chart {
-	return &figure.Chart{X: figure.Axis{Label: xLabel, Max: 1}, Y: figure.Axis{Label: yLabel, Max: 1}, Square: true, Layers: layers}
+	return &figure.Chart{
+		X:      figure.Axis{Label: xLabel, Max: 1},
+		Y:      figure.Axis{Label: yLabel, Max: 1},
+		Square: true,
+		Layers: layers,
+	}
 }
 
 func rocChart(layers ...figure.Layer) *figure.Chart {
@@ -94,7 +99,8 @@ func showCurve(ctx context.Context, c *roc.Curve) (view.Page, error) {
 		l.number("b", c.B, c.SEB)
 	}
 	if c.Rows > 0 {
-		l.text("Data", fmt.Sprintf("%d rows (%d positive, %d negative) of %d cases", c.Rows, c.Positives, c.Negatives, c.Cases))
+		l.text("Data", fmt.Sprintf("%d rows (%d positive, %d negative) of %d cases",
+			c.Rows, c.Positives, c.Negatives, c.Cases))
 	}
 	if areas := slices.DeleteFunc(slices.Clone(c.FoldAUC), math.IsNaN); len(areas) > 1 {
 		mean, sd := stat.MeanStdDev(areas, nil)

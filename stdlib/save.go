@@ -98,7 +98,8 @@ func writeValue(ctx context.Context, path string, value any) error {
 	}
 	numbers, err := numbersOf(value)
 	if err != nil {
-		return fmt.Errorf("%s has no file format for %q; plots, tables, slices of numbers and trained models can be saved", kindOf(value), path)
+		return fmt.Errorf("%s has no file format for %q; "+
+			"plots, tables, slices of numbers and trained models can be saved", kindOf(value), path)
 	}
 	values, err := frame.New(frame.Numbers("value", numbers))
 	if err != nil {

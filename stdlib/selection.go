@@ -26,7 +26,8 @@ func showSelection(ctx context.Context, r *selection.Result) (view.Page, error) 
 	apparent := [2]string{"apparent AUC", view.Number(r.Apparent)}
 	if r.FoldFeatures == nil {
 		return append(page, append(figures, apparent), notesOf(r.Notes),
-			view.Note("The apparent area is too high, since the same rows chose the features. Test on other rows, or leave out SkipEstimate.")), nil
+			view.Note("The apparent area is too high, since the same rows chose the features. "+
+				"Test on other rows, or leave out SkipEstimate.")), nil
 	}
 	figures = append(figures, [2]string{"AUC", view.Number(r.AUC)})
 	if r.Scores.Len() > 0 { // a saved selection has none
@@ -38,8 +39,9 @@ func showSelection(ctx context.Context, r *selection.Result) (view.Page, error) 
 	}
 	figures = append(figures, apparent)
 	frequencies, err := showFrame(ctx, table)
-	return append(page, figures, frequencies, notesOf(r.Notes), view.Note(fmt.Sprintf(
-		"AUC repeats the whole selection inside each of %d folds. The apparent area is from the rows that chose the features, and is too high.", len(r.FoldFeatures)))), err
+	method := fmt.Sprintf("AUC repeats the whole selection inside each of %d folds. "+
+		"The apparent area is from the rows that chose the features, and is too high.", len(r.FoldFeatures))
+	return append(page, figures, frequencies, notesOf(r.Notes), view.Note(method)), err
 }
 
 //cadxlab:save
@@ -56,7 +58,10 @@ func plotSelection(ctx context.Context, r *selection.Result) (*figure.Chart, err
 	if err != nil {
 		return nil, err
 	}
-	labels := figure.Figure{YLabel: map[string]string{"auc": "AUC of the search", "binormal": "Binormal area of the search", "wilks": "Wilks' lambda"}[r.Criterion]}
+	criteria := map[string]string{
+		"auc": "AUC of the search", "binormal": "Binormal area of the search", "wilks": "Wilks' lambda",
+	}
+	labels := figure.Figure{YLabel: criteria[r.Criterion]}
 	if r.Method == "ga" || r.Method == "paper" {
 		labels.XLabel = "Generation"
 	}
@@ -70,9 +75,11 @@ func plotSteps(_ context.Context, history []selection.Step) (*figure.Chart, erro
 		return nil, errors.New("the history is empty")
 	}
 	spread := figure.Band{Style: figure.Style{Series: 2, Label: "Compared, mean ± SD"}}
-	mean, best := figure.Line{Style: spread.Style}, figure.Line{Markers: len(history) <= marked, Style: figure.Style{Series: 1, Label: "Best"}}
+	mean := figure.Line{Style: spread.Style}
+	best := figure.Line{Markers: len(history) <= marked, Style: figure.Style{Series: 1, Label: "Best"}}
 	for _, step := range history {
-		spread.X, best.Y, mean.Y = append(spread.X, float64(step.Number)), append(best.Y, step.Best), append(mean.Y, step.Mean)
+		spread.X = append(spread.X, float64(step.Number))
+		best.Y, mean.Y = append(best.Y, step.Best), append(mean.Y, step.Mean)
 		spread.Low, spread.High = append(spread.Low, step.Mean-step.SD), append(spread.High, step.Mean+step.SD)
 	}
 	mean.X, best.X = spread.X, spread.X
@@ -84,7 +91,8 @@ func plotFrequencies(_ context.Context, frequencies []selection.Frequency) (*fig
 	if len(frequencies) == 0 {
 		return nil, errors.New("there are no frequencies; leave out SkipEstimate")
 	}
-	chart, bars := figure.Chart{X: figure.Axis{Label: "Folds that chose it"}}, figure.Bars{Horizontal: true, Style: figure.Style{Series: 1}}
+	chart := figure.Chart{X: figure.Axis{Label: "Folds that chose it"}}
+	bars := figure.Bars{Horizontal: true, Style: figure.Style{Series: 1}}
 	for i := range frequencies {
 		f := frequencies[len(frequencies)-1-i]
 		chart.Y.Categories, bars.Values = append(chart.Y.Categories, f.Feature), append(bars.Values, float64(f.Folds))

@@ -32,7 +32,8 @@ func plotBias(_ context.Context, b *selection.Bias) (*figure.Chart, error) {
 			layers = append(layers, h)
 		}
 	}
-	return newChart(figure.Chart{X: figure.Axis{Label: "Feature"}, Y: figure.Axis{Label: "Share of trials that chose it", Max: 1}}, layers...)
+	share := figure.Axis{Label: "Share of trials that chose it", Max: 1}
+	return newChart(figure.Chart{X: figure.Axis{Label: "Feature"}, Y: share}, layers...)
 }
 
 //cadxlab:show
@@ -43,7 +44,10 @@ func showBias(ctx context.Context, b *selection.Bias) (view.Page, error) {
 	}
 	withError := func(mean, se float64) string { return fmt.Sprintf("%s (SE %.2g)", view.Number(mean), se) }
 	return view.Page{view.Chart(chart), view.Figures{
-		{"training area", withError(b.Train, b.TrainSE)}, {"test area", withError(b.Test, b.TestSE)},
-		{"best features, ideally merged", view.Number(b.Ideal)}, {"share of optimal subsets", view.Number(b.Optimal)}, {"trials", fmt.Sprint(b.Trials)},
+		{"training area", withError(b.Train, b.TrainSE)},
+		{"test area", withError(b.Test, b.TestSE)},
+		{"best features, ideally merged", view.Number(b.Ideal)},
+		{"share of optimal subsets", view.Number(b.Optimal)},
+		{"trials", fmt.Sprint(b.Trials)},
 	}}, nil
 }

@@ -1,4 +1,11 @@
 // Package stdlib holds the verbs that cells call, and how each result is shown.
+//
+// [NewSession] returns a session with every verb in scope. Most verbs are functions of the engine,
+// which bindings_gen.go binds by their directives. The verbs here need the session, as sweep and
+// save do, or take several types, as plot and compare do.
+//
+// The other files each serve one kind of result. A function with the directive "show" makes its
+// page, one with "plot" its chart, and one with "save" its file. handlers.go finds them by type.
 package stdlib
 
 import (

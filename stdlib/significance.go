@@ -24,6 +24,8 @@ func plotSignificance(_ context.Context, s *validate.Significance) (*figure.Char
 func showSignificance(ctx context.Context, s *validate.Significance) (view.Page, error) {
 	chart, err := plotSignificance(ctx, s)
 	return view.Page{view.Chart(chart), view.Figures{
-		{"Cross-validated AUC", view.Number(s.AUC)}, {"Permutations", fmt.Sprint(len(s.Null))}, {"p, one-sided", view.P(s.P)},
+		{"Cross-validated AUC", view.Number(s.AUC)},
+		{"Permutations", fmt.Sprint(len(s.Null))},
+		{"p, one-sided", view.P(s.P)},
 	}, notesOf(s.Scores.Notes)}, err
 }

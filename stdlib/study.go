@@ -27,7 +27,13 @@ import (
 //	results.GroupBy("n").Mean("auc")
 //
 //cadxlab:verb sweep
-func (v *verbs) sweep(ctx context.Context, grid study.Grid, repeats int, trial study.TrialFunc, options study.Options) (*frame.Frame, error) {
+func (v *verbs) sweep(
+	ctx context.Context,
+	grid study.Grid,
+	repeats int,
+	trial study.TrialFunc,
+	options study.Options,
+) (*frame.Frame, error) {
 	shared := &v.sweeps
 	plan := study.Plan{Grid: grid, Repeats: repeats, Trial: trial, Options: options, History: &shared.history}
 	if shared.ended.Load() { // the cell recovered, and what follows would rest on missing results
@@ -37,7 +43,8 @@ func (v *verbs) sweep(ctx context.Context, grid study.Grid, repeats int, trial s
 	if leave, outermost := shared.enter(ctx); outermost {
 		defer leave()
 		defer v.session.Hold()() // an interrupt waits for the finished trials to be written
-		plan.Journal, plan.Rescue, plan.Task = cmp.Or(options.Journal, v.settings.Journal), true, v.settings.Task
+		plan.Journal = cmp.Or(options.Journal, v.settings.Journal)
+		plan.Rescue, plan.Task = true, v.settings.Task
 		plan.Once = v.settings.Journal != "" // only the command line sets that
 		plan.Tell = func(message string) { fmt.Fprintln(v.session.Frontend().Stderr(), "sweep:", message) }
 	}

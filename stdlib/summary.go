@@ -16,7 +16,7 @@ import (
 // Summary returns a journal's table of curves: for each, its rows and cases,
 // its area with standard error and interval, its sensitivity at 90% specificity
 // and the reverse, and the method. For FROC curves it has the counts, the
-// sensitivities at 0.5, 1, 2 and 4 false marks an image with their intervals, and
+// sensitivities at 0.5, 1, 2 and 4 false marks per image with their intervals, and
 // the weighted AFROC area. Save it as CSV or XLSX.
 //
 //	d := example("wdbc")
@@ -54,17 +54,24 @@ func rocSummary(curves []*roc.Curve) (*frame.Frame, error) {
 		return nil, err
 	}
 	const at = 0.9
-	names := []string{"rows", "cases", "positives", "negatives", "AUC", "SE", "low", "high", "sensitivity at 90% specificity", "specificity at 90% sensitivity"}
+	names := []string{
+		"rows", "cases", "positives", "negatives", "AUC", "SE", "low", "high",
+		"sensitivity at 90% specificity", "specificity at 90% sensitivity",
+	}
 	summaries := make([]frame.CurveSummary, len(curves))
 	for i, c := range curves {
 		sensitivity, _ := c.Sensitivity(at) // the curves are checked
 		specificity, _ := c.Specificity(at)
-		row := []float64{float64(c.Rows), float64(c.Cases), float64(c.Positives), float64(c.Negatives), c.AUC, c.SE, c.Low, c.High, sensitivity, specificity}
+		row := []float64{
+			float64(c.Rows), float64(c.Cases), float64(c.Positives), float64(c.Negatives),
+			c.AUC, c.SE, c.Low, c.High, sensitivity, specificity,
+		}
 		if c.Rows == 0 { // an exact curve has no counts
 			copy(row, slices.Repeat([]float64{math.NaN()}, 4))
 		}
 		s := frame.CurveSummary{Name: c.Name, Method: c.Kind, Figures: row, Notes: c.Notes}
-		if c.Name != "" && slices.ContainsFunc(curves, func(other *roc.Curve) bool { return other.Name == c.Name && other.Kind != c.Kind }) {
+		namesake := func(other *roc.Curve) bool { return other.Name == c.Name && other.Kind != c.Kind }
+		if c.Name != "" && slices.ContainsFunc(curves, namesake) {
 			s.Name += ", " + c.Kind // a fit keeps its curve's name
 		}
 		if c.Method != "" {

@@ -1,10 +1,9 @@
 // Package document reads notebooks and scripts, runs them without Jupyter, and
 // writes them as notebooks or HTML reports.
 //
-//	d, err := document.Read("study.go")
-//	err = d.SetParameters(session, []string{"reps=1000"})
-//	err = d.Run(ctx, session, document.Console{Stdout: os.Stdout, Stderr: os.Stderr, Record: true})
-//	err = d.Write("study.html")
+// A [Document] is a list of cells, from an .ipynb file or from a script in jupytext's percent
+// format. It takes four steps: [Read], [Document.SetParameters], [Document.Run] in a session, and
+// [Document.Write]. A report is one HTML file that runs no script and fetches nothing.
 package document
 
 import (
@@ -97,7 +96,13 @@ func Read(path string) (*Document, error) {
 
 // Parse is Read for content in memory. The ending of path gives its format.
 func Parse(path string, content []byte) (*Document, error) {
-	d := &Document{path: path, hash: sha256.Sum256(content), metadata: metadata{}, minor: minorWithIDs, inputs: new(inputs.Ledger)}
+	d := &Document{
+		path:     path,
+		hash:     sha256.Sum256(content),
+		metadata: metadata{},
+		minor:    minorWithIDs,
+		inputs:   new(inputs.Ledger),
+	}
 	d.location, _ = filepath.Abs(path) // without a working folder, the file was not read
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	switch {

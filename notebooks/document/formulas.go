@@ -32,10 +32,11 @@ func (formulas) Extend(m goldmark.Markdown) {
 
 // RegisterFuncs borrows the kind of goldmark's literal strings, which nothing else here makes.
 func (formulas) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
-	r.Register(ast.KindString, func(w util.BufWriter, _ []byte, n ast.Node, entering bool) (status ast.WalkStatus, err error) {
+	r.Register(ast.KindString, func(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}
+		var err error
 		switch n := n.(type) {
 		case *ast.String:
 			_, err = w.WriteString(typeset(string(n.Value)))
@@ -181,7 +182,8 @@ func (blockFormulas) Open(_ ast.Node, reader text.Reader, context parser.Context
 	if block.end == nil || !bytes.Contains(source[segment.Stop-len(line)+2:], block.end) {
 		return nil, parser.NoChildren
 	}
-	if last := context.LastOpenedBlock().Node; last != nil && bytes.Count(last.Lines().Value(source), []byte("$$"))%2 == 1 {
+	last := context.LastOpenedBlock().Node
+	if last != nil && bytes.Count(last.Lines().Value(source), []byte("$$"))%2 == 1 {
 		return nil, parser.NoChildren // a formula that began within a line is still open
 	}
 	reader.AdvanceToEOL()

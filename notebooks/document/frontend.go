@@ -45,7 +45,12 @@ type frontend struct {
 }
 
 func newFrontend(c Console) *frontend {
-	f := &frontend{record: c.Record, stdout: bufio.NewWriterSize(cmp.Or(c.Stdout, io.Discard), 1<<16), stderr: cmp.Or(c.Stderr, io.Discard), displays: map[string][]*output{}}
+	f := &frontend{
+		record:   c.Record,
+		stdout:   bufio.NewWriterSize(cmp.Or(c.Stdout, io.Discard), 1<<16),
+		stderr:   cmp.Or(c.Stderr, io.Discard),
+		displays: map[string][]*output{},
+	}
 	if c.Stdin != nil {
 		f.stdin = bufio.NewReader(c.Stdin)
 	}
@@ -115,7 +120,8 @@ func (f *frontend) keep(o *output) {
 		return
 	}
 	if f.clearing {
-		f.cell.outputs, f.recorded, f.clearing = nil, 0, false
+		f.cell.outputs, f.recorded = nil, 0
+		f.clearing = false
 	}
 	f.cell.outputs = append(f.cell.outputs, o)
 	if o.display != nil && o.display.ID != "" {
@@ -133,7 +139,8 @@ func (f *frontend) keepText(name string, text []byte) {
 	last := f.cell.outputs[len(f.cell.outputs)-1]
 	last.text = append(last.text, text[:min(len(text), maxRecorded-f.recorded)]...)
 	if f.recorded += len(text); f.recorded > maxRecorded {
-		last.text = fmt.Appendf(last.text, "\n[the rest is cut: a cell keeps its first %d MB of text]\n", maxRecorded>>20)
+		const notice = "\n[the rest is cut: a cell keeps its first %d MB of text]\n"
+		last.text = fmt.Appendf(last.text, notice, maxRecorded>>20)
 	}
 }
 

@@ -29,7 +29,8 @@ func highlight(source string) string {
 			continue
 		}
 		start := file.Offset(position)
-		fmt.Fprintf(&out, `%s<span class="%s">%s</span>`, html.EscapeString(source[copied:start]), class, html.EscapeString(text))
+		out.WriteString(html.EscapeString(source[copied:start]))
+		fmt.Fprintf(&out, `<span class="%s">%s</span>`, class, html.EscapeString(text))
 		copied = start + len(text)
 	}
 	return out.String() + html.EscapeString(source[copied:])

@@ -30,7 +30,8 @@ func (p *prose) embed(image *html.Node, attached map[string]map[string]multiline
 	text := "[image not found: " + name + "]"
 	replacement := element(atom.Span, "class", "note")
 	if strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://") {
-		text, replacement = "[image: "+cmp.Or(attribute(image, "alt").Val, name)+"]", element(atom.A, "href", source.Val)
+		text = "[image: " + cmp.Or(attribute(image, "alt").Val, name) + "]"
+		replacement = element(atom.A, "href", source.Val)
 	}
 	replacement.AppendChild(&html.Node{Type: html.TextNode, Data: text})
 	image.Parent.InsertBefore(replacement, image)
@@ -53,7 +54,8 @@ func (p *prose) findImage(name string, attached map[string]map[string]multiline)
 			}
 		}
 		for _, kind := range slices.Sorted(maps.Keys(attached[key])) {
-			if content, err := base64.StdEncoding.DecodeString(string(attached[key][kind])); err == nil && strings.HasPrefix(kind, "image/") {
+			content, err := base64.StdEncoding.DecodeString(string(attached[key][kind]))
+			if err == nil && strings.HasPrefix(kind, "image/") {
 				return dataURL(kind, content)
 			} else if kind == "image/svg+xml" {
 				return dataURL(kind, []byte(attached[key][kind]))

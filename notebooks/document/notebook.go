@@ -117,15 +117,18 @@ func (d *Document) parseNotebook(content []byte) error {
 	var mistyped *json.UnmarshalTypeError
 	switch err := json.Unmarshal(content, &file); {
 	case errors.As(err, &syntax):
-		return fmt.Errorf("it is not a notebook, or is damaged at line %d: %w", 1+bytes.Count(content[:syntax.Offset], []byte("\n")), err)
+		line := 1 + bytes.Count(content[:syntax.Offset], []byte("\n"))
+		return fmt.Errorf("it is not a notebook, or is damaged at line %d: %w", line, err)
 	case errors.As(err, &mistyped):
-		return fmt.Errorf("it is not a notebook: %s cannot be a JSON %s", cmp.Or(mistyped.Field, "the file"), mistyped.Value)
+		field := cmp.Or(mistyped.Field, "the file")
+		return fmt.Errorf("it is not a notebook: %s cannot be a JSON %s", field, mistyped.Value)
 	case err != nil:
 		return err
 	case file.Major == 0 || file.Major == 4 && file.Cells == nil:
 		return errors.New(`it is not a notebook: it has no "nbformat" or no "cells"`)
 	case file.Major != 4:
-		return fmt.Errorf("it is in notebook format %d, and only format 4 can be read; convert it with jupyter nbconvert --to notebook --nbformat 4", file.Major)
+		return fmt.Errorf("it is in notebook format %d, and only format 4 can be read; "+
+			"convert it with jupyter nbconvert --to notebook --nbformat 4", file.Major)
 	}
 	maps.Copy(d.metadata, file.Metadata)
 	d.minor = file.Minor
@@ -133,7 +136,13 @@ func (d *Document) parseNotebook(content []byte) error {
 		if !slices.Contains([]string{Code, Markdown, Raw}, c.Type) {
 			return fmt.Errorf("cell %d has the unknown type %q", i+1, c.Type)
 		}
-		cell := &Cell{Type: c.Type, Source: string(c.Source), id: c.ID, metadata: metadata{}, attachments: c.Attachments}
+		cell := &Cell{
+			Type:        c.Type,
+			Source:      string(c.Source),
+			id:          c.ID,
+			metadata:    metadata{},
+			attachments: c.Attachments,
+		}
 		maps.Copy(cell.metadata, c.Metadata)
 		d.Cells = append(d.Cells, cell)
 		if c.ID != "" {
@@ -157,15 +166,23 @@ func (d *Document) assignIDs() {
 
 // Notebook returns the document as an .ipynb file.
 func (d *Document) Notebook() ([]byte, error) {
+	const spec = `{"display_name": "cadxlab (Go)", "language": "go", "name": "` + kernelName + `"}`
 	file := notebookJSON{Cells: []cellJSON{}, Metadata: metadata{
-		"kernelspec":    json.RawMessage(`{"display_name": "cadxlab (Go)", "language": "go", "name": "` + kernelName + `"}`),
+		"kernelspec":    json.RawMessage(spec),
 		"language_info": json.RawMessage(`{"file_extension": ".go", "mimetype": "text/x-go", "name": "go"}`),
 	}, Major: 4, Minor: d.minor}
 	maps.Copy(file.Metadata, d.metadata)
 	for _, c := range d.Cells {
-		cell := cellJSON{Attachments: c.attachments, Type: c.Type, ID: c.id, Metadata: c.metadata, Source: multiline(c.Source)}
+		cell := cellJSON{
+			Attachments: c.attachments,
+			Type:        c.Type,
+			ID:          c.id,
+			Metadata:    c.metadata,
+			Source:      multiline(c.Source),
+		}
 		if c.Type == Code {
-			cell.Attachments, cell.Count, cell.Outputs = nil, json.RawMessage("null"), outputsJSON{}
+			cell.Attachments = nil
+			cell.Count, cell.Outputs = json.RawMessage("null"), outputsJSON{}
 		}
 		if c.count > 0 {
 			cell.Count = fmt.Append(nil, c.count)
@@ -190,13 +207,19 @@ type output struct {
 func (o *output) json(count int) outputJSON {
 	switch {
 	case o.failure != nil:
-		return outputJSON{Type: "error", Kind: o.failure.Kind, Message: &o.failure.Message, Traceback: o.failure.Lines()}
+		return outputJSON{
+			Type:      "error",
+			Kind:      o.failure.Kind,
+			Message:   &o.failure.Message,
+			Traceback: o.failure.Lines(),
+		}
 	case o.display == nil:
 		return outputJSON{Type: "stream", Name: o.stream, Text: multiline(o.text)}
 	}
 	d := o.display
 	out := outputJSON{Type: "display_data", Metadata: &struct{}{}, Data: &bundleJSON{
-		PNG: d.PNG, SVG: multiline(d.SVG), HTML: multiline(d.HTML), Markdown: multiline(d.Markdown), Text: multiline(d.Text),
+		PNG: d.PNG, SVG: multiline(d.SVG),
+		HTML: multiline(d.HTML), Markdown: multiline(d.Markdown), Text: multiline(d.Text),
 	}}
 	if o.result {
 		out.Type, out.Count = "execute_result", count

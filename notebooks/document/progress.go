@@ -30,7 +30,7 @@ func (f *frontend) Progress(p parallel.Progress) {
 		}
 		fmt.Fprint(f.stderr, string(bar))
 		f.barShown = true
-	case f.terminal == nil && time.Since(f.loggedAt) >= logEvery, f.terminal == nil && p.Finished && p.Elapsed >= logEvery:
+	case f.terminal == nil && (time.Since(f.loggedAt) >= logEvery || p.Finished && p.Elapsed >= logEvery):
 		fmt.Fprintln(f.stderr, line)
 		f.loggedAt = time.Now()
 	}

@@ -19,11 +19,14 @@ import (
 
 // What is kept of the HTML in Markdown. Any other element shows as typed.
 const (
-	keptElements = " a abbr b blockquote br caption center cite code dd del details div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 hr i img" +
-		" input ins kbd li mark ol p pre q s small span strong sub summary sup table tbody td tfoot th thead tr u ul var" +
-		" math annotation mfrac mi mn mo mover mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover semantics "
-	keptAttributes = " align alt checked class colspan disabled height href id open rowspan src start style title type width" +
-		" accent accentunder display displaystyle encoding linethickness lspace mathvariant maxsize minsize movablelimits rspace stretchy "
+	keptElements = " a abbr b blockquote br caption center cite code dd del details div dl dt em figcaption" +
+		" figure h1 h2 h3 h4 h5 h6 hr i img input ins kbd li mark ol p pre q s small span strong sub" +
+		" summary sup table tbody td tfoot th thead tr u ul var math annotation mfrac mi mn mo mover" +
+		" mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover" +
+		" semantics "
+	keptAttributes = " align alt checked class colspan disabled height href id open rowspan src start style title" +
+		" type width accent accentunder display displaystyle encoding linethickness lspace mathvariant" +
+		" maxsize minsize movablelimits rspace stretchy "
 )
 
 // prose turns Markdown into HTML that is safe and needs no other file.
@@ -44,7 +47,8 @@ func newProse(folder string) *prose {
 
 func (p *prose) write(w io.Writer, source string, attachments json.RawMessage) error {
 	var converted bytes.Buffer
-	if err := p.markdown.Convert([]byte(source), &converted, parser.WithContext(parser.NewContext(parser.WithIDs(p.ids)))); err != nil {
+	withIDs := parser.WithContext(parser.NewContext(parser.WithIDs(p.ids)))
+	if err := p.markdown.Convert([]byte(source), &converted, withIDs); err != nil {
 		return err
 	}
 	root := element(atom.Div, "class", "prose")
@@ -79,7 +83,8 @@ func quoteForeignTags(markup string) io.Reader {
 func kept(element string) bool { return strings.Contains(keptElements, " "+element+" ") }
 
 func element(name atom.Atom, attribute, value string) *html.Node {
-	return &html.Node{Type: html.ElementNode, DataAtom: name, Data: name.String(), Attr: []html.Attribute{{Key: attribute, Val: value}}}
+	attributes := []html.Attribute{{Key: attribute, Val: value}}
+	return &html.Node{Type: html.ElementNode, DataAtom: name, Data: name.String(), Attr: attributes}
 }
 
 func attribute(n *html.Node, key string) *html.Attribute {
@@ -99,10 +104,12 @@ func (p *prose) clean(parent *html.Node, attached map[string]map[string]multilin
 		}
 		p.clean(n, attached)
 		if !kept(n.Data) { // one that the parser made up, or read otherwise than the tokenizer
-			n.Data, n.DataAtom, n.Namespace, n.Attr = "span", atom.Span, "", nil
+			n.Data, n.DataAtom = "span", atom.Span
+			n.Namespace, n.Attr = "", nil
 		}
 		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool {
-			return !strings.Contains(keptAttributes, " "+a.Key+" ") || a.Key == "href" && !safeLink(a.Val) || a.Key == "src" && n.DataAtom != atom.Img
+			unsafe := a.Key == "href" && !safeLink(a.Val) || a.Key == "src" && n.DataAtom != atom.Img
+			return unsafe || !strings.Contains(keptAttributes, " "+a.Key+" ")
 		})
 		switch n.DataAtom {
 		case atom.Img:

@@ -73,14 +73,18 @@ func TestMarkdown(t *testing.T) {
 		`<b onclick="run()">x</b>`:                     "<b>x</b>",
 		"[x](javascript:run())":                        "<a>x</a>",
 	} {
-		if page := convert(t, folder, source, `{"b.png": {"image/png": "ZGVm"}, "c%20d.png": {"image/png": "Z2hp"}}`); !strings.Contains(page, want) {
+		const attachments = `{"b.png": {"image/png": "ZGVm"}, "c%20d.png": {"image/png": "Z2hp"}}`
+		if page := convert(t, folder, source, attachments); !strings.Contains(page, want) {
 			t.Errorf("%s gave\n%s\nwithout %s", source, page, want)
 		}
 	}
 }
 
 func TestAnyMarkdownKeepsItsLastWordAndRunsNothing(t *testing.T) {
-	pieces := []string{"$", "$$", "\n", "\n\n", " ", "\t", "x", "\\", `\begin{a}`, `\end{a}`, `\begin{`, "{", "}", "> ", "- ", "|", "`", "*", "é", "<script>", "</div>", "<math>", "<mtext>"}
+	pieces := []string{
+		"$", "$$", "\n", "\n\n", " ", "\t", "x", "\\", `\begin{a}`, `\end{a}`, `\begin{`, "{", "}",
+		"> ", "- ", "|", "`", "*", "é", "<script>", "</div>", "<math>", "<mtext>",
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		source := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 14).Draw(t, "pieces"), "") + " last"
 		if page := convert(t, "", source, ""); !strings.Contains(page, "last") || strings.Contains(page, "<script") {

@@ -21,8 +21,10 @@ func (r *report) provenance(d *Document) {
 	for _, argument := range d.arguments {
 		command = append(command, "-p", shellWord(argument))
 	}
-	fmt.Fprintf(r, "<footer>\n<h2>How to repeat this</h2>\n<p>Made by cadxlab %s (%s, %s/%s) with:</p>\n<pre>%s</pre>\n",
-		html.EscapeString(version.String()), runtime.Version(), runtime.GOOS, runtime.GOARCH, html.EscapeString(strings.Join(command, " ")))
+	build := fmt.Sprintf("%s (%s, %s/%s)", version.String(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	r.WriteString("<footer>\n<h2>How to repeat this</h2>\n")
+	fmt.Fprintf(r, "<p>Made by cadxlab %s with:</p>\n", html.EscapeString(build))
+	fmt.Fprintf(r, "<pre>%s</pre>\n", html.EscapeString(strings.Join(command, " ")))
 	var rows [][2]string
 	for _, p := range d.parameters {
 		rows = append(rows, [2]string{p.Name, cmp.Or(p.Value, "its zero value")})
@@ -50,7 +52,8 @@ func (r *report) pairs(left, right string, rows [][2]string) {
 	}
 	fmt.Fprintf(r, "<table><thead><tr><th>%s</th><th>%s</th></tr></thead><tbody>\n", left, right)
 	for _, row := range rows {
-		fmt.Fprintf(r, "<tr><td>%s</td><td><code>%s</code></td></tr>\n", html.EscapeString(row[0]), html.EscapeString(row[1]))
+		name, value := html.EscapeString(row[0]), html.EscapeString(row[1])
+		fmt.Fprintf(r, "<tr><td>%s</td><td><code>%s</code></td></tr>\n", name, value)
 	}
 	r.WriteString("</tbody></table>\n")
 }

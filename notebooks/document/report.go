@@ -17,12 +17,14 @@ import (
 //go:embed report.css
 var styleSheet string
 
-// The policy lets the page run no script and fetch nothing, whatever a cell showed.
+// policy lets the page run no script and fetch nothing, whatever a cell showed.
+const policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
+
 const pageTemplate = `<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
+<meta http-equiv="Content-Security-Policy" content="` + policy + `">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>%s</title>
 <style>
@@ -50,7 +52,8 @@ func (d *Document) Report() ([]byte, error) {
 		colors: regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]"),
 	}
 	if d.stopped != nil {
-		fmt.Fprintf(r, `<p class="failure">This report is incomplete: the run stopped at <a href="#stopped">cell %d</a>.</p>`+"\n", d.stopped.count)
+		r.WriteString(`<p class="failure">This report is incomplete: `)
+		fmt.Fprintf(r, `the run stopped at <a href="#stopped">cell %d</a>.</p>`+"\n", d.stopped.count)
 	}
 	for _, c := range d.Cells {
 		if c == d.stopped {
@@ -65,7 +68,8 @@ func (d *Document) Report() ([]byte, error) {
 	}
 	r.provenance(d)
 	title := cmp.Or(lookup[string](d.metadata, "title"), r.prose.title, filepath.Base(d.path))
-	return fmt.Appendf(nil, pageTemplate, html.EscapeString(title), styleSheet, bytes.ToValidUTF8(r.Bytes(), []byte("\uFFFD"))), nil
+	body := bytes.ToValidUTF8(r.Bytes(), []byte("\uFFFD"))
+	return fmt.Appendf(nil, pageTemplate, html.EscapeString(title), styleSheet, body), nil
 }
 
 func (r *report) cell(c *Cell, failed bool) error {
@@ -76,7 +80,8 @@ func (r *report) cell(c *Cell, failed bool) error {
 	case c.Type == Markdown:
 		return r.prose.write(r, c.Source, c.attachments)
 	case c.Type == Raw:
-		forOtherTools := c.metadata["format"] != nil || c.metadata["raw_mimetype"] != nil || strings.HasPrefix(c.Source, "---\n")
+		hasFormat := c.metadata["format"] != nil || c.metadata["raw_mimetype"] != nil
+		forOtherTools := hasFormat || strings.HasPrefix(c.Source, "---\n")
 		if !forOtherTools {
 			r.preformatted("raw", c.Source)
 		}
@@ -133,7 +138,8 @@ func (r *report) display(d *dsl.Display) error {
 		if d.SVG != "" {
 			source = dataURL("image/svg+xml", []byte(d.SVG))
 		}
-		fmt.Fprintf(r, `<div class="output figure"><img src="%s" alt="%s"></div>`+"\n", source, html.EscapeString(d.Text))
+		description := html.EscapeString(d.Text)
+		fmt.Fprintf(r, `<div class="output figure"><img src="%s" alt="%s"></div>`+"\n", source, description)
 	default:
 		r.preformatted("result", d.Text)
 	}

@@ -34,7 +34,8 @@ type Console struct {
 // program returns the cells to run, and the same as the session takes them.
 func (d *Document) program() (cells []*Cell, code []dsl.Cell) {
 	for _, c := range d.Cells {
-		if c.Type == Code && strings.TrimSpace(c.Source) != "" && !c.tagged("skip-execution") && !parameters.Injected(c.Source) {
+		hasCode := c.Type == Code && strings.TrimSpace(c.Source) != ""
+		if hasCode && !c.tagged("skip-execution") && !parameters.Injected(c.Source) {
 			cells = append(cells, c)
 			code = append(code, dsl.Cell{Name: fmt.Sprint("cell ", len(cells)), Source: c.Source})
 		}
@@ -105,7 +106,8 @@ func (d *Document) locate(failure *dsl.Error, cells []*Cell, code []dsl.Cell) *d
 		}
 	}
 	kernel := lookup[kernelspec](d.metadata, "kernelspec")
-	if failure.Kind == dsl.CompileError && kernel.Name != kernelName && kernel.Language != "" && !strings.EqualFold(kernel.Language, "go") {
+	foreign := kernel.Name != kernelName && kernel.Language != "" && !strings.EqualFold(kernel.Language, "go")
+	if failure.Kind == dsl.CompileError && foreign {
 		located.Message += fmt.Sprintf(" (cells must be Go, and this notebook was written for %s)", kernel.Language)
 	}
 	return &located

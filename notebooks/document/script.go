@@ -92,7 +92,8 @@ func (d *Document) parseHeader(lines []string) (next int, err error) {
 		}
 	}
 	if others != nil {
-		d.Cells = append(d.Cells, &Cell{Type: Raw, Source: "---\n" + strings.Join(others, "\n") + "\n---", metadata: metadata{}})
+		source := "---\n" + strings.Join(others, "\n") + "\n---"
+		d.Cells = append(d.Cells, &Cell{Type: Raw, Source: source, metadata: metadata{}})
 	}
 	return end + 1, nil
 }
@@ -109,7 +110,9 @@ func uncomment(line string) string {
 func (r *scriptReader) parseOptions(cell *Cell, text string) {
 	title := text
 	keys := r.option.FindAllStringSubmatchIndex(text, -1)
-	if brace := strings.Index(text, "{"); brace >= 0 && (keys == nil || brace < keys[0][0]) && json.Unmarshal([]byte(text[brace:]), &cell.metadata) == nil {
+	brace := strings.Index(text, "{")
+	braceFirst := brace >= 0 && (keys == nil || brace < keys[0][0])
+	if braceFirst && json.Unmarshal([]byte(text[brace:]), &cell.metadata) == nil {
 		title, keys = text[:brace], nil
 	} else if keys != nil {
 		title = text[:keys[0][0]]
@@ -160,7 +163,8 @@ func (m metadata) setLiteral(key, text string) (ok bool) {
 func (r *scriptReader) parseBody(cell *Cell, lines []string, start int) (end int, err error) {
 	language := lookup[string](cell.metadata, "language")
 	foreign := cell.Type == Code && language != "" && language != "go"
-	commented := cell.Type != Code || foreign || cell.tagged("active-ipynb") || lookup[string](cell.metadata, "active") == "ipynb"
+	notebookOnly := cell.tagged("active-ipynb") || lookup[string](cell.metadata, "active") == "ipynb"
+	commented := cell.Type != Code || foreign || notebookOnly
 	var body []string
 	var open string // what would end the raw string or comment that is open
 	for end = start; end < len(lines) && (open != "" || !r.marker.MatchString(lines[end])); end++ {
@@ -171,7 +175,8 @@ func (r *scriptReader) parseBody(cell *Cell, lines []string, start int) (end int
 			open = stillOpen(line, open)
 			line = r.unescape(line, quoted)
 		case trimmed != "" && !strings.HasPrefix(trimmed, "//") && cell.Type != Code:
-			return 0, fmt.Errorf("line %d is not a comment, but is in a %s cell; start it with //, or start a code cell before it with // %%%%", end+1, cell.Type)
+			return 0, fmt.Errorf("line %d is not a comment, but is in a %s cell; "+
+				"start it with //, or start a code cell before it with // %%%%", end+1, cell.Type)
 		default:
 			line = uncomment(r.escapedMarker.ReplaceAllString(line, "${1}%%"))
 		}

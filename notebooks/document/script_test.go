@@ -40,8 +40,9 @@ func TestScriptsAsPeopleTypeThem(t *testing.T) {
 		"/*\n// %%\n*/ '`'\n// %%\n\"`\"":   "code[]/*\n// %%\n*/ '`'|code[]\"`\"",
 		"// %d is a count\n// %time\na":     "code[]// %d is a count\n%time\na",
 		"// ---\n// A title\n// ---\na":     "code[]// ---\n// A title\n// ---\na",
-		"// %% [markdown]\n// a\nb := 1":    "cannot read a.go: line 3 is not a comment, but is in a markdown cell; start it with //, or start a code cell before it with // %%",
-		"a := \"Gr\xf6\xdfe\"":              "cannot read a.go: it is not UTF-8 text; save it with that encoding",
+		"// %% [markdown]\n// a\nb := 1": "cannot read a.go: line 3 is not a comment, but is in a markdown cell; " +
+			"start it with //, or start a code cell before it with // %%",
+		"a := \"Gr\xf6\xdfe\"": "cannot read a.go: it is not UTF-8 text; save it with that encoding",
 	} {
 		if got := summary("a.go", script); got != want {
 			t.Errorf("%q gave %q, not %q", script, got, want)
@@ -51,14 +52,16 @@ func TestScriptsAsPeopleTypeThem(t *testing.T) {
 
 func TestEncodingsAndLineEndsChangeNothing(t *testing.T) {
 	for name, clean := range map[string]string{
-		"a.go":    "// %% [markdown]\n// Größe\n\n// %% tags=[\"parameters\"]\nn := 1\n",
-		"a.ipynb": "{\"nbformat\": 4, \"cells\": [\n{\"cell_type\": \"markdown\", \"source\": \"Größe\"},\n{\"cell_type\": \"code\", \"source\": [\"n :=\", \" 1\"], \"metadata\": {\"tags\": [\"parameters\"]}}]}",
+		"a.go": "// %% [markdown]\n// Größe\n\n// %% tags=[\"parameters\"]\nn := 1\n",
+		"a.ipynb": "{\"nbformat\": 4, \"cells\": [\n{\"cell_type\": \"markdown\", \"source\": \"Größe\"},\n" +
+			"{\"cell_type\": \"code\", \"source\": [\"n :=\", \" 1\"], \"metadata\": {\"tags\": [\"parameters\"]}}]}",
 	} {
 		wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, variant := range []string{clean, "\uFEFF" + clean, wide, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r")} {
+		windows, mac := strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r")
+		for _, variant := range []string{clean, "\uFEFF" + clean, wide, windows, mac} {
 			if got := summary(name, variant); got != "markdown[]Größe|code[parameters]n := 1" {
 				t.Errorf("%q gave %q", variant, got)
 			}
@@ -83,7 +86,8 @@ func TestDamagedNotebooks(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add("// ---\n// jupyter:\n//   a: 1\n// ---\n\n// %% T [markdown] tags=[\"a\"] k={}\n// # $x$\n// $$\n// \\frac ab\n// $$\n\n// %% {\"a\": 1}\n// %time\n`\n`")
+	f.Add("// ---\n// jupyter:\n//   a: 1\n// ---\n\n// %% T [markdown] tags=[\"a\"] k={}\n" +
+		"// # $x$\n// $$\n// \\frac ab\n// $$\n\n// %% {\"a\": 1}\n// %time\n`\n`")
 	f.Fuzz(func(t *testing.T, script string) {
 		d, err := Parse("a.go", []byte(script))
 		if err != nil {

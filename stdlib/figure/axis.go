@@ -36,7 +36,9 @@ func (e *extent) ends() (low, high float64) {
 
 // newScale fits an axis to its data. A margin keeps lines clear of the frame.
 func newScale(axis Axis, data extent, margins bool) (scale, error) {
-	lowMargin, highMargin := 0.04, 0.04
+	// As shares of the range. A fixed end needs only enough for the width of a line.
+	const freeMargin, fixedMargin = 0.04, 0.015
+	lowMargin, highMargin := freeMargin, freeMargin
 	if n := len(axis.Categories); n > 0 {
 		data.add(-0.4, float64(n)-0.6)
 	}
@@ -49,11 +51,13 @@ func newScale(axis Axis, data extent, margins bool) (scale, error) {
 		}
 		if data.drawable(axis.Min) {
 			data.tightMin = data.tightMin && axis.Min >= data.min
-			data.min, data.max, lowMargin = axis.Min, max(data.max, axis.Min), 0.015
+			data.min, data.max = axis.Min, max(data.max, axis.Min)
+			lowMargin = fixedMargin
 		}
 		if data.drawable(axis.Max) {
 			data.tightMax = data.tightMax && axis.Max <= data.max
-			data.min, data.max, highMargin = min(data.min, axis.Max), axis.Max, 0.015
+			data.min, data.max = min(data.min, axis.Max), axis.Max
+			highMargin = fixedMargin
 		}
 	}
 	if data.tightMin || !margins {
@@ -84,7 +88,8 @@ func (s scale) between(from, to vg.Length) scale {
 	if s.log {
 		low, high = math.Log(low), math.Log(high)
 	}
-	s.from, s.origin, s.gain = float64(from), low, float64(to-from)/(high-low)
+	s.from, s.origin = float64(from), low
+	s.gain = float64(to-from) / (high - low)
 	return s
 }
 

@@ -65,7 +65,8 @@ const histogramOpacity = 0.4
 
 func (h Histogram) measure(x, y *extent) error {
 	if len(h.Edges) != len(h.Counts)+1 {
-		return fmt.Errorf("a histogram has %d edges for %d counts; it needs one edge more than counts", len(h.Edges), len(h.Counts))
+		return fmt.Errorf("a histogram has %d edges for %d counts; it needs one edge more than counts",
+			len(h.Edges), len(h.Counts))
 	}
 	for _, n := range h.Counts {
 		if math.IsNaN(n) {
@@ -113,14 +114,16 @@ func Bin(bins int, sets ...[]float64) ([]Histogram, error) {
 	if bins < 0 || bins > maxBins {
 		return nil, fmt.Errorf("%d bins cannot be drawn; choose from 1 to %d", bins, maxBins)
 	}
-	low, high, most, whole := math.Inf(1), math.Inf(-1), 0, true
+	low, high := math.Inf(1), math.Inf(-1)
+	most, whole := 0, true
 	for _, values := range sets {
 		most = max(most, len(values))
 		for i, v := range values {
 			if v-v != 0 {
 				return nil, fmt.Errorf("the value at index %d is %g, which no bin holds; leave it out", i, v)
 			}
-			low, high, whole = min(low, v), max(high, v), whole && v == math.Trunc(v)
+			low, high = min(low, v), max(high, v)
+			whole = whole && v == math.Trunc(v)
 		}
 	}
 	if most == 0 {
@@ -151,10 +154,12 @@ func Bin(bins int, sets ...[]float64) ([]Histogram, error) {
 func binEdges(low, high float64, bins, n int, whole bool) []float64 {
 	if high-low <= 1e-12*math.Abs(low) {
 		half := max(0.5, 1e-6*math.Abs(low))
-		low, high, bins = low-half, high+half, max(bins, 1)
+		low, high = low-half, high+half
+		bins = max(bins, 1)
 	}
 	if bins == 0 && whole && high-low <= 40 {
-		low, high, bins = low-0.5, high+0.5, int(high-low)+1
+		bins = int(high-low) + 1 // one around each whole number
+		low, high = low-0.5, high+0.5
 	}
 	var edges []float64
 	if bins > 0 {
@@ -163,6 +168,7 @@ func binEdges(low, high float64, bins, n int, whole bool) []float64 {
 		}
 		return append(edges, high)
 	}
+	// The best number of bins grows as the cube root of n, as in Scott's rule.
 	step := roundStep((high - low) / min(3*math.Cbrt(float64(n))+2, 120))
 	for k := math.Floor(low / step.size()); len(edges) <= maxBins; k++ {
 		if edges = append(edges, step.times(k)); !(step.times(k) < high) {

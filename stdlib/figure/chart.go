@@ -165,16 +165,19 @@ func Overlay(charts ...*Chart) (*Chart, error) {
 			return nil, errors.New("a forest plot must come first on its axes, and only one can; use panels")
 		}
 		if c.panels != nil || c.foreign != nil {
-			return nil, errors.New("panels and gonum plots cannot share axes with other charts; put them side by side with panels")
+			return nil, errors.New("panels and gonum plots cannot share axes with other charts; " +
+				"put them side by side with panels")
 		}
 		if err := errors.Join(out.X.join(c.X), out.Y.join(c.Y)); err != nil {
 			return nil, err
 		}
-		titles, xLabels, yLabels = addNew(titles, c.Title), addNew(xLabels, c.X.Label), addNew(yLabels, c.Y.Label)
+		titles = addNew(titles, c.Title)
+		xLabels, yLabels = addNew(xLabels, c.X.Label), addNew(yLabels, c.Y.Label)
 		out.Square = out.Square || c.Square
 		out.Layers = append(out.Layers, group{layers: c.Layers})
 	}
-	out.Title, out.X.Label, out.Y.Label = joinNames(titles), joinNames(xLabels), joinNames(yLabels)
+	out.Title = joinNames(titles)
+	out.X.Label, out.Y.Label = joinNames(xLabels), joinNames(yLabels)
 	return &out, nil
 }
 

@@ -60,7 +60,8 @@ func (n Line) insertLabel(a area, l look, label string) {
 		step := p.Sub(a.point(n.X[i-1], n.Y[i-1]))
 		length += math.Hypot(step.X.Points(), step.Y.Points())
 		offCentre := math.Abs(float64(i)/float64(len(n.X)) - 0.5)
-		if slope := math.Abs(float64(step.Y/step.X)) + offCentre; slope < flattest && a.Contains(p.Sub(reach)) && a.Contains(p.Add(reach)) {
+		slope := math.Abs(float64(step.Y/step.X)) + offCentre
+		if slope < flattest && a.Contains(p.Sub(reach)) && a.Contains(p.Add(reach)) {
 			at, flattest = p, slope
 		}
 	}
@@ -90,7 +91,8 @@ func isolines(x, y []float64, z [][]float64, level float64) []Line {
 	for j := range len(y) - 1 {
 		lower, upper := z[j], z[j+1]
 		for i := range len(x) - 1 {
-			if below := lower[i] < level; below == (lower[i+1] < level) && below == (upper[i] < level) && below == (upper[i+1] < level) {
+			below := lower[i] < level
+			if below == (lower[i+1] < level) && below == (upper[i] < level) && below == (upper[i+1] < level) {
 				continue
 			}
 			ring := [4]node{{i, j}, {i + 1, j}, {i + 1, j + 1}, {i, j + 1}}

@@ -67,7 +67,8 @@ func (p *panel) drawGrid(a area) {
 }
 
 func (p *panel) drawAxes(a area) {
-	small, em, m := tickFace(a.font), a.font.size(), p.margins
+	small, em := tickFace(a.font), a.font.size()
+	m := p.margins
 	var marks [][]vg.Point
 	free := vg.Length(math.Inf(-1)) // where the next label may start
 	for _, t := range p.xTicks {

@@ -51,7 +51,8 @@ func TestPDFHoldsNonASCIITextAtItsWidth(t *testing.T) {
 		command := exec.Command("pdftotext", "-enc", "UTF-8", "-", "-")
 		pdf := must(PDF(must(chart.With(Figure{WidthMM: 127}))))
 		command.Stdin = bytes.NewReader(pdf)
-		if text := must(command.Output()); !bytes.Contains(text, []byte(nonASCII)) || !bytes.Contains(text, []byte("x∈ℝ")) {
+		if text := must(command.Output()); !bytes.Contains(text, []byte(nonASCII)) ||
+			!bytes.Contains(text, []byte("x∈ℝ")) {
 			t.Errorf("the PDF reads %q", text)
 		}
 		if !bytes.Contains(pdf, []byte("/MediaBox [0 0 360.00 ")) { // five inches
@@ -91,16 +92,22 @@ func TestPNGPutsDataWhereTheAxesSay(t *testing.T) {
 	square := func(x0, x1, y0, y1 float64, color string) Layer {
 		return Outline{X: []float64{x0, x1, x1, x0}, Y: []float64{y0, y0, y1, y1}, Style: Style{Color: color}}
 	}
-	chart := &Chart{Square: true, X: Axis{Log: true}, Layers: []Layer{square(1, 10000, 0, 8, "#ff0000"), square(10, 100, 6, 7, "#00ff00")}}
+	chart := &Chart{
+		Square: true,
+		X:      Axis{Log: true},
+		Layers: []Layer{square(1, 10000, 0, 8, "#ff0000"), square(10, 100, 6, 7, "#00ff00")},
+	}
 	content := must(PNG(must(chart.With(Figure{WidthMM: 101.6, HeightMM: 76.2, DPI: 200}))))
 	picture := must(png.Decode(bytes.NewReader(content)))
-	if size := picture.Bounds().Size(); size != image.Pt(800, 600) || !bytes.Contains(content, []byte("pHYs\x00\x00\x1e\xc2")) { // 7,874 a metre
+	if size := picture.Bounds().Size(); size != image.Pt(800, 600) ||
+		!bytes.Contains(content, []byte("pHYs\x00\x00\x1e\xc2")) { // 7,874 a metre
 		t.Errorf("four by three inches at 200 DPI gave %v, or no resolution", size)
 	}
 	outer, inner := inked(picture, 0xff0000), inked(picture, 0x00ff00)
 	side := outer.Dx()
 	want := image.Rect(side/4, side/8, side/2, side/4).Add(outer.Min)
-	for _, off := range []int{side - outer.Dy(), inner.Min.X - want.Min.X, inner.Max.X - want.Max.X, inner.Min.Y - want.Min.Y, inner.Max.Y - want.Max.Y} {
+	low, high := inner.Min.Sub(want.Min), inner.Max.Sub(want.Max)
+	for _, off := range []int{side - outer.Dy(), low.X, low.Y, high.X, high.Y} {
 		if side < 400 || off < -2 || off > 2 {
 			t.Fatalf("in %v, the inner square is at %v, not %v", outer, inner, want)
 		}
@@ -113,16 +120,23 @@ func TestPDFHeatMapKeepsItsColoursAndBlanks(t *testing.T) {
 		sharedtest.Missing(t, "pdftoppm")
 	}
 	halves := func(left, right float64) [][]float64 {
-		return slices.Repeat([][]float64{slices.Concat(slices.Repeat([]float64{left}, 20), slices.Repeat([]float64{right}, 20))}, 20)
+		return slices.Repeat(
+			[][]float64{slices.Concat(slices.Repeat([]float64{left}, 20), slices.Repeat([]float64{right}, 20))},
+			20,
+		)
 	}
 	marker := Line{X: []float64{0, 39}, Y: []float64{30, 30}, Style: Style{Color: "#ff0000", Width: 4}}
 	command := exec.Command("pdftoppm", "-png")
-	command.Stdin = bytes.NewReader(must(PDF(&Chart{Layers: []Layer{marker, HeatMap{Z: slices.Concat(halves(0, 1), halves(math.NaN(), 1))}}})))
+	command.Stdin = bytes.NewReader(
+		must(PDF(&Chart{Layers: []Layer{marker, HeatMap{Z: slices.Concat(halves(0, 1), halves(math.NaN(), 1))}}})),
+	)
 	picture := must(png.Decode(bytes.NewReader(must(command.Output()))))
 	line := inked(picture, 0xff0000)
 	const lowest, highest = 0x440154, 0xfde725 // the ends of viridis
-	left, right, upper, lower := line.Min.X+10, line.Max.X-10, line.Min.Y-10, line.Max.Y+picture.Bounds().Dy()/3
-	if got := [...]uint32{hexAt(picture, left, upper), hexAt(picture, right, upper), hexAt(picture, left, lower)}; got != [...]uint32{0xffffff, highest, lowest} {
+	left, right := line.Min.X+10, line.Max.X-10
+	upper, lower := line.Min.Y-10, line.Max.Y+picture.Bounds().Dy()/3
+	got := [...]uint32{hexAt(picture, left, upper), hexAt(picture, right, upper), hexAt(picture, left, lower)}
+	if got != [...]uint32{0xffffff, highest, lowest} {
 		t.Errorf("around the marker at %v, the quarters are %06x", line, got)
 	}
 }
@@ -132,9 +146,14 @@ func TestMarksLandOnTheirPixels(t *testing.T) {
 	for y := 10; y < 20; y++ {
 		copy(pixels[y*200+150:], bytes.Repeat([]byte{77}, 10))
 	}
-	mark := Outline{X: []float64{149.5, 159.5, 159.5, 149.5}, Y: []float64{9.5, 9.5, 19.5, 19.5}, Style: Style{Color: "#ff0000"}}
+	mark := Outline{
+		X:     []float64{149.5, 159.5, 159.5, 149.5},
+		Y:     []float64{9.5, 9.5, 19.5, 19.5},
+		Style: Style{Color: "#ff0000"},
+	}
 	whole := &Chart{Layers: []Layer{Image{Picture: must(Grey(200, 100, pixels, 0, 255))}, mark}}
-	for _, chart := range []*Chart{whole, must(whole.With(Figure{XRange: []float64{120, 190}, YRange: []float64{0, 50}}))} {
+	cropped := must(whole.With(Figure{XRange: []float64{120, 190}, YRange: []float64{0, 50}}))
+	for _, chart := range []*Chart{whole, cropped} {
 		picture := must(png.Decode(bytes.NewReader(must(PNG(chart)))))
 		lesion, outline := inked(picture, 0x4d4d4d), inked(picture, 0xff0000)
 		if lesion.Empty() || !lesion.In(outline) || !outline.In(lesion.Inset(-5)) {
@@ -154,7 +173,11 @@ func TestThinningKeepsEverySpike(t *testing.T) {
 	}
 	for i := range x {
 		p := a.point(x[i], y[i])
-		from, _ := slices.BinarySearchFunc(kept, p.X-columnWidth, func(k vg.Point, x vg.Length) int { return int(math.Copysign(1, float64(k.X-x))) })
+		from, _ := slices.BinarySearchFunc(
+			kept,
+			p.X-columnWidth,
+			func(k vg.Point, x vg.Length) int { return int(math.Copysign(1, float64(k.X-x))) },
+		)
 		var below, above bool
 		for j := from; j < len(kept) && kept[j].X <= p.X+columnWidth; j++ {
 			below, above = below || kept[j].Y <= p.Y, above || kept[j].Y >= p.Y
@@ -238,10 +261,16 @@ func TestAnyNumbersDrawOrAreRefused(t *testing.T) {
 		list := func() []float64 { return rapid.SliceOfN(number, n, n).Draw(t, "list") }
 		one := func() float64 { return number.Draw(t, "number") }
 		layers := []Layer{
-			Line{X: list(), Y: list(), Steps: true, Style: Style{Label: "line", Dashed: true}}, Points{X: list(), Y: list()},
-			Band{X: list(), Low: list(), High: list()}, ErrorBars{X: list(), Low: list(), High: list()}, Bars{Values: list()},
-			HeatMap{Z: [][]float64{list(), list()}, Numbers: true}, Contour{Z: [][]float64{list(), list()}},
-			Circle{X: one(), Y: one(), Radius: one()}, Text{X: one(), Y: one(), Text: "a"}, Reference{Intercept: one(), Slope: one()},
+			Line{X: list(), Y: list(), Steps: true, Style: Style{Label: "line", Dashed: true}},
+			Points{X: list(), Y: list()},
+			Band{X: list(), Low: list(), High: list()},
+			ErrorBars{X: list(), Low: list(), High: list()},
+			Bars{Values: list()},
+			HeatMap{Z: [][]float64{list(), list()}, Numbers: true},
+			Contour{Z: [][]float64{list(), list()}},
+			Circle{X: one(), Y: one(), Radius: one()},
+			Text{X: one(), Y: one(), Text: "a"},
+			Reference{Intercept: one(), Slope: one()},
 		}
 		chart := &Chart{
 			X: Axis{Log: rapid.Bool().Draw(t, "logX")}, Y: Axis{Log: rapid.Bool().Draw(t, "logY")},
@@ -254,7 +283,8 @@ func TestAnyNumbersDrawOrAreRefused(t *testing.T) {
 		if err != nil {
 			return
 		}
-		if svgTexts(t, svg); bytes.Contains(svg, []byte("NaN ")) || bytes.Contains(svg, []byte("92233720368547")) || len(svg) > 100_000 {
+		if svgTexts(t, svg); bytes.Contains(svg, []byte("NaN ")) || bytes.Contains(svg, []byte("92233720368547")) ||
+			len(svg) > 100_000 {
 			t.Fatalf("bad SVG:\n%.2000s", svg)
 		}
 		must(PNG(chart))
@@ -263,12 +293,13 @@ func TestAnyNumbersDrawOrAreRefused(t *testing.T) {
 
 func TestLegendAvoidsTheData(t *testing.T) {
 	x := sample(50, identity)
+	falling := sample(50, func(t float64) float64 { return -t })
 	place := func(layers ...Layer) string {
 		return must(newSheet(&Chart{Layers: layers})).panels[0].legend.place
 	}
 	for want, got := range map[string]string{
 		"lower right": place(rocChart(0.2, "AUC 0.83", 50).Layers...),
-		"upper right": place(Line{X: x, Y: sample(50, func(t float64) float64 { return -t }), Style: Style{Label: "falls"}}),
+		"upper right": place(Line{X: x, Y: falling, Style: Style{Label: "falls"}}),
 		"below":       place(Bars{Values: []float64{1, 1}, Style: Style{Label: "full"}}),
 	} {
 		if got != want {
@@ -283,7 +314,8 @@ func TestOverlayKeepsSeriesApart(t *testing.T) {
 	for _, layer := range must(flatten(chart.Layers)) {
 		series = append(series, layer.series)
 	}
-	if !slices.Equal(series, []int{-1, 0, 0, 1, 1}) || !strings.Contains(chart.String(), "Internal: AUC 0.83: line of 5 points") {
+	if !slices.Equal(series, []int{-1, 0, 0, 1, 1}) ||
+		!strings.Contains(chart.String(), "Internal: AUC 0.83: line of 5 points") {
 		t.Errorf("series %v in\n%s", series, chart)
 	}
 }
@@ -315,7 +347,7 @@ func TestRefusals(t *testing.T) {
 		"no room for the data":      draw(roc.With(Figure{WidthMM: 20, FontPt: 30})),
 		"limit of 100 million":      draw(roc.With(Figure{WidthMM: 2000})),
 		"cannot share axes":         draw(Overlay(roc, must(Panels(roc, roc)))),
-		"different categories":      draw(Overlay(&Chart{X: Axis{Categories: []string{"a"}}}, &Chart{X: Axis{Categories: []string{"b"}}})),
+		"different categories":      draw(Overlay(manyBars(2), manyBars(3))),
 		"could not draw":            draw(FromPlot(logged)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -44,7 +44,8 @@ func textRuns(f font.Face, at vg.Point, angle float64, text string) (runs []text
 			face = spare
 		}
 		if !hasGlyph(face, r) {
-			return nil, fmt.Errorf("the figure's font has no %q, which is in %q; reword that, or save as SVG, where the viewer supplies the font", r, text)
+			return nil, fmt.Errorf("the figure's font has no %q, which is in %q; "+
+				"reword that, or save as SVG, where the viewer supplies the font", r, text)
 		}
 		if n := len(runs); n == 0 || runs[n-1].face.Face != face.Face {
 			runs = append(runs, textRun{face: face, at: at})

@@ -34,7 +34,8 @@ func gridAxes(x, y []float64, z [][]float64) (xs, ys []float64, err error) {
 	}
 	x, y = orIndices(x, len(z[0])), orIndices(y, len(z))
 	if len(z) != len(y) || slices.ContainsFunc(z, func(row []float64) bool { return len(row) != len(x) }) {
-		return nil, nil, fmt.Errorf("the grid needs %d rows, one for each y, of %d values, one for each x", len(y), len(x))
+		return nil, nil, fmt.Errorf("the grid needs %d rows, one for each y, of %d values, one for each x",
+			len(y), len(x))
 	}
 	return x, y, errors.Join(increasing("the grid's x", x), increasing("the grid's y", y))
 }
@@ -111,7 +112,8 @@ func (h HeatMap) draw(a area, _ look) {
 				continue
 			}
 			// Cells overlap slightly, or viewers show seams between them.
-			box := vg.Rectangle{Min: a.point(xs[i], ys[j]), Max: a.point(xs[i+1], ys[j+1]).Add(vg.Point{X: 0.3, Y: 0.3})}
+			overlap := vg.Point{X: 0.3, Y: 0.3}
+			box := vg.Rectangle{Min: a.point(xs[i], ys[j]), Max: a.point(xs[i+1], ys[j+1]).Add(overlap)}
 			t := (z - low) / (high - low)
 			a.fill(viridis(t), a.ClipPolygonXY(corners(box)))
 			text := tickLabel(z, 'g', 3)

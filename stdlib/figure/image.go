@@ -24,7 +24,9 @@ type Image struct {
 
 // Grey makes a picture of pixels given row by row, black at low and white at
 // high. If those are equal, they are the least and the greatest pixel.
-func Grey[T uint8 | uint16 | int16 | int32 | int | float32 | float64](width, height int, pixels []T, low, high float64) (*image.Gray, error) {
+func Grey[T uint8 | uint16 | int16 | int32 | int | float32 | float64](
+	width, height int, pixels []T, low, high float64,
+) (*image.Gray, error) {
 	if width <= 0 || height <= 0 || len(pixels) != width*height {
 		return nil, fmt.Errorf("%d pixels do not make an image of %d by %d", len(pixels), width, height)
 	}
@@ -79,7 +81,10 @@ func (m Image) draw(a area, _ look) {
 	if crop.Empty() {
 		return
 	}
-	box := vg.Rectangle{Min: a.point(unit(crop.Min.X), unit(crop.Max.Y)), Max: a.point(unit(crop.Max.X), unit(crop.Min.Y))}
+	box := vg.Rectangle{
+		Min: a.point(unit(crop.Min.X), unit(crop.Max.Y)),
+		Max: a.point(unit(crop.Max.X), unit(crop.Min.Y)),
+	}
 	width, height := a.pixels(box)
 	a.DrawImage(box, shrink(m.Picture, crop.Add(bounds.Min), width, height))
 }

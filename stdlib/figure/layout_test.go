@@ -69,7 +69,8 @@ func TestFitKeepsTextLegible(t *testing.T) {
 	for medium, want := range map[Medium]struct{ widthMM, columns int }{Paper: {174, 3}, Phone: {86, 1}} {
 		s := must(newSheet(Fit(wide, medium)))
 		width := int(s.size.X/vg.Millimeter + 0.5)
-		if size := tickFace(s.font).size(); width != want.widthMM || len(s.columns) != want.columns || size < ninePixels {
+		if size := tickFace(s.font).size(); width != want.widthMM || len(s.columns) != want.columns ||
+			size < ninePixels {
 			t.Errorf("medium %d has %d mm, %d columns and ticks of %v points", medium, width, len(s.columns), size)
 		}
 	}

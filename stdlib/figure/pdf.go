@@ -21,7 +21,8 @@ func PDF(c *Chart) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: s.size.X.Points(), Ht: s.size.Y.Points()}})
+	size := fpdf.SizeType{Wd: s.size.X.Points(), Ht: s.size.Y.Points()}
+	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: size})
 	doc.SetCatalogSort(true)
 	doc.SetCreationDate(time.Unix(0, 0).UTC())
 	doc.SetModificationDate(time.Unix(0, 0).UTC())
@@ -29,7 +30,8 @@ func PDF(c *Chart) ([]byte, error) {
 	doc.SetAutoPageBreak(false, 0)
 	doc.AddPage()
 	doc.SetLineJoinStyle("round")
-	if err := s.draw(&pdfDevice{doc: doc, height: s.size.Y.Points(), alpha: 255, fonts: map[string]bool{}}, float64(cmp.Or(c.page.DPI, printDPI))); err != nil {
+	device := &pdfDevice{doc: doc, height: size.Ht, alpha: 255, fonts: map[string]bool{}}
+	if err := s.draw(device, float64(cmp.Or(c.page.DPI, printDPI))); err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
@@ -62,7 +64,9 @@ func (d *pdfDevice) operator(name string, points ...vg.Point) {
 
 func (d *pdfDevice) path(segments []segment, p paint) {
 	d.setAlpha(p.color.A)
-	red, green, blue := int(p.color.R), int(p.color.G), int(p.color.B)
+	red := int(p.color.R)
+	green := int(p.color.G)
+	blue := int(p.color.B)
 	d.buffer = d.buffer[:0]
 	for _, s := range segments {
 		switch s.kind {
@@ -78,7 +82,8 @@ func (d *pdfDevice) path(segments []segment, p paint) {
 			d.operator("m", middle.Add(spoke))
 			for range 4 {
 				next := vg.Point{X: -spoke.Y, Y: spoke.X}
-				d.operator("c", middle.Add(spoke).Add(next.Scale(handle)), middle.Add(next).Add(spoke.Scale(handle)), middle.Add(next))
+				from, to := middle.Add(spoke), middle.Add(next)
+				d.operator("c", from.Add(next.Scale(handle)), to.Add(spoke.Scale(handle)), to)
 				spoke = next
 			}
 		case closePath:
@@ -157,5 +162,6 @@ func (d *pdfDevice) picture(box vg.Rectangle, picture image.Image) {
 	d.pictures++
 	name, options := fmt.Sprint("picture", d.pictures), fpdf.ImageOptions{ImageType: "png", AllowNegativePosition: true}
 	d.doc.RegisterImageOptionsReader(name, options, bytes.NewReader(encoded))
-	d.doc.ImageOptions(name, box.Min.X.Points(), d.height-box.Max.Y.Points(), box.Size().X.Points(), box.Size().Y.Points(), false, options, 0, "")
+	left, top := box.Min.X.Points(), d.height-box.Max.Y.Points()
+	d.doc.ImageOptions(name, left, top, box.Size().X.Points(), box.Size().Y.Points(), false, options, 0, "")
 }

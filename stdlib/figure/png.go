@@ -32,7 +32,8 @@ func PNG(c *Chart) ([]byte, error) {
 	dpi := float64(cmp.Or(c.page.DPI, printDPI))
 	width, height := math.Round(s.size.X.Dots(dpi)), math.Round(s.size.Y.Dots(dpi))
 	if width*height > maxPixels {
-		return nil, fmt.Errorf("%.0f by %.0f pixels is more than the limit of 100 million; lower DPI or WidthMM, or save as PDF", width, height)
+		return nil, fmt.Errorf("%.0f by %.0f pixels is more than the limit of 100 million; "+
+			"lower DPI or WidthMM, or save as PDF", width, height)
 	}
 	if err := memory.Reserve(10 * width * height); err != nil { // the page, and one shape's coverage
 		return nil, err
@@ -72,8 +73,9 @@ func encodePage(page *image.RGBA, dpi float64) []byte {
 		return binary.BigEndian.AppendUint32(append(number(len(body)-len(name)), body...), crc32.ChecksumIEEE(body))
 	}
 	perMetre := number(int(math.Round(dpi * inchesInMetre)))
+	format := []byte{8, 2, 0, 0, 0} // 8 bits each of red, green and blue
 	return slices.Concat([]byte("\x89PNG\r\n\x1a\n"),
-		chunk("IHDR", number(page.Rect.Dx()), number(page.Rect.Dy()), []byte{8, 2, 0, 0, 0}), // 8 bits each of red, green and blue
+		chunk("IHDR", number(page.Rect.Dx()), number(page.Rect.Dy()), format),
 		chunk("pHYs", perMetre, perMetre, []byte{1}), chunk("IDAT", pixels.Bytes()), chunk("IEND"))
 }
 
@@ -121,11 +123,14 @@ func (d *pngDevice) polylines(segments []segment) (lines [][]vg.Point) {
 		}
 		line := &lines[len(lines)-1]
 		if s.kind == cubicTo && *line != nil {
-			from, first, second := (*line)[len(*line)-1], d.pixel(s.points[1]), d.pixel(s.points[2])
+			from := (*line)[len(*line)-1]
+			first, second := d.pixel(s.points[1]), d.pixel(s.points[2])
 			pieces := vg.Length(min(2+int(norm(first.Sub(from))+norm(to.Sub(second)))/3, 64))
 			for t := 1 / pieces; t < 0.999; t += 1 / pieces {
 				u := 1 - t
-				*line = append(*line, from.Scale(u*u*u).Add(first.Scale(3*u*u*t)).Add(second.Scale(3*u*t*t)).Add(to.Scale(t*t*t)))
+				// Bernstein's form of a cubic Bézier curve
+				firstTerms := from.Scale(u * u * u).Add(first.Scale(3 * u * u * t)).Add(second.Scale(3 * u * t * t))
+				*line = append(*line, firstTerms.Add(to.Scale(t*t*t)))
 			}
 		}
 		if s.kind == closePath {
@@ -166,7 +171,8 @@ func (d *pngDevice) textRun(f font.Face, at vg.Point, angle float64, text string
 			case sfnt.SegmentOpLineTo:
 				segments = append(segments, segment{lineTo, points})
 			case sfnt.SegmentOpQuadTo:
-				segments = append(segments, segment{cubicTo, asCubic(segments[len(segments)-1].points[0], points[0], points[1])})
+				from := segments[len(segments)-1].points[0]
+				segments = append(segments, segment{cubicTo, asCubic(from, points[0], points[1])})
 			case sfnt.SegmentOpCubeTo:
 				segments = append(segments, segment{cubicTo, [3]vg.Point{points[2], points[0], points[1]}})
 			}

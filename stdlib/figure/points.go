@@ -117,7 +117,9 @@ func (p Points) describe() string { return count(len(p.X), "point") }
 // addMarker adds a disc, a triangle, a square, a diamond or a triangle upside
 // down, all of about one area.
 func addMarker(path *vg.Path, at vg.Point, radius vg.Length, marker int) {
-	shapes := [...]struct{ sides, turn, size float64 }{{}, {3, 0.25, 1.4}, {4, 0.125, 1.25}, {4, 0, 1.25}, {3, 0.75, 1.4}}
+	shapes := [...]struct{ sides, turn, size float64 }{
+		{}, {3, 0.25, 1.4}, {4, 0.125, 1.25}, {4, 0, 1.25}, {3, 0.75, 1.4},
+	}
 	shape := shapes[marker%len(shapes)]
 	if shape.sides == 0 {
 		path.Move(vg.Point{X: at.X + radius, Y: at.Y})

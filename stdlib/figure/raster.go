@@ -125,7 +125,8 @@ func (r *raster) bounds() image.Rectangle {
 	low, high := size, vg.Point{}
 	for _, polygon := range r.polygons {
 		for _, p := range polygon {
-			low, high = vg.Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}, vg.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
+			low = vg.Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}
+			high = vg.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
 		}
 	}
 	if !(low.X <= high.X && low.Y <= high.Y) {
@@ -145,6 +146,8 @@ func blend(pixels, coverage []uint8, ink color.NRGBA) {
 			return uint8((uint32(under)*(255-alpha) + uint32(over)*alpha + 127) / 255)
 		}
 		p := pixels[4*x : 4*x+3]
-		p[0], p[1], p[2] = mix(p[0], ink.R), mix(p[1], ink.G), mix(p[2], ink.B)
+		p[0] = mix(p[0], ink.R)
+		p[1] = mix(p[1], ink.G)
+		p[2] = mix(p[2], ink.B)
 	}
 }

@@ -187,7 +187,8 @@ func (s *sheet) shareRoom(givenHeight vg.Length) error {
 	s.size.Y = cmp.Or(givenHeight, around+natural)
 	const least = 12
 	if s.data < least || givenHeight > 0 && givenHeight-around < least*vg.Length(len(s.rows)) {
-		return errors.New("the labels leave no room for the data; raise WidthMM or HeightMM, or lower FontPt or Columns")
+		return errors.New("the labels leave no room for the data; " +
+			"raise WidthMM or HeightMM, or lower FontPt or Columns")
 	}
 	for i := range s.rows {
 		s.rows[i].data *= (s.size.Y - around) / natural

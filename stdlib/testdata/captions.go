@@ -36,3 +36,13 @@ caption(table, "Errors.", Caption{As: "figure"})
 // %%
 caption(chart, "A line.", Caption{As: "table"})
 // error: has no table; leave As out
+
+// %% A claim gives its cause only if it disagrees.
+claims(
+	Claim{What: "a", Paper: 0.5, Computed: 0.25, Within: 0.1, Note: "A mean", Cause: "few cases."},
+	Claim{What: "b", Paper: 0.5, Computed: 0.5, Within: 0.1, Cause: "few cases."},
+)
+// out: claim  paper  computed  rule   agrees  note
+// out: a        0.5      0.25  ± 0.1  no      A mean. Cause: few cases.
+// out: b        0.5      0.50  ± 0.1  yes
+// out: Claims that agree: 1 of 2 tested.

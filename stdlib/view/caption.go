@@ -98,7 +98,8 @@ func (c Caption) between(above, below *output, label string) dsl.Display {
 	out.write(`<figure class="`+strings.ToLower(string(c.Kind))+`-with-caption" id="`+attribute(anchor)+`"`,
 		` style="margin:1em 0">`+"\n")
 	out.add(above)
-	out.write(`<figcaption style="margin:.5em 0"><strong>`, escape(label), ".</strong> ", escape(c.Text), "</figcaption>\n")
+	out.write(`<figcaption style="margin:.5em 0">`)
+	out.write("<strong>", escape(label), ".</strong> ", escape(c.Text), "</figcaption>\n")
 	out.text = append(out.text, plain(label+". "+c.Text))
 	if c.Kind == KindTable {
 		out.add(below)

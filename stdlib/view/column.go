@@ -91,4 +91,3 @@ func exactDecimals(size float64) int {
 
 // decimalsFor returns the decimals that give a size so many significant digits.
 func decimalsFor(size float64, digits int) int { return digits - 1 - int(math.Floor(math.Log10(size))) }
-

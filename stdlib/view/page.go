@@ -1,13 +1,12 @@
-// Package view describes how a result appears, and renders that as HTML and as
-// plain text. Every string is taken as text, never as markup.
+// Package view describes how a result appears, and renders that as HTML and as plain text.
 //
-//	view.Page{
-//		view.Heading("ROC curve"),
-//		view.Chart(chart),
-//		view.Figures{{"AUC", view.Number(auc)}, {"95% interval", view.Interval(low, high)}},
-//		view.Table{Header: []string{"fold", "AUC"}, Rows: rows},
-//		view.Note("The interval assumes independent rows."),
-//	}
+// A result makes a [Page] of blocks: a [Heading], [Figures] (names with their values), a [Table],
+// a [Chart] or a [Note]. [Page.Display] renders it for a notebook and a console, and
+// [Page.Captioned] does so with a numbered caption. Under [ForReport], a display also holds each
+// chart for paper and for a phone, and each wide table in parts that fit on paper.
+//
+// A table's rows are made of cells, such as [Value] and [Range], whose numbers are written once
+// the whole column is known. Every string is taken as text, never as markup.
 package view
 
 import (

@@ -48,7 +48,8 @@ func TestDataStaysText(t *testing.T) {
 func TestAChartIsAnImageAndAnSVG(t *testing.T) {
 	d := display(t, Chart(&figure.Chart{Title: "ROC"}), Figures{{"AUC", "0.9"}})
 	image := `<img src="data:image/svg+xml;base64,` + base64.StdEncoding.EncodeToString([]byte(d.SVG))
-	if !strings.HasPrefix(d.SVG, "<svg") || !strings.Contains(d.HTML, image) || strings.Contains(d.HTML, "<svg") || d.Text != "Plot: ROC\nAUC  0.9" {
+	if !strings.HasPrefix(d.SVG, "<svg") || !strings.Contains(d.HTML, image) || strings.Contains(d.HTML, "<svg") ||
+		d.Text != "Plot: ROC\nAUC  0.9" {
 		t.Errorf("got %+v", d)
 	}
 }
@@ -59,7 +60,9 @@ func TestTables(t *testing.T) {
 		long = append(long, []string{fmt.Sprint(i)})
 	}
 	for want, table := range map[string]Table{
-		"name       n\n乳房       1\nGröße  −12.5\nx":    {Header: []string{"name", "n"}, Rows: [][]string{{"乳房", "1"}, {"Größe", "−12.5"}, {"x"}}},
+		"name       n\n乳房       1\nGröße  −12.5\nx": {
+			Header: []string{"name", "n"}, Rows: [][]string{{"乳房", "1"}, {"Größe", "−12.5"}, {"x"}},
+		},
 		" 0\n 1\n 2\n …\n99\n4 of 100 rows are shown.": {Rows: long, MaxRows: 4},
 		"0\n1\n…\n2 of 7 rows are shown.":              {Rows: long[:2], Total: 7},
 		"a  b":                                         {Header: []string{"a", "b"}},

@@ -8,23 +8,29 @@ import (
 
 // Each table is a list of name:meaning, with a space on either side of each.
 const (
-	letters = " alpha:α beta:β gamma:γ delta:δ epsilon:ϵ varepsilon:ε zeta:ζ eta:η theta:θ vartheta:ϑ iota:ι kappa:κ lambda:λ mu:μ nu:ν" +
-		" xi:ξ pi:π varpi:ϖ rho:ρ varrho:ϱ sigma:σ varsigma:ς tau:τ upsilon:υ phi:ϕ varphi:φ chi:χ psi:ψ omega:ω" +
-		" Gamma:Γ Delta:Δ Theta:Θ Lambda:Λ Xi:Ξ Pi:Π Sigma:Σ Upsilon:Υ Phi:Φ Psi:Ψ Omega:Ω" +
-		" infty:∞ partial:∂ nabla:∇ ell:ℓ hbar:ℏ emptyset:∅ varnothing:∅ top:⊤ intercal:⊤ bot:⊥ Re:ℜ Im:ℑ %:% $:$ #:# _:_ &:& "
-	signs = " pm:± mp:∓ times:× div:÷ cdot:⋅ ast:∗ star:⋆ circ:∘ bullet:∙ oplus:⊕ otimes:⊗ odot:⊙ cup:∪ cap:∩ setminus:∖ wedge:∧ land:∧" +
-		" vee:∨ lor:∨ neg:¬ lnot:¬ le:≤ leq:≤ ge:≥ geq:≥ leqslant:⩽ geqslant:⩾ ne:≠ neq:≠ lt:< gt:> ll:≪ gg:≫ approx:≈ sim:∼ simeq:≃" +
-		" cong:≅ equiv:≡ propto:∝ triangleq:≜ coloneqq:≔ prec:≺ succ:≻ preceq:⪯ succeq:⪰ gtrless:≷ lessgtr:≶ lesssim:≲ gtrsim:≳" +
-		" in:∈ notin:∉ ni:∋ subset:⊂ subseteq:⊆ supset:⊃ supseteq:⊇ perp:⊥ parallel:∥ mid:∣ forall:∀ exists:∃ angle:∠ dagger:† prime:′" +
-		" to:→ rightarrow:→ leftarrow:← gets:← leftrightarrow:↔ Rightarrow:⇒ Leftarrow:⇐ Leftrightarrow:⇔ implies:⟹ iff:⟺ mapsto:↦" +
-		" longrightarrow:⟶ uparrow:↑ downarrow:↓ ldots:… dots:… cdots:⋯ vdots:⋮ ddots:⋱ colon:: int:∫ iint:∬ oint:∮ "
+	letters = " alpha:α beta:β gamma:γ delta:δ epsilon:ϵ varepsilon:ε zeta:ζ eta:η theta:θ vartheta:ϑ iota:ι" +
+		" kappa:κ lambda:λ mu:μ nu:ν xi:ξ pi:π varpi:ϖ rho:ρ varrho:ϱ sigma:σ varsigma:ς tau:τ" +
+		" upsilon:υ phi:ϕ varphi:φ chi:χ psi:ψ omega:ω Gamma:Γ Delta:Δ Theta:Θ Lambda:Λ Xi:Ξ Pi:Π" +
+		" Sigma:Σ Upsilon:Υ Phi:Φ Psi:Ψ Omega:Ω infty:∞ partial:∂ nabla:∇ ell:ℓ hbar:ℏ emptyset:∅" +
+		" varnothing:∅ top:⊤ intercal:⊤ bot:⊥ Re:ℜ Im:ℑ %:% $:$ #:# _:_ &:& "
+	signs = " pm:± mp:∓ times:× div:÷ cdot:⋅ ast:∗ star:⋆ circ:∘ bullet:∙ oplus:⊕ otimes:⊗ odot:⊙ cup:∪" +
+		" cap:∩ setminus:∖ wedge:∧ land:∧ vee:∨ lor:∨ neg:¬ lnot:¬ le:≤ leq:≤ ge:≥ geq:≥ leqslant:⩽" +
+		" geqslant:⩾ ne:≠ neq:≠ lt:< gt:> ll:≪ gg:≫ approx:≈ sim:∼ simeq:≃ cong:≅ equiv:≡ propto:∝" +
+		" triangleq:≜ coloneqq:≔ prec:≺ succ:≻ preceq:⪯ succeq:⪰ gtrless:≷ lessgtr:≶ lesssim:≲" +
+		" gtrsim:≳ in:∈ notin:∉ ni:∋ subset:⊂ subseteq:⊆ supset:⊃ supseteq:⊇ perp:⊥ parallel:∥ mid:∣" +
+		" forall:∀ exists:∃ angle:∠ dagger:† prime:′ to:→ rightarrow:→ leftarrow:← gets:←" +
+		" leftrightarrow:↔ Rightarrow:⇒ Leftarrow:⇐ Leftrightarrow:⇔ implies:⟹ iff:⟺ mapsto:↦" +
+		" longrightarrow:⟶ uparrow:↑ downarrow:↓ ldots:… dots:… cdots:⋯ vdots:⋮ ddots:⋱ colon:: int:∫" +
+		" iint:∬ oint:∮ "
 	bigSigns = " sum:∑ prod:∏ bigcup:⋃ bigcap:⋂ "
-	brackets = " {:{ }:} lbrace:{ rbrace:} |:‖ vert:| lvert:| rvert:| Vert:‖ lVert:‖ rVert:‖ langle:⟨ rangle:⟩ lfloor:⌊ rfloor:⌋ lceil:⌈ rceil:⌉ "
-	accents  = " hat:^ widehat:^ bar:¯ tilde:~ widetilde:~ vec:→ dot:˙ ddot:¨ check:ˇ "
-	spaces   = " ,:0.17em ::0.22em >:0.22em ;:0.28em !:0em enspace:0.5em quad:1em qquad:2em "
-	sizes    = " big:1.2em Big:1.8em bigg:2.4em Bigg:3em "
+	brackets = " {:{ }:} lbrace:{ rbrace:} |:‖ vert:| lvert:| rvert:| Vert:‖ lVert:‖ rVert:‖ langle:⟨" +
+		" rangle:⟩ lfloor:⌊ rfloor:⌋ lceil:⌈ rceil:⌉ "
+	accents = " hat:^ widehat:^ bar:¯ tilde:~ widetilde:~ vec:→ dot:˙ ddot:¨ check:ˇ "
+	spaces  = " ,:0.17em ::0.22em >:0.22em ;:0.28em !:0em enspace:0.5em quad:1em qquad:2em "
+	sizes   = " big:1.2em Big:1.8em bigg:2.4em Bigg:3em "
 
-	functions      = " arccos arcsin arctan arg cos cosh cot csc deg det dim exp ker lg ln log Pr sec sin sinh tan tanh "
+	functions = " arccos arcsin arctan arg cos cosh cot csc deg det dim exp ker lg ln log Pr sec sin sinh tan" +
+		" tanh "
 	limitFunctions = " argmax argmin inf lim liminf limsup max min sup "
 )
 
@@ -60,7 +66,8 @@ func (p *parser) symbol(name string) string {
 		}
 	}
 	if accent, ok := find(accents, name); ok {
-		return tag(`mover accent="true"`, p.atom(false), tag(`mo stretchy="`+boolText(strings.HasPrefix(name, "wide"))+`"`, accent))
+		stretchy := boolText(strings.HasPrefix(name, "wide"))
+		return tag(`mover accent="true"`, p.atom(false), tag(`mo stretchy="`+stretchy+`"`, accent))
 	}
 	if width, ok := find(spaces, name); ok {
 		return tag(`mspace width="` + width + `"`)
@@ -171,7 +178,8 @@ func (p *parser) text() string {
 	p.expect("{")
 	words, rest, closed := strings.Cut(p.rest, "}")
 	p.rest = rest
-	if bare := strings.NewReplacer(`\%`, "", `\_`, "", `\&`, "", `\#`, "", `\ `, "").Replace(words); !closed || strings.ContainsAny(bare, `\{$`) {
+	bare := strings.NewReplacer(`\%`, "", `\_`, "", `\&`, "", `\#`, "", `\ `, "").Replace(words)
+	if !closed || strings.ContainsAny(bare, `\{$`) {
 		return p.fail()
 	}
 	return html.EscapeString(strings.NewReplacer(`\`, "", " ", "\u00a0", "~", "\u00a0").Replace(words))
@@ -194,7 +202,8 @@ func (p *parser) environment() string {
 		if !ok {
 			return p.fail()
 		}
-		left, right, class = sides[:len(sides)/2], sides[len(sides)/2:], "matrix"
+		left, right = sides[:len(sides)/2], sides[len(sides)/2:]
+		class = "matrix"
 	}
 	body := p.table(class)
 	if p.expect(`\end`); p.text() != name {

@@ -24,7 +24,8 @@ func Convert(tex string, display bool) (markup string, ok bool) {
 	if display {
 		open = `<math display="block">`
 	}
-	return open + "<semantics>" + body + `<annotation encoding="application/x-tex">` + html.EscapeString(strings.TrimSpace(tex)) + "</annotation></semantics></math>", true
+	source := `<annotation encoding="application/x-tex">` + html.EscapeString(strings.TrimSpace(tex)) + "</annotation>"
+	return open + "<semantics>" + body + source + "</semantics></math>", true
 }
 
 type parser struct {
@@ -98,7 +99,8 @@ func (p *parser) table(class string) string {
 			rows = append(rows, tag("mtr", cells...))
 		}
 		if !more {
-			return tag(`mtable class="`+class+`" displaystyle="`+boolText(class == "" || class == "aligned")+`"`, rows...)
+			display := boolText(class == "" || class == "aligned")
+			return tag(`mtable class="`+class+`" displaystyle="`+display+`"`, rows...)
 		}
 		if cells = nil; strings.HasPrefix(p.rest, "[") { // extra space between rows
 			_, p.rest, _ = strings.Cut(p.rest, "]")
@@ -125,7 +127,8 @@ func (p *parser) sequence(stop string) string {
 			p.font = `\math` + p.next()[1:]
 		case `\displaystyle`, `\textstyle`:
 			p.next()
-			terms = append(terms, tag(`mstyle displaystyle="`+boolText(token == `\displaystyle`)+`"`, p.nested(func() string { return p.sequence(stop) })))
+			rest := p.nested(func() string { return p.sequence(stop) })
+			terms = append(terms, tag(`mstyle displaystyle="`+boolText(token == `\displaystyle`)+`"`, rest))
 		default:
 			leads := len(terms) == 0 || opensOperand(terms[len(terms)-1])
 			term := p.term(leads)
@@ -227,7 +230,8 @@ func (p *parser) atom(whole bool) string {
 			return p.command(token[1:])
 		case unicode.IsDigit(first):
 			if whole {
-				token = strings.TrimRight(start[:leading(start, func(r rune) bool { return unicode.IsDigit(r) || r == '.' })], ".")
+				inNumber := func(r rune) bool { return unicode.IsDigit(r) || r == '.' }
+				token = strings.TrimRight(start[:leading(start, inNumber)], ".")
 				p.rest = start[len(token):]
 			}
 			return p.styled("mn", token)

@@ -46,7 +46,10 @@ func TestStructure(t *testing.T) {
 }
 
 func TestWhatIsNotUnderstoodIsRefused(t *testing.T) {
-	for _, tex := range []string{`\foo`, `{a`, `a}`, `x^`, `x^a^b`, `\frac{a}`, `\left(a`, `\begin{matrix}a\end{cases}`, `\`, strings.Repeat("{", 100_000)} {
+	for _, tex := range []string{
+		`\foo`, `{a`, `a}`, `x^`, `x^a^b`, `\frac{a}`, `\left(a`, `\begin{matrix}a\end{cases}`, `\`,
+		strings.Repeat("{", 100_000),
+	} {
 		if markup, ok := Convert(tex, true); ok {
 			t.Errorf("%.20s gave %s", tex, markup)
 		}
@@ -54,9 +57,11 @@ func TestWhatIsNotUnderstoodIsRefused(t *testing.T) {
 }
 
 func TestAnyFormulaIsWellFormedOrRefused(t *testing.T) {
-	pieces := strings.Fields(`{ } ^ _ & \\ [ ] < > " ' x 1 . é ٣ % \ \frac \sqrt \left \right ( \text \not \big \rm \mathbb \begin{cases} \end{cases} \displaystyle \sum \limits \&`)
+	pieces := strings.Fields(`{ } ^ _ & \\ [ ] < > " ' x 1 . é ٣ % \ \frac \sqrt \left \right ( \text \not \big ` +
+		`\rm \mathbb \begin{cases} \end{cases} \displaystyle \sum \limits \&`)
 	rapid.Check(t, func(t *rapid.T) {
-		tex := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 7).Draw(t, "pieces"), rapid.SampledFrom([]string{"", " "}).Draw(t, "gap"))
+		gap := rapid.SampledFrom([]string{"", " "}).Draw(t, "gap")
+		tex := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 7).Draw(t, "pieces"), gap)
 		if markup, ok := Convert(tex, true); ok && xml.Unmarshal([]byte(markup), new(struct{})) != nil {
 			t.Fatalf("%s gave %s", tex, markup)
 		}
