@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/cadxlab/cadxlab/dsl/dsltest"
+	"github.com/cadxlab/cadxlab/dsl/numbering"
 )
 
 // Every verb's help has an example, and every example in the help runs.
@@ -76,8 +77,9 @@ func runExamples(t *testing.T, cells []string) (outputs []string) {
 	// The folder of tempFile has another name in each run.
 	temporaryFolder := regexp.MustCompile(regexp.QuoteMeta(temporary) + `/[^/\s]+`)
 	session := NewSession(Settings{})
-	for _, source := range cells {
-		output, err := dsltest.Run(t.Context(), session, "the example", source)
+	var captions numbering.Register
+	for i, source := range cells {
+		output, err := dsltest.Run(captions.Begin(t.Context(), strconv.Itoa(i)), session, "the example", source)
 		if err != nil {
 			t.Fatal(err)
 		}

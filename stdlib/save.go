@@ -40,6 +40,10 @@ func (v *verbs) save(ctx context.Context, path string, value any, options Save) 
 	if path == "" {
 		return errors.New("the file's name is empty")
 	}
+	if extension := strings.ToLower(filepath.Ext(path)); extension == ".html" || extension == ".htm" {
+		return errors.New("a report is made from the whole notebook; " +
+			"save the notebook, and then run in a terminal: cadxlab run notebook.ipynb -o paper.html")
+	}
 	ledger := inputs.From(ctx)
 	current := ledger.Locate(path)
 	if info, err := os.Stat(current); err == nil && !info.Mode().IsRegular() {

@@ -46,3 +46,7 @@ claims(
 // out: a        0.5      0.25  ± 0.1  no      A mean. Cause: few cases.
 // out: b        0.5      0.50  ± 0.1  yes
 // out: Claims that agree: 1 of 2 tested.
+
+// %%
+save("paper.html", table)
+// error: cadxlab run notebook.ipynb -o paper.html

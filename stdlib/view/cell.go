@@ -40,15 +40,12 @@ func numbersBetween(parts []string, numbers ...float64) Cell {
 	return Cell{parts, numbers}
 }
 
-// PValue is a cell with a p-value: to four decimals, and never zero. It is empty for NaN.
+// PValue is a cell with a p-value, as by [P]. It is empty for NaN.
 func PValue(p float64) Cell {
-	switch {
-	case math.IsNaN(p):
+	if math.IsNaN(p) {
 		return Label("")
-	case p < 0.0001:
-		return Label("< 0.0001")
 	}
-	return Label(strconv.FormatFloat(p, 'f', 4, 64))
+	return Label(P(p))
 }
 
 // Add appends a row, below any in Rows. The numbers of each column get one number of decimals, as by [Column].

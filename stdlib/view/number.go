@@ -25,10 +25,10 @@ func Number(v float64) string {
 // Interval writes "low to high".
 func Interval(low, high float64) string { return Number(low) + " to " + Number(high) }
 
-// P writes a p-value to three significant digits, and never as zero.
+// P writes a p-value to four decimals, and never as zero.
 func P(p float64) string {
-	if p < 1e-16 {
-		return "< 1e-16"
+	if p < 0.0001 {
+		return "< 0.0001"
 	}
-	return strconv.FormatFloat(p, 'g', 3, 64)
+	return strconv.FormatFloat(p, 'f', 4, 64)
 }

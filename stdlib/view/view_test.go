@@ -82,7 +82,7 @@ func TestNumbers(t *testing.T) {
 			t.Errorf("%v is written %s, not %s", v, got, want)
 		}
 	}
-	if got := P(0) + " " + P(0.051234); got != "< 1e-16 0.0512" {
+	if got := P(0) + " " + P(0.051234); got != "< 0.0001 0.0512" {
 		t.Errorf("got %s", got)
 	}
 }
