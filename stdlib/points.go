@@ -28,7 +28,7 @@ func showOperatingPoint(_ context.Context, p *roc.OperatingPoint) (view.Page, er
 	}
 	of := func(right, wrong int) string { return fmt.Sprintf("%d of %d", right, right+wrong) }
 	counts := [3]string{of(p.TP, p.FP), of(p.TN, p.FN), of(p.TP+p.TN, p.FP+p.FN)}
-	origin := "that of these rows"
+	origin := "as observed"
 	if p.Stated {
 		counts, origin = [3]string{}, "as stated"
 	}

@@ -270,12 +270,12 @@ func (c *Curve) Table() (*frame.Frame, error) {
 				threshold, s.NetBenefit[k], s.Low[k], s.High[k], s.Gain[k], s.GainLow[k], s.GainHigh[k])
 		}
 	}
-	origin := "that of these rows"
+	origin := "as observed"
 	if c.study.stated {
 		origin = "as stated"
 	}
 	about := fmt.Sprintf("%d rows of %d cases, at a prevalence of %.4g, %s. Treating no one has a net benefit of 0. "+
-		"The gain is the net benefit of %s less the strategy's. %.4g%% confidence: %s.",
+		"The gain is the net benefit of %s minus that of each strategy. %.4g%% confidence: %s.",
 		c.Rows, c.Cases, c.Prevalence, origin, c.Models[0].Name, 100*c.Level, c.study.method())
 	return t.Frame("Net benefit", append([]string{about}, c.Notes...)...)
 }

@@ -49,7 +49,7 @@ func (a *Analysis) Tests() (*frame.Frame, error) {
 func (a *Analysis) Remarks() []string {
 	method := fmt.Sprintf("A score of %.4g or more is positive. "+
 		"The %.4g%% intervals are not adjusted for their number, "+
-		"but the adjusted p-values are, by Holm's method. The tests leave out missing values, and figures that rest "+
-		"on under %d cases of a class.", a.Threshold, 100*a.Level, FewCases)
+		"but the adjusted p-values are, by Holm's method. The tests leave out missing values, and estimates "+
+		"from fewer than %d cases of a class.", a.Threshold, 100*a.Level, FewCases)
 	return append([]string{method}, a.Notes...)
 }
