@@ -33,6 +33,8 @@ type elasticNet struct {
 	working []int // positions in weights, rising
 	step    activeSet
 	stale   bool // the Hessian needs computing again
+
+	ridge *ridgeSolver // takes the place of Newton's method for a wide ridge of two classes
 }
 
 func newElasticNet(r regression, trained []float64) *elasticNet {
@@ -84,6 +86,12 @@ func (e *elasticNet) fit(ctx context.Context, l1, l2 float64, rough bool) ([]flo
 	threshold := min(l1, 2*l1-e.l1)
 	e.l1, e.l2 = l1, l2
 	e.chooseWorking(threshold, true)
+	if l1 == 0 && e.outputs == 1 && len(e.weights) > manyWeights {
+		if e.ridge == nil {
+			e.ridge = newRidgeSolver(e)
+		}
+		return e.ridge.minimise(ctx, rough)
+	}
 	for {
 		weights, err := e.proximalNewton(ctx, rough)
 		if err != nil {

@@ -3,6 +3,7 @@ package classify
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -84,6 +85,36 @@ func TestEveryStepOfAPathIsAMinimum(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A wide ridge is fitted by conjugate gradients, and a Decay by Newton's method.
+func TestAWideRidgeIsTheFitWithThatDecay(t *testing.T) {
+	ctx := t.Context()
+	for _, c := range []struct {
+		rows          int
+		noise, lambda float64 // little noise makes the features nearly alike
+	}{
+		{70, 1, 3}, {70, 0.01, 1e-7}, {200, 0.3, 1e-3}, {200, 0.001, 1e-5}, {600, 0.1, 1e-9},
+	} {
+		const width, families = manyWeights + 20, 6
+		p := must(simulate.Sample(ctx, simulate.Binormal{D: families, A: 1}, c.rows, 1)).Parts()
+		random := seed.New(1, "copies")
+		for j := families; j < width; j++ {
+			feature := slices.Clone(p.Features[j%families])
+			for i := range feature {
+				feature[i] += c.noise * random.NormFloat64()
+			}
+			p.Features = append(p.Features, feature)
+		}
+		p.Names = nil
+		d := must(data.New(p))
+		logOdds := func(options Logistic) []float64 {
+			return must(must(TrainLogistic(ctx, d, options)).Score(ctx, d)).LogOdds
+		}
+		got := logOdds(Logistic{Penalty: "ridge", Lambda: c.lambda, KeepWild: true})
+		want := logOdds(Logistic{Decay: c.lambda * float64(c.rows), KeepWild: true})
+		near(t, fmt.Sprint(c), got, want, 1e-4)
+	}
 }
 
 func logLoss(s data.Scores) (mean float64) {
