@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime/pprof"
 	"slices"
 	"strings"
 	"time"
@@ -49,6 +50,7 @@ func bench() error {
 	})
 	via := flag.String("via", strings.Join(ways, ","), "the `ways` to run each workload")
 	list := flag.Bool("list", false, "list the workloads")
+	profile := flag.String("profile", "", "write a CPU profile of the Go API and cells to this `file`")
 	flag.Parse()
 	h.ways = strings.Split(*via, ",")
 	for _, way := range h.ways {
@@ -65,6 +67,17 @@ func bench() error {
 		return err
 	}
 
+	if *profile != "" {
+		file, err := os.Create(*profile)
+		if err != nil {
+			return err
+		}
+		defer file.Close() //nolint:errcheck // the profiler reports no write errors either
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	var runs []*run

@@ -14,6 +14,7 @@ import (
 	"github.com/cadxlab/cadxlab/engine/simulate"
 	"github.com/cadxlab/cadxlab/engine/subgroup"
 	"github.com/cadxlab/cadxlab/engine/table"
+	"github.com/cadxlab/cadxlab/engine/validate"
 	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
@@ -44,7 +45,34 @@ func writeLesions(_ *B, n int) {
 	check(os.WriteFile(lesionsFile, []byte(text.String()), 0o666))
 }
 
-func validationJobs() []Workload { return sized(calibrationJob(), paperTablesJob()) }
+func validationJobs() []Workload { return sized(comparisonJob(), calibrationJob(), paperTablesJob()) }
+
+// comparisonJob has the quickest classifier, so that the cost of the validation itself shows.
+func comparisonJob() job {
+	model := paperModel(10)
+	return job{
+		name:  "validation/compare",
+		about: "ten folds of two discriminants on %d rows, and their test, with refits (scikit-learn: no test)",
+		sizes: []int{300, 100_000},
+		files: func(b *B, n int) { writeLabelled(b, "train.csv", must(simulate.Sample(b.Ctx, model, n, 1))) },
+		prepare: func(b *B, n int) func() {
+			d := must(simulate.Sample(b.Ctx, model, n, 1))
+			curveOf := func(d *data.Dataset) *roc.Curve {
+				s := must(validate.CrossValidate(b.Ctx, d, discriminant, validate.CV{}))
+				return must(roc.NewContext(b.Ctx, s, roc.Options{}))
+			}
+			return func() {
+				all, three := curveOf(d), curveOf(must(d.Select("x1", "x2", "x3")))
+				must(roc.Compare(b.Ctx, all, three, roc.Comparison{}))
+				b.Report("AUC", all.AUC)
+			}
+		},
+		setup: "d := simulate(" + inCell(model) + `, n, 1)
+			lda := func(d *Dataset) Classifier { return trainLDA(d) }`,
+		cell:  `compare(roc(crossValidate(d, lda)), roc(crossValidate(d.Select("x1", "x2", "x3"), lda)))`,
+		peers: []Peer{Python("validation.py", "comparison")},
+	}
+}
 
 func calibrationJob() job {
 	return job{

@@ -1,12 +1,26 @@
-"""Calibration in scikit-learn, which gives no intervals."""
+"""Cross-validation and calibration in scikit-learn, which gives no intervals."""
 
 import numpy as np
 from bann import binormal
 from harness import main, measure
 from scipy.special import logit
 from sklearn.calibration import calibration_curve
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import brier_score_loss, log_loss
+from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
+from sklearn.model_selection import cross_val_predict
+
+
+def comparison() -> None:
+    """On the rows that the Go harness wrote, with the quickest solver."""
+    table = np.loadtxt("train.csv", delimiter=",", skiprows=1)
+    x, truth = table[:, :-1], table[:, -1].astype(int)
+
+    def area(features: np.ndarray) -> float:
+        model = LinearDiscriminantAnalysis(solver="lsqr")
+        return roc_auc_score(truth, cross_val_predict(model, features, truth, cv=10, method="decision_function"))
+
+    measure("scikit-learn", lambda: (area(x), area(x[:, :3])), lambda areas: {"AUC": areas[0]})
 
 
 def calibration(n: int) -> None:
@@ -31,4 +45,4 @@ def calibration(n: int) -> None:
 
 
 if __name__ == "__main__":
-    main(calibration)
+    main(comparison, calibration)
