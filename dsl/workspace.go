@@ -17,8 +17,9 @@ type Assistant interface {
 	// Advise adds advice to the failure of a cell that does not compile.
 	Advise(w *Workspace, text string, failure *Error)
 	// Review looks at a cell that compiles. It may return a warning, which the cell then prints.
-	Review(w *Workspace, cell *Draft) string
-	// Complete offers values, such as file names, for a byte offset. It returns false to leave the offer to the session.
+	Review(cell *Draft) string
+	// Complete offers values, such as file names, for a byte offset.
+	// It returns false to leave the offer to the session.
 	Complete(w *Workspace, text string, offset int) (Completion, bool)
 	// Search returns help on words that are not a name, or "". With no words, it returns an overview.
 	Search(words string) string
@@ -131,7 +132,7 @@ func (s *Session) refusal(text string, err error) *Error {
 func (s *Session) warn(cell *Draft) {
 	var warning string
 	s.mu.Lock()
-	fault := s.assist(s.scope, true, func(a Assistant, w *Workspace) { warning = a.Review(w, cell) })
+	fault := s.assist(s.scope, true, func(a Assistant, _ *Workspace) { warning = a.Review(cell) })
 	s.mu.Unlock()
 	if warning += fault; warning != "" {
 		fmt.Fprintln(s.gate.Stderr(), warning)

@@ -3,11 +3,13 @@ package cell
 import (
 	"context"
 	"go/ast"
+	"go/types"
 	"maps"
 	"os"
 	"slices"
 	"time"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/engine/table"
 )
@@ -127,10 +129,23 @@ func (c *Cell) callColumns(call *ast.CallExpr) []frame.Column {
 				columns = append(columns, columnsOf(example)...)
 			}
 		case NamesNewColumn(slot) && text != "":
-			columns = append(columns, frame.Column{Name: text})
+			columns = append(columns, frame.Column{Name: text, Kind: c.kindOf(call.Args[len(call.Args)-1])})
 		}
 	}
 	return columns
+}
+
+// kindOf returns the kind of column that a value, or a function of a row, makes.
+func (c *Cell) kindOf(value ast.Expr) column.Kind {
+	for node := range ast.Preorder(value) {
+		if result, ok := node.(*ast.ReturnStmt); ok && len(result.Results) == 1 {
+			return c.kindOf(result.Results[0])
+		}
+	}
+	if t := c.TypeOf(value); t != nil {
+		return map[string]column.Kind{"string": column.TextKind, "bool": column.BoolKind}[c.Spell(types.Default(t))]
+	}
+	return column.NumberKind
 }
 
 // option returns the text that an option is given anywhere within a node, or "".

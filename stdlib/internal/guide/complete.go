@@ -107,6 +107,7 @@ func filesLike(typed string) (paths []string) {
 	for _, entry := range entries {
 		switch {
 		case strings.HasPrefix(entry.Name(), ".") && !strings.HasPrefix(name, "."):
+		case path.Ext(entry.Name()) == ".ipynb" && name == "": // they would crowd out the data
 		case entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && isFolder(folder+entry.Name()):
 			paths = append(paths, folder+entry.Name()+"/")
 		default:

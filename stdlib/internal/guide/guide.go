@@ -23,4 +23,4 @@ func (g guide) Advise(w *dsl.Workspace, text string, failure *dsl.Error) {
 	slips.Advise(w, g.manual(), text, failure)
 }
 
-func (g guide) Review(w *dsl.Workspace, draft *dsl.Draft) string { return slips.Review(w, draft) }
+func (g guide) Review(draft *dsl.Draft) string { return slips.Review(draft) }

@@ -48,9 +48,13 @@ func (s *slip) calledValue() {
 func (s *slip) builtIn() {
 	e := s.operand()
 	call, ok := s.Parent(e).(*ast.CallExpr)
-	if ok && s.Source(call.Fun) == "len" && s.Member(s.TypeOf(e), "Len") != nil {
+	switch {
+	case !ok:
+	case s.Source(call.Fun) == "len" && s.Member(s.TypeOf(e), "Len") != nil:
 		s.replace(call, s.receiver(e)+".Len()", "Len counts the rows.")
-	} else if ok {
+	case s.Source(call.Fun) == "max" || s.Source(call.Fun) == "min":
+		s.foreignCall(call, s.Source(call.Fun), call.Args)
+	default:
 		s.uncalled()
 	}
 }
@@ -99,27 +103,29 @@ func (s *slip) wrongType() {
 	slot := s.SlotOf(e)
 	if statement, target, value := s.assignment(); value == e {
 		s.widen(target, value)
+		widens := isBasic(slot.Type, types.IsFloat) && isBasic(s.TypeOf(e), types.IsInteger)
 		if assignment, ok := statement.(*ast.AssignStmt); ok && s.Parent(statement) == nil && !s.Declares(assignment) {
-			if name, ok := target.(*ast.Ident); ok && s.Definition(name) == nil {
+			if name, ok := target.(*ast.Ident); ok && s.Definition(name) == nil && !widens {
 				s.setSign(assignment, ":=")
 				s.fixes[len(s.fixes)-1].reasons = []string{"= keeps a variable's type, and := makes the variable anew."}
 				return
 			}
 		}
 	}
+	isSwapped := false
 	if call, ok := s.Parent(e).(*ast.CallExpr); ok {
 		if s.Source(call.Fun) == "append" && len(call.Args) > 0 {
 			if list, ok := underlying[*types.Slice](s.TypeOf(call.Args[0])); ok {
 				slot.Type = list.Elem()
 			}
 		}
-		s.swappedArguments(call, e)
+		isSwapped = s.swappedArguments(call, e)
 		if _, isVerb := call.Fun.(*ast.Ident); isVerb && len(call.Args) > 1 && s.Callee(call).Name == "roc" {
 			s.translate(call, "roc", call.Args)
 			s.hints = nil
 		}
 	}
-	if slot.Type == nil {
+	if slot.Type == nil || isSwapped {
 		return
 	}
 	s.asFunction(e)
@@ -128,13 +134,16 @@ func (s *slip) wrongType() {
 	s.asResult(e, slot)
 }
 
-func (s *slip) swappedArguments(call *ast.CallExpr, e ast.Expr) {
+// swappedArguments treats two arguments that each suit the other's place, and reports whether there are such.
+func (s *slip) swappedArguments(call *ast.CallExpr, e ast.Expr) bool {
 	for _, other := range call.Args {
 		if other != e && assignable(s.TypeOf(e), s.SlotOf(other).Type) && assignable(s.TypeOf(other), s.SlotOf(e).Type) {
 			reason := "The arguments go in another order."
 			s.offer(reason, s.swap(e, s.Source(other)), s.swap(other, s.Source(e)))
+			return true
 		}
 	}
+	return false
 }
 
 // asFunction treats a value where a function belongs, and the reverse.
@@ -184,6 +193,10 @@ func (s *slip) asBasic(e ast.Expr, slot cell.Slot) {
 		if _, _, value := s.assignment(); value != e { // a variable should not lose a fraction unasked
 			s.replace(e, "int("+source+")", aboutInt)
 		}
+	case isBasic(want, types.IsInteger) && s.isFraction(e):
+		s.hints = append(s.hints, "This takes a whole number.")
+	case isBasic(want, types.IsBoolean) && (source == "0" || source == "1"):
+		s.replace(e, strconv.FormatBool(source == "1"), "This takes true or false.")
 	case isBasic(want, types.IsNumeric) && isText && notNumber == nil:
 		s.replace(e, text, "A number has no quotes.")
 	case isBasic(want, types.IsBoolean) && isText:

@@ -32,12 +32,31 @@ func colonBlock(l *lexemes, i int) []edit {
 
 // bareBody puts braces around the body of R's if (a) b and for (a in b) c.
 func bareBody(l *lexemes, i int) []edit {
-	if !l.is(i, "if", "for", "while") || !l.is(i+1, "(") {
+	body := i + 1
+	switch {
+	case l.is(i, "if", "for", "while") && l.is(i+1, "(") && l.is(i-1, "\n", "else", "{"):
+		body = l.next(i + 1)
+	case !l.is(i, "else") || !l.is(i-1, "}"):
 		return nil
 	}
-	body := l.next(i + 1)
-	if end := l.until(body, "{", "else"); l.isName(body) && l.is(end, "\n") {
+	if end := l.until(body, "{", "else"); l.isName(body) && l.is(end, "\n", "else") {
 		return []edit{l.before(body, "{ "), l.after(end-1, " }")}
+	}
+	return nil
+}
+
+// bracketedLoop corrects for (i = 0; i < n; i++) {.
+func bracketedLoop(l *lexemes, i int) []edit {
+	if l.is(i, "for") && l.is(i+1, "(") && l.is(l.until(i+2, ";"), ";") {
+		return []edit{l.between(i, l.next(i+1), " "+l.text(i+2, l.at(i+1).partner)+" ")}
+	}
+	return nil
+}
+
+// missingRange corrects for x := xs {.
+func missingRange(l *lexemes, i int) []edit {
+	if l.is(i, "for") && l.is(i+2, ":=") && l.isName(i+3) && l.is(l.until(i, ";", "{"), "{") {
+		return []edit{l.replace(i+1, i+2, "_, "+l.at(i+1).text+" := range")}
 	}
 	return nil
 }
@@ -138,6 +157,9 @@ func function(l *lexemes, i int) []edit {
 	}
 	var parameters []string
 	for _, item := range l.items(open) {
+		if l.is(l.until(item, ",", "="), "=") { // Go has no default values
+			return nil
+		}
 		parameters = append(parameters, l.at(item).text+" "+someType)
 	}
 	head := strings.TrimSpace("func "+l.text(i+1, open)) + "(" + strings.Join(parameters, ", ") + ") "

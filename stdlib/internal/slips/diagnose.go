@@ -26,7 +26,7 @@ func diagnose(c *cell.Cell) diagnosis {
 		return s.diagnosis
 	}
 	// These go by the place of the error alone.
-	if s.rowFunction() || s.newColumn() || s.arrow() || s.power() || s.curveOfColumns() {
+	if s.rowFunction() || s.rowValue() || s.newColumn() || s.dottedName() || s.arrow() || s.power() || s.verbOfColumns() {
 		return s.diagnosis
 	}
 	for _, kind := range []struct {
@@ -39,10 +39,14 @@ func diagnose(c *cell.Cell) diagnosis {
 		{"undefined: ", s.undefined},
 		{"unknown field", s.unknownOption},
 		{"invalid field name", s.unknownOption},
+		{"few values in struct literal", s.unnamedOptions},
+		{"mixture of field:value", s.unnamedOptions},
+		{"must be integer", s.fractionalIndex},
+		{"cannot be ordered", s.builtIn},
 		{"missing type in composite literal", s.missingType},
 		{"arguments in call to", s.argumentCount},
 		{"cannot use", s.wrongType},
-		{"return values", s.functionSignature},
+		{"return values", s.resultType},
 		{"missing return", s.missingReturn},
 		{"assignment mismatch", s.resultCount},
 		{"no new variables", s.declaredTwice},

@@ -110,6 +110,14 @@ func (l *lexemes) endsOperand(i int) bool {
 
 func (l *lexemes) startsLine(i int) bool { return l.is(i-1, "\n") }
 
+// startsWith reports whether a lexeme's line starts with a word.
+func (l *lexemes) startsWith(i int, word string) bool {
+	for !l.startsLine(i) {
+		i--
+	}
+	return l.is(i, word)
+}
+
 // touches reports whether a lexeme follows the one before it with no space.
 func (l *lexemes) touches(i int) bool { return l.at(i).start == l.at(i-1).end }
 

@@ -46,7 +46,7 @@ func (s *slip) asResult(e ast.Expr, slot cell.Slot) {
 	if makers := s.makers(have, slot.Type); makers != nil {
 		sentence := fmt.Sprintf("This takes %s. These calls make it:", strings.TrimPrefix(want, "*"))
 		s.notes = append(s.notes, withExample(sentence, strings.Join(makers, "\n")))
-	} else if s.IsLibrary(have) {
+	} else if len(ways) > 0 {
 		s.notes = append(s.notes, fmt.Sprintf("help(%s) lists its fields.", strings.TrimPrefix(s.spelling(have), "*")))
 	}
 }

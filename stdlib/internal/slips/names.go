@@ -3,6 +3,7 @@ package slips
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -11,8 +12,6 @@ import (
 	"github.com/cadxlab/cadxlab/internal/suggest"
 	"github.com/cadxlab/cadxlab/stdlib/internal/cell"
 )
-
-const aboutCase = "Names must match in letter case: verbs start with a small letter, methods and fields with a capital."
 
 // constants gives Go's spellings of the constants of Python and R.
 var constants = map[string][]string{
@@ -36,6 +35,12 @@ func (s *slip) undefined() {
 	if _, isType := s.Parent(ident).(*ast.Field); isType {
 		s.typeName(ident)
 		return
+	}
+	if literal, ok := s.Parent(ident).(*ast.CompositeLit); ok && literal.Type == ident {
+		if want := s.spelling(s.SlotOf(literal).Type); s.Manual.IsOptions(want) {
+			s.replace(ident, want, fmt.Sprintf("These options have the type %s.", want))
+			return
+		}
 	}
 	// A name of R, or one in a Python module, has dots.
 	var dotted ast.Expr = ident
@@ -88,8 +93,10 @@ func (s *slip) guess(name *ast.Ident) bool {
 
 func (s *slip) respell(name ast.Expr, right string) {
 	reason := ""
-	if strings.EqualFold(s.Source(name), right) {
-		reason = aboutCase
+	if typed := s.Source(name); capitalised(typed) == right {
+		reason = "Methods, fields and options start with a capital letter."
+	} else if strings.EqualFold(typed, right) {
+		reason = "A name must match in letter case."
 	}
 	s.replace(name, right, reason)
 }
@@ -127,6 +134,9 @@ func (s *slip) typeName(name *ast.Ident) {
 	}
 	s.functionSignature()
 	s.guess(name)
+	if s.fixes == nil && s.Parent(name).(*ast.Field).Names == nil { // func f(a)
+		s.replace(name, s.Source(name)+" "+someType, aboutFuncs)
+	}
 }
 
 // unknownMember treats a field or a method that a value does not have.
@@ -158,13 +168,14 @@ func (s *slip) unknownMember() {
 		s.translate(selector, name, []ast.Expr{selector.X})
 	}
 	s.memberOfAnother(selector)
+	isCertain := s.fixes != nil
 	if s.hints == nil {
 		s.guess(selector.Sel)
 	}
 	if call == nil && s.isTable(selector.X) && s.fixes == nil && s.hints == nil {
 		s.readColumn(selector)
 	}
-	if s.hints == nil && members != nil {
+	if s.hints == nil && members != nil && !isCertain {
 		s.hints = append(s.hints, fmt.Sprintf("A %s has %s.", strings.TrimPrefix(s.spelling(owner), "*"), listed(members)))
 	}
 }
@@ -193,12 +204,10 @@ func (s *slip) foreignCall(call *ast.CallExpr, name string, arguments []ast.Expr
 	texts := s.sources(arguments)
 	_, isMethod := call.Fun.(*ast.SelectorExpr)
 	isMethod = isMethod && len(arguments) > len(call.Args)
-	if verb := alike(name, s.Names("")); verb != "" {
-		if _, isFunc := s.Lookup("", verb).(*types.Func); isFunc && isMethod {
-			s.replace(call, verb+"("+strings.Join(texts, ", ")+")", verb+" is a verb, not a method.")
-		} else if isFunc {
-			s.respell(call.Fun, verb)
-		}
+	if verb := alike(name, slices.DeleteFunc(s.Names(""), token.IsExported)); verb != "" && isMethod {
+		s.replace(call, verb+"("+strings.Join(texts, ", ")+")", verb+" is a verb, not a method.")
+	} else if verb != "" {
+		s.respell(call.Fun, verb)
 	}
 	if len(arguments) == 0 {
 		return
@@ -228,15 +237,19 @@ func (s *slip) unknownOption() {
 	literal := s.Parent(pair).(*ast.CompositeLit)
 	owner := s.TypeOf(literal)
 	key, fields := strings.Trim(s.Source(pair.Key), `"`), namesOf(s.Fields(owner))
+	if right := foreignSettings[cell.Fold(key)+" "+s.Source(pair.Value)]; right != "" {
+		s.replace(pair, right, "")
+		s.notes = append(s.notes, s.optionList(owner))
+		return
+	}
 	if right := alike(key, fields); right != "" {
 		s.respell(pair.Key, right)
 		return
 	}
-	s.notes = append(s.notes, s.optionList(owner))
-	if right := foreignSettings[cell.Fold(key)+" "+s.Source(pair.Value)]; right != "" {
-		s.replace(pair, right, "")
+	if slices.Contains([]string{"name", "label", "labels"}, cell.Fold(key)) && s.named(literal, pair) {
 		return
 	}
+	s.notes = append(s.notes, s.optionList(owner))
 	for _, right := range append(strings.Fields(foreignOptions[cell.Fold(key)]), suggest.Misspelt(key, fields)) {
 		if slices.Contains(fields, right) {
 			s.replace(pair.Key, right, "")
@@ -251,6 +264,21 @@ func (s *slip) unknownOption() {
 	if takers != nil && len(takers) <= mostMakers {
 		s.hints = append(s.hints, fmt.Sprintf("%s is an option of %s.", key, listed(takers)))
 	}
+}
+
+// named treats a name that is given as an option of a curve or a chart. It reports whether it has a fix.
+func (s *slip) named(literal *ast.CompositeLit, pair *ast.KeyValueExpr) bool {
+	const reason = `A curve's name in a legend comes from Named, as in curve.Named("Model").`
+	call, ok := s.Parent(literal).(*ast.CallExpr)
+	if !ok || len(call.Args) < 2 || s.Member(s.TypeOf(call), "Named") == nil || s.Member(s.TypeOf(literal), "Label") != nil {
+		return false
+	}
+	if !isBasic(s.TypeOf(pair.Value), types.IsString) || len(literal.Elts) > 1 {
+		s.hints = append(s.hints, reason)
+		return false
+	}
+	s.offer(reason, edit{s.end(call.Args[len(call.Args)-2]), s.end(call), ").Named(" + s.Source(pair.Value) + ")"})
+	return true
 }
 
 // optionList names a struct's fields.

@@ -60,6 +60,9 @@ func (s *slip) operands() {
 		if update, ok := statement.(*ast.AssignStmt); ok && update.Tok != token.ASSIGN && update.Tok != token.DEFINE {
 			s.widen(update.Lhs[0], update.Rhs[0])
 			s.toFloat(update.Rhs[0], update.Lhs[0])
+			if isBasic(s.TypeOf(update.Lhs[0]), types.IsInteger) && s.isFraction(update.Rhs[0]) {
+				s.hints = append(s.hints, "That variable holds only whole numbers. Start it with a decimal point, as in 0.0.")
+			}
 		}
 	}
 	for _, node := range s.path {
@@ -173,6 +176,12 @@ func (s *slip) negativeIndex() {
 	s.replace(e, "len("+s.Source(list)+")"+s.Source(e), "An index counts from 0, and the last element is at len(x)-1.")
 }
 
+func (s *slip) fractionalIndex() {
+	if e := s.operand(); e != nil && isBasic(s.TypeOf(e), types.IsFloat) {
+		s.replace(e, "int("+s.Source(e)+")", aboutInt)
+	}
+}
+
 // conversion treats a conversion between text and numbers, or else operands that do not convert.
 func (s *slip) conversion() {
 	e := s.operand()
@@ -188,6 +197,10 @@ func (s *slip) conversion() {
 	case isBasic(s.TypeOf(e), types.IsString) && isBasic(s.TypeOf(call.Fun), types.IsNumeric):
 		s.hints = append(s.hints, withExample("strconv reads a number from text:", `x, err := strconv.ParseFloat("0.5", 64)`))
 	case s.Manual.IsOptions(s.Source(call.Fun)):
+		s.foreignCall(call, s.Source(call.Fun), call.Args) // ROC(s), for roc(s)
+		if s.fixes != nil {
+			return
+		}
 		s.notes = append(s.notes, aboutOptions, s.optionList(s.TypeOf(call.Fun)))
 	}
 }

@@ -45,7 +45,16 @@ func (s *slip) namedValues(literal *ast.CompositeLit) {
 		}
 		key, value := cell.Fold(s.Source(pair.Key)), s.Source(pair.Value)
 		others := slices.Delete(s.sources(literal.Elts), i, i+1)
+		isDescending := slot.Doc.Name == "Frame.Sort" && strings.EqualFold(value, "false")
 		switch {
+		case slot.Doc.Name == "Frame.Rename" && len(literal.Elts) == 1:
+			s.renamed(call, pair)
+		case key == "ascending" && isDescending && len(others) == 0 && len(call.Args) == 2:
+			s.offer("Reverse turns the sorted rows over, so any missing values come first.", edit{s.end(call.Args[0]), s.end(literal), ").Reverse("})
+		case key == "inplace":
+			s.hints = append(s.hints, "A table never changes. Leave inplace out, and assign the result: t = t.Drop(...).")
+		case key == "axis" && slot.Doc.Name != "Frame.Drop":
+			continue
 		case slices.Contains(needless, key) || slices.Contains(needless, key+" "+strings.ToLower(value)):
 			s.withoutNames(call, literal, nil, others, s.Source(pair.Key)+" is not needed.")
 		case key == cell.Fold(slot.Name) || slices.Contains(strings.Fields(foreignOptions[key]), slot.Name):
@@ -66,6 +75,20 @@ func (s *slip) namedValues(literal *ast.CompositeLit) {
 	case s.Callee(call).Name != "":
 		s.hints = append(s.hints, "Its arguments have no names. "+usage(s.Callee(call)))
 	}
+}
+
+// renamed treats pandas's rename(columns={"old": "new"}) and dplyr's rename(new = old).
+func (s *slip) renamed(call *ast.CallExpr, argument *ast.KeyValueExpr) {
+	calls := []string{"(" + s.Source(argument.Value) + ", " + strconv.Quote(s.Source(argument.Key)) + ")"}
+	if names, ok := argument.Value.(*ast.CompositeLit); ok {
+		calls = nil
+		for _, element := range names.Elts {
+			if pair, ok := element.(*ast.KeyValueExpr); ok {
+				calls = append(calls, "("+s.Source(pair.Key)+", "+s.Source(pair.Value)+")")
+			}
+		}
+	}
+	s.replace(call, s.Source(call.Fun)+strings.Join(calls, ".Rename"), "Rename takes the old name and then the new one.")
 }
 
 // withoutNames rewrites a call's named arguments as some plain ones, followed by those that stay named.
@@ -131,6 +154,23 @@ func (s *slip) elementTypes(literal *ast.CompositeLit) (spellings []string) {
 func (s *slip) missingType() {
 	if literal, ok := innermost[*ast.CompositeLit](s); ok && s.SlotOf(literal).Type != nil {
 		s.replace(literal, s.spelling(s.SlotOf(literal).Type)+s.Source(literal), aboutLists)
+	}
+}
+
+// unnamedOptions treats Table{"x"}, and Table{Keep: "a", "b"}.
+func (s *slip) unnamedOptions() {
+	for _, node := range s.path {
+		literal, ok := node.(*ast.CompositeLit)
+		if !ok || literal.Type == nil || !s.IsLibrary(s.TypeOf(literal.Type)) {
+			continue
+		}
+		options := s.TypeOf(literal.Type)
+		if fields := s.Fields(options); len(literal.Elts) == 1 && fields != nil {
+			s.replace(literal.Elts[0], fields[0].Name()+": "+s.Source(literal.Elts[0]), "")
+		}
+		s.notes = append(s.notes, `Each option has a name. Several values for one stand in a list: []string{"a", "b"}.`)
+		s.notes = append(s.notes, s.optionList(options))
+		return
 	}
 }
 
@@ -209,6 +249,14 @@ func (s *slip) parameterType(placeholder *ast.Ident) {
 		if guess != "" {
 			s.replace(placeholder, guess, "")
 		}
+	}
+}
+
+// resultType treats a function that returns a value, but does not state its type.
+func (s *slip) resultType() {
+	s.functionSignature()
+	if signature, body := s.Function(s.path[0]); s.fixes == nil && body != nil && signature.Results == nil {
+		s.offer(aboutFuncs, edit{s.start(body), s.start(body), someType + " "})
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 
 // Review warns of the few slips that compile, and so give a wrong number without any error. It returns
 // "" for almost every cell, after one pass over the syntax that the checker has already made.
-func Review(w *dsl.Workspace, d *dsl.Draft) string {
+func Review(d *dsl.Draft) string {
 	var warnings []string
 	d.Walk(func(node ast.Node, stack []ast.Node) {
 		warning := ""
@@ -22,7 +22,7 @@ func Review(w *dsl.Workspace, d *dsl.Draft) string {
 		case *ast.BinaryExpr:
 			warning = reviewOperation(d, e, stack)
 		case *ast.CallExpr:
-			warning = reviewCall(w, d, e)
+			warning = reviewCall(d, e)
 		}
 		if warning != "" {
 			line := 1 + strings.Count(d.Text[:d.Offset(node.Pos())], "\n")
@@ -90,21 +90,43 @@ func meansFraction(d *dsl.Draft, e *ast.BinaryExpr, stack []ast.Node) bool {
 	return false
 }
 
-func reviewCall(w *dsl.Workspace, d *dsl.Draft, call *ast.CallExpr) string {
+func reviewCall(d *dsl.Draft, call *ast.CallExpr) string {
+	if better := forPrint(d, call); better != "" {
+		return "print is Go's tool for debugging, and adds no spaces or new line. Write " + better + " in its place."
+	}
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok || !slices.Contains([]string{"Where", "Except", "With"}, method.Sel.Name) {
+		return ""
+	}
 	for _, argument := range call.Args {
-		switch function := call.Fun.(type) {
-		case *ast.Ident:
-			_, isBuiltIn := d.Info.Uses[function].(*types.Builtin)
-			if isBuiltIn && strings.HasPrefix(function.Name, "print") && w.DocKey(d.Info.TypeOf(argument)) != "" &&
-				!isBasic(d.Info.TypeOf(argument), types.IsConstType) {
-				return fmt.Sprintf("print is Go's tool for debugging. Write show(%s).", sourceOf(d, argument))
-			}
-		case *ast.SelectorExpr:
-			letter, ok := argument.(*ast.BasicLit)
-			if ok && letter.Kind == token.CHAR && slices.Contains([]string{"Where", "Except", "With"}, function.Sel.Name) {
-				return fmt.Sprintf("%s is the number of a character. As text, write %s.", letter.Value, doubleQuoted(letter.Value))
-			}
+		if letter, ok := argument.(*ast.BasicLit); ok && letter.Kind == token.CHAR {
+			return letter.Value + " is the number of a character. As text, write " + doubleQuoted(letter.Value) + "."
 		}
 	}
 	return ""
+}
+
+// forPrint returns what to call in place of Go's built-in print, or "" for any other call.
+// Whoever pastes a whole Go program knows what print does.
+func forPrint(d *dsl.Draft, call *ast.CallExpr) string {
+	function, ok := call.Fun.(*ast.Ident)
+	switch {
+	case !ok || d.Info.Uses[function] != types.Universe.Lookup("print") || strings.Contains(d.Text, "package main"):
+		return ""
+	case len(call.Args) == 1:
+		return "show"
+	}
+	return "fmt.Println"
+}
+
+// withoutPrint replaces each call of the built-in print, in a cell that compiles.
+func withoutPrint(d *dsl.Draft) string {
+	var edits []edit
+	d.Walk(func(node ast.Node, _ []ast.Node) {
+		if call, ok := node.(*ast.CallExpr); ok && forPrint(d, call) != "" {
+			start, end := d.Span(call.Fun)
+			edits = append(edits, edit{start, end, forPrint(d, call)})
+		}
+	})
+	return apply(d.Text, edits...)
 }

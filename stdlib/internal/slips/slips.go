@@ -8,18 +8,21 @@ package slips
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cadxlab/cadxlab/dsl"
 	"github.com/cadxlab/cadxlab/stdlib/internal/cell"
 )
 
-// These bound the wait for a message. They count work, not time, so that a cell always gets the same advice.
+// These bound the wait for a message. The number of checks usually ends a search, so that a cell gets the
+// same advice on any machine. The time is for cells that are slow to check.
 const (
 	largestCell = 32 << 10
 	mostChecks  = 200
-	mostBytes   = 512 << 10 // over all the checks
+	longestWait = 2 * time.Second
 )
 
 // An edit replaces the bytes from start to end.
@@ -64,30 +67,28 @@ func (a attempt) isAhead(other attempt) bool {
 	if parses := a.Info != nil; parses != (other.Info != nil) {
 		return parses
 	}
-	lines := func(a attempt) int { return strings.Count(a.Text[a.Problems[0].Offset:], "\n") }
-	left := func(a attempt) int { return len(a.Text) - a.Problems[0].Offset }
-	return cmp.Or(cmp.Compare(lines(a), lines(other)), cmp.Compare(left(a), left(other))) < 0
+	linesLeft := func(a attempt) int { return strings.Count(a.Text[a.Problems[0].Offset:], "\n") }
+	return linesLeft(a) < linesLeft(other)
 }
 
 type search struct {
-	workspace    *dsl.Workspace
-	manual       *cell.Manual
-	drafts       map[string]*dsl.Draft
-	visited      map[string]bool
-	checkedBytes int
-	best         attempt // the one that compiles, or else the dead end that got furthest
+	workspace *dsl.Workspace
+	manual    *cell.Manual
+	drafts    map[string]*dsl.Draft
+	visited   map[string]bool
+	deadline  time.Time
+	best      attempt // the one that compiles, or else the first dead end on the latest line
 }
 
 func (s *search) check(text string) *dsl.Draft {
 	if s.drafts[text] == nil {
 		s.drafts[text] = s.workspace.Check(text)
-		s.checkedBytes += len(text)
 	}
 	return s.drafts[text]
 }
 
 func (s *search) exhausted() bool {
-	return len(s.drafts) >= mostChecks || s.checkedBytes >= mostBytes
+	return len(s.drafts) >= mostChecks || time.Now().After(s.deadline)
 }
 
 func (s *search) compiles(text string) bool { return len(s.check(text).Problems) == 0 }
@@ -95,6 +96,9 @@ func (s *search) compiles(text string) bool { return len(s.check(text).Problems)
 // correct searches depth first, and reports whether it reached a cell that compiles.
 func (s *search) correct(a attempt) bool {
 	if len(a.Problems) == 0 {
+		if text := withoutPrint(a.Draft); s.compiles(text) {
+			a.Draft = s.check(text)
+		}
 		s.best = a
 		return true
 	}
@@ -120,7 +124,7 @@ func (s *search) correct(a attempt) bool {
 			return true
 		}
 	}
-	if s.best.Draft == nil || !s.best.isAhead(a) {
+	if s.best.Draft == nil || a.isAhead(s.best) {
 		s.best = a
 	}
 	return false
@@ -134,19 +138,26 @@ func Advise(w *dsl.Workspace, manual *cell.Manual, text string, failure *dsl.Err
 	if len(text) > largestCell {
 		return
 	}
-	s := &search{workspace: w, manual: manual, drafts: map[string]*dsl.Draft{}, visited: map[string]bool{}}
+	s := &search{
+		workspace: w, manual: manual, deadline: time.Now().Add(longestWait),
+		drafts: map[string]*dsl.Draft{}, visited: map[string]bool{},
+	}
 	first := attempt{Draft: s.check(text)}
 	if len(first.Problems) == 0 { // it is Go, but the interpreter refuses it
 		return
 	}
 	corrected := s.correct(first)
-	parts := slices.Concat(s.best.reasons, s.best.notes)
+	rules := paragraphs(slices.Concat(s.best.reasons, s.best.notes))
+	var sections []string
 	if corrected {
-		parts = append(parts, correction(text, s.best.Text), Review(w, s.best.Draft))
+		sections = []string{correction(text, s.best.Text), Review(s.best.Draft), rules}
+	} else if start := s.partialCorrection(first); start != "" {
+		later := paragraphs(append([]string{fmt.Sprintf("Line %d is wrong too.", s.best.line()+1)}, s.best.hints...))
+		sections = []string{start, rules, later}
 	} else {
-		parts = slices.Concat(parts, s.best.hints, []string{s.partialCorrection(first)})
+		sections = []string{paragraphs(s.best.hints), rules}
 	}
-	failure.Advice = paragraphs(parts)
+	failure.Advice = strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n\n")
 	// The checker's guess goes by spelling alone.
 	message, guess, _ := strings.Cut(failure.Message, "; did you mean ")
 	if guess = strings.TrimSuffix(guess, "?"); failure.Advice != "" && !strings.Contains(failure.Advice, guess) {

@@ -214,11 +214,12 @@ func TestSlipsThatCompileGetAWarning(t *testing.T) {
 		"n / len(xs)":                    "float64(n) / float64(len(xs))",
 		"share := float64(n / len(xs))":  "drops the fraction",
 		`t.With("site", 'A').Len()`:      `write "A"`,
-		"print(data)":                    "show(data)",
+		"print(data)":                    "Write show in",
 		"half := n / 2\nxs[len(xs)/2]":   "",
 		"7.0/10 + x/2 + float64(n)/3":    "",
 		"y := 10 / 2\nn ^ 1":             "",
-		"print(x, n, \"a\")":             "",
+		"print(x, n)":                    "Write fmt.Println in",
+		"println(x, n)":                  "",
 		"time.Second / 3\n":              "",
 		"row := float64(n / 3)\n1e3 / 7": "",
 	} {
@@ -230,5 +231,17 @@ func TestSlipsThatCompileGetAWarning(t *testing.T) {
 		if !strings.Contains(got, want) || strings.Contains(got, "Warning") != (want != "") {
 			t.Errorf("%s prints %q, want %q", source, got, want)
 		}
+	}
+}
+
+func TestTheManualQuotesTheMessageAsItIs(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/language.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const cell = "data = load('a.csv', truth='pathology')"
+	_, err = dsltest.Run(t.Context(), stdlib.NewSession(stdlib.Settings{}), "In [1]", cell)
+	if !strings.Contains(string(page), fmt.Sprint("```text\n", err, "\n```")) {
+		t.Errorf("docs/language.md does not have this message:\n%v", err)
 	}
 }

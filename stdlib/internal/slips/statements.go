@@ -37,6 +37,26 @@ func (s *slip) arrow() bool {
 	return true
 }
 
+// dottedName treats R's my.data <- value, and reports whether the error is in such a target.
+func (s *slip) dottedName() bool {
+	_, target, _ := s.assignment()
+	name, ok := target.(*ast.SelectorExpr)
+	if !ok || s.Problem.Offset >= s.end(name) || s.TypeOf(name.X) != nil || !token.IsIdentifier(s.Source(name.X)) {
+		return false
+	}
+	var edits []edit
+	for _, node := range s.Nodes() {
+		if _, ok := node.(*ast.SelectorExpr); ok && s.Source(node) == s.Source(name) {
+			edits = append(edits, s.swap(node, s.Source(name.X)+capitalised(name.Sel.Name)))
+		}
+	}
+	_, isArrow := s.Parent(name).(*ast.SendStmt)
+	if isArrow {
+		s.offer("A name has no dot.", edits...)
+	}
+	return isArrow
+}
+
 // firstAssignment treats = for a name that is new, and reports whether the name is the target of one.
 func (s *slip) firstAssignment(name *ast.Ident) bool {
 	statement, ok := s.Parent(name).(*ast.AssignStmt)

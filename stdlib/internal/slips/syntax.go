@@ -37,6 +37,14 @@ const (
 var structureRewritings = []rewriting{
 	{aboutImports, foreignImport},
 	{"", packagePrefix},
+	{"That name is a keyword of Go, so a variable needs another.", keywordAsName},
+	{aboutDeclaring, rightArrow},
+	{"The variables stand before the sign, with no brackets.", bracketedTargets},
+	{"Scores hold the probability of class 1 alone.", secondColumn},
+	{"Only a loop's body has brackets.", bracketedLoop},
+	{"A loop ranges over a count or a list, whose indexes start at 0.", missingRange},
+	{aboutOptions, wrongBrackets},
+	{"Commas stand between items.", semicolonInLiteral},
 	{"", dollar},
 	{"Steps are chained with a dot.", pipe},
 	{"A line that goes on ends with the dot.", leadingDot},
@@ -62,7 +70,7 @@ var structureRewritings = []rewriting{
 
 // diagnoseSyntax looks at a cell that does not parse.
 func (s *search) diagnoseSyntax(text string, problem dsl.Problem) diagnosis {
-	if f := rewriteAll(text, textRewritings); f.text != text {
+	if f := s.rewriteAll(text, textRewritings); f.text != text {
 		return diagnosis{fixes: []fix{f}}
 	}
 	l := lex(text)
@@ -74,16 +82,18 @@ func (s *search) diagnoseSyntax(text string, problem dsl.Problem) diagnosis {
 		return diagnosis{fixes: fixes}
 	}
 	found := diagnosis{hints: s.untranslated(l)}
-	if f := rewriteAll(text, structureRewritings); f.text != text {
+	if f := s.rewriteAll(text, structureRewritings); f.text != text {
 		found.fixes = []fix{f}
 	} else if found.hints == nil && strings.Contains(problem.Message, "missing ','") {
 		found.fixes = []fix{addComma(l, problem.Offset)}
+	} else if found.hints == nil && strings.HasPrefix(problem.Message, "syntax error") {
+		found.hints = []string{`help("python") and help("R") show how Go's syntax differs.`}
 	}
 	return found
 }
 
 // rewriteAll applies rewritings until none has anything to do.
-func rewriteAll(text string, rewritings []rewriting) fix {
+func (s *search) rewriteAll(text string, rewritings []rewriting) fix {
 	const mostPasses = 60
 	f := fix{text: text}
 	for range mostPasses {
@@ -94,7 +104,7 @@ func rewriteAll(text string, rewritings []rewriting) fix {
 				f.reasons = append(f.reasons, rewritings[i].reason)
 			}
 		}
-		if edits == nil {
+		if edits == nil || s.exhausted() {
 			break
 		}
 		f.text = apply(f.text, edits...)
@@ -198,7 +208,7 @@ func formula(l *lexemes, i int) []edit {
 
 // namedArguments turns f(a, k=v) and f(a, K: v) into f(a, _options{k=v}).
 func namedArguments(l *lexemes, i int) []edit {
-	if !l.is(i, "(") || !l.endsOperand(i-1) {
+	if !l.is(i, "(") || !l.endsOperand(i-1) || l.is(i-1, "function") || l.is(i-2, "def") {
 		return nil
 	}
 	for _, item := range l.items(i) {
@@ -235,6 +245,68 @@ func equalsInLiteral(l *lexemes, i int) []edit {
 	return []edit{{l.at(i).start, l.at(sign + 1).start, key + ": "}}
 }
 
+// semicolonInLiteral corrects Table{A: 1; B: 2}.
+func semicolonInLiteral(l *lexemes, i int) []edit {
+	open := l.at(i).parent
+	if l.is(i, ";") && l.is(open, "{") && l.touches(open) && l.isCapitalised(open-1) && l.is(open+2, ":") {
+		return []edit{l.replace(i, i, ",")}
+	}
+	return nil
+}
+
+// wrongBrackets corrects []string["a"], and ("a", "b") as an option's value.
+func wrongBrackets(l *lexemes, i int) []edit {
+	switch end := l.at(i).partner; {
+	case l.is(i, "[") && l.is(i-1, "string", "float64", "int") && l.is(i-2, "]") && l.is(i-3, "["):
+		return []edit{l.replace(i, i, "{"), l.replace(end, end, "}")}
+	case l.is(i, "(") && l.is(i-1, ":", "=") && l.at(i).parent >= 0 && len(l.items(i)) > 1:
+		return []edit{l.replace(i, i, "["), l.replace(end, end, "]")}
+	}
+	return nil
+}
+
+// secondColumn removes the [:, 1] after scikit-learn's predict_proba.
+func secondColumn(l *lexemes, i int) []edit {
+	if !l.is(i, "[") || !l.is(l.at(i-1).partner-1, "predict_proba") {
+		return nil
+	}
+	if strings.ReplaceAll(l.text(i, l.next(i)), " ", "") == "[:,1]" {
+		return []edit{l.replace(i, l.at(i).partner, "")}
+	}
+	return nil
+}
+
+// keywordAsName renames a variable such as type or range, wherever it can be no keyword.
+func keywordAsName(l *lexemes, i int) []edit {
+	word := l.at(i).text
+	if !token.IsKeyword(word) || !l.startsLine(i) || !l.is(i+1, "=", ":=", "<-") || word == "case" || word == "return" {
+		return nil
+	}
+	edits := []edit{l.after(i, "1")}
+	for j := i + 1; j < len(l.list); j++ {
+		if l.is(j, word) && l.is(j+1, ")", ",", "\n", "]", "}") {
+			edits = append(edits, l.after(j, "1"))
+		}
+	}
+	return edits
+}
+
+// rightArrow turns R's value -> name around.
+func rightArrow(l *lexemes, i int) []edit {
+	if arrow := l.until(i) - 3; l.startsLine(i) && arrow > i && l.text(arrow, arrow+2) == "->" && l.isName(arrow+2) {
+		return []edit{l.replace(i, arrow+2, l.at(arrow+2).text+" = "+l.text(i, arrow))}
+	}
+	return nil
+}
+
+// bracketedTargets corrects (a, b) = values.
+func bracketedTargets(l *lexemes, i int) []edit {
+	if l.startsLine(i) && l.is(i, "(", "[") && l.is(l.next(i), "=", ":=") && len(l.items(i)) > 1 {
+		return []edit{l.replace(i, l.at(i).partner, l.text(i+1, l.at(i).partner))}
+	}
+	return nil
+}
+
 // list turns [1, 2] into []_element{1, 2}.
 func list(l *lexemes, i int) []edit {
 	end := l.at(i).partner
@@ -251,7 +323,7 @@ func list(l *lexemes, i int) []edit {
 
 // dictionary gives a type to braces that stand as an argument or are assigned.
 func dictionary(l *lexemes, i int) []edit {
-	isValue := l.is(i-1, "(", "=", ":=", "<-") || l.is(i-1, ",") && l.is(l.at(i).parent, "(")
+	isValue := l.is(i-1, "(", "=", ":=", "<-", "return") || l.is(i-1, ",") && l.is(l.at(i).parent, "(")
 	if !l.is(i, "{") || !isValue {
 		return nil
 	}

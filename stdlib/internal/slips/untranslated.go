@@ -1,5 +1,7 @@
 package slips
 
+import "strings"
+
 // An idiom is something of Python or R that has no line in Go, with what to do in its place.
 type idiom struct {
 	advice, example string
@@ -39,13 +41,19 @@ func (s *search) untranslated(l *lexemes) (hints []string) {
 		switch {
 		case l.is(i, "for") && l.endsOperand(i-1):
 			hints = append(hints, comprehension.String())
-		case l.is(i, "?") || l.is(i, "else") && l.endsOperand(i-1) && !l.is(i-1, "}"):
+		case l.is(i, "?") || l.is(i, "else") && l.endsOperand(i-1) && !l.is(i-1, "}") && !l.startsWith(i, "if"):
 			hints = append(hints, conditionalValue.String())
 		case l.is(i, "~") && l.endsOperand(i-1):
 			hints = append(hints, modelFormula.String())
 			if p, ok := phraseFor(l.at(l.at(i).parent - 1).text); ok {
 				hints = append(hints, p.hint(s.manual, l.at(l.at(i).parent-1).text))
 			}
+		case l.is(i, "zip") && l.is(i-1, "in"):
+			hints = append(hints, "Go has no zip. Range over the indexes, as in for i := range xs { show(xs[i], ys[i]) }.")
+		case l.is(i, "def", "function") && strings.Contains(l.text(i, l.until(i, ":", "{")), "="):
+			hints = append(hints, aboutFuncs+" A parameter has no default value.")
+		case l.is(i, ":") && l.isNumber(i-1) && !l.is(l.at(i).parent, "[", "{") && !l.is(i-2, "in") && !l.is(i+1, "\n"):
+			hints = append(hints, "linspace(1, 10, 10) makes the numbers from 1 to 10.")
 		case !l.startsLine(i):
 		case l.is(i, "try") && l.is(i+1, ":", "{"):
 			hints = append(hints, exceptions.String())

@@ -13,6 +13,13 @@ import (
 func paragraphs(parts []string) string {
 	var lines []string
 	for i, part := range parts {
+		// A signature and its example are shown once.
+		if before, after, ok := strings.Cut(part, calledLikeThis); ok {
+			heading, _, _ := strings.Cut(after[1:], "\n")
+			if slices.Contains(lines, heading) {
+				part = strings.TrimSpace(before)
+			}
+		}
 		if part == "" || slices.Contains(parts[:i], part) {
 			continue
 		}
@@ -76,9 +83,11 @@ func withExample(sentence, code string) string {
 	return sentence + "\n" + cell.Indent(code)
 }
 
+const calledLikeThis = "It is called like this:"
+
 // usage shows how a verb or a method is called.
 func usage(doc dsl.Doc) string {
-	text := withExample("It is called like this:", cell.Heading(doc))
+	text := withExample(calledLikeThis, cell.Heading(doc))
 	if example := cell.Example(doc); example != "" {
 		text += "\n" + withExample("For example:", example)
 	}
