@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/bann"
 	"github.com/cadxlab/cadxlab/engine/classify"
@@ -18,6 +20,12 @@ import (
 //cadxlab:save
 func saveAnyModel(_ context.Context, path string, m model.Model) error {
 	return modelfile.Save(path, m)
+}
+
+// isModelFile reports whether a result that is both a model and a table is to be saved as the model.
+func isModelFile(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".json" || extension == ".onnx"
 }
 
 // mostBars is how many features a bar chart shows.

@@ -185,7 +185,7 @@ func plotRegion(_ context.Context, r *npga.Region) (*figure.Chart, error) {
 
 //cadxlab:save
 func saveFront(ctx context.Context, path string, f *npga.Front) error {
-	if strings.EqualFold(filepath.Ext(path), ".json") {
+	if isModelFile(path) {
 		return modelfile.Save(path, f)
 	}
 	return saveTableOf(ctx, path, f.Table)

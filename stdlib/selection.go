@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/cadxlab/cadxlab/engine/modelfile"
@@ -46,7 +45,7 @@ func showSelection(ctx context.Context, r *selection.Result) (view.Page, error) 
 
 //cadxlab:save
 func saveSelection(ctx context.Context, path string, r *selection.Result) error {
-	if kind := strings.ToLower(filepath.Ext(path)); kind == ".json" || kind == ".onnx" {
+	if isModelFile(path) {
 		return modelfile.Save(path, r)
 	}
 	return saveTableOf(ctx, path, r.Table)

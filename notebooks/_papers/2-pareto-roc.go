@@ -24,9 +24,9 @@
 full := false
 
 // %%
-repeats := 8
+repeats, tournaments := 8, []int{2, 4, 8}
 if full {
-	repeats = 100
+	repeats, tournaments = 100, []int{2, 4, 8, 24}
 }
 model := XOR{Offset: 1.3}
 train, test := simulate(model, 200, 1), simulate(model, 20000, 2)
@@ -147,7 +147,7 @@ caption(panels(generations, nets.History, Figure{Legend: "below"}),
 // two members and 0.018 for four. Panel B repeats the search on new training sets.
 
 // %%
-pressure := sweep(Grid{"TDom": {2, 4, 8, 24}}, repeats, func(t Trial) Row {
+pressure := sweep(Grid{"TDom": {tournaments}}, repeats, func(t Trial) Row {
 	f := npga(simulate(model, 200, t.Seed), network, NPGA{Method: "paper", TDom: t.Int("TDom"), Seed: t.Seed})
 	return Row{"training area": f.Area}
 }, Study{Common: []string{"TDom"}})

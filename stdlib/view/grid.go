@@ -134,12 +134,12 @@ func headerCell(name string, right bool) string {
 func isShort(text string) bool { return uniseg.StringWidth(text) <= 10 }
 
 func bodyCell(text string, right bool) string {
-	const interval, phrase = 20, 24 // their lengths in bytes
+	const phrase = 24 // bytes; an estimate with its interval is no longer
 	class, style := "", alignment(right)
 	switch {
 	case len(text) > phrase: // on a narrow screen, the table scrolls rather than set one word per line
 		style += ";min-width:11em"
-	case len(text) < interval && strings.ContainsAny(text, " -"):
+	case strings.ContainsAny(text, " -"):
 		style += ";white-space:nowrap"
 		if isShort(text) {
 			class = ` class="short"`
