@@ -128,3 +128,14 @@ func TestWhereAgreesWithAPlainLoop(t *testing.T) {
 		}
 	})
 }
+
+func TestARareClassIsOnBothSidesOfASplit(t *testing.T) {
+	d := must(New(Parts{Truth: append(make([]int, 20), 1, 1)}))
+	for fraction, want := range map[float64]string{0.1: "[2 1] [18 1]", 0.9: "[18 1] [2 1]"} {
+		first, second, err := d.Split(fraction, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, want, first.Counts(), second.Counts())
+	}
+}

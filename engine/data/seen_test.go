@@ -137,3 +137,17 @@ func TestChosenNamesCarryTheirRows(t *testing.T) {
 		}
 	}
 }
+
+// Two of 80 patients have a lesion of the other class in the second table.
+func TestAFewChangedClassesDoNotHideSharedPatients(t *testing.T) {
+	changed := func(number int) int {
+		if number < 2 {
+			return 1 - atRandom(1)(number)
+		}
+		return atRandom(1)(number)
+	}
+	seen := SeenIn(patients("a", numbered(0, 80), atRandom(1)))
+	if got := countTrue(seen.Rows(patients("b", numbered(0, 80), changed))); got != 160 {
+		t.Errorf("%d rows count as seen; want all 160", got)
+	}
+}

@@ -91,3 +91,10 @@ func TestSelectKeepsTheCallersOwnStrings(t *testing.T) {
 		t.Error("the name is a copy")
 	}
 }
+
+func TestTimeZonesOnBothSidesOfGreenwich(t *testing.T) {
+	r := Row{"Chicago": "2024-02-03T06:00:00-06:00", "Delhi": "2024-02-03T23:30:00+05:30"} // 12:00 and 18:00 UTC
+	if got := must(r.Days("Chicago", "Delhi", Dates{})); got != 0.25 {
+		t.Errorf("got %v days; want 0.25", got)
+	}
+}

@@ -211,3 +211,16 @@ func TestMeansAreCorrectlyRounded(t *testing.T) {
 		t.Errorf("the mean with -Inf is %v", got)
 	}
 }
+
+// The values 1, 3, 5 and 11 have the mean 5. Their residuals sum to -6 and 6 in the two seeds,
+// so the standard error is √(2/1 × 72) / 4. Copies of the rows add nothing to know.
+func TestRowsThatShareASeedAreOneCluster(t *testing.T) {
+	values := []float64{1, 3, 5, 11}
+	f := must(New(Numbers("a", values), Numbers("b", values))).Clustered([]float64{7, 7, 8, 8})
+	stacked := must(f.Stack("name", "a", "a", "b"))
+	for name, table := range map[string]*Frame{"as made": f, "stacked": stacked, "twice": must(Concat(f, f))} {
+		if got := must(table.SE("a")); math.Abs(got-3) > 1e-14 {
+			t.Errorf("%s: the standard error is %v; want 3", name, got)
+		}
+	}
+}

@@ -202,3 +202,13 @@ func ExampleFrame_Join() {
 	fmt.Println(joined.Column("age"))
 	// Output: [54 54 61] <nil>
 }
+
+func TestCombinedTablesKeepBothLineages(t *testing.T) {
+	known := func(f *Frame, name string) *Frame { return f.WithOrigin(Origin{Source: name, Lineages: []any{name}}) }
+	first, second := known(tableOf("id a; 1 p"), "first"), known(tableOf("id b; 1 q"), "second")
+	for _, both := range []*Frame{must(Concat(first, second)), must(first.Join(second, Join{}))} {
+		if got := fmt.Sprint(both.Origin().Lineages); got != "[first second]" {
+			t.Errorf("the lineages are %s", got)
+		}
+	}
+}

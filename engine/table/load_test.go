@@ -203,3 +203,13 @@ func TestAnIndicatorCanBeMadeForAnotherTable(t *testing.T) {
 		t.Error("an indicator was made without its column")
 	}
 }
+
+// Saved models know their training rows by this name, so a change would hide leakage from them.
+func TestAFilesSourceNeverChanges(t *testing.T) {
+	for _, content := range []string{clean, replaced("\n", "\r\n"), gzipped(clean)} {
+		d := must(Load(t.Context(), written(t, content), Options{}))
+		if got := d.Parts().Source; got != "file:576571153ff981c6" {
+			t.Errorf("the source is %s", got)
+		}
+	}
+}

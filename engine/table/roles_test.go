@@ -335,3 +335,14 @@ func columnsOf(f *frame.Frame) string {
 	}
 	return strings.Join(columns, "; ")
 }
+
+func TestWhatGivesTheTruthAwayIsNoFeature(t *testing.T) {
+	f := must(frame.New(frame.Numbers("size", []float64{1.5, 2.5}), frame.Numbers("days", []float64{400, 900})))
+	f = must(f.With("early", func(r frame.Row) any { return must(r.Float("days")) < 730 }))
+	f = must(f.With("years", func(r frame.Row) any { return must(r.Float("days")) / 365 }))
+	f = must(f.With("weight", func(r frame.Row) any { return must(r.Float("early")) + must(r.Float("size")) }))
+	f = must(f.With("area", func(r frame.Row) any { return must(r.Float("size")) * must(r.Float("size")) }))
+	if got := fmt.Sprint(must(Dataset(t.Context(), f, Options{Truth: "early"})).Names()); got != "[size area]" {
+		t.Errorf("the features are %s", got)
+	}
+}

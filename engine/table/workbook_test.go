@@ -185,3 +185,15 @@ func TestAdviceOnTextWithThousandsInAWorkbookWorks(t *testing.T) {
 		t.Errorf("with Decimal, got %s", got)
 	}
 }
+
+// Excel for the Mac used to count days from 1904.
+func TestAWorkbookThatCountsDaysFrom1904(t *testing.T) {
+	book := excelize.NewFile()
+	must(0, book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)}))
+	must(0, book.SetSheetCol("Sheet1", "A1", &[]any{"scan", 366}))
+	must(0, book.SetCellStyle("Sheet1", "A2", "A2", must(book.NewStyle(&excelize.Style{NumFmt: 14}))))
+	path := written(t, must(book.WriteToBuffer()).String())
+	if got := must(must(LoadTable(t.Context(), path, Layout{HeaderRow: 1})).Text("scan")); got[0] != "1905-01-01" {
+		t.Errorf("day 366 is %s", got)
+	}
+}
