@@ -37,11 +37,11 @@ def measure(
     quality: Callable[[T], Mapping[str, float]] | None = None,
     *,
     units: int = 1,
-    warm: bool = False,
+    warm: int = 0,
 ) -> T:
     """Reports the best time of job, for one of its units, and the quality of its result.
 
-    `warm` always runs it again, for a job whose first run compiles or imports.
+    `warm` is how often it always runs again, for a job whose first runs compile, import or claim memory.
     """
     began, deadline = now(), time.time() + _BUDGET
     times: list[float] = []

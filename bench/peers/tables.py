@@ -14,7 +14,7 @@ def load(path: str, n: int) -> None:
             return pd.read_csv(path, sep=";", decimal=",", encoding="utf-8-sig")
         return pd.read_csv(path)
 
-    assert len(measure("pandas", read, warm=True)) == n
+    assert len(measure("pandas", read, warm=5 if path.endswith(".parquet") else 1)) == n
 
 
 def _stack(lesions: pd.DataFrame) -> pd.DataFrame:
@@ -44,7 +44,7 @@ def step(name: str, n: int) -> None:
         "group-text": lambda: lesions.groupby(["site", "scanner"], sort=False).r1.mean(),
         "group-patients": lambda: lesions.groupby("code", sort=False).r1.mean(),
     }
-    measure("pandas", steps[name], warm=True)
+    measure("pandas", steps[name], warm=5)  # it takes a few runs until pandas reuses its memory, as Go soon does
 
 
 def _expected(a: pd.DataFrame, b: pd.DataFrame) -> dict[str, pd.DataFrame]:
