@@ -29,11 +29,15 @@ type contents struct {
 func readContents(
 	ctx context.Context, path string, layout Layout, caseName string, expected []string,
 ) (*contents, error) {
-	sheet := &Sheet{path: path, layout: layout}
-	if err := sheet.read(ctx, expected); err != nil {
-		return nil, err
-	}
-	return sheet.contents(ctx, caseName)
+	var read *contents
+	err := withMapping(func(m *mapping) (err error) {
+		sheet := &Sheet{path: path, layout: layout, mapping: m}
+		if err = sheet.read(ctx, expected); err == nil {
+			read, err = sheet.contents(ctx, caseName)
+		}
+		return err
+	})
+	return read, err
 }
 
 func contentsOf(f *frame.Frame) *contents {
@@ -65,6 +69,7 @@ func (s *Sheet) contents(ctx context.Context, caseName string) (*contents, error
 	}
 	cases := column.Named(caseName, s.Names())
 	err := parallel.For(ctx, len(s.columns), func(_ context.Context, j int) error {
+		defer surviveFaults()()
 		c := &t.columns[j]
 		*c, t.faults[j] = s.typed(j, slices.Contains(cases, j) || isIDName(s.columns[j].name))
 		c.Unnamed = s.columns[j].unnamed && s.headerRow > 0

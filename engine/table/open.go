@@ -92,6 +92,11 @@ func (s *Sheet) open(ctx context.Context) error {
 	case s.layout.Sheet != "":
 		return fmt.Errorf("it is text, not a workbook, so it has no Sheet %q", s.layout.Sheet)
 	}
+	if s.layout.Encoding == "" {
+		if s.text = s.mapping.borrow(file, info); s.text != "" {
+			return nil
+		}
+	}
 	s.text, err = readText(ctx, r, s.layout.Encoding, expectedSize(file, info.Size()))
 	return err
 }

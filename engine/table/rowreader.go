@@ -15,7 +15,7 @@ type rowReader struct {
 	hasCodes bool     // MissingValues are given, so any number or word may stand for one
 	recent   [recentCells]reading
 
-	// Runs of short numbers are read by a vector routine, without which a wide table takes 45% longer to load.
+	// A vector routine reads runs of short numbers. Without it, a wide table takes half as long again to load.
 	path    simd.Path
 	shapes  []simd.Shape
 	forms   [2][simd.Shapes]form // of each shape, with a point and with a comma; 0 until it is met

@@ -72,6 +72,7 @@ func (s *Sheet) scan(ctx context.Context) error {
 	defer task.End()
 	blocks := (len(s.rows) + blockRows - 1) / blockRows
 	tallies, err := parallel.Map(ctx, blocks, func(_ context.Context, block int) ([]tally, error) {
+		defer surviveFaults()()
 		defer task.Advance(blockRows)
 		return s.readRows(block*blockRows, min(len(s.rows), (block+1)*blockRows))
 	})

@@ -63,6 +63,7 @@ type Sheet struct {
 	path      string
 	layout    Layout
 	text      string
+	mapping   *mapping // nil if the text must last
 	delimiter delimiter
 	sheetName string // "" unless the file is a workbook
 	headerRow int    // 0 without a header
