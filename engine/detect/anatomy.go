@@ -25,16 +25,20 @@ type anatomy struct {
 // beyond a valley stays out. It works on levels from which the display's gamma is gone.
 func findBreast(original plane.Plane, mm float64) (anatomy, error) {
 	const (
-		coreLevel, skinLevel, climb = 0.35, 0.09, 0.12 // as shares of the range from air to bright tissue
-		leastRadiusMM, coreRadiusMM = 5, 12
-		smoothingMM                 = 3
+		// Fat's texture rises by less than this share of bright tissue's level, and a label's edge by more.
+		climb = 0.12
+
+		leastRadiusMM = 5
+		coreRadiusMM  = 12 // more than half the width of a label or a scanner's bar
+		bridgeMM      = 4  // half the width of the fat that a narrow window shows as black as air
+		smoothingMM   = 3  // half the width of tape
 	)
 	a := anatomy{film: unpadded(original)}
-	p, noise := a.withoutGamma(original, mm)
-	bright := p.Above(coreLevel)
+	p, levels := a.withoutGamma(original, mm)
+	bright := p.Above(levels.core)
 	whole := image.Rect(0, 0, p.W, p.H)
 	// The outermost pixels count as dark, so that depth is also the distance from the image's edge.
-	depth := bright.Window(whole.Inset(1)).Window(whole.Sub(image.Pt(1, 1))).Not().Distance()
+	depth := closed(bright, bridgeMM/mm).Window(whole.Inset(1)).Window(whole.Sub(image.Pt(1, 1))).Not().Distance()
 	widest := slices.Max(depth.V)
 	if float64(widest)*mm < leastRadiusMM {
 		return a, errNoBreast
@@ -48,9 +52,8 @@ func findBreast(original plane.Plane, mm float64) (anatomy, error) {
 	core = core.Dilate(radius)
 	a.findChest(p, core)
 	a.addChestWall(core, bright)
-	floor := max(skinLevel, min(noise, 2*skinLevel))
-	grown := growDownhill(p, core, float32(floor), climb)
-	filled := withRim(grown, p, float32(floor), mm).Filled()
+	grown := growDownhill(p, core, float32(levels.skin), climb)
+	filled := a.filled(withRim(grown, p, float32(levels.skin), mm))
 	a.breast = opened(filled, min(smoothingMM/mm, radius-1)).Around(centre)
 	return a, nil
 }
@@ -208,6 +211,19 @@ func growDownhill(p plane.Plane, core plane.Mask, floor, climb float32) plane.Ma
 	}
 	return grown
 }
+
+// filled adds the mask's holes, with those that lie against the chest wall. It changes the mask.
+func (a anatomy) filled(m plane.Mask) plane.Mask {
+	wall := a.fromChest(0)
+	inColumn := m.Window(image.Rect(wall, 0, wall+1, m.H)).Bounds()
+	for y := inColumn.Min.Y; y < inColumn.Max.Y; y++ {
+		m.Row(y)[wall] = true
+	}
+	return m.Filled()
+}
+
+// closed fills the gaps that are narrower than a disc.
+func closed(m plane.Mask, radius float64) plane.Mask { return m.Dilate(radius).Erode(radius) }
 
 // opened removes what is narrower than a disc, such as tape and scratches.
 func opened(m plane.Mask, radius float64) plane.Mask {

@@ -59,8 +59,8 @@ func (s *scene) standardTones() toneCurve {
 
 // withoutGamma finds the air's level. It returns p with the air at 0 and bright tissue
 // at 1, raised to the power that gives the tissue's texture the contrast of a typical
-// film, and the level that the air's noise then reaches.
-func (a *anatomy) withoutGamma(p plane.Plane, mm float64) (_ plane.Plane, noise float64) {
+// film, and the levels that then tell tissue from air.
+func (a *anatomy) withoutGamma(p plane.Plane, mm float64) (plane.Plane, tissueLevels) {
 	const surelyTissue, brightShare, typicalTexture = 0.15, 0.75, 0.018
 	const leastPower, mostPower, faintest = 0.15, 1.2, 1e-4
 	onFilm := plane.NewMask(p.W, p.H)
@@ -76,7 +76,7 @@ func (a *anatomy) withoutGamma(p plane.Plane, mm float64) (_ plane.Plane, noise 
 	tissue, out := p.Above(a.air+surelyTissue*(levels[2]-a.air)).Erode(3/mm), plane.New(p.W, p.H)
 	span := p.Quantiles(tissue, brightShare)[0] - a.air
 	if !(span > 0) || !slices.Contains(tissue.V, true) {
-		return out, 0
+		return out, tissueLevelsFor(0, 1)
 	}
 	texture := details(p, mm)
 	for i, in := range tissue.V {
@@ -96,7 +96,27 @@ func (a *anatomy) withoutGamma(p plane.Plane, mm float64) (_ plane.Plane, noise 
 			out.V[i] = table[int(min(math.Sqrt(share), highest)*(steps/highest))]
 		}
 	}
-	return out, math.Pow((limit-a.air)/span, power)
+	return out, tissueLevelsFor((limit-a.air)/span, power)
+}
+
+// tissueLevels are shares of the range from air to bright tissue.
+type tissueLevels struct {
+	skin float64 // anything darker is air
+	core float64 // anything brighter is not
+}
+
+// tissueLevelsFor keeps the levels above the air's noise, which is given before the power is applied.
+// A film's uneven haze overstates that noise, so its effect has limits.
+func tissueLevelsFor(noise, power float64) tissueLevels {
+	const (
+		skinLevel = 0.09 // of the skin line on a typical film
+		coreLevel = 0.35 // above any film's haze
+		mostNoise = 0.04
+		margin    = 3 // so that no speck of noise is in the core
+	)
+	raised := func(level float64) float64 { return math.Pow(min(level, mostNoise), power) }
+	haze := min(math.Pow(noise, power), 2*skinLevel)
+	return tissueLevels{skin: max(skinLevel, haze, raised(noise)), core: max(coreLevel, raised(margin*noise))}
 }
 
 // looksInverted reports whether the air is brighter than the breast. Air is the smoothest
@@ -130,9 +150,9 @@ func looksInverted(p plane.Plane, mm float64) bool {
 	var smooth, rough, margin, middle []float32
 	slices.SortStableFunc(blocks, func(a, b block) int { return cmp.Compare(a.roughness, b.roughness) })
 	for k, b := range blocks {
-		if 5*k < len(blocks) || b.roughness == 0 {
+		if 10*k < len(blocks) || b.roughness == 0 { // air may be only a tenth of a cropped image
 			smooth = append(smooth, b.level)
-		} else if 5*k >= 3*len(blocks) {
+		} else if 10*k >= 6*len(blocks) {
 			rough = append(rough, b.level)
 		}
 		if b.marginal {
@@ -141,7 +161,8 @@ func looksInverted(p plane.Plane, mm float64) bool {
 			middle = append(middle, b.level)
 		}
 	}
-	return len(rough) > 0 && chanceAbove(smooth, rough) > 0.75 && chanceAbove(margin, middle) > 0.4
+	// Among 1,400 films and digital images the first chance stayed under 0.4, unless they were inverted.
+	return len(rough) > 0 && chanceAbove(smooth, rough) > 0.75 && chanceAbove(margin, middle) > 0.3
 }
 
 func sumOf(values []float32) (sum float32) {
