@@ -92,7 +92,8 @@ func sensitivityStudy(b *B, films *mammogram.Films) {
 	sensitivityHeader(b, films)
 	for _, method := range []string{"band", "paper"} {
 		sensitivityRow(b, method+", candidates", firstStage(b, films, method))
-		sensitivityRow(b, method+", bundled detector", must(detect.Detect(b.Ctx, films, detect.Options{Method: method})))
+		bundled := must(detect.Detect(b.Ctx, films, detect.Options{Method: method}))
+		sensitivityRow(b, method+", bundled detector", bundled)
 		sensitivityRow(b, method+", five folds by patient", fiveFolds(b, films, method))
 	}
 	sensitivityRow(b, "bilateral, candidates", firstStage(b, must(films.Paired()), "bilateral"))
@@ -124,7 +125,8 @@ func miasStudy(b *B) {
 		"marks", "folder="+folder, "names="+strings.Join(films.Names(), ","), "out=peer.csv"))
 	sensitivityHeader(b, films)
 	sensitivityRow(b, "band, candidates", firstStage(b, films, "band"))
-	sensitivityRow(b, "numba filter", must(froc.LoadMarks(b.Ctx, "peer.csv", films, froc.MarkTable{Origin: "top-left"})))
+	peer := must(froc.LoadMarks(b.Ctx, "peer.csv", films, froc.MarkTable{Origin: "top-left"}))
+	sensitivityRow(b, "numba filter", peer)
 }
 
 func init() { register(detectWorkloads) }

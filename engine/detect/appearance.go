@@ -79,10 +79,19 @@ func (v *survey) describe(p *polar) []float64 {
 	slices.Sort(axes)
 	radius, contrast := steps.mean()*p.step, max(average(drops), 0)+faintest
 	nearSkin := math.Exp(-coarseAt(v.skin, p.x, p.y) / nearMM)
-	return []float64{
-		p.score, agreement.mean(), math.Log(radius * v.mm), math.Pow(math.Log(radius*v.mm/typicalRadiusMM), 2),
-		math.Log(contrast), compress(average(drops[:rays/4])), compress(average(axes[:rays/8])), compress(inside.mean() - v.dense),
-		math.Log(contrast / (clutter.mean() + 1e-4)), math.Log(contrast / (fine.mean() + 1e-4)), v.spiculation(p, radius),
-		nearSkin, math.Exp(-coarseAt(v.edge, p.x, p.y)/nearMM) - nearSkin,
+	return []float64{ // in the order of bandFeatures
+		p.score,
+		agreement.mean(),
+		math.Log(radius * v.mm),
+		math.Pow(math.Log(radius*v.mm/typicalRadiusMM), 2),
+		math.Log(contrast),
+		compress(average(drops[:rays/4])),
+		compress(average(axes[:rays/8])),
+		compress(inside.mean() - v.dense),
+		math.Log(contrast / (clutter.mean() + 1e-4)),
+		math.Log(contrast / (fine.mean() + 1e-4)),
+		v.spiculation(p, radius),
+		nearSkin,
+		math.Exp(-coarseAt(v.edge, p.x, p.y)/nearMM) - nearSkin,
 	}
 }

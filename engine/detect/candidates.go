@@ -125,7 +125,8 @@ func columnsOf(rows []candidate, n int) [][]float64 {
 	return columns
 }
 
-var errNoTruth = errors.New("the images have no truth, so no candidate is known to be a mass; load them with Images{Truth}")
+var errNoTruth = errors.New("the images have no truth, so no candidate is known to be a mass; " +
+	"load them with Images{Truth}")
 
 // An example is a candidate whose class is known.
 type example struct {
@@ -148,7 +149,8 @@ func (c *Candidates) examples() ([]example, error) {
 		film := c.films.FilmAt(i)
 		claimed := make([]bool, len(film.Lesions))
 		for _, one := range r.candidates {
-			onFinding, class := slices.ContainsFunc(film.Ignored, func(l mammogram.Lesion) bool { return l.Contains(one.X, one.Y) }), 0
+			holdsIt := func(l mammogram.Lesion) bool { return l.Contains(one.X, one.Y) }
+			onFinding, class := slices.ContainsFunc(film.Ignored, holdsIt), 0
 			for k, lesion := range film.Lesions {
 				isTrue := lesion.Contains(one.X, one.Y)
 				onFinding = onFinding || isTrue
@@ -220,11 +222,14 @@ func (c *Candidates) datasetOf(examples []example) (*data.Dataset, error) {
 	if len(examples) == 0 {
 		return nil, errors.New("there is no candidate to make a row of; use more images, or lower Threshold")
 	}
-	p := data.Parts{Names: c.Names(), Classes: classNames(), Kept: []data.Column{{Name: "image"}, {Name: "x"}, {Name: "y"}, {Name: "score"}}}
+	kept := []data.Column{{Name: "image"}, {Name: "x"}, {Name: "y"}, {Name: "score"}}
+	p := data.Parts{Names: c.Names(), Classes: classNames(), Kept: kept}
 	rows := make([]candidate, len(examples))
 	for k, e := range examples {
 		film := c.films.FilmAt(e.image)
-		rows[k], p.Truth, p.Case = e.candidate, append(p.Truth, e.class), append(p.Case, film.Patient)
+		rows[k] = e.candidate
+		p.Truth = append(p.Truth, e.class)
+		p.Case = append(p.Case, film.Patient)
 		p.Kept[0].Text = append(p.Kept[0].Text, film.Name)
 		for j, value := range []float64{e.X, e.Y, e.Score} {
 			p.Kept[j+1].Numbers = append(p.Kept[j+1].Numbers, value)

@@ -26,7 +26,9 @@ type Trainer func(ctx context.Context, films *mammogram.Films) (*Detector, error
 //	crossDetect(phantoms(8, 1), func(f *Films) *Detector { return trainDetector(f) }, CV{Folds: 2})
 //
 //cadxlab:verb crossDetect
-func Cross(ctx context.Context, films *mammogram.Films, trainer Trainer, options validate.CV) (*mammogram.Marks, error) {
+func Cross(
+	ctx context.Context, films *mammogram.Films, trainer Trainer, options validate.CV,
+) (*mammogram.Marks, error) {
 	if err := checkTrainable(films); err != nil {
 		return nil, err
 	}

@@ -172,6 +172,6 @@ func TestSweepAgreesWithTheCandidates(t *testing.T) {
 	on := must(must(must(FindCandidates(t.Context(), films, Options{Method: "paper"})).Table()).Where("on", mammogram.OnNothing))
 	// At a very low threshold, the whole breast is one region.
 	if got := must(table.Column("false_marks")); got[0] != float64(on.Len())/2 || got[1] > 1 {
-		t.Errorf("the false marks an image are %v, want %v and at most 1", got, float64(on.Len())/2)
+		t.Errorf("the false marks per image are %v, want %v and at most 1", got, float64(on.Len())/2)
 	}
 }

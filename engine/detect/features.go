@@ -23,7 +23,9 @@ func paperFeatures() []string {
 		"mean_grey", "pixel_variation", "internal_contrast", "contrast", "rgi",
 	}
 	for n, place := range [neighbourhoods]string{"margin", "grown", "roi", "periphery"} {
-		for _, what := range []string{"strength", "strength_sd", "rgwh_height", "rgwh_minimum", "rgwh_fwhm", "cgwh_height", "cgwh_minimum"} {
+		for _, what := range []string{
+			"strength", "strength_sd", "rgwh_height", "rgwh_minimum", "rgwh_fwhm", "cgwh_height", "cgwh_minimum",
+		} {
 			names = append(names, place+"_"+what)
 		}
 		if n <= grown {
@@ -41,7 +43,9 @@ func (t *tally) add(x float64) {
 		t.first = x
 	}
 	x -= t.first
-	t.n, t.sum, t.squares = t.n+1, t.sum+x, t.squares+x*x
+	t.n++
+	t.sum += x
+	t.squares += x * x
 }
 
 func (t tally) mean() float64 { return t.first + t.sum/max(t.n, 1) }
@@ -76,7 +80,11 @@ func geometry(region plane.Mask, m moments, mm float64) []float64 {
 		}
 	}
 	length := max(perimeter(region), 2*math.Pi*radius) // no outline is shorter than the circle's
-	return []float64{m.area * mm * mm, inCircle / m.area, 1 - 2*math.Pi*radius/length, 4 * math.Pi * m.area / (length * length), math.Sqrt(m.major / m.minor)}
+	circularity := inCircle / m.area
+	irregularity := 1 - 2*math.Pi*radius/length
+	compactness := 4 * math.Pi * m.area / (length * length)
+	elongation := math.Sqrt(m.major / m.minor)
+	return []float64{m.area * mm * mm, circularity, irregularity, compactness, elongation}
 }
 
 func intensity(grey plane.Plane, region, around plane.Mask) []float64 {
@@ -93,7 +101,8 @@ func intensity(grey plane.Plane, region, around plane.Mask) []float64 {
 	internal, external := 1.0, 0.0
 	if high > 0 {
 		const darkest = 0.01 // keeps the ratio finite where a region reaches air
-		internal, external = high/max(low, darkest*high), 2*(inside.mean()-outside.mean())/(inside.mean()+outside.mean())
+		internal = high / max(low, darkest*high)
+		external = 2 * (inside.mean() - outside.mean()) / (inside.mean() + outside.mean())
 	}
 	return []float64{inside.mean(), inside.sd(), internal, external}
 }

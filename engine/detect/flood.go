@@ -38,16 +38,21 @@ func newFlood(p plane.Plane, sigma float64, reach int) *flood {
 	gx, gy := padded.Sobel()
 	f := &flood{reach: reach, side: 2*reach + 1, width: padded.W, samples: make([]floodPixel, len(padded.V))}
 	for i, level := range padded.V {
-		f.samples[i] = floodPixel{max(level, 0), gx.V[i], gy.V[i], float32(math.Sqrt(float64(gx.V[i]*gx.V[i] + gy.V[i]*gy.V[i])))}
+		size := float32(math.Sqrt(float64(gx.V[i]*gx.V[i] + gy.V[i]*gy.V[i])))
+		f.samples[i] = floodPixel{max(level, 0), gx.V[i], gy.V[i], size}
 	}
-	f.window, f.onEdge, f.next = make([]simd.WindowPixel, f.side*f.side), make([]bool, f.side*f.side), make([]int32, f.side*f.side)
+	f.window = make([]simd.WindowPixel, f.side*f.side)
+	f.onEdge = make([]bool, len(f.window))
+	f.next = make([]int32, len(f.window))
 	for k := range f.window {
 		x, y := k%f.side, k/f.side
 		dx, dy := float64(reach-x), float64(reach-y)
 		d := math.Hypot(dx, dy)
 		f.window[k] = simd.WindowPixel{
-			Weight: float32(math.Exp(-d * d / (2 * sigma * sigma))), TowardX: float32(dx / max(d, 1)), TowardY: float32(dy / max(d, 1)),
-			Offset: int32(y*f.width + x),
+			Weight:  float32(math.Exp(-d * d / (2 * sigma * sigma))),
+			TowardX: float32(dx / max(d, 1)),
+			TowardY: float32(dy / max(d, 1)),
+			Offset:  int32(y*f.width + x),
 		}
 		f.onEdge[k] = x == 0 || y == 0 || x == f.side-1 || y == f.side-1
 	}
@@ -58,7 +63,8 @@ func newFlood(p plane.Plane, sigma float64, reach int) *flood {
 // contour's margin is the pixels just outside it. The next run reuses the result.
 func (f *flood) run(x, y int) []contour {
 	const endOfList = -1
-	samples, window, next := f.samples[y*f.width+x:], f.window, f.next
+	samples := f.samples[y*f.width+x:]
+	window, next := f.window, f.next
 	clear(next)
 	for level := range f.waiting {
 		f.waiting[level] = endOfList

@@ -30,7 +30,8 @@ func newFloods(f *flood) *floods {
 	}
 	for i, s := range f.samples {
 		k := place(i%f.width, i/f.width)
-		v.grey[k], v.gx[k], v.gy[k], v.size[k] = s.level, s.gx, s.gy, s.size
+		v.grey[k], v.size[k] = s.level, s.size
+		v.gx[k], v.gy[k] = s.gx, s.gy
 	}
 	for k := range v.window {
 		v.window[k].Offset = int32(place(k%f.side+1, k/f.side))
@@ -78,8 +79,11 @@ func (v *floods) run(i, j, least int) (best [simd.Lanes]float32) {
 		found := false
 		for level := int32(floodLevels); level > spilt[lane]; level-- {
 			t := &v.tallies[lane][level]
-			radial, total, area = radial+float64(t.Inward), total+float64(t.Size), area+float64(t.Area)
-			if index := gradientIndex(radial, total, scale[lane]); area >= float64(least) && (!found || index > best[lane]) {
+			radial += float64(t.Inward)
+			total += float64(t.Size)
+			area += float64(t.Area)
+			index := gradientIndex(radial, total, scale[lane])
+			if area >= float64(least) && (!found || index > best[lane]) {
 				best[lane], found = index, true
 			}
 		}

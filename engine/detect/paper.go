@@ -61,7 +61,9 @@ func (s *scene) regionPeaks(index plane.Plane, g grid, threshold, leastMM2 float
 	for _, region := range index.Above(threshold).Regions() {
 		var x, y, score float64
 		for _, i := range region {
-			x, y, score = x+float64(int(i)%index.W), y+float64(int(i)/index.W), max(score, float64(index.V[i]))
+			x += float64(int(i) % index.W)
+			y += float64(int(i) / index.W)
+			score = max(score, float64(index.V[i]))
 		}
 		if n := float64(len(region)); n*g.mm*g.mm >= leastMM2 {
 			x, y = s.fromFilm(g.toFilm(x/n, y/n))

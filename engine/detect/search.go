@@ -251,7 +251,9 @@ const pixelsInFlight = 200_000_000
 
 // eachImage runs work on every image. It goes on past one that fails, so that
 // its error names them all.
-func eachImage[T any](ctx context.Context, films *mammogram.Films, label string, work func(ctx context.Context, i int) (T, error)) ([]T, error) {
+func eachImage[T any](
+	ctx context.Context, films *mammogram.Films, label string, work func(ctx context.Context, i int) (T, error),
+) ([]T, error) {
 	if err := films.Check(); err != nil {
 		return nil, err
 	}

@@ -20,8 +20,9 @@ const leastLesionMM = 2.5
 //
 //cadxlab:options Segmentation
 type Segmentation struct {
-	Method  string  // "rgi" by default, "probabilistic" or "growing"
-	SigmaMM float64 // the width of the Gaussian constraint, 6.25 by default; a contour reaches at most 2.56 times as far
+	Method string // "rgi" by default, "probabilistic" or "growing"
+	// SigmaMM is the width of the Gaussian constraint, 6.25 by default. A contour reaches at most 2.56 times as far.
+	SigmaMM float64
 }
 
 func (o Segmentation) filled() (_ Segmentation, err error) {
@@ -65,7 +66,8 @@ func SegmentLesion(ctx context.Context, image *mammogram.Image, x, y float64, op
 		return nil, err
 	}
 	if !(x >= -0.5 && x < float64(image.Width)-0.5 && y >= -0.5 && y < float64(image.Height)-0.5) {
-		return nil, fmt.Errorf("the seed at column %v, row %v is outside the image, which is %d by %d pixels", x, y, image.Width, image.Height)
+		return nil, fmt.Errorf("the seed at column %v, row %v is outside the image, which is %d by %d pixels",
+			x, y, image.Width, image.Height)
 	}
 	p, err := readPositive(ctx, films, 0)
 	if err != nil {
@@ -100,7 +102,8 @@ func (p picture) segment(seed mammogram.Point, options Segmentation) *Segment {
 		sigma = math.Inf(1)
 	}
 	fx, fy := p.fromFilm(seed)
-	x, y, half := int(math.Round(fx)), int(math.Round(fy)), reach+spare
+	x, y := int(math.Round(fx)), int(math.Round(fy))
+	half := reach + spare
 	f := newFlood(p.grey.Window(x-half, y-half, 2*half+1, 2*half+1).Blur(paperGrainMM/p.mm), sigma, reach)
 	contours, least := f.run(half, half), discArea(leastLesionMM/p.mm)
 	chosen := roundest(contours, least)
@@ -128,7 +131,9 @@ func likeliest(contours []contour, order []int32, window plane.Plane) contour {
 	var slopeX, slopeY, spread float32
 	for k, level := range window.V {
 		x, y := place(k)
-		slopeX, slopeY, spread = slopeX+x*(level-window.V[0]), slopeY+y*(level-window.V[0]), spread+x*x
+		slopeX += x * (level - window.V[0])
+		slopeY += y * (level - window.V[0])
+		spread += x * x
 	}
 	for k := range window.V {
 		x, y := place(k)
@@ -141,7 +146,8 @@ func likeliest(contours []contour, order []int32, window plane.Plane) contour {
 		whole[bin(level)]++
 	}
 	density := func(count float64, n int) float64 { return (count + 0.5) / (float64(n) + 0.5*bins) }
-	best, most, joined := contours[0], math.Inf(-1), 0
+	best, most := contours[0], math.Inf(-1)
+	joined := 0
 	for _, c := range contours {
 		for ; joined < c.area; joined++ {
 			inside[bin(window.V[order[joined]])]++

@@ -69,13 +69,20 @@ func momentsOf(m plane.Mask) moments {
 	for j := range m.H {
 		for i, in := range m.V[j*m.W : (j+1)*m.W] {
 			if x, y := float64(i), float64(j); in {
-				n, sx, sy, xx, xy, yy = n+1, sx+x, sy+y, xx+x*x, xy+x*y, yy+y*y
+				n++
+				sx += x
+				sy += y
+				xx += x * x
+				xy += x * y
+				yy += y * y
 			}
 		}
 	}
 	const pixel = 1.0 / 12 // the variance across one
 	x, y := sx/n, sy/n
-	xx, xy, yy = xx/n-x*x+pixel, xy/n-x*y, yy/n-y*y+pixel
+	xx = xx/n - x*x + pixel
+	xy = xy/n - x*y
+	yy = yy/n - y*y + pixel
 	spread := math.Hypot((xx-yy)/2, xy)
 	return moments{n, x, y, (xx+yy)/2 + spread, (xx+yy)/2 - spread}
 }

@@ -12,19 +12,22 @@ import (
 
 // SweepThreshold runs the paper's filter once on each image, then cuts it at each
 // threshold and smallest area. It tabulates threshold, min_mm2, sensitivity and
-// false_marks an image. Regions merge as the threshold falls, so unlike an FROC
+// false_marks per image. Regions merge as the threshold falls, so unlike an FROC
 // curve this one turns back.
 //
 //	sweepThreshold(phantoms(2, 1), []float64{0.6, 0.74, 0.9}, []float64{0, 4})
 //
 //cadxlab:verb sweepThreshold
-func SweepThreshold(ctx context.Context, films *mammogram.Films, thresholds, minAreasMM2 []float64) (*frame.Frame, error) {
+func SweepThreshold(
+	ctx context.Context, films *mammogram.Films, thresholds, minAreasMM2 []float64,
+) (*frame.Frame, error) {
 	if err := checkTrainable(films); err != nil {
 		return nil, err
 	}
 	const mostCuts = 10_000
 	if len(thresholds)*len(minAreasMM2) > mostCuts {
-		return nil, fmt.Errorf("%d thresholds by %d areas are over the limit of %d cuts; use a coarser grid", len(thresholds), len(minAreasMM2), mostCuts)
+		return nil, fmt.Errorf("%d thresholds by %d areas are over the limit of %d cuts; use a coarser grid",
+			len(thresholds), len(minAreasMM2), mostCuts)
 	}
 	var cuts, areas []float64
 	for _, area := range minAreasMM2 {
@@ -49,7 +52,8 @@ func SweepThreshold(ctx context.Context, films *mammogram.Films, thresholds, min
 			missed := slices.Clone(film.Lesions)
 			for _, at := range p.regionPeaks(p.index, p.indexGrid, cuts[k], areas[k]) {
 				centre := p.toFilm(at.x, at.y)
-				missed = slices.DeleteFunc(missed, func(l mammogram.Lesion) bool { return l.Contains(centre.X, centre.Y) })
+				isHit := func(l mammogram.Lesion) bool { return l.Contains(centre.X, centre.Y) }
+				missed = slices.DeleteFunc(missed, isHit)
 				if mammogram.Under(film, mammogram.Mark{X: centre.X, Y: centre.Y}) == mammogram.OnNothing {
 					counts[k].misplaced++
 				}
@@ -67,7 +71,11 @@ func SweepThreshold(ctx context.Context, films *mammogram.Films, thresholds, min
 		for _, counts := range byImage {
 			total = count{total.hits + counts[k].hits, total.misplaced + counts[k].misplaced}
 		}
-		sensitivity[k], falseMarks[k] = float64(total.hits)/float64(films.Masses()), float64(total.misplaced)/float64(films.Len())
+		sensitivity[k] = float64(total.hits) / float64(films.Masses())
+		falseMarks[k] = float64(total.misplaced) / float64(films.Len())
 	}
-	return frame.New(frame.Numbers("threshold", cuts), frame.Numbers("min_mm2", areas), frame.Numbers("sensitivity", sensitivity), frame.Numbers("false_marks", falseMarks))
+	return frame.New(
+		frame.Numbers("threshold", cuts), frame.Numbers("min_mm2", areas),
+		frame.Numbers("sensitivity", sensitivity), frame.Numbers("false_marks", falseMarks),
+	)
 }

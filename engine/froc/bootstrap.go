@@ -28,8 +28,10 @@ func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) 
 	if err := cmp.Or(c.Check(), resample.CheckCount(count)); err != nil {
 		return nil, err
 	}
-	banded, band, end := c.clone(), &Band{}, c.end()
-	banded.resamples, banded.seed, banded.Band = count, seed, band
+	band, end := &Band{}, c.end()
+	banded := c.clone()
+	banded.resamples, banded.seed = count, seed
+	banded.Band = band
 	const steps = 100
 	for k := range steps + 1 { // closer where the curve is steep
 		band.NLF = append(band.NLF, end*(float64(k*k*k)/(steps*steps*steps)))
@@ -44,7 +46,7 @@ func (c *Curve) Bootstrap(ctx context.Context, count, seed int) (*Curve, error) 
 	return banded, nil
 }
 
-// At returns the sensitivity at a number of false marks an image, with its interval.
+// At returns the sensitivity at a number of false marks per image, with its interval.
 func (c *Curve) At(ctx context.Context, falseMarks float64) (Estimate, error) {
 	if err := checkRates(c, falseMarks); err != nil {
 		return Estimate{}, err
@@ -56,7 +58,7 @@ func (c *Curve) At(ctx context.Context, falseMarks float64) (Estimate, error) {
 	return estimates[0], nil
 }
 
-// Summary returns a table of the sensitivity at each number of false marks an
+// Summary returns a table of the sensitivity at each number of false marks per
 // image, and of the AFROC areas, with intervals. By default the numbers are the
 // powers of two from 1/8 that the curve spans, and the next.
 func (c *Curve) Summary(ctx context.Context, falseMarks ...float64) (*frame.Frame, error) {
@@ -82,9 +84,13 @@ func (c *Curve) Summary(ctx context.Context, falseMarks ...float64) (*frame.Fram
 	}
 	var value, se, low, high []float64
 	for _, e := range estimates {
-		value, se, low, high = append(value, e.Value), append(se, e.SE), append(low, e.Low), append(high, e.High)
+		value, se = append(value, e.Value), append(se, e.SE)
+		low, high = append(low, e.Low), append(high, e.High)
 	}
-	return frame.New(frame.Text("measure", measures), frame.Numbers("value", value), frame.Numbers("se", se), frame.Numbers("low", low), frame.Numbers("high", high))
+	return frame.New(
+		frame.Text("measure", measures), frame.Numbers("value", value), frame.Numbers("se", se),
+		frame.Numbers("low", low), frame.Numbers("high", high),
+	)
 }
 
 // Points returns the curve's points as a table.
@@ -94,7 +100,10 @@ func (c *Curve) Points() (*frame.Frame, error) {
 	}
 	nlf, llf, thresholds := c.sample.points()
 	return frame.New(
-		frame.Numbers("threshold", thresholds), frame.Numbers("false_marks_per_image", nlf), frame.Numbers("sensitivity", llf))
+		frame.Numbers("threshold", thresholds),
+		frame.Numbers("false_marks_per_image", nlf),
+		frame.Numbers("sensitivity", llf),
+	)
 }
 
 const weightedArea = "weighted AFROC area"
@@ -104,7 +113,7 @@ func (c *Curve) measureAt(rate float64) string {
 	if rate == 1 {
 		marks = "mark"
 	}
-	return fmt.Sprintf("sensitivity by %s at %g false %s an image", c.By, rate, marks)
+	return fmt.Sprintf("sensitivity by %s at %g false %s per image", c.By, rate, marks)
 }
 
 // estimate returns the sensitivity at each of the rising rates, and then the two areas if asked.
@@ -144,7 +153,9 @@ func (c *Curve) interval(p, variance float64) Estimate {
 
 // variances resamples patients, those with lesions apart from those without, and
 // returns the variance of each of a statistic's figures.
-func (s *sample) variances(ctx context.Context, count, userSeed, stream, figures int, read statistic) ([]float64, error) {
+func (s *sample) variances(
+	ctx context.Context, count, userSeed, stream, figures int, read statistic,
+) ([]float64, error) {
 	plan := resample.Plan{Count: cmp.Or(count, resample.DefaultCount), Seed: userSeed, Stream: stream}
 	values, err := resample.Listed(s.strata[:]...).Run(ctx, plan, figures, func() resample.Statistic {
 		return func(_ context.Context, times []int32, figures []float64) { read(figures, times) }

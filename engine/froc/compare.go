@@ -59,7 +59,8 @@ func Compare(ctx context.Context, a, b *Curve, options roc.Comparison) (*roc.Dif
 	d.Method = fmt.Sprintf("bootstrap by case, %d resamples", cmp.Or(options.Count, resample.DefaultCount))
 	for k, c := range []*Curve{a, b} {
 		if end := c.end(); end < options.At {
-			d.Notes = append(d.Notes, fmt.Sprintf("The %s curve ends at %.3g false marks an image, and is taken as level from there.", [2]string{"first", "second"}[k], end))
+			const note = "The %s curve ends at %.3g false marks per image, and is taken as level from there."
+			d.Notes = append(d.Notes, fmt.Sprintf(note, [2]string{"first", "second"}[k], end))
 		}
 	}
 	return d, nil
@@ -68,7 +69,8 @@ func Compare(ctx context.Context, a, b *Curve, options roc.Comparison) (*roc.Dif
 func checkAlike(a, b *Curve, o roc.Comparison) error {
 	switch {
 	case o.Partial != nil || o.PartialTPF != nil || o.Specificity != 0 || o.Sensitivity != 0:
-		return errors.New("Partial, Specificity and Sensitivity are for ROC curves; to compare FROC curves at one point, set At")
+		return errors.New("Partial, Specificity and Sensitivity are for ROC curves; " +
+			"to compare FROC curves at one point, set At")
 	case a.Hit != b.Hit:
 		return fmt.Errorf("the curves have unlike hit rules (%s; %s); give froc the same Hit for both", a.Hit, b.Hit)
 	case a.By != b.By:
@@ -79,9 +81,11 @@ func checkAlike(a, b *Curve, o roc.Comparison) error {
 	// A cap that the other curve's marks keep to anyway makes no difference.
 	for _, pair := range [][2]*Curve{{a, b}, {b, a}} {
 		limit := pair[0].MaxMarks
-		if at := slices.IndexFunc(pair[1].sample.images, func(im image) bool { return limit > 0 && im.marks > limit }); at >= 0 {
+		overLimit := func(im image) bool { return limit > 0 && im.marks > limit }
+		if at := slices.IndexFunc(pair[1].sample.images, overLimit); at >= 0 {
 			im := pair[1].sample.images[at]
-			return fmt.Errorf("the curves have unlike caps: one has at most %d marks an image, but the other has %d on %s; give froc FROC{MaxMarks: %[1]d} for both", limit, im.marks, im.name)
+			return fmt.Errorf("the curves have unlike caps: one has at most %d marks per image, "+
+				"but the other has %d on %s; give froc FROC{MaxMarks: %[1]d} for both", limit, im.marks, im.name)
 		}
 	}
 	return nil
@@ -101,21 +105,26 @@ func checkSameImages(a, b *sample) error {
 	}
 	for i, im := range a.images {
 		if im.truth != b.images[i].truth || a.patientOf[i] != b.patientOf[i] {
-			return fmt.Errorf("the curves have unlike images: %s differs in its size, lesions or patient%s", im.name, remedy)
+			return fmt.Errorf("the curves have unlike images: %s differs in its size, lesions or patient%s",
+				im.name, remedy)
 		}
 	}
 	return nil
 }
 
 func (s *sample) find(name string) int {
-	at, found := slices.BinarySearchFunc(s.images, name, func(im image, name string) int { return strings.Compare(im.name, name) })
+	byName := func(im image, name string) int { return strings.Compare(im.name, name) }
+	at, found := slices.BinarySearchFunc(s.images, name, byName)
 	if !found {
 		return -1
 	}
 	return at
 }
 
-func pairedSpread(ctx context.Context, curves [2]*Curve, readers [2]statistic, o roc.Comparison) (variance, freedom float64, err error) {
+// pairedSpread resamples the same patients for both curves, and returns the variance of the difference.
+func pairedSpread(
+	ctx context.Context, curves [2]*Curve, readers [2]statistic, o roc.Comparison,
+) (variance, freedom float64, err error) {
 	if err := checkSameImages(curves[0].sample, curves[1].sample); err != nil {
 		return 0, 0, err
 	}
@@ -132,7 +141,9 @@ func pairedSpread(ctx context.Context, curves [2]*Curve, readers [2]statistic, o
 }
 
 // unpairedSpread adds the curves' variances, with Welch's degrees of freedom.
-func unpairedSpread(ctx context.Context, curves [2]*Curve, readers [2]statistic, o roc.Comparison) (variance, freedom float64, err error) {
+func unpairedSpread(
+	ctx context.Context, curves [2]*Curve, readers [2]statistic, o roc.Comparison,
+) (variance, freedom float64, err error) {
 	var shares float64
 	for k, c := range curves {
 		variances, err := c.sample.variances(ctx, o.Count, o.Seed, k, 1, readers[k])

@@ -99,7 +99,8 @@ func New(ctx context.Context, marks Marks, options Options) (*Curve, error) {
 	case mammogram.Marked:
 		images, err = c.judgeMarks(ctx, m.AllMarks(), options)
 	default:
-		err = fmt.Errorf("a %T holds no marks; pass the result of detect, crossDetect, candidates, loadMarks or loadRatings", marks)
+		err = fmt.Errorf("a %T holds no marks; "+
+			"pass the result of detect, crossDetect, candidates, loadMarks or loadRatings", marks)
 	}
 	if err != nil {
 		return nil, err
@@ -115,7 +116,8 @@ func New(ctx context.Context, marks Marks, options Options) (*Curve, error) {
 
 func (c *Curve) count() {
 	s := c.sample
-	c.Images, c.Cases, c.PositiveCases = len(s.images), len(s.patients), len(s.strata[1])
+	c.Images = len(s.images)
+	c.Cases, c.PositiveCases = len(s.patients), len(s.strata[1])
 	for _, im := range s.images {
 		c.Lesions, c.FalseMarks = c.Lesions+len(im.lesions), c.FalseMarks+len(im.falseMarks)
 		if len(im.lesions) == 0 {
@@ -206,7 +208,7 @@ func (c *Curve) Sensitivity(falseMarks float64) (float64, error) {
 	return c.MeanSensitivity(falseMarks)
 }
 
-// MeanSensitivity averages Sensitivity over several numbers of false marks an
+// MeanSensitivity averages Sensitivity over several numbers of false marks per
 // image: by default 1/8, 1/4, 1/2, 1, 2, 4 and 8, the score of the LUNA16 challenge.
 func (c *Curve) MeanSensitivity(falseMarks ...float64) (float64, error) {
 	if len(falseMarks) == 0 {

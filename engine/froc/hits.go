@@ -104,7 +104,8 @@ func best[M any](marks []M, limit int, score func(M) float64) []M {
 	if limit == 0 || len(marks) <= limit {
 		return marks
 	}
-	return slices.SortedStableFunc(slices.Values(marks), func(a, b M) int { return cmp.Compare(score(b), score(a)) })[:limit]
+	highestFirst := func(a, b M) int { return cmp.Compare(score(b), score(a)) }
+	return slices.SortedStableFunc(slices.Values(marks), highestFirst)[:limit]
 }
 
 // check refuses marks that the rule cannot judge.

@@ -186,7 +186,8 @@ func readMarkRows(ctx context.Context, path string, o MarkTable) (*markRows, err
 	isFraction := func(v float64) bool { return v > 0 && v < 1 }
 	isPixel := func(v float64) bool { return v > 1 }
 	if !slices.ContainsFunc(positions, isPixel) && slices.ContainsFunc(positions, isFraction) {
-		return nil, fmt.Errorf("%s: every position is from 0 to 1, like a fraction of the image; give them in pixels", path)
+		return nil, fmt.Errorf("%s: every position is from 0 to 1, like a fraction of the image; "+
+			"give them in pixels", path)
 	}
 	return rows, nil
 }

@@ -20,8 +20,10 @@ import (
 //
 //cadxlab:options RatingTable
 type RatingTable struct {
-	Case   string // in both tables: the image or examination
-	Lesion string // in both: a lesion within its case; 0, empty, "-", "none" or "normal" for a false mark, or a normal case
+	Case string // in both tables: the image or examination
+	// Lesion is in both tables, and names a lesion within its case. For a false mark or a normal case it is
+	// 0, empty, "-", "none" or "normal".
+	Lesion string
 
 	Rating    string // of the marks; higher is more suspicious
 	Reader    string // of the marks, optional
@@ -403,7 +405,8 @@ func (c *Curve) judgeRatings(r *Ratings, o Options) ([]image, error) {
 	}
 	for k, f := range r.factors {
 		if values := r.values(k); len(values) > 1 {
-			return nil, fmt.Errorf("the marks have %d values of %s, which cannot be pooled; choose one, as in .Where(%[2]q, %q)", len(values), f.name, values[0])
+			return nil, fmt.Errorf("the marks have %d values of %s, which cannot be pooled; "+
+				"choose one, as in .Where(%[2]q, %q)", len(values), f.name, values[0])
 		}
 	}
 	c.Name, c.Hit = r.name, "as the table of marks says"

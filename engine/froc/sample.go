@@ -55,7 +55,9 @@ func newSample(images []image, byCase bool) *sample {
 		p, known := numbers[im.patient]
 		if !known {
 			p = int32(len(s.patients))
-			numbers[im.patient], s.patients, best = p, append(s.patients, patient{}), append(best, math.NaN())
+			numbers[im.patient] = p
+			s.patients = append(s.patients, patient{})
+			best = append(best, math.NaN())
 		}
 		s.patientOf = append(s.patientOf, p)
 		s.patients[p].images++
@@ -168,7 +170,8 @@ func (s *sample) areas(times counts) (plain, weighted float64) {
 				wins[k] += float64(tiedNormals * (above[k] + tied[k]/2))
 				above[k] += tied[k]
 			}
-			normals, tiedNormals, tied = normals+tiedNormals, 0, [2]float64{}
+			normals += tiedNormals
+			tiedNormals, tied = 0, [2]float64{}
 		}
 	}
 	return wins[0] / (normals * above[0]), min(1, wins[1]/(normals*above[1]))

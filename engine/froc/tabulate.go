@@ -13,7 +13,9 @@ import (
 func Tabulate(ctx context.Context, curves []*Curve) (*frame.Frame, error) {
 	rates, names := []float64{0.5, 1, 2, 4}, []string{"images", "cases", "lesions", "found", "false marks"}
 	for _, rate := range rates {
-		names = append(names, fmt.Sprint("sensitivity at ", rate), fmt.Sprint("low at ", rate), fmt.Sprint("high at ", rate))
+		for _, figure := range []string{"sensitivity", "low", "high"} {
+			names = append(names, fmt.Sprint(figure, " at ", rate))
+		}
 	}
 	names = append(names, weightedArea)
 	summaries := make([]frame.CurveSummary, len(curves))
@@ -25,7 +27,10 @@ func Tabulate(ctx context.Context, curves []*Curve) (*frame.Frame, error) {
 		if err != nil {
 			return nil, err
 		}
-		row := []float64{float64(c.Images), float64(c.Cases), float64(c.Lesions), float64(c.Found), float64(c.FalseMarks)}
+		var row []float64
+		for _, count := range []int{c.Images, c.Cases, c.Lesions, c.Found, c.FalseMarks} {
+			row = append(row, float64(count))
+		}
 		for _, e := range estimates {
 			row = append(row, e.Value, e.Low, e.High)
 		}

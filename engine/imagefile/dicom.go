@@ -37,7 +37,8 @@ func isBareDICOM(start []byte) bool {
 }
 
 func openDICOM(ctx context.Context, file *io.SectionReader, skip int64) (encoded, error) {
-	w := &walker{r: bufio.NewReader(io.NewSectionReader(file, skip, file.Size()-skip)), left: file.Size() - skip, order: binary.LittleEndian}
+	left := file.Size() - skip
+	w := &walker{r: bufio.NewReader(io.NewSectionReader(file, skip, left)), left: left, order: binary.LittleEndian}
 	syntax, err := w.transferSyntax()
 	if err != nil {
 		return encoded{}, err
@@ -138,7 +139,8 @@ func (a *attributes) describe() (encoded, sampleBits, error) {
 	}
 	first := intercept - float64(slope*float64(bits.sign))
 	last := first + float64(slope*float64(int(1)<<bits.stored-1))
-	image.offset, image.scale, image.Low, image.High = first, slope, min(first, last), max(first, last)
+	image.offset, image.scale = first, slope
+	image.Low, image.High = min(first, last), max(first, last)
 	if a.denseIsLow() {
 		image.offset, image.scale = last, -slope
 	}
@@ -172,7 +174,8 @@ func (a *attributes) storedRows(ctx context.Context, w *walker, syntax string, i
 	case int64(a.pixels.length) < size:
 		return nil, errTruncated
 	case fitsAnotherSize(int64(a.pixels.length)/int64(sampleBytes), int64(width), int64(height)):
-		return nil, fmt.Errorf("it holds %d bytes of pixels, but %d by %d of them take %d; export the image again", a.pixels.length, width, height, size)
+		return nil, fmt.Errorf("it holds %d bytes of pixels, but %d by %d of them take %d; export the image again",
+			a.pixels.length, width, height, size)
 	case syntax == explicitBig && sampleBytes == 1 && a.pixels.vr == "OW":
 		return nil, errors.New(`its 8-bit pixels are swapped in pairs; convert it with "gdcmconv --raw in.dcm out.dcm"`)
 	default:

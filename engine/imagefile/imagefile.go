@@ -233,9 +233,11 @@ func plain(format string, width, height, high int) (encoded, error) {
 	case width < 1 || height < 1:
 		return encoded{}, fmt.Errorf("its header claims %d by %d pixels, which is no image", width, height)
 	case width > MaxPixels/height:
-		return encoded{}, fmt.Errorf("its header claims %d by %d pixels, over the limit of %d megapixels", width, height, MaxPixels/1_000_000)
+		return encoded{}, fmt.Errorf("its header claims %d by %d pixels, over the limit of %d megapixels",
+			width, height, MaxPixels/1_000_000)
 	case max(width, height) > MaxSide:
-		return encoded{}, fmt.Errorf("its header claims %d by %d pixels, over the limit of %d a side", width, height, MaxSide)
+		return encoded{}, fmt.Errorf("its header claims %d by %d pixels, over the limit of %d a side",
+			width, height, MaxSide)
 	}
 	header := Header{Format: format, Width: width, Height: height, Aspect: 1, High: float64(high)}
 	return encoded{Header: header, scale: 1}, nil

@@ -57,7 +57,9 @@ func openJPEG(file *io.SectionReader) (encoded, error) {
 		}
 		return image, checkSize(file, image, 8) // a pixel takes at least a bit
 	case h.frame > markerProgressive || h.precision != 8:
-		return encoded{}, fmt.Errorf(`it is a kind of JPEG that is not supported (process marker %X, %d bits, %d channels); convert DICOM with "gdcmconv --raw in.dcm out.dcm"`, h.frame, h.precision, h.components)
+		return encoded{}, fmt.Errorf("it is a kind of JPEG that is not supported "+
+			`(process marker %X, %d bits, %d channels); convert DICOM with "gdcmconv --raw in.dcm out.dcm"`,
+			h.frame, h.precision, h.components)
 	}
 	image.rows = libraryRows(file, "JPEG", math.MaxUint8, jpeg.Decode)
 	return image, checkSize(file, image, 8*64) // a block takes at least a bit
@@ -121,7 +123,8 @@ func (h *jpegHeader) add(marker byte, body []byte) bool {
 		if len(body) < 6 || h.frame != 0 {
 			return false
 		}
-		h.frame, h.precision, h.components = marker, int(body[0]), int(body[5])
+		h.frame = marker
+		h.precision, h.components = int(body[0]), int(body[5])
 		h.height, h.width = int(binary.BigEndian.Uint16(body[1:])), int(binary.BigEndian.Uint16(body[3:]))
 	}
 	return true

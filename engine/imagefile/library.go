@@ -19,8 +19,10 @@ func openTIFF(file *io.SectionReader, order binary.ByteOrder) (encoded, error) {
 		return encoded{}, err
 	}
 	// A smaller second page is a thumbnail. One as large would be left out unseen.
-	if second, err := tiff.DecodeConfig(io.NewSectionReader(secondPage{file, order}, 0, file.Size())); err == nil && second.Width >= image.Width {
-		return encoded{}, errors.New("the TIFF file has several pages, but only single images are read; save one page a file")
+	second, err := tiff.DecodeConfig(io.NewSectionReader(secondPage{file, order}, 0, file.Size()))
+	if err == nil && second.Width >= image.Width {
+		return encoded{}, errors.New("the TIFF file has several pages, but only single images are read; " +
+			"save one page per file")
 	}
 	if s, ok := openStrips(file, order, image.Header); ok {
 		image.rows = s.stream
@@ -68,7 +70,15 @@ func (s secondPage) ReadAt(p []byte, offset int64) (int, error) {
 	return n, err
 }
 
-func openByLibrary(file *io.SectionReader, format string, configure func(io.Reader) (image.Config, error), decode func(io.Reader) (image.Image, error)) (encoded, error) {
+// These are the two halves of a decoder in Go's image packages.
+type (
+	configDecoder func(io.Reader) (image.Config, error)
+	imageDecoder  func(io.Reader) (image.Image, error)
+)
+
+func openByLibrary(
+	file *io.SectionReader, format string, configure configDecoder, decode imageDecoder,
+) (encoded, error) {
 	config, err := configure(io.NewSectionReader(file, 0, file.Size()))
 	if err != nil {
 		return encoded{}, explain(format, err)
@@ -83,7 +93,7 @@ func openByLibrary(file *io.SectionReader, format string, configure func(io.Read
 	return opened, err
 }
 
-func libraryRows(file *io.SectionReader, format string, high int, decode func(io.Reader) (image.Image, error)) func(rowFunc) error {
+func libraryRows(file *io.SectionReader, format string, high int, decode imageDecoder) func(rowFunc) error {
 	return func(emit rowFunc) error {
 		decoded, err := decode(io.NewSectionReader(file, 0, file.Size()))
 		if err != nil {

@@ -20,7 +20,8 @@ func (h *jpegHeader) decodeLossless(coded []byte, emit rowFunc) error {
 	if h.interval > 0 {
 		rowsARun = h.interval / h.width
 	}
-	row, above, out := make([]uint16, h.width), make([]uint16, h.width), make([]uint16, h.width)
+	row, above := make([]uint16, h.width), make([]uint16, h.width)
+	out := make([]uint16, h.width)
 	var run bitStream
 	for y := range h.height {
 		restarts := y%rowsARun == 0
@@ -142,7 +143,8 @@ func newHuffman(table []byte) *huffman {
 	if table == nil {
 		return nil
 	}
-	h, symbols, next := new(huffman), table[16:], 0
+	h, symbols := new(huffman), table[16:]
+	next := 0
 	for k, count := range table[:16] {
 		length := k + 1
 		for _, category := range symbols[:count] {
@@ -189,14 +191,18 @@ func (h *huffman) differences(row []uint16, s *bitStream) error {
 			if entry == 0 {
 				break
 			}
-			row[x], word, position = uint16(entry>>16), word<<(entry&63), position+int(entry&63)
+			row[x] = uint16(entry >> 16)
+			word <<= entry & 63
+			position += int(entry & 63)
 		}
 		if x < stop {
 			difference, used := h.decode(s.peek(position))
 			if used == 0 {
 				return errDamagedJPEG
 			}
-			row[x], position, x = difference, position+used, x+1
+			row[x] = difference
+			position += used
+			x++
 		}
 	}
 	if s.position = position; position > 8*len(s.bytes) {

@@ -9,7 +9,10 @@ import (
 )
 
 func isPGM(start []byte) bool {
-	return len(start) > 2 && start[0] == 'P' && (start[1] == '2' || start[1] == '5') && (isSpace(start[2]) || start[2] == '#')
+	if len(start) <= 2 || start[0] != 'P' {
+		return false
+	}
+	return (start[1] == '2' || start[1] == '5') && (isSpace(start[2]) || start[2] == '#')
 }
 
 func isSpace(b byte) bool { return b == ' ' || '\t' <= b && b <= '\r' }
@@ -28,7 +31,8 @@ func openPGM(file *io.SectionReader) (encoded, error) {
 			return encoded{}, err
 		}
 	}
-	width, height, high := fields[0], fields[1], fields[2]
+	width, height := fields[0], fields[1]
+	high := fields[2]
 	image, err := plain("PGM", width, height, high)
 	if err != nil {
 		return encoded{}, err
@@ -53,7 +57,8 @@ func openPGM(file *io.SectionReader) (encoded, error) {
 			return readTextRows(r, width, height, high, emit)
 		}
 		// A header written in Windows's text mode ends in two bytes, not one.
-		if next, _ := r.Peek(1); left == int64(width*height*stored.bytes)+1 && next[0] == '\n' && byteAt(file, file.Size()-left-1) == '\r' {
+		oneTooMany := left == int64(width*height*stored.bytes)+1
+		if next, _ := r.Peek(1); oneTooMany && next[0] == '\n' && byteAt(file, file.Size()-left-1) == '\r' {
 			_, _ = r.Discard(1)
 		}
 		return stored.stream(r, width, height, emit)
@@ -89,7 +94,8 @@ func readTextRows(r *bufio.Reader, width, height, high int, emit rowFunc) error 
 
 // readPGMNumber skips spaces and comments, then reads a number and the byte after it.
 func readPGMNumber(r *bufio.Reader) (int, error) {
-	number, digits, inComment := 0, 0, false
+	var number, digits int
+	inComment := false
 	for {
 		b, err := r.ReadByte()
 		switch {

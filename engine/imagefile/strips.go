@@ -9,14 +9,33 @@ import (
 	"github.com/klauspost/compress/zlib"
 )
 
-// TIFF's numbers for tags and for their values.
+// Tags, from the TIFF 6.0 specification.
 const (
-	tiffBits, tiffCompression, tiffPhotometric, tiffFillOrder  = 258, 259, 262, 266
-	tiffOffsets, tiffSamples, tiffStripRows, tiffByteCounts    = 273, 277, 278, 279
-	tiffPredictor, tiffTileWidth                               = 317, 322
-	tiffPlain, tiffLZW, tiffDeflate, tiffWhiteIsZero, tiffGrey = 1, 5, 8, 0, 1
-	tiffPlanar, tiffGroup3, tiffGroup4                         = 284, 3, 4
-	tiffDifferences                                            = 2
+	tiffBits        = 258
+	tiffCompression = 259
+	tiffPhotometric = 262
+	tiffFillOrder   = 266
+	tiffOffsets     = 273
+	tiffSamples     = 277
+	tiffStripRows   = 278
+	tiffByteCounts  = 279
+	tiffPlanar      = 284
+	tiffPredictor   = 317
+	tiffTileWidth   = 322
+)
+
+// Values of tiffCompression.
+const (
+	tiffPlain   = 1
+	tiffGroup3  = 3
+	tiffGroup4  = 4
+	tiffLZW     = 5
+	tiffDeflate = 8
+)
+
+const (
+	tiffWhiteIsZero, tiffGrey = 0, 1 // of tiffPhotometric
+	tiffDifferences           = 2    // of tiffPredictor
 )
 
 // strips are the rows of a grey TIFF image, which is what scanners write. They
@@ -34,15 +53,18 @@ type strips struct {
 func openStrips(file *io.SectionReader, order binary.ByteOrder, header Header) (strips, bool) {
 	tags := readTags(file, order)
 	first := tags.first
-	bits, photometric, predictor := first(tiffBits, 1), first(tiffPhotometric, tiffGrey+1), first(tiffPredictor, 1)
+	bits := first(tiffBits, 1)
+	photometric := first(tiffPhotometric, tiffGrey+1)
+	predictor := first(tiffPredictor, 1)
 	s := strips{
-		file: file, layout: layout{int(bits / 8), order == binary.BigEndian}, width: header.Width, height: header.Height,
-		rows:    int(min(first(tiffStripRows, MaxSide), MaxSide)),
+		file: file, layout: layout{int(bits / 8), order == binary.BigEndian},
+		width: header.Width, height: header.Height, rows: int(min(first(tiffStripRows, MaxSide), MaxSide)),
 		offsets: tags[tiffOffsets], sizes: tags[tiffByteCounts], compression: first(tiffCompression, tiffPlain),
 		inverted: photometric == tiffWhiteIsZero, predicted: predictor == tiffDifferences,
 	}
 	grey := (bits == 8 || bits == 16) && photometric <= tiffGrey && first(tiffSamples, 1) == 1
-	known := (s.compression == tiffPlain || s.compression == tiffLZW || s.compression == tiffDeflate) && predictor <= tiffDifferences && first(tiffFillOrder, 1) == 1
+	known := s.compression == tiffPlain || s.compression == tiffLZW || s.compression == tiffDeflate
+	known = known && predictor <= tiffDifferences && first(tiffFillOrder, 1) == 1
 	return s, grey && known && tags[tiffTileWidth] == nil && min(len(s.offsets), len(s.sizes))*s.rows >= s.height
 }
 
@@ -70,7 +92,8 @@ func readTags(file *io.SectionReader, order binary.ByteOrder) tiffTags {
 		if _, err := io.ReadFull(directory, entry[:]); err != nil {
 			return nil
 		}
-		tag, kind, n, stored := order.Uint16(entry[:]), order.Uint16(entry[2:]), order.Uint32(entry[4:]), entry[8:]
+		tag, kind := order.Uint16(entry[:]), order.Uint16(entry[2:])
+		n, stored := order.Uint32(entry[4:]), entry[8:]
 		switch tag {
 		case tiffBits, tiffCompression, tiffPhotometric, tiffFillOrder, tiffOffsets, tiffSamples, tiffStripRows,
 			tiffByteCounts, tiffPredictor, tiffTileWidth, tiffPlanar:

@@ -208,7 +208,8 @@ func (l *loader) readCOCOTruth(ctx context.Context) error {
 
 // matchCOCOImages finds each listed image's file, which is nil if it is absent or left out.
 func (l *loader) matchCOCOImages(images []cocoImage) (map[cocoID]*file, error) {
-	find, fileOf, matched := l.finder(), map[cocoID]*file{}, false
+	find, fileOf := l.finder(), map[cocoID]*file{}
+	matched := false
 	for _, image := range images {
 		if _, repeated := fileOf[image.ID]; repeated {
 			return nil, fmt.Errorf("%s gives two images the id %s", l.Truth, image.ID)

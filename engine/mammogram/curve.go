@@ -19,7 +19,8 @@ type Curve struct {
 
 func (c Curve) check() error {
 	if len(c.From) != len(c.To) || len(c.From) == 1 {
-		return fmt.Errorf("the Curve has %d values in From and %d in To; it needs the same number, and at least 2", len(c.From), len(c.To))
+		return fmt.Errorf("the Curve has %d values in From and %d in To; it needs the same number, and at least 2",
+			len(c.From), len(c.To))
 	}
 	rises, falls := false, false
 	for i := 1; i < len(c.From); i++ {

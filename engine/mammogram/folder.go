@@ -96,7 +96,8 @@ func (l *loader) list(ctx context.Context, root string) error {
 			return fmt.Errorf("%s and %s would both be named %q; keep one, or rename it", other, f.path, f.Name)
 		}
 		paths[f.Name] = f.path
-		f.Width, f.Height, f.PixelMM = f.header.Width, f.header.Height, cmp.Or(l.PixelMM, f.header.PixelMM)
+		f.Width, f.Height = f.header.Width, f.header.Height
+		f.PixelMM = cmp.Or(l.PixelMM, f.header.PixelMM)
 		f.Side, f.View = f.header.Laterality, f.header.View
 		f.Orientation = f.header.Orientation
 	}
@@ -146,7 +147,8 @@ func JoinFaults(faults []error) error {
 	if len(faults) < 2 {
 		return errors.Join(faults...)
 	}
-	return fmt.Errorf("%d images cannot be used; mend them, or name them in Images{Exclude}:\n%w", len(faults), errors.Join(faults[:min(len(faults), listed)]...))
+	return fmt.Errorf("%d images cannot be used; mend them, or name them in Images{Exclude}:\n%w",
+		len(faults), errors.Join(faults[:min(len(faults), listed)]...))
 }
 
 func looksLikeImage(path string) bool {

@@ -188,7 +188,8 @@ func (l *loader) finish() (*Films, error) {
 		}
 	}
 	if len(kept) == 0 {
-		return nil, fmt.Errorf("every image is left out, such as %s: %s", films.leftOut[0].Name, films.leftOut[0].Reason)
+		first := films.leftOut[0]
+		return nil, fmt.Errorf("every image is left out, such as %s: %s", first.Name, first.Reason)
 	}
 	if err := cmp.Or(l.noteClasses(), l.sizePixels(kept), l.namePatients(kept)); err != nil {
 		return nil, err

@@ -85,7 +85,8 @@ func (m *Marks) Check() error {
 	for i, marks := range m.ByImage {
 		for _, mark := range marks {
 			if sum := mark.X + mark.Y + mark.Score; math.IsNaN(sum) || math.IsInf(sum, 0) {
-				return fmt.Errorf("a mark on %s has a position or score that is not a finite number", m.Films.entries[i].Name)
+				return fmt.Errorf("a mark on %s has a position or score that is not a finite number",
+					m.Films.entries[i].Name)
 			}
 		}
 	}

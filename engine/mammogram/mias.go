@@ -26,9 +26,11 @@ type miasRow struct {
 // miasRows picks the rows out of the prose around them. The text is MIAS's if
 // any row is whole.
 func miasRows(text string) (rows []miasRow, isMIAS bool, err error) {
-	classes, named := []string{"NORM", "CIRC", "SPIC", "MISC", "ARCH", "ASYM", "CALC"}, regexp.MustCompile(`(?i)^mdb\d+$`)
+	classes := []string{"NORM", "CIRC", "SPIC", "MISC", "ARCH", "ASYM", "CALC"}
+	named := regexp.MustCompile(`(?i)^mdb\d+$`)
+	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"`, r) }
 	for n, line := range strings.Split(text, "\n") {
-		fields := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"`, r) })
+		fields := strings.FieldsFunc(line, separates)
 		if len(fields) < 2 {
 			continue
 		}
@@ -41,7 +43,8 @@ func miasRows(text string) (rows []miasRow, isMIAS bool, err error) {
 		case hasTissue && hasClass:
 			rows = append(rows, miasRow{n + 1, fields})
 		case named.MatchString(fields[0]) && (hasTissue || hasClass) && err == nil:
-			err = fmt.Errorf("line %d: a row needs a name, a tissue (F, G or D) and one of %s", n+1, strings.Join(classes, ", "))
+			err = fmt.Errorf("line %d: a row needs a name, a tissue (F, G or D) and one of %s",
+				n+1, strings.Join(classes, ", "))
 		}
 	}
 	return rows, rows != nil, err
@@ -62,7 +65,8 @@ func (l *loader) readMIAS(ctx context.Context) (isMIAS bool, err error) {
 	if err != nil {
 		return true, fmt.Errorf("%s, %w", l.Truth, err)
 	}
-	find, listed, absent := l.finder(), map[int]bool{}, map[string]bool{}
+	find := l.finder()
+	listed, absent := map[int]bool{}, map[string]bool{}
 	for _, row := range rows {
 		i, err := find(row.fields[0])
 		if err != nil && !errors.Is(err, ErrAmbiguous) {
@@ -95,7 +99,8 @@ func (l *loader) applyMIAS(f *file, fields []string) error {
 		return nil
 	}
 	if f.PixelMM == 0 && (f.Width != miasSide || f.Height != miasSide) {
-		return fmt.Errorf("%s is %d by %d pixels, but mini-MIAS's positions and pixel size are for %d by %d; if these positions are for this size, set PixelMM", f.Name, f.Width, f.Height, miasSide, miasSide)
+		return fmt.Errorf("%s is %d by %d pixels, but mini-MIAS's positions and pixel size are for %d by %d; "+
+			"if these positions are for this size, set PixelMM", f.Name, f.Width, f.Height, miasSide, miasSide)
 	}
 	f.PixelMM, f.View = cmp.Or(f.PixelMM, miasPixelMM), "MLO"
 	stem := strings.TrimRightFunc(strings.ToLower(withoutExtension(fields[0])), unicode.IsDigit)
@@ -134,7 +139,8 @@ func miasLesion(fields []string, height int) (lesion Lesion, located bool, err e
 			*value, err = strconv.ParseFloat(fields[k], 64)
 		}
 		if len(fields) != 3 || err != nil {
-			return lesion, false, fmt.Errorf("%q should be three numbers: x, y and the radius", strings.Join(fields, " "))
+			written := strings.Join(fields, " ")
+			return lesion, false, fmt.Errorf("%q should be three numbers: x, y and the radius", written)
 		}
 	}
 	lesion.Y = float64(height-1) - lesion.Y

@@ -36,7 +36,8 @@ func finder(names []string) func(string) (int, error) {
 		var fits []int
 		lower := "/" + strings.ToLower(name)
 		for _, i := range byBase[path.Base(lower)] {
-			if known := "/" + strings.ToLower(names[i]); strings.HasSuffix(known, lower) || strings.HasSuffix(lower, known) {
+			known := "/" + strings.ToLower(names[i])
+			if strings.HasSuffix(known, lower) || strings.HasSuffix(lower, known) {
 				fits = append(fits, i)
 			}
 		}

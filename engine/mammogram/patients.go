@@ -89,9 +89,11 @@ func (l *loader) dropCopies() {
 		}
 	}
 	for _, g := range groups {
-		kept, dropped, kind := g.processed, g.raw, "raw"
+		kept, dropped := g.processed, g.raw
+		kind := "raw"
 		if findings(g.raw) > findings(g.processed) || len(g.raw) > len(g.processed) {
-			kept, dropped, kind = g.raw, g.processed, "processed"
+			kept, dropped = g.raw, g.processed
+			kind = "processed"
 		}
 		for k := 0; k < len(dropped) && len(kept) >= len(dropped) && findings(kept) >= findings(dropped); k++ {
 			dropped[k].leftOut = fmt.Sprintf("it is the %s copy of %s", kind, kept[k].Name)

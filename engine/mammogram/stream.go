@@ -71,7 +71,8 @@ const finestMM, coarsestMM = 0.005, 2
 
 func checkPixelMM(mm float64) error {
 	if !(mm >= finestMM && mm <= coarsestMM) {
-		return fmt.Errorf("PixelMM is %v, but must be a pixel's side in millimetres, from %v to %v (100 microns is 0.1)", mm, finestMM, coarsestMM)
+		return fmt.Errorf("PixelMM is %v, but must be a pixel's side in millimetres, from %v to %v "+
+			"(100 microns is 0.1)", mm, finestMM, coarsestMM)
 	}
 	return nil
 }
@@ -103,7 +104,8 @@ func NewImage(width int, pixelMM float64, pixels []float64) (*Image, error) {
 //
 //cadxlab:verb filmsOf
 func FilmsOf(images ...*Image) (*Films, error) {
-	films, sources, names := make([]Film, len(images)), make([]Source, len(images)), map[string]bool{}
+	films, sources := make([]Film, len(images)), make([]Source, len(images))
+	names := map[string]bool{}
 	for i, image := range images {
 		pixels, err := checkedPixels(image)
 		if err != nil {
@@ -137,7 +139,8 @@ func checkedPixels(image *Image) ([]float32, error) {
 		return nil, fmt.Errorf("the image is empty; get one with films.At or newImage")
 	}
 	if image.Width < 1 || image.Width*image.Height != len(image.Pixels) {
-		return nil, fmt.Errorf("%s has %d pixels, which is not %d by %d", image.Name, len(image.Pixels), image.Width, image.Height)
+		return nil, fmt.Errorf("%s has %d pixels, which is not %d by %d",
+			image.Name, len(image.Pixels), image.Width, image.Height)
 	}
 	if err := checkPixelMM(image.PixelMM); err != nil {
 		return nil, err

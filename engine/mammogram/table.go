@@ -59,15 +59,19 @@ func (t *truthTable) cell(name string, row int) string {
 
 func readTruthTable(ctx context.Context, path string, layout table.Layout) (*truthTable, error) {
 	usual := truthColumns()
-	sheet, err := table.Read(ctx, path, layout, slices.Concat(usual["image"], usual["x"], usual["y"], usual["radius"], usual["left"], usual["top"])...)
+	expected := slices.Concat(usual["image"], usual["x"], usual["y"], usual["radius"], usual["left"], usual["top"])
+	sheet, err := table.Read(ctx, path, layout, expected...)
 	if err != nil {
 		return nil, err
 	}
-	t := &truthTable{Sheet: sheet, position: map[string]int{}, numbers: map[string][]float64{}, text: map[string][]string{}}
+	t := &truthTable{
+		Sheet: sheet, position: map[string]int{}, numbers: map[string][]float64{}, text: map[string][]string{},
+	}
 	names := sheet.Names()
 	x0, _ := sheet.Find("", "x0")
 	if x1, _ := sheet.Find("", "x1"); x0 >= 0 && x1 >= 0 {
-		usual["left"], usual["top"], usual["right"], usual["bottom"] = []string{"x0"}, []string{"y0"}, []string{"x1"}, []string{"y1"}
+		usual["left"], usual["top"] = []string{"x0"}, []string{"y0"}
+		usual["right"], usual["bottom"] = []string{"x1"}, []string{"y1"}
 	}
 	for _, name := range slices.Sorted(maps.Keys(usual)) {
 		if name == "kind" { // of which a table may well have several
@@ -119,7 +123,8 @@ func (l *loader) readTable(ctx context.Context) error {
 		return err
 	}
 	if t.shape[0] == "x" && t.shape[2] == "width" && l.Box == "" {
-		return fmt.Errorf(`%s has boxes of x, y, width and height; say what x and y are with Box: "corner" or "centre"`, l.Truth)
+		return fmt.Errorf("%s has boxes of x, y, width and height; "+
+			`say what x and y are with Box: "corner" or "centre"`, l.Truth)
 	}
 	l.notes, l.truthScope = append(l.notes, t.Notes...), digest(t.Source)
 	find, listed := l.finder(), map[int]bool{}
@@ -168,7 +173,8 @@ func (l *loader) applyRow(t *truthTable, row int, f *file) error {
 	if err != nil {
 		return err
 	}
-	ignore, err := suggest.Choose("value of ignore", spelling.Fold(t.cell("ignore", row)), "no", "false", "0", "yes", "true", "1")
+	written := spelling.Fold(t.cell("ignore", row))
+	ignore, err := suggest.Choose("value of ignore", written, "no", "false", "0", "yes", "true", "1")
 	if err != nil {
 		return err
 	}
@@ -217,7 +223,8 @@ func (l *loader) lesionFrom(shape []string, v []float64, f *file) (Lesion, error
 		}
 		if strings.HasSuffix(shape[2], "_mm") {
 			if f.PixelMM == 0 {
-				return Lesion{}, fmt.Errorf("%s is in millimetres, but the pixel size of %s is unknown; set PixelMM", shape[2], f.Name)
+				return Lesion{}, fmt.Errorf("%s is in millimetres, but the pixel size of %s is unknown; set PixelMM",
+					shape[2], f.Name)
 			}
 			v[2] /= f.PixelMM
 		}
@@ -229,12 +236,15 @@ func (l *loader) lesionFrom(shape []string, v []float64, f *file) (Lesion, error
 		}
 		v[2], v[3] = v[0]+v[2]-1, v[1]+v[3]-1
 	}
-	left, right, top, bottom := v[0], v[2], min(row(v[1]), row(v[3])), max(row(v[1]), row(v[3]))
+	left, right := v[0], v[2]
+	top, bottom := min(row(v[1]), row(v[3])), max(row(v[1]), row(v[3]))
 	if x, y := (left+right)/2, (top+bottom)/2; !(x >= 0 && x < float64(f.Width) && y >= 0 && y < float64(f.Height)) {
-		return Lesion{}, fmt.Errorf("the box around column %v, row %v is outside %s, which is %d by %d pixels", x, y, f.Name, f.Width, f.Height)
+		return Lesion{}, fmt.Errorf("the box around column %v, row %v is outside %s, which is %d by %d pixels",
+			x, y, f.Name, f.Width, f.Height)
 	}
 	if right-left < 1 || bottom-top < 1 {
-		return Lesion{}, errors.New("the box is under two pixels wide or high; give it in pixels, with left before right")
+		return Lesion{}, errors.New("the box is under two pixels wide or high; " +
+			"give it in pixels, with left before right")
 	}
 	box := Box{left - 0.5, top - 0.5, right + 0.5, bottom + 0.5}
 	return LesionIn(box), checkNear(box.Outline(), f.Film)

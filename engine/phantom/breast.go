@@ -26,9 +26,17 @@ type breast struct {
 func randomBreast(random *rand.Rand) breast {
 	depth := between(random, 55, 120)
 	return breast{
-		depth: depth, level: between(random, 110, 125), below: between(random, 58, 75), shoulder: depth * between(random, 0.5, 0.65),
-		rim: between(random, 12, 22), muscleWidth: depth * between(random, 0.28, 0.42), muscleHeight: between(random, 65, 125),
-		muscle: between(random, 0.2, 0.4), gland: between(random, 0.03, 0.45), glandSize: between(random, 0.6, 0.95), roughness: between(random, 0.7, 1.3),
+		depth:        depth,
+		level:        between(random, 110, 125),
+		below:        between(random, 58, 75),
+		shoulder:     depth * between(random, 0.5, 0.65),
+		rim:          between(random, 12, 22),
+		muscleWidth:  depth * between(random, 0.28, 0.42),
+		muscleHeight: between(random, 65, 125),
+		muscle:       between(random, 0.2, 0.4),
+		gland:        between(random, 0.03, 0.45),
+		glandSize:    between(random, 0.6, 0.95),
+		roughness:    between(random, 0.7, 1.3),
 	}
 }
 
@@ -90,7 +98,8 @@ func (b breast) tissue(random, patient *rand.Rand, w, h int, mm float64) plane.P
 			x, k := float64(i)*mm, j*w+i
 			muscle := smoothStep(float32(b.inMuscle(x, y)/3 + 0.5))
 			gland := smoothStep(float32(0.9*b.inGland(x, y)+0.25)+0.07*patches.V[k]+0.085*shared.V[k]) * (1 - muscle)
-			texture := float32(b.roughness) * (0.8 + 4*float32(b.gland)*gland) * (1 - 0.6*muscle) * (0.012*p.V[k] + fibres.V[k])
+			gain := float32(b.roughness) * (0.8 + 4*float32(b.gland)*gland) * (1 - 0.6*muscle)
+			texture := gain * (0.012*p.V[k] + fibres.V[k])
 			p.V[k] = 1 + float32(b.gland)*gland + texture + muscle*float32(b.muscle*(0.6+b.inMuscle(x, y)/40))
 		}
 	}
@@ -101,7 +110,11 @@ func (b breast) tissue(random, patient *rand.Rand, w, h int, mm float64) plane.P
 // which curve in any direction.
 func (b breast) drawFibres(random *rand.Rand, p plane.Plane, mm float64) {
 	for k := range int(7 * b.depth) {
-		s := strand{y: between(random, 0, b.level+b.below), length: between(random, 10, 45), contrast: 0.022 * math.Exp(0.5*random.NormFloat64())}
+		s := strand{
+			y:        between(random, 0, b.level+b.below),
+			length:   between(random, 10, 45),
+			contrast: 0.022 * math.Exp(0.5*random.NormFloat64()),
+		}
 		s.x, s.width = between(random, 0, b.skin(s.y)), 0.4*math.Exp(0.5*random.NormFloat64())
 		s.direction, s.bend = math.Atan2(b.level-s.y, b.depth-s.x)+0.3*random.NormFloat64(), 0.015*random.NormFloat64()
 		if k%3 == 0 {

@@ -27,18 +27,22 @@ func randomMass(random *rand.Rand, x, y float64) mass {
 	m.blur = between(random, 0.05, 0.3)
 	roughness := between(random, 0.02, 0.1)
 	if random.Float64() < 0.4 {
-		m.blur, m.contrast, roughness = m.blur+0.15, 0.85*m.contrast, roughness+0.05
+		m.blur += 0.15
+		m.contrast *= 0.85
+		roughness += 0.05
 		for range 12 + random.IntN(24) {
 			direction := between(random, 0, 2*math.Pi)
 			m.spicules = append(m.spicules, strand{
 				x: x + 0.5*m.radius*math.Cos(direction), y: y + 0.5*m.radius*math.Sin(direction),
 				direction: direction + 0.12*random.NormFloat64(), bend: 0.015 * random.NormFloat64(),
-				length: 0.5*m.radius + between(random, 5, 18), width: between(random, 0.25, 0.55), contrast: between(random, 0.015, 0.05),
+				length: 0.5*m.radius + between(random, 5, 18),
+				width:  between(random, 0.25, 0.55), contrast: between(random, 0.015, 0.05),
 			})
 		}
 	}
 	for k := range m.lobes {
-		m.lobes[k].size, m.lobes[k].phase = roughness*random.NormFloat64()*1.5/float64(k+2), between(random, 0, 2*math.Pi)
+		m.lobes[k].size = roughness * random.NormFloat64() * 1.5 / float64(k+2)
+		m.lobes[k].phase = between(random, 0, 2*math.Pi)
 	}
 	return m
 }

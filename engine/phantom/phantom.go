@@ -68,7 +68,8 @@ type view struct {
 }
 
 func planView(seedValue, index int, mm float64) view {
-	v := view{seed: seedValue, index: index, mm: mm, width: int(math.Round(filmWidth / mm)), height: int(math.Round(filmHeight / mm))}
+	v := view{seed: seedValue, index: index, mm: mm}
+	v.width, v.height = int(math.Round(filmWidth/mm)), int(math.Round(filmHeight/mm))
 	patient, own := seed.New(seedValue, "phantom patient", index/2), seed.New(seedValue, "phantom plan", index)
 	v.breast = randomBreast(patient).varied(own)
 	if index/2%4 == 3 {
@@ -87,7 +88,8 @@ func (v *view) addMass(random *rand.Rand) {
 	for range 100 {
 		x, y := v.breast.site(random, 9)
 		m := randomMass(random, x, y)
-		crowded := slices.ContainsFunc(v.masses, func(other mass) bool { return math.Hypot(other.x-x, other.y-y) < other.reach()+m.reach() })
+		touches := func(other mass) bool { return math.Hypot(other.x-x, other.y-y) < other.reach()+m.reach() }
+		crowded := slices.ContainsFunc(v.masses, touches)
 		if !crowded && x > m.radius/2 && x+m.radius < min(v.breast.skin(y-m.radius), v.breast.skin(y+m.radius)) {
 			v.masses = append(v.masses, m)
 			return
@@ -105,12 +107,16 @@ func (v view) column(x int) int {
 
 func (v view) describe() mammogram.Film {
 	patient, side := fmt.Sprintf("phantom%d-%03d", v.seed, v.index/2+1), [...]string{"L", "R"}[v.index%2]
-	film := mammogram.Film{Name: patient + side, Patient: patient, Width: v.width, Height: v.height, PixelMM: v.mm, Side: side, View: "MLO"}
+	film := mammogram.Film{
+		Name: patient + side, Patient: patient, Side: side, View: "MLO",
+		Width: v.width, Height: v.height, PixelMM: v.mm,
+	}
 	for _, m := range v.masses {
-		x, y, reach := v.column(int(m.x/v.mm)), int(m.y/v.mm), int(m.radius*m.stretch*1.5/v.mm)
-		shape := mammogram.RegionOf(max(x-reach, 0), max(y-reach, 0), min(x+reach, v.width), min(y+reach, v.height), func(x, y int) bool {
-			return m.contains(float64(v.column(x))*v.mm, float64(y)*v.mm)
-		})
+		x, y := v.column(int(m.x/v.mm)), int(m.y/v.mm)
+		reach := int(m.radius * m.stretch * 1.5 / v.mm)
+		inside := func(x, y int) bool { return m.contains(float64(v.column(x))*v.mm, float64(y)*v.mm) }
+		left, top := max(x-reach, 0), max(y-reach, 0)
+		shape := mammogram.RegionOf(left, top, min(x+reach, v.width), min(y+reach, v.height), inside)
 		lesion := mammogram.LesionOf(shape)
 		if lesion.Kind = "CIRC"; m.spiculated() {
 			lesion.Kind = "SPIC"

@@ -32,7 +32,8 @@ func train(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
-	if err := save(ctx, films, detect.Training{Method: "band", Augment: 1}); err != nil {
+	// In cross-validation, changed copies add about two points of sensitivity on images that are processed otherwise.
+	if err := save(ctx, films, detect.Training{Method: "band", Augment: 3}); err != nil {
 		return err
 	}
 	// The paper's five features need far fewer masses.

@@ -82,7 +82,8 @@ func Decode(p Parameters, coded []byte, emit func(row []uint16) error) error {
 	}
 	d := newDecoder(p, coded)
 	// Each row has a sample to spare at both ends.
-	above, row, out := make([]int32, p.Width+2), make([]int32, p.Width+2), make([]uint16, p.Width)
+	above, row := make([]int32, p.Width+2), make([]int32, p.Width+2)
+	out := make([]uint16, p.Width)
 	for y := range p.Height {
 		if p.Interval > 0 && y%p.Interval == 0 && y > 0 {
 			const firstRestart = 0xd0

@@ -43,8 +43,11 @@ func eachPixel(window, levels reg.Register, body func(offset reg.Register)) {
 func constrain() {
 	TEXT("constrainAVX2", NOSPLIT, "func(dst *int32, grey *float32, window *int32, scale *float32, n int)")
 	Pragma("noescape")
-	dst, grey, window := Load(Param("dst"), GP64()), Load(Param("grey"), GP64()), Load(Param("window"), GP64())
-	scale, top, v := YMM(), broadcast(math.Float32bits(floodLevels)), YMM()
+	dst, grey := Load(Param("dst"), GP64()), Load(Param("grey"), GP64())
+	window := Load(Param("window"), GP64())
+	scale := YMM()
+	top := broadcast(math.Float32bits(floodLevels))
+	v := YMM()
 	VMOVUPS(Mem{Base: Load(Param("scale"), GP64())}, scale)
 	eachPixel(window, dst, func(offset reg.Register) {
 		VBROADCASTSS(Mem{Base: window, Disp: 4}, v)
@@ -60,9 +63,13 @@ func spread() {
 	TEXT("spreadAVX2", NOSPLIT, "func(joined, limit *int32, across, down, n int) int32")
 	Pragma("noescape")
 	row, toLimit := Load(Param("joined"), GP64()), Load(Param("limit"), GP64())
-	across, down, n := Load(Param("across"), GP64()), Load(Param("down"), GP64()), Load(Param("n"), GP64())
-	back, up, rows, columns, at := GP64(), GP64(), GP64(), GP64(), GP64()
-	rose, last, old, v := YMM(), YMM(), YMM(), YMM()
+	across, down := Load(Param("across"), GP64()), Load(Param("down"), GP64())
+	n := Load(Param("n"), GP64())
+	back, up := GP64(), GP64()
+	rows, columns := GP64(), GP64()
+	at := GP64()
+	rose, last := YMM(), YMM()
+	old, v := YMM(), YMM()
 	SUBQ(row, toLimit)
 	MOVQ(across, back)
 	NEGQ(back)
@@ -100,17 +107,23 @@ func spread() {
 }
 
 func margins() {
-	TEXT("marginsAVX2", NOSPLIT, "func(tallies *float32, joined *int32, gx, gy, size *float32, window *int32, down, n int)")
+	TEXT("marginsAVX2", NOSPLIT,
+		"func(tallies *float32, joined *int32, gx, gy, size *float32, window *int32, down, n int)")
 	Pragma("noescape")
 	load := func(name string) reg.Register { return Load(Param(name), GP64()) }
-	tallies, joined, gx, gy, size, window, down, up := load("tallies"), load("joined"), load("gx"), load("gy"), load("size"), load("window"), load("down"), load("down")
+	tallies, joined := load("tallies"), load("joined")
+	gx, gy := load("gx"), load("gy")
+	size, window := load("size"), load("window")
+	down, up := load("down"), load("down")
 	NEGQ(up)
 	places, top := AllocLocal(2*levelsBytes), broadcast(floodLevels)
 	zero, area := YMM(), broadcast(math.Float32bits(1))
 	VPXOR(zero, zero, zero)
 	VBLENDPS(Imm(0b0100), area, zero, area)
 	eachPixel(window, joined, func(offset reg.Register) {
-		own, around, onMargin, inward, whole := YMM(), YMM(), YMM(), YMM(), YMM()
+		own, around := YMM(), YMM()
+		onMargin := YMM()
+		inward, whole := YMM(), YMM()
 		VMOVDQU(Mem{Base: joined}, own)
 		VMOVDQU(Mem{Base: joined, Disp: -levelsBytes}, around)
 		VPMAXSD(Mem{Base: joined, Disp: levelsBytes}, around, around)
