@@ -29,7 +29,10 @@ type survey struct {
 }
 
 func newSurvey(s *scene, flat plane.Plane) *survey {
-	const grainMM, thinMM, thickMM = 0.5, 0.45, 0.9
+	const (
+		grainMM         = 0.5       // the blur that removes a film's grain
+		thinMM, thickMM = 0.45, 0.9 // the scales of spicules, and of ducts and ligaments
+	)
 	v := &survey{scene: s, smooth: flat.Blur(grainMM / s.mm)}
 	v.gx, v.gy = v.smooth.Sobel()
 	v.lines = [...]lineMap{findLines(flat, thinMM/s.mm), findLines(flat, thickMM/s.mm)}
@@ -56,7 +59,11 @@ func average(values []float64) float64 {
 }
 
 func (v *survey) describe(p *polar) []float64 {
-	const typicalRadiusMM, nearMM, faintest = 6, 8, 0.005
+	const (
+		typicalRadiusMM = 6     // of a mass
+		nearMM          = 8     // the distance at which closeness to an edge falls to 1/e
+		faintest        = 0.005 // keeps the contrast's logarithm finite
+	)
 	var steps, inside, agreement, fine, clutter tally
 	drops, axes := make([]float64, rays), make([]float64, rays/2)
 	clutter.add(v.roughness)

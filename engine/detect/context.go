@@ -56,12 +56,21 @@ func likeness(differences ...float64) float64 {
 // sameMass is how well a site of a CC view fits one of the MLO view. Compression keeps
 // a mass's size and, roughly, its distance from the nipple.
 func sameMass(cc, mlo site) float64 {
-	return likeness((cc.nippleMM-mlo.nippleMM-4)/12, (cc.logRadius-mlo.logRadius)/0.4)
+	const (
+		offsetMM, spreadMM = 4, 12 // the mean and the standard deviation of the difference in that distance
+		sizeSpread         = 0.4   // the standard deviation of the logarithm of the radii's ratio
+	)
+	return likeness((cc.nippleMM-mlo.nippleMM-offsetMM)/spreadMM, (cc.logRadius-mlo.logRadius)/sizeSpread)
 }
 
 // mirrored is how well two sites of opposite breasts mirror each other.
 func mirrored(a, b site) float64 {
-	return likeness((a.forward-b.forward)/0.15, (a.downward-b.downward)/0.08, (a.logRadius-b.logRadius)/0.7)
+	const (
+		forwardSpread, downwardSpread = 0.15, 0.08 // as shares of the breast, so each is about 15 mm
+		sizeSpread                    = 0.7        // a factor of two
+	)
+	forward, downward := (a.forward-b.forward)/forwardSpread, (a.downward-b.downward)/downwardSpread
+	return likeness(forward, downward, (a.logRadius-b.logRadius)/sizeSpread)
 }
 
 // An evidence adds weight × log((floor + support) / (floor + usual)) to a candidate's log-odds. The

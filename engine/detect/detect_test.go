@@ -34,7 +34,8 @@ func wantError(t *testing.T, err error, parts ...string) {
 func marked(m *mammogram.Marks) (n int) {
 	for i, film := range m.Films.List() {
 		for _, l := range film.Lesions {
-			if slices.ContainsFunc(m.ByImage[i][:min(2, len(m.ByImage[i]))], func(mark mammogram.Mark) bool { return l.Contains(mark.X, mark.Y) }) {
+			hits := func(mark mammogram.Mark) bool { return l.Contains(mark.X, mark.Y) }
+			if slices.ContainsFunc(m.ByImage[i][:min(2, len(m.ByImage[i]))], hits) {
 				n++
 			}
 		}
@@ -49,19 +50,27 @@ func TestBundledDetectorsFindMasses(t *testing.T) {
 		if found := marked(marks); 2*found < testFilms().Masses() {
 			t.Errorf("%s found %d of %d masses", method, found, testFilms().Masses())
 		}
-		if marks.Cap != 5 || slices.ContainsFunc(marks.ByImage, func(m []mammogram.Mark) bool { return len(m) > 5 }) || marks.Len() < 2*testFilms().Len() {
+		overCap := slices.ContainsFunc(marks.ByImage, func(m []mammogram.Mark) bool { return len(m) > 5 })
+		if marks.Cap != 5 || overCap || marks.Len() < 2*testFilms().Len() {
 			t.Errorf("%s made %d marks with a cap of %d", method, marks.Len(), marks.Cap)
 		}
 	}
 }
 
 func TestASavedDetectorGivesTheSameMarks(t *testing.T) {
-	for _, options := range []Training{{}, {Method: "paper"}, {Classifier: "rules"}, {Selection: "forward", Count: 3, Classifier: "boosting", Augment: 1}, {Features: []string{"rgi", "conspicuity"}}} {
+	for _, options := range []Training{
+		{},
+		{Method: "paper"},
+		{Classifier: "rules"},
+		{Selection: "forward", Count: 3, Classifier: "boosting", Augment: 1},
+		{Features: []string{"rgi", "conspicuity"}},
+	} {
 		d, path := must(Train(t.Context(), testFilms(), options)), filepath.Join(t.TempDir(), "detector.json")
 		if err := Save(path, d); err != nil {
 			t.Fatal(err)
 		}
-		want, got := must(Detect(t.Context(), testFilms(), Options{Detector: d})), must(Detect(t.Context(), testFilms(), Options{Detector: must(Load(t.Context(), path))}))
+		want := must(Detect(t.Context(), testFilms(), Options{Detector: d}))
+		got := must(Detect(t.Context(), testFilms(), Options{Detector: must(Load(t.Context(), path))}))
 		if !reflect.DeepEqual(got.ByImage, want.ByImage) || len(got.Seen) != testFilms().Len() {
 			t.Errorf("%+v: the marks differ, or the saved detector has seen only %v", options, got.Seen)
 		}
@@ -75,7 +84,8 @@ func TestASavedDetectorGivesTheSameMarks(t *testing.T) {
 }
 
 func TestTheFileFormat(t *testing.T) {
-	for _, path := range []string{"../../testdata/formats/detector-v1.json", "../../testdata/formats/detector-v2.json"} {
+	for _, version := range []string{"v1", "v2"} {
+		path := "../../testdata/formats/detector-" + version + ".json"
 		d := must(decode(must(must(Load(t.Context(), path)).MarshalJSON())))
 		found := marked(must(Detect(t.Context(), testFilms(), Options{Detector: d})))
 		if !slices.Equal(d.Features(), []string{"band_index", "conspicuity"}) || 2*found < testFilms().Masses() {
@@ -118,7 +128,8 @@ func TestCrossKeepsPatientsOutOfTheirOwnTraining(t *testing.T) {
 			t.Errorf("%s trained %d of 4 folds", name, trainedIn[name])
 		}
 	}
-	if three := must(Cross(parallel.WithWorkers(t.Context(), 3), films, trainer, validate.CV{Folds: 4})); !reflect.DeepEqual(one.ByImage, three.ByImage) {
+	three := must(Cross(parallel.WithWorkers(t.Context(), 3), films, trainer, validate.CV{Folds: 4}))
+	if !reflect.DeepEqual(one.ByImage, three.ByImage) {
 		t.Error("the number of workers changed the marks")
 	}
 	leak := func(ctx context.Context, _ *mammogram.Films) (*Detector, error) { return Train(ctx, films, Training{}) }
@@ -128,13 +139,19 @@ func TestCrossKeepsPatientsOutOfTheirOwnTraining(t *testing.T) {
 
 func TestDatasetLabelsCandidates(t *testing.T) {
 	at := func(x, radius float64) candidate {
-		return candidate{mammogram.Mark{X: x, Y: 50, Outline: mammogram.Lesion{X: x, Y: 50, Radius: radius}.Outline()}, []float64{x}}
+		outline := mammogram.Lesion{X: x, Y: 50, Radius: radius}.Outline()
+		return candidate{mammogram.Mark{X: x, Y: 50, Outline: outline}, []float64{x}}
 	}
-	films := mammogram.Describe([]mammogram.Film{{Name: "a", Lesions: []mammogram.Lesion{{X: 50, Y: 50, Radius: 20}}, Ignored: []mammogram.Lesion{{X: 200, Y: 50, Radius: 20}}}})
+	films := mammogram.Describe([]mammogram.Film{{
+		Name:    "a",
+		Lesions: []mammogram.Lesion{{X: 50, Y: 50, Radius: 20}},
+		Ignored: []mammogram.Lesion{{X: 200, Y: 50, Radius: 20}},
+	}})
 	// The first outline overlaps the lesion by 0.16, and the second by 0.25.
 	found := [][]candidate{{at(51, 8), at(52, 10), at(200, 10), at(300, 10)}}
 	for method, want := range map[string][][]float64{methodBand: {{51}, {300}}, methodPaper: {{52}, {300}}} {
-		d := must((&Candidates{search: search{Method: method}, names: []string{"place"}, films: films, results: []result{{candidates: found[0]}}}).Dataset())
+		c := &Candidates{search{Method: method}, []string{"place"}, films, []result{{candidates: found[0]}}}
+		d := must(c.Dataset())
 		if !reflect.DeepEqual(d.Rows(), want) || !slices.Equal(d.Truth(), []int{1, 0}) {
 			t.Errorf("%s: the rows are %v, of classes %v", method, d.Rows(), d.Truth())
 		}
@@ -142,7 +159,9 @@ func TestDatasetLabelsCandidates(t *testing.T) {
 }
 
 func TestABatchNamesEveryBadImage(t *testing.T) {
-	good, flat, other := film(0.8, false), must(mammogram.NewImage(2, 1, make([]float64, 4))), must(mammogram.NewImage(2, 1, make([]float64, 4)))
+	good := film(0.8, false)
+	flat := must(mammogram.NewImage(2, 1, make([]float64, 4)))
+	other := flat.Clone()
 	flat.Name, other.Name = "first", "second"
 	_, err := Detect(t.Context(), must(mammogram.FilmsOf(flat, good, other)), Options{})
 	wantError(t, err, "first: no breast", "second: no breast")
@@ -150,8 +169,12 @@ func TestABatchNamesEveryBadImage(t *testing.T) {
 
 func TestBadArguments(t *testing.T) {
 	for want, options := range map[string]Options{
-		`"paper"`: {Method: "papr"}, "Threshold": {Threshold: 74}, "MaxMarks": {MaxMarks: -1}, "is empty": {Detector: &Detector{}},
-		"no detector is bundled": {Method: "bilateral"}, "leave Method out": {Detector: must(bundled(methodBand)), Method: "paper"},
+		`"paper"`:                {Method: "papr"},
+		"Threshold":              {Threshold: 74},
+		"MaxMarks":               {MaxMarks: -1},
+		"is empty":               {Detector: &Detector{}},
+		"no detector is bundled": {Method: "bilateral"},
+		"leave Method out":       {Detector: must(bundled(methodBand)), Method: "paper"},
 	} {
 		_, err := Detect(t.Context(), testFilms(), options)
 		wantError(t, err, want)
@@ -169,7 +192,8 @@ func TestBadArguments(t *testing.T) {
 func TestSweepAgreesWithTheCandidates(t *testing.T) {
 	films := testFilms().Subset([]int{0, 1})
 	table := must(SweepThreshold(t.Context(), films, []float64{0.74, 0.05}, []float64{4}))
-	on := must(must(must(FindCandidates(t.Context(), films, Options{Method: "paper"})).Table()).Where("on", mammogram.OnNothing))
+	found := must(FindCandidates(t.Context(), films, Options{Method: "paper"}))
+	on := must(must(found.Table()).Where("on", mammogram.OnNothing))
 	// At a very low threshold, the whole breast is one region.
 	if got := must(table.Column("false_marks")); got[0] != float64(on.Len())/2 || got[1] > 1 {
 		t.Errorf("the false marks per image are %v, want %v and at most 1", got, float64(on.Len())/2)

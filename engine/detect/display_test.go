@@ -9,6 +9,7 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/data"
 	"github.com/cadxlab/cadxlab/engine/mammogram"
+	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
 // processed draws a breast as a digital unit shows it, on pixels of 0.4 mm: black air, a bright
@@ -24,7 +25,9 @@ func processed() (image *mammogram.Image, tissueMM2 float64) {
 		}
 		tissueMM2 += mm * mm
 		texture := math.Sin(x/1.9+math.Sin(y/5))*math.Sin(y/2.3) + math.Sin((x+2*y)/4.1)
-		pixels[k] = 350*(1+0.15*texture) + 1200*math.Exp(-depth*50) + 2500*likeness((x-50)/14*math.Sqrt2, (y-60)/25*math.Sqrt2)
+		skin := 1200 * math.Exp(-depth*50)
+		gland := 2500 * likeness((x-50)/14*math.Sqrt2, (y-60)/25*math.Sqrt2)
+		pixels[k] = 350*(1+0.15*texture) + skin + gland
 		pixels[k] += step(700, disc(7))(x-30, y-110)
 	}
 	return must(mammogram.NewImage(w, mm, pixels)), tissueMM2
@@ -56,9 +59,48 @@ func TestTheDisplayChangesNeitherOutlineNorMark(t *testing.T) {
 		if !slices.ContainsFunc(marks.ByImage[0][:2], onMass) {
 			t.Errorf("%s: neither of the first two marks is on the mass", name)
 		}
-		if noted := strings.Contains(strings.Join(marks.Notes, ""), "inverted"); noted != (name == "inverted") || noted != b.Inverted {
+		noted := strings.Contains(strings.Join(marks.Notes, ""), "inverted")
+		if noted != (name == "inverted") || noted != b.Inverted {
 			t.Errorf("%s: the notes are %q", name, marks.Notes)
 		}
+	}
+}
+
+// A window that starts within the fat makes parts of it as black as the air.
+func TestBlackFatDoesNotSplitTheBreast(t *testing.T) {
+	image, tissueMM2 := processed()
+	for k := range image.Pixels {
+		x, y := float64(k%image.Width)*image.PixelMM, float64(k/image.Width)*image.PixelMM
+		across := math.Abs(y-95) < 2.5
+		atTheChestWall := math.Hypot(x, y-55) < 18
+		if across || atTheChestWall {
+			image.Pixels[k] = 0
+		}
+	}
+	b := must(SegmentBreast(t.Context(), image))
+	near(t, "the share of the tissue in the outline", b.AreaMM2/tissueMM2, 1, 0.04)
+}
+
+func TestNoisyAirStaysOutOfTheBreast(t *testing.T) {
+	image, tissueMM2 := processed()
+	random := seed.New(1, "air")
+	// The square gives the image so much contrast that faint levels are raised a long way.
+	noisy := changed(image, func(v float64) float64 { return v*v/100 + 200 + 30*random.NormFloat64() })
+	b := must(SegmentBreast(t.Context(), noisy))
+	near(t, "the share of the tissue in the outline", b.AreaMM2/tissueMM2, 1, 0.04)
+}
+
+func TestAnInvertedImageWithLittleAirIsRecognised(t *testing.T) {
+	whole, _ := processed()
+	const width, top, bottom = 175, 50, 350 // an eighth of this crop is air
+	var pixels []float64
+	for y := top; y < bottom; y++ {
+		pixels = append(pixels, whole.Pixels[y*whole.Width:][:width]...)
+	}
+	crop := must(mammogram.NewImage(width, whole.PixelMM, pixels))
+	inverted := changed(crop, func(v float64) float64 { return 4095 - v })
+	if must(SegmentBreast(t.Context(), crop)).Inverted || !must(SegmentBreast(t.Context(), inverted)).Inverted {
+		t.Error("the crop or its inverse was misjudged")
 	}
 }
 
@@ -71,7 +113,8 @@ func TestTurnedAndStretchedImagesGiveTheSameMark(t *testing.T) {
 	turned.PixelHeightMM = 0.2
 	turned.Orientation.Transposed, turned.Orientation.UpsideDown = true, true
 	for k := range turned.Width * turned.Height {
-		turned.Pixels = append(turned.Pixels, upright.Pixels[(upright.Height-1-k%turned.Width)*upright.Width+k/turned.Width/2])
+		row, column := upright.Height-1-k%turned.Width, k/turned.Width/2
+		turned.Pixels = append(turned.Pixels, upright.Pixels[row*upright.Width+column])
 	}
 	got := must(Detect(t.Context(), must(mammogram.FilmsOf(turned)), Options{})).ByImage[0][0]
 	near(t, "the column", got.X, float64(upright.Height-1)-want.Y, 1e-6)
@@ -104,7 +147,8 @@ func TestContext(t *testing.T) {
 		inContext(images, 0, -1, -1, true)[0], // alone
 		inContext(images, 0, 1, -1, true)[0],  // in both views
 	}
-	if !slices.IsSorted(rising) || len(slices.Compact(rising)) < 4 || inContext(images, 0, 2, -1, true)[0] >= rising[2] {
+	unmatched := inContext(images, 0, 2, -1, true)[0]
+	if !slices.IsSorted(rising) || len(slices.Compact(rising)) < 4 || unmatched >= rising[2] {
 		t.Errorf("the scores are %v", rising)
 	}
 }
@@ -117,7 +161,8 @@ func TestMeasureDiscsAndBoxes(t *testing.T) {
 	image.Lesions = []mammogram.Lesion{outlined, boxed, {X: 100, Y: 600, Radius: 20}}
 	for _, options := range []Measurement{{}, {PixelMM: 0.4}} {
 		d := must(Measure(t.Context(), must(mammogram.FilmsOf(image)), options))
-		if !slices.Equal(d.Truth(), []int{1, 0}) || !slices.Equal(d.Classes(), []string{"benign", "malignant"}) || len(d.Notes()) != 1 {
+		classes := []string{"benign", "malignant"}
+		if !slices.Equal(d.Truth(), []int{1, 0}) || !slices.Equal(d.Classes(), classes) || len(d.Notes()) != 1 {
 			t.Fatalf("the classes are %v of %v, with the notes %q", d.Truth(), d.Classes(), d.Notes())
 		}
 		given, traced := must(d.Column("shape_pixel_area")), must(d.Column("area"))

@@ -50,7 +50,8 @@ func flatLevel(_, _ float64) float64 { return 3 }
 
 func TestThereAreFortyFeatures(t *testing.T) {
 	names := paperFeatures()
-	if len(slices.Compact(slices.Sorted(slices.Values(names)))) != 40 || slices.Index(names, "mean_grey") != 5 || slices.Index(names, "rgi") != 9 {
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(names))))
+	if distinct != 40 || slices.Index(names, "mean_grey") != 5 || slices.Index(names, "rgi") != 9 {
 		t.Errorf("want 5 geometric, 4 of intensity and 31 of gradient: %v", names)
 	}
 }
@@ -65,9 +66,15 @@ func TestGeometryOfKnownShapes(t *testing.T) {
 		inside                                   field
 		area, perimeter, circularity, elongation float64
 	}{
-		"disc":    {disc(15), math.Pi * 225, 30 * math.Pi, 1, 1},
-		"square":  {func(x, y float64) float64 { return 15.1 - max(math.Abs(x), math.Abs(y)) }, 30.25 * 30.25, 121, 1 - segment, 1},
-		"ellipse": {func(x, y float64) float64 { return 1 - math.Hypot((0.8*x+0.6*y)/20, (0.8*y-0.6*x)/10) }, 200 * math.Pi, ellipse, shared, 2},
+		"disc": {disc(15), math.Pi * 225, 30 * math.Pi, 1, 1},
+		"square": {
+			func(x, y float64) float64 { return 15.1 - max(math.Abs(x), math.Abs(y)) },
+			30.25 * 30.25, 121, 1 - segment, 1,
+		},
+		"ellipse": {
+			func(x, y float64) float64 { return 1 - math.Hypot((0.8*x+0.6*y)/20, (0.8*y-0.6*x)/10) },
+			200 * math.Pi, ellipse, shared, 2,
+		},
 	} {
 		f := measured(flatLevel, c.inside)
 		near(t, name+" area", f["area"], c.area, 0.005*c.area)
@@ -149,7 +156,8 @@ func bandMeasured(level field) map[string]float64 {
 	for i := range far.V {
 		far.V[i] = farMM
 	}
-	edge := plane.MaskOf(far.W, far.H, func(i int) bool { return min(i%far.W, i/far.W) == 0 || max(i%far.W, i/far.W) == far.W-1 }).Distance()
+	onBorder := func(i int) bool { return min(i%far.W, i/far.W) == 0 || max(i%far.W, i/far.W) == far.W-1 }
+	edge := plane.MaskOf(far.W, far.H, onBorder).Distance()
 	v := newSurvey(&scene{picture: p, coarse: p.coarser(2), skin: far, edge: edge, muscle: far}, p.grey)
 	return named(bandFeatures(), v.describe(newPolar(v.smooth, peak{x: 100, y: 100, radius: 8 / bandPixelMM})))
 }
@@ -168,7 +176,8 @@ func TestOurFeaturesOfKnownShapes(t *testing.T) {
 	ridge := bandMeasured(step(0.2, func(x, _ float64) float64 { return 9 - math.Abs(x) }))
 	near(t, "a ridge's weakest_axis", ridge["weakest_axis"], 0, 0.1)
 	textured := func(lines field) float64 {
-		return bandMeasured(func(x, y float64) float64 { return step(0.2, disc(9))(x, y) + 0.02*lines(x, y) })["spiculation"]
+		level := func(x, y float64) float64 { return step(0.2, disc(9))(x, y) + 0.02*lines(x, y) }
+		return bandMeasured(level)["spiculation"]
 	}
 	spokes := textured(func(x, y float64) float64 { return math.Pow(math.Cos(15*math.Atan2(y, x)), 8) })
 	parallel := textured(func(x, _ float64) float64 { return math.Pow(math.Cos(x), 8) })

@@ -59,7 +59,7 @@ func newFlood(p plane.Plane, sigma float64, reach int) *flood {
 	return f
 }
 
-// run floods from a seed and returns one contour a threshold, smallest first. A
+// run floods from a seed and returns one contour per threshold, smallest first. A
 // contour's margin is the pixels just outside it. The next run reuses the result.
 func (f *flood) run(x, y int) []contour {
 	const endOfList = -1

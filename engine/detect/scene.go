@@ -1,7 +1,3 @@
-// Package detect finds masses in mammograms: it segments the breast, proposes
-// candidates, outlines and measures each, and classifies them. It follows Kupinski
-// and Giger, "Classification of suspect regions in the computerized detection of
-// mass lesions in mammography" (2000), and is for research, not diagnosis.
 package detect
 
 import (

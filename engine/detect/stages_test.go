@@ -21,7 +21,8 @@ func must[T any](value T, err error) T {
 // muscle from 35 mm across to 70 mm down, a label, a scanner's bar, a strip of tape
 // that touches the skin, and the masses.
 func film(mm float64, mirrored bool, masses ...mammogram.Lesion) *mammogram.Image {
-	w, h, random := int(150/mm), int(200/mm), seed.New(1, "grain")
+	w, h := int(150/mm), int(200/mm)
+	random := seed.New(1, "grain")
 	pixels := make([]float64, w*h)
 	for k := range pixels {
 		x, y := (float64(k%w)+0.5)*mm, (float64(k/w)+0.5)*mm
@@ -79,7 +80,8 @@ func TestANarrowBreastBeatsAWideLabel(t *testing.T) {
 			pixels[k] = 100
 		}
 	}
-	if b := must(SegmentBreast(t.Context(), must(mammogram.NewImage(150, 1, pixels)))); !b.Contains(10, 80) || b.Contains(115, 25) {
+	b := must(SegmentBreast(t.Context(), must(mammogram.NewImage(150, 1, pixels))))
+	if !b.Contains(10, 80) || b.Contains(115, 25) {
 		t.Errorf("the breast is %v", b.Outline)
 	}
 }
@@ -110,7 +112,8 @@ func TestEveryMethodFindsAPlainMassAtAnyPixelSize(t *testing.T) {
 }
 
 func TestSegmentationOfADisc(t *testing.T) {
-	image, truth := film(0.2, false, mammogram.Lesion{X: 50, Y: 120, Radius: 8}), mammogram.Lesion{X: 249.5, Y: 599.5, Radius: 40}
+	image := film(0.2, false, mammogram.Lesion{X: 50, Y: 120, Radius: 8})
+	truth := mammogram.Lesion{X: 249.5, Y: 599.5, Radius: 40}
 	// On even tissue, growing runs to the foot of the edge: three times its blur of 0.9 mm further out.
 	for method, radius := range map[string]float64{"rgi": 8, "probabilistic": 8, "growing": 10.7} {
 		s := must(SegmentLesion(t.Context(), image, truth.X, truth.Y, Segmentation{Method: method}))
@@ -139,16 +142,20 @@ func TestOddImages(t *testing.T) {
 	for trial := range 60 {
 		random := seed.New(trial, "odd")
 		w, h := 1+random.IntN(90), 1+random.IntN(90)
-		pixels, cx, cy, size := make([]float64, w*h), random.IntN(w), random.IntN(h), 5+random.IntN(60)
+		pixels := make([]float64, w*h)
+		cx, cy := random.IntN(w), random.IntN(h)
+		size := 5 + random.IntN(60)
 		for k := range pixels {
 			pixels[k] = float64(trial%3) * random.Float64()
-			if dx, dy := k%w-cx, k/w-cy; trial%2 == 0 && dx*dx+dy*dy < size*size || trial%2 == 1 && max(dx, -dx) < size {
+			dx, dy := k%w-cx, k/w-cy
+			if trial%2 == 0 && dx*dx+dy*dy < size*size || trial%2 == 1 && max(dx, -dx) < size {
 				pixels[k] += float64(trial % 5)
 			}
 		}
 		image := must(mammogram.NewImage(w, 0.3+random.Float64(), pixels))
 		for _, method := range []string{"rgi", "probabilistic", "growing"} {
-			features := must(SegmentLesion(t.Context(), image, float64(cx), float64(cy), Segmentation{Method: method})).features
+			options := Segmentation{Method: method}
+			features := must(SegmentLesion(t.Context(), image, float64(cx), float64(cy), options)).features
 			if sum := average(features); math.IsNaN(sum) || math.IsInf(sum, 0) {
 				t.Fatalf("trial %d, %s: %v", trial, method, features)
 			}

@@ -39,8 +39,13 @@ func (c toneCurve) apply(p plane.Plane) {
 // median lies where no film has it. Then it bends there, which undoes most of a gamma.
 // Matching more percentiles than these distorts masses in dense tissue.
 func (s *scene) standardTones() toneCurve {
-	const insetMM, dim, bright = 4, 0.66, 1.25
-	const lowestMedian, highestMedian, mostGain = 0.45, 0.78, 6 // the median is between dim, 0, and bright, 1
+	const (
+		insetMM     = 4          // the thin rim does not count
+		dim, bright = 0.66, 1.25 // a typical film's 10th and 90th percentiles
+		mostGain    = 6          // more would turn noise into texture
+
+		lowestMedian, highestMedian = 0.45, 0.78 // where films have it, from dim at 0 to bright at 1
+	)
 	a := s.anatomy
 	levels := s.grey.Half().Quantiles(s.edge.Above(insetMM/s.coarse.mm), 0.1, 0.5, 0.9)
 	low, high := levels[0], levels[2]
@@ -61,8 +66,14 @@ func (s *scene) standardTones() toneCurve {
 // at 1, raised to the power that gives the tissue's texture the contrast of a typical
 // film, and the levels that then tell tissue from air.
 func (a *anatomy) withoutGamma(p plane.Plane, mm float64) (plane.Plane, tissueLevels) {
-	const surelyTissue, brightShare, typicalTexture = 0.15, 0.75, 0.018
-	const leastPower, mostPower, faintest = 0.15, 1.2, 1e-4
+	const (
+		surelyTissue   = 0.15  // of the range from the air to the brightest levels
+		brightShare    = 0.75  // the quantile of the tissue that counts as bright
+		typicalTexture = 0.018 // on a film, the median detail as a share of its level
+		faintest       = 1e-4  // the least noise that is assumed, as a share of the range
+
+		leastPower, mostPower = 0.15, 1.2
+	)
 	onFilm := plane.NewMask(p.W, p.H)
 	for y := a.film.Min.Y; y < a.film.Max.Y; y++ {
 		row := onFilm.Row(y)[a.film.Min.X:a.film.Max.X]
@@ -72,6 +83,7 @@ func (a *anatomy) withoutGamma(p plane.Plane, mm float64) (plane.Plane, tissueLe
 	}
 	levels := p.Quantiles(onFilm, 0.01, 0.05, 0.98)
 	a.air = levels[1]
+	// The noise reaches three times as far above the 5th percentile as the 1st lies below it.
 	limit := a.air + max(3*min(a.air-levels[0], 0.03*(levels[2]-a.air)), faintest*(levels[2]-a.air))
 	tissue, out := p.Above(a.air+surelyTissue*(levels[2]-a.air)).Erode(3/mm), plane.New(p.W, p.H)
 	span := p.Quantiles(tissue, brightShare)[0] - a.air
@@ -188,7 +200,10 @@ var errImplausible = errors.New("its outline is not that of a breast")
 
 // checkPlausible refuses an outline that no breast has.
 func (a anatomy) checkPlausible(mm float64) error {
-	const leastCM2, mostCM2, fullShare = 6, 1100, 0.97
+	const (
+		leastCM2, mostCM2 = 6, 1100 // the largest detectors, of 24 by 30 cm, have 720
+		fullShare         = 0.97
+	)
 	const remedy = "check the image with plot, or name it in Images{Exclude}"
 	pixels := float64(a.breast.Count())
 	switch area := pixels * mm * mm / 100; {

@@ -134,6 +134,7 @@ func (t Training) train(ctx context.Context, rows *data.Dataset, c search) (data
 		return bann.Train(ctx, rows, bann.Options{Hidden: t.Hidden, Method: bann.Evidence, Seed: t.Seed})
 	case t.Classifier == "ann":
 		const hidden, steps = 8, 2000
+		// The decay grows more slowly than the data. In cross-validation, factors of 1 to 2 did equally well.
 		decay := 1.1 * math.Sqrt(float64(rows.Counts()[1]))
 		options := classify.ANN{Hidden: cmp.Or(t.Hidden, hidden), Decay: decay, Iterations: steps, Seed: t.Seed}
 		return classify.TrainANN(ctx, rows, options)
@@ -185,7 +186,7 @@ func (d *Detector) trainingRows(ctx context.Context, films *mammogram.Films, opt
 	counts := Counts{Images: films.Len(), Lesions: films.Masses(), True: countTrue(examples)}
 	falseForEach := 2
 	if c.Method == methodBand {
-		falseForEach = 60
+		falseForEach = 60 // as a rule, that is all of them
 	}
 	examples = sampled(examples, falseForEach, options.Seed)
 	if counts.False = len(examples) - counts.True; counts.True == 0 || counts.False == 0 {

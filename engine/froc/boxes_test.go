@@ -29,7 +29,8 @@ func TestAveragePrecisionIsThatOfPycocotools(t *testing.T) {
 		"malignant": {0.3477227722772277, 0.46732673267326735, 0.46732673267326735, 0.4666666666666666},
 	} {
 		options := mammogram.Options{Truth: "testdata/truth.json", PixelMM: 1, Classes: strings.Fields(classes)}
-		marks := must(LoadMarks(t.Context(), "testdata/results.json", must(mammogram.Load(t.Context(), folder, options)), MarkTable{}))
+		films := must(mammogram.Load(t.Context(), folder, options))
+		marks := must(LoadMarks(t.Context(), "testdata/results.json", films, MarkTable{}))
 		p := must(AveragePrecision(t.Context(), marks))
 		got := []float64{p.AP, p.AP50, p.AP75, p.Recall}
 		if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
@@ -46,13 +47,15 @@ func TestTablesOfBoxesAndCircles(t *testing.T) {
 		"image,x,y,w,h,score\na,40,44,21,11,1\n":             {Origin: "bottom-left", Box: "corner"},
 		"image,xmin,ymin,xmax,ymax,score\na,41,46,61,56,1\n": {Origin: "top-left", OneBased: true},
 	} {
-		if got := must(LoadMarks(t.Context(), written(t, rows), films, options)).ByImage[0][0]; got.Box != want || got.X != 50 {
+		got := must(LoadMarks(t.Context(), written(t, rows), films, options)).ByImage[0][0]
+		if got.Box != want || got.X != 50 {
 			t.Errorf("%q gives %+v", rows, got)
 		}
 	}
-	_, err := LoadMarks(t.Context(), written(t, "image,x,y,w,h,score\na,40,45,21,11,1\n"), films, MarkTable{Origin: "top-left"})
+	top := MarkTable{Origin: "top-left"}
+	_, err := LoadMarks(t.Context(), written(t, "image,x,y,w,h,score\na,40,45,21,11,1\n"), films, top)
 	refused(t, err, "Box")
-	marks := must(LoadMarks(t.Context(), written(t, "Image,X,Y,Score,Radius\na,52,50,1,5\n"), films, MarkTable{Origin: "top-left"}))
+	marks := must(LoadMarks(t.Context(), written(t, "Image,X,Y,Score,Radius\na,52,50,1,5\n"), films, top))
 	if must(New(t.Context(), marks, Options{Hit: "overlap"})).Found != 1 {
 		t.Errorf("a column named Radius gives %+v", marks.ByImage)
 	}
@@ -74,9 +77,12 @@ func TestReviewAgreesWithTheCurve(t *testing.T) {
 	marks := must(mammogram.NewMarks(films, [][]mammogram.Mark{
 		{mark(50, 50, 9), mark(110, 50, 8)}, {mark(110, 50, 6), mark(50, 50, 5)},
 	}, 0))
-	for at, want := range map[float64]string{option.Zero: "9 [b a] [a] []", 0.5: "8 [b a] [a] [a]", 0: "5 [a] [a b] [a b]"} {
+	for at, want := range map[float64]string{
+		option.Zero: "9 [b a] [a] []", 0.5: "8 [b a] [a] [a]", 0: "5 [a] [a b] [a b]",
+	} {
 		r := must(NewReview(t.Context(), marks, ReviewOptions{At: at}))
-		got := fmt.Sprint(r.Threshold, " ", must(r.Missed.Text("image")), must(r.Hits.Text("image")), must(r.False.Text("image")))
+		got := fmt.Sprint(r.Threshold, " ",
+			must(r.Missed.Text("image")), must(r.Hits.Text("image")), must(r.False.Text("image")))
 		if got != want {
 			t.Errorf("at %v: %s, want %s", at, got, want)
 		}

@@ -20,7 +20,8 @@ func finding(t *testing.T, from, to, patients, views int) *Curve {
 	var films []mammogram.Film
 	var byImage [][]mammogram.Mark
 	for i := range patients * views {
-		films, byImage = append(films, film(strconv.Itoa(i), strconv.Itoa(i/views), circle(50, 50))), append(byImage, nil)
+		films = append(films, film(strconv.Itoa(i), strconv.Itoa(i/views), circle(50, 50)))
+		byImage = append(byImage, nil)
 		if i/views >= from && i/views < to {
 			byImage[i] = []mammogram.Mark{mark(50, 50, 1)}
 		}
@@ -59,12 +60,14 @@ func TestResultsIgnoreWorkersAndOrder(t *testing.T) {
 	slices.Reverse(byImage)
 	a := must(New(t.Context(), marks, Options{}))
 	b := must(New(t.Context(), must(mammogram.NewMarks(mammogram.Describe(films), byImage, 0)), Options{}))
-	one, four := must(a.Bootstrap(parallel.WithWorkers(t.Context(), 1), 300, 5)), must(b.Bootstrap(parallel.WithWorkers(t.Context(), 4), 300, 5))
+	one := must(a.Bootstrap(parallel.WithWorkers(t.Context(), 1), 300, 5))
+	four := must(b.Bootstrap(parallel.WithWorkers(t.Context(), 4), 300, 5))
 	if !reflect.DeepEqual(one.Band, four.Band) {
 		t.Error("the bands differ")
 	}
 	for k, rate := range one.Band.NLF {
-		if value := must(a.Sensitivity(rate)); !(one.Band.Low[k] <= value && value <= one.Band.High[k] && one.Band.Low[k] < one.Band.High[k]) {
+		low, high := one.Band.Low[k], one.Band.High[k]
+		if value := must(a.Sensitivity(rate)); !(low <= value && value <= high && low < high) {
 			t.Errorf("at %v the band is %v to %v around %v", rate, one.Band.Low[k], one.Band.High[k], value)
 		}
 	}
@@ -82,15 +85,19 @@ func TestUnlikeCurvesAreRefused(t *testing.T) {
 	films[2].Lesions = []mammogram.Lesion{circle(60, 50)}
 	moved.Films = mammogram.Describe(films)
 	for want, other := range map[string]*Curve{
-		"unlike hit rules": curve(Options{Hit: "overlap"}), "same By": curve(Options{By: "case"}), "FROC{MaxMarks: 1}": curve(Options{MaxMarks: 1}),
-		"only one has a": finding(t, 0, 2, 4, 1), "c differs": must(New(t.Context(), moved, Options{})), "empty": nil,
+		"unlike hit rules":  curve(Options{Hit: "overlap"}),
+		"same By":           curve(Options{By: "case"}),
+		"FROC{MaxMarks: 1}": curve(Options{MaxMarks: 1}),
+		"only one has a":    finding(t, 0, 2, 4, 1),
+		"c differs":         must(New(t.Context(), moved, Options{})), "empty": nil,
 	} {
 		t.Run(want, func(t *testing.T) {
 			_, err := Compare(t.Context(), curve(Options{}), other, roc.Comparison{At: 1})
 			refused(t, err, want)
 		})
 	}
-	if _, err := Compare(t.Context(), curve(Options{}), curve(Options{MaxMarks: 5}), roc.Comparison{At: 1}); err != nil {
+	capped := curve(Options{MaxMarks: 5})
+	if _, err := Compare(t.Context(), curve(Options{}), capped, roc.Comparison{At: 1}); err != nil {
 		t.Errorf("a cap that both keep to: %v", err)
 	}
 }

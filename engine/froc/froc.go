@@ -1,5 +1,3 @@
-// Package froc is free-response ROC analysis: how many lesions a detector or a
-// reader finds, against how many false marks it makes per image.
 package froc
 
 import (

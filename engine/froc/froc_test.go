@@ -48,12 +48,17 @@ func written(t *testing.T, content string) string {
 
 // The values are RJafroc's for the study of Zanca et al., Med Phys 36:765, 2009.
 func TestPublishedValues(t *testing.T) {
-	ratings := must(LoadRatings(t.Context(), sharedtest.Path(t, "data/roc/froc_dataset04_marks.csv"), sharedtest.Path(t, "data/roc/froc_dataset04_truth.csv"), RatingTable{}))
+	marks := sharedtest.Path(t, "data/roc/froc_dataset04_marks.csv")
+	truth := sharedtest.Path(t, "data/roc/froc_dataset04_truth.csv")
+	ratings := must(LoadRatings(t.Context(), marks, truth, RatingTable{}))
 	curve := func(treatment int, reader string) *Curve {
-		return must(New(t.Context(), must(must(ratings.Where("treatment", strconv.Itoa(treatment))).Where("reader", reader)), Options{}))
+		treated := must(ratings.Where("treatment", strconv.Itoa(treatment)))
+		return must(New(t.Context(), must(treated.Where("reader", reader)), Options{}))
 	}
 	for treatment, areas := range [][]float64{
-		{.7792667, .7248917, .7036250, .8050917}, {.7870000, .7269000, .7226167, .8037833}, {.7296917, .7157583, .6723083, .7726583},
+		{.7792667, .7248917, .7036250, .8050917},
+		{.7870000, .7269000, .7226167, .8037833},
+		{.7296917, .7157583, .6723083, .7726583},
 		{.8101333, .7431167, .6943583, .8294083}, {.7488000, .6822750, .6551750, .7712500},
 	} {
 		for k, reader := range []string{"1", "3", "4", "5"} {
@@ -62,7 +67,9 @@ func TestPublishedValues(t *testing.T) {
 		}
 	}
 	c := curve(1, "3")
-	points := [][2]float64{{0, 0}, {0, .105633803}, {0, .309859155}, {.03, .514084507}, {.105, .521126761}, {.215, .521126761}}
+	points := [][2]float64{
+		{0, 0}, {0, .105633803}, {0, .309859155}, {.03, .514084507}, {.105, .521126761}, {.215, .521126761},
+	}
 	if len(c.NLF) != len(points) || c.Lesions != 142 || c.NormalImages != 100 {
 		t.Fatalf("%v has the points %v", c, c.NLF)
 	}
@@ -83,14 +90,18 @@ func film(name, patient string, lesions ...mammogram.Lesion) mammogram.Film {
 func circle(x, y float64) mammogram.Lesion { return mammogram.Lesion{X: x, Y: y, Radius: 10} }
 
 func mark(x, y, score float64) mammogram.Mark {
-	return mammogram.Mark{X: x, Y: y, Score: score, Outline: []mammogram.Point{{X: x - 5, Y: y - 5}, {X: x + 5, Y: y - 5}, {X: x + 5, Y: y + 5}, {X: x - 5, Y: y + 5}}}
+	square := []mammogram.Point{{X: x - 5, Y: y - 5}, {X: x + 5, Y: y - 5}, {X: x + 5, Y: y + 5}, {X: x - 5, Y: y + 5}}
+	return mammogram.Mark{X: x, Y: y, Score: score, Outline: square}
 }
 
 // fourImages has three lesions: one marked twice, one only grazed and one never marked.
 func fourImages() *mammogram.Marks {
-	films := []mammogram.Film{film("a", "P", circle(50, 50), circle(150, 50)), film("b", "P"), film("c", "Q", circle(50, 50)), film("d", "R")}
+	films := []mammogram.Film{
+		film("a", "P", circle(50, 50), circle(150, 50)), film("b", "P"), film("c", "Q", circle(50, 50)), film("d", "R"),
+	}
 	films[1].Ignored = []mammogram.Lesion{circle(20, 20)}
-	return must(mammogram.NewMarks(mammogram.Describe(films, mammogram.LeftOut{Name: "e", Reason: "its mass has no position"}), [][]mammogram.Mark{
+	described := mammogram.Describe(films, mammogram.LeftOut{Name: "e", Reason: "its mass has no position"})
+	return must(mammogram.NewMarks(described, [][]mammogram.Mark{
 		{mark(52, 50, 0.7), mark(50, 60, 0.6)}, {mark(20, 20, 0.95), mark(90, 90, 0.8)}, {mark(62, 50, 0.5)}, nil,
 	}, 0))
 }
@@ -141,11 +152,16 @@ func TestRatedMarks(t *testing.T) {
 		t.Errorf("the summary has %d rows; want no areas", rows)
 	}
 	near(t, "with no marks", must(must(New(t.Context(), must(load("")), Options{})).Sensitivity(1)), 0, 0)
-	for marks, want := range map[string]string{"C,0,1\n": `row 2, column "case"`, "A,1,1\nB,2,1\n": `row 3, column "lesion"`, "A,1,1\nA,1,NaN\n": `row 3, column "rating" is missing`} {
+	for marks, want := range map[string]string{
+		"C,0,1\n":          `row 2, column "case"`,
+		"A,1,1\nB,2,1\n":   `row 3, column "lesion"`,
+		"A,1,1\nA,1,NaN\n": `row 3, column "rating" is missing`,
+	} {
 		_, err := load(marks)
 		refused(t, err, want)
 	}
-	spelt := must(LoadRatings(t.Context(), written(t, "case,lesion,rating\n1,none,2\n"), written(t, "case,lesion\n1,None\n2,-\n3,1\n"), RatingTable{}))
+	speltTruth := written(t, "case,lesion\n1,None\n2,-\n3,1\n")
+	spelt := must(LoadRatings(t.Context(), written(t, "case,lesion,rating\n1,none,2\n"), speltTruth, RatingTable{}))
 	if got := spelt.String(); got != "1 rated marks on 3 cases with 1 lesions" {
 		t.Errorf("words for no lesion give %s", got)
 	}
@@ -165,7 +181,8 @@ func TestLoadMarks(t *testing.T) {
 	for rows, options := range map[string]MarkTable{
 		"a,50,45,0.5\n": top, "images\\A.png,50,45,0.5\nb.png,,,\ne.png,1,2,3\n": top,
 		"a,50,54,0.5\n": {Origin: "bottom-left"}, "a,51,55,0.5\n": {Origin: "bottom-left", OneBased: true},
-		"z,2,3,1\na,50,45,0.5\n": {Origin: "top-left", SkipOthers: true}, "a,9,9,0.1\na,50,45,0.5\n": {Origin: "top-left", MaxMarks: 1},
+		"z,2,3,1\na,50,45,0.5\n":   {Origin: "top-left", SkipOthers: true},
+		"a,9,9,0.1\na,50,45,0.5\n": {Origin: "top-left", MaxMarks: 1},
 	} {
 		marks := must(load(rows, options))
 		if got := marks.ByImage[0][0]; marks.Len() != 1 || got.X != 50 || got.Y != 45 || got.Score != 0.5 {
@@ -173,15 +190,19 @@ func TestLoadMarks(t *testing.T) {
 		}
 	}
 	var order []float64
-	for _, mark := range must(load("a,6,5,-2\na,4,5,-0\na,2,5,1\na,5,5,0\na,3,5,1\na,1,5,1.000000001\n", top)).ByImage[0] {
+	const unsorted = "a,6,5,-2\na,4,5,-0\na,2,5,1\na,5,5,0\na,3,5,1\na,1,5,1.000000001\n"
+	for _, mark := range must(load(unsorted, top)).ByImage[0] {
 		order = append(order, mark.X)
 	}
 	if !slices.Equal(order, []float64{1, 2, 3, 4, 5, 6}) {
 		t.Errorf("by score and then by row, the marks are %v", order)
 	}
 	for rows, want := range map[string]string{
-		"z,5,5,1\n": `row 2, column "file" is not one of the films`, "a,5,150,1\n": "outside a", "a,5,5,1\na,5,5,NaN\n": `row 3, column "p" is missing`,
-		"a,0.5,0.25,1\n": "give them in pixels", "a,5,5,1\na,5,5,1\na,5,five,1\n": `row 4, column "y" holds "five"`,
+		"z,5,5,1\n":                      `row 2, column "file" is not one of the films`,
+		"a,5,150,1\n":                    "outside a",
+		"a,5,5,1\na,5,5,NaN\n":           `row 3, column "p" is missing`,
+		"a,0.5,0.25,1\n":                 "give them in pixels",
+		"a,5,5,1\na,5,5,1\na,5,five,1\n": `row 4, column "y" holds "five"`,
 	} {
 		_, err := load(rows, top)
 		refused(t, err, want)
@@ -198,7 +219,8 @@ func randomMarks(random *rand.Rand, patients int) *mammogram.Marks {
 	var byImage [][]mammogram.Mark
 	for p := range patients {
 		for view := range 1 + random.IntN(3) {
-			f := film(fmt.Sprint(p, "-", view), strconv.Itoa(p), []mammogram.Lesion{circle(50, 50), circle(150, 50)}[:random.IntN(3)]...)
+			lesions := []mammogram.Lesion{circle(50, 50), circle(150, 50)}[:random.IntN(3)]
+			f := film(fmt.Sprint(p, "-", view), strconv.Itoa(p), lesions...)
 			var marks []mammogram.Mark
 			for range random.IntN(5) {
 				marks = append(marks, mark(float64(50*(1+random.IntN(3))), 50, float64(random.IntN(8))))
@@ -232,7 +254,8 @@ func TestAgainstDefinitions(t *testing.T) {
 		}
 		for i, threshold := range c.Threshold {
 			atLeast := func(scores []float64) float64 {
-				return float64(len(slices.DeleteFunc(slices.Clone(scores), func(s float64) bool { return s < threshold })))
+				below := func(s float64) bool { return s < threshold }
+				return float64(len(slices.DeleteFunc(slices.Clone(scores), below)))
 			}
 			near(t, "NLF", c.NLF[i], atLeast(falseScores)/float64(len(films)), 0)
 			near(t, "LLF", c.LLF[i], atLeast(lesions)/float64(len(lesions)), 0)

@@ -45,8 +45,14 @@ func TestAJAFROCWorkbookKeepsItsFalseMarks(t *testing.T) {
 		{workbookOf(t, jafrocTP, jafrocFP, jafrocTruth), RatingTable{}},
 		{workbookOf(t, renamed(jafrocTruth), renamed(jafrocFP), renamed(jafrocTP)), RatingTable{}},
 		{workbookOf(t, jafrocTP, jafrocFP+" 1|1|3|-Inf", jafrocTruth), RatingTable{}},
-		{workbookOf(t, jafrocTP, jafrocFP, jafrocTruth), RatingTable{Rating: "TP_Rating", Layout: table.Layout{Sheet: "TP"}}},
-		{workbookOf(t, jafrocTP, jafrocFP, jafrocTruth), RatingTable{Rating: "FP_Rating", Layout: table.Layout{Sheet: "FP"}}},
+		{
+			workbookOf(t, jafrocTP, jafrocFP, jafrocTruth),
+			RatingTable{Rating: "TP_Rating", Layout: table.Layout{Sheet: "TP"}},
+		},
+		{
+			workbookOf(t, jafrocTP, jafrocFP, jafrocTruth),
+			RatingTable{Rating: "FP_Rating", Layout: table.Layout{Sheet: "FP"}},
+		},
 	} {
 		curve := must(New(t.Context(), must(LoadRatings(t.Context(), c.path, c.path, c.options)), Options{}))
 		if curve.WeightedAFROC != 0.25 || curve.FalseMarks != 2 {

@@ -1,6 +1,3 @@
-// Package imagefile decodes grey-scale images: PGM, PNG, TIFF, JPEG, JPEG-LS,
-// JPEG 2000 and DICOM.
-// A file's content decides its format, never its name.
 package imagefile
 
 import (

@@ -150,7 +150,8 @@ func TestDICOMHeaders(t *testing.T) {
 	}
 	whole := fixtures(t)["implicit-12.dcm"]
 	bare := whole[144+binary.LittleEndian.Uint32(whole[140:]):]
-	if _, pixels, err := Decode[float64](t.Context(), written(t, "IM0001", bare), nil); err != nil || pixels[30] != pattern(30, 12) {
+	_, pixels, err := Decode[float64](t.Context(), written(t, "IM0001", bare), nil)
+	if err != nil || pixels[30] != pattern(30, 12) {
 		t.Errorf("without a preamble: %v", err)
 	}
 }
@@ -161,10 +162,16 @@ func TestRefusals(t *testing.T) {
 	copy(hugePNG[16:], "\x00\x00\x50\x00\x00\x00\x50\x00")
 	binary.BigEndian.PutUint32(hugePNG[29:], crc32.ChecksumIEEE(hugePNG[12:29]))
 	start := string(make([]byte, preambleBytes)) + "DICM"
+	const openSequence = "\x09\x00\x10\x00SQ\x00\x00\xff\xff\xff\xff\xfe\xff\x00\xe0\xff\xff\xff\xff"
 	for name, content := range map[string]string{
-		"empty": "", "text": "not an image", "huge.pgm": "P5 20000 10001 255\n", "short.pgm": "P5 14000 14000 255\nabc", "huge.png": string(hugePNG),
-		"long.dcm": start + "\x09\x00\x10\x00OB\x00\x00\xf0\xff\xff\x7f", "report.dcm": start + "\x08\x00\x60\x00CS\x02\x00SR",
-		"deep.dcm": start + strings.Repeat("\x09\x00\x10\x00SQ\x00\x00\xff\xff\xff\xff\xfe\xff\x00\xe0\xff\xff\xff\xff", 1000),
+		"empty":      "",
+		"text":       "not an image",
+		"huge.pgm":   "P5 20000 10001 255\n",
+		"short.pgm":  "P5 14000 14000 255\nabc",
+		"huge.png":   string(hugePNG),
+		"long.dcm":   start + "\x09\x00\x10\x00OB\x00\x00\xf0\xff\xff\x7f",
+		"report.dcm": start + "\x08\x00\x60\x00CS\x02\x00SR",
+		"deep.dcm":   start + strings.Repeat(openSequence, 1000),
 	} {
 		files[name] = []byte(content)
 	}
@@ -172,15 +179,16 @@ func TestRefusals(t *testing.T) {
 		"refused-reversed.tif": "FillOrder", "refused-planar.tif": "planes", "refused-2000.dcm": "high-throughput",
 		"refused-frames.dcm": "2 frames",
 		"refused-huge.dcm":   "200 megapixels", "refused-colour.dcm": "colour", "refused-extended.jpg": "12 bits",
-		"refused-pages.tif": "several pages", "refused-signed.tif": "not supported", "empty": "empty", "text": "not a PGM", "huge.pgm": "200 megapixels",
-		"short.pgm": "truncated", "huge.png": "200 megapixels", "long.dcm": "truncated", "report.dcm": "no pixels", "deep.dcm": "nest deeper",
+		"refused-pages.tif": "several pages", "refused-signed.tif": "not supported",
+		"empty": "empty", "text": "not a PGM", "huge.pgm": "200 megapixels", "huge.png": "200 megapixels",
+		"short.pgm": "truncated", "long.dcm": "truncated", "report.dcm": "no pixels", "deep.dcm": "nest deeper",
 	} {
 		path := written(t, name, files[name])
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		_, _, err := Decode[float32](t.Context(), path, nil)
 		runtime.ReadMemStats(&after)
-		if err == nil || !strings.Contains(strings.TrimPrefix(err.Error(), path), want) || !strings.HasPrefix(err.Error(), path) {
+		if cause, named := strings.CutPrefix(fmt.Sprint(err), path); !named || !strings.Contains(cause, want) {
 			t.Errorf("%s gives %v; want its name and %q", name, err, want)
 		}
 		if spent := after.TotalAlloc - before.TotalAlloc; spent > 1<<20 {
@@ -203,7 +211,8 @@ func TestACutFileIsRefusedOrWhole(t *testing.T) {
 	for name, content := range fixtures(t) {
 		_, whole, _ := decodeBytes(t.Context(), content)
 		for length := len(content) - 1; length >= 0 && whole != nil; length -= 1 + (len(content)-length)/50 {
-			if _, pixels, err := decodeBytes(t.Context(), content[:length]); err == nil && !slices.Equal(pixels, whole) {
+			_, pixels, err := decodeBytes(t.Context(), content[:length])
+			if err == nil && !slices.Equal(pixels, whole) {
 				t.Errorf("the first %d of %s's %d bytes give other pixels", length, name, len(content))
 				break
 			}

@@ -13,7 +13,8 @@ import (
 func TestGreyStripsStream(t *testing.T) {
 	files := fixtures(t)
 	for name, streams := range map[string]bool{
-		"big-16.tif": true, "lzw-16.tif": true, "lzw-8.tif": true, "white-16.tif": true, "white-8.tif": true, "zip-16.tif": true,
+		"big-16.tif": true, "lzw-16.tif": true, "lzw-8.tif": true,
+		"white-16.tif": true, "white-8.tif": true, "zip-16.tif": true,
 		"tiled-16.tif": false, "packbits-8.tif": false,
 	} {
 		var order binary.ByteOrder = binary.LittleEndian
@@ -30,7 +31,8 @@ func TestGreyStripsStream(t *testing.T) {
 func TestAnInterruptStopsALibrarysDecoder(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err := Scan(ctx, "testdata/grey-16.png", func(Header) error { cancel(); return nil }, func([]float32) { t.Error("the image was decoded") })
+	interrupt := func(Header) error { cancel(); return nil }
+	err := Scan(ctx, "testdata/grey-16.png", interrupt, func([]float32) { t.Error("the image was decoded") })
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
 	}

@@ -10,7 +10,8 @@ import (
 	"testing"
 )
 
-const cocoTruth = `{"images": [{"id": 7, "file_name": "scans/a.png", "width": 50, "height": 40}, {"id": 3, "file_name": "b.png"}],
+const cocoTruth = `{
+"images": [{"id": 7, "file_name": "scans/a.png", "width": 50, "height": 40}, {"id": 3, "file_name": "b.png"}],
 "categories": [{"id": 1, "name": "Mass"}, {"id": 2, "name": "Suspicious Calcification"}],
 "annotations": [
  {"image_id": 7, "category_id": 1, "bbox": [10.5, 8, 20, 10], "segmentation": []},
@@ -26,8 +27,10 @@ func annotated(t *testing.T, files map[string]string) {
 func TestCOCOAndYOLOGiveTheSameBox(t *testing.T) {
 	annotated(t, map[string]string{
 		"coco.json": "\ufeff" + cocoTruth, "set/data.yaml": "names:\n  0: Mass\n  1: calcification\n",
-		"set/labels/a.txt": "0 0.41 0.325 0.4 0.25\r\n1 0.84 0.8 0.08 0.1\r\n", "set/labels/b.txt": "0 0 0 0.4 0 0 0.5\n",
-		"t.csv": "image,xmin,ymin,xmax,ymax,finding\na,10.5,8,29.5,17,Mass\na,40,30,43,33,Suspicious Calcification\n",
+		"set/labels/a.txt": "0 0.41 0.325 0.4 0.25\r\n1 0.84 0.8 0.08 0.1\r\n",
+		"set/labels/b.txt": "0 0 0 0.4 0 0 0.5\n",
+		"t.csv": "image,xmin,ymin,xmax,ymax,finding\n" +
+			"a,10.5,8,29.5,17,Mass\na,40,30,43,33,Suspicious Calcification\n",
 	})
 	for _, truth := range []string{"coco.json", "set/labels", "t.csv"} {
 		list := load(t, "im", Options{Truth: truth, PixelMM: 0.1}).List()
@@ -55,7 +58,8 @@ func TestCOCOAndYOLOGiveTheSameBox(t *testing.T) {
 func TestRunLengths(t *testing.T) {
 	film := Film{Width: 50, Height: 40}
 	region, err := decodeRuns([]byte(`{"size": [40, 50], "counts": "Z12V1000l]1O_lN"}`), film)
-	if err != nil || region.Area() != 7 || !region.Contains(3, 3) || !region.Contains(1, 2) || !region.Contains(40, 30) {
+	holdsAll := region.Contains(3, 3) && region.Contains(1, 2) && region.Contains(40, 30)
+	if err != nil || region.Area() != 7 || !holdsAll {
 		t.Fatalf("got %v, %v", region, err)
 	}
 	text, _ := encodeRuns(region, film)
@@ -94,7 +98,8 @@ func TestStrayPixelsAreNotLesions(t *testing.T) {
 		return 0
 	})
 	annotated(t, map[string]string{"masks/a.pgm": mask})
-	if films := load(t, "im", Options{Truth: "masks", PixelMM: 0.1}); films.Masses() != 1 || !strings.Contains(films.Notes()[0], "a (5)") {
+	films := load(t, "im", Options{Truth: "masks", PixelMM: 0.1})
+	if films.Masses() != 1 || !strings.Contains(films.Notes()[0], "a (5)") {
 		t.Errorf("got %v, with %q", films, films.Notes())
 	}
 }
@@ -121,21 +126,24 @@ func TestResultsAndSavedMarks(t *testing.T) {
 	if err := SaveCOCO("saved.json", marks); err != nil {
 		t.Fatal(err)
 	}
-	if again, err := ReadCOCO(t.Context(), "saved.json", films, Results{}); err != nil || !reflect.DeepEqual(again, marks) {
+	again, err := ReadCOCO(t.Context(), "saved.json", films, Results{})
+	if err != nil || !reflect.DeepEqual(again, marks) {
 		t.Errorf("saved marks came back as %+v, %v", again.ByImage, err)
 	}
 	if err := SaveTruth("truth.json", films); err != nil {
 		t.Fatal(err)
 	}
 	for i, film := range load(t, "im", Options{Truth: "truth.json", PixelMM: 0.1}).List() {
-		if want := films.List()[i]; !reflect.DeepEqual(film.Lesions, want.Lesions) || !reflect.DeepEqual(film.Ignored, want.Ignored) {
+		want := films.List()[i]
+		if !reflect.DeepEqual(film.Lesions, want.Lesions) || !reflect.DeepEqual(film.Ignored, want.Ignored) {
 			t.Errorf("saved truth came back as %+v, want %+v", film, want)
 		}
 	}
 	if err := marks.Export(t.Context(), "out"); err != nil {
 		t.Fatal(err)
 	}
-	if masked := load(t, "im", Options{Truth: "out/masks", PixelMM: 0.1}).List(); masked[0].Lesions[0].Region().Area() != 200 {
+	masked := load(t, "im", Options{Truth: "out/masks", PixelMM: 0.1}).List()
+	if masked[0].Lesions[0].Region().Area() != 200 {
 		t.Errorf("the exported mask is %+v", masked[0].Lesions)
 	}
 }
@@ -143,7 +151,10 @@ func TestResultsAndSavedMarks(t *testing.T) {
 func TestMarksOfVersion1Open(t *testing.T) {
 	films := Describe([]Film{{Name: "a", Width: 50, Height: 40}, {Name: "b", Width: 50, Height: 40}, {Name: "c"}})
 	marks, err := ReadCOCO(t.Context(), "../../testdata/formats/marks-v1.json", films, Results{})
-	if err != nil || marks.Films.Len() != 2 || marks.Cap != 5 || marks.Name != "mine" || len(marks.ByImage[1][0].Outline) != 3 {
+	if err != nil {
+		t.Fatal(err)
+	}
+	if marks.Films.Len() != 2 || marks.Cap != 5 || marks.Name != "mine" || len(marks.ByImage[1][0].Outline) != 3 {
 		t.Errorf("got %+v, %v", marks, err)
 	}
 	text, _ := os.ReadFile("../../testdata/formats/marks-v1.json")
@@ -191,7 +202,8 @@ func TestResultsAreValues(t *testing.T) {
 func TestPatientsAreKnownAcrossCollections(t *testing.T) {
 	annotated(t, map[string]string{
 		"other/c.pgm": ramp(9, 9), "other/d.pgm": ramp(8, 8),
-		"1.csv": "image,patient,x,y,r\na,17,,,\nb,KX-4471,,,\n", "2.csv": "image,patient,x,y,r\nc,17,,,\nd,KX-4471,,,\n",
+		"1.csv": "image,patient,x,y,r\na,17,,,\nb,KX-4471,,,\n",
+		"2.csv": "image,patient,x,y,r\nc,17,,,\nd,KX-4471,,,\n",
 	})
 	seen := SeenIn(load(t, "im", Options{Truth: "1.csv", PixelMM: 0.1}), []Fingerprint{{sum: 1}, {sum: 2}})
 	other := load(t, "other", Options{Truth: "2.csv", PixelMM: 0.1})

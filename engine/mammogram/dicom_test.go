@@ -16,12 +16,28 @@ type elements map[uint32]string
 
 // The tags of PS3.6.
 const (
-	sopClass, intent, patientName, patientID, issuer = 0x00080016, 0x00080068, 0x00100010, 0x00100020, 0x00100021
-	magnification, imagerSpacing, viewPosition       = 0x00181114, 0x00181164, 0x00185101
-	studyUID, orientation, laterality, photometric   = 0x0020000d, 0x00200020, 0x00200062, 0x00280004
-	pixelSpacing, aspectRatio, paddingValue          = 0x00280030, 0x00280034, 0x00280120
-	relationship, relationshipSign, modalityLUT      = 0x00281040, 0x00281041, 0x00283000
-	viewCodes, lutShape, sharedGroups, pixelData     = 0x00540220, 0x20500020, 0x52009229, 0x7fe00010
+	sopClass         = 0x00080016
+	intent           = 0x00080068
+	patientName      = 0x00100010
+	patientID        = 0x00100020
+	issuer           = 0x00100021
+	magnification    = 0x00181114
+	imagerSpacing    = 0x00181164
+	viewPosition     = 0x00185101
+	studyUID         = 0x0020000d
+	orientation      = 0x00200020
+	laterality       = 0x00200062
+	photometric      = 0x00280004
+	pixelSpacing     = 0x00280030
+	aspectRatio      = 0x00280034
+	paddingValue     = 0x00280120
+	relationship     = 0x00281040
+	relationshipSign = 0x00281041
+	modalityLUT      = 0x00283000
+	viewCodes        = 0x00540220
+	lutShape         = 0x20500020
+	sharedGroups     = 0x52009229
+	pixelData        = 0x7fe00010
 )
 
 func words(values ...int) string {
@@ -56,25 +72,29 @@ func dicom(changes elements) string {
 func TestPixelsMeanWhatTheHeaderSays(t *testing.T) {
 	plain, inverted := []float64{1023, 511, 255, 4095}, []float64{3072, 3584, 3840, 0}
 	halvings := []float64{4095 * 2. / 12, 4095 * 3. / 12, 4095 * 4. / 12, 0} // of the beam, out of 12
+	const raw, processed = "FOR PROCESSING", "FOR PRESENTATION"
 	for name, c := range map[string]struct {
 		changes elements
 		want    []float64
 	}{
-		"raw":              {elements{intent: "FOR PROCESSING", relationship: "LIN", relationshipSign: words(1)}, halvings},
-		"raw, white as 0":  {elements{intent: "FOR PROCESSING", relationship: "LIN", photometric: "MONOCHROME1"}, halvings},
-		"raw logarithms":   {elements{intent: "FOR PROCESSING", relationship: "LOG", relationshipSign: words(1)}, inverted},
-		"raw, sign -1":     {elements{intent: "FOR PROCESSING", photometric: "MONOCHROME1", relationshipSign: words(-1)}, plain},
-		"processed":        {elements{intent: "FOR PRESENTATION", relationship: "LIN", relationshipSign: words(1)}, plain},
-		"inverse":          {elements{lutShape: "INVERSE"}, inverted},
-		"bright padding":   {elements{paddingValue: words(4095)}, []float64{1023, 511, 255, 255}},
-		"far dark padding": {elements{paddingValue: words(4095), photometric: "MONOCHROME1"}, []float64{3072, 3584, 3840, 3072}},
-		"dark padding":     {elements{paddingValue: words(255)}, plain},
-		"an empty table":   {elements{modalityLUT: ""}, plain},
-		"spare bytes":      {elements{pixelData: words(1023, 511, 255, 4095, 0, 0, 0)}, plain},
+		"raw":             {elements{intent: raw, relationship: "LIN", relationshipSign: words(1)}, halvings},
+		"raw, white as 0": {elements{intent: raw, relationship: "LIN", photometric: "MONOCHROME1"}, halvings},
+		"raw logarithms":  {elements{intent: raw, relationship: "LOG", relationshipSign: words(1)}, inverted},
+		"raw, sign -1":    {elements{intent: raw, photometric: "MONOCHROME1", relationshipSign: words(-1)}, plain},
+		"processed":       {elements{intent: processed, relationship: "LIN", relationshipSign: words(1)}, plain},
+		"inverse":         {elements{lutShape: "INVERSE"}, inverted},
+		"bright padding":  {elements{paddingValue: words(4095)}, []float64{1023, 511, 255, 255}},
+		"far dark padding": {
+			elements{paddingValue: words(4095), photometric: "MONOCHROME1"}, []float64{3072, 3584, 3840, 3072},
+		},
+		"dark padding":   {elements{paddingValue: words(255)}, plain},
+		"an empty table": {elements{modalityLUT: ""}, plain},
+		"spare bytes":    {elements{pixelData: words(1023, 511, 255, 4095, 0, 0, 0)}, plain},
 	} {
 		inFolder(t, map[string]string{"a.dcm": dicom(c.changes)})
 		image, err := load(t, "a.dcm", Options{}).At(t.Context(), 0)
-		if err != nil || !slices.EqualFunc(image.Pixels, c.want, func(a, b float64) bool { return math.Abs(a-b) < 1e-3 }) {
+		near := func(a, b float64) bool { return math.Abs(a-b) < 1e-3 }
+		if err != nil || !slices.EqualFunc(image.Pixels, c.want, near) {
 			t.Errorf("%s gives %v, %v; want %v", name, image.Pixels, err, c.want)
 		}
 	}
@@ -94,8 +114,14 @@ func TestPixelSizesAndOrientations(t *testing.T) {
 		{changes: elements{imagerSpacing: `0.2\0.1`, orientation: `A\FR`}, width: 0.1, height: 0.2},
 		{changes: elements{imagerSpacing: "", aspectRatio: `2\1`}, given: 0.5, width: 0.5, height: 1},
 		{changes: elements{imagerSpacing: "", sharedGroups: group}, width: 0.25, height: 0.25},
-		{changes: elements{orientation: `P\HR`}, width: 0.1, height: 0.1, turn: imagefile.Orientation{UpsideDown: true}},
-		{changes: elements{orientation: `FR\A`}, width: 0.1, height: 0.1, turn: imagefile.Orientation{Transposed: true}},
+		{
+			changes: elements{orientation: `P\HR`}, width: 0.1, height: 0.1,
+			turn: imagefile.Orientation{UpsideDown: true},
+		},
+		{
+			changes: elements{orientation: `FR\A`}, width: 0.1, height: 0.1,
+			turn: imagefile.Orientation{Transposed: true},
+		},
 	} {
 		inFolder(t, map[string]string{"a.dcm": dicom(c.changes)})
 		film := load(t, "a.dcm", Options{PixelMM: c.given}).List()[0]
@@ -116,12 +142,14 @@ func TestFoldersOfDICOM(t *testing.T) {
 		"two studies": {[]elements{{studyUID: "1.1"}, {studyUID: "1.2", laterality: "R"}}, 2, 1, 0},
 		"a prior":     {[]elements{{studyUID: "1.1"}, {studyUID: "1.2"}, {studyUID: "1.2", laterality: "R"}}, 3, 1, 2},
 		"two views": {[]elements{
-			{viewPosition: "", viewCodes: coded("399260004")}, {viewPosition: "", viewCodes: coded("399192008"), laterality: "R"},
+			{viewPosition: "", viewCodes: coded("399260004")},
+			{viewPosition: "", viewCodes: coded("399192008"), laterality: "R"},
 		}, 2, 1, 0},
 		"two issuers":       {[]elements{{issuer: "X"}, {issuer: "Y"}}, 2, 2, 0},
 		"an omitted issuer": {[]elements{{issuer: "X"}, {}}, 2, 1, 0},
 		"no IDs": {[]elements{
-			{patientID: "", patientName: "Anonymous", studyUID: "1.1"}, {patientID: "", patientName: "Anonymous", studyUID: "1.2"},
+			{patientID: "", patientName: "Anonymous", studyUID: "1.1"},
+			{patientID: "", patientName: "Anonymous", studyUID: "1.2"},
 		}, 2, 2, 0},
 		"a dose report": {[]elements{{}, {sopClass: "1.2.840.10008.5.1.4.1.1.88.67"}}, 1, 1, 0},
 	} {
@@ -145,7 +173,9 @@ func TestFoldersOfDICOM(t *testing.T) {
 
 func TestTheCopyThatHasTheTruthStays(t *testing.T) {
 	inFolder(t, map[string]string{
-		"in/a.dcm": dicom(nil), "in/raw.dcm": dicom(elements{intent: "FOR PROCESSING"}), "t.csv": "image,x,y,r\nraw,1,1,1\n",
+		"in/a.dcm":   dicom(nil),
+		"in/raw.dcm": dicom(elements{intent: "FOR PROCESSING"}),
+		"t.csv":      "image,x,y,r\nraw,1,1,1\n",
 	})
 	if films := load(t, "in", Options{Truth: "t.csv"}); films.Len() != 1 || films.Masses() != 1 {
 		t.Errorf("got %v", films)

@@ -1,9 +1,3 @@
-// Package mammogram holds what detection works on: images, sets of films with
-// their true lesions, and the marks that a detector puts on them.
-//
-// A position is in the pixels of its own image. X is the column and Y the row,
-// counted from 0 at the centre of the top left pixel. Every size is in
-// millimetres unless its comment says otherwise.
 package mammogram
 
 import (

@@ -55,7 +55,8 @@ func wantError(t *testing.T, err error, parts ...string) {
 func TestMIASTruth(t *testing.T) {
 	files := map[string]string{"Info.txt": "\ufeffThe columns are:\r\n  F  Fatty\r\n  CIRC  Circumscribed masses\r\n" +
 		"mdb001 G CIRC B 500 400 100\r\nmdb001 G SPIC M 10 20 5\r\nmdb002 D NORM \r\nmdb003 F MISC B\r\n" +
-		"mdb004 F CALC M *NOTE 3*\r\nmdb004\tF\tARCH\tM\t7\t1023\t9\r\nmdb099 F NORM\r\n\r\nmdb004 has notes, as do others.\r\n"}
+		"mdb004 F CALC M *NOTE 3*\r\nmdb004\tF\tARCH\tM\t7\t1023\t9\r\nmdb099 F NORM\r\n" +
+		"\r\nmdb004 has notes, as do others.\r\n"}
 	for n := 1; n <= 5; n++ {
 		files[fmt.Sprintf("mdb%03d.pgm", n)] = ramp(1024, 1024)
 	}
@@ -68,7 +69,10 @@ func TestMIASTruth(t *testing.T) {
 		}
 	}
 	want := []Film{
-		film("mdb001", "mdb001-002", "L", []Lesion{{X: 500, Y: 623, Radius: 100, Kind: "CIRC", Severity: "benign"}, {X: 10, Y: 1003, Radius: 5, Kind: "SPIC", Severity: "malignant"}}, nil),
+		film("mdb001", "mdb001-002", "L", []Lesion{
+			{X: 500, Y: 623, Radius: 100, Kind: "CIRC", Severity: "benign"},
+			{X: 10, Y: 1003, Radius: 5, Kind: "SPIC", Severity: "malignant"},
+		}, nil),
 		film("mdb002", "mdb001-002", "R", nil, nil),
 		film("mdb004", "mdb003-004", "R", nil, []Lesion{{X: 7, Y: 0, Radius: 9, Kind: "ARCH", Severity: "malignant"}}),
 	}
@@ -106,7 +110,8 @@ func TestTablesOfCirclesAndBoxes(t *testing.T) {
 		c.options.Truth, c.options.PixelMM = "truth.csv", 0.5
 		films := load(t, ".", c.options)
 		l := films.List()[0].Lesions
-		if films.Len() != 2 || films.Masses() != 1 || l[0].X != float64(c.want.x) || l[0].Y != float64(c.want.y) || l[0].Region().Area() != c.want.area {
+		if films.Len() != 2 || films.Masses() != 1 ||
+			l[0].X != float64(c.want.x) || l[0].Y != float64(c.want.y) || l[0].Region().Area() != c.want.area {
 			t.Errorf("%q gave %+v, want %+v", c.table, l, c.want)
 		}
 	}
@@ -143,7 +148,8 @@ func TestMasks(t *testing.T) {
 	for truth, mask := range map[string]string{"masks": "masks/a.pgm", ".": "a_mask.pgm", "gt": "gt/a_2.pgm"} {
 		inFolder(t, map[string]string{"a.pgm": ramp(50, 40), "b.pgm": ramp(50, 40), mask: two})
 		films := load(t, ".", Options{Truth: truth, PixelMM: 0.1})
-		if l := films.List()[0].Lesions; films.Len() != 2 || len(l) != 2 || l[0].Region().Area() != 6 || l[1].X != 12 || l[1].Y != 20 {
+		l := films.List()[0].Lesions
+		if films.Len() != 2 || len(l) != 2 || l[0].Region().Area() != 6 || l[1].X != 12 || l[1].Y != 20 {
 			t.Errorf("%s gave %+v", mask, films.List())
 		}
 	}
@@ -166,7 +172,8 @@ func TestNoFileIsPassedOverInSilence(t *testing.T) {
 	_, err = Load(t.Context(), "good.pgm", Options{PixelMM: 50})
 	wantError(t, err, "millimetres")
 	films := load(t, ".", Options{PixelMM: 0.1, Exclude: []string{"text.png", "other.bmp"}})
-	if len(films.LeftOut()) != 2 || !strings.Contains(strings.Join(films.Notes(), " "), "notes.txt") || films.HasTruth() {
+	notes := strings.Join(films.Notes(), " ")
+	if len(films.LeftOut()) != 2 || !strings.Contains(notes, "notes.txt") || films.HasTruth() {
 		t.Errorf("left out %v, with the notes %q", films.LeftOut(), films.Notes())
 	}
 	_, err = films.At(t.Context(), 0)
@@ -177,11 +184,13 @@ func TestNoFileIsPassedOverInSilence(t *testing.T) {
 
 func TestCurve(t *testing.T) {
 	inFolder(t, map[string]string{"a.pgm": ramp(6, 1)})
-	image, err := load(t, "a.pgm", Options{PixelMM: 0.1, Curve: Curve{From: []float64{1, 3, 4}, To: []float64{10, 20, 50}}}).At(t.Context(), 0)
+	rising := Curve{From: []float64{1, 3, 4}, To: []float64{10, 20, 50}}
+	image, err := load(t, "a.pgm", Options{PixelMM: 0.1, Curve: rising}).At(t.Context(), 0)
 	if want := []float64{5, 10, 15, 20, 50, 80}; err != nil || !slices.Equal(image.Pixels, want) {
 		t.Errorf("got %v, %v; want %v", image, err, want)
 	}
-	_, err = Load(t.Context(), "a.pgm", Options{PixelMM: 0.1, Curve: Curve{From: []float64{1, 2, 3}, To: []float64{1, 5, 2}}})
+	turning := Curve{From: []float64{1, 2, 3}, To: []float64{1, 5, 2}}
+	_, err = Load(t.Context(), "a.pgm", Options{PixelMM: 0.1, Curve: turning})
 	wantError(t, err, "rise or fall")
 }
 
@@ -202,7 +211,8 @@ func TestSplitKeepsPatientsTogether(t *testing.T) {
 
 func TestExportRoundTrip(t *testing.T) {
 	inFolder(t, map[string]string{"in/a.pgm": ramp(50, 40), "in/b.pgm": ramp(50, 40),
-		"truth.csv": "image,patient,side,pixel_mm,x,y,radius,kind,ignore\na,007,left,0.25,20,10,4,round,\na,007,L,0.25,30,30,2,scar,yes\nb,007,R,0.5,,,,,\n"})
+		"truth.csv": "image,patient,side,pixel_mm,x,y,radius,kind,ignore\n" +
+			"a,007,left,0.25,20,10,4,round,\na,007,L,0.25,30,30,2,scar,yes\nb,007,R,0.5,,,,,\n"})
 	films := load(t, "in", Options{Truth: "truth.csv"})
 	if err := films.Export(t.Context(), "out"); err != nil {
 		t.Fatal(err)
@@ -217,7 +227,8 @@ func TestExportRoundTrip(t *testing.T) {
 		}
 	}
 	masked := load(t, "out/images", Options{Truth: "out/masks", PixelMM: 0.25})
-	if overlap := masked.List()[0].Lesions[0].Region().Overlap(Disc(20, 10, 4)); overlap != 1 || len(films.List()[0].Ignored) != 1 {
+	overlap := masked.List()[0].Lesions[0].Region().Overlap(Disc(20, 10, 4))
+	if overlap != 1 || len(films.List()[0].Ignored) != 1 {
 		t.Errorf("the mask overlaps by %v", overlap)
 	}
 }

@@ -16,7 +16,8 @@ func TestOverlapOfCircles(t *testing.T) {
 			shared = 2*math.Acos(d/2) - d/2*math.Sqrt(4-d*d)
 		}
 		mark := Mark{Outline: Lesion{X: 200 + d*radius, Y: 200.3, Radius: radius}.Outline()}
-		if got, want := (Lesion{X: 200, Y: 200.3, Radius: radius}).Overlap(mark), shared/(2*math.Pi-shared); math.Abs(got-want) > 0.003 {
+		got := Lesion{X: 200, Y: 200.3, Radius: radius}.Overlap(mark)
+		if want := shared / (2*math.Pi - shared); math.Abs(got-want) > 0.003 {
 			t.Errorf("%v radii apart: the overlap is %v, want %v", d, got, want)
 		}
 	}
@@ -32,7 +33,8 @@ func TestRegionsAgreeWithTheirPixels(t *testing.T) {
 				shared++
 			}
 		}
-		first, second := RegionOf(0, 0, 9, 9, func(x, y int) bool { return a[9*y+x] }), RegionOf(0, 0, 9, 9, func(x, y int) bool { return b[9*y+x] })
+		first := RegionOf(0, 0, 9, 9, func(x, y int) bool { return a[9*y+x] })
+		second := RegionOf(0, 0, 9, 9, func(x, y int) bool { return b[9*y+x] })
 		if got := first.Shared(second); got != shared {
 			t.Fatalf("%d pixels are shared, want %d", got, shared)
 		}

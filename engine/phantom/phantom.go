@@ -1,4 +1,3 @@
-// Package phantom makes synthetic mammograms whose masses are known exactly.
 package phantom
 
 import (

@@ -49,7 +49,8 @@ func TestMasksLieOnTheMasses(t *testing.T) {
 		for k, level := range plain.Pixels {
 			x, y := float64(k%plain.Width), float64(k/plain.Width)
 			inside := slices.ContainsFunc(plain.Lesions, func(l mammogram.Lesion) bool { return l.Contains(x, y) })
-			near := slices.ContainsFunc(plain.Lesions, func(l mammogram.Lesion) bool { return math.Hypot(x-l.X, y-l.Y) < 4*l.Radius })
+			isNear := func(l mammogram.Lesion) bool { return math.Hypot(x-l.X, y-l.Y) < 4*l.Radius }
+			near := slices.ContainsFunc(plain.Lesions, isNear)
 			if rise := strong.Pixels[k] - level; inside && rise <= 0 || !near && rise != 0 {
 				t.Fatalf("%s at %v, %v rose by %v; inside is %v", plain.Name, x, y, rise, inside)
 			}
@@ -80,7 +81,9 @@ func TestTextureFollowsAPowerLaw(t *testing.T) {
 }
 
 func TestBadOptionsAreRefused(t *testing.T) {
-	for count, options := range map[int]Options{0: {}, 1: {PixelMM: 200}, 2: {Contrast: -1}, 3: {PixelMM: math.NaN()}, 1 << 40: {}} {
+	for count, options := range map[int]Options{
+		0: {}, 1: {PixelMM: 200}, 2: {Contrast: -1}, 3: {PixelMM: math.NaN()}, 1 << 40: {},
+	} {
 		if _, err := New(t.Context(), count, 1, options); err == nil {
 			t.Errorf("%d images with %+v were accepted", count, options)
 		}

@@ -10,7 +10,7 @@ import (
 // A strand is an arc that fades toward its ends: a duct, ligament or spicule.
 type strand struct {
 	x, y, direction float64
-	bend            float64 // radians a millimetre
+	bend            float64 // radians per millimetre
 	length, width   float64 // width is the standard deviation across it
 	contrast        float64
 }

@@ -34,14 +34,16 @@ func TestAgainstScikitImage(t *testing.T) {
 }
 
 func TestKnownShapes(t *testing.T) {
-	ellipse := plane.MaskOf(201, 101, func(i int) bool { return math.Hypot(float64(i%201-100)/100, float64(i/201-50)/50) <= 1 })
+	inside := func(i int) bool { return math.Hypot(float64(i%201-100)/100, float64(i/201-50)/50) <= 1 }
+	ellipse := plane.MaskOf(201, 101, inside)
 	want := map[string]float64{
 		"shape_mesh_area": math.Pi * 10 * 5, "shape_major_axis": 20, "shape_minor_axis": 10, "shape_elongation": 0.5,
 		"shape_maximum_diameter": 20, "shape_solidity": 1,
 	}
 	for _, region := range []plane.Mask{ellipse, {W: 1, H: 1, V: []bool{true}}} {
 		for _, f := range Measure(plane.New(region.W, region.H), region, 0.1, 32) {
-			if known, ok := want[f.Name]; ok && region.W > 1 && math.Abs(f.Value/known-1) > 0.015 || math.IsNaN(f.Value+0*f.Value) {
+			known, ok := want[f.Name]
+			if ok && region.W > 1 && math.Abs(f.Value/known-1) > 0.015 || math.IsNaN(f.Value+0*f.Value) {
 				t.Errorf("%s is %v, want %v", f.Name, f.Value, known)
 			}
 		}
