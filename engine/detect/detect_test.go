@@ -43,16 +43,46 @@ func marked(m *mammogram.Marks) (n int) {
 	return n
 }
 
-// By chance, two marks would fall on about one mass in thirty.
+// separation returns the chance that a mark on a mass outscores a false one.
+func separation(m *mammogram.Marks) float64 {
+	scores := map[string][]float32{}
+	for i, film := range m.Films.List() {
+		for _, mark := range m.ByImage[i] {
+			on := mammogram.Under(film, mark)
+			scores[on] = append(scores[on], float32(mark.Score))
+		}
+	}
+	return chanceAbove(scores[mammogram.OnMass], scores[mammogram.OnNothing])
+}
+
+// The bundled detectors never saw a phantom. By chance, two marks would fall on about one mass in thirty.
 func TestBundledDetectorsFindMasses(t *testing.T) {
-	for _, method := range []string{methodBand, methodPaper} {
+	for method, least := range map[string]struct {
+		found      int
+		separation float64
+	}{methodBand: {6, 0.92}, methodPaper: {4, 0.7}} {
 		marks := must(Detect(t.Context(), testFilms(), Options{Method: method}))
-		if found := marked(marks); 2*found < testFilms().Masses() {
-			t.Errorf("%s found %d of %d masses", method, found, testFilms().Masses())
+		if found := marked(marks); found < least.found || separation(marks) < least.separation {
+			t.Errorf("%s found %d of %d masses, and told them from false marks with an AUC of %.2f",
+				method, found, testFilms().Masses(), separation(marks))
 		}
 		overCap := slices.ContainsFunc(marks.ByImage, func(m []mammogram.Mark) bool { return len(m) > 5 })
 		if marks.Cap != 5 || overCap || marks.Len() < 2*testFilms().Len() {
 			t.Errorf("%s made %d marks with a cap of %d", method, marks.Len(), marks.Cap)
+		}
+	}
+}
+
+// These are the highest scores on the first images, from when the bundled detectors were trained. If they
+// move, a feature has changed: train the detectors again, and give their file a new version.
+func TestFeaturesAreThoseThatTheBundledDetectorsLearnt(t *testing.T) {
+	for method, want := range map[string][]float64{
+		methodBand:  {0.738, 0.172, 0.040, 0.874, 0.613, 0.342, 0.451, 0.159},
+		methodPaper: {0.397, 0.636, 0.624, 0.940, 0.868, 0.800, 0.786, 0.785},
+	} {
+		marks := must(Detect(t.Context(), testFilms(), Options{Method: method}))
+		for i, score := range want {
+			near(t, method+" on "+marks.Films.Names()[i], marks.ByImage[i][0].Score, score, 0.01)
 		}
 	}
 }
@@ -88,7 +118,7 @@ func TestTheFileFormat(t *testing.T) {
 		path := "../../testdata/formats/detector-" + version + ".json"
 		d := must(decode(must(must(Load(t.Context(), path)).MarshalJSON())))
 		found := marked(must(Detect(t.Context(), testFilms(), Options{Detector: d})))
-		if !slices.Equal(d.Features(), []string{"band_index", "conspicuity"}) || 2*found < testFilms().Masses() {
+		if !slices.Equal(d.Features(), []string{"band_index", "conspicuity"}) || found < testFilms().Masses() {
 			t.Errorf("%s has %v, and finds %d masses", path, d.Features(), found)
 		}
 		if d.stored.Search.linear != strings.Contains(path, "v1") {

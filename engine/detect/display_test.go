@@ -84,18 +84,26 @@ func TestBlackFatDoesNotSplitTheBreast(t *testing.T) {
 func TestNoisyAirStaysOutOfTheBreast(t *testing.T) {
 	image, tissueMM2 := processed()
 	random := seed.New(1, "air")
-	// The square gives the image so much contrast that faint levels are raised a long way.
-	noisy := changed(image, func(v float64) float64 { return v*v/100 + 200 + 30*random.NormFloat64() })
+	for k := range image.Pixels { // so much texture that faint levels are raised a long way
+		x, y := float64(k%image.Width), float64(k/image.Width)
+		image.Pixels[k] *= 1 + 0.6*math.Sin(x/4)*math.Sin(y/4)
+	}
+	noisy := changed(image, func(v float64) float64 { return v + 100 + 15*random.NormFloat64() })
 	b := must(SegmentBreast(t.Context(), noisy))
 	near(t, "the share of the tissue in the outline", b.AreaMM2/tissueMM2, 1, 0.04)
 }
 
 func TestAnInvertedImageWithLittleAirIsRecognised(t *testing.T) {
 	whole, _ := processed()
-	const width, top, bottom = 175, 50, 350 // an eighth of this crop is air
+	const width, top, bottom = 212, 50, 350 // a seventh of this crop is air
 	var pixels []float64
 	for y := top; y < bottom; y++ {
 		pixels = append(pixels, whole.Pixels[y*whole.Width:][:width]...)
+	}
+	for k := range pixels { // a muscle, which is the smoothest tissue and is bright
+		if x := k % width; x < 45 {
+			pixels[k] = 2000 - float64(x)
+		}
 	}
 	crop := must(mammogram.NewImage(width, whole.PixelMM, pixels))
 	inverted := changed(crop, func(v float64) float64 { return 4095 - v })

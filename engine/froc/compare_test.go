@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/cadxlab/cadxlab/engine/mammogram"
 	"github.com/cadxlab/cadxlab/engine/roc"
 	"github.com/cadxlab/cadxlab/internal/parallel"
@@ -51,6 +53,30 @@ func TestStandardErrorsAreThoseOfPatients(t *testing.T) {
 	}
 	all := must(finding(t, 0, 20, 20, 2).At(t.Context(), 1))
 	near(t, "the low end for 20 of 20", all.Low, 20/(20+1.959964*1.959964), 1e-6)
+}
+
+// With few patients, Bessel's factor and Welch's degrees of freedom both matter.
+func TestSmallStudies(t *testing.T) {
+	a, b := finding(t, 0, 2, 5, 1), finding(t, 0, 9, 10, 1)
+	varianceA, varianceB := 0.4*0.6/4, 0.9*0.1/9
+	near(t, "SE", must(must(a.Bootstrap(t.Context(), 20000, 0)).At(t.Context(), 1)).SE, math.Sqrt(varianceA), 0.005)
+
+	variance := varianceA + varianceB
+	welch := distuv.StudentsT{Sigma: 1, Nu: variance * variance / (varianceA*varianceA/4 + varianceB*varianceB/9)}
+	d := must(Compare(t.Context(), a, b, roc.Comparison{At: 1, Count: 20000, Pairing: "unpaired"}))
+	near(t, "P", d.P, 2*welch.CDF(-0.5/math.Sqrt(variance)), 0.005)
+}
+
+func TestDistancesAllowForOblongPixels(t *testing.T) {
+	tall := film("a", "P", circle(50, 50))
+	tall.PixelHeightMM = 1 // twice their width
+	for offset, want := range map[[2]float64]int{{8, 0}: 1, {0, 8}: 0, {0, 4}: 1} {
+		found := [][]mammogram.Mark{{mark(50+offset[0], 50+offset[1], 1)}}
+		marks := must(mammogram.NewMarks(mammogram.Describe([]mammogram.Film{tall}), found, 0))
+		if got := must(New(t.Context(), marks, Options{DistanceMM: 5})).Found; got != want {
+			t.Errorf("a mark %v pixels away finds %d lesions, want %d", offset, got, want)
+		}
+	}
 }
 
 func TestResultsIgnoreWorkersAndOrder(t *testing.T) {
