@@ -100,12 +100,8 @@ type sampleBits struct {
 
 // normalise drops the unused bits, and makes signed samples count from 0.
 func (b sampleBits) normalise(samples []uint16) {
-	if b.stored == b.allocated && b.sign == 0 {
-		return
-	}
-	mask := uint16(1<<b.stored - 1)
-	for x, sample := range samples {
-		samples[x] = (sample>>(b.shift&15))&mask ^ b.sign
+	if b.stored != b.allocated || b.sign != 0 {
+		extractField(samples, b.shift, uint16(1<<b.stored-1), b.sign)
 	}
 }
 
@@ -119,13 +115,13 @@ func (a *attributes) describe() (encoded, sampleBits, error) {
 	switch {
 	case err != nil:
 	case frames > 1:
-		err = fmt.Errorf("it has %g frames, but only single images are read; save one frame a file", frames)
+		err = fmt.Errorf("it has %g frames, but only single images are read; save one frame per file", frames)
 	case photometric == "" || math.IsNaN(frames):
 		err = errDamagedDICOM
 	case a.integer(tag.SamplesPerPixel, 1) != 1 || photometric != "MONOCHROME1" && photometric != "MONOCHROME2":
 		err = errors.New("it is a colour DICOM image; only MONOCHROME1 and MONOCHROME2 are read")
 	case bits.allocated != 8 && bits.allocated != 16:
-		err = fmt.Errorf("it has %d bits a pixel; only 8 and 16 are read", bits.allocated)
+		err = fmt.Errorf("it has %d bits per pixel; only 8 and 16 are read", bits.allocated)
 	case bits.stored < 1 || bits.shift < 0 || bits.shift+bits.stored > bits.allocated:
 		err = errDamagedDICOM
 	case slope == 0 || !(math.Abs(slope)+math.Abs(intercept) < 1e30):

@@ -3,6 +3,8 @@ package imagefile
 import (
 	"encoding/binary"
 	"io"
+	"math/bits"
+	"unsafe"
 )
 
 // A layout is how uncompressed samples are stored.
@@ -19,23 +21,43 @@ func (l layout) unpack(samples []uint16, stored []byte) {
 		}
 		return
 	}
-	// Four samples are read as one word, which takes half the time.
-	const lowBytes = 0x00ff_00ff_00ff_00ff
-	for len(samples) >= 4 && len(stored) >= 8 {
-		word := binary.LittleEndian.Uint64(stored)
-		if l.bigEndian {
-			word = (word&lowBytes)<<8 | (word>>8)&lowBytes
-		}
-		samples[0], samples[1] = uint16(word), uint16(word>>16)
-		samples[2], samples[3] = uint16(word>>32), uint16(word>>48)
-		samples, stored = samples[4:], stored[8:]
+	copy(bytesOf(samples), stored[:2*len(samples)])
+	if hostIsBigEndian := binary.NativeEndian.Uint16([]byte{0, 1}) == 1; l.bigEndian != hostIsBigEndian {
+		swapBytes(samples)
 	}
-	for x := range samples {
-		if l.bigEndian {
-			samples[x] = binary.BigEndian.Uint16(stored[2*x:])
-		} else {
-			samples[x] = binary.LittleEndian.Uint16(stored[2*x:])
-		}
+}
+
+// The loops below work on four samples at a time, as one word. One at a time, reading and marking
+// an uncompressed image takes a third longer.
+
+// eachSample times a sample repeats it in the four quarters of a word.
+const eachSample = 0x0001_0001_0001_0001
+
+// bytesOf returns the memory of the samples.
+func bytesOf(samples []uint16) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), 2*len(samples))
+}
+
+func swapBytes(samples []uint16) {
+	const lowBytes = 0x00ff * eachSample
+	for rest := bytesOf(samples); len(rest) > 8; rest = rest[8:] {
+		word := binary.NativeEndian.Uint64(rest)
+		binary.NativeEndian.PutUint64(rest, (word&lowBytes)<<8|(word>>8)&lowBytes)
+	}
+	for x := max(len(samples)-1, 0) &^ 3; x < len(samples); x++ {
+		samples[x] = bits.ReverseBytes16(samples[x])
+	}
+}
+
+// extractField shifts each sample down, keeps the bits of a mask, and inverts those of flip. The mask
+// must not reach the bits that the shift leaves empty.
+func extractField(samples []uint16, shift int, mask, flip uint16) {
+	masks, flips := uint64(mask)*eachSample, uint64(flip)*eachSample
+	for rest := bytesOf(samples); len(rest) > 8; rest = rest[8:] {
+		binary.NativeEndian.PutUint64(rest, (binary.NativeEndian.Uint64(rest)>>(shift&15))&masks^flips)
+	}
+	for x := max(len(samples)-1, 0) &^ 3; x < len(samples); x++ {
+		samples[x] = (samples[x]>>shift)&mask ^ flip
 	}
 }
 
