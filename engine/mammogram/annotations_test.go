@@ -211,3 +211,15 @@ func TestPatientsAreKnownAcrossCollections(t *testing.T) {
 		t.Errorf("seen: %v", got)
 	}
 }
+
+func TestFaultsInCOCOFilesAreLocated(t *testing.T) {
+	for want, text := range map[string]string{
+		"line 5: invalid character 'N'":              strings.Replace(cocoTruth, "10.5", "NaN", 1),
+		"annotations.bbox cannot hold a JSON string": strings.Replace(cocoTruth, "10.5", `"10.5"`, 1),
+	} {
+		inFolder(t, map[string]string{"truth.json": text})
+		if _, _, err := readCOCO(t.Context(), "truth.json"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("the error is %v, want one with %q", err, want)
+		}
+	}
+}

@@ -85,9 +85,21 @@ func readCOCO(ctx context.Context, path string) (*cocoFile, []byte, error) {
 		err = errors.New(`it has neither "images" nor "annotations"`)
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s is not a whole COCO file: %w", path, err)
+		return nil, nil, fmt.Errorf("%s is not a whole COCO file: %w", path, explainJSON(err, text))
 	}
 	return c, text, nil
+}
+
+// explainJSON says where a text's fault is, in the file's terms and not in Go's.
+func explainJSON(err error, text []byte) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n"))
+		return fmt.Errorf("line %d: %w", line, err)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+		return fmt.Errorf("%s cannot hold a JSON %s; numbers must have no quotes", mismatch.Field, mismatch.Value)
+	}
+	return err
 }
 
 // className returns a category's name or, if it has none, its number.
