@@ -20,7 +20,7 @@ func (c *comparer) applyVarianceFloor(variances *[2]float64) (raised bool) {
 			*variance = math.NaN()
 		case !c.paired || *variance > noVariance && curve.SE*curve.SE <= noVariance:
 			leastSE := c.measure.most * curve.LeastError(defaultLevel) / dist.NormalQuantile((1+defaultLevel)/2)
-			floor := math.Pow(leastSE, 2)
+			floor := leastSE * leastSE
 			raised = raised || floor > *variance
 			*variance = max(*variance, floor)
 		}
