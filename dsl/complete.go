@@ -93,7 +93,8 @@ func wordStart(text string, offset int) int {
 // inLiteral reports whether text ends inside a string or a comment.
 func inLiteral(text string) bool {
 	tokens, _ := source.Scan(text + " x")
-	return !slices.ContainsFunc(tokens, func(t source.Token) bool { return t.Offset == len(text)+1 && t.Kind == token.IDENT })
+	isAdded := func(t source.Token) bool { return t.Offset == len(text)+1 && t.Kind == token.IDENT }
+	return !slices.ContainsFunc(tokens, isAdded)
 }
 
 func matches(names []string, kind string) (list []Match) {
@@ -147,7 +148,8 @@ func (s *Session) candidates(text string, start, end int) []Match {
 		list = append(list, Match{keyword.String(), "keyword"})
 	}
 	packages := slices.AppendSeq(slices.Collect(maps.Keys(s.universe.Implicit())), maps.Keys(s.scope.Imports()))
-	return slices.Concat(list, matchObjects(objects), matches(slices.DeleteFunc(packages, func(name string) bool { return !token.IsIdentifier(name) }), "module"))
+	packages = slices.DeleteFunc(packages, func(name string) bool { return !token.IsIdentifier(name) })
+	return slices.Concat(list, matchObjects(objects), matches(packages, "module"))
 }
 
 // probe looks at the identifier between two offsets of a cell that is still being

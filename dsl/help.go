@@ -78,7 +78,8 @@ func (s *Session) document(key string) string {
 	for _, doc := range docs {
 		if strings.HasPrefix(doc.Key, key+".") {
 			summary, _, _ := strings.Cut(doc.Text, "\n\n")
-			text += strings.TrimRight("\n  ."+doc.Signature+"\n      "+strings.ReplaceAll(summary, "\n", "\n      "), " \n")
+			summary = strings.ReplaceAll(summary, "\n", "\n      ")
+			text += strings.TrimRight("\n  ."+doc.Signature+"\n      "+summary, " \n")
 		} else if strings.Contains(docs[i].Signature, "["+doc.Name+"])") {
 			text += "\nOptions: " + s.document(doc.Key)
 		}
@@ -114,9 +115,11 @@ func (s *Session) inspectWord(text string, offset int) string {
 	case nil:
 		return s.document(text[start:end])
 	case *types.PkgName:
-		return "package " + object.Imported().Path() + "\n\n" + strings.Join(s.universe.Names(object.Imported().Path()), ", ") + "\n"
+		path := object.Imported().Path()
+		return "package " + path + "\n\n" + strings.Join(s.universe.Names(path), ", ") + "\n"
 	case *types.Func:
-		if help := s.document(check.Reveal(object.Name())); object.Pkg() != nil && object.Pkg().Path() == "" && help != "" {
+		isVerb := object.Pkg() != nil && object.Pkg().Path() == ""
+		if help := s.document(check.Reveal(object.Name())); isVerb && help != "" {
 			return help
 		}
 	case *types.TypeName:

@@ -25,7 +25,8 @@ func findMagic(text string) int {
 	tokens, _ := source.Scan(text)
 	depth := 0
 	for i, t := range tokens {
-		starts := i == 0 || tokens[i-1].Kind == token.SEMICOLON && strings.Contains(text[tokens[i-1].Offset:t.Offset], "\n")
+		starts := i == 0 ||
+			tokens[i-1].Kind == token.SEMICOLON && strings.Contains(text[tokens[i-1].Offset:t.Offset], "\n")
 		if depth += source.Nesting(t.Kind); depth == 0 && starts && (t.Kind == token.REM || t.Text == "?") {
 			return t.Offset
 		}
@@ -83,7 +84,7 @@ func (s *Session) runMagics(ctx context.Context, text string) (*Display, error) 
 	case "%time":
 		start := time.Now()
 		defer func() {
-			_, _ = fmt.Fprintf(s.gate.Stdout(), "Wall time: %v\n", time.Since(start).Round(time.Microsecond)) // the front end reports its own failures
+			fmt.Fprintf(s.gate.Stdout(), "Wall time: %v\n", time.Since(start).Round(time.Microsecond))
 		}()
 	case "%who":
 		s.who()

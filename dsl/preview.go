@@ -30,7 +30,8 @@ func (s *Session) Preview(cells ...Cell) (bindings []Binding, err error) {
 	}
 	for _, b := range checked.Bindings {
 		text := cells[len(cells)-1].Source
-		bindings = append(bindings, Binding{b.Name, b.Type, spell(b.Type), source.Offset(text, b.Start), source.Offset(text, b.End)})
+		start, end := source.Offset(text, b.Start), source.Offset(text, b.End)
+		bindings = append(bindings, Binding{b.Name, b.Type, spell(b.Type), start, end})
 	}
 	return bindings, nil
 }

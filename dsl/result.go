@@ -50,7 +50,8 @@ func (s *Session) render(ctx context.Context, value any) (display Display, byLib
 	}
 	text := s.runtime.Sprint(value)
 	if len(text) > maxResultText {
-		text = fmt.Sprintf("%s … (%d more bytes; fmt.Println prints all)", strings.ToValidUTF8(text[:maxResultText], ""), len(text)-maxResultText)
+		kept := strings.ToValidUTF8(text[:maxResultText], "")
+		text = fmt.Sprintf("%s … (%d more bytes; fmt.Println prints all)", kept, len(text)-maxResultText)
 	}
 	return Display{Text: text}, false, nil
 }

@@ -1,4 +1,8 @@
 // Package install registers the kernel with Jupyter.
+//
+// Jupyter finds a kernel by its kernelspec: a folder kernels/NAME, in one of Jupyter's data folders, whose
+// kernel.json holds the command that starts the kernel. [UserDir], [EnvironmentDir] and [PrefixDir] each
+// return a data folder. [Write] puts the kernelspec there, and [Remove] deletes it. Neither needs Jupyter.
 package install
 
 import (

@@ -60,9 +60,11 @@ func EnvironmentDir(ctx context.Context) (string, error) {
 	if runtime.GOOS == "windows" {
 		python = "python"
 	}
-	prefix, err := exec.CommandContext(ctx, python, "-I", "-c", "import sys; sys.stdout.buffer.write(sys.prefix.encode())").Output()
+	const printPrefix = "import sys; sys.stdout.buffer.write(sys.prefix.encode())"
+	prefix, err := exec.CommandContext(ctx, python, "-I", "-c", printPrefix).Output()
 	if err != nil {
-		return "", fmt.Errorf("cannot ask Python for its prefix: %w; activate the environment, or name its folder with --prefix", err)
+		const remedy = "activate the environment, or name its folder with --prefix"
+		return "", fmt.Errorf("cannot ask Python for its prefix: %w; %s", err, remedy)
 	}
 	return PrefixDir(string(prefix))
 }

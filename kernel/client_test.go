@@ -49,7 +49,8 @@ func (s *fakeSession) Run(ctx context.Context, cell dsl.Cell, front dsl.Frontend
 		return body(ctx, front)
 	}
 	if cell.Source == "fail" {
-		return nil, &dsl.Error{Kind: dsl.RuntimeError, Message: "it failed", Trace: []dsl.Position{{Cell: cell.Name, Line: 1, Column: 1, Source: "fail"}}}
+		trace := []dsl.Position{{Cell: cell.Name, Line: 1, Column: 1, Source: "fail"}}
+		return nil, &dsl.Error{Kind: dsl.RuntimeError, Message: "it failed", Trace: trace}
 	}
 	return &dsl.Display{Text: cell.Source}, nil
 }
@@ -63,7 +64,8 @@ func (s *fakeSession) cells() []string {
 // Complete offers the word before the offset, with an exclamation mark.
 func (s *fakeSession) Complete(source string, offset int) dsl.Completion {
 	start := strings.LastIndex(source[:offset], " ") + 1
-	return dsl.Completion{Matches: []dsl.Match{{Text: source[start:offset] + "!", Kind: "variable"}}, Start: start, End: offset}
+	matches := []dsl.Match{{Text: source[start:offset] + "!", Kind: "variable"}}
+	return dsl.Completion{Matches: matches, Start: start, End: offset}
 }
 
 func (s *fakeSession) Inspect(source string, offset int) string { return source[offset:] }
@@ -177,7 +179,8 @@ func signature(key string, parts [][]byte) []byte {
 
 func compose(key, kind string, content object) (id string, frames [][]byte) {
 	id = rand.Text()
-	parts := [][]byte{marshal(object{"msg_id": id, "msg_type": kind, "session": "client"}), []byte("{}"), []byte("{}"), marshal(content)}
+	header := marshal(object{"msg_id": id, "msg_type": kind, "session": "client"})
+	parts := [][]byte{header, []byte("{}"), []byte("{}"), marshal(content)}
 	return id, append([][]byte{[]byte("<IDS|MSG>"), signature(key, parts)}, parts...)
 }
 

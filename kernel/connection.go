@@ -43,7 +43,8 @@ func ReadConnection(path string) (Connection, error) {
 	case file.Key == nil:
 		return Connection{}, fmt.Errorf("%s is not a Jupyter connection file: it has no key", path)
 	case file.CurveKey != "":
-		return Connection{}, errors.New("the connection file asks for CURVE encryption, which this kernel lacks; use the ipc transport instead")
+		return Connection{}, errors.New(
+			"the connection file asks for CURVE encryption, which this kernel lacks; use the ipc transport instead")
 	}
 	file.Connection.Key = *file.Key
 	return file.Connection, nil

@@ -168,6 +168,7 @@ func kernelInfo() kernelInfoReply {
 			Name: "go", Version: strings.TrimPrefix(runtime.Version(), "go"),
 			MIMEType: "text/x-go", Extension: ".go", Pygments: "go", CodeMirror: "go",
 		},
-		Banner: "cadxlab " + version.String() + ": Go for computer-aided diagnosis.\nhelp() lists the verbs, and ?roc describes one.\n",
+		Banner: "cadxlab " + version.String() + ": Go for computer-aided diagnosis.\n" +
+			"help() lists the verbs, and ?roc describes one.\n",
 	}
 }

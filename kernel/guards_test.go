@@ -52,11 +52,12 @@ func TestMalformedConnectionsAreClosed(t *testing.T) {
 	greeting := "\xff\x00\x00\x00\x00\x00\x00\x00\x00\x7f\x03\x00NULL" + strings.Repeat("\x00", 48)
 	command := func(body string) string { return fmt.Sprintf("\x04%c%s", len(body), body) }
 	for name, sent := range map[string]string{
-		"not ZMTP":        strings.Repeat("GET / HTTP/1.1\r\n", 8),
-		"short metadata":  greeting + command("\x05READY\x01a"),
-		"no socket type":  greeting + command("\x05READY"),
-		"huge handshake":  greeting + "\x06\x00\x00\x01\x00\x00\x00\x00\x00",
-		"impossible size": greeting + command("\x05READY\x0bSocket-Type\x00\x00\x00\x06DEALER") + "\x02\xff\xff\xff\xff\xff\xff\xff\xff",
+		"not ZMTP":       strings.Repeat("GET / HTTP/1.1\r\n", 8),
+		"short metadata": greeting + command("\x05READY\x01a"),
+		"no socket type": greeting + command("\x05READY"),
+		"huge handshake": greeting + "\x06\x00\x00\x01\x00\x00\x00\x00\x00",
+		"impossible size": greeting + command("\x05READY\x0bSocket-Type\x00\x00\x00\x06DEALER") +
+			"\x02\xff\xff\xff\xff\xff\xff\xff\xff",
 	} {
 		conn := r.connect(r.connection.Shell)
 		_, err := io.WriteString(conn, sent)
@@ -121,7 +122,8 @@ func TestFloodIsBatchedAndCut(t *testing.T) {
 	equal(t, len(text) <= maxPrinted+tailSize, true)
 	equal(t, strings.HasSuffix(text, line+"the result\n"), true)
 	equal(t, printed(published, "stderr"),
-		"\n[Output cut at 10 MB. The cell goes on; write long output to a file.]\n[It printed 100.0 MB in all, and ended with:]\n")
+		"\n[Output cut at 10 MB. The cell goes on; write long output to a file.]\n"+
+			"[It printed 100.0 MB in all, and ended with:]\n")
 	if len(published) > 1000 {
 		t.Errorf("%d messages", len(published))
 	}
@@ -183,7 +185,8 @@ func FuzzDecode(f *testing.F) {
 func FuzzAnswer(f *testing.F) {
 	for _, kind := range []string{"execute", "complete", "inspect", "is_complete", "history", "shutdown"} {
 		f.Add([]byte(`{"msg_type":"`+kind+`_request"}`),
-			[]byte(`{"code":"é x","cursor_pos":2,"hist_access_type":"search","pattern":"*","n":1,"user_expressions":{"a":"b"}}`))
+			[]byte(`{"code":"é x","cursor_pos":2,"hist_access_type":"search","pattern":"*","n":1,`+
+				`"user_expressions":{"a":"b"}}`))
 	}
 	f.Fuzz(func(t *testing.T, head, content []byte) {
 		w, err := newWire("hmac-sha256", testKey)

@@ -77,5 +77,6 @@ func compileGlob(glob string) (*regexp.Regexp, error) {
 	if glob == "" {
 		glob = "*"
 	}
-	return regexp.Compile("(?s)^" + strings.NewReplacer(`\\`, `\\`, `\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(glob)) + "$")
+	wildcards := strings.NewReplacer(`\\`, `\\`, `\*`, ".*", `\?`, ".")
+	return regexp.Compile("(?s)^" + wildcards.Replace(regexp.QuoteMeta(glob)) + "$")
 }

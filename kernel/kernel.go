@@ -1,4 +1,16 @@
 // Package kernel serves a session to Jupyter over its messaging protocol.
+//
+// Jupyter starts the kernel with a connection file, which names five sockets and a key. [ReadConnection]
+// reads that file, [Listen] binds the sockets, and [Kernel.Serve] answers requests until one asks for shutdown.
+//
+//	shell      requests to run, complete and inspect code, answered one at a time
+//	control    interrupts and shutdown, answered even while a cell runs
+//	iopub      all that cells print and show, and the kernel's status, sent to every front end
+//	stdin      the questions of a cell that asks for input, and their answers
+//	heartbeat  an echo that tells Jupyter that the kernel is alive
+//
+// The kernel knows nothing of the language. It hands each cell to a [Session], and acts as that cell's
+// [dsl.Frontend]. docs/jupyter.md lists the requests and the limits.
 package kernel
 
 import (

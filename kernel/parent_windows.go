@@ -14,7 +14,8 @@ func WatchParent(gone func()) {
 		return
 	}
 	go func() {
-		if event, _ := syscall.WaitForSingleObject(syscall.Handle(handle), syscall.INFINITE); event == syscall.WAIT_OBJECT_0 {
+		event, _ := syscall.WaitForSingleObject(syscall.Handle(handle), syscall.INFINITE)
+		if event == syscall.WAIT_OBJECT_0 {
 			gone()
 		}
 	}()

@@ -29,11 +29,16 @@ func TestOutputKeepsItsOrder(t *testing.T) {
 		return &dsl.Display{Text: "c", HTML: "<b>c</b>"}, nil
 	}})
 	reply, published := r.execute("cell")
-	equal(t, kinds(published), []string{"stream", "stream", "display_data", "update_display_data", "clear_output", "stream", "execute_result"})
+	equal(t, kinds(published), []string{
+		"stream", "stream", "display_data", "update_display_data", "clear_output", "stream", "execute_result",
+	})
 	for i, want := range []object{
 		{"name": "stdout", "text": "one"},
 		{"name": "stderr", "text": "two"},
-		{"data": object{"text/plain": "a", "image/svg+xml": "<svg/>", "image/png": "AQID"}, "metadata": object{}, "transient": object{"display_id": "plot"}},
+		{
+			"data":     object{"text/plain": "a", "image/svg+xml": "<svg/>", "image/png": "AQID"},
+			"metadata": object{}, "transient": object{"display_id": "plot"},
+		},
 		{"data": object{"text/plain": "b"}, "metadata": object{}, "transient": object{"display_id": "plot"}},
 		{"wait": true},
 		{"name": "stdout", "text": "three"},
@@ -69,7 +74,9 @@ func (c *channel) next(kind string) received {
 
 func TestSilentCellsAndExpressions(t *testing.T) {
 	r := start(t, nil)
-	reply, published := r.call("execute_request", object{"code": "x", "silent": true, "user_expressions": object{"good": "y", "bad": "fail"}})
+	reply, published := r.call("execute_request", object{
+		"code": "x", "silent": true, "user_expressions": object{"good": "y", "bad": "fail"},
+	})
 	equal(t, len(published), 0)
 	equal(t, reply["execution_count"], 0)
 	expressions := reply["user_expressions"].(object)
@@ -198,7 +205,10 @@ func TestHistory(t *testing.T) {
 		request object
 		want    [][]any
 	}{
-		{object{"hist_access_type": "tail", "n": 2, "output": true}, [][]any{{1, 3, []any{"a/\nb", "a/\nb"}}, {1, 4, []any{"fail", nil}}}},
+		{
+			object{"hist_access_type": "tail", "n": 2, "output": true},
+			[][]any{{1, 3, []any{"a/\nb", "a/\nb"}}, {1, 4, []any{"fail", nil}}},
+		},
 		{object{"hist_access_type": "range", "start": 2, "stop": 3}, [][]any{{1, 2, "c"}}},
 		{object{"hist_access_type": "range", "session": -1}, [][]any{}},
 		{object{"hist_access_type": "search", "pattern": "a*"}, [][]any{{1, 1, "a/\nb"}, {1, 3, "a/\nb"}}},
@@ -225,7 +235,8 @@ func TestProgressIsOneDisplay(t *testing.T) {
 }
 
 func TestEveryRequestGetsAReply(t *testing.T) {
-	r := start(t, map[string]cellBody{"panic": func(context.Context, dsl.Frontend) (*dsl.Display, error) { panic("our fault") }})
+	faulty := func(context.Context, dsl.Frontend) (*dsl.Display, error) { panic("our fault") }
+	r := start(t, map[string]cellBody{"panic": faulty})
 	for kind, content := range map[string]object{
 		"debug_request":    {},
 		"execute_request":  {"code": 5},

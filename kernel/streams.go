@@ -42,7 +42,8 @@ func (s *streams) write(name string, p []byte) {
 			room--
 		}
 		s.add(name, p[:room])
-		s.add("stderr", fmt.Appendf(nil, "\n[Output cut at %d MB. The cell goes on; write long output to a file.]\n", maxPrinted/1_000_000))
+		const notice = "\n[Output cut at %d MB. The cell goes on; write long output to a file.]\n"
+		s.add("stderr", fmt.Appendf(nil, notice, maxPrinted/1_000_000))
 		p = p[room:]
 	}
 	s.tail = append(s.tail, last(p, 2*tailSize)...)

@@ -28,7 +28,8 @@ func TestJupyter(t *testing.T) {
 	binary := *testedBinary
 	if binary == "" {
 		binary = filepath.Join(t.TempDir(), "Program Files", "cadxlab")
-		if output, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, ".").CombinedOutput(); err != nil {
+		build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, ".")
+		if output, err := build.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, output)
 		}
 	}
@@ -47,7 +48,8 @@ func TestJupyter(t *testing.T) {
 	} {
 		t.Run(suite.name, func(t *testing.T) {
 			for _, module := range suite.modules {
-				if exec.Command(python, "-c", "import importlib.util as u; assert u.find_spec('"+module+"')").Run() != nil {
+				probe := "import importlib.util as u; assert u.find_spec('" + module + "')"
+				if exec.Command(python, "-c", probe).Run() != nil {
 					sharedtest.Missing(t, "the Python module "+module)
 				}
 			}

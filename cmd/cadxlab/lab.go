@@ -80,7 +80,8 @@ func findJupyterLab(ctx context.Context) []string {
 	if path, err := exec.LookPath("jupyter-lab"); err == nil {
 		return []string{path}
 	}
-	if path, err := exec.LookPath("jupyter"); err == nil && exec.CommandContext(ctx, path, "lab", "--version").Run() == nil {
+	if path, err := exec.LookPath("jupyter"); err == nil &&
+		exec.CommandContext(ctx, path, "lab", "--version").Run() == nil {
 		return []string{path, "lab"}
 	}
 	return nil
@@ -93,7 +94,8 @@ func become(argv []string) error {
 	}
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // Ctrl-C reaches the child too, which decides
 	child := exec.Command(argv[0], argv[1:]...)
-	child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
+	child.Stdin = os.Stdin
+	child.Stdout, child.Stderr = os.Stdout, os.Stderr
 	err := child.Run()
 	if exit := new(exec.ExitError); errors.As(err, &exit) {
 		return exitStatus(exit.ExitCode())

@@ -1,5 +1,13 @@
 // Cadxlab is a Jupyter kernel and scripting language for research in
 // computer-aided diagnosis.
+//
+//	cadxlab lab [DIR]       opens the bundled notebooks in JupyterLab
+//	cadxlab run FILE        runs a notebook or a script, and can write its report
+//	cadxlab submit FILE     runs a script's sweeps on a Slurm cluster
+//	cadxlab install         registers the kernel with Jupyter; uninstall undoes that
+//	cadxlab notebooks DIR   writes the bundled notebooks
+//
+// Jupyter calls the command kernel, and Slurm the commands task and collect.
 package main
 
 import (

@@ -17,7 +17,9 @@ func notebooksCommand() *cobra.Command {
 A notebook that is there already is kept. Delete it to get a fresh copy.`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
-		RunE:              func(command *cobra.Command, args []string) error { return writeNotebooks(command, args[0]) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return writeNotebooks(command, args[0])
+		},
 	}
 }
 

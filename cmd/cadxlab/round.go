@@ -92,11 +92,13 @@ func (j job) follow(ctx context.Context) (finished bool, err error) {
 		return true, j.runForReal(ctx, err)
 	}
 	if found.Added == 0 {
-		return false, fmt.Errorf("round %d added no trial, and %d are missing\n%s%s", j.round, found.Missing, sweepLines(told.String()), j.Reason(j.round, j.tasks))
+		return false, fmt.Errorf("round %d added no trial, and %d are missing\n%s%s",
+			j.round, found.Missing, sweepLines(told.String()), j.Reason(j.round, j.tasks))
 	}
 	next, err := j.Submit(ctx, j.round+1, found.Missing)
 	if err == nil {
-		fmt.Printf("Round %d added %d trials, and %d of the next sweep are missing. Submitted %v\n", j.round, found.Added, found.Missing, next)
+		fmt.Printf("Round %d added %d trials, and %d of the next sweep are missing. Submitted %v\n",
+			j.round, found.Added, found.Missing, next)
 	}
 	return false, err
 }
@@ -146,7 +148,8 @@ func (j job) runForReal(ctx context.Context, rehearsal error) error {
 	failure := d.Run(ctx, session, document.Console{Stdout: printed, Stderr: os.Stderr, Record: len(j.Outputs) > 0})
 	if errors.Is(failure, study.ErrIncomplete) {
 		differs := errors.New("a sweep's key differs between them; see collect.log")
-		return errors.Join(fmt.Errorf("the script runs differently as a task and for real: %w", cmp.Or(rehearsal, differs)), printed.Close())
+		failure := fmt.Errorf("the script runs differently as a task and for real: %w", cmp.Or(rehearsal, differs))
+		return errors.Join(failure, printed.Close())
 	}
 	for _, output := range j.Outputs {
 		failure = errors.Join(failure, d.Write(output))

@@ -38,12 +38,17 @@ either way, OUT is written up to that cell.`,
   cadxlab run paper.ipynb -o done.ipynb --journal trials`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"go", "ipynb"}, cobra.ShellCompDirectiveFilterFileExt),
-		RunE:              func(command *cobra.Command, args []string) error { return runDocument(command, args[0], options) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return runDocument(command, args[0], options)
+		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVarP(&options.parameters, "parameter", "p", nil, "set a variable of the parameters cell, as `name=value`; may be repeated")
-	flags.StringArrayVarP(&options.outputs, "output", "o", nil, "write `OUT`: a report (.html) or the notebook with its outputs (.ipynb); may be repeated")
-	flags.StringVar(&options.settings.Journal, "journal", "", "record each finished trial of a sweep in `DIR`, and resume from there")
+	flags.StringArrayVarP(&options.parameters, "parameter", "p", nil,
+		"set a variable of the parameters cell, as `name=value`; may be repeated")
+	flags.StringArrayVarP(&options.outputs, "output", "o", nil,
+		"write `OUT`: a report (.html) or the notebook with its outputs (.ipynb); may be repeated")
+	flags.StringVar(&options.settings.Journal, "journal", "",
+		"record each finished trial of a sweep in `DIR`, and resume from there")
 	cobra.CheckErr(command.MarkFlagFilename("output", "html", "ipynb"))
 	cobra.CheckErr(command.MarkFlagDirname("journal"))
 	return command
@@ -73,7 +78,8 @@ func runDocument(command *cobra.Command, path string, options runOptions) error 
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	failure := d.Run(ctx, session, document.Console{
-		Stdout: command.OutOrStdout(), Stderr: command.ErrOrStderr(), Stdin: command.InOrStdin(), Record: len(options.outputs) > 0,
+		Stdout: command.OutOrStdout(), Stderr: command.ErrOrStderr(), Stdin: command.InOrStdin(),
+		Record: len(options.outputs) > 0,
 	})
 	interrupted := failure != nil && ctx.Err() != nil
 	for _, output := range options.outputs {

@@ -66,8 +66,10 @@ panic("stop")
 	}
 	report := fileText("paper.html")
 	for _, want := range []string{
-		"<title>Title with x2</title>", "<msup>", "<details", "42&lt;b&gt;", "&lt;u&gt;</text>", "incomplete", "panic: stop",
-		"cadxlab run paper.go -p n=21", "<td>n</td><td><code>21<", fmt.Sprintf("<td>in.csv</td><td><code>%x<", sha256.Sum256([]byte(table))),
+		"<title>Title with x2</title>", "<msup>", "<details", "42&lt;b&gt;", "&lt;u&gt;</text>",
+		"incomplete", "panic: stop",
+		"cadxlab run paper.go -p n=21", "<td>n</td><td><code>21<",
+		fmt.Sprintf("<td>in.csv</td><td><code>%x<", sha256.Sum256([]byte(table))),
 	} {
 		if !strings.Contains(report, want) {
 			t.Errorf("the report lacks %s", want)
@@ -82,7 +84,8 @@ panic("stop")
 
 func TestRunRefusesBeforeAnythingRuns(t *testing.T) {
 	const notebook = `{"nbformat": 4, "cells": [{"cell_type": "code", "source": "fmt.Println(1)"}]}`
-	inFolder(t, map[string]string{"a.go": "fmt.Println(1)\n// %% tags=[\"parameters\"]\nreps := 1", "a.ipynb": notebook, "a.py": ""})
+	const script = "fmt.Println(1)\n// %% tags=[\"parameters\"]\nreps := 1"
+	inFolder(t, map[string]string{"a.go": script, "a.ipynb": notebook, "a.py": ""})
 	for arguments, want := range map[string]string{
 		"a.go -p rep=2":            `did you mean "reps"`,
 		"a.go -p reps=many":        "not a whole number",
@@ -95,7 +98,8 @@ func TestRunRefusesBeforeAnythingRuns(t *testing.T) {
 		"absent.go":                "cannot read absent.go",
 		"a.py":                     "neither a script",
 	} {
-		if printed, err := runInProcess("", strings.Fields(arguments)...); printed != "" || err == nil || !strings.Contains(err.Error(), want) {
+		printed, err := runInProcess("", strings.Fields(arguments)...)
+		if printed != "" || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("run %s printed %q and failed with %v, not %s", arguments, printed, err, want)
 		}
 	}
@@ -138,7 +142,8 @@ clearOutput()
 fmt.Print(strings.Repeat("0123456789", 1_200_000))`})
 	printed, err := runInProcess("", "a.go", "-o", "a.html")
 	report := fileText("a.html")
-	if err != nil || len(printed) != 12_000_006 || len(report) > 11<<20 || strings.Contains(report, "gone!") || !strings.Contains(report, "the rest is cut") {
+	isCut := len(report) <= 11<<20 && !strings.Contains(report, "gone!") && strings.Contains(report, "the rest is cut")
+	if err != nil || len(printed) != 12_000_006 || !isCut {
 		t.Errorf("printed %d bytes and wrote %d (%v)", len(printed), len(report), err)
 	}
 }

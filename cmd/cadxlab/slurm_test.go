@@ -47,7 +47,8 @@ func rerunInNamespace(t *testing.T) {
 	// The shell is process 1, and reaps the jobs that the daemons orphan. Slurm
 	// resolves no IPv4 name while 127.0.0.1 is the only address, so loopback gets a second.
 	cmd := exec.CommandContext(t.Context(), "unshare", append(isolated,
-		"sh", "-c", `ip link set lo up && ip address add 127.0.0.2/8 dev lo && "$@"; exit $?`, "sh", os.Args[0], "-test.run=^TestSlurm$", "-test.v", "-test.timeout=4m")...)
+		"sh", "-c", `ip link set lo up && ip address add 127.0.0.2/8 dev lo && "$@"; exit $?`,
+		"sh", os.Args[0], "-test.run=^TestSlurm$", "-test.v", "-test.timeout=4m")...)
 	cmd.Env = append(cmd.Environ(), insideNamespace+"=1", "TMPDIR="+t.TempDir())
 	if printed, err := cmd.CombinedOutput(); err != nil || !bytes.Contains(printed, []byte("--- PASS: TestSlurm")) {
 		t.Fatalf("%v\n%s", err, printed)
@@ -66,9 +67,11 @@ func startSlurm(t *testing.T) {
 	configuration, err := os.ReadFile("testdata/slurm.conf")
 	f.check(err)
 	t.Setenv("SLURM_CONF", filepath.Join(f.path, "slurm.conf"))
-	f.check(os.WriteFile(os.Getenv("SLURM_CONF"), bytes.ReplaceAll(configuration, []byte("DIR"), []byte(f.path)), 0o600))
+	configuration = bytes.ReplaceAll(configuration, []byte("DIR"), []byte(f.path))
+	f.check(os.WriteFile(os.Getenv("SLURM_CONF"), configuration, 0o600))
 	for _, daemon := range [][]string{{"slurmctld", "-D"}, {"slurmd", "-D", "-N", "localhost"}} {
-		cmd := exec.CommandContext(t.Context(), daemon[0], append(daemon[1:], "-L", filepath.Join(f.path, daemon[0]+".log"))...)
+		logFile := filepath.Join(f.path, daemon[0]+".log")
+		cmd := exec.CommandContext(t.Context(), daemon[0], append(daemon[1:], "-L", logFile)...)
 		f.check(cmd.Start())
 		t.Cleanup(func() {
 			if _ = cmd.Wait(); t.Failed() { // the context has killed it
@@ -87,10 +90,13 @@ func testRepair(t *testing.T) {
 	local.run(local.command("run", "study.go"))
 
 	var printed bytes.Buffer
-	cmd := f.command("submit", "study.go", "--journal", "trials", "--tasks", "8", "-p", "pause=400", "-o", "study.html", "--wait", "--", "--time=5")
+	cmd := f.command("submit", "study.go", "--journal", "trials", "--tasks", "8", "-p", "pause=400",
+		"-o", "study.html", "--wait", "--", "--time=5")
 	cmd.Stdout, cmd.Stderr = &printed, &printed
 	f.check(cmd.Start())
-	f.await("a trial from each task", func() bool { return strings.Count(f.read("trials/*/*.trials"), "/round-1") == 3 })
+	f.await("a trial from each task", func() bool {
+		return strings.Count(f.read("trials/*/*.trials"), "/round-1") == 3
+	})
 	var round cluster.Round
 	f.check(json.Unmarshal([]byte(f.read("trials/submissions/*/round.json")), &round))
 	f.run(exec.CommandContext(t.Context(), "scancel", round.Array+"_1"))
@@ -122,8 +128,11 @@ func testRepair(t *testing.T) {
 
 func testStop(t *testing.T) {
 	f := newStudyFolder(t)
-	printed, err := f.command("submit", "study.go", "--journal", "trials", "--tasks", "2", "-p", "limit=0", "--wait", "--", "--cpus-per-task=3").CombinedOutput()
-	for _, want := range []string{"round 1 added no trial, and 24 are missing", "n = 20, repeat 0, seed", "too many rows", "workers: 3"} {
+	printed, err := f.command("submit", "study.go", "--journal", "trials", "--tasks", "2", "-p", "limit=0",
+		"--wait", "--", "--cpus-per-task=3").CombinedOutput()
+	for _, want := range []string{
+		"round 1 added no trial, and 24 are missing", "n = 20, repeat 0, seed", "too many rows", "workers: 3",
+	} {
 		if err == nil || !bytes.Contains(printed, []byte(want)) {
 			t.Errorf("got %v, and %q is not in\n%s", err, want, printed)
 		}

@@ -98,7 +98,8 @@ func (f studyFolder) await(what string, happened func() bool) {
 
 func TestAStudyGivesOneTableOnAnyCoresAndAfterKills(t *testing.T) {
 	arguments := []string{"run", "study.go", "-p", "reps=40"}
-	one, two, killed := newStudyFolder(t), newStudyFolder(t), newStudyFolder(t)
+	one, two := newStudyFolder(t), newStudyFolder(t)
+	killed := newStudyFolder(t)
 	for cores, f := range map[int]studyFolder{1: one, 2: two} {
 		cmd := f.command(arguments...)
 		cmd.Env = append(cmd.Environ(), fmt.Sprint("GOMAXPROCS=", cores))
@@ -124,7 +125,8 @@ func TestAStudyGivesOneTableOnAnyCoresAndAfterKills(t *testing.T) {
 		t.Errorf("the last run printed\n%s", printed)
 	}
 	killed.sameTables(one)
-	if printed := killed.run(killed.command(arguments...)); !strings.Contains(printed, "160 of 160") || !strings.Contains(printed, "80 of 80") {
+	if printed := killed.run(killed.command(arguments...)); !strings.Contains(printed, "160 of 160") ||
+		!strings.Contains(printed, "80 of 80") {
 		t.Errorf("a finished study printed\n%s", printed)
 	}
 }

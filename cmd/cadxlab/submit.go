@@ -81,7 +81,8 @@ func submit(command *cobra.Command, wanted cluster.Submission, wait bool) error 
 	tell := func(round cluster.Round) { fmt.Fprintln(command.ErrOrStderr(), "Submitted", round) }
 	tell(round)
 	if round.Tasks < s.Tasks {
-		fmt.Fprintf(command.ErrOrStderr(), "The site's limits allow %d tasks, not %d; they share all the trials.\n", round.Tasks, s.Tasks)
+		fmt.Fprintf(command.ErrOrStderr(), "The site's limits allow %d tasks, not %d; they share all the trials.\n",
+			round.Tasks, s.Tasks)
 	}
 	fmt.Fprintln(command.ErrOrStderr(), "Logs, output.txt and, at the end, outcome.json are in", s.Folder)
 	fmt.Fprintln(command.ErrOrStderr(), "To stop the study:", s.CancelCommand(round))

@@ -23,7 +23,8 @@ func uninstallCommand() *cobra.Command {
 			}
 			dir, err := install.Remove(dataDir)
 			if errors.Is(err, install.ErrNotInstalled) {
-				return fmt.Errorf("%w; pass the flag that install was given (\"jupyter kernelspec list\" shows where it is)", err)
+				const remedy = `pass the flag that install was given ("jupyter kernelspec list" shows where it is)`
+				return fmt.Errorf("%w; %s", err, remedy)
 			} else if err != nil {
 				return err
 			}

@@ -1,4 +1,7 @@
 // Package dsltest runs cells in tests.
+//
+// [Run] runs one cell and returns its text. [Script] runs a file of cells, whose comments hold the expected
+// output and errors. A [Recorder] is the front end of both, and serves a test that needs the error stream.
 package dsltest
 
 import (
@@ -73,7 +76,8 @@ func Script(t *testing.T, session *dsl.Session, path string) {
 		}
 		failure := regexp.MustCompile(`// error: (.*)`).FindStringSubmatch(source)
 		// The report quotes the cell, which must not satisfy the expectation by itself.
-		got, err := Run(t.Context(), session, fmt.Sprint("cell ", i), regexp.MustCompile(`// error: .*`).ReplaceAllString(source, ""))
+		cell := regexp.MustCompile(`// error: .*`).ReplaceAllString(source, "")
+		got, err := Run(t.Context(), session, fmt.Sprint("cell ", i), cell)
 		switch {
 		case failure == nil && err != nil:
 			t.Errorf("%s:%d: %v", path, line, err)

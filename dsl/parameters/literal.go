@@ -32,7 +32,8 @@ func parseLiteral(text string) (*yaml.Node, error) {
 // literal is false where YAML would find a meaning that a user did not intend.
 func literal(n *yaml.Node) bool {
 	escapes := n.Style == yaml.SingleQuotedStyle && strings.Contains(n.Value, `\`)
-	return n.Kind != yaml.AliasNode && n.Anchor == "" && n.Style&yaml.TaggedStyle == 0 && n.LineComment == "" && !escapes &&
+	isPlain := n.Kind != yaml.AliasNode && n.Anchor == "" && n.Style&yaml.TaggedStyle == 0 && n.LineComment == ""
+	return isPlain && !escapes &&
 		!slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return !literal(child) })
 }
 
@@ -110,7 +111,8 @@ func convert(value *yaml.Node, t types.Type) (string, error) {
 			return untyped(value), nil
 		}
 	}
-	return "", errors.New("only numbers, booleans, text, and slices and maps of them can be set; declare such a parameter and build this value from it")
+	return "", errors.New("only numbers, booleans, text, and slices and maps of them can be set; " +
+		"declare such a parameter and build this value from it")
 }
 
 // composite converts items, whose types repeat in turn: an element's, or a key's and a value's.
@@ -179,7 +181,8 @@ func boolean(text string) (string, error) {
 // integer reads decimal digits, so that 010 is ten, or a whole number such as 1e6.
 func integer(text string, bits int, unsigned bool) (string, error) {
 	digits := strings.TrimPrefix(strings.ReplaceAll(text, "_", ""), "+")
-	if v, err := strconv.ParseFloat(digits, 64); err == nil && strings.ContainsAny(digits, ".eE") && math.Abs(v) < 1e20 {
+	if v, err := strconv.ParseFloat(digits, 64); err == nil &&
+		strings.ContainsAny(digits, ".eE") && math.Abs(v) < 1e20 {
 		if exact, ok := new(big.Rat).SetString(digits); ok && exact.IsInt() {
 			digits = exact.Num().String()
 		}

@@ -1,6 +1,9 @@
 // Package parameters gives other values to the variables that a notebook's
 // parameters cell declares. It rewrites their initial values in the cell's
 // source, so that whatever the cell computes from them sees the new ones.
+//
+// [Parse] reads the values of a command line, and [Apply] writes them into the cells. [FromPapermill] does
+// both for the Python cell that papermill adds. A value is read as the type that the cell declares.
 package parameters
 
 import (
@@ -38,7 +41,8 @@ func Parse(arguments []string) ([]Setting, error) {
 		if slices.ContainsFunc(settings, func(s Setting) bool { return s.Name == name }) {
 			return nil, fmt.Errorf("the parameter %s is given twice", name)
 		}
-		settings = append(settings, Setting{name, &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text}})
+		quoted := &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text}
+		settings = append(settings, Setting{name, quoted})
 	}
 	return settings, nil
 }
@@ -88,7 +92,8 @@ func Apply(session Previewer, cells []dsl.Cell, tagged []int, settings []Setting
 	return cells, declared, nil
 }
 
-var errNoCell = errors.New(`there is no parameters cell; tag one "parameters", which in a script is the line // %% tags=["parameters"]`)
+var errNoCell = errors.New(
+	`there is no parameters cell; tag one "parameters", which in a script is the line // %% tags=["parameters"]`)
 
 func rewrite(source string, bindings []dsl.Binding, settings []Setting) (string, []Parameter, error) {
 	values := map[string]*yaml.Node{}
@@ -98,15 +103,18 @@ func rewrite(source string, bindings []dsl.Binding, settings []Setting) (string,
 	var out strings.Builder
 	var declared []Parameter
 	copied := 0
-	for _, b := range slices.SortedStableFunc(slices.Values(bindings), func(a, b dsl.Binding) int { return a.Start - b.Start }) {
+	byPlace := func(a, b dsl.Binding) int { return a.Start - b.Start }
+	for _, b := range slices.SortedStableFunc(slices.Values(bindings), byPlace) {
 		p := Parameter{Name: b.Name, Value: source[b.Start:b.End], Set: values[b.Name] != nil}
 		if p.Set {
 			var err error
 			if p.Value, err = expression(values[b.Name], b); err != nil {
 				return "", nil, fmt.Errorf("parameter %s (%s): %w", b.Name, b.Spelling, err)
 			}
-			if slices.ContainsFunc(bindings, func(other dsl.Binding) bool { return other.Start == b.Start && other.Name != b.Name }) {
-				return "", nil, fmt.Errorf("parameter %s shares its declaration with another; give it a value of its own", b.Name)
+			sharesValue := func(other dsl.Binding) bool { return other.Start == b.Start && other.Name != b.Name }
+			if slices.ContainsFunc(bindings, sharesValue) {
+				const refusal = "parameter %s shares its declaration with another; give it a value of its own"
+				return "", nil, fmt.Errorf(refusal, b.Name)
 			}
 			out.WriteString(source[copied:b.Start])
 			if b.Start == b.End {

@@ -28,7 +28,8 @@ const (
 func main() {
 	log.SetFlags(0)
 	out := flag.String("o", "dist", "the `folder` to write to")
-	platforms := flag.String("platforms", "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64", "what to build for")
+	const all = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
+	platforms := flag.String("platforms", all, "what to build for")
 	flag.Parse()
 	if flag.NArg() != 1 || !regexp.MustCompile(`^v\d[\w.+-]*$`).MatchString(flag.Arg(0)) {
 		log.Fatal("usage: go run ./install/release [-o FOLDER] [-platforms OS/ARCH,...] v1.2.3")
@@ -61,9 +62,11 @@ func release(out, version string, platforms []string) error {
 type target struct{ system, processor string }
 
 func (t target) archive(version string) (name string, content []byte, err error) {
-	executable, extension, pack := "cadxlab", ".tar.gz", tarball
+	executable := "cadxlab"
+	extension, pack := ".tar.gz", tarball
 	if t.system == "windows" {
-		executable, extension, pack = "cadxlab.exe", ".zip", zipped
+		executable = "cadxlab.exe"
+		extension, pack = ".zip", zipped
 	}
 	binary, buildErr := t.build(version)
 	notices, noticesErr := t.notices()
@@ -91,7 +94,8 @@ func (t target) build(version string) (binary []byte, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	path := filepath.Join(scratch, "cadxlab")
-	if _, err := t.goTool("build", "-trimpath", "-ldflags=-s -w -X "+versionVariable+"="+version, "-o", path, command); err != nil {
+	linkerFlags := "-ldflags=-s -w -X " + versionVariable + "=" + version
+	if _, err := t.goTool("build", "-trimpath", linkerFlags, "-o", path, command); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(path)
@@ -101,7 +105,8 @@ func (t target) build(version string) (binary []byte, err error) {
 // vector code is chosen at run time.
 func (t target) goTool(args ...string) ([]byte, error) {
 	tool := exec.Command("go", args...)
-	tool.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+t.system, "GOARCH="+t.processor, "GOAMD64=v1", "GOARM64=v8.0")
+	tool.Env = append(os.Environ(),
+		"CGO_ENABLED=0", "GOOS="+t.system, "GOARCH="+t.processor, "GOAMD64=v1", "GOARM64=v8.0")
 	tool.Stderr = os.Stderr
 	return tool.Output()
 }
@@ -109,8 +114,9 @@ func (t target) goTool(args ...string) ([]byte, error) {
 // notices gathers the licences of Go and of each linked module, which must go
 // with a binary.
 func (t target) notices() ([]byte, error) {
-	listed, err := t.goTool("list", "-deps", "-f",
-		"{{if .Standard}}Go\t{{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Version}}\t{{.Module.Dir}}{{end}}", command)
+	const nameAndFolder = "{{if .Standard}}Go\t{{.Root}}" +
+		"{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Version}}\t{{.Module.Dir}}{{end}}"
+	listed, err := t.goTool("list", "-deps", "-f", nameAndFolder, command)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,9 @@ func tarball(w io.Writer, folder string, files []file) error {
 	compressed := gzip.NewWriter(w)
 	archive := tar.NewWriter(compressed)
 	for _, f := range files {
-		header := &tar.Header{Name: folder + "/" + f.name, Mode: int64(f.mode), Size: int64(len(f.content)), ModTime: packedAt()}
+		header := &tar.Header{
+			Name: folder + "/" + f.name, Mode: int64(f.mode), Size: int64(len(f.content)), ModTime: packedAt(),
+		}
 		if err := archive.WriteHeader(header); err != nil {
 			return err
 		}

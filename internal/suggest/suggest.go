@@ -52,7 +52,8 @@ func Unknown(kind, name string, known []string) error {
 	case len(known) == 0:
 		return fmt.Errorf("unknown %s %q; there are none", kind, name)
 	case len(known) > listed:
-		return fmt.Errorf("unknown %s %q; choose from %s and %d more", kind, name, strings.Join(known[:listed], ", "), len(known)-listed)
+		first := strings.Join(known[:listed], ", ")
+		return fmt.Errorf("unknown %s %q; choose from %s and %d more", kind, name, first, len(known)-listed)
 	}
 	return fmt.Errorf("unknown %s %q; choose from %s", kind, name, strings.Join(known, ", "))
 }

@@ -1,5 +1,9 @@
 // Package imports lists the packages that cells may import, and the interfaces
 // that a cell's own types may satisfy. The lists are in internal/extract.
+//
+// Each package is compiled into the binary, so a cell calls the real code and needs no Go toolchain. A few
+// names are replaced by the guarded ones in this file. To add a package, list it in internal/extract and
+// run go generate here.
 package imports
 
 import (

@@ -191,7 +191,8 @@ func (j *job) check() []problem {
 		}
 		v.typ = object.Type()
 	}
-	if slices.ContainsFunc(problems, func(p problem) bool { return p.message == "no new variables on left side of :=" }) {
+	declaresNothing := func(p problem) bool { return p.message == "no new variables on left side of :=" }
+	if slices.ContainsFunc(problems, declaresNothing) {
 		return j.withoutLateNames(problems)
 	}
 	if uncalled := j.uncalledMethod(last); uncalled != nil {
@@ -214,7 +215,8 @@ func (j *job) settle() []problem {
 }
 
 func (j *job) pass() (problems []problem) {
-	j.pkg, j.info, j.syntax = types.NewPackage("main", "main"), host.NewInfo(), nil
+	j.pkg, j.info = types.NewPackage("main", "main"), host.NewInfo()
+	j.syntax = nil
 	j.passes[j.pkg] = true
 	for name, path := range j.packages {
 		imported, _ := j.universe.Import(path) // it was checked when it was imported
@@ -238,7 +240,10 @@ func (j *job) pass() (problems []problem) {
 
 // unit completes the scope that follows the cell.
 func (j *job) unit() *Unit {
-	u := &Unit{Package: j.pkg, Files: j.syntax, Info: j.info, Scope: j.after, Variables: map[string]*Variable{}, Broken: map[string]string{}}
+	u := &Unit{
+		Package: j.pkg, Files: j.syntax, Info: j.info, Scope: j.after,
+		Variables: map[string]*Variable{}, Broken: map[string]string{},
+	}
 	for _, f := range j.files {
 		for _, d := range f.names {
 			j.enter(u, f, d)
@@ -252,7 +257,8 @@ func (j *job) unit() *Unit {
 	for _, group := range []map[string]*variable{j.old, j.early, j.late} {
 		for _, name := range slices.Sorted(maps.Keys(group)) {
 			v := group[name]
-			declared := &Variable{Name: name, Type: j.pkg.Scope().Lookup(v.hidden).Type(), Storage: &rt.Variable{Name: name}}
+			typ := j.pkg.Scope().Lookup(v.hidden).Type()
+			declared := &Variable{Name: name, Type: typ, Storage: &rt.Variable{Name: name}}
 			// Functions see a variable that is declared again with the same type.
 			previous := j.after.variables[name]
 			if v.old != nil || previous != nil && types.Identical(previous.Type, declared.Type) {
@@ -285,6 +291,7 @@ func (j *job) enter(u *Unit, f *file, d defined) {
 		}
 	}
 	if fset := j.universe.Program.Fset; d.start.IsValid() && !j.stale[f] {
-		u.Bindings = append(u.Bindings, Binding{d.name, types.Default(object.Type()), fset.Position(d.start), fset.Position(d.end)})
+		start, end := fset.Position(d.start), fset.Position(d.end)
+		u.Bindings = append(u.Bindings, Binding{d.name, types.Default(object.Type()), start, end})
 	}
 }

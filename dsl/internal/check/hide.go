@@ -27,8 +27,9 @@ func (c *Checker) hides(owner types.Type, member types.Object) bool {
 func (j *job) hiddenSelections() (problems []problem) {
 	for selector, selection := range j.info.Selections {
 		if j.hides(selection.Recv(), selection.Obj()) {
+			owner := types.TypeString(selection.Recv(), (*types.Package).Name)
 			message := fmt.Sprintf("%s undefined (type %s has no field or method %s)",
-				types.ExprString(selector), types.TypeString(selection.Recv(), (*types.Package).Name), selector.Sel.Name)
+				types.ExprString(selector), owner, selector.Sel.Name)
 			problems = append(problems, problem{selector.Sel.Pos(), message})
 		}
 	}

@@ -38,7 +38,8 @@ func (j *job) load(pieces []source.Piece) error {
 	j.files = j.files[:len(j.files)-1]
 	for _, d := range j.before.dependents(changed) {
 		if f := j.reload(d); f != nil {
-			j.files, j.stale[f], decls = append(j.files, f), true, append(decls, d)
+			j.stale[f] = true
+			j.files, decls = append(j.files, f), append(decls, d)
 		}
 	}
 	j.files = append(j.files, statements)
@@ -85,11 +86,14 @@ func (j *job) declare(f *file) {
 			if group[d.name] != nil {
 				j.problems = append(j.problems, problem{d.ident.Pos(), d.name + " redeclared in this cell"})
 			}
-			v.ident, group[d.name], j.byIdent[d.ident], d.ident.Name = d.ident, v, v, v.hidden
+			v.ident, d.ident.Name = d.ident, v.hidden
+			group[d.name], j.byIdent[d.ident] = v, v
 		}
 		return
 	}
-	f.decl = &declaration{Piece: f.piece, mentions: map[string]bool{}, aliases: f.aliases, imports: j.after.imports, order: j.next()}
+	f.decl = &declaration{
+		Piece: f.piece, mentions: map[string]bool{}, aliases: f.aliases, imports: j.after.imports, order: j.next(),
+	}
 	for _, u := range f.uses {
 		if !u.local {
 			f.decl.mentions[u.name] = true
@@ -97,7 +101,9 @@ func (j *job) declare(f *file) {
 	}
 	for _, d := range f.names {
 		if key := f.keyOf(d); key != "init" && d.name != "_" {
-			f.decl.keys, f.decl.mentions[owner(key)], j.after.entries[key] = append(f.decl.keys, key), true, entry{decl: f.decl}
+			f.decl.keys = append(f.decl.keys, key)
+			f.decl.mentions[owner(key)] = true
+			j.after.entries[key] = entry{decl: f.decl}
 			delete(j.after.variables, key)
 		}
 	}
@@ -144,7 +150,8 @@ func (j *job) definedType(name string) string {
 func (j *job) checkReceiver(f *file) {
 	receiver, _ := f.receiver()
 	if receiver != nil && j.definedType(receiver.Name) == "" {
-		j.problems = append(j.problems, problem{receiver.Pos(), "cannot define methods on " + receiver.Name + ": no cell declares it as a type"})
+		message := "cannot define methods on " + receiver.Name + ": no cell declares it as a type"
+		j.problems = append(j.problems, problem{receiver.Pos(), message})
 	}
 }
 

@@ -37,7 +37,8 @@ func (c *Checker) Probe(scope Scope, text string, offset int) (probe Probe, foun
 			switch node := node.(type) {
 			case *ast.SelectorExpr:
 				if isTarget(node.Sel) {
-					probe.Owner, probe.Members, probe.Member = j.info.TypeOf(node.X), j.members(node.X), true
+					probe.Member = true
+					probe.Owner, probe.Members = j.info.TypeOf(node.X), j.members(node.X)
 				}
 			case *ast.CompositeLit:
 				if slices.ContainsFunc(node.Elts, func(e ast.Expr) bool { return isTarget(keyOf(e)) }) {
@@ -46,7 +47,8 @@ func (c *Checker) Probe(scope Scope, text string, offset int) (probe Probe, foun
 				}
 			case *ast.Ident:
 				if isTarget(node) {
-					probe.Object, probe.Locals, found = j.info.ObjectOf(node), j.locals(node.Pos()), true
+					found = true
+					probe.Object, probe.Locals = j.info.ObjectOf(node), j.locals(node.Pos())
 					if j.hides(probe.Owner, probe.Object) {
 						probe.Object = nil
 					}

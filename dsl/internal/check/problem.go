@@ -30,8 +30,12 @@ type problem struct {
 func (j *job) problemOf(err error) (problem, bool) {
 	e, _ := errors.AsType[types.Error](err)
 	unused := strings.HasSuffix(e.Msg, " is not used")
-	if last := j.lastStatement(); unused && last != nil && e.Pos >= last.Pos() && e.Pos < j.statements().FileEnd && j.isValue(last, e.Pos) ||
-		e.Soft && strings.Contains(e.Msg, "not used") || strings.HasPrefix(e.Msg, "\t") {
+	last := j.lastStatement()
+	inLast := last != nil && e.Pos >= last.Pos() && e.Pos < j.statements().FileEnd
+	isResult := unused && inLast && j.isValue(last, e.Pos)
+	isUnusedName := e.Soft && strings.Contains(e.Msg, "not used")
+	continuesAnother := strings.HasPrefix(e.Msg, "\t")
+	if isResult || isUnusedName || continuesAnother {
 		return problem{}, false
 	}
 	return problem{e.Pos, e.Msg}, true
@@ -47,7 +51,8 @@ func (j *job) isValue(statement ast.Stmt, pos token.Pos) bool {
 // that use the statements' variables.
 func (j *job) withoutLateNames(problems []problem) []problem {
 	real := slices.DeleteFunc(slices.Clone(problems), func(p problem) bool {
-		return strings.HasPrefix(p.message, "undefined: ") && strings.Contains(p.message, host.Hidden) && !strings.Contains(p.message, ".")
+		name, undefined := strings.CutPrefix(p.message, "undefined: ")
+		return undefined && strings.Contains(name, host.Hidden) && !strings.Contains(name, ".")
 	})
 	if len(real) > 0 {
 		return real
@@ -55,7 +60,10 @@ func (j *job) withoutLateNames(problems []problem) []problem {
 	if len(problems) == 0 {
 		return []problem{{j.statements().body().Pos(), "the types of this cell's variables cannot be worked out"}}
 	}
-	return []problem{{problems[0].pos, "a type or constant cannot depend on a variable of the same cell; declare the variable in an earlier cell"}}
+	return []problem{{
+		problems[0].pos,
+		"a type or constant cannot depend on a variable of the same cell; declare the variable in an earlier cell",
+	}}
 }
 
 func (j *job) earlier(a, b problem) int {
@@ -83,13 +91,18 @@ func Reveal(text string) string {
 
 func (j *job) describe(p problem) *source.Error {
 	at, message := j.universe.Program.Fset.Position(p.pos), Reveal(p.message)
-	message = strings.NewReplacer("argument to result", "the cell's last expression", " main.", " ", "*main.", "*", "]main.", "]").Replace(message)
-	if match := regexp.MustCompile(`type \*?(\w+) has no field or method (\w+)`).FindStringSubmatch(message); match != nil {
+	message = strings.NewReplacer(
+		"argument to result", "the cell's last expression",
+		" main.", " ", "*main.", "*", "]main.", "]",
+	).Replace(message)
+	missingMember := regexp.MustCompile(`type \*?(\w+) has no field or method (\w+)`)
+	if match := missingMember.FindStringSubmatch(message); match != nil {
 		if why := j.after.entries[match[1]+"."+match[2]].broken; why != "" {
 			return &source.Error{At: at, Message: BrokenMessage(match[2], why)}
 		}
 	}
-	if f := j.fileAt(p.pos); f != nil && (strings.Contains(message, "undefined") || strings.HasPrefix(message, "unknown field")) {
+	isUnknown := strings.Contains(message, "undefined") || strings.HasPrefix(message, "unknown field")
+	if f := j.fileAt(p.pos); f != nil && isUnknown {
 		message += j.hint(f, p.pos)
 	}
 	return &source.Error{At: at, Message: message}
@@ -128,10 +141,12 @@ func (j *job) hint(f *file, pos token.Pos) string {
 				return fmt.Sprintf("; add import %q", importable)
 			}
 		}
-		known = slices.Concat(j.universe.Names(""), slices.Sorted(maps.Keys(j.after.variables)), slices.Sorted(maps.Keys(j.late)),
+		known = slices.Concat(j.universe.Names(""),
+			slices.Sorted(maps.Keys(j.after.variables)), slices.Sorted(maps.Keys(j.late)),
 			slices.Sorted(maps.Keys(j.after.entries)), slices.Sorted(maps.Keys(j.implicit)))
 	}
-	if nearest := suggest.Misspelt(ident.Name, known); nearest != "" && nearest != ident.Name && !strings.Contains(nearest, host.Hidden) {
+	nearest := suggest.Misspelt(ident.Name, known)
+	if nearest != "" && nearest != ident.Name && !strings.Contains(nearest, host.Hidden) {
 		return "; did you mean " + nearest + "?"
 	}
 	return ""

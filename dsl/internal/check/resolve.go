@@ -133,7 +133,10 @@ func (j *job) packageName(name, path string) string {
 // reports whether it changed anything.
 func (j *job) correct(problems []problem) (changed bool) {
 	for _, f := range j.files {
-		if slices.ContainsFunc(problems, func(p problem) bool { return strings.HasPrefix(p.message, "implicit assignment to unexported field") }) {
+		needsKeys := func(p problem) bool {
+			return strings.HasPrefix(p.message, "implicit assignment to unexported field")
+		}
+		if slices.ContainsFunc(problems, needsKeys) {
 			changed = j.nameFields(f) || changed
 		}
 		changed = len(problems) > 0 && j.spread(f, problems) || changed
@@ -161,7 +164,8 @@ func (j *job) nameFields(f *file) (changed bool) {
 		var keyed []ast.Expr
 		for i, value := range literal.Elts {
 			if name := fields.Field(i).Name(); name != "_" {
-				keyed = append(keyed, &ast.KeyValueExpr{Key: &ast.Ident{NamePos: value.Pos(), Name: name}, Colon: value.Pos(), Value: value})
+				key := &ast.Ident{NamePos: value.Pos(), Name: name}
+				keyed = append(keyed, &ast.KeyValueExpr{Key: key, Colon: value.Pos(), Value: value})
 			}
 		}
 		literal.Elts, changed = keyed, true
@@ -182,7 +186,9 @@ func (j *job) correctUse(f *file, u *use, problems []problem) bool {
 	v, object := j.bound[u], j.info.Uses[u.ident]
 	seen, isVariable := object.(*types.Var)
 	faulty := func(text string) bool {
-		return slices.ContainsFunc(problems, func(p problem) bool { return p.pos == u.ident.Pos() && strings.Contains(p.message, text) })
+		return slices.ContainsFunc(problems, func(p problem) bool {
+			return p.pos == u.ident.Pos() && strings.Contains(p.message, text)
+		})
 	}
 	switch {
 	case u.key:
@@ -219,7 +225,10 @@ func callable(t types.Type) bool {
 }
 
 func isValid(t types.Type) bool {
-	return t != nil && t.Underlying() != types.Typ[types.Invalid] && !slices.ContainsFunc(Parts(t), func(part types.Type) bool { return !isValid(part) })
+	if t == nil || t.Underlying() == types.Typ[types.Invalid] {
+		return false
+	}
+	return !slices.ContainsFunc(Parts(t), func(part types.Type) bool { return !isValid(part) })
 }
 
 // quoteHelpTopics turns help(roc) into help("roc"), so that it can name a type or a method too.
@@ -235,7 +244,8 @@ func (j *job) quoteHelpTopics() {
 		}
 		switch topic := call.Args[0].(type) {
 		case *ast.Ident, *ast.SelectorExpr:
-			call.Args[0] = &ast.BasicLit{ValuePos: topic.Pos(), Kind: token.STRING, Value: strconv.Quote(types.ExprString(topic))}
+			quoted := strconv.Quote(types.ExprString(topic))
+			call.Args[0] = &ast.BasicLit{ValuePos: topic.Pos(), Kind: token.STRING, Value: quoted}
 		}
 	}
 }
@@ -266,7 +276,8 @@ func (j *job) lastValue() *ast.ExprStmt {
 	if call, ok := ast.Unparen(last.X).(*ast.CallExpr); ok {
 		name := types.ExprString(call.Fun)
 		method := name[strings.LastIndexByte(name, '.')+1:]
-		counts := strings.HasPrefix(method, "Print") || strings.HasPrefix(method, "Fprint") || strings.HasPrefix(method, "Write") || method == "Copy"
+		counts := strings.HasPrefix(method, "Print") || strings.HasPrefix(method, "Fprint") ||
+			strings.HasPrefix(method, "Write") || method == "Copy"
 		if results, ok := j.info.TypeOf(call).(*types.Tuple); name == "copy" || ok && counts && results.Len() == 2 {
 			return nil
 		}

@@ -88,7 +88,8 @@ func (s Scope) Withdraw(unfinished []Declaration) (scope Scope, stale bool) {
 
 // Variables lists the variables, by name.
 func (s Scope) Variables() []*Variable {
-	return slices.SortedFunc(maps.Values(s.variables), func(a, b *Variable) int { return strings.Compare(a.Name, b.Name) })
+	byName := func(a, b *Variable) int { return strings.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(maps.Values(s.variables), byName)
 }
 
 // Objects lists the functions, types and constants, by name.
@@ -119,7 +120,8 @@ func (s Scope) dependents(changed map[string]bool) (stale []*declaration) {
 			}
 		}
 		for _, v := range s.variables {
-			if mentionsType(v.Type, func(name *types.TypeName) bool { return changed[name.Name()] && s.isCurrent(name) }) {
+			hasChanged := func(name *types.TypeName) bool { return changed[name.Name()] && s.isCurrent(name) }
+			if mentionsType(v.Type, hasChanged) {
 				changed[v.Name] = true
 			}
 		}

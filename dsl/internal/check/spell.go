@@ -77,7 +77,8 @@ func (s *speller) spell(t types.Type) string {
 	case *types.Map:
 		return "map[" + parts[0] + "]" + parts[1]
 	case *types.Chan:
-		return map[types.ChanDir]string{types.SendRecv: "chan", types.SendOnly: "chan<-", types.RecvOnly: "<-chan"}[t.Dir()] + " (" + parts[0] + ")"
+		keywords := map[types.ChanDir]string{types.SendRecv: "chan", types.SendOnly: "chan<-", types.RecvOnly: "<-chan"}
+		return keywords[t.Dir()] + " (" + parts[0] + ")"
 	case *types.Signature:
 		return s.spellSignature(t)
 	case *types.Struct:

@@ -46,5 +46,6 @@ func (j *job) spreadCall(f *file, verb *ast.Ident, problems []problem) bool {
 }
 
 func (j *job) callVerb(name string, argument ast.Expr) ast.Expr {
-	return &ast.CallExpr{Fun: &ast.Ident{NamePos: argument.Pos(), Name: j.verb(name)}, Lparen: argument.Pos(), Args: []ast.Expr{argument}, Rparen: argument.End()}
+	verb := &ast.Ident{NamePos: argument.Pos(), Name: j.verb(name)}
+	return &ast.CallExpr{Fun: verb, Lparen: argument.Pos(), Args: []ast.Expr{argument}, Rparen: argument.End()}
 }

@@ -76,7 +76,8 @@ func (f *file) addStatement(statement ast.Stmt) {
 		}
 	case *ast.AssignStmt:
 		for i, target := range statement.Lhs {
-			if ident, ok := target.(*ast.Ident); ok && statement.Tok == token.DEFINE && declarerOf(ident) == ident.Pos() {
+			ident, ok := target.(*ast.Ident)
+			if ok && statement.Tok == token.DEFINE && declarerOf(ident) == ident.Pos() {
 				f.addName(ident, i, len(statement.Lhs), statement.Rhs, nil)
 			}
 		}
@@ -219,14 +220,17 @@ func assignSpecs(decl *ast.GenDecl) ast.Stmt {
 	for _, spec := range decl.Specs {
 		local := *spec.(*ast.ValueSpec)
 		local.Names = slices.Clone(local.Names)
-		block.List = append(block.List, &ast.DeclStmt{Decl: &ast.GenDecl{TokPos: decl.Pos(), Tok: token.VAR, Specs: []ast.Spec{&local}}})
+		declaration := &ast.GenDecl{TokPos: decl.Pos(), Tok: token.VAR, Specs: []ast.Spec{&local}}
+		block.List = append(block.List, &ast.DeclStmt{Decl: declaration})
 		for i, name := range local.Names {
 			if name.Name == "_" {
 				continue
 			}
 			local.Names[i] = &ast.Ident{NamePos: name.Pos(), Name: name.Name + host.Hidden}
 			value := *local.Names[i]
-			block.List = append(block.List, &ast.AssignStmt{Lhs: []ast.Expr{name}, TokPos: name.Pos(), Tok: token.ASSIGN, Rhs: []ast.Expr{&value}})
+			block.List = append(block.List, &ast.AssignStmt{
+				Lhs: []ast.Expr{name}, TokPos: name.Pos(), Tok: token.ASSIGN, Rhs: []ast.Expr{&value},
+			})
 		}
 	}
 	return block

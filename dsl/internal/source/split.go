@@ -34,7 +34,8 @@ func (e *Error) Error() string { return e.Message }
 
 // Fault is the error for a panic in the interpreter itself, which must not end the session.
 func Fault(panicked any) *Error {
-	return &Error{Message: fmt.Sprintf("the interpreter cannot run this cell, through a fault of its own; please report it: %v", panicked)}
+	const apology = "the interpreter cannot run this cell, through a fault of its own; please report it"
+	return &Error{Message: fmt.Sprintf("%s: %v", apology, panicked)}
 }
 
 // CellOf returns the number of the cell that holds a position.
@@ -194,7 +195,8 @@ func isDeclaration(tokens []Token) bool {
 		return true
 	case token.VAR:
 		for i := 2; i < len(tokens) && kindAt(1) == token.IDENT; i++ {
-			if tokens[i].Text == tokens[1].Text && kindAt(i-1) != token.PERIOD && kindAt(i+1) != token.COLON && kindAt(2) == token.ASSIGN {
+			usesItself := tokens[i].Text == tokens[1].Text && kindAt(i-1) != token.PERIOD && kindAt(i+1) != token.COLON
+			if usesItself && kindAt(2) == token.ASSIGN {
 				return false
 			}
 		}

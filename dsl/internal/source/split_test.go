@@ -8,12 +8,15 @@ import (
 )
 
 func TestSplit(t *testing.T) {
-	pieces, err := Split("package main\nimport \"fmt\"; var a = 1\nfunc (t T) m() {}\nfunc() {}()\nvar b int\nfor i := 0; i < 1; i++ {}\n\ttype T int", 3)
+	const cell = "package main\nimport \"fmt\"; var a = 1\nfunc (t T) m() {}\nfunc() {}()\n" +
+		"var b int\nfor i := 0; i < 1; i++ {}\n\ttype T int"
+	pieces, err := Split(cell, 3)
 	var kinds []token.Token
 	for _, p := range pieces {
 		kinds = append(kinds, p.Kind)
 	}
-	if want := []token.Token{token.IMPORT, token.VAR, token.FUNC, token.TYPE, token.LBRACE}; err != nil || !slices.Equal(kinds, want) {
+	want := []token.Token{token.IMPORT, token.VAR, token.FUNC, token.TYPE, token.LBRACE}
+	if err != nil || !slices.Equal(kinds, want) {
 		t.Fatalf("got %v and %v", kinds, err)
 	}
 	if last := pieces[3]; last.Line != 7 || last.Column != 2 || last.Text != "type T int" {
@@ -23,7 +26,9 @@ func TestSplit(t *testing.T) {
 
 // FuzzSplit checks that the pieces put back together give the cell, less any package clause.
 func FuzzSplit(f *testing.F) {
-	for _, seed := range []string{"x := 1\nfunc f() {}\nvar y = `}`", "type (a int; b int) /* ; */ ; f(\n)", "func (", "}", "var x = x"} {
+	for _, seed := range []string{
+		"x := 1\nfunc f() {}\nvar y = `}`", "type (a int; b int) /* ; */ ; f(\n)", "func (", "}", "var x = x",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -57,7 +57,8 @@ func FuzzFrames(f *testing.F) {
 	f.Add([]byte(ready + "\x04\x05\x04PING\x02\x00\x00\x00\x00\x00\x00\x00\x01x"))
 	f.Add([]byte(ready + "\x02\x00\x00\x10\x00\x00\x00\x00\x00"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		peer, err := greet(recording{said: io.MultiReader(bytes.NewReader(greeting), bytes.NewReader(data))}, zmq4.Router)
+		said := io.MultiReader(bytes.NewReader(greeting), bytes.NewReader(data))
+		peer, err := greet(recording{said: said}, zmq4.Router)
 		if err != nil {
 			return
 		}

@@ -75,7 +75,8 @@ func (t *tree) valuesOf(c choice) (values []string, complete bool) {
 // in a call of suggest.Choose, they are the words that its doc comment quotes.
 func (t *tree) fieldValues(pkg, field, doc string) []string {
 	var quoted []string
-	for _, match := range regexp.MustCompile(`"([^"#]+)"`).FindAllStringSubmatch(strings.ReplaceAll(doc, `""`, ""), -1) {
+	inQuotes := regexp.MustCompile(`"([^"#]+)"`)
+	for _, match := range inQuotes.FindAllStringSubmatch(strings.ReplaceAll(doc, `""`, ""), -1) {
 		if word := strings.ReplaceAll(match[1], "\n", " "); !slices.Contains(quoted, word) {
 			quoted = append(quoted, word)
 		}
@@ -87,7 +88,8 @@ func (t *tree) fieldValues(pkg, field, doc string) []string {
 			continue
 		}
 		values, complete := t.valuesOf(c)
-		onlyQuoted := slices.DeleteFunc(slices.Clone(quoted), func(word string) bool { return slices.Contains(values, word) })
+		isValue := func(word string) bool { return slices.Contains(values, word) }
+		onlyQuoted := slices.DeleteFunc(slices.Clone(quoted), isValue)
 		if !complete {
 			values = append(values, onlyQuoted...)
 		}

@@ -198,10 +198,12 @@ func reference(entries []entry) []byte {
 		return (&comment.Printer{HeadingLevel: 4}).Markdown(new(comment.Parser).Parse(text))
 	}
 	page.WriteString("<!-- Generated from doc comments by `go generate ./stdlib`. Do not edit. -->\n\n# Reference\n\n" +
-		"`help(name)` shows the same text in a cell. An argument in square brackets is an optional struct of options.\n\n## Verbs\n")
+		"`help(name)` shows the same text in a cell. " +
+		"An argument in square brackets is an optional struct of options.\n\n## Verbs\n")
 	for i, e := range entries {
 		if e.topic == "" && i > 0 && entries[i-1].topic != "" {
-			page.WriteString("\n## Types\n\nCells cannot name the types that have a prefix; they come from verbs and methods.\n")
+			page.WriteString("\n## Types\n\n")
+			page.WriteString("Cells cannot name the types that have a prefix; they come from verbs and methods.\n")
 		}
 		fmt.Fprintf(&page, "\n### %s\n\n`%s`\n\n%s", e.name, e.signature, markdown(e.text))
 		for j, m := range e.members {
@@ -209,7 +211,8 @@ func reference(entries []entry) []byte {
 				page.WriteString("\n| field | meaning |\n|---|---|\n")
 			}
 			if m.field {
-				fmt.Fprintf(&page, "| `%s` | %s |\n", m.signature, strings.NewReplacer("\n", " ", "|", `\|`).Replace(strings.TrimSpace(m.text)))
+				meaning := strings.NewReplacer("\n", " ", "|", `\|`).Replace(strings.TrimSpace(m.text))
+				fmt.Fprintf(&page, "| `%s` | %s |\n", m.signature, meaning)
 			} else {
 				fmt.Fprintf(&page, "\n`.%s`\n\n%s", m.signature, markdown(m.text))
 			}

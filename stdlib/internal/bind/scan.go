@@ -54,10 +54,12 @@ func scan(root string, folders ...string) (*tree, error) {
 				return err
 			case entry.IsDir() && slices.Contains([]string{"testdata", "internal", "imports"}, entry.Name()):
 				return fs.SkipDir
-			case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, "_gen.go"):
+			case !strings.HasSuffix(name, ".go"), strings.HasSuffix(name, "_test.go"),
+				strings.HasSuffix(name, "_gen.go"):
 				return nil
 			}
-			file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments|parser.SkipObjectResolution)
+			const mode = parser.ParseComments | parser.SkipObjectResolution
+			file, err := parser.ParseFile(token.NewFileSet(), name, nil, mode)
 			if err != nil {
 				return err
 			}
@@ -80,7 +82,9 @@ func (t *tree) addFile(pkg, topic string, file *ast.File) {
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			d := t.add(&declaration{pkg: pkg, topic: topic, file: file, name: decl.Name.Name, doc: decl.Doc, function: decl})
+			d := t.add(&declaration{
+				pkg: pkg, topic: topic, file: file, name: decl.Name.Name, doc: decl.Doc, function: decl,
+			})
 			t.addChoices(d)
 			if d.directive == "method" {
 				t.addExtension(d)
@@ -138,7 +142,8 @@ func (t *tree) checkNames() error {
 	taken := map[string]*declaration{}
 	for _, d := range t.directed {
 		named := slices.Contains([]string{"verb", "method", "type", "options"}, d.directive)
-		if named == (d.cellName == "") || !named && !slices.Contains([]string{"hide", "show", "plot", "save"}, d.directive) {
+		isKnown := named || slices.Contains([]string{"hide", "show", "plot", "save"}, d.directive)
+		if named == (d.cellName == "") || !isKnown {
 			return fmt.Errorf("%s: bad directive %q", d.key(), d.directive+" "+d.cellName)
 		}
 		if d.directive == "hide" && (d.function == nil || d.function.Recv == nil) {

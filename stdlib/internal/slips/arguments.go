@@ -137,7 +137,8 @@ func (s *slip) wrongType() {
 // swappedArguments treats two arguments that each suit the other's place, and reports whether there are such.
 func (s *slip) swappedArguments(call *ast.CallExpr, e ast.Expr) bool {
 	for _, other := range call.Args {
-		if other != e && assignable(s.TypeOf(e), s.SlotOf(other).Type) && assignable(s.TypeOf(other), s.SlotOf(e).Type) {
+		fitsThere := assignable(s.TypeOf(e), s.SlotOf(other).Type)
+		if other != e && fitsThere && assignable(s.TypeOf(other), s.SlotOf(e).Type) {
 			reason := "The arguments go in another order."
 			s.offer(reason, s.swap(e, s.Source(other)), s.swap(other, s.Source(e)))
 			return true
@@ -166,7 +167,8 @@ func (s *slip) asFunction(e ast.Expr) {
 		s.replace(e, fmt.Sprintf("%s { return %s(%s) }", head, s.Source(e), strings.Join(parameters, ", ")), reason)
 	case isCall && len(call.Args) > 0 && len(parameters) == 1: // trainLDA(data), for a trainer
 		arguments := append(parameters, s.sources(call.Args[1:])...)
-		s.replace(e, fmt.Sprintf("%s { return %s(%s) }", head, s.Source(call.Fun), strings.Join(arguments, ", ")), reason)
+		value := s.Source(call.Fun) + "(" + strings.Join(arguments, ", ") + ")"
+		s.replace(e, head+" { return "+value+" }", reason)
 	}
 	if call, ok := s.Parent(e).(*ast.CallExpr); ok && s.Callee(call).Name != "" {
 		s.hints = append(s.hints, reason+" "+usage(s.Callee(call)))

@@ -26,7 +26,8 @@ func diagnose(c *cell.Cell) diagnosis {
 		return s.diagnosis
 	}
 	// These go by the place of the error alone.
-	if s.rowFunction() || s.rowValue() || s.newColumn() || s.dottedName() || s.arrow() || s.power() || s.verbOfColumns() {
+	if s.rowFunction() || s.rowValue() || s.newColumn() ||
+		s.dottedName() || s.arrow() || s.power() || s.verbOfColumns() {
 		return s.diagnosis
 	}
 	for _, kind := range []struct {

@@ -1,7 +1,6 @@
 package slips
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -61,7 +60,8 @@ func (s *slip) operands() {
 			s.widen(update.Lhs[0], update.Rhs[0])
 			s.toFloat(update.Rhs[0], update.Lhs[0])
 			if isBasic(s.TypeOf(update.Lhs[0]), types.IsInteger) && s.isFraction(update.Rhs[0]) {
-				s.hints = append(s.hints, "That variable holds only whole numbers. Start it with a decimal point, as in 0.0.")
+				const hint = "That variable holds only whole numbers. Start it with a decimal point, as in 0.0."
+				s.hints = append(s.hints, hint)
 			}
 		}
 	}
@@ -154,7 +154,7 @@ func (s *slip) widen(target, value ast.Expr) {
 		return
 	}
 	if first, ok := s.Definition(name).(*ast.BasicLit); ok && first.Kind == token.INT {
-		s.replace(first, s.asFloat(first), fmt.Sprintf("A variable that starts as %s holds only whole numbers.", first.Value))
+		s.replace(first, s.asFloat(first), "A variable that starts as "+first.Value+" holds only whole numbers.")
 	}
 }
 
@@ -195,7 +195,8 @@ func (s *slip) conversion() {
 	case s.Source(call.Fun) == "string":
 		s.replace(call.Fun, "fmt.Sprint", "fmt.Sprint makes text of any value.")
 	case isBasic(s.TypeOf(e), types.IsString) && isBasic(s.TypeOf(call.Fun), types.IsNumeric):
-		s.hints = append(s.hints, withExample("strconv reads a number from text:", `x, err := strconv.ParseFloat("0.5", 64)`))
+		const example = `x, err := strconv.ParseFloat("0.5", 64)`
+		s.hints = append(s.hints, withExample("strconv reads a number from text:", example))
 	case s.Manual.IsOptions(s.Source(call.Fun)):
 		s.foreignCall(call, s.Source(call.Fun), call.Args) // ROC(s), for roc(s)
 		if s.fixes != nil {

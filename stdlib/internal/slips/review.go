@@ -50,7 +50,7 @@ func reviewOperation(d *dsl.Draft, e *ast.BinaryExpr, stack []ast.Node) string {
 		return "^ is exclusive or, not a power. " + aboutPowers
 	case e.Op == token.QUO && isWhole(d, e.X) && isWhole(d, e.Y) && meansFraction(d, e, stack):
 		left, right := sourceOf(d, ast.Unparen(e.X)), sourceOf(d, ast.Unparen(e.Y))
-		return fmt.Sprintf("%s divides whole numbers, and drops the fraction. To keep it, write float64(%s) / float64(%s).",
+		return fmt.Sprintf("%s divides whole numbers, and drops the fraction. Write float64(%s) / float64(%s).",
 			sourceOf(d, e), left, right)
 	}
 	return ""

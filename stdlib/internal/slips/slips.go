@@ -1,9 +1,12 @@
 // Package slips explains the mistakes that users of Python and R make in cells, and corrects them.
 //
-// The correction is a search. A cell that does not parse is rewritten token by token (syntax.go,
-// blocks.go, brackets.go). Where that needs a type, it leaves a placeholder such as _options. A cell
-// that parses gets candidate fixes for its first error (diagnose.go), and each candidate is checked
-// in its turn. The user sees a correction only if it compiles. Nothing is ever run.
+// The correction is a search. A cell that does not parse is rewritten token by token (syntax.go).
+// Where that needs a type, it leaves a placeholder such as _options. A cell that parses gets candidate
+// fixes for its first error (diagnose.go), and each candidate is checked in its turn. The user sees a
+// correction only if it compiles. Nothing is ever run.
+//
+// To teach it a function of Python or R, add a phrase in phrasebook.go and a case in testdata/slips.txt.
+// A fix must keep the meaning of what was typed: where ours differs, give a hint and no fix.
 package slips
 
 import (

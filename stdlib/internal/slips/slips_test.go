@@ -25,7 +25,8 @@ train, test := data.Split(0.5, 1)
 model := trainLDA(train)
 s := model.Score(test)
 curve := roc(s)
-x, n, xs, labels := 0.7, 4, []float64{1, 2, 4}, []int{0, 1, 1}`
+x, n := 0.7, 4
+xs, labels := []float64{1, 2, 4}, []int{0, 1, 1}`
 
 // newSession returns a session in a folder with two tables.
 func newSession(t *testing.T) *dsl.Session {

@@ -69,7 +69,8 @@ func (s *slip) firstAssignment(name *ast.Ident) bool {
 		if t := s.spelling(s.TypeOf(statement.Rhs[0])); t != "" && outermost != nil && len(statement.Lhs) == 1 {
 			line := strings.LastIndexByte(s.Text[:s.start(outermost)], '\n') + 1
 			declaration := s.Text[line:s.start(outermost)] + "var " + s.Source(name) + " " + t + "\n"
-			s.offer("A variable that is made in a block ends with it, so var makes it before.", edit{line, line, declaration})
+			const reason = "A variable that is made in a block ends with it, so var makes it before."
+			s.offer(reason, edit{line, line, declaration})
 			return true
 		}
 	}
@@ -130,9 +131,11 @@ func (s *slip) resultCount() {
 	targets := statement.Lhs
 	switch last, results := targets[len(targets)-1], s.Signature(call).Results().Len(); {
 	case results > len(targets):
-		s.replace(last, s.Source(last)+strings.Repeat(", _", results-len(targets)), "Each result needs a variable, or _.")
+		blanks := strings.Repeat(", _", results-len(targets))
+		s.replace(last, s.Source(last)+blanks, "Each result needs a variable, or _.")
 	case results == len(targets)-1 && results > 0 && (s.Source(last) == "err" || s.Source(last) == "_"):
-		s.offer("A verb returns no error. If it fails, the cell stops.", edit{s.end(targets[results-1]), s.end(last), ""})
+		const reason = "A verb returns no error. If it fails, the cell stops."
+		s.offer(reason, edit{s.end(targets[results-1]), s.end(last), ""})
 	}
 	if doc := s.Callee(call); doc.Name != "" {
 		s.hints = append(s.hints, usage(doc))

@@ -49,7 +49,7 @@ func (s *search) untranslated(l *lexemes) (hints []string) {
 				hints = append(hints, p.hint(s.manual, l.at(l.at(i).parent-1).text))
 			}
 		case l.is(i, "zip") && l.is(i-1, "in"):
-			hints = append(hints, "Go has no zip. Range over the indexes, as in for i := range xs { show(xs[i], ys[i]) }.")
+			hints = append(hints, "Go has no zip. Range over the indexes, and read xs[i] and ys[i].")
 		case l.is(i, "def", "function") && strings.Contains(l.text(i, l.until(i, ":", "{")), "="):
 			hints = append(hints, aboutFuncs+" A parameter has no default value.")
 		case l.is(i, ":") && l.isNumber(i-1) && !l.is(l.at(i).parent, "[", "{") && !l.is(i-2, "in") && !l.is(i+1, "\n"):
