@@ -81,7 +81,9 @@ func rasterBits(p Path, random *rand.Rand, d digest) {
 
 func floodBits(p Path, random *rand.Rand, d digest) {
 	const side, width = 7, 20
-	grey, gx, gy := uniform[float32](random, side*width), uniform[float32](random, side*width), uniform[float32](random, side*width)
+	grey := uniform[float32](random, side*width)
+	gx := uniform[float32](random, side*width)
+	gy := uniform[float32](random, side*width)
 	for i := range grey {
 		grey[i] += 0.5
 	}

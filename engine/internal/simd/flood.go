@@ -52,7 +52,9 @@ func (p Path) Constrain(dst []Levels, grey []float32, window []WindowPixel, scal
 func (p Path) Spread(joined, limit []Levels, start, across, down, n int) bool {
 	if p != Plain {
 		for _, row := range [...]int{start - down, start + n*down} {
-			_, _, _ = joined[row], joined[row+(n-1)*across], limit[len(joined)-1]
+			_ = joined[row]
+			_ = joined[row+(n-1)*across]
+			_ = limit[len(joined)-1]
 		}
 		return p.spreadRoutine(&joined[start][0], &limit[start][0], 4*Lanes*across, 4*Lanes*down, n) != 0
 	}

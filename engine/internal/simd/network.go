@@ -9,8 +9,8 @@ import (
 
 //go:generate go run -tags avo ./gen/network -out network_gen_amd64.s
 
-// The network routines work on tiles. A tile has one line a variable, and a line
-// has one value a case. They take n cases: a multiple of Step, up to Cases.
+// The network routines work on tiles. A tile has one line per variable, and a line
+// has one value per case. They take n cases: a multiple of Step, up to Cases.
 const (
 	Cases  = 256
 	Step   = 32
@@ -62,16 +62,43 @@ func (p Path) Combine(dst Tile, mode Mode, w []float32, step int, src Tile, n in
 			var s0, s1, s2, s3, s4, s5, s6, s7 float32
 			for i := range ins {
 				weight, x := w[i*step+o], (*[8]float32)(src[i*Stride+c:])
-				s0, s1, s2, s3 = s0+weight*x[0], s1+weight*x[1], s2+weight*x[2], s3+weight*x[3]
-				s4, s5, s6, s7 = s4+weight*x[4], s5+weight*x[5], s6+weight*x[6], s7+weight*x[7]
+				s0 = s0 + weight*x[0]
+				s1 = s1 + weight*x[1]
+				s2 = s2 + weight*x[2]
+				s3 = s3 + weight*x[3]
+				s4 = s4 + weight*x[4]
+				s5 = s5 + weight*x[5]
+				s6 = s6 + weight*x[6]
+				s7 = s7 + weight*x[7]
 			}
 			switch d := (*[8]float32)(dst[o*Stride+c:]); mode {
 			case Set:
-				d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = s0, s1, s2, s3, s4, s5, s6, s7
+				d[0] = s0
+				d[1] = s1
+				d[2] = s2
+				d[3] = s3
+				d[4] = s4
+				d[5] = s5
+				d[6] = s6
+				d[7] = s7
 			case Add:
-				d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = d[0]+s0, d[1]+s1, d[2]+s2, d[3]+s3, d[4]+s4, d[5]+s5, d[6]+s6, d[7]+s7
+				d[0] = d[0] + s0
+				d[1] = d[1] + s1
+				d[2] = d[2] + s2
+				d[3] = d[3] + s3
+				d[4] = d[4] + s4
+				d[5] = d[5] + s5
+				d[6] = d[6] + s6
+				d[7] = d[7] + s7
 			case Scale:
-				d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = d[0]*s0, d[1]*s1, d[2]*s2, d[3]*s3, d[4]*s4, d[5]*s5, d[6]*s6, d[7]*s7
+				d[0] = d[0] * s0
+				d[1] = d[1] * s1
+				d[2] = d[2] * s2
+				d[3] = d[3] * s3
+				d[4] = d[4] * s4
+				d[5] = d[5] * s5
+				d[6] = d[6] * s6
+				d[7] = d[7] * s7
 			}
 		}
 	}
@@ -92,8 +119,14 @@ func (p Path) Products(dst []float64, step int, a, b Tile, n int) {
 			var s0, s1, s2, s3 float32
 			for first, second, c := a.Line(i), b.Line(j), 0; c < n; c += 8 {
 				x, y := (*[8]float32)(first[c:]), (*[8]float32)(second[c:])
-				s0, s1, s2, s3 = s0+x[0]*y[0], s1+x[1]*y[1], s2+x[2]*y[2], s3+x[3]*y[3]
-				s0, s1, s2, s3 = s0+x[4]*y[4], s1+x[5]*y[5], s2+x[6]*y[6], s3+x[7]*y[7]
+				s0 = s0 + x[0]*y[0]
+				s1 = s1 + x[1]*y[1]
+				s2 = s2 + x[2]*y[2]
+				s3 = s3 + x[3]*y[3]
+				s0 = s0 + x[4]*y[4]
+				s1 = s1 + x[5]*y[5]
+				s2 = s2 + x[6]*y[6]
+				s3 = s3 + x[7]*y[7]
 			}
 			dst[i*step+j] += float64((s0 + s1) + (s2 + s3))
 		}
@@ -178,7 +211,9 @@ func (p Path) Tanh(a, slopes Tile, n int) {
 				x = float32(math.Copysign(tanh.Limit, float64(x)))
 			}
 			s := x * x
-			z := x * (1 + s*(tanh.P1+s*(tanh.P2+s*(tanh.P3+s*tanh.P4)))) / (1 + s*(tanh.Q1+s*(tanh.Q2+s*(tanh.Q3+s*tanh.Q4))))
+			numerator := 1 + s*(tanh.P1+s*(tanh.P2+s*(tanh.P3+s*tanh.P4)))
+			denominator := 1 + s*(tanh.Q1+s*(tanh.Q2+s*(tanh.Q3+s*tanh.Q4)))
+			z := x * numerator / denominator
 			values[c], derivatives[c] = z, 1-z*z
 		}
 	}
@@ -199,6 +234,9 @@ func (p Path) Hyperbola(a, slopes Tile, n int) {
 	}
 }
 
+// lossLogitSpan limits the logits of a loss, so that its derivatives and their products are not subnormal.
+const lossLogitSpan = 40
+
 // LogisticLoss stores each logit's cross-entropy, and replaces the logit by that
 // loss's derivative. A sign is -1 where the output should be 1, +1 where it
 // should be 0, and 0 for padding.
@@ -211,8 +249,9 @@ func (p Path) LogisticLoss(a, signs, loss Tile, n int) {
 	for line := 0; line < len(a); line += Stride {
 		for c := line; c < line+n; c++ {
 			wrong := float64(signs[c] * a[c])
-			odds := math.Exp(min(max(wrong, -40), 40))
-			a[c], loss[c] = signs[c]*float32(odds/(1+odds)), float32(math.Log(1+odds)+max(wrong-40, 0))
+			odds := math.Exp(min(max(wrong, -lossLogitSpan), lossLogitSpan))
+			a[c] = signs[c] * float32(odds/(1+odds))
+			loss[c] = float32(math.Log(1+odds) + max(wrong-lossLogitSpan, 0))
 		}
 	}
 }
@@ -220,7 +259,7 @@ func (p Path) LogisticLoss(a, signs, loss Tile, n int) {
 // SoftmaxFloor is how far below a case's top logit Softmax lets the others be.
 const SoftmaxFloor = 80
 
-// Softmax replaces each case's logits, one line a class, by probabilities.
+// Softmax replaces each case's logits, one line per class, by probabilities.
 func (p Path) Softmax(a Tile, n int) {
 	_ = a.Line(0)
 	if p.vector(n) {
@@ -236,7 +275,9 @@ func (p Path) Softmax(a Tile, n int) {
 // the logits by its derivatives. A target is 1 for the case's class and otherwise
 // 0; padding has no class.
 func (p Path) SoftmaxLoss(a, targets, loss Tile, n int) {
-	_, targets, loss = a.Line(0), targets[:len(a)], loss.Line(0)
+	_ = a.Line(0)
+	targets = targets[:len(a)]
+	loss = loss.Line(0)
 	if p.vector(n) {
 		p.softmaxLoss(a, targets, loss, n)
 		return
@@ -246,7 +287,7 @@ func (p Path) SoftmaxLoss(a, targets, loss Tile, n int) {
 		for k := c; k < len(a); k += Stride {
 			present, picked = present+targets[k], picked+targets[k]*a[k]
 		}
-		loss[c] = float32(softmaxCase(a[c:], 40) - float64(picked))
+		loss[c] = float32(softmaxCase(a[c:], lossLogitSpan) - float64(picked))
 		for k := c; k < len(a); k += Stride {
 			a[k] = present*a[k] - targets[k]
 		}

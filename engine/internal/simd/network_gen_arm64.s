@@ -4,826 +4,969 @@
 
 // func combine1NEON(dst *float32, w *float32, src *float32, step int, ins int, n int, mode int)
 TEXT ·combine1NEON(SB), NOSPLIT, $0-56
-	MOVD $constants<>(SB), R0
-	MOVD dst+0(FP), R1
-	MOVD w+8(FP), R2
-	MOVD src+16(FP), R3
-	MOVD step+24(FP), R4
-	MOVD ins+32(FP), R5
-	MOVD n+40(FP), R6
-	MOVD mode+48(FP), R7
-	MOVD $0, R8
+	MOVD dst+0(FP), R0
+	MOVD w+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD step+24(FP), R3
+	MOVD ins+32(FP), R4
+	MOVD n+40(FP), R5
+	MOVD mode+48(FP), R6
+	MOVD $0, R7
 
 cases:
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V0.B16
-	MOVD R2, R9
-	ADD R8<<2, R3, R10
-	MOVD $0, R11
+	MOVD R1, R8
+	ADD R7<<2, R2, R9
+	MOVD $0, R10
+	FLDPQ 0(R9), (F0, F1)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 64(R9), (F4, F5)
+	FLDPQ 96(R9), (F6, F7)
+	FMOVS 0(R8), F8
+	WORD $0x4f889000 // fmul V0.4s, V0.4s, V8.s[0]
+	WORD $0x4f889021 // fmul V1.4s, V1.4s, V8.s[0]
+	WORD $0x4f889042 // fmul V2.4s, V2.4s, V8.s[0]
+	WORD $0x4f889063 // fmul V3.4s, V3.4s, V8.s[0]
+	WORD $0x4f889084 // fmul V4.4s, V4.4s, V8.s[0]
+	WORD $0x4f8890a5 // fmul V5.4s, V5.4s, V8.s[0]
+	WORD $0x4f8890c6 // fmul V6.4s, V6.4s, V8.s[0]
+	WORD $0x4f8890e7 // fmul V7.4s, V7.4s, V8.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
+	BGE inputsDone
 
 inputs:
-	FLDPQ 0(R10), (F4, F5)
-	FLDPQ 32(R10), (F6, F7)
-	FMOVS 0(R9), F8
-	WORD $0x4f881081 // fmla V1.4s, V4.4s, V8.s[0]
-	WORD $0x4f8810a2 // fmla V2.4s, V5.4s, V8.s[0]
-	WORD $0x4f8810c3 // fmla V3.4s, V6.4s, V8.s[0]
-	WORD $0x4f8810e0 // fmla V0.4s, V7.4s, V8.s[0]
-	ADD $1088, R10
-	ADD R4<<2, R9, R9
-	ADD $1, R11
-	CMP R5, R11
+	FLDPQ 0(R9), (F8, F9)
+	FLDPQ 32(R9), (F10, F11)
+	FLDPQ 64(R9), (F12, F13)
+	FLDPQ 96(R9), (F14, F15)
+	FMOVS 0(R8), F16
+	WORD $0x4f901100 // fmla V0.4s, V8.4s, V16.s[0]
+	WORD $0x4f901121 // fmla V1.4s, V9.4s, V16.s[0]
+	WORD $0x4f901142 // fmla V2.4s, V10.4s, V16.s[0]
+	WORD $0x4f901163 // fmla V3.4s, V11.4s, V16.s[0]
+	WORD $0x4f901184 // fmla V4.4s, V12.4s, V16.s[0]
+	WORD $0x4f9011a5 // fmla V5.4s, V13.4s, V16.s[0]
+	WORD $0x4f9011c6 // fmla V6.4s, V14.4s, V16.s[0]
+	WORD $0x4f9011e7 // fmla V7.4s, V15.4s, V16.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
 	BLT inputs
-	CMP $1, R7
+
+inputsDone:
+	CMP $1, R6
 	BLT store
 	BEQ add
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F4, F5)
-	WORD $0x6e24dc21 // fmul V1.4s, V1.4s, V4.4s
-	WORD $0x6e25dc42 // fmul V2.4s, V2.4s, V5.4s
-	FLDPQ 32(R9), (F4, F5)
-	WORD $0x6e24dc63 // fmul V3.4s, V3.4s, V4.4s
-	WORD $0x6e25dc00 // fmul V0.4s, V0.4s, V5.4s
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F8, F9)
+	WORD $0x6e28dc00 // fmul V0.4s, V0.4s, V8.4s
+	WORD $0x6e29dc21 // fmul V1.4s, V1.4s, V9.4s
+	FLDPQ 32(R8), (F8, F9)
+	WORD $0x6e28dc42 // fmul V2.4s, V2.4s, V8.4s
+	WORD $0x6e29dc63 // fmul V3.4s, V3.4s, V9.4s
+	FLDPQ 64(R8), (F8, F9)
+	WORD $0x6e28dc84 // fmul V4.4s, V4.4s, V8.4s
+	WORD $0x6e29dca5 // fmul V5.4s, V5.4s, V9.4s
+	FLDPQ 96(R8), (F8, F9)
+	WORD $0x6e28dcc6 // fmul V6.4s, V6.4s, V8.4s
+	WORD $0x6e29dce7 // fmul V7.4s, V7.4s, V9.4s
 	B store
 
 add:
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F4, F5)
-	WORD $0x4e24d421 // fadd V1.4s, V1.4s, V4.4s
-	WORD $0x4e25d442 // fadd V2.4s, V2.4s, V5.4s
-	FLDPQ 32(R9), (F4, F5)
-	WORD $0x4e24d463 // fadd V3.4s, V3.4s, V4.4s
-	WORD $0x4e25d400 // fadd V0.4s, V0.4s, V5.4s
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F8, F9)
+	WORD $0x4e28d400 // fadd V0.4s, V0.4s, V8.4s
+	WORD $0x4e29d421 // fadd V1.4s, V1.4s, V9.4s
+	FLDPQ 32(R8), (F8, F9)
+	WORD $0x4e28d442 // fadd V2.4s, V2.4s, V8.4s
+	WORD $0x4e29d463 // fadd V3.4s, V3.4s, V9.4s
+	FLDPQ 64(R8), (F8, F9)
+	WORD $0x4e28d484 // fadd V4.4s, V4.4s, V8.4s
+	WORD $0x4e29d4a5 // fadd V5.4s, V5.4s, V9.4s
+	FLDPQ 96(R8), (F8, F9)
+	WORD $0x4e28d4c6 // fadd V6.4s, V6.4s, V8.4s
+	WORD $0x4e29d4e7 // fadd V7.4s, V7.4s, V9.4s
 
 store:
-	ADD R8<<2, R1, R9
-	FSTPQ (F1, F2), 0(R9)
-	FSTPQ (F3, F0), 32(R9)
-	ADD $16, R8
-	CMP R6, R8
+	ADD R7<<2, R0, R8
+	FSTPQ (F0, F1), 0(R8)
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F4, F5), 64(R8)
+	FSTPQ (F6, F7), 96(R8)
+	ADD $32, R7
+	CMP R5, R7
 	BLT cases
 	RET
 
 // func combine2NEON(dst *float32, w *float32, src *float32, step int, ins int, n int, mode int)
 TEXT ·combine2NEON(SB), NOSPLIT, $0-56
-	MOVD $constants<>(SB), R0
-	MOVD dst+0(FP), R1
-	MOVD w+8(FP), R2
-	MOVD src+16(FP), R3
-	MOVD step+24(FP), R4
-	MOVD ins+32(FP), R5
-	MOVD n+40(FP), R6
-	MOVD mode+48(FP), R7
-	MOVD $0, R8
+	MOVD dst+0(FP), R0
+	MOVD w+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD step+24(FP), R3
+	MOVD ins+32(FP), R4
+	MOVD n+40(FP), R5
+	MOVD mode+48(FP), R6
+	MOVD $0, R7
 
 cases:
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V0.B16
-	MOVD R2, R9
-	ADD R8<<2, R3, R10
-	MOVD $0, R11
+	MOVD R1, R8
+	ADD R7<<2, R2, R9
+	MOVD $0, R10
+	FLDPQ 0(R9), (F0, F1)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 64(R9), (F4, F5)
+	FLDPQ 96(R9), (F6, F7)
+	FMOVS 0(R8), F8
+	WORD $0x4f889009 // fmul V9.4s, V0.4s, V8.s[0]
+	WORD $0x4f88902a // fmul V10.4s, V1.4s, V8.s[0]
+	WORD $0x4f88904b // fmul V11.4s, V2.4s, V8.s[0]
+	WORD $0x4f88906c // fmul V12.4s, V3.4s, V8.s[0]
+	WORD $0x4f88908d // fmul V13.4s, V4.4s, V8.s[0]
+	WORD $0x4f8890ae // fmul V14.4s, V5.4s, V8.s[0]
+	WORD $0x4f8890cf // fmul V15.4s, V6.4s, V8.s[0]
+	WORD $0x4f8890e8 // fmul V8.4s, V7.4s, V8.s[0]
+	FMOVS 4(R8), F16
+	WORD $0x4f909000 // fmul V0.4s, V0.4s, V16.s[0]
+	WORD $0x4f909021 // fmul V1.4s, V1.4s, V16.s[0]
+	WORD $0x4f909042 // fmul V2.4s, V2.4s, V16.s[0]
+	WORD $0x4f909063 // fmul V3.4s, V3.4s, V16.s[0]
+	WORD $0x4f909084 // fmul V4.4s, V4.4s, V16.s[0]
+	WORD $0x4f9090a5 // fmul V5.4s, V5.4s, V16.s[0]
+	WORD $0x4f9090c6 // fmul V6.4s, V6.4s, V16.s[0]
+	WORD $0x4f9090e7 // fmul V7.4s, V7.4s, V16.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
+	BGE inputsDone
 
 inputs:
-	FLDPQ 0(R10), (F8, F9)
-	FLDPQ 32(R10), (F10, F11)
-	FMOVS 0(R9), F12
-	WORD $0x4f8c1101 // fmla V1.4s, V8.4s, V12.s[0]
-	WORD $0x4f8c1122 // fmla V2.4s, V9.4s, V12.s[0]
-	WORD $0x4f8c1143 // fmla V3.4s, V10.4s, V12.s[0]
-	WORD $0x4f8c1164 // fmla V4.4s, V11.4s, V12.s[0]
-	FMOVS 4(R9), F12
-	WORD $0x4f8c1105 // fmla V5.4s, V8.4s, V12.s[0]
-	WORD $0x4f8c1126 // fmla V6.4s, V9.4s, V12.s[0]
-	WORD $0x4f8c1147 // fmla V7.4s, V10.4s, V12.s[0]
-	WORD $0x4f8c1160 // fmla V0.4s, V11.4s, V12.s[0]
-	ADD $1088, R10
-	ADD R4<<2, R9, R9
-	ADD $1, R11
-	CMP R5, R11
+	FLDPQ 0(R9), (F16, F17)
+	FLDPQ 32(R9), (F18, F19)
+	FLDPQ 64(R9), (F20, F21)
+	FLDPQ 96(R9), (F22, F23)
+	FMOVS 0(R8), F24
+	WORD $0x4f981209 // fmla V9.4s, V16.4s, V24.s[0]
+	WORD $0x4f98122a // fmla V10.4s, V17.4s, V24.s[0]
+	WORD $0x4f98124b // fmla V11.4s, V18.4s, V24.s[0]
+	WORD $0x4f98126c // fmla V12.4s, V19.4s, V24.s[0]
+	WORD $0x4f98128d // fmla V13.4s, V20.4s, V24.s[0]
+	WORD $0x4f9812ae // fmla V14.4s, V21.4s, V24.s[0]
+	WORD $0x4f9812cf // fmla V15.4s, V22.4s, V24.s[0]
+	WORD $0x4f9812e8 // fmla V8.4s, V23.4s, V24.s[0]
+	FMOVS 4(R8), F24
+	WORD $0x4f981200 // fmla V0.4s, V16.4s, V24.s[0]
+	WORD $0x4f981221 // fmla V1.4s, V17.4s, V24.s[0]
+	WORD $0x4f981242 // fmla V2.4s, V18.4s, V24.s[0]
+	WORD $0x4f981263 // fmla V3.4s, V19.4s, V24.s[0]
+	WORD $0x4f981284 // fmla V4.4s, V20.4s, V24.s[0]
+	WORD $0x4f9812a5 // fmla V5.4s, V21.4s, V24.s[0]
+	WORD $0x4f9812c6 // fmla V6.4s, V22.4s, V24.s[0]
+	WORD $0x4f9812e7 // fmla V7.4s, V23.4s, V24.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
 	BLT inputs
-	CMP $1, R7
+
+inputsDone:
+	CMP $1, R6
 	BLT store
 	BEQ add
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F8, F9)
-	WORD $0x6e28dc21 // fmul V1.4s, V1.4s, V8.4s
-	WORD $0x6e29dc42 // fmul V2.4s, V2.4s, V9.4s
-	FLDPQ 32(R9), (F8, F9)
-	WORD $0x6e28dc63 // fmul V3.4s, V3.4s, V8.4s
-	WORD $0x6e29dc84 // fmul V4.4s, V4.4s, V9.4s
-	FMOVQ 1088(R9), F8
-	FMOVQ 1104(R9), F9
-	WORD $0x6e28dca5 // fmul V5.4s, V5.4s, V8.4s
-	WORD $0x6e29dcc6 // fmul V6.4s, V6.4s, V9.4s
-	FMOVQ 1120(R9), F8
-	FMOVQ 1136(R9), F9
-	WORD $0x6e28dce7 // fmul V7.4s, V7.4s, V8.4s
-	WORD $0x6e29dc00 // fmul V0.4s, V0.4s, V9.4s
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F16, F17)
+	WORD $0x6e30dd29 // fmul V9.4s, V9.4s, V16.4s
+	WORD $0x6e31dd4a // fmul V10.4s, V10.4s, V17.4s
+	FLDPQ 32(R8), (F16, F17)
+	WORD $0x6e30dd6b // fmul V11.4s, V11.4s, V16.4s
+	WORD $0x6e31dd8c // fmul V12.4s, V12.4s, V17.4s
+	FLDPQ 64(R8), (F16, F17)
+	WORD $0x6e30ddad // fmul V13.4s, V13.4s, V16.4s
+	WORD $0x6e31ddce // fmul V14.4s, V14.4s, V17.4s
+	FLDPQ 96(R8), (F16, F17)
+	WORD $0x6e30ddef // fmul V15.4s, V15.4s, V16.4s
+	WORD $0x6e31dd08 // fmul V8.4s, V8.4s, V17.4s
+	FMOVQ 1088(R8), F16
+	FMOVQ 1104(R8), F17
+	WORD $0x6e30dc00 // fmul V0.4s, V0.4s, V16.4s
+	WORD $0x6e31dc21 // fmul V1.4s, V1.4s, V17.4s
+	FMOVQ 1120(R8), F16
+	FMOVQ 1136(R8), F17
+	WORD $0x6e30dc42 // fmul V2.4s, V2.4s, V16.4s
+	WORD $0x6e31dc63 // fmul V3.4s, V3.4s, V17.4s
+	FMOVQ 1152(R8), F16
+	FMOVQ 1168(R8), F17
+	WORD $0x6e30dc84 // fmul V4.4s, V4.4s, V16.4s
+	WORD $0x6e31dca5 // fmul V5.4s, V5.4s, V17.4s
+	FMOVQ 1184(R8), F16
+	FMOVQ 1200(R8), F17
+	WORD $0x6e30dcc6 // fmul V6.4s, V6.4s, V16.4s
+	WORD $0x6e31dce7 // fmul V7.4s, V7.4s, V17.4s
 	B store
 
 add:
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F8, F9)
-	WORD $0x4e28d421 // fadd V1.4s, V1.4s, V8.4s
-	WORD $0x4e29d442 // fadd V2.4s, V2.4s, V9.4s
-	FLDPQ 32(R9), (F8, F9)
-	WORD $0x4e28d463 // fadd V3.4s, V3.4s, V8.4s
-	WORD $0x4e29d484 // fadd V4.4s, V4.4s, V9.4s
-	FMOVQ 1088(R9), F8
-	FMOVQ 1104(R9), F9
-	WORD $0x4e28d4a5 // fadd V5.4s, V5.4s, V8.4s
-	WORD $0x4e29d4c6 // fadd V6.4s, V6.4s, V9.4s
-	FMOVQ 1120(R9), F8
-	FMOVQ 1136(R9), F9
-	WORD $0x4e28d4e7 // fadd V7.4s, V7.4s, V8.4s
-	WORD $0x4e29d400 // fadd V0.4s, V0.4s, V9.4s
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F16, F17)
+	WORD $0x4e30d529 // fadd V9.4s, V9.4s, V16.4s
+	WORD $0x4e31d54a // fadd V10.4s, V10.4s, V17.4s
+	FLDPQ 32(R8), (F16, F17)
+	WORD $0x4e30d56b // fadd V11.4s, V11.4s, V16.4s
+	WORD $0x4e31d58c // fadd V12.4s, V12.4s, V17.4s
+	FLDPQ 64(R8), (F16, F17)
+	WORD $0x4e30d5ad // fadd V13.4s, V13.4s, V16.4s
+	WORD $0x4e31d5ce // fadd V14.4s, V14.4s, V17.4s
+	FLDPQ 96(R8), (F16, F17)
+	WORD $0x4e30d5ef // fadd V15.4s, V15.4s, V16.4s
+	WORD $0x4e31d508 // fadd V8.4s, V8.4s, V17.4s
+	FMOVQ 1088(R8), F16
+	FMOVQ 1104(R8), F17
+	WORD $0x4e30d400 // fadd V0.4s, V0.4s, V16.4s
+	WORD $0x4e31d421 // fadd V1.4s, V1.4s, V17.4s
+	FMOVQ 1120(R8), F16
+	FMOVQ 1136(R8), F17
+	WORD $0x4e30d442 // fadd V2.4s, V2.4s, V16.4s
+	WORD $0x4e31d463 // fadd V3.4s, V3.4s, V17.4s
+	FMOVQ 1152(R8), F16
+	FMOVQ 1168(R8), F17
+	WORD $0x4e30d484 // fadd V4.4s, V4.4s, V16.4s
+	WORD $0x4e31d4a5 // fadd V5.4s, V5.4s, V17.4s
+	FMOVQ 1184(R8), F16
+	FMOVQ 1200(R8), F17
+	WORD $0x4e30d4c6 // fadd V6.4s, V6.4s, V16.4s
+	WORD $0x4e31d4e7 // fadd V7.4s, V7.4s, V17.4s
 
 store:
-	ADD R8<<2, R1, R9
-	FSTPQ (F1, F2), 0(R9)
-	FSTPQ (F3, F4), 32(R9)
-	FMOVQ F5, 1088(R9)
-	FMOVQ F6, 1104(R9)
-	FMOVQ F7, 1120(R9)
-	FMOVQ F0, 1136(R9)
-	ADD $16, R8
-	CMP R6, R8
+	ADD R7<<2, R0, R8
+	FSTPQ (F9, F10), 0(R8)
+	FSTPQ (F11, F12), 32(R8)
+	FSTPQ (F13, F14), 64(R8)
+	FSTPQ (F15, F8), 96(R8)
+	FMOVQ F0, 1088(R8)
+	FMOVQ F1, 1104(R8)
+	FMOVQ F2, 1120(R8)
+	FMOVQ F3, 1136(R8)
+	FMOVQ F4, 1152(R8)
+	FMOVQ F5, 1168(R8)
+	FMOVQ F6, 1184(R8)
+	FMOVQ F7, 1200(R8)
+	ADD $32, R7
+	CMP R5, R7
 	BLT cases
 	RET
 
 // func combine3NEON(dst *float32, w *float32, src *float32, step int, ins int, n int, mode int)
 TEXT ·combine3NEON(SB), NOSPLIT, $0-56
-	MOVD $constants<>(SB), R0
-	MOVD dst+0(FP), R1
-	MOVD w+8(FP), R2
-	MOVD src+16(FP), R3
-	MOVD step+24(FP), R4
-	MOVD ins+32(FP), R5
-	MOVD n+40(FP), R6
-	MOVD mode+48(FP), R7
-	MOVD $0, R8
+	MOVD dst+0(FP), R0
+	MOVD w+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD step+24(FP), R3
+	MOVD ins+32(FP), R4
+	MOVD n+40(FP), R5
+	MOVD mode+48(FP), R6
+	MOVD $0, R7
 
 cases:
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V0.B16
-	MOVD R2, R9
-	ADD R8<<2, R3, R10
-	MOVD $0, R11
+	MOVD R1, R8
+	ADD R7<<2, R2, R9
+	MOVD $0, R10
+	FLDPQ 0(R9), (F0, F1)
+	FLDPQ 32(R9), (F2, F3)
+	FMOVS 0(R8), F4
+	WORD $0x4f849005 // fmul V5.4s, V0.4s, V4.s[0]
+	WORD $0x4f849026 // fmul V6.4s, V1.4s, V4.s[0]
+	WORD $0x4f849047 // fmul V7.4s, V2.4s, V4.s[0]
+	WORD $0x4f849064 // fmul V4.4s, V3.4s, V4.s[0]
+	FMOVS 4(R8), F8
+	WORD $0x4f889009 // fmul V9.4s, V0.4s, V8.s[0]
+	WORD $0x4f88902a // fmul V10.4s, V1.4s, V8.s[0]
+	WORD $0x4f88904b // fmul V11.4s, V2.4s, V8.s[0]
+	WORD $0x4f889068 // fmul V8.4s, V3.4s, V8.s[0]
+	FMOVS 8(R8), F12
+	WORD $0x4f8c9000 // fmul V0.4s, V0.4s, V12.s[0]
+	WORD $0x4f8c9021 // fmul V1.4s, V1.4s, V12.s[0]
+	WORD $0x4f8c9042 // fmul V2.4s, V2.4s, V12.s[0]
+	WORD $0x4f8c9063 // fmul V3.4s, V3.4s, V12.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
+	BGE inputsDone
 
 inputs:
-	FLDPQ 0(R10), (F12, F13)
-	FLDPQ 32(R10), (F14, F15)
-	FMOVS 0(R9), F16
-	WORD $0x4f901181 // fmla V1.4s, V12.4s, V16.s[0]
-	WORD $0x4f9011a2 // fmla V2.4s, V13.4s, V16.s[0]
-	WORD $0x4f9011c3 // fmla V3.4s, V14.4s, V16.s[0]
-	WORD $0x4f9011e4 // fmla V4.4s, V15.4s, V16.s[0]
-	FMOVS 4(R9), F16
+	FLDPQ 0(R9), (F12, F13)
+	FLDPQ 32(R9), (F14, F15)
+	FMOVS 0(R8), F16
 	WORD $0x4f901185 // fmla V5.4s, V12.4s, V16.s[0]
 	WORD $0x4f9011a6 // fmla V6.4s, V13.4s, V16.s[0]
 	WORD $0x4f9011c7 // fmla V7.4s, V14.4s, V16.s[0]
-	WORD $0x4f9011e8 // fmla V8.4s, V15.4s, V16.s[0]
-	FMOVS 8(R9), F16
+	WORD $0x4f9011e4 // fmla V4.4s, V15.4s, V16.s[0]
+	FMOVS 4(R8), F16
 	WORD $0x4f901189 // fmla V9.4s, V12.4s, V16.s[0]
 	WORD $0x4f9011aa // fmla V10.4s, V13.4s, V16.s[0]
 	WORD $0x4f9011cb // fmla V11.4s, V14.4s, V16.s[0]
-	WORD $0x4f9011e0 // fmla V0.4s, V15.4s, V16.s[0]
-	ADD $1088, R10
-	ADD R4<<2, R9, R9
-	ADD $1, R11
-	CMP R5, R11
+	WORD $0x4f9011e8 // fmla V8.4s, V15.4s, V16.s[0]
+	FMOVS 8(R8), F16
+	WORD $0x4f901180 // fmla V0.4s, V12.4s, V16.s[0]
+	WORD $0x4f9011a1 // fmla V1.4s, V13.4s, V16.s[0]
+	WORD $0x4f9011c2 // fmla V2.4s, V14.4s, V16.s[0]
+	WORD $0x4f9011e3 // fmla V3.4s, V15.4s, V16.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
 	BLT inputs
-	CMP $1, R7
+
+inputsDone:
+	CMP $1, R6
 	BLT store
 	BEQ add
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F12, F13)
-	WORD $0x6e2cdc21 // fmul V1.4s, V1.4s, V12.4s
-	WORD $0x6e2ddc42 // fmul V2.4s, V2.4s, V13.4s
-	FLDPQ 32(R9), (F12, F13)
-	WORD $0x6e2cdc63 // fmul V3.4s, V3.4s, V12.4s
-	WORD $0x6e2ddc84 // fmul V4.4s, V4.4s, V13.4s
-	FMOVQ 1088(R9), F12
-	FMOVQ 1104(R9), F13
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F12, F13)
 	WORD $0x6e2cdca5 // fmul V5.4s, V5.4s, V12.4s
 	WORD $0x6e2ddcc6 // fmul V6.4s, V6.4s, V13.4s
-	FMOVQ 1120(R9), F12
-	FMOVQ 1136(R9), F13
+	FLDPQ 32(R8), (F12, F13)
 	WORD $0x6e2cdce7 // fmul V7.4s, V7.4s, V12.4s
-	WORD $0x6e2ddd08 // fmul V8.4s, V8.4s, V13.4s
-	FMOVQ 2176(R9), F12
-	FMOVQ 2192(R9), F13
+	WORD $0x6e2ddc84 // fmul V4.4s, V4.4s, V13.4s
+	FMOVQ 1088(R8), F12
+	FMOVQ 1104(R8), F13
 	WORD $0x6e2cdd29 // fmul V9.4s, V9.4s, V12.4s
 	WORD $0x6e2ddd4a // fmul V10.4s, V10.4s, V13.4s
-	FMOVQ 2208(R9), F12
-	FMOVQ 2224(R9), F13
+	FMOVQ 1120(R8), F12
+	FMOVQ 1136(R8), F13
 	WORD $0x6e2cdd6b // fmul V11.4s, V11.4s, V12.4s
-	WORD $0x6e2ddc00 // fmul V0.4s, V0.4s, V13.4s
+	WORD $0x6e2ddd08 // fmul V8.4s, V8.4s, V13.4s
+	FMOVQ 2176(R8), F12
+	FMOVQ 2192(R8), F13
+	WORD $0x6e2cdc00 // fmul V0.4s, V0.4s, V12.4s
+	WORD $0x6e2ddc21 // fmul V1.4s, V1.4s, V13.4s
+	FMOVQ 2208(R8), F12
+	FMOVQ 2224(R8), F13
+	WORD $0x6e2cdc42 // fmul V2.4s, V2.4s, V12.4s
+	WORD $0x6e2ddc63 // fmul V3.4s, V3.4s, V13.4s
 	B store
 
 add:
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F12, F13)
-	WORD $0x4e2cd421 // fadd V1.4s, V1.4s, V12.4s
-	WORD $0x4e2dd442 // fadd V2.4s, V2.4s, V13.4s
-	FLDPQ 32(R9), (F12, F13)
-	WORD $0x4e2cd463 // fadd V3.4s, V3.4s, V12.4s
-	WORD $0x4e2dd484 // fadd V4.4s, V4.4s, V13.4s
-	FMOVQ 1088(R9), F12
-	FMOVQ 1104(R9), F13
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F12, F13)
 	WORD $0x4e2cd4a5 // fadd V5.4s, V5.4s, V12.4s
 	WORD $0x4e2dd4c6 // fadd V6.4s, V6.4s, V13.4s
-	FMOVQ 1120(R9), F12
-	FMOVQ 1136(R9), F13
+	FLDPQ 32(R8), (F12, F13)
 	WORD $0x4e2cd4e7 // fadd V7.4s, V7.4s, V12.4s
-	WORD $0x4e2dd508 // fadd V8.4s, V8.4s, V13.4s
-	FMOVQ 2176(R9), F12
-	FMOVQ 2192(R9), F13
+	WORD $0x4e2dd484 // fadd V4.4s, V4.4s, V13.4s
+	FMOVQ 1088(R8), F12
+	FMOVQ 1104(R8), F13
 	WORD $0x4e2cd529 // fadd V9.4s, V9.4s, V12.4s
 	WORD $0x4e2dd54a // fadd V10.4s, V10.4s, V13.4s
-	FMOVQ 2208(R9), F12
-	FMOVQ 2224(R9), F13
+	FMOVQ 1120(R8), F12
+	FMOVQ 1136(R8), F13
 	WORD $0x4e2cd56b // fadd V11.4s, V11.4s, V12.4s
-	WORD $0x4e2dd400 // fadd V0.4s, V0.4s, V13.4s
+	WORD $0x4e2dd508 // fadd V8.4s, V8.4s, V13.4s
+	FMOVQ 2176(R8), F12
+	FMOVQ 2192(R8), F13
+	WORD $0x4e2cd400 // fadd V0.4s, V0.4s, V12.4s
+	WORD $0x4e2dd421 // fadd V1.4s, V1.4s, V13.4s
+	FMOVQ 2208(R8), F12
+	FMOVQ 2224(R8), F13
+	WORD $0x4e2cd442 // fadd V2.4s, V2.4s, V12.4s
+	WORD $0x4e2dd463 // fadd V3.4s, V3.4s, V13.4s
 
 store:
-	ADD R8<<2, R1, R9
-	FSTPQ (F1, F2), 0(R9)
-	FSTPQ (F3, F4), 32(R9)
-	FMOVQ F5, 1088(R9)
-	FMOVQ F6, 1104(R9)
-	FMOVQ F7, 1120(R9)
-	FMOVQ F8, 1136(R9)
-	FMOVQ F9, 2176(R9)
-	FMOVQ F10, 2192(R9)
-	FMOVQ F11, 2208(R9)
-	FMOVQ F0, 2224(R9)
-	ADD $16, R8
-	CMP R6, R8
+	ADD R7<<2, R0, R8
+	FSTPQ (F5, F6), 0(R8)
+	FSTPQ (F7, F4), 32(R8)
+	FMOVQ F9, 1088(R8)
+	FMOVQ F10, 1104(R8)
+	FMOVQ F11, 1120(R8)
+	FMOVQ F8, 1136(R8)
+	FMOVQ F0, 2176(R8)
+	FMOVQ F1, 2192(R8)
+	FMOVQ F2, 2208(R8)
+	FMOVQ F3, 2224(R8)
+	ADD $16, R7
+	CMP R5, R7
 	BLT cases
 	RET
 
 // func combine4NEON(dst *float32, w *float32, src *float32, step int, ins int, n int, mode int)
 TEXT ·combine4NEON(SB), NOSPLIT, $0-56
-	MOVD $constants<>(SB), R0
-	MOVD dst+0(FP), R1
-	MOVD w+8(FP), R2
-	MOVD src+16(FP), R3
-	MOVD step+24(FP), R4
-	MOVD ins+32(FP), R5
-	MOVD n+40(FP), R6
-	MOVD mode+48(FP), R7
-	MOVD $0, R8
+	MOVD dst+0(FP), R0
+	MOVD w+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD step+24(FP), R3
+	MOVD ins+32(FP), R4
+	MOVD n+40(FP), R5
+	MOVD mode+48(FP), R6
+	MOVD $0, R7
 
 cases:
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V0.B16
-	MOVD R2, R9
-	ADD R8<<2, R3, R10
-	MOVD $0, R11
+	MOVD R1, R8
+	ADD R7<<2, R2, R9
+	MOVD $0, R10
+	FLDPQ 0(R9), (F0, F1)
+	FLDPQ 32(R9), (F2, F3)
+	FMOVS 0(R8), F4
+	WORD $0x4f849005 // fmul V5.4s, V0.4s, V4.s[0]
+	WORD $0x4f849026 // fmul V6.4s, V1.4s, V4.s[0]
+	WORD $0x4f849047 // fmul V7.4s, V2.4s, V4.s[0]
+	WORD $0x4f849064 // fmul V4.4s, V3.4s, V4.s[0]
+	FMOVS 4(R8), F8
+	WORD $0x4f889009 // fmul V9.4s, V0.4s, V8.s[0]
+	WORD $0x4f88902a // fmul V10.4s, V1.4s, V8.s[0]
+	WORD $0x4f88904b // fmul V11.4s, V2.4s, V8.s[0]
+	WORD $0x4f889068 // fmul V8.4s, V3.4s, V8.s[0]
+	FMOVS 8(R8), F12
+	WORD $0x4f8c900d // fmul V13.4s, V0.4s, V12.s[0]
+	WORD $0x4f8c902e // fmul V14.4s, V1.4s, V12.s[0]
+	WORD $0x4f8c904f // fmul V15.4s, V2.4s, V12.s[0]
+	WORD $0x4f8c906c // fmul V12.4s, V3.4s, V12.s[0]
+	FMOVS 12(R8), F16
+	WORD $0x4f909000 // fmul V0.4s, V0.4s, V16.s[0]
+	WORD $0x4f909021 // fmul V1.4s, V1.4s, V16.s[0]
+	WORD $0x4f909042 // fmul V2.4s, V2.4s, V16.s[0]
+	WORD $0x4f909063 // fmul V3.4s, V3.4s, V16.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
+	BGE inputsDone
 
 inputs:
-	FLDPQ 0(R10), (F16, F17)
-	FLDPQ 32(R10), (F18, F19)
-	FMOVS 0(R9), F20
-	WORD $0x4f941201 // fmla V1.4s, V16.4s, V20.s[0]
-	WORD $0x4f941222 // fmla V2.4s, V17.4s, V20.s[0]
-	WORD $0x4f941243 // fmla V3.4s, V18.4s, V20.s[0]
-	WORD $0x4f941264 // fmla V4.4s, V19.4s, V20.s[0]
-	FMOVS 4(R9), F20
+	FLDPQ 0(R9), (F16, F17)
+	FLDPQ 32(R9), (F18, F19)
+	FMOVS 0(R8), F20
 	WORD $0x4f941205 // fmla V5.4s, V16.4s, V20.s[0]
 	WORD $0x4f941226 // fmla V6.4s, V17.4s, V20.s[0]
 	WORD $0x4f941247 // fmla V7.4s, V18.4s, V20.s[0]
-	WORD $0x4f941268 // fmla V8.4s, V19.4s, V20.s[0]
-	FMOVS 8(R9), F20
+	WORD $0x4f941264 // fmla V4.4s, V19.4s, V20.s[0]
+	FMOVS 4(R8), F20
 	WORD $0x4f941209 // fmla V9.4s, V16.4s, V20.s[0]
 	WORD $0x4f94122a // fmla V10.4s, V17.4s, V20.s[0]
 	WORD $0x4f94124b // fmla V11.4s, V18.4s, V20.s[0]
-	WORD $0x4f94126c // fmla V12.4s, V19.4s, V20.s[0]
-	FMOVS 12(R9), F20
+	WORD $0x4f941268 // fmla V8.4s, V19.4s, V20.s[0]
+	FMOVS 8(R8), F20
 	WORD $0x4f94120d // fmla V13.4s, V16.4s, V20.s[0]
 	WORD $0x4f94122e // fmla V14.4s, V17.4s, V20.s[0]
 	WORD $0x4f94124f // fmla V15.4s, V18.4s, V20.s[0]
-	WORD $0x4f941260 // fmla V0.4s, V19.4s, V20.s[0]
-	ADD $1088, R10
-	ADD R4<<2, R9, R9
-	ADD $1, R11
-	CMP R5, R11
+	WORD $0x4f94126c // fmla V12.4s, V19.4s, V20.s[0]
+	FMOVS 12(R8), F20
+	WORD $0x4f941200 // fmla V0.4s, V16.4s, V20.s[0]
+	WORD $0x4f941221 // fmla V1.4s, V17.4s, V20.s[0]
+	WORD $0x4f941242 // fmla V2.4s, V18.4s, V20.s[0]
+	WORD $0x4f941263 // fmla V3.4s, V19.4s, V20.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
 	BLT inputs
-	CMP $1, R7
+
+inputsDone:
+	CMP $1, R6
 	BLT store
 	BEQ add
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F16, F17)
-	WORD $0x6e30dc21 // fmul V1.4s, V1.4s, V16.4s
-	WORD $0x6e31dc42 // fmul V2.4s, V2.4s, V17.4s
-	FLDPQ 32(R9), (F16, F17)
-	WORD $0x6e30dc63 // fmul V3.4s, V3.4s, V16.4s
-	WORD $0x6e31dc84 // fmul V4.4s, V4.4s, V17.4s
-	FMOVQ 1088(R9), F16
-	FMOVQ 1104(R9), F17
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F16, F17)
 	WORD $0x6e30dca5 // fmul V5.4s, V5.4s, V16.4s
 	WORD $0x6e31dcc6 // fmul V6.4s, V6.4s, V17.4s
-	FMOVQ 1120(R9), F16
-	FMOVQ 1136(R9), F17
+	FLDPQ 32(R8), (F16, F17)
 	WORD $0x6e30dce7 // fmul V7.4s, V7.4s, V16.4s
-	WORD $0x6e31dd08 // fmul V8.4s, V8.4s, V17.4s
-	FMOVQ 2176(R9), F16
-	FMOVQ 2192(R9), F17
+	WORD $0x6e31dc84 // fmul V4.4s, V4.4s, V17.4s
+	FMOVQ 1088(R8), F16
+	FMOVQ 1104(R8), F17
 	WORD $0x6e30dd29 // fmul V9.4s, V9.4s, V16.4s
 	WORD $0x6e31dd4a // fmul V10.4s, V10.4s, V17.4s
-	FMOVQ 2208(R9), F16
-	FMOVQ 2224(R9), F17
+	FMOVQ 1120(R8), F16
+	FMOVQ 1136(R8), F17
 	WORD $0x6e30dd6b // fmul V11.4s, V11.4s, V16.4s
-	WORD $0x6e31dd8c // fmul V12.4s, V12.4s, V17.4s
-	FMOVQ 3264(R9), F16
-	FMOVQ 3280(R9), F17
+	WORD $0x6e31dd08 // fmul V8.4s, V8.4s, V17.4s
+	FMOVQ 2176(R8), F16
+	FMOVQ 2192(R8), F17
 	WORD $0x6e30ddad // fmul V13.4s, V13.4s, V16.4s
 	WORD $0x6e31ddce // fmul V14.4s, V14.4s, V17.4s
-	FMOVQ 3296(R9), F16
-	FMOVQ 3312(R9), F17
+	FMOVQ 2208(R8), F16
+	FMOVQ 2224(R8), F17
 	WORD $0x6e30ddef // fmul V15.4s, V15.4s, V16.4s
-	WORD $0x6e31dc00 // fmul V0.4s, V0.4s, V17.4s
+	WORD $0x6e31dd8c // fmul V12.4s, V12.4s, V17.4s
+	FMOVQ 3264(R8), F16
+	FMOVQ 3280(R8), F17
+	WORD $0x6e30dc00 // fmul V0.4s, V0.4s, V16.4s
+	WORD $0x6e31dc21 // fmul V1.4s, V1.4s, V17.4s
+	FMOVQ 3296(R8), F16
+	FMOVQ 3312(R8), F17
+	WORD $0x6e30dc42 // fmul V2.4s, V2.4s, V16.4s
+	WORD $0x6e31dc63 // fmul V3.4s, V3.4s, V17.4s
 	B store
 
 add:
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F16, F17)
-	WORD $0x4e30d421 // fadd V1.4s, V1.4s, V16.4s
-	WORD $0x4e31d442 // fadd V2.4s, V2.4s, V17.4s
-	FLDPQ 32(R9), (F16, F17)
-	WORD $0x4e30d463 // fadd V3.4s, V3.4s, V16.4s
-	WORD $0x4e31d484 // fadd V4.4s, V4.4s, V17.4s
-	FMOVQ 1088(R9), F16
-	FMOVQ 1104(R9), F17
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F16, F17)
 	WORD $0x4e30d4a5 // fadd V5.4s, V5.4s, V16.4s
 	WORD $0x4e31d4c6 // fadd V6.4s, V6.4s, V17.4s
-	FMOVQ 1120(R9), F16
-	FMOVQ 1136(R9), F17
+	FLDPQ 32(R8), (F16, F17)
 	WORD $0x4e30d4e7 // fadd V7.4s, V7.4s, V16.4s
-	WORD $0x4e31d508 // fadd V8.4s, V8.4s, V17.4s
-	FMOVQ 2176(R9), F16
-	FMOVQ 2192(R9), F17
+	WORD $0x4e31d484 // fadd V4.4s, V4.4s, V17.4s
+	FMOVQ 1088(R8), F16
+	FMOVQ 1104(R8), F17
 	WORD $0x4e30d529 // fadd V9.4s, V9.4s, V16.4s
 	WORD $0x4e31d54a // fadd V10.4s, V10.4s, V17.4s
-	FMOVQ 2208(R9), F16
-	FMOVQ 2224(R9), F17
+	FMOVQ 1120(R8), F16
+	FMOVQ 1136(R8), F17
 	WORD $0x4e30d56b // fadd V11.4s, V11.4s, V16.4s
-	WORD $0x4e31d58c // fadd V12.4s, V12.4s, V17.4s
-	FMOVQ 3264(R9), F16
-	FMOVQ 3280(R9), F17
+	WORD $0x4e31d508 // fadd V8.4s, V8.4s, V17.4s
+	FMOVQ 2176(R8), F16
+	FMOVQ 2192(R8), F17
 	WORD $0x4e30d5ad // fadd V13.4s, V13.4s, V16.4s
 	WORD $0x4e31d5ce // fadd V14.4s, V14.4s, V17.4s
-	FMOVQ 3296(R9), F16
-	FMOVQ 3312(R9), F17
+	FMOVQ 2208(R8), F16
+	FMOVQ 2224(R8), F17
 	WORD $0x4e30d5ef // fadd V15.4s, V15.4s, V16.4s
-	WORD $0x4e31d400 // fadd V0.4s, V0.4s, V17.4s
+	WORD $0x4e31d58c // fadd V12.4s, V12.4s, V17.4s
+	FMOVQ 3264(R8), F16
+	FMOVQ 3280(R8), F17
+	WORD $0x4e30d400 // fadd V0.4s, V0.4s, V16.4s
+	WORD $0x4e31d421 // fadd V1.4s, V1.4s, V17.4s
+	FMOVQ 3296(R8), F16
+	FMOVQ 3312(R8), F17
+	WORD $0x4e30d442 // fadd V2.4s, V2.4s, V16.4s
+	WORD $0x4e31d463 // fadd V3.4s, V3.4s, V17.4s
 
 store:
-	ADD R8<<2, R1, R9
-	FSTPQ (F1, F2), 0(R9)
-	FSTPQ (F3, F4), 32(R9)
-	FMOVQ F5, 1088(R9)
-	FMOVQ F6, 1104(R9)
-	FMOVQ F7, 1120(R9)
-	FMOVQ F8, 1136(R9)
-	FMOVQ F9, 2176(R9)
-	FMOVQ F10, 2192(R9)
-	FMOVQ F11, 2208(R9)
-	FMOVQ F12, 2224(R9)
-	FMOVQ F13, 3264(R9)
-	FMOVQ F14, 3280(R9)
-	FMOVQ F15, 3296(R9)
-	FMOVQ F0, 3312(R9)
-	ADD $16, R8
-	CMP R6, R8
+	ADD R7<<2, R0, R8
+	FSTPQ (F5, F6), 0(R8)
+	FSTPQ (F7, F4), 32(R8)
+	FMOVQ F9, 1088(R8)
+	FMOVQ F10, 1104(R8)
+	FMOVQ F11, 1120(R8)
+	FMOVQ F8, 1136(R8)
+	FMOVQ F13, 2176(R8)
+	FMOVQ F14, 2192(R8)
+	FMOVQ F15, 2208(R8)
+	FMOVQ F12, 2224(R8)
+	FMOVQ F0, 3264(R8)
+	FMOVQ F1, 3280(R8)
+	FMOVQ F2, 3296(R8)
+	FMOVQ F3, 3312(R8)
+	ADD $16, R7
+	CMP R5, R7
 	BLT cases
 	RET
 
 // func combine5NEON(dst *float32, w *float32, src *float32, step int, ins int, n int, mode int)
 TEXT ·combine5NEON(SB), NOSPLIT, $0-56
-	MOVD $constants<>(SB), R0
-	MOVD dst+0(FP), R1
-	MOVD w+8(FP), R2
-	MOVD src+16(FP), R3
-	MOVD step+24(FP), R4
-	MOVD ins+32(FP), R5
-	MOVD n+40(FP), R6
-	MOVD mode+48(FP), R7
-	MOVD $0, R8
+	MOVD dst+0(FP), R0
+	MOVD w+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD step+24(FP), R3
+	MOVD ins+32(FP), R4
+	MOVD n+40(FP), R5
+	MOVD mode+48(FP), R6
+	MOVD $0, R7
 
 cases:
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V0.B16
-	MOVD R2, R9
-	ADD R8<<2, R3, R10
-	MOVD $0, R11
+	MOVD R1, R8
+	ADD R7<<2, R2, R9
+	MOVD $0, R10
+	FLDPQ 0(R9), (F0, F1)
+	FLDPQ 32(R9), (F2, F3)
+	FMOVS 0(R8), F4
+	WORD $0x4f849005 // fmul V5.4s, V0.4s, V4.s[0]
+	WORD $0x4f849026 // fmul V6.4s, V1.4s, V4.s[0]
+	WORD $0x4f849047 // fmul V7.4s, V2.4s, V4.s[0]
+	WORD $0x4f849064 // fmul V4.4s, V3.4s, V4.s[0]
+	FMOVS 4(R8), F8
+	WORD $0x4f889009 // fmul V9.4s, V0.4s, V8.s[0]
+	WORD $0x4f88902a // fmul V10.4s, V1.4s, V8.s[0]
+	WORD $0x4f88904b // fmul V11.4s, V2.4s, V8.s[0]
+	WORD $0x4f889068 // fmul V8.4s, V3.4s, V8.s[0]
+	FMOVS 8(R8), F12
+	WORD $0x4f8c900d // fmul V13.4s, V0.4s, V12.s[0]
+	WORD $0x4f8c902e // fmul V14.4s, V1.4s, V12.s[0]
+	WORD $0x4f8c904f // fmul V15.4s, V2.4s, V12.s[0]
+	WORD $0x4f8c906c // fmul V12.4s, V3.4s, V12.s[0]
+	FMOVS 12(R8), F16
+	WORD $0x4f909011 // fmul V17.4s, V0.4s, V16.s[0]
+	WORD $0x4f909032 // fmul V18.4s, V1.4s, V16.s[0]
+	WORD $0x4f909053 // fmul V19.4s, V2.4s, V16.s[0]
+	WORD $0x4f909070 // fmul V16.4s, V3.4s, V16.s[0]
+	FMOVS 16(R8), F20
+	WORD $0x4f949000 // fmul V0.4s, V0.4s, V20.s[0]
+	WORD $0x4f949021 // fmul V1.4s, V1.4s, V20.s[0]
+	WORD $0x4f949042 // fmul V2.4s, V2.4s, V20.s[0]
+	WORD $0x4f949063 // fmul V3.4s, V3.4s, V20.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
+	BGE inputsDone
 
 inputs:
-	FLDPQ 0(R10), (F20, F21)
-	FLDPQ 32(R10), (F22, F23)
-	FMOVS 0(R9), F24
-	WORD $0x4f981281 // fmla V1.4s, V20.4s, V24.s[0]
-	WORD $0x4f9812a2 // fmla V2.4s, V21.4s, V24.s[0]
-	WORD $0x4f9812c3 // fmla V3.4s, V22.4s, V24.s[0]
-	WORD $0x4f9812e4 // fmla V4.4s, V23.4s, V24.s[0]
-	FMOVS 4(R9), F24
+	FLDPQ 0(R9), (F20, F21)
+	FLDPQ 32(R9), (F22, F23)
+	FMOVS 0(R8), F24
 	WORD $0x4f981285 // fmla V5.4s, V20.4s, V24.s[0]
 	WORD $0x4f9812a6 // fmla V6.4s, V21.4s, V24.s[0]
 	WORD $0x4f9812c7 // fmla V7.4s, V22.4s, V24.s[0]
-	WORD $0x4f9812e8 // fmla V8.4s, V23.4s, V24.s[0]
-	FMOVS 8(R9), F24
+	WORD $0x4f9812e4 // fmla V4.4s, V23.4s, V24.s[0]
+	FMOVS 4(R8), F24
 	WORD $0x4f981289 // fmla V9.4s, V20.4s, V24.s[0]
 	WORD $0x4f9812aa // fmla V10.4s, V21.4s, V24.s[0]
 	WORD $0x4f9812cb // fmla V11.4s, V22.4s, V24.s[0]
-	WORD $0x4f9812ec // fmla V12.4s, V23.4s, V24.s[0]
-	FMOVS 12(R9), F24
+	WORD $0x4f9812e8 // fmla V8.4s, V23.4s, V24.s[0]
+	FMOVS 8(R8), F24
 	WORD $0x4f98128d // fmla V13.4s, V20.4s, V24.s[0]
 	WORD $0x4f9812ae // fmla V14.4s, V21.4s, V24.s[0]
 	WORD $0x4f9812cf // fmla V15.4s, V22.4s, V24.s[0]
-	WORD $0x4f9812f0 // fmla V16.4s, V23.4s, V24.s[0]
-	FMOVS 16(R9), F24
+	WORD $0x4f9812ec // fmla V12.4s, V23.4s, V24.s[0]
+	FMOVS 12(R8), F24
 	WORD $0x4f981291 // fmla V17.4s, V20.4s, V24.s[0]
 	WORD $0x4f9812b2 // fmla V18.4s, V21.4s, V24.s[0]
 	WORD $0x4f9812d3 // fmla V19.4s, V22.4s, V24.s[0]
-	WORD $0x4f9812e0 // fmla V0.4s, V23.4s, V24.s[0]
-	ADD $1088, R10
-	ADD R4<<2, R9, R9
-	ADD $1, R11
-	CMP R5, R11
+	WORD $0x4f9812f0 // fmla V16.4s, V23.4s, V24.s[0]
+	FMOVS 16(R8), F24
+	WORD $0x4f981280 // fmla V0.4s, V20.4s, V24.s[0]
+	WORD $0x4f9812a1 // fmla V1.4s, V21.4s, V24.s[0]
+	WORD $0x4f9812c2 // fmla V2.4s, V22.4s, V24.s[0]
+	WORD $0x4f9812e3 // fmla V3.4s, V23.4s, V24.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
 	BLT inputs
-	CMP $1, R7
+
+inputsDone:
+	CMP $1, R6
 	BLT store
 	BEQ add
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F20, F21)
-	WORD $0x6e34dc21 // fmul V1.4s, V1.4s, V20.4s
-	WORD $0x6e35dc42 // fmul V2.4s, V2.4s, V21.4s
-	FLDPQ 32(R9), (F20, F21)
-	WORD $0x6e34dc63 // fmul V3.4s, V3.4s, V20.4s
-	WORD $0x6e35dc84 // fmul V4.4s, V4.4s, V21.4s
-	FMOVQ 1088(R9), F20
-	FMOVQ 1104(R9), F21
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F20, F21)
 	WORD $0x6e34dca5 // fmul V5.4s, V5.4s, V20.4s
 	WORD $0x6e35dcc6 // fmul V6.4s, V6.4s, V21.4s
-	FMOVQ 1120(R9), F20
-	FMOVQ 1136(R9), F21
+	FLDPQ 32(R8), (F20, F21)
 	WORD $0x6e34dce7 // fmul V7.4s, V7.4s, V20.4s
-	WORD $0x6e35dd08 // fmul V8.4s, V8.4s, V21.4s
-	FMOVQ 2176(R9), F20
-	FMOVQ 2192(R9), F21
+	WORD $0x6e35dc84 // fmul V4.4s, V4.4s, V21.4s
+	FMOVQ 1088(R8), F20
+	FMOVQ 1104(R8), F21
 	WORD $0x6e34dd29 // fmul V9.4s, V9.4s, V20.4s
 	WORD $0x6e35dd4a // fmul V10.4s, V10.4s, V21.4s
-	FMOVQ 2208(R9), F20
-	FMOVQ 2224(R9), F21
+	FMOVQ 1120(R8), F20
+	FMOVQ 1136(R8), F21
 	WORD $0x6e34dd6b // fmul V11.4s, V11.4s, V20.4s
-	WORD $0x6e35dd8c // fmul V12.4s, V12.4s, V21.4s
-	FMOVQ 3264(R9), F20
-	FMOVQ 3280(R9), F21
+	WORD $0x6e35dd08 // fmul V8.4s, V8.4s, V21.4s
+	FMOVQ 2176(R8), F20
+	FMOVQ 2192(R8), F21
 	WORD $0x6e34ddad // fmul V13.4s, V13.4s, V20.4s
 	WORD $0x6e35ddce // fmul V14.4s, V14.4s, V21.4s
-	FMOVQ 3296(R9), F20
-	FMOVQ 3312(R9), F21
+	FMOVQ 2208(R8), F20
+	FMOVQ 2224(R8), F21
 	WORD $0x6e34ddef // fmul V15.4s, V15.4s, V20.4s
-	WORD $0x6e35de10 // fmul V16.4s, V16.4s, V21.4s
-	FMOVQ 4352(R9), F20
-	FMOVQ 4368(R9), F21
+	WORD $0x6e35dd8c // fmul V12.4s, V12.4s, V21.4s
+	FMOVQ 3264(R8), F20
+	FMOVQ 3280(R8), F21
 	WORD $0x6e34de31 // fmul V17.4s, V17.4s, V20.4s
 	WORD $0x6e35de52 // fmul V18.4s, V18.4s, V21.4s
-	FMOVQ 4384(R9), F20
-	FMOVQ 4400(R9), F21
+	FMOVQ 3296(R8), F20
+	FMOVQ 3312(R8), F21
 	WORD $0x6e34de73 // fmul V19.4s, V19.4s, V20.4s
-	WORD $0x6e35dc00 // fmul V0.4s, V0.4s, V21.4s
+	WORD $0x6e35de10 // fmul V16.4s, V16.4s, V21.4s
+	FMOVQ 4352(R8), F20
+	FMOVQ 4368(R8), F21
+	WORD $0x6e34dc00 // fmul V0.4s, V0.4s, V20.4s
+	WORD $0x6e35dc21 // fmul V1.4s, V1.4s, V21.4s
+	FMOVQ 4384(R8), F20
+	FMOVQ 4400(R8), F21
+	WORD $0x6e34dc42 // fmul V2.4s, V2.4s, V20.4s
+	WORD $0x6e35dc63 // fmul V3.4s, V3.4s, V21.4s
 	B store
 
 add:
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F20, F21)
-	WORD $0x4e34d421 // fadd V1.4s, V1.4s, V20.4s
-	WORD $0x4e35d442 // fadd V2.4s, V2.4s, V21.4s
-	FLDPQ 32(R9), (F20, F21)
-	WORD $0x4e34d463 // fadd V3.4s, V3.4s, V20.4s
-	WORD $0x4e35d484 // fadd V4.4s, V4.4s, V21.4s
-	FMOVQ 1088(R9), F20
-	FMOVQ 1104(R9), F21
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F20, F21)
 	WORD $0x4e34d4a5 // fadd V5.4s, V5.4s, V20.4s
 	WORD $0x4e35d4c6 // fadd V6.4s, V6.4s, V21.4s
-	FMOVQ 1120(R9), F20
-	FMOVQ 1136(R9), F21
+	FLDPQ 32(R8), (F20, F21)
 	WORD $0x4e34d4e7 // fadd V7.4s, V7.4s, V20.4s
-	WORD $0x4e35d508 // fadd V8.4s, V8.4s, V21.4s
-	FMOVQ 2176(R9), F20
-	FMOVQ 2192(R9), F21
+	WORD $0x4e35d484 // fadd V4.4s, V4.4s, V21.4s
+	FMOVQ 1088(R8), F20
+	FMOVQ 1104(R8), F21
 	WORD $0x4e34d529 // fadd V9.4s, V9.4s, V20.4s
 	WORD $0x4e35d54a // fadd V10.4s, V10.4s, V21.4s
-	FMOVQ 2208(R9), F20
-	FMOVQ 2224(R9), F21
+	FMOVQ 1120(R8), F20
+	FMOVQ 1136(R8), F21
 	WORD $0x4e34d56b // fadd V11.4s, V11.4s, V20.4s
-	WORD $0x4e35d58c // fadd V12.4s, V12.4s, V21.4s
-	FMOVQ 3264(R9), F20
-	FMOVQ 3280(R9), F21
+	WORD $0x4e35d508 // fadd V8.4s, V8.4s, V21.4s
+	FMOVQ 2176(R8), F20
+	FMOVQ 2192(R8), F21
 	WORD $0x4e34d5ad // fadd V13.4s, V13.4s, V20.4s
 	WORD $0x4e35d5ce // fadd V14.4s, V14.4s, V21.4s
-	FMOVQ 3296(R9), F20
-	FMOVQ 3312(R9), F21
+	FMOVQ 2208(R8), F20
+	FMOVQ 2224(R8), F21
 	WORD $0x4e34d5ef // fadd V15.4s, V15.4s, V20.4s
-	WORD $0x4e35d610 // fadd V16.4s, V16.4s, V21.4s
-	FMOVQ 4352(R9), F20
-	FMOVQ 4368(R9), F21
+	WORD $0x4e35d58c // fadd V12.4s, V12.4s, V21.4s
+	FMOVQ 3264(R8), F20
+	FMOVQ 3280(R8), F21
 	WORD $0x4e34d631 // fadd V17.4s, V17.4s, V20.4s
 	WORD $0x4e35d652 // fadd V18.4s, V18.4s, V21.4s
-	FMOVQ 4384(R9), F20
-	FMOVQ 4400(R9), F21
+	FMOVQ 3296(R8), F20
+	FMOVQ 3312(R8), F21
 	WORD $0x4e34d673 // fadd V19.4s, V19.4s, V20.4s
-	WORD $0x4e35d400 // fadd V0.4s, V0.4s, V21.4s
+	WORD $0x4e35d610 // fadd V16.4s, V16.4s, V21.4s
+	FMOVQ 4352(R8), F20
+	FMOVQ 4368(R8), F21
+	WORD $0x4e34d400 // fadd V0.4s, V0.4s, V20.4s
+	WORD $0x4e35d421 // fadd V1.4s, V1.4s, V21.4s
+	FMOVQ 4384(R8), F20
+	FMOVQ 4400(R8), F21
+	WORD $0x4e34d442 // fadd V2.4s, V2.4s, V20.4s
+	WORD $0x4e35d463 // fadd V3.4s, V3.4s, V21.4s
 
 store:
-	ADD R8<<2, R1, R9
-	FSTPQ (F1, F2), 0(R9)
-	FSTPQ (F3, F4), 32(R9)
-	FMOVQ F5, 1088(R9)
-	FMOVQ F6, 1104(R9)
-	FMOVQ F7, 1120(R9)
-	FMOVQ F8, 1136(R9)
-	FMOVQ F9, 2176(R9)
-	FMOVQ F10, 2192(R9)
-	FMOVQ F11, 2208(R9)
-	FMOVQ F12, 2224(R9)
-	FMOVQ F13, 3264(R9)
-	FMOVQ F14, 3280(R9)
-	FMOVQ F15, 3296(R9)
-	FMOVQ F16, 3312(R9)
-	FMOVQ F17, 4352(R9)
-	FMOVQ F18, 4368(R9)
-	FMOVQ F19, 4384(R9)
-	FMOVQ F0, 4400(R9)
-	ADD $16, R8
-	CMP R6, R8
+	ADD R7<<2, R0, R8
+	FSTPQ (F5, F6), 0(R8)
+	FSTPQ (F7, F4), 32(R8)
+	FMOVQ F9, 1088(R8)
+	FMOVQ F10, 1104(R8)
+	FMOVQ F11, 1120(R8)
+	FMOVQ F8, 1136(R8)
+	FMOVQ F13, 2176(R8)
+	FMOVQ F14, 2192(R8)
+	FMOVQ F15, 2208(R8)
+	FMOVQ F12, 2224(R8)
+	FMOVQ F17, 3264(R8)
+	FMOVQ F18, 3280(R8)
+	FMOVQ F19, 3296(R8)
+	FMOVQ F16, 3312(R8)
+	FMOVQ F0, 4352(R8)
+	FMOVQ F1, 4368(R8)
+	FMOVQ F2, 4384(R8)
+	FMOVQ F3, 4400(R8)
+	ADD $16, R7
+	CMP R5, R7
 	BLT cases
 	RET
 
 // func combine6NEON(dst *float32, w *float32, src *float32, step int, ins int, n int, mode int)
 TEXT ·combine6NEON(SB), NOSPLIT, $0-56
-	MOVD $constants<>(SB), R0
-	MOVD dst+0(FP), R1
-	MOVD w+8(FP), R2
-	MOVD src+16(FP), R3
-	MOVD step+24(FP), R4
-	MOVD ins+32(FP), R5
-	MOVD n+40(FP), R6
-	MOVD mode+48(FP), R7
-	MOVD $0, R8
+	MOVD dst+0(FP), R0
+	MOVD w+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD step+24(FP), R3
+	MOVD ins+32(FP), R4
+	MOVD n+40(FP), R5
+	MOVD mode+48(FP), R6
+	MOVD $0, R7
 
 cases:
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V0.B16
-	MOVD R2, R9
-	ADD R8<<2, R3, R10
-	MOVD $0, R11
+	MOVD R1, R8
+	ADD R7<<2, R2, R9
+	MOVD $0, R10
+	FLDPQ 0(R9), (F0, F1)
+	FLDPQ 32(R9), (F2, F3)
+	FMOVS 0(R8), F4
+	WORD $0x4f849005 // fmul V5.4s, V0.4s, V4.s[0]
+	WORD $0x4f849026 // fmul V6.4s, V1.4s, V4.s[0]
+	WORD $0x4f849047 // fmul V7.4s, V2.4s, V4.s[0]
+	WORD $0x4f849064 // fmul V4.4s, V3.4s, V4.s[0]
+	FMOVS 4(R8), F8
+	WORD $0x4f889009 // fmul V9.4s, V0.4s, V8.s[0]
+	WORD $0x4f88902a // fmul V10.4s, V1.4s, V8.s[0]
+	WORD $0x4f88904b // fmul V11.4s, V2.4s, V8.s[0]
+	WORD $0x4f889068 // fmul V8.4s, V3.4s, V8.s[0]
+	FMOVS 8(R8), F12
+	WORD $0x4f8c900d // fmul V13.4s, V0.4s, V12.s[0]
+	WORD $0x4f8c902e // fmul V14.4s, V1.4s, V12.s[0]
+	WORD $0x4f8c904f // fmul V15.4s, V2.4s, V12.s[0]
+	WORD $0x4f8c906c // fmul V12.4s, V3.4s, V12.s[0]
+	FMOVS 12(R8), F16
+	WORD $0x4f909011 // fmul V17.4s, V0.4s, V16.s[0]
+	WORD $0x4f909032 // fmul V18.4s, V1.4s, V16.s[0]
+	WORD $0x4f909053 // fmul V19.4s, V2.4s, V16.s[0]
+	WORD $0x4f909070 // fmul V16.4s, V3.4s, V16.s[0]
+	FMOVS 16(R8), F20
+	WORD $0x4f949015 // fmul V21.4s, V0.4s, V20.s[0]
+	WORD $0x4f949036 // fmul V22.4s, V1.4s, V20.s[0]
+	WORD $0x4f949057 // fmul V23.4s, V2.4s, V20.s[0]
+	WORD $0x4f949074 // fmul V20.4s, V3.4s, V20.s[0]
+	FMOVS 20(R8), F24
+	WORD $0x4f989000 // fmul V0.4s, V0.4s, V24.s[0]
+	WORD $0x4f989021 // fmul V1.4s, V1.4s, V24.s[0]
+	WORD $0x4f989042 // fmul V2.4s, V2.4s, V24.s[0]
+	WORD $0x4f989063 // fmul V3.4s, V3.4s, V24.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
+	BGE inputsDone
 
 inputs:
-	FLDPQ 0(R10), (F24, F25)
-	FLDPQ 32(R10), (F26, F27)
-	FMOVS 0(R9), F28
-	WORD $0x4f9c1301 // fmla V1.4s, V24.4s, V28.s[0]
-	WORD $0x4f9c1322 // fmla V2.4s, V25.4s, V28.s[0]
-	WORD $0x4f9c1343 // fmla V3.4s, V26.4s, V28.s[0]
-	WORD $0x4f9c1364 // fmla V4.4s, V27.4s, V28.s[0]
-	FMOVS 4(R9), F28
+	FLDPQ 0(R9), (F24, F25)
+	FLDPQ 32(R9), (F26, F27)
+	FMOVS 0(R8), F28
 	WORD $0x4f9c1305 // fmla V5.4s, V24.4s, V28.s[0]
 	WORD $0x4f9c1326 // fmla V6.4s, V25.4s, V28.s[0]
 	WORD $0x4f9c1347 // fmla V7.4s, V26.4s, V28.s[0]
-	WORD $0x4f9c1368 // fmla V8.4s, V27.4s, V28.s[0]
-	FMOVS 8(R9), F28
+	WORD $0x4f9c1364 // fmla V4.4s, V27.4s, V28.s[0]
+	FMOVS 4(R8), F28
 	WORD $0x4f9c1309 // fmla V9.4s, V24.4s, V28.s[0]
 	WORD $0x4f9c132a // fmla V10.4s, V25.4s, V28.s[0]
 	WORD $0x4f9c134b // fmla V11.4s, V26.4s, V28.s[0]
-	WORD $0x4f9c136c // fmla V12.4s, V27.4s, V28.s[0]
-	FMOVS 12(R9), F28
+	WORD $0x4f9c1368 // fmla V8.4s, V27.4s, V28.s[0]
+	FMOVS 8(R8), F28
 	WORD $0x4f9c130d // fmla V13.4s, V24.4s, V28.s[0]
 	WORD $0x4f9c132e // fmla V14.4s, V25.4s, V28.s[0]
 	WORD $0x4f9c134f // fmla V15.4s, V26.4s, V28.s[0]
-	WORD $0x4f9c1370 // fmla V16.4s, V27.4s, V28.s[0]
-	FMOVS 16(R9), F28
+	WORD $0x4f9c136c // fmla V12.4s, V27.4s, V28.s[0]
+	FMOVS 12(R8), F28
 	WORD $0x4f9c1311 // fmla V17.4s, V24.4s, V28.s[0]
 	WORD $0x4f9c1332 // fmla V18.4s, V25.4s, V28.s[0]
 	WORD $0x4f9c1353 // fmla V19.4s, V26.4s, V28.s[0]
-	WORD $0x4f9c1374 // fmla V20.4s, V27.4s, V28.s[0]
-	FMOVS 20(R9), F28
+	WORD $0x4f9c1370 // fmla V16.4s, V27.4s, V28.s[0]
+	FMOVS 16(R8), F28
 	WORD $0x4f9c1315 // fmla V21.4s, V24.4s, V28.s[0]
 	WORD $0x4f9c1336 // fmla V22.4s, V25.4s, V28.s[0]
 	WORD $0x4f9c1357 // fmla V23.4s, V26.4s, V28.s[0]
-	WORD $0x4f9c1360 // fmla V0.4s, V27.4s, V28.s[0]
-	ADD $1088, R10
-	ADD R4<<2, R9, R9
-	ADD $1, R11
-	CMP R5, R11
+	WORD $0x4f9c1374 // fmla V20.4s, V27.4s, V28.s[0]
+	FMOVS 20(R8), F28
+	WORD $0x4f9c1300 // fmla V0.4s, V24.4s, V28.s[0]
+	WORD $0x4f9c1321 // fmla V1.4s, V25.4s, V28.s[0]
+	WORD $0x4f9c1342 // fmla V2.4s, V26.4s, V28.s[0]
+	WORD $0x4f9c1363 // fmla V3.4s, V27.4s, V28.s[0]
+	ADD $1088, R9
+	ADD R3<<2, R8, R8
+	ADD $1, R10
+	CMP R4, R10
 	BLT inputs
-	CMP $1, R7
+
+inputsDone:
+	CMP $1, R6
 	BLT store
 	BEQ add
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F24, F25)
-	WORD $0x6e38dc21 // fmul V1.4s, V1.4s, V24.4s
-	WORD $0x6e39dc42 // fmul V2.4s, V2.4s, V25.4s
-	FLDPQ 32(R9), (F24, F25)
-	WORD $0x6e38dc63 // fmul V3.4s, V3.4s, V24.4s
-	WORD $0x6e39dc84 // fmul V4.4s, V4.4s, V25.4s
-	FMOVQ 1088(R9), F24
-	FMOVQ 1104(R9), F25
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F24, F25)
 	WORD $0x6e38dca5 // fmul V5.4s, V5.4s, V24.4s
 	WORD $0x6e39dcc6 // fmul V6.4s, V6.4s, V25.4s
-	FMOVQ 1120(R9), F24
-	FMOVQ 1136(R9), F25
+	FLDPQ 32(R8), (F24, F25)
 	WORD $0x6e38dce7 // fmul V7.4s, V7.4s, V24.4s
-	WORD $0x6e39dd08 // fmul V8.4s, V8.4s, V25.4s
-	FMOVQ 2176(R9), F24
-	FMOVQ 2192(R9), F25
+	WORD $0x6e39dc84 // fmul V4.4s, V4.4s, V25.4s
+	FMOVQ 1088(R8), F24
+	FMOVQ 1104(R8), F25
 	WORD $0x6e38dd29 // fmul V9.4s, V9.4s, V24.4s
 	WORD $0x6e39dd4a // fmul V10.4s, V10.4s, V25.4s
-	FMOVQ 2208(R9), F24
-	FMOVQ 2224(R9), F25
+	FMOVQ 1120(R8), F24
+	FMOVQ 1136(R8), F25
 	WORD $0x6e38dd6b // fmul V11.4s, V11.4s, V24.4s
-	WORD $0x6e39dd8c // fmul V12.4s, V12.4s, V25.4s
-	FMOVQ 3264(R9), F24
-	FMOVQ 3280(R9), F25
+	WORD $0x6e39dd08 // fmul V8.4s, V8.4s, V25.4s
+	FMOVQ 2176(R8), F24
+	FMOVQ 2192(R8), F25
 	WORD $0x6e38ddad // fmul V13.4s, V13.4s, V24.4s
 	WORD $0x6e39ddce // fmul V14.4s, V14.4s, V25.4s
-	FMOVQ 3296(R9), F24
-	FMOVQ 3312(R9), F25
+	FMOVQ 2208(R8), F24
+	FMOVQ 2224(R8), F25
 	WORD $0x6e38ddef // fmul V15.4s, V15.4s, V24.4s
-	WORD $0x6e39de10 // fmul V16.4s, V16.4s, V25.4s
-	FMOVQ 4352(R9), F24
-	FMOVQ 4368(R9), F25
+	WORD $0x6e39dd8c // fmul V12.4s, V12.4s, V25.4s
+	FMOVQ 3264(R8), F24
+	FMOVQ 3280(R8), F25
 	WORD $0x6e38de31 // fmul V17.4s, V17.4s, V24.4s
 	WORD $0x6e39de52 // fmul V18.4s, V18.4s, V25.4s
-	FMOVQ 4384(R9), F24
-	FMOVQ 4400(R9), F25
+	FMOVQ 3296(R8), F24
+	FMOVQ 3312(R8), F25
 	WORD $0x6e38de73 // fmul V19.4s, V19.4s, V24.4s
-	WORD $0x6e39de94 // fmul V20.4s, V20.4s, V25.4s
-	FMOVQ 5440(R9), F24
-	FMOVQ 5456(R9), F25
+	WORD $0x6e39de10 // fmul V16.4s, V16.4s, V25.4s
+	FMOVQ 4352(R8), F24
+	FMOVQ 4368(R8), F25
 	WORD $0x6e38deb5 // fmul V21.4s, V21.4s, V24.4s
 	WORD $0x6e39ded6 // fmul V22.4s, V22.4s, V25.4s
-	FMOVQ 5472(R9), F24
-	FMOVQ 5488(R9), F25
+	FMOVQ 4384(R8), F24
+	FMOVQ 4400(R8), F25
 	WORD $0x6e38def7 // fmul V23.4s, V23.4s, V24.4s
-	WORD $0x6e39dc00 // fmul V0.4s, V0.4s, V25.4s
+	WORD $0x6e39de94 // fmul V20.4s, V20.4s, V25.4s
+	FMOVQ 5440(R8), F24
+	FMOVQ 5456(R8), F25
+	WORD $0x6e38dc00 // fmul V0.4s, V0.4s, V24.4s
+	WORD $0x6e39dc21 // fmul V1.4s, V1.4s, V25.4s
+	FMOVQ 5472(R8), F24
+	FMOVQ 5488(R8), F25
+	WORD $0x6e38dc42 // fmul V2.4s, V2.4s, V24.4s
+	WORD $0x6e39dc63 // fmul V3.4s, V3.4s, V25.4s
 	B store
 
 add:
-	ADD R8<<2, R1, R9
-	FLDPQ 0(R9), (F24, F25)
-	WORD $0x4e38d421 // fadd V1.4s, V1.4s, V24.4s
-	WORD $0x4e39d442 // fadd V2.4s, V2.4s, V25.4s
-	FLDPQ 32(R9), (F24, F25)
-	WORD $0x4e38d463 // fadd V3.4s, V3.4s, V24.4s
-	WORD $0x4e39d484 // fadd V4.4s, V4.4s, V25.4s
-	FMOVQ 1088(R9), F24
-	FMOVQ 1104(R9), F25
+	ADD R7<<2, R0, R8
+	FLDPQ 0(R8), (F24, F25)
 	WORD $0x4e38d4a5 // fadd V5.4s, V5.4s, V24.4s
 	WORD $0x4e39d4c6 // fadd V6.4s, V6.4s, V25.4s
-	FMOVQ 1120(R9), F24
-	FMOVQ 1136(R9), F25
+	FLDPQ 32(R8), (F24, F25)
 	WORD $0x4e38d4e7 // fadd V7.4s, V7.4s, V24.4s
-	WORD $0x4e39d508 // fadd V8.4s, V8.4s, V25.4s
-	FMOVQ 2176(R9), F24
-	FMOVQ 2192(R9), F25
+	WORD $0x4e39d484 // fadd V4.4s, V4.4s, V25.4s
+	FMOVQ 1088(R8), F24
+	FMOVQ 1104(R8), F25
 	WORD $0x4e38d529 // fadd V9.4s, V9.4s, V24.4s
 	WORD $0x4e39d54a // fadd V10.4s, V10.4s, V25.4s
-	FMOVQ 2208(R9), F24
-	FMOVQ 2224(R9), F25
+	FMOVQ 1120(R8), F24
+	FMOVQ 1136(R8), F25
 	WORD $0x4e38d56b // fadd V11.4s, V11.4s, V24.4s
-	WORD $0x4e39d58c // fadd V12.4s, V12.4s, V25.4s
-	FMOVQ 3264(R9), F24
-	FMOVQ 3280(R9), F25
+	WORD $0x4e39d508 // fadd V8.4s, V8.4s, V25.4s
+	FMOVQ 2176(R8), F24
+	FMOVQ 2192(R8), F25
 	WORD $0x4e38d5ad // fadd V13.4s, V13.4s, V24.4s
 	WORD $0x4e39d5ce // fadd V14.4s, V14.4s, V25.4s
-	FMOVQ 3296(R9), F24
-	FMOVQ 3312(R9), F25
+	FMOVQ 2208(R8), F24
+	FMOVQ 2224(R8), F25
 	WORD $0x4e38d5ef // fadd V15.4s, V15.4s, V24.4s
-	WORD $0x4e39d610 // fadd V16.4s, V16.4s, V25.4s
-	FMOVQ 4352(R9), F24
-	FMOVQ 4368(R9), F25
+	WORD $0x4e39d58c // fadd V12.4s, V12.4s, V25.4s
+	FMOVQ 3264(R8), F24
+	FMOVQ 3280(R8), F25
 	WORD $0x4e38d631 // fadd V17.4s, V17.4s, V24.4s
 	WORD $0x4e39d652 // fadd V18.4s, V18.4s, V25.4s
-	FMOVQ 4384(R9), F24
-	FMOVQ 4400(R9), F25
+	FMOVQ 3296(R8), F24
+	FMOVQ 3312(R8), F25
 	WORD $0x4e38d673 // fadd V19.4s, V19.4s, V24.4s
-	WORD $0x4e39d694 // fadd V20.4s, V20.4s, V25.4s
-	FMOVQ 5440(R9), F24
-	FMOVQ 5456(R9), F25
+	WORD $0x4e39d610 // fadd V16.4s, V16.4s, V25.4s
+	FMOVQ 4352(R8), F24
+	FMOVQ 4368(R8), F25
 	WORD $0x4e38d6b5 // fadd V21.4s, V21.4s, V24.4s
 	WORD $0x4e39d6d6 // fadd V22.4s, V22.4s, V25.4s
-	FMOVQ 5472(R9), F24
-	FMOVQ 5488(R9), F25
+	FMOVQ 4384(R8), F24
+	FMOVQ 4400(R8), F25
 	WORD $0x4e38d6f7 // fadd V23.4s, V23.4s, V24.4s
-	WORD $0x4e39d400 // fadd V0.4s, V0.4s, V25.4s
+	WORD $0x4e39d694 // fadd V20.4s, V20.4s, V25.4s
+	FMOVQ 5440(R8), F24
+	FMOVQ 5456(R8), F25
+	WORD $0x4e38d400 // fadd V0.4s, V0.4s, V24.4s
+	WORD $0x4e39d421 // fadd V1.4s, V1.4s, V25.4s
+	FMOVQ 5472(R8), F24
+	FMOVQ 5488(R8), F25
+	WORD $0x4e38d442 // fadd V2.4s, V2.4s, V24.4s
+	WORD $0x4e39d463 // fadd V3.4s, V3.4s, V25.4s
 
 store:
-	ADD R8<<2, R1, R9
-	FSTPQ (F1, F2), 0(R9)
-	FSTPQ (F3, F4), 32(R9)
-	FMOVQ F5, 1088(R9)
-	FMOVQ F6, 1104(R9)
-	FMOVQ F7, 1120(R9)
-	FMOVQ F8, 1136(R9)
-	FMOVQ F9, 2176(R9)
-	FMOVQ F10, 2192(R9)
-	FMOVQ F11, 2208(R9)
-	FMOVQ F12, 2224(R9)
-	FMOVQ F13, 3264(R9)
-	FMOVQ F14, 3280(R9)
-	FMOVQ F15, 3296(R9)
-	FMOVQ F16, 3312(R9)
-	FMOVQ F17, 4352(R9)
-	FMOVQ F18, 4368(R9)
-	FMOVQ F19, 4384(R9)
-	FMOVQ F20, 4400(R9)
-	FMOVQ F21, 5440(R9)
-	FMOVQ F22, 5456(R9)
-	FMOVQ F23, 5472(R9)
-	FMOVQ F0, 5488(R9)
-	ADD $16, R8
-	CMP R6, R8
+	ADD R7<<2, R0, R8
+	FSTPQ (F5, F6), 0(R8)
+	FSTPQ (F7, F4), 32(R8)
+	FMOVQ F9, 1088(R8)
+	FMOVQ F10, 1104(R8)
+	FMOVQ F11, 1120(R8)
+	FMOVQ F8, 1136(R8)
+	FMOVQ F13, 2176(R8)
+	FMOVQ F14, 2192(R8)
+	FMOVQ F15, 2208(R8)
+	FMOVQ F12, 2224(R8)
+	FMOVQ F17, 3264(R8)
+	FMOVQ F18, 3280(R8)
+	FMOVQ F19, 3296(R8)
+	FMOVQ F16, 3312(R8)
+	FMOVQ F21, 4352(R8)
+	FMOVQ F22, 4368(R8)
+	FMOVQ F23, 4384(R8)
+	FMOVQ F20, 4400(R8)
+	FMOVQ F0, 5440(R8)
+	FMOVQ F1, 5456(R8)
+	FMOVQ F2, 5472(R8)
+	FMOVQ F3, 5488(R8)
+	ADD $16, R7
+	CMP R5, R7
 	BLT cases
 	RET
 
@@ -831,207 +974,255 @@ store:
 TEXT ·products1NEON(SB), NOSPLIT, $48-48
 	MOVD $constants<>(SB), R0
 	MOVD a+8(FP), R1
-	MOVD columns+32(FP), R2
-	MOVD n+40(FP), R3
+	MOVD n+40(FP), R2
+	MOVD columns+32(FP), R3
 	MOVD b+16(FP), R4
 	ADD $1088, R4, R5
-	CMP $1, R2
+	CMP $1, R3
 	CSEL LE, R4, R5, R5
 	ADD $1088, R5, R6
-	CMP $2, R2
+	CMP $2, R3
 	CSEL LE, R5, R6, R6
 	ADD $1088, R6, R7
-	CMP $3, R2
+	CMP $3, R3
 	CSEL LE, R6, R7, R7
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V0.B16
 	MOVD $0, R8
+	ADD R8<<2, R1, R9
+	FLDPQ 0(R9), (F0, F1)
+	ADD R8<<2, R4, R9
+	FLDPQ 0(R9), (F2, F3)
+	WORD $0x6e22dc02 // fmul V2.4s, V0.4s, V2.4s
+	WORD $0x6e23dc23 // fmul V3.4s, V1.4s, V3.4s
+	ADD R8<<2, R5, R9
+	FLDPQ 0(R9), (F4, F5)
+	WORD $0x6e24dc04 // fmul V4.4s, V0.4s, V4.4s
+	WORD $0x6e25dc25 // fmul V5.4s, V1.4s, V5.4s
+	ADD R8<<2, R6, R9
+	FLDPQ 0(R9), (F6, F7)
+	WORD $0x6e26dc06 // fmul V6.4s, V0.4s, V6.4s
+	WORD $0x6e27dc27 // fmul V7.4s, V1.4s, V7.4s
+	ADD R8<<2, R7, R9
+	FLDPQ 0(R9), (F8, F9)
+	WORD $0x6e28dc00 // fmul V0.4s, V0.4s, V8.4s
+	WORD $0x6e29dc21 // fmul V1.4s, V1.4s, V9.4s
+	ADD $16, R8
+	CMP R2, R8
+	BGE lowDone
 
 low:
 	ADD R8<<2, R1, R9
 	FLDPQ 0(R9), (F8, F9)
 	ADD R8<<2, R4, R9
 	FLDPQ 0(R9), (F10, F11)
-	WORD $0x4e2acd01 // fmla V1.4s, V8.4s, V10.4s
-	WORD $0x4e2bcd22 // fmla V2.4s, V9.4s, V11.4s
+	WORD $0x4e2acd02 // fmla V2.4s, V8.4s, V10.4s
+	WORD $0x4e2bcd23 // fmla V3.4s, V9.4s, V11.4s
 	ADD R8<<2, R5, R9
 	FLDPQ 0(R9), (F10, F11)
-	WORD $0x4e2acd03 // fmla V3.4s, V8.4s, V10.4s
-	WORD $0x4e2bcd24 // fmla V4.4s, V9.4s, V11.4s
+	WORD $0x4e2acd04 // fmla V4.4s, V8.4s, V10.4s
+	WORD $0x4e2bcd25 // fmla V5.4s, V9.4s, V11.4s
 	ADD R8<<2, R6, R9
 	FLDPQ 0(R9), (F10, F11)
-	WORD $0x4e2acd05 // fmla V5.4s, V8.4s, V10.4s
-	WORD $0x4e2bcd26 // fmla V6.4s, V9.4s, V11.4s
+	WORD $0x4e2acd06 // fmla V6.4s, V8.4s, V10.4s
+	WORD $0x4e2bcd27 // fmla V7.4s, V9.4s, V11.4s
 	ADD R8<<2, R7, R9
 	FLDPQ 0(R9), (F10, F11)
-	WORD $0x4e2acd07 // fmla V7.4s, V8.4s, V10.4s
-	WORD $0x4e2bcd20 // fmla V0.4s, V9.4s, V11.4s
+	WORD $0x4e2acd00 // fmla V0.4s, V8.4s, V10.4s
+	WORD $0x4e2bcd21 // fmla V1.4s, V9.4s, V11.4s
 	ADD $16, R8
-	CMP R3, R8
+	CMP R2, R8
 	BLT low
-	WORD $0x4e833828 // zip1 V8.4s, V1.4s, V3.4s
-	WORD $0x4e843849 // zip1 V9.4s, V2.4s, V4.4s
-	WORD $0x4e837821 // zip2 V1.4s, V1.4s, V3.4s
-	WORD $0x4e847842 // zip2 V2.4s, V2.4s, V4.4s
-	WORD $0x4e21d501 // fadd V1.4s, V8.4s, V1.4s
-	WORD $0x4e22d522 // fadd V2.4s, V9.4s, V2.4s
-	WORD $0x4e8738a3 // zip1 V3.4s, V5.4s, V7.4s
-	WORD $0x4e8038c4 // zip1 V4.4s, V6.4s, V0.4s
-	WORD $0x4e8778a5 // zip2 V5.4s, V5.4s, V7.4s
-	WORD $0x4e8078c0 // zip2 V0.4s, V6.4s, V0.4s
-	WORD $0x4e25d463 // fadd V3.4s, V3.4s, V5.4s
+
+lowDone:
+	WORD $0x4ec43848 // zip1 V8.2d, V2.2d, V4.2d
+	WORD $0x4ec53869 // zip1 V9.2d, V3.2d, V5.2d
+	WORD $0x4ec47842 // zip2 V2.2d, V2.2d, V4.2d
+	WORD $0x4ec57863 // zip2 V3.2d, V3.2d, V5.2d
+	WORD $0x4e22d502 // fadd V2.4s, V8.4s, V2.4s
+	WORD $0x4e23d523 // fadd V3.4s, V9.4s, V3.4s
+	WORD $0x4ec038c4 // zip1 V4.2d, V6.2d, V0.2d
+	WORD $0x4ec138e5 // zip1 V5.2d, V7.2d, V1.2d
+	WORD $0x4ec078c0 // zip2 V0.2d, V6.2d, V0.2d
+	WORD $0x4ec178e1 // zip2 V1.2d, V7.2d, V1.2d
 	WORD $0x4e20d480 // fadd V0.4s, V4.4s, V0.4s
-	WORD $0x4ec33824 // zip1 V4.2d, V1.2d, V3.2d
-	WORD $0x4ec03845 // zip1 V5.2d, V2.2d, V0.2d
-	WORD $0x4ec37821 // zip2 V1.2d, V1.2d, V3.2d
-	WORD $0x4ec07840 // zip2 V0.2d, V2.2d, V0.2d
-	WORD $0x4e21d481 // fadd V1.4s, V4.4s, V1.4s
-	WORD $0x4e20d4a0 // fadd V0.4s, V5.4s, V0.4s
-	FSTPQ (F1, F0), 16(RSP)
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V0.B16
+	WORD $0x4e21d4a1 // fadd V1.4s, V5.4s, V1.4s
+	WORD $0x6e20d440 // faddp V0.4s, V2.4s, V0.4s
+	WORD $0x6e21d461 // faddp V1.4s, V3.4s, V1.4s
+	FSTPQ (F0, F1), 16(RSP)
 	MOVD $0, R8
+	ADD R8<<2, R1, R9
+	FLDPQ 32(R9), (F0, F1)
+	ADD R8<<2, R4, R9
+	FLDPQ 32(R9), (F2, F3)
+	WORD $0x6e22dc02 // fmul V2.4s, V0.4s, V2.4s
+	WORD $0x6e23dc23 // fmul V3.4s, V1.4s, V3.4s
+	ADD R8<<2, R5, R9
+	FLDPQ 32(R9), (F4, F5)
+	WORD $0x6e24dc04 // fmul V4.4s, V0.4s, V4.4s
+	WORD $0x6e25dc25 // fmul V5.4s, V1.4s, V5.4s
+	ADD R8<<2, R6, R9
+	FLDPQ 32(R9), (F6, F7)
+	WORD $0x6e26dc06 // fmul V6.4s, V0.4s, V6.4s
+	WORD $0x6e27dc27 // fmul V7.4s, V1.4s, V7.4s
+	ADD R8<<2, R7, R9
+	FLDPQ 32(R9), (F8, F9)
+	WORD $0x6e28dc00 // fmul V0.4s, V0.4s, V8.4s
+	WORD $0x6e29dc21 // fmul V1.4s, V1.4s, V9.4s
+	ADD $16, R8
+	CMP R2, R8
+	BGE highDone
 
 high:
 	ADD R8<<2, R1, R9
 	FLDPQ 32(R9), (F8, F9)
 	ADD R8<<2, R4, R9
 	FLDPQ 32(R9), (F10, F11)
-	WORD $0x4e2acd01 // fmla V1.4s, V8.4s, V10.4s
-	WORD $0x4e2bcd22 // fmla V2.4s, V9.4s, V11.4s
+	WORD $0x4e2acd02 // fmla V2.4s, V8.4s, V10.4s
+	WORD $0x4e2bcd23 // fmla V3.4s, V9.4s, V11.4s
 	ADD R8<<2, R5, R9
 	FLDPQ 32(R9), (F10, F11)
-	WORD $0x4e2acd03 // fmla V3.4s, V8.4s, V10.4s
-	WORD $0x4e2bcd24 // fmla V4.4s, V9.4s, V11.4s
+	WORD $0x4e2acd04 // fmla V4.4s, V8.4s, V10.4s
+	WORD $0x4e2bcd25 // fmla V5.4s, V9.4s, V11.4s
 	ADD R8<<2, R6, R9
 	FLDPQ 32(R9), (F10, F11)
-	WORD $0x4e2acd05 // fmla V5.4s, V8.4s, V10.4s
-	WORD $0x4e2bcd26 // fmla V6.4s, V9.4s, V11.4s
+	WORD $0x4e2acd06 // fmla V6.4s, V8.4s, V10.4s
+	WORD $0x4e2bcd27 // fmla V7.4s, V9.4s, V11.4s
 	ADD R8<<2, R7, R9
 	FLDPQ 32(R9), (F10, F11)
-	WORD $0x4e2acd07 // fmla V7.4s, V8.4s, V10.4s
-	WORD $0x4e2bcd20 // fmla V0.4s, V9.4s, V11.4s
+	WORD $0x4e2acd00 // fmla V0.4s, V8.4s, V10.4s
+	WORD $0x4e2bcd21 // fmla V1.4s, V9.4s, V11.4s
 	ADD $16, R8
-	CMP R3, R8
+	CMP R2, R8
 	BLT high
-	WORD $0x4e833828 // zip1 V8.4s, V1.4s, V3.4s
-	WORD $0x4e843849 // zip1 V9.4s, V2.4s, V4.4s
-	WORD $0x4e837821 // zip2 V1.4s, V1.4s, V3.4s
-	WORD $0x4e847842 // zip2 V2.4s, V2.4s, V4.4s
-	WORD $0x4e21d501 // fadd V1.4s, V8.4s, V1.4s
-	WORD $0x4e22d522 // fadd V2.4s, V9.4s, V2.4s
-	WORD $0x4e8738a3 // zip1 V3.4s, V5.4s, V7.4s
-	WORD $0x4e8038c4 // zip1 V4.4s, V6.4s, V0.4s
-	WORD $0x4e8778a5 // zip2 V5.4s, V5.4s, V7.4s
-	WORD $0x4e8078c0 // zip2 V0.4s, V6.4s, V0.4s
-	WORD $0x4e25d463 // fadd V3.4s, V3.4s, V5.4s
+
+highDone:
+	WORD $0x4ec43848 // zip1 V8.2d, V2.2d, V4.2d
+	WORD $0x4ec53869 // zip1 V9.2d, V3.2d, V5.2d
+	WORD $0x4ec47842 // zip2 V2.2d, V2.2d, V4.2d
+	WORD $0x4ec57863 // zip2 V3.2d, V3.2d, V5.2d
+	WORD $0x4e22d502 // fadd V2.4s, V8.4s, V2.4s
+	WORD $0x4e23d523 // fadd V3.4s, V9.4s, V3.4s
+	WORD $0x4ec038c4 // zip1 V4.2d, V6.2d, V0.2d
+	WORD $0x4ec138e5 // zip1 V5.2d, V7.2d, V1.2d
+	WORD $0x4ec078c0 // zip2 V0.2d, V6.2d, V0.2d
+	WORD $0x4ec178e1 // zip2 V1.2d, V7.2d, V1.2d
 	WORD $0x4e20d480 // fadd V0.4s, V4.4s, V0.4s
-	WORD $0x4ec33824 // zip1 V4.2d, V1.2d, V3.2d
-	WORD $0x4ec03845 // zip1 V5.2d, V2.2d, V0.2d
-	WORD $0x4ec37821 // zip2 V1.2d, V1.2d, V3.2d
-	WORD $0x4ec07840 // zip2 V0.2d, V2.2d, V0.2d
-	WORD $0x4e21d481 // fadd V1.4s, V4.4s, V1.4s
-	WORD $0x4e20d4a0 // fadd V0.4s, V5.4s, V0.4s
+	WORD $0x4e21d4a1 // fadd V1.4s, V5.4s, V1.4s
+	WORD $0x6e20d440 // faddp V0.4s, V2.4s, V0.4s
+	WORD $0x6e21d461 // faddp V1.4s, V3.4s, V1.4s
 	FLDPQ 16(RSP), (F2, F3)
-	WORD $0x4e22d421 // fadd V1.4s, V1.4s, V2.4s
-	WORD $0x4e23d400 // fadd V0.4s, V0.4s, V3.4s
+	WORD $0x4e22d400 // fadd V0.4s, V0.4s, V2.4s
+	WORD $0x4e23d421 // fadd V1.4s, V1.4s, V3.4s
 	MOVD dst+0(FP), R1
-	MOVD step+24(FP), R3
-	FMOVD R2, F2
+	MOVD step+24(FP), R2
+	CMP $4, R3
+	BLT masked
+	VMOV V1.B16, V2.B16
+	FLDPQ 0(R1), (F3, F4)
+	WORD $0x4e20d442 // fadd V2.4s, V2.4s, V0.4s
+	WORD $0x4e617845 // fcvtl2 V5.2d, V2.4s
+	WORD $0x0e617842 // fcvtl V2.2d, V2.2s
+	WORD $0x4e63d442 // fadd V2.2d, V2.2d, V3.2d
+	WORD $0x4e64d4a5 // fadd V5.2d, V5.2d, V4.2d
+	FSTPQ (F2, F5), 0(R1)
+	ADD R2<<3, R1, R1
+	RET
+
+masked:
+	FMOVD R3, F2
 	VDUP V2.D[0], V2.D2
 	VMOV V2.B16, V3.B16
-	FLDPQ 32(R0), (F4, F5)
+	FLDPQ 0(R0), (F4, F5)
 	WORD $0x4ee43442 // cmgt V2.2d, V2.2d, V4.2d
 	WORD $0x4ee53463 // cmgt V3.2d, V3.2d, V5.2d
-	VMOV V0.B16, V0.B16
+	VMOV V1.B16, V1.B16
 	VMOV V2.D[0], R0
 	VMOVI $0, V4.B16
 	CBZ R0, 2(PC)
 	VLD1 (R1), V4.D[0]
 	VMOV V2.D[1], R0
-	ADD $8, R1, R2
+	ADD $8, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V4.D[1]
+	VLD1 (R3), V4.D[1]
 	VMOV V3.D[0], R0
 	VMOVI $0, V5.B16
-	ADD $16, R1, R2
+	ADD $16, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V5.D[0]
+	VLD1 (R3), V5.D[0]
 	VMOV V3.D[1], R0
-	ADD $24, R1, R2
+	ADD $24, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V5.D[1]
-	WORD $0x4e21d400 // fadd V0.4s, V0.4s, V1.4s
-	WORD $0x4e617801 // fcvtl2 V1.2d, V0.4s
-	WORD $0x0e617800 // fcvtl V0.2d, V0.2s
-	WORD $0x4e64d400 // fadd V0.2d, V0.2d, V4.2d
-	WORD $0x4e65d421 // fadd V1.2d, V1.2d, V5.2d
+	VLD1 (R3), V5.D[1]
+	WORD $0x4e20d421 // fadd V1.4s, V1.4s, V0.4s
+	WORD $0x4e617820 // fcvtl2 V0.2d, V1.4s
+	WORD $0x0e617821 // fcvtl V1.2d, V1.2s
+	WORD $0x4e64d421 // fadd V1.2d, V1.2d, V4.2d
+	WORD $0x4e65d400 // fadd V0.2d, V0.2d, V5.2d
 	VMOV V2.D[0], R0
 	CBZ R0, 2(PC)
-	VST1 V0.D[0], (R1)
+	VST1 V1.D[0], (R1)
 	VMOV V2.D[1], R0
-	ADD $8, R1, R2
+	ADD $8, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V0.D[1], (R2)
+	VST1 V1.D[1], (R3)
 	VMOV V3.D[0], R0
-	ADD $16, R1, R2
+	ADD $16, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V1.D[0], (R2)
+	VST1 V0.D[0], (R3)
 	VMOV V3.D[1], R0
-	ADD $24, R1, R2
+	ADD $24, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V1.D[1], (R2)
-	ADD R3<<3, R1, R1
+	VST1 V0.D[1], (R3)
+	ADD R2<<3, R1, R1
 	RET
 
 // func products2NEON(dst *float64, a *float32, b *float32, step int, columns int, n int)
 TEXT ·products2NEON(SB), NOSPLIT, $80-48
 	MOVD $constants<>(SB), R0
 	MOVD a+8(FP), R1
-	MOVD columns+32(FP), R2
-	MOVD n+40(FP), R3
+	MOVD n+40(FP), R2
+	MOVD columns+32(FP), R3
 	MOVD b+16(FP), R4
 	ADD $1088, R4, R5
-	CMP $1, R2
+	CMP $1, R3
 	CSEL LE, R4, R5, R5
 	ADD $1088, R5, R6
-	CMP $2, R2
+	CMP $2, R3
 	CSEL LE, R5, R6, R6
 	ADD $1088, R6, R7
-	CMP $3, R2
+	CMP $3, R3
 	CSEL LE, R6, R7, R7
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V0.B16
 	MOVD $0, R8
+	ADD R8<<2, R1, R9
+	FLDPQ 0(R9), (F0, F1)
+	FMOVQ 1088(R9), F2
+	FMOVQ 1104(R9), F3
+	ADD R8<<2, R4, R9
+	FLDPQ 0(R9), (F4, F5)
+	WORD $0x6e24dc06 // fmul V6.4s, V0.4s, V4.4s
+	WORD $0x6e25dc27 // fmul V7.4s, V1.4s, V5.4s
+	WORD $0x6e24dc44 // fmul V4.4s, V2.4s, V4.4s
+	WORD $0x6e25dc65 // fmul V5.4s, V3.4s, V5.4s
+	ADD R8<<2, R5, R9
+	FLDPQ 0(R9), (F8, F9)
+	WORD $0x6e28dc0a // fmul V10.4s, V0.4s, V8.4s
+	WORD $0x6e29dc2b // fmul V11.4s, V1.4s, V9.4s
+	WORD $0x6e28dc48 // fmul V8.4s, V2.4s, V8.4s
+	WORD $0x6e29dc69 // fmul V9.4s, V3.4s, V9.4s
+	ADD R8<<2, R6, R9
+	FLDPQ 0(R9), (F12, F13)
+	WORD $0x6e2cdc0e // fmul V14.4s, V0.4s, V12.4s
+	WORD $0x6e2ddc2f // fmul V15.4s, V1.4s, V13.4s
+	WORD $0x6e2cdc4c // fmul V12.4s, V2.4s, V12.4s
+	WORD $0x6e2ddc6d // fmul V13.4s, V3.4s, V13.4s
+	ADD R8<<2, R7, R9
+	FLDPQ 0(R9), (F16, F17)
+	WORD $0x6e30dc00 // fmul V0.4s, V0.4s, V16.4s
+	WORD $0x6e31dc21 // fmul V1.4s, V1.4s, V17.4s
+	WORD $0x6e30dc42 // fmul V2.4s, V2.4s, V16.4s
+	WORD $0x6e31dc63 // fmul V3.4s, V3.4s, V17.4s
+	ADD $16, R8
+	CMP R2, R8
+	BGE lowDone
 
 low:
 	ADD R8<<2, R1, R9
@@ -1040,87 +1231,95 @@ low:
 	FMOVQ 1104(R9), F19
 	ADD R8<<2, R4, R9
 	FLDPQ 0(R9), (F20, F21)
-	WORD $0x4e34ce01 // fmla V1.4s, V16.4s, V20.4s
-	WORD $0x4e35ce22 // fmla V2.4s, V17.4s, V21.4s
-	WORD $0x4e34ce49 // fmla V9.4s, V18.4s, V20.4s
-	WORD $0x4e35ce6a // fmla V10.4s, V19.4s, V21.4s
+	WORD $0x4e34ce06 // fmla V6.4s, V16.4s, V20.4s
+	WORD $0x4e35ce27 // fmla V7.4s, V17.4s, V21.4s
+	WORD $0x4e34ce44 // fmla V4.4s, V18.4s, V20.4s
+	WORD $0x4e35ce65 // fmla V5.4s, V19.4s, V21.4s
 	ADD R8<<2, R5, R9
 	FLDPQ 0(R9), (F20, F21)
-	WORD $0x4e34ce03 // fmla V3.4s, V16.4s, V20.4s
-	WORD $0x4e35ce24 // fmla V4.4s, V17.4s, V21.4s
-	WORD $0x4e34ce4b // fmla V11.4s, V18.4s, V20.4s
-	WORD $0x4e35ce6c // fmla V12.4s, V19.4s, V21.4s
+	WORD $0x4e34ce0a // fmla V10.4s, V16.4s, V20.4s
+	WORD $0x4e35ce2b // fmla V11.4s, V17.4s, V21.4s
+	WORD $0x4e34ce48 // fmla V8.4s, V18.4s, V20.4s
+	WORD $0x4e35ce69 // fmla V9.4s, V19.4s, V21.4s
 	ADD R8<<2, R6, R9
 	FLDPQ 0(R9), (F20, F21)
-	WORD $0x4e34ce05 // fmla V5.4s, V16.4s, V20.4s
-	WORD $0x4e35ce26 // fmla V6.4s, V17.4s, V21.4s
-	WORD $0x4e34ce4d // fmla V13.4s, V18.4s, V20.4s
-	WORD $0x4e35ce6e // fmla V14.4s, V19.4s, V21.4s
+	WORD $0x4e34ce0e // fmla V14.4s, V16.4s, V20.4s
+	WORD $0x4e35ce2f // fmla V15.4s, V17.4s, V21.4s
+	WORD $0x4e34ce4c // fmla V12.4s, V18.4s, V20.4s
+	WORD $0x4e35ce6d // fmla V13.4s, V19.4s, V21.4s
 	ADD R8<<2, R7, R9
 	FLDPQ 0(R9), (F20, F21)
-	WORD $0x4e34ce07 // fmla V7.4s, V16.4s, V20.4s
-	WORD $0x4e35ce28 // fmla V8.4s, V17.4s, V21.4s
-	WORD $0x4e34ce4f // fmla V15.4s, V18.4s, V20.4s
-	WORD $0x4e35ce60 // fmla V0.4s, V19.4s, V21.4s
+	WORD $0x4e34ce00 // fmla V0.4s, V16.4s, V20.4s
+	WORD $0x4e35ce21 // fmla V1.4s, V17.4s, V21.4s
+	WORD $0x4e34ce42 // fmla V2.4s, V18.4s, V20.4s
+	WORD $0x4e35ce63 // fmla V3.4s, V19.4s, V21.4s
 	ADD $16, R8
-	CMP R3, R8
+	CMP R2, R8
 	BLT low
-	WORD $0x4e833830 // zip1 V16.4s, V1.4s, V3.4s
-	WORD $0x4e843851 // zip1 V17.4s, V2.4s, V4.4s
-	WORD $0x4e837821 // zip2 V1.4s, V1.4s, V3.4s
-	WORD $0x4e847842 // zip2 V2.4s, V2.4s, V4.4s
-	WORD $0x4e21d601 // fadd V1.4s, V16.4s, V1.4s
-	WORD $0x4e22d622 // fadd V2.4s, V17.4s, V2.4s
-	WORD $0x4e8738a3 // zip1 V3.4s, V5.4s, V7.4s
-	WORD $0x4e8838c4 // zip1 V4.4s, V6.4s, V8.4s
-	WORD $0x4e8778a5 // zip2 V5.4s, V5.4s, V7.4s
-	WORD $0x4e8878c6 // zip2 V6.4s, V6.4s, V8.4s
-	WORD $0x4e25d463 // fadd V3.4s, V3.4s, V5.4s
-	WORD $0x4e26d484 // fadd V4.4s, V4.4s, V6.4s
-	WORD $0x4ec33825 // zip1 V5.2d, V1.2d, V3.2d
-	WORD $0x4ec43846 // zip1 V6.2d, V2.2d, V4.2d
-	WORD $0x4ec37821 // zip2 V1.2d, V1.2d, V3.2d
-	WORD $0x4ec47842 // zip2 V2.2d, V2.2d, V4.2d
-	WORD $0x4e21d4a1 // fadd V1.4s, V5.4s, V1.4s
+
+lowDone:
+	WORD $0x4eca38d0 // zip1 V16.2d, V6.2d, V10.2d
+	WORD $0x4ecb38f1 // zip1 V17.2d, V7.2d, V11.2d
+	WORD $0x4eca78c6 // zip2 V6.2d, V6.2d, V10.2d
+	WORD $0x4ecb78e7 // zip2 V7.2d, V7.2d, V11.2d
+	WORD $0x4e26d606 // fadd V6.4s, V16.4s, V6.4s
+	WORD $0x4e27d627 // fadd V7.4s, V17.4s, V7.4s
+	WORD $0x4ec039ca // zip1 V10.2d, V14.2d, V0.2d
+	WORD $0x4ec139eb // zip1 V11.2d, V15.2d, V1.2d
+	WORD $0x4ec079c0 // zip2 V0.2d, V14.2d, V0.2d
+	WORD $0x4ec179e1 // zip2 V1.2d, V15.2d, V1.2d
+	WORD $0x4e20d540 // fadd V0.4s, V10.4s, V0.4s
+	WORD $0x4e21d561 // fadd V1.4s, V11.4s, V1.4s
+	WORD $0x6e20d4c0 // faddp V0.4s, V6.4s, V0.4s
+	WORD $0x6e21d4e1 // faddp V1.4s, V7.4s, V1.4s
+	WORD $0x4ec83886 // zip1 V6.2d, V4.2d, V8.2d
+	WORD $0x4ec938a7 // zip1 V7.2d, V5.2d, V9.2d
+	WORD $0x4ec87884 // zip2 V4.2d, V4.2d, V8.2d
+	WORD $0x4ec978a5 // zip2 V5.2d, V5.2d, V9.2d
+	WORD $0x4e24d4c4 // fadd V4.4s, V6.4s, V4.4s
+	WORD $0x4e25d4e5 // fadd V5.4s, V7.4s, V5.4s
+	WORD $0x4ec23986 // zip1 V6.2d, V12.2d, V2.2d
+	WORD $0x4ec339a7 // zip1 V7.2d, V13.2d, V3.2d
+	WORD $0x4ec27982 // zip2 V2.2d, V12.2d, V2.2d
+	WORD $0x4ec379a3 // zip2 V3.2d, V13.2d, V3.2d
 	WORD $0x4e22d4c2 // fadd V2.4s, V6.4s, V2.4s
-	WORD $0x4e8b3923 // zip1 V3.4s, V9.4s, V11.4s
-	WORD $0x4e8c3944 // zip1 V4.4s, V10.4s, V12.4s
-	WORD $0x4e8b7925 // zip2 V5.4s, V9.4s, V11.4s
-	WORD $0x4e8c7946 // zip2 V6.4s, V10.4s, V12.4s
-	WORD $0x4e25d463 // fadd V3.4s, V3.4s, V5.4s
-	WORD $0x4e26d484 // fadd V4.4s, V4.4s, V6.4s
-	WORD $0x4e8f39a5 // zip1 V5.4s, V13.4s, V15.4s
-	WORD $0x4e8039c6 // zip1 V6.4s, V14.4s, V0.4s
-	WORD $0x4e8f79a7 // zip2 V7.4s, V13.4s, V15.4s
-	WORD $0x4e8079c0 // zip2 V0.4s, V14.4s, V0.4s
-	WORD $0x4e27d4a5 // fadd V5.4s, V5.4s, V7.4s
-	WORD $0x4e20d4c0 // fadd V0.4s, V6.4s, V0.4s
-	WORD $0x4ec53866 // zip1 V6.2d, V3.2d, V5.2d
-	WORD $0x4ec03887 // zip1 V7.2d, V4.2d, V0.2d
-	WORD $0x4ec57863 // zip2 V3.2d, V3.2d, V5.2d
-	WORD $0x4ec07880 // zip2 V0.2d, V4.2d, V0.2d
-	WORD $0x4e23d4c3 // fadd V3.4s, V6.4s, V3.4s
-	WORD $0x4e20d4e0 // fadd V0.4s, V7.4s, V0.4s
-	FSTPQ (F1, F2), 16(RSP)
-	FSTPQ (F3, F0), 48(RSP)
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V0.B16
+	WORD $0x4e23d4e3 // fadd V3.4s, V7.4s, V3.4s
+	WORD $0x6e22d482 // faddp V2.4s, V4.4s, V2.4s
+	WORD $0x6e23d4a3 // faddp V3.4s, V5.4s, V3.4s
+	FSTPQ (F0, F1), 16(RSP)
+	FSTPQ (F2, F3), 48(RSP)
 	MOVD $0, R8
+	ADD R8<<2, R1, R9
+	FLDPQ 32(R9), (F0, F1)
+	FMOVQ 1120(R9), F2
+	FMOVQ 1136(R9), F3
+	ADD R8<<2, R4, R9
+	FLDPQ 32(R9), (F4, F5)
+	WORD $0x6e24dc06 // fmul V6.4s, V0.4s, V4.4s
+	WORD $0x6e25dc27 // fmul V7.4s, V1.4s, V5.4s
+	WORD $0x6e24dc44 // fmul V4.4s, V2.4s, V4.4s
+	WORD $0x6e25dc65 // fmul V5.4s, V3.4s, V5.4s
+	ADD R8<<2, R5, R9
+	FLDPQ 32(R9), (F8, F9)
+	WORD $0x6e28dc0a // fmul V10.4s, V0.4s, V8.4s
+	WORD $0x6e29dc2b // fmul V11.4s, V1.4s, V9.4s
+	WORD $0x6e28dc48 // fmul V8.4s, V2.4s, V8.4s
+	WORD $0x6e29dc69 // fmul V9.4s, V3.4s, V9.4s
+	ADD R8<<2, R6, R9
+	FLDPQ 32(R9), (F12, F13)
+	WORD $0x6e2cdc0e // fmul V14.4s, V0.4s, V12.4s
+	WORD $0x6e2ddc2f // fmul V15.4s, V1.4s, V13.4s
+	WORD $0x6e2cdc4c // fmul V12.4s, V2.4s, V12.4s
+	WORD $0x6e2ddc6d // fmul V13.4s, V3.4s, V13.4s
+	ADD R8<<2, R7, R9
+	FLDPQ 32(R9), (F16, F17)
+	WORD $0x6e30dc00 // fmul V0.4s, V0.4s, V16.4s
+	WORD $0x6e31dc21 // fmul V1.4s, V1.4s, V17.4s
+	WORD $0x6e30dc42 // fmul V2.4s, V2.4s, V16.4s
+	WORD $0x6e31dc63 // fmul V3.4s, V3.4s, V17.4s
+	ADD $16, R8
+	CMP R2, R8
+	BGE highDone
 
 high:
 	ADD R8<<2, R1, R9
@@ -1129,203 +1328,236 @@ high:
 	FMOVQ 1136(R9), F19
 	ADD R8<<2, R4, R9
 	FLDPQ 32(R9), (F20, F21)
-	WORD $0x4e34ce01 // fmla V1.4s, V16.4s, V20.4s
-	WORD $0x4e35ce22 // fmla V2.4s, V17.4s, V21.4s
-	WORD $0x4e34ce49 // fmla V9.4s, V18.4s, V20.4s
-	WORD $0x4e35ce6a // fmla V10.4s, V19.4s, V21.4s
+	WORD $0x4e34ce06 // fmla V6.4s, V16.4s, V20.4s
+	WORD $0x4e35ce27 // fmla V7.4s, V17.4s, V21.4s
+	WORD $0x4e34ce44 // fmla V4.4s, V18.4s, V20.4s
+	WORD $0x4e35ce65 // fmla V5.4s, V19.4s, V21.4s
 	ADD R8<<2, R5, R9
 	FLDPQ 32(R9), (F20, F21)
-	WORD $0x4e34ce03 // fmla V3.4s, V16.4s, V20.4s
-	WORD $0x4e35ce24 // fmla V4.4s, V17.4s, V21.4s
-	WORD $0x4e34ce4b // fmla V11.4s, V18.4s, V20.4s
-	WORD $0x4e35ce6c // fmla V12.4s, V19.4s, V21.4s
+	WORD $0x4e34ce0a // fmla V10.4s, V16.4s, V20.4s
+	WORD $0x4e35ce2b // fmla V11.4s, V17.4s, V21.4s
+	WORD $0x4e34ce48 // fmla V8.4s, V18.4s, V20.4s
+	WORD $0x4e35ce69 // fmla V9.4s, V19.4s, V21.4s
 	ADD R8<<2, R6, R9
 	FLDPQ 32(R9), (F20, F21)
-	WORD $0x4e34ce05 // fmla V5.4s, V16.4s, V20.4s
-	WORD $0x4e35ce26 // fmla V6.4s, V17.4s, V21.4s
-	WORD $0x4e34ce4d // fmla V13.4s, V18.4s, V20.4s
-	WORD $0x4e35ce6e // fmla V14.4s, V19.4s, V21.4s
+	WORD $0x4e34ce0e // fmla V14.4s, V16.4s, V20.4s
+	WORD $0x4e35ce2f // fmla V15.4s, V17.4s, V21.4s
+	WORD $0x4e34ce4c // fmla V12.4s, V18.4s, V20.4s
+	WORD $0x4e35ce6d // fmla V13.4s, V19.4s, V21.4s
 	ADD R8<<2, R7, R9
 	FLDPQ 32(R9), (F20, F21)
-	WORD $0x4e34ce07 // fmla V7.4s, V16.4s, V20.4s
-	WORD $0x4e35ce28 // fmla V8.4s, V17.4s, V21.4s
-	WORD $0x4e34ce4f // fmla V15.4s, V18.4s, V20.4s
-	WORD $0x4e35ce60 // fmla V0.4s, V19.4s, V21.4s
+	WORD $0x4e34ce00 // fmla V0.4s, V16.4s, V20.4s
+	WORD $0x4e35ce21 // fmla V1.4s, V17.4s, V21.4s
+	WORD $0x4e34ce42 // fmla V2.4s, V18.4s, V20.4s
+	WORD $0x4e35ce63 // fmla V3.4s, V19.4s, V21.4s
 	ADD $16, R8
-	CMP R3, R8
+	CMP R2, R8
 	BLT high
-	WORD $0x4e833830 // zip1 V16.4s, V1.4s, V3.4s
-	WORD $0x4e843851 // zip1 V17.4s, V2.4s, V4.4s
-	WORD $0x4e837821 // zip2 V1.4s, V1.4s, V3.4s
-	WORD $0x4e847842 // zip2 V2.4s, V2.4s, V4.4s
-	WORD $0x4e21d601 // fadd V1.4s, V16.4s, V1.4s
-	WORD $0x4e22d622 // fadd V2.4s, V17.4s, V2.4s
-	WORD $0x4e8738a3 // zip1 V3.4s, V5.4s, V7.4s
-	WORD $0x4e8838c4 // zip1 V4.4s, V6.4s, V8.4s
-	WORD $0x4e8778a5 // zip2 V5.4s, V5.4s, V7.4s
-	WORD $0x4e8878c6 // zip2 V6.4s, V6.4s, V8.4s
-	WORD $0x4e25d463 // fadd V3.4s, V3.4s, V5.4s
-	WORD $0x4e26d484 // fadd V4.4s, V4.4s, V6.4s
-	WORD $0x4ec33825 // zip1 V5.2d, V1.2d, V3.2d
-	WORD $0x4ec43846 // zip1 V6.2d, V2.2d, V4.2d
-	WORD $0x4ec37821 // zip2 V1.2d, V1.2d, V3.2d
-	WORD $0x4ec47842 // zip2 V2.2d, V2.2d, V4.2d
-	WORD $0x4e21d4a1 // fadd V1.4s, V5.4s, V1.4s
+
+highDone:
+	WORD $0x4eca38d0 // zip1 V16.2d, V6.2d, V10.2d
+	WORD $0x4ecb38f1 // zip1 V17.2d, V7.2d, V11.2d
+	WORD $0x4eca78c6 // zip2 V6.2d, V6.2d, V10.2d
+	WORD $0x4ecb78e7 // zip2 V7.2d, V7.2d, V11.2d
+	WORD $0x4e26d606 // fadd V6.4s, V16.4s, V6.4s
+	WORD $0x4e27d627 // fadd V7.4s, V17.4s, V7.4s
+	WORD $0x4ec039ca // zip1 V10.2d, V14.2d, V0.2d
+	WORD $0x4ec139eb // zip1 V11.2d, V15.2d, V1.2d
+	WORD $0x4ec079c0 // zip2 V0.2d, V14.2d, V0.2d
+	WORD $0x4ec179e1 // zip2 V1.2d, V15.2d, V1.2d
+	WORD $0x4e20d540 // fadd V0.4s, V10.4s, V0.4s
+	WORD $0x4e21d561 // fadd V1.4s, V11.4s, V1.4s
+	WORD $0x6e20d4c0 // faddp V0.4s, V6.4s, V0.4s
+	WORD $0x6e21d4e1 // faddp V1.4s, V7.4s, V1.4s
+	WORD $0x4ec83886 // zip1 V6.2d, V4.2d, V8.2d
+	WORD $0x4ec938a7 // zip1 V7.2d, V5.2d, V9.2d
+	WORD $0x4ec87884 // zip2 V4.2d, V4.2d, V8.2d
+	WORD $0x4ec978a5 // zip2 V5.2d, V5.2d, V9.2d
+	WORD $0x4e24d4c4 // fadd V4.4s, V6.4s, V4.4s
+	WORD $0x4e25d4e5 // fadd V5.4s, V7.4s, V5.4s
+	WORD $0x4ec23986 // zip1 V6.2d, V12.2d, V2.2d
+	WORD $0x4ec339a7 // zip1 V7.2d, V13.2d, V3.2d
+	WORD $0x4ec27982 // zip2 V2.2d, V12.2d, V2.2d
+	WORD $0x4ec379a3 // zip2 V3.2d, V13.2d, V3.2d
 	WORD $0x4e22d4c2 // fadd V2.4s, V6.4s, V2.4s
-	WORD $0x4e8b3923 // zip1 V3.4s, V9.4s, V11.4s
-	WORD $0x4e8c3944 // zip1 V4.4s, V10.4s, V12.4s
-	WORD $0x4e8b7925 // zip2 V5.4s, V9.4s, V11.4s
-	WORD $0x4e8c7946 // zip2 V6.4s, V10.4s, V12.4s
-	WORD $0x4e25d463 // fadd V3.4s, V3.4s, V5.4s
-	WORD $0x4e26d484 // fadd V4.4s, V4.4s, V6.4s
-	WORD $0x4e8f39a5 // zip1 V5.4s, V13.4s, V15.4s
-	WORD $0x4e8039c6 // zip1 V6.4s, V14.4s, V0.4s
-	WORD $0x4e8f79a7 // zip2 V7.4s, V13.4s, V15.4s
-	WORD $0x4e8079c0 // zip2 V0.4s, V14.4s, V0.4s
-	WORD $0x4e27d4a5 // fadd V5.4s, V5.4s, V7.4s
-	WORD $0x4e20d4c0 // fadd V0.4s, V6.4s, V0.4s
-	WORD $0x4ec53866 // zip1 V6.2d, V3.2d, V5.2d
-	WORD $0x4ec03887 // zip1 V7.2d, V4.2d, V0.2d
-	WORD $0x4ec57863 // zip2 V3.2d, V3.2d, V5.2d
-	WORD $0x4ec07880 // zip2 V0.2d, V4.2d, V0.2d
-	WORD $0x4e23d4c3 // fadd V3.4s, V6.4s, V3.4s
-	WORD $0x4e20d4e0 // fadd V0.4s, V7.4s, V0.4s
+	WORD $0x4e23d4e3 // fadd V3.4s, V7.4s, V3.4s
+	WORD $0x6e22d482 // faddp V2.4s, V4.4s, V2.4s
+	WORD $0x6e23d4a3 // faddp V3.4s, V5.4s, V3.4s
 	FLDPQ 16(RSP), (F4, F5)
-	WORD $0x4e24d421 // fadd V1.4s, V1.4s, V4.4s
-	WORD $0x4e25d442 // fadd V2.4s, V2.4s, V5.4s
+	WORD $0x4e24d400 // fadd V0.4s, V0.4s, V4.4s
+	WORD $0x4e25d421 // fadd V1.4s, V1.4s, V5.4s
 	FLDPQ 48(RSP), (F4, F5)
-	WORD $0x4e24d463 // fadd V3.4s, V3.4s, V4.4s
-	WORD $0x4e25d400 // fadd V0.4s, V0.4s, V5.4s
+	WORD $0x4e24d442 // fadd V2.4s, V2.4s, V4.4s
+	WORD $0x4e25d463 // fadd V3.4s, V3.4s, V5.4s
 	MOVD dst+0(FP), R1
-	MOVD step+24(FP), R3
-	FMOVD R2, F4
+	MOVD step+24(FP), R2
+	CMP $4, R3
+	BLT masked
+	VMOV V1.B16, V4.B16
+	FLDPQ 0(R1), (F5, F6)
+	WORD $0x4e20d484 // fadd V4.4s, V4.4s, V0.4s
+	WORD $0x4e617887 // fcvtl2 V7.2d, V4.4s
+	WORD $0x0e617884 // fcvtl V4.2d, V4.2s
+	WORD $0x4e65d484 // fadd V4.2d, V4.2d, V5.2d
+	WORD $0x4e66d4e7 // fadd V7.2d, V7.2d, V6.2d
+	FSTPQ (F4, F7), 0(R1)
+	ADD R2<<3, R1, R1
+	VMOV V3.B16, V4.B16
+	FLDPQ 0(R1), (F5, F6)
+	WORD $0x4e22d484 // fadd V4.4s, V4.4s, V2.4s
+	WORD $0x4e617887 // fcvtl2 V7.2d, V4.4s
+	WORD $0x0e617884 // fcvtl V4.2d, V4.2s
+	WORD $0x4e65d484 // fadd V4.2d, V4.2d, V5.2d
+	WORD $0x4e66d4e7 // fadd V7.2d, V7.2d, V6.2d
+	FSTPQ (F4, F7), 0(R1)
+	ADD R2<<3, R1, R1
+	RET
+
+masked:
+	FMOVD R3, F4
 	VDUP V4.D[0], V4.D2
 	VMOV V4.B16, V5.B16
-	FLDPQ 64(R0), (F6, F7)
+	FLDPQ 32(R0), (F6, F7)
 	WORD $0x4ee63484 // cmgt V4.2d, V4.2d, V6.2d
 	WORD $0x4ee734a5 // cmgt V5.2d, V5.2d, V7.2d
-	VMOV V2.B16, V2.B16
+	VMOV V1.B16, V1.B16
 	VMOV V4.D[0], R0
 	VMOVI $0, V6.B16
 	CBZ R0, 2(PC)
 	VLD1 (R1), V6.D[0]
 	VMOV V4.D[1], R0
-	ADD $8, R1, R2
+	ADD $8, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V6.D[1]
+	VLD1 (R3), V6.D[1]
 	VMOV V5.D[0], R0
 	VMOVI $0, V7.B16
-	ADD $16, R1, R2
+	ADD $16, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V7.D[0]
+	VLD1 (R3), V7.D[0]
 	VMOV V5.D[1], R0
-	ADD $24, R1, R2
+	ADD $24, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V7.D[1]
-	WORD $0x4e21d442 // fadd V2.4s, V2.4s, V1.4s
-	WORD $0x4e617841 // fcvtl2 V1.2d, V2.4s
-	WORD $0x0e617842 // fcvtl V2.2d, V2.2s
-	WORD $0x4e66d442 // fadd V2.2d, V2.2d, V6.2d
-	WORD $0x4e67d421 // fadd V1.2d, V1.2d, V7.2d
+	VLD1 (R3), V7.D[1]
+	WORD $0x4e20d421 // fadd V1.4s, V1.4s, V0.4s
+	WORD $0x4e617820 // fcvtl2 V0.2d, V1.4s
+	WORD $0x0e617821 // fcvtl V1.2d, V1.2s
+	WORD $0x4e66d421 // fadd V1.2d, V1.2d, V6.2d
+	WORD $0x4e67d400 // fadd V0.2d, V0.2d, V7.2d
 	VMOV V4.D[0], R0
 	CBZ R0, 2(PC)
-	VST1 V2.D[0], (R1)
+	VST1 V1.D[0], (R1)
 	VMOV V4.D[1], R0
-	ADD $8, R1, R2
+	ADD $8, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V2.D[1], (R2)
+	VST1 V1.D[1], (R3)
 	VMOV V5.D[0], R0
-	ADD $16, R1, R2
+	ADD $16, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V1.D[0], (R2)
+	VST1 V0.D[0], (R3)
 	VMOV V5.D[1], R0
-	ADD $24, R1, R2
+	ADD $24, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V1.D[1], (R2)
-	ADD R3<<3, R1, R1
-	VMOV V0.B16, V0.B16
+	VST1 V0.D[1], (R3)
+	ADD R2<<3, R1, R1
+	VMOV V3.B16, V0.B16
 	VMOV V4.D[0], R0
 	VMOVI $0, V1.B16
 	CBZ R0, 2(PC)
 	VLD1 (R1), V1.D[0]
 	VMOV V4.D[1], R0
-	ADD $8, R1, R2
+	ADD $8, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V1.D[1]
+	VLD1 (R3), V1.D[1]
 	VMOV V5.D[0], R0
-	VMOVI $0, V2.B16
-	ADD $16, R1, R2
+	VMOVI $0, V3.B16
+	ADD $16, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V2.D[0]
+	VLD1 (R3), V3.D[0]
 	VMOV V5.D[1], R0
-	ADD $24, R1, R2
+	ADD $24, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V2.D[1]
-	WORD $0x4e23d400 // fadd V0.4s, V0.4s, V3.4s
-	WORD $0x4e617803 // fcvtl2 V3.2d, V0.4s
+	VLD1 (R3), V3.D[1]
+	WORD $0x4e22d400 // fadd V0.4s, V0.4s, V2.4s
+	WORD $0x4e617802 // fcvtl2 V2.2d, V0.4s
 	WORD $0x0e617800 // fcvtl V0.2d, V0.2s
 	WORD $0x4e61d400 // fadd V0.2d, V0.2d, V1.2d
-	WORD $0x4e62d463 // fadd V3.2d, V3.2d, V2.2d
+	WORD $0x4e63d442 // fadd V2.2d, V2.2d, V3.2d
 	VMOV V4.D[0], R0
 	CBZ R0, 2(PC)
 	VST1 V0.D[0], (R1)
 	VMOV V4.D[1], R0
-	ADD $8, R1, R2
+	ADD $8, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V0.D[1], (R2)
+	VST1 V0.D[1], (R3)
 	VMOV V5.D[0], R0
-	ADD $16, R1, R2
+	ADD $16, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V3.D[0], (R2)
+	VST1 V2.D[0], (R3)
 	VMOV V5.D[1], R0
-	ADD $24, R1, R2
+	ADD $24, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V3.D[1], (R2)
-	ADD R3<<3, R1, R1
+	VST1 V2.D[1], (R3)
+	ADD R2<<3, R1, R1
 	RET
 
 // func products3NEON(dst *float64, a *float32, b *float32, step int, columns int, n int)
 TEXT ·products3NEON(SB), NOSPLIT, $112-48
 	MOVD $constants<>(SB), R0
 	MOVD a+8(FP), R1
-	MOVD columns+32(FP), R2
-	MOVD n+40(FP), R3
+	MOVD n+40(FP), R2
+	MOVD columns+32(FP), R3
 	MOVD b+16(FP), R4
 	ADD $1088, R4, R5
-	CMP $1, R2
+	CMP $1, R3
 	CSEL LE, R4, R5, R5
 	ADD $1088, R5, R6
-	CMP $2, R2
+	CMP $2, R3
 	CSEL LE, R5, R6, R6
 	ADD $1088, R6, R7
-	CMP $3, R2
+	CMP $3, R3
 	CSEL LE, R6, R7, R7
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V0.B16
 	MOVD $0, R8
+	ADD R8<<2, R1, R9
+	FLDPQ 0(R9), (F0, F1)
+	FMOVQ 1088(R9), F2
+	FMOVQ 1104(R9), F3
+	FMOVQ 2176(R9), F4
+	FMOVQ 2192(R9), F5
+	ADD R8<<2, R4, R9
+	FLDPQ 0(R9), (F6, F7)
+	WORD $0x6e26dc08 // fmul V8.4s, V0.4s, V6.4s
+	WORD $0x6e27dc29 // fmul V9.4s, V1.4s, V7.4s
+	WORD $0x6e26dc4a // fmul V10.4s, V2.4s, V6.4s
+	WORD $0x6e27dc6b // fmul V11.4s, V3.4s, V7.4s
+	WORD $0x6e26dc86 // fmul V6.4s, V4.4s, V6.4s
+	WORD $0x6e27dca7 // fmul V7.4s, V5.4s, V7.4s
+	ADD R8<<2, R5, R9
+	FLDPQ 0(R9), (F12, F13)
+	WORD $0x6e2cdc0e // fmul V14.4s, V0.4s, V12.4s
+	WORD $0x6e2ddc2f // fmul V15.4s, V1.4s, V13.4s
+	WORD $0x6e2cdc50 // fmul V16.4s, V2.4s, V12.4s
+	WORD $0x6e2ddc71 // fmul V17.4s, V3.4s, V13.4s
+	WORD $0x6e2cdc8c // fmul V12.4s, V4.4s, V12.4s
+	WORD $0x6e2ddcad // fmul V13.4s, V5.4s, V13.4s
+	ADD R8<<2, R6, R9
+	FLDPQ 0(R9), (F18, F19)
+	WORD $0x6e32dc14 // fmul V20.4s, V0.4s, V18.4s
+	WORD $0x6e33dc35 // fmul V21.4s, V1.4s, V19.4s
+	WORD $0x6e32dc56 // fmul V22.4s, V2.4s, V18.4s
+	WORD $0x6e33dc77 // fmul V23.4s, V3.4s, V19.4s
+	WORD $0x6e32dc92 // fmul V18.4s, V4.4s, V18.4s
+	WORD $0x6e33dcb3 // fmul V19.4s, V5.4s, V19.4s
+	ADD R8<<2, R7, R9
+	FLDPQ 0(R9), (F24, F25)
+	WORD $0x6e38dc00 // fmul V0.4s, V0.4s, V24.4s
+	WORD $0x6e39dc21 // fmul V1.4s, V1.4s, V25.4s
+	WORD $0x6e38dc42 // fmul V2.4s, V2.4s, V24.4s
+	WORD $0x6e39dc63 // fmul V3.4s, V3.4s, V25.4s
+	WORD $0x6e38dc84 // fmul V4.4s, V4.4s, V24.4s
+	WORD $0x6e39dca5 // fmul V5.4s, V5.4s, V25.4s
+	ADD $16, R8
+	CMP R2, R8
+	BGE lowDone
 
 low:
 	ADD R8<<2, R1, R9
@@ -1336,122 +1568,128 @@ low:
 	FMOVQ 2192(R9), F29
 	ADD R8<<2, R4, R9
 	FLDPQ 0(R9), (F30, F31)
-	WORD $0x4e3ecf01 // fmla V1.4s, V24.4s, V30.4s
-	WORD $0x4e3fcf22 // fmla V2.4s, V25.4s, V31.4s
-	WORD $0x4e3ecf49 // fmla V9.4s, V26.4s, V30.4s
-	WORD $0x4e3fcf6a // fmla V10.4s, V27.4s, V31.4s
-	WORD $0x4e3ecf91 // fmla V17.4s, V28.4s, V30.4s
-	WORD $0x4e3fcfb2 // fmla V18.4s, V29.4s, V31.4s
+	WORD $0x4e3ecf08 // fmla V8.4s, V24.4s, V30.4s
+	WORD $0x4e3fcf29 // fmla V9.4s, V25.4s, V31.4s
+	WORD $0x4e3ecf4a // fmla V10.4s, V26.4s, V30.4s
+	WORD $0x4e3fcf6b // fmla V11.4s, V27.4s, V31.4s
+	WORD $0x4e3ecf86 // fmla V6.4s, V28.4s, V30.4s
+	WORD $0x4e3fcfa7 // fmla V7.4s, V29.4s, V31.4s
 	ADD R8<<2, R5, R9
 	FLDPQ 0(R9), (F30, F31)
-	WORD $0x4e3ecf03 // fmla V3.4s, V24.4s, V30.4s
-	WORD $0x4e3fcf24 // fmla V4.4s, V25.4s, V31.4s
-	WORD $0x4e3ecf4b // fmla V11.4s, V26.4s, V30.4s
-	WORD $0x4e3fcf6c // fmla V12.4s, V27.4s, V31.4s
-	WORD $0x4e3ecf93 // fmla V19.4s, V28.4s, V30.4s
-	WORD $0x4e3fcfb4 // fmla V20.4s, V29.4s, V31.4s
+	WORD $0x4e3ecf0e // fmla V14.4s, V24.4s, V30.4s
+	WORD $0x4e3fcf2f // fmla V15.4s, V25.4s, V31.4s
+	WORD $0x4e3ecf50 // fmla V16.4s, V26.4s, V30.4s
+	WORD $0x4e3fcf71 // fmla V17.4s, V27.4s, V31.4s
+	WORD $0x4e3ecf8c // fmla V12.4s, V28.4s, V30.4s
+	WORD $0x4e3fcfad // fmla V13.4s, V29.4s, V31.4s
 	ADD R8<<2, R6, R9
 	FLDPQ 0(R9), (F30, F31)
-	WORD $0x4e3ecf05 // fmla V5.4s, V24.4s, V30.4s
-	WORD $0x4e3fcf26 // fmla V6.4s, V25.4s, V31.4s
-	WORD $0x4e3ecf4d // fmla V13.4s, V26.4s, V30.4s
-	WORD $0x4e3fcf6e // fmla V14.4s, V27.4s, V31.4s
-	WORD $0x4e3ecf95 // fmla V21.4s, V28.4s, V30.4s
-	WORD $0x4e3fcfb6 // fmla V22.4s, V29.4s, V31.4s
+	WORD $0x4e3ecf14 // fmla V20.4s, V24.4s, V30.4s
+	WORD $0x4e3fcf35 // fmla V21.4s, V25.4s, V31.4s
+	WORD $0x4e3ecf56 // fmla V22.4s, V26.4s, V30.4s
+	WORD $0x4e3fcf77 // fmla V23.4s, V27.4s, V31.4s
+	WORD $0x4e3ecf92 // fmla V18.4s, V28.4s, V30.4s
+	WORD $0x4e3fcfb3 // fmla V19.4s, V29.4s, V31.4s
 	ADD R8<<2, R7, R9
 	FLDPQ 0(R9), (F30, F31)
-	WORD $0x4e3ecf07 // fmla V7.4s, V24.4s, V30.4s
-	WORD $0x4e3fcf28 // fmla V8.4s, V25.4s, V31.4s
-	WORD $0x4e3ecf4f // fmla V15.4s, V26.4s, V30.4s
-	WORD $0x4e3fcf70 // fmla V16.4s, V27.4s, V31.4s
-	WORD $0x4e3ecf97 // fmla V23.4s, V28.4s, V30.4s
-	WORD $0x4e3fcfa0 // fmla V0.4s, V29.4s, V31.4s
+	WORD $0x4e3ecf00 // fmla V0.4s, V24.4s, V30.4s
+	WORD $0x4e3fcf21 // fmla V1.4s, V25.4s, V31.4s
+	WORD $0x4e3ecf42 // fmla V2.4s, V26.4s, V30.4s
+	WORD $0x4e3fcf63 // fmla V3.4s, V27.4s, V31.4s
+	WORD $0x4e3ecf84 // fmla V4.4s, V28.4s, V30.4s
+	WORD $0x4e3fcfa5 // fmla V5.4s, V29.4s, V31.4s
 	ADD $16, R8
-	CMP R3, R8
+	CMP R2, R8
 	BLT low
-	WORD $0x4e833838 // zip1 V24.4s, V1.4s, V3.4s
-	WORD $0x4e843859 // zip1 V25.4s, V2.4s, V4.4s
-	WORD $0x4e837821 // zip2 V1.4s, V1.4s, V3.4s
-	WORD $0x4e847842 // zip2 V2.4s, V2.4s, V4.4s
-	WORD $0x4e21d701 // fadd V1.4s, V24.4s, V1.4s
-	WORD $0x4e22d722 // fadd V2.4s, V25.4s, V2.4s
-	WORD $0x4e8738a3 // zip1 V3.4s, V5.4s, V7.4s
-	WORD $0x4e8838c4 // zip1 V4.4s, V6.4s, V8.4s
-	WORD $0x4e8778a5 // zip2 V5.4s, V5.4s, V7.4s
-	WORD $0x4e8878c6 // zip2 V6.4s, V6.4s, V8.4s
-	WORD $0x4e25d463 // fadd V3.4s, V3.4s, V5.4s
-	WORD $0x4e26d484 // fadd V4.4s, V4.4s, V6.4s
-	WORD $0x4ec33825 // zip1 V5.2d, V1.2d, V3.2d
-	WORD $0x4ec43846 // zip1 V6.2d, V2.2d, V4.2d
-	WORD $0x4ec37821 // zip2 V1.2d, V1.2d, V3.2d
-	WORD $0x4ec47842 // zip2 V2.2d, V2.2d, V4.2d
-	WORD $0x4e21d4a1 // fadd V1.4s, V5.4s, V1.4s
-	WORD $0x4e22d4c2 // fadd V2.4s, V6.4s, V2.4s
-	WORD $0x4e8b3923 // zip1 V3.4s, V9.4s, V11.4s
-	WORD $0x4e8c3944 // zip1 V4.4s, V10.4s, V12.4s
-	WORD $0x4e8b7925 // zip2 V5.4s, V9.4s, V11.4s
-	WORD $0x4e8c7946 // zip2 V6.4s, V10.4s, V12.4s
-	WORD $0x4e25d463 // fadd V3.4s, V3.4s, V5.4s
-	WORD $0x4e26d484 // fadd V4.4s, V4.4s, V6.4s
-	WORD $0x4e8f39a5 // zip1 V5.4s, V13.4s, V15.4s
-	WORD $0x4e9039c6 // zip1 V6.4s, V14.4s, V16.4s
-	WORD $0x4e8f79a7 // zip2 V7.4s, V13.4s, V15.4s
-	WORD $0x4e9079c8 // zip2 V8.4s, V14.4s, V16.4s
-	WORD $0x4e27d4a5 // fadd V5.4s, V5.4s, V7.4s
-	WORD $0x4e28d4c6 // fadd V6.4s, V6.4s, V8.4s
-	WORD $0x4ec53867 // zip1 V7.2d, V3.2d, V5.2d
-	WORD $0x4ec63888 // zip1 V8.2d, V4.2d, V6.2d
-	WORD $0x4ec57863 // zip2 V3.2d, V3.2d, V5.2d
-	WORD $0x4ec67884 // zip2 V4.2d, V4.2d, V6.2d
-	WORD $0x4e23d4e3 // fadd V3.4s, V7.4s, V3.4s
+
+lowDone:
+	WORD $0x4ece3918 // zip1 V24.2d, V8.2d, V14.2d
+	WORD $0x4ecf3939 // zip1 V25.2d, V9.2d, V15.2d
+	WORD $0x4ece7908 // zip2 V8.2d, V8.2d, V14.2d
+	WORD $0x4ecf7929 // zip2 V9.2d, V9.2d, V15.2d
+	WORD $0x4e28d708 // fadd V8.4s, V24.4s, V8.4s
+	WORD $0x4e29d729 // fadd V9.4s, V25.4s, V9.4s
+	WORD $0x4ec03a8e // zip1 V14.2d, V20.2d, V0.2d
+	WORD $0x4ec13aaf // zip1 V15.2d, V21.2d, V1.2d
+	WORD $0x4ec07a80 // zip2 V0.2d, V20.2d, V0.2d
+	WORD $0x4ec17aa1 // zip2 V1.2d, V21.2d, V1.2d
+	WORD $0x4e20d5c0 // fadd V0.4s, V14.4s, V0.4s
+	WORD $0x4e21d5e1 // fadd V1.4s, V15.4s, V1.4s
+	WORD $0x6e20d500 // faddp V0.4s, V8.4s, V0.4s
+	WORD $0x6e21d521 // faddp V1.4s, V9.4s, V1.4s
+	WORD $0x4ed03948 // zip1 V8.2d, V10.2d, V16.2d
+	WORD $0x4ed13969 // zip1 V9.2d, V11.2d, V17.2d
+	WORD $0x4ed0794a // zip2 V10.2d, V10.2d, V16.2d
+	WORD $0x4ed1796b // zip2 V11.2d, V11.2d, V17.2d
+	WORD $0x4e2ad508 // fadd V8.4s, V8.4s, V10.4s
+	WORD $0x4e2bd529 // fadd V9.4s, V9.4s, V11.4s
+	WORD $0x4ec23aca // zip1 V10.2d, V22.2d, V2.2d
+	WORD $0x4ec33aeb // zip1 V11.2d, V23.2d, V3.2d
+	WORD $0x4ec27ac2 // zip2 V2.2d, V22.2d, V2.2d
+	WORD $0x4ec37ae3 // zip2 V3.2d, V23.2d, V3.2d
+	WORD $0x4e22d542 // fadd V2.4s, V10.4s, V2.4s
+	WORD $0x4e23d563 // fadd V3.4s, V11.4s, V3.4s
+	WORD $0x6e22d502 // faddp V2.4s, V8.4s, V2.4s
+	WORD $0x6e23d523 // faddp V3.4s, V9.4s, V3.4s
+	WORD $0x4ecc38c8 // zip1 V8.2d, V6.2d, V12.2d
+	WORD $0x4ecd38e9 // zip1 V9.2d, V7.2d, V13.2d
+	WORD $0x4ecc78c6 // zip2 V6.2d, V6.2d, V12.2d
+	WORD $0x4ecd78e7 // zip2 V7.2d, V7.2d, V13.2d
+	WORD $0x4e26d506 // fadd V6.4s, V8.4s, V6.4s
+	WORD $0x4e27d527 // fadd V7.4s, V9.4s, V7.4s
+	WORD $0x4ec43a48 // zip1 V8.2d, V18.2d, V4.2d
+	WORD $0x4ec53a69 // zip1 V9.2d, V19.2d, V5.2d
+	WORD $0x4ec47a44 // zip2 V4.2d, V18.2d, V4.2d
+	WORD $0x4ec57a65 // zip2 V5.2d, V19.2d, V5.2d
 	WORD $0x4e24d504 // fadd V4.4s, V8.4s, V4.4s
-	WORD $0x4e933a25 // zip1 V5.4s, V17.4s, V19.4s
-	WORD $0x4e943a46 // zip1 V6.4s, V18.4s, V20.4s
-	WORD $0x4e937a27 // zip2 V7.4s, V17.4s, V19.4s
-	WORD $0x4e947a48 // zip2 V8.4s, V18.4s, V20.4s
-	WORD $0x4e27d4a5 // fadd V5.4s, V5.4s, V7.4s
-	WORD $0x4e28d4c6 // fadd V6.4s, V6.4s, V8.4s
-	WORD $0x4e973aa7 // zip1 V7.4s, V21.4s, V23.4s
-	WORD $0x4e803ac8 // zip1 V8.4s, V22.4s, V0.4s
-	WORD $0x4e977aa9 // zip2 V9.4s, V21.4s, V23.4s
-	WORD $0x4e807ac0 // zip2 V0.4s, V22.4s, V0.4s
-	WORD $0x4e29d4e7 // fadd V7.4s, V7.4s, V9.4s
-	WORD $0x4e20d500 // fadd V0.4s, V8.4s, V0.4s
-	WORD $0x4ec738a8 // zip1 V8.2d, V5.2d, V7.2d
-	WORD $0x4ec038c9 // zip1 V9.2d, V6.2d, V0.2d
-	WORD $0x4ec778a5 // zip2 V5.2d, V5.2d, V7.2d
-	WORD $0x4ec078c0 // zip2 V0.2d, V6.2d, V0.2d
-	WORD $0x4e25d505 // fadd V5.4s, V8.4s, V5.4s
-	WORD $0x4e20d520 // fadd V0.4s, V9.4s, V0.4s
-	FSTPQ (F1, F2), 16(RSP)
-	FSTPQ (F3, F4), 48(RSP)
-	FSTPQ (F5, F0), 80(RSP)
-	FMOVQ 0(R0), F0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V0.B16
+	WORD $0x4e25d525 // fadd V5.4s, V9.4s, V5.4s
+	WORD $0x6e24d4c4 // faddp V4.4s, V6.4s, V4.4s
+	WORD $0x6e25d4e5 // faddp V5.4s, V7.4s, V5.4s
+	FSTPQ (F0, F1), 16(RSP)
+	FSTPQ (F2, F3), 48(RSP)
+	FSTPQ (F4, F5), 80(RSP)
 	MOVD $0, R8
+	ADD R8<<2, R1, R9
+	FLDPQ 32(R9), (F0, F1)
+	FMOVQ 1120(R9), F2
+	FMOVQ 1136(R9), F3
+	FMOVQ 2208(R9), F4
+	FMOVQ 2224(R9), F5
+	ADD R8<<2, R4, R9
+	FLDPQ 32(R9), (F6, F7)
+	WORD $0x6e26dc08 // fmul V8.4s, V0.4s, V6.4s
+	WORD $0x6e27dc29 // fmul V9.4s, V1.4s, V7.4s
+	WORD $0x6e26dc4a // fmul V10.4s, V2.4s, V6.4s
+	WORD $0x6e27dc6b // fmul V11.4s, V3.4s, V7.4s
+	WORD $0x6e26dc86 // fmul V6.4s, V4.4s, V6.4s
+	WORD $0x6e27dca7 // fmul V7.4s, V5.4s, V7.4s
+	ADD R8<<2, R5, R9
+	FLDPQ 32(R9), (F12, F13)
+	WORD $0x6e2cdc0e // fmul V14.4s, V0.4s, V12.4s
+	WORD $0x6e2ddc2f // fmul V15.4s, V1.4s, V13.4s
+	WORD $0x6e2cdc50 // fmul V16.4s, V2.4s, V12.4s
+	WORD $0x6e2ddc71 // fmul V17.4s, V3.4s, V13.4s
+	WORD $0x6e2cdc8c // fmul V12.4s, V4.4s, V12.4s
+	WORD $0x6e2ddcad // fmul V13.4s, V5.4s, V13.4s
+	ADD R8<<2, R6, R9
+	FLDPQ 32(R9), (F18, F19)
+	WORD $0x6e32dc14 // fmul V20.4s, V0.4s, V18.4s
+	WORD $0x6e33dc35 // fmul V21.4s, V1.4s, V19.4s
+	WORD $0x6e32dc56 // fmul V22.4s, V2.4s, V18.4s
+	WORD $0x6e33dc77 // fmul V23.4s, V3.4s, V19.4s
+	WORD $0x6e32dc92 // fmul V18.4s, V4.4s, V18.4s
+	WORD $0x6e33dcb3 // fmul V19.4s, V5.4s, V19.4s
+	ADD R8<<2, R7, R9
+	FLDPQ 32(R9), (F24, F25)
+	WORD $0x6e38dc00 // fmul V0.4s, V0.4s, V24.4s
+	WORD $0x6e39dc21 // fmul V1.4s, V1.4s, V25.4s
+	WORD $0x6e38dc42 // fmul V2.4s, V2.4s, V24.4s
+	WORD $0x6e39dc63 // fmul V3.4s, V3.4s, V25.4s
+	WORD $0x6e38dc84 // fmul V4.4s, V4.4s, V24.4s
+	WORD $0x6e39dca5 // fmul V5.4s, V5.4s, V25.4s
+	ADD $16, R8
+	CMP R2, R8
+	BGE highDone
 
 high:
 	ADD R8<<2, R1, R9
@@ -1462,207 +1700,229 @@ high:
 	FMOVQ 2224(R9), F29
 	ADD R8<<2, R4, R9
 	FLDPQ 32(R9), (F30, F31)
-	WORD $0x4e3ecf01 // fmla V1.4s, V24.4s, V30.4s
-	WORD $0x4e3fcf22 // fmla V2.4s, V25.4s, V31.4s
-	WORD $0x4e3ecf49 // fmla V9.4s, V26.4s, V30.4s
-	WORD $0x4e3fcf6a // fmla V10.4s, V27.4s, V31.4s
-	WORD $0x4e3ecf91 // fmla V17.4s, V28.4s, V30.4s
-	WORD $0x4e3fcfb2 // fmla V18.4s, V29.4s, V31.4s
+	WORD $0x4e3ecf08 // fmla V8.4s, V24.4s, V30.4s
+	WORD $0x4e3fcf29 // fmla V9.4s, V25.4s, V31.4s
+	WORD $0x4e3ecf4a // fmla V10.4s, V26.4s, V30.4s
+	WORD $0x4e3fcf6b // fmla V11.4s, V27.4s, V31.4s
+	WORD $0x4e3ecf86 // fmla V6.4s, V28.4s, V30.4s
+	WORD $0x4e3fcfa7 // fmla V7.4s, V29.4s, V31.4s
 	ADD R8<<2, R5, R9
 	FLDPQ 32(R9), (F30, F31)
-	WORD $0x4e3ecf03 // fmla V3.4s, V24.4s, V30.4s
-	WORD $0x4e3fcf24 // fmla V4.4s, V25.4s, V31.4s
-	WORD $0x4e3ecf4b // fmla V11.4s, V26.4s, V30.4s
-	WORD $0x4e3fcf6c // fmla V12.4s, V27.4s, V31.4s
-	WORD $0x4e3ecf93 // fmla V19.4s, V28.4s, V30.4s
-	WORD $0x4e3fcfb4 // fmla V20.4s, V29.4s, V31.4s
+	WORD $0x4e3ecf0e // fmla V14.4s, V24.4s, V30.4s
+	WORD $0x4e3fcf2f // fmla V15.4s, V25.4s, V31.4s
+	WORD $0x4e3ecf50 // fmla V16.4s, V26.4s, V30.4s
+	WORD $0x4e3fcf71 // fmla V17.4s, V27.4s, V31.4s
+	WORD $0x4e3ecf8c // fmla V12.4s, V28.4s, V30.4s
+	WORD $0x4e3fcfad // fmla V13.4s, V29.4s, V31.4s
 	ADD R8<<2, R6, R9
 	FLDPQ 32(R9), (F30, F31)
-	WORD $0x4e3ecf05 // fmla V5.4s, V24.4s, V30.4s
-	WORD $0x4e3fcf26 // fmla V6.4s, V25.4s, V31.4s
-	WORD $0x4e3ecf4d // fmla V13.4s, V26.4s, V30.4s
-	WORD $0x4e3fcf6e // fmla V14.4s, V27.4s, V31.4s
-	WORD $0x4e3ecf95 // fmla V21.4s, V28.4s, V30.4s
-	WORD $0x4e3fcfb6 // fmla V22.4s, V29.4s, V31.4s
+	WORD $0x4e3ecf14 // fmla V20.4s, V24.4s, V30.4s
+	WORD $0x4e3fcf35 // fmla V21.4s, V25.4s, V31.4s
+	WORD $0x4e3ecf56 // fmla V22.4s, V26.4s, V30.4s
+	WORD $0x4e3fcf77 // fmla V23.4s, V27.4s, V31.4s
+	WORD $0x4e3ecf92 // fmla V18.4s, V28.4s, V30.4s
+	WORD $0x4e3fcfb3 // fmla V19.4s, V29.4s, V31.4s
 	ADD R8<<2, R7, R9
 	FLDPQ 32(R9), (F30, F31)
-	WORD $0x4e3ecf07 // fmla V7.4s, V24.4s, V30.4s
-	WORD $0x4e3fcf28 // fmla V8.4s, V25.4s, V31.4s
-	WORD $0x4e3ecf4f // fmla V15.4s, V26.4s, V30.4s
-	WORD $0x4e3fcf70 // fmla V16.4s, V27.4s, V31.4s
-	WORD $0x4e3ecf97 // fmla V23.4s, V28.4s, V30.4s
-	WORD $0x4e3fcfa0 // fmla V0.4s, V29.4s, V31.4s
+	WORD $0x4e3ecf00 // fmla V0.4s, V24.4s, V30.4s
+	WORD $0x4e3fcf21 // fmla V1.4s, V25.4s, V31.4s
+	WORD $0x4e3ecf42 // fmla V2.4s, V26.4s, V30.4s
+	WORD $0x4e3fcf63 // fmla V3.4s, V27.4s, V31.4s
+	WORD $0x4e3ecf84 // fmla V4.4s, V28.4s, V30.4s
+	WORD $0x4e3fcfa5 // fmla V5.4s, V29.4s, V31.4s
 	ADD $16, R8
-	CMP R3, R8
+	CMP R2, R8
 	BLT high
-	WORD $0x4e833838 // zip1 V24.4s, V1.4s, V3.4s
-	WORD $0x4e843859 // zip1 V25.4s, V2.4s, V4.4s
-	WORD $0x4e837821 // zip2 V1.4s, V1.4s, V3.4s
-	WORD $0x4e847842 // zip2 V2.4s, V2.4s, V4.4s
-	WORD $0x4e21d701 // fadd V1.4s, V24.4s, V1.4s
-	WORD $0x4e22d722 // fadd V2.4s, V25.4s, V2.4s
-	WORD $0x4e8738a3 // zip1 V3.4s, V5.4s, V7.4s
-	WORD $0x4e8838c4 // zip1 V4.4s, V6.4s, V8.4s
-	WORD $0x4e8778a5 // zip2 V5.4s, V5.4s, V7.4s
-	WORD $0x4e8878c6 // zip2 V6.4s, V6.4s, V8.4s
-	WORD $0x4e25d463 // fadd V3.4s, V3.4s, V5.4s
-	WORD $0x4e26d484 // fadd V4.4s, V4.4s, V6.4s
-	WORD $0x4ec33825 // zip1 V5.2d, V1.2d, V3.2d
-	WORD $0x4ec43846 // zip1 V6.2d, V2.2d, V4.2d
-	WORD $0x4ec37821 // zip2 V1.2d, V1.2d, V3.2d
-	WORD $0x4ec47842 // zip2 V2.2d, V2.2d, V4.2d
-	WORD $0x4e21d4a1 // fadd V1.4s, V5.4s, V1.4s
-	WORD $0x4e22d4c2 // fadd V2.4s, V6.4s, V2.4s
-	WORD $0x4e8b3923 // zip1 V3.4s, V9.4s, V11.4s
-	WORD $0x4e8c3944 // zip1 V4.4s, V10.4s, V12.4s
-	WORD $0x4e8b7925 // zip2 V5.4s, V9.4s, V11.4s
-	WORD $0x4e8c7946 // zip2 V6.4s, V10.4s, V12.4s
-	WORD $0x4e25d463 // fadd V3.4s, V3.4s, V5.4s
-	WORD $0x4e26d484 // fadd V4.4s, V4.4s, V6.4s
-	WORD $0x4e8f39a5 // zip1 V5.4s, V13.4s, V15.4s
-	WORD $0x4e9039c6 // zip1 V6.4s, V14.4s, V16.4s
-	WORD $0x4e8f79a7 // zip2 V7.4s, V13.4s, V15.4s
-	WORD $0x4e9079c8 // zip2 V8.4s, V14.4s, V16.4s
-	WORD $0x4e27d4a5 // fadd V5.4s, V5.4s, V7.4s
-	WORD $0x4e28d4c6 // fadd V6.4s, V6.4s, V8.4s
-	WORD $0x4ec53867 // zip1 V7.2d, V3.2d, V5.2d
-	WORD $0x4ec63888 // zip1 V8.2d, V4.2d, V6.2d
-	WORD $0x4ec57863 // zip2 V3.2d, V3.2d, V5.2d
-	WORD $0x4ec67884 // zip2 V4.2d, V4.2d, V6.2d
-	WORD $0x4e23d4e3 // fadd V3.4s, V7.4s, V3.4s
+
+highDone:
+	WORD $0x4ece3918 // zip1 V24.2d, V8.2d, V14.2d
+	WORD $0x4ecf3939 // zip1 V25.2d, V9.2d, V15.2d
+	WORD $0x4ece7908 // zip2 V8.2d, V8.2d, V14.2d
+	WORD $0x4ecf7929 // zip2 V9.2d, V9.2d, V15.2d
+	WORD $0x4e28d708 // fadd V8.4s, V24.4s, V8.4s
+	WORD $0x4e29d729 // fadd V9.4s, V25.4s, V9.4s
+	WORD $0x4ec03a8e // zip1 V14.2d, V20.2d, V0.2d
+	WORD $0x4ec13aaf // zip1 V15.2d, V21.2d, V1.2d
+	WORD $0x4ec07a80 // zip2 V0.2d, V20.2d, V0.2d
+	WORD $0x4ec17aa1 // zip2 V1.2d, V21.2d, V1.2d
+	WORD $0x4e20d5c0 // fadd V0.4s, V14.4s, V0.4s
+	WORD $0x4e21d5e1 // fadd V1.4s, V15.4s, V1.4s
+	WORD $0x6e20d500 // faddp V0.4s, V8.4s, V0.4s
+	WORD $0x6e21d521 // faddp V1.4s, V9.4s, V1.4s
+	WORD $0x4ed03948 // zip1 V8.2d, V10.2d, V16.2d
+	WORD $0x4ed13969 // zip1 V9.2d, V11.2d, V17.2d
+	WORD $0x4ed0794a // zip2 V10.2d, V10.2d, V16.2d
+	WORD $0x4ed1796b // zip2 V11.2d, V11.2d, V17.2d
+	WORD $0x4e2ad508 // fadd V8.4s, V8.4s, V10.4s
+	WORD $0x4e2bd529 // fadd V9.4s, V9.4s, V11.4s
+	WORD $0x4ec23aca // zip1 V10.2d, V22.2d, V2.2d
+	WORD $0x4ec33aeb // zip1 V11.2d, V23.2d, V3.2d
+	WORD $0x4ec27ac2 // zip2 V2.2d, V22.2d, V2.2d
+	WORD $0x4ec37ae3 // zip2 V3.2d, V23.2d, V3.2d
+	WORD $0x4e22d542 // fadd V2.4s, V10.4s, V2.4s
+	WORD $0x4e23d563 // fadd V3.4s, V11.4s, V3.4s
+	WORD $0x6e22d502 // faddp V2.4s, V8.4s, V2.4s
+	WORD $0x6e23d523 // faddp V3.4s, V9.4s, V3.4s
+	WORD $0x4ecc38c8 // zip1 V8.2d, V6.2d, V12.2d
+	WORD $0x4ecd38e9 // zip1 V9.2d, V7.2d, V13.2d
+	WORD $0x4ecc78c6 // zip2 V6.2d, V6.2d, V12.2d
+	WORD $0x4ecd78e7 // zip2 V7.2d, V7.2d, V13.2d
+	WORD $0x4e26d506 // fadd V6.4s, V8.4s, V6.4s
+	WORD $0x4e27d527 // fadd V7.4s, V9.4s, V7.4s
+	WORD $0x4ec43a48 // zip1 V8.2d, V18.2d, V4.2d
+	WORD $0x4ec53a69 // zip1 V9.2d, V19.2d, V5.2d
+	WORD $0x4ec47a44 // zip2 V4.2d, V18.2d, V4.2d
+	WORD $0x4ec57a65 // zip2 V5.2d, V19.2d, V5.2d
 	WORD $0x4e24d504 // fadd V4.4s, V8.4s, V4.4s
-	WORD $0x4e933a25 // zip1 V5.4s, V17.4s, V19.4s
-	WORD $0x4e943a46 // zip1 V6.4s, V18.4s, V20.4s
-	WORD $0x4e937a27 // zip2 V7.4s, V17.4s, V19.4s
-	WORD $0x4e947a48 // zip2 V8.4s, V18.4s, V20.4s
-	WORD $0x4e27d4a5 // fadd V5.4s, V5.4s, V7.4s
-	WORD $0x4e28d4c6 // fadd V6.4s, V6.4s, V8.4s
-	WORD $0x4e973aa7 // zip1 V7.4s, V21.4s, V23.4s
-	WORD $0x4e803ac8 // zip1 V8.4s, V22.4s, V0.4s
-	WORD $0x4e977aa9 // zip2 V9.4s, V21.4s, V23.4s
-	WORD $0x4e807ac0 // zip2 V0.4s, V22.4s, V0.4s
-	WORD $0x4e29d4e7 // fadd V7.4s, V7.4s, V9.4s
-	WORD $0x4e20d500 // fadd V0.4s, V8.4s, V0.4s
-	WORD $0x4ec738a8 // zip1 V8.2d, V5.2d, V7.2d
-	WORD $0x4ec038c9 // zip1 V9.2d, V6.2d, V0.2d
-	WORD $0x4ec778a5 // zip2 V5.2d, V5.2d, V7.2d
-	WORD $0x4ec078c0 // zip2 V0.2d, V6.2d, V0.2d
-	WORD $0x4e25d505 // fadd V5.4s, V8.4s, V5.4s
-	WORD $0x4e20d520 // fadd V0.4s, V9.4s, V0.4s
+	WORD $0x4e25d525 // fadd V5.4s, V9.4s, V5.4s
+	WORD $0x6e24d4c4 // faddp V4.4s, V6.4s, V4.4s
+	WORD $0x6e25d4e5 // faddp V5.4s, V7.4s, V5.4s
 	FLDPQ 16(RSP), (F6, F7)
-	WORD $0x4e26d421 // fadd V1.4s, V1.4s, V6.4s
-	WORD $0x4e27d442 // fadd V2.4s, V2.4s, V7.4s
+	WORD $0x4e26d400 // fadd V0.4s, V0.4s, V6.4s
+	WORD $0x4e27d421 // fadd V1.4s, V1.4s, V7.4s
 	FLDPQ 48(RSP), (F6, F7)
-	WORD $0x4e26d463 // fadd V3.4s, V3.4s, V6.4s
-	WORD $0x4e27d484 // fadd V4.4s, V4.4s, V7.4s
+	WORD $0x4e26d442 // fadd V2.4s, V2.4s, V6.4s
+	WORD $0x4e27d463 // fadd V3.4s, V3.4s, V7.4s
 	FLDPQ 80(RSP), (F6, F7)
-	WORD $0x4e26d4a5 // fadd V5.4s, V5.4s, V6.4s
-	WORD $0x4e27d400 // fadd V0.4s, V0.4s, V7.4s
+	WORD $0x4e26d484 // fadd V4.4s, V4.4s, V6.4s
+	WORD $0x4e27d4a5 // fadd V5.4s, V5.4s, V7.4s
 	MOVD dst+0(FP), R1
-	MOVD step+24(FP), R3
-	FMOVD R2, F6
+	MOVD step+24(FP), R2
+	CMP $4, R3
+	BLT masked
+	VMOV V1.B16, V6.B16
+	FLDPQ 0(R1), (F7, F8)
+	WORD $0x4e20d4c6 // fadd V6.4s, V6.4s, V0.4s
+	WORD $0x4e6178c9 // fcvtl2 V9.2d, V6.4s
+	WORD $0x0e6178c6 // fcvtl V6.2d, V6.2s
+	WORD $0x4e67d4c6 // fadd V6.2d, V6.2d, V7.2d
+	WORD $0x4e68d529 // fadd V9.2d, V9.2d, V8.2d
+	FSTPQ (F6, F9), 0(R1)
+	ADD R2<<3, R1, R1
+	VMOV V3.B16, V6.B16
+	FLDPQ 0(R1), (F7, F8)
+	WORD $0x4e22d4c6 // fadd V6.4s, V6.4s, V2.4s
+	WORD $0x4e6178c9 // fcvtl2 V9.2d, V6.4s
+	WORD $0x0e6178c6 // fcvtl V6.2d, V6.2s
+	WORD $0x4e67d4c6 // fadd V6.2d, V6.2d, V7.2d
+	WORD $0x4e68d529 // fadd V9.2d, V9.2d, V8.2d
+	FSTPQ (F6, F9), 0(R1)
+	ADD R2<<3, R1, R1
+	VMOV V5.B16, V6.B16
+	FLDPQ 0(R1), (F7, F8)
+	WORD $0x4e24d4c6 // fadd V6.4s, V6.4s, V4.4s
+	WORD $0x4e6178c9 // fcvtl2 V9.2d, V6.4s
+	WORD $0x0e6178c6 // fcvtl V6.2d, V6.2s
+	WORD $0x4e67d4c6 // fadd V6.2d, V6.2d, V7.2d
+	WORD $0x4e68d529 // fadd V9.2d, V9.2d, V8.2d
+	FSTPQ (F6, F9), 0(R1)
+	ADD R2<<3, R1, R1
+	RET
+
+masked:
+	FMOVD R3, F6
 	VDUP V6.D[0], V6.D2
 	VMOV V6.B16, V7.B16
-	FLDPQ 96(R0), (F8, F9)
+	FLDPQ 64(R0), (F8, F9)
 	WORD $0x4ee834c6 // cmgt V6.2d, V6.2d, V8.2d
 	WORD $0x4ee934e7 // cmgt V7.2d, V7.2d, V9.2d
-	VMOV V2.B16, V2.B16
+	VMOV V1.B16, V1.B16
 	VMOV V6.D[0], R0
 	VMOVI $0, V8.B16
 	CBZ R0, 2(PC)
 	VLD1 (R1), V8.D[0]
 	VMOV V6.D[1], R0
-	ADD $8, R1, R2
+	ADD $8, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V8.D[1]
+	VLD1 (R3), V8.D[1]
 	VMOV V7.D[0], R0
 	VMOVI $0, V9.B16
-	ADD $16, R1, R2
+	ADD $16, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V9.D[0]
+	VLD1 (R3), V9.D[0]
 	VMOV V7.D[1], R0
-	ADD $24, R1, R2
+	ADD $24, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V9.D[1]
-	WORD $0x4e21d442 // fadd V2.4s, V2.4s, V1.4s
-	WORD $0x4e617841 // fcvtl2 V1.2d, V2.4s
-	WORD $0x0e617842 // fcvtl V2.2d, V2.2s
-	WORD $0x4e68d442 // fadd V2.2d, V2.2d, V8.2d
-	WORD $0x4e69d421 // fadd V1.2d, V1.2d, V9.2d
-	VMOV V6.D[0], R0
-	CBZ R0, 2(PC)
-	VST1 V2.D[0], (R1)
-	VMOV V6.D[1], R0
-	ADD $8, R1, R2
-	CBZ R0, 2(PC)
-	VST1 V2.D[1], (R2)
-	VMOV V7.D[0], R0
-	ADD $16, R1, R2
-	CBZ R0, 2(PC)
-	VST1 V1.D[0], (R2)
-	VMOV V7.D[1], R0
-	ADD $24, R1, R2
-	CBZ R0, 2(PC)
-	VST1 V1.D[1], (R2)
-	ADD R3<<3, R1, R1
-	VMOV V4.B16, V1.B16
-	VMOV V6.D[0], R0
-	VMOVI $0, V2.B16
-	CBZ R0, 2(PC)
-	VLD1 (R1), V2.D[0]
-	VMOV V6.D[1], R0
-	ADD $8, R1, R2
-	CBZ R0, 2(PC)
-	VLD1 (R2), V2.D[1]
-	VMOV V7.D[0], R0
-	VMOVI $0, V4.B16
-	ADD $16, R1, R2
-	CBZ R0, 2(PC)
-	VLD1 (R2), V4.D[0]
-	VMOV V7.D[1], R0
-	ADD $24, R1, R2
-	CBZ R0, 2(PC)
-	VLD1 (R2), V4.D[1]
-	WORD $0x4e23d421 // fadd V1.4s, V1.4s, V3.4s
-	WORD $0x4e617823 // fcvtl2 V3.2d, V1.4s
+	VLD1 (R3), V9.D[1]
+	WORD $0x4e20d421 // fadd V1.4s, V1.4s, V0.4s
+	WORD $0x4e617820 // fcvtl2 V0.2d, V1.4s
 	WORD $0x0e617821 // fcvtl V1.2d, V1.2s
-	WORD $0x4e62d421 // fadd V1.2d, V1.2d, V2.2d
-	WORD $0x4e64d463 // fadd V3.2d, V3.2d, V4.2d
+	WORD $0x4e68d421 // fadd V1.2d, V1.2d, V8.2d
+	WORD $0x4e69d400 // fadd V0.2d, V0.2d, V9.2d
 	VMOV V6.D[0], R0
 	CBZ R0, 2(PC)
 	VST1 V1.D[0], (R1)
 	VMOV V6.D[1], R0
-	ADD $8, R1, R2
+	ADD $8, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V1.D[1], (R2)
+	VST1 V1.D[1], (R3)
 	VMOV V7.D[0], R0
-	ADD $16, R1, R2
+	ADD $16, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V3.D[0], (R2)
+	VST1 V0.D[0], (R3)
 	VMOV V7.D[1], R0
-	ADD $24, R1, R2
+	ADD $24, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V3.D[1], (R2)
-	ADD R3<<3, R1, R1
-	VMOV V0.B16, V0.B16
+	VST1 V0.D[1], (R3)
+	ADD R2<<3, R1, R1
+	VMOV V3.B16, V0.B16
 	VMOV V6.D[0], R0
 	VMOVI $0, V1.B16
 	CBZ R0, 2(PC)
 	VLD1 (R1), V1.D[0]
 	VMOV V6.D[1], R0
-	ADD $8, R1, R2
+	ADD $8, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V1.D[1]
+	VLD1 (R3), V1.D[1]
+	VMOV V7.D[0], R0
+	VMOVI $0, V3.B16
+	ADD $16, R1, R3
+	CBZ R0, 2(PC)
+	VLD1 (R3), V3.D[0]
+	VMOV V7.D[1], R0
+	ADD $24, R1, R3
+	CBZ R0, 2(PC)
+	VLD1 (R3), V3.D[1]
+	WORD $0x4e22d400 // fadd V0.4s, V0.4s, V2.4s
+	WORD $0x4e617802 // fcvtl2 V2.2d, V0.4s
+	WORD $0x0e617800 // fcvtl V0.2d, V0.2s
+	WORD $0x4e61d400 // fadd V0.2d, V0.2d, V1.2d
+	WORD $0x4e63d442 // fadd V2.2d, V2.2d, V3.2d
+	VMOV V6.D[0], R0
+	CBZ R0, 2(PC)
+	VST1 V0.D[0], (R1)
+	VMOV V6.D[1], R0
+	ADD $8, R1, R3
+	CBZ R0, 2(PC)
+	VST1 V0.D[1], (R3)
+	VMOV V7.D[0], R0
+	ADD $16, R1, R3
+	CBZ R0, 2(PC)
+	VST1 V2.D[0], (R3)
+	VMOV V7.D[1], R0
+	ADD $24, R1, R3
+	CBZ R0, 2(PC)
+	VST1 V2.D[1], (R3)
+	ADD R2<<3, R1, R1
+	VMOV V5.B16, V0.B16
+	VMOV V6.D[0], R0
+	VMOVI $0, V1.B16
+	CBZ R0, 2(PC)
+	VLD1 (R1), V1.D[0]
+	VMOV V6.D[1], R0
+	ADD $8, R1, R3
+	CBZ R0, 2(PC)
+	VLD1 (R3), V1.D[1]
 	VMOV V7.D[0], R0
 	VMOVI $0, V2.B16
-	ADD $16, R1, R2
+	ADD $16, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V2.D[0]
+	VLD1 (R3), V2.D[0]
 	VMOV V7.D[1], R0
-	ADD $24, R1, R2
+	ADD $24, R1, R3
 	CBZ R0, 2(PC)
-	VLD1 (R2), V2.D[1]
-	WORD $0x4e25d400 // fadd V0.4s, V0.4s, V5.4s
+	VLD1 (R3), V2.D[1]
+	WORD $0x4e24d400 // fadd V0.4s, V0.4s, V4.4s
 	WORD $0x4e617803 // fcvtl2 V3.2d, V0.4s
 	WORD $0x0e617800 // fcvtl V0.2d, V0.2s
 	WORD $0x4e61d400 // fadd V0.2d, V0.2d, V1.2d
@@ -1671,18 +1931,18 @@ high:
 	CBZ R0, 2(PC)
 	VST1 V0.D[0], (R1)
 	VMOV V6.D[1], R0
-	ADD $8, R1, R2
+	ADD $8, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V0.D[1], (R2)
+	VST1 V0.D[1], (R3)
 	VMOV V7.D[0], R0
-	ADD $16, R1, R2
+	ADD $16, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V3.D[0], (R2)
+	VST1 V3.D[0], (R3)
 	VMOV V7.D[1], R0
-	ADD $24, R1, R2
+	ADD $24, R1, R3
 	CBZ R0, 2(PC)
-	VST1 V3.D[1], (R2)
-	ADD R3<<3, R1, R1
+	VST1 V3.D[1], (R3)
+	ADD R2<<3, R1, R1
 	RET
 
 // func tanhNEON(a *float32, slopes *float32, lines int, n int)
@@ -1700,45 +1960,45 @@ lines:
 cases:
 	ADD R6<<2, R1, R7
 	FLDPQ 0(R7), (F0, F1)
-	FMOVQ 128(R0), F2
+	FMOVQ 96(R0), F2
 	WORD $0x4e22c400 // fmaxnm V0.4s, V0.4s, V2.4s
 	WORD $0x4e22c421 // fmaxnm V1.4s, V1.4s, V2.4s
-	FMOVQ 160(R0), F2
+	FMOVQ 128(R0), F2
 	WORD $0x4ea2c400 // fminnm V0.4s, V0.4s, V2.4s
 	WORD $0x4ea2c421 // fminnm V1.4s, V1.4s, V2.4s
 	WORD $0x6e20dc02 // fmul V2.4s, V0.4s, V0.4s
 	WORD $0x6e21dc23 // fmul V3.4s, V1.4s, V1.4s
-	FLDPQ 192(R0), (F4, F5)
-	FLDPQ 224(R0), (F6, F7)
+	FLDPQ 160(R0), (F4, F5)
+	FLDPQ 192(R0), (F6, F7)
 	WORD $0x4e22cc86 // fmla V6.4s, V4.4s, V2.4s
 	WORD $0x4e23cca7 // fmla V7.4s, V5.4s, V3.4s
-	FLDPQ 256(R0), (F4, F5)
+	FLDPQ 224(R0), (F4, F5)
 	WORD $0x4e22ccc4 // fmla V4.4s, V6.4s, V2.4s
 	WORD $0x4e23cce5 // fmla V5.4s, V7.4s, V3.4s
-	FLDPQ 288(R0), (F6, F7)
+	FLDPQ 256(R0), (F6, F7)
 	WORD $0x4e22cc86 // fmla V6.4s, V4.4s, V2.4s
 	WORD $0x4e23cca7 // fmla V7.4s, V5.4s, V3.4s
-	FLDPQ 320(R0), (F4, F5)
+	FLDPQ 288(R0), (F4, F5)
 	WORD $0x4e22ccc4 // fmla V4.4s, V6.4s, V2.4s
 	WORD $0x4e23cce5 // fmla V5.4s, V7.4s, V3.4s
-	FLDPQ 352(R0), (F6, F7)
-	FLDPQ 384(R0), (F8, F9)
+	FLDPQ 320(R0), (F6, F7)
+	FLDPQ 352(R0), (F8, F9)
 	WORD $0x4e22ccc8 // fmla V8.4s, V6.4s, V2.4s
 	WORD $0x4e23cce9 // fmla V9.4s, V7.4s, V3.4s
-	FLDPQ 416(R0), (F6, F7)
+	FLDPQ 384(R0), (F6, F7)
 	WORD $0x4e22cd06 // fmla V6.4s, V8.4s, V2.4s
 	WORD $0x4e23cd27 // fmla V7.4s, V9.4s, V3.4s
-	FLDPQ 448(R0), (F8, F9)
+	FLDPQ 416(R0), (F8, F9)
 	WORD $0x4e22ccc8 // fmla V8.4s, V6.4s, V2.4s
 	WORD $0x4e23cce9 // fmla V9.4s, V7.4s, V3.4s
-	FLDPQ 320(R0), (F6, F7)
+	FLDPQ 288(R0), (F6, F7)
 	WORD $0x4e22cd06 // fmla V6.4s, V8.4s, V2.4s
 	WORD $0x4e23cd27 // fmla V7.4s, V9.4s, V3.4s
 	WORD $0x6e20dc80 // fmul V0.4s, V4.4s, V0.4s
 	WORD $0x6e21dca1 // fmul V1.4s, V5.4s, V1.4s
 	WORD $0x6e26fc00 // fdiv V0.4s, V0.4s, V6.4s
 	WORD $0x6e27fc21 // fdiv V1.4s, V1.4s, V7.4s
-	FLDPQ 320(R0), (F2, F3)
+	FLDPQ 288(R0), (F2, F3)
 	WORD $0x4ea0cc02 // fmls V2.4s, V0.4s, V0.4s
 	WORD $0x4ea1cc23 // fmls V3.4s, V1.4s, V1.4s
 	FSTPQ (F0, F1), 0(R7)
@@ -1769,12 +2029,12 @@ lines:
 cases:
 	ADD R6<<2, R1, R7
 	FLDPQ 0(R7), (F0, F1)
-	FLDPQ 320(R0), (F2, F3)
+	FLDPQ 288(R0), (F2, F3)
 	WORD $0x4e20cc02 // fmla V2.4s, V0.4s, V0.4s
 	WORD $0x4e21cc23 // fmla V3.4s, V1.4s, V1.4s
 	WORD $0x6ea1f842 // fsqrt V2.4s, V2.4s
 	WORD $0x6ea1f863 // fsqrt V3.4s, V3.4s
-	FMOVQ 320(R0), F4
+	FMOVQ 288(R0), F4
 	WORD $0x4ea4d445 // fsub V5.4s, V2.4s, V4.4s
 	WORD $0x4ea4d464 // fsub V4.4s, V3.4s, V4.4s
 	WORD $0x6e22fc00 // fdiv V0.4s, V0.4s, V2.4s
@@ -1829,7 +2089,6 @@ TEXT ·expNEON(SB), NOSPLIT, $0-40
 	MOVD dst+0(FP), R1
 	MOVD src+8(FP), R2
 	FMOVS scale+16(FP), F0
-	VDUP V0.S[0], V0.S4
 	MOVD lines+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $0, R5
@@ -1840,43 +2099,43 @@ lines:
 cases:
 	ADD R6<<2, R2, R7
 	FLDPQ 0(R7), (F1, F2)
-	WORD $0x6e21dc01 // fmul V1.4s, V0.4s, V1.4s
-	WORD $0x6e22dc02 // fmul V2.4s, V0.4s, V2.4s
-	FMOVQ 480(R0), F3
+	WORD $0x4f809021 // fmul V1.4s, V1.4s, V0.s[0]
+	WORD $0x4f809042 // fmul V2.4s, V2.4s, V0.s[0]
+	FMOVQ 448(R0), F3
 	WORD $0x4e23c421 // fmaxnm V1.4s, V1.4s, V3.4s
 	WORD $0x4e23c442 // fmaxnm V2.4s, V2.4s, V3.4s
-	FMOVQ 512(R0), F3
+	FMOVQ 480(R0), F3
 	WORD $0x4ea3c421 // fminnm V1.4s, V1.4s, V3.4s
 	WORD $0x4ea3c442 // fminnm V2.4s, V2.4s, V3.4s
-	FLDPQ 544(R0), (F3, F4)
-	FMOVQ 576(R0), F5
+	FLDPQ 512(R0), (F3, F4)
+	FMOVQ 544(R0), F5
 	WORD $0x4e25cc23 // fmla V3.4s, V1.4s, V5.4s
 	WORD $0x4e25cc44 // fmla V4.4s, V2.4s, V5.4s
-	FMOVQ 544(R0), F5
+	FMOVQ 512(R0), F5
 	WORD $0x4ea5d466 // fsub V6.4s, V3.4s, V5.4s
 	WORD $0x4ea5d485 // fsub V5.4s, V4.4s, V5.4s
 	WORD $0x6ea0f8c6 // fneg V6.4s, V6.4s
 	WORD $0x6ea0f8a5 // fneg V5.4s, V5.4s
-	FMOVQ 576(R0), F7
+	FMOVQ 544(R0), F7
 	WORD $0x4e27cc26 // fmla V6.4s, V1.4s, V7.4s
 	WORD $0x4e27cc45 // fmla V5.4s, V2.4s, V7.4s
-	FLDPQ 608(R0), (F1, F2)
-	FLDPQ 640(R0), (F7, F8)
+	FLDPQ 576(R0), (F1, F2)
+	FLDPQ 608(R0), (F7, F8)
 	WORD $0x4e26cc27 // fmla V7.4s, V1.4s, V6.4s
 	WORD $0x4e25cc48 // fmla V8.4s, V2.4s, V5.4s
-	FLDPQ 672(R0), (F1, F2)
+	FLDPQ 640(R0), (F1, F2)
 	WORD $0x4e26cce1 // fmla V1.4s, V7.4s, V6.4s
 	WORD $0x4e25cd02 // fmla V2.4s, V8.4s, V5.4s
-	FLDPQ 704(R0), (F7, F8)
+	FLDPQ 672(R0), (F7, F8)
 	WORD $0x4e26cc27 // fmla V7.4s, V1.4s, V6.4s
 	WORD $0x4e25cc48 // fmla V8.4s, V2.4s, V5.4s
-	FLDPQ 736(R0), (F1, F2)
+	FLDPQ 704(R0), (F1, F2)
 	WORD $0x4e26cce1 // fmla V1.4s, V7.4s, V6.4s
 	WORD $0x4e25cd02 // fmla V2.4s, V8.4s, V5.4s
-	FLDPQ 768(R0), (F7, F8)
+	FLDPQ 736(R0), (F7, F8)
 	WORD $0x4e26cc27 // fmla V7.4s, V1.4s, V6.4s
 	WORD $0x4e25cc48 // fmla V8.4s, V2.4s, V5.4s
-	FLDPQ 320(R0), (F1, F2)
+	FLDPQ 288(R0), (F1, F2)
 	WORD $0x4e26cce1 // fmla V1.4s, V7.4s, V6.4s
 	WORD $0x4e25cd02 // fmla V2.4s, V8.4s, V5.4s
 	WORD $0x4f375463 // shl V3.4s, V3.4s, #23
@@ -1933,11 +2192,8 @@ TEXT ·rotateNEON(SB), NOSPLIT, $0-56
 	MOVD momentum+8(FP), R1
 	MOVD gradient+16(FP), R2
 	FMOVS kick+24(FP), F0
-	VDUP V0.S[0], V0.S4
 	FMOVS cos+28(FP), F1
-	VDUP V1.S[0], V1.S4
 	FMOVS sin+32(FP), F2
-	VDUP V2.S[0], V2.S4
 	MOVD lines+40(FP), R3
 	MOVD n+48(FP), R4
 	MOVD $0, R5
@@ -1952,21 +2208,21 @@ cases:
 	FLDPQ 0(R8), (F5, F6)
 	ADD R6<<2, R2, R9
 	FLDPQ 0(R9), (F7, F8)
-	WORD $0x6e27dc07 // fmul V7.4s, V0.4s, V7.4s
-	WORD $0x6e28dc08 // fmul V8.4s, V0.4s, V8.4s
+	WORD $0x4f8090e7 // fmul V7.4s, V7.4s, V0.s[0]
+	WORD $0x4f809108 // fmul V8.4s, V8.4s, V0.s[0]
 	WORD $0x4ea7d4a5 // fsub V5.4s, V5.4s, V7.4s
 	WORD $0x4ea8d4c6 // fsub V6.4s, V6.4s, V8.4s
-	WORD $0x6e23dc27 // fmul V7.4s, V1.4s, V3.4s
-	WORD $0x6e24dc28 // fmul V8.4s, V1.4s, V4.4s
-	WORD $0x6e25dc49 // fmul V9.4s, V2.4s, V5.4s
-	WORD $0x6e26dc4a // fmul V10.4s, V2.4s, V6.4s
+	WORD $0x4f819067 // fmul V7.4s, V3.4s, V1.s[0]
+	WORD $0x4f819088 // fmul V8.4s, V4.4s, V1.s[0]
+	WORD $0x4f8290a9 // fmul V9.4s, V5.4s, V2.s[0]
+	WORD $0x4f8290ca // fmul V10.4s, V6.4s, V2.s[0]
 	WORD $0x4e29d4e7 // fadd V7.4s, V7.4s, V9.4s
 	WORD $0x4e2ad508 // fadd V8.4s, V8.4s, V10.4s
 	FSTPQ (F7, F8), 0(R7)
-	WORD $0x6e25dc25 // fmul V5.4s, V1.4s, V5.4s
-	WORD $0x6e26dc26 // fmul V6.4s, V1.4s, V6.4s
-	WORD $0x6e23dc43 // fmul V3.4s, V2.4s, V3.4s
-	WORD $0x6e24dc44 // fmul V4.4s, V2.4s, V4.4s
+	WORD $0x4f8190a5 // fmul V5.4s, V5.4s, V1.s[0]
+	WORD $0x4f8190c6 // fmul V6.4s, V6.4s, V1.s[0]
+	WORD $0x4f829063 // fmul V3.4s, V3.4s, V2.s[0]
+	WORD $0x4f829084 // fmul V4.4s, V4.4s, V2.s[0]
 	WORD $0x4ea3d4a3 // fsub V3.4s, V5.4s, V3.4s
 	WORD $0x4ea4d4c4 // fsub V4.4s, V6.4s, V4.4s
 	FSTPQ (F3, F4), 0(R8)
@@ -2001,48 +2257,48 @@ cases:
 	FLDPQ 0(R8), (F2, F3)
 	WORD $0x6e22dc02 // fmul V2.4s, V0.4s, V2.4s
 	WORD $0x6e23dc23 // fmul V3.4s, V1.4s, V3.4s
-	FMOVQ 800(R0), F4
+	FMOVQ 768(R0), F4
 	WORD $0x4e24c445 // fmaxnm V5.4s, V2.4s, V4.4s
 	WORD $0x4e24c464 // fmaxnm V4.4s, V3.4s, V4.4s
-	FMOVQ 832(R0), F6
+	FMOVQ 800(R0), F6
 	WORD $0x4ea6c4a5 // fminnm V5.4s, V5.4s, V6.4s
 	WORD $0x4ea6c484 // fminnm V4.4s, V4.4s, V6.4s
-	FLDPQ 544(R0), (F6, F7)
-	FMOVQ 576(R0), F8
+	FLDPQ 512(R0), (F6, F7)
+	FMOVQ 544(R0), F8
 	WORD $0x4e28cca6 // fmla V6.4s, V5.4s, V8.4s
 	WORD $0x4e28cc87 // fmla V7.4s, V4.4s, V8.4s
-	FMOVQ 544(R0), F8
+	FMOVQ 512(R0), F8
 	WORD $0x4ea8d4c9 // fsub V9.4s, V6.4s, V8.4s
 	WORD $0x4ea8d4e8 // fsub V8.4s, V7.4s, V8.4s
 	WORD $0x6ea0f929 // fneg V9.4s, V9.4s
 	WORD $0x6ea0f908 // fneg V8.4s, V8.4s
-	FMOVQ 576(R0), F10
+	FMOVQ 544(R0), F10
 	WORD $0x4e2acca9 // fmla V9.4s, V5.4s, V10.4s
 	WORD $0x4e2acc88 // fmla V8.4s, V4.4s, V10.4s
-	FLDPQ 608(R0), (F4, F5)
-	FLDPQ 640(R0), (F10, F11)
+	FLDPQ 576(R0), (F4, F5)
+	FLDPQ 608(R0), (F10, F11)
 	WORD $0x4e29cc8a // fmla V10.4s, V4.4s, V9.4s
 	WORD $0x4e28ccab // fmla V11.4s, V5.4s, V8.4s
-	FLDPQ 672(R0), (F4, F5)
+	FLDPQ 640(R0), (F4, F5)
 	WORD $0x4e29cd44 // fmla V4.4s, V10.4s, V9.4s
 	WORD $0x4e28cd65 // fmla V5.4s, V11.4s, V8.4s
-	FLDPQ 704(R0), (F10, F11)
+	FLDPQ 672(R0), (F10, F11)
 	WORD $0x4e29cc8a // fmla V10.4s, V4.4s, V9.4s
 	WORD $0x4e28ccab // fmla V11.4s, V5.4s, V8.4s
-	FLDPQ 736(R0), (F4, F5)
+	FLDPQ 704(R0), (F4, F5)
 	WORD $0x4e29cd44 // fmla V4.4s, V10.4s, V9.4s
 	WORD $0x4e28cd65 // fmla V5.4s, V11.4s, V8.4s
-	FLDPQ 768(R0), (F10, F11)
+	FLDPQ 736(R0), (F10, F11)
 	WORD $0x4e29cc8a // fmla V10.4s, V4.4s, V9.4s
 	WORD $0x4e28ccab // fmla V11.4s, V5.4s, V8.4s
-	FLDPQ 320(R0), (F4, F5)
+	FLDPQ 288(R0), (F4, F5)
 	WORD $0x4e29cd44 // fmla V4.4s, V10.4s, V9.4s
 	WORD $0x4e28cd65 // fmla V5.4s, V11.4s, V8.4s
 	WORD $0x4f3754c6 // shl V6.4s, V6.4s, #23
 	WORD $0x4f3754e7 // shl V7.4s, V7.4s, #23
 	WORD $0x4ea68484 // add V4.4s, V4.4s, V6.4s
 	WORD $0x4ea784a5 // add V5.4s, V5.4s, V7.4s
-	FMOVQ 320(R0), F6
+	FMOVQ 288(R0), F6
 	WORD $0x4e26d487 // fadd V7.4s, V4.4s, V6.4s
 	WORD $0x4e26d4a6 // fadd V6.4s, V5.4s, V6.4s
 	WORD $0x6e27fc84 // fdiv V4.4s, V4.4s, V7.4s
@@ -2050,7 +2306,7 @@ cases:
 	WORD $0x6e24dc00 // fmul V0.4s, V0.4s, V4.4s
 	WORD $0x6e25dc21 // fmul V1.4s, V1.4s, V5.4s
 	FSTPQ (F0, F1), 0(R8)
-	FMOVQ 864(R0), F0
+	FMOVQ 832(R0), F0
 	WORD $0x6ea084e1 // sub V1.4s, V7.4s, V0.4s
 	WORD $0x6ea084c0 // sub V0.4s, V6.4s, V0.4s
 	WORD $0x4f290421 // sshr V1.4s, V1.4s, #23
@@ -2059,35 +2315,35 @@ cases:
 	WORD $0x4f375405 // shl V5.4s, V0.4s, #23
 	WORD $0x6ea484e4 // sub V4.4s, V7.4s, V4.4s
 	WORD $0x6ea584c5 // sub V5.4s, V6.4s, V5.4s
-	FMOVQ 320(R0), F6
+	FMOVQ 288(R0), F6
 	WORD $0x4ea6d487 // fsub V7.4s, V4.4s, V6.4s
 	WORD $0x4ea6d4a6 // fsub V6.4s, V5.4s, V6.4s
-	FMOVQ 320(R0), F8
+	FMOVQ 288(R0), F8
 	WORD $0x4e28d484 // fadd V4.4s, V4.4s, V8.4s
 	WORD $0x4e28d4a5 // fadd V5.4s, V5.4s, V8.4s
 	WORD $0x6e24fce4 // fdiv V4.4s, V7.4s, V4.4s
 	WORD $0x6e25fcc5 // fdiv V5.4s, V6.4s, V5.4s
 	WORD $0x6e24dc86 // fmul V6.4s, V4.4s, V4.4s
 	WORD $0x6e25dca7 // fmul V7.4s, V5.4s, V5.4s
-	FLDPQ 896(R0), (F8, F9)
-	FLDPQ 928(R0), (F10, F11)
+	FLDPQ 864(R0), (F8, F9)
+	FLDPQ 896(R0), (F10, F11)
 	WORD $0x4e26cd0a // fmla V10.4s, V8.4s, V6.4s
 	WORD $0x4e27cd2b // fmla V11.4s, V9.4s, V7.4s
-	FLDPQ 960(R0), (F8, F9)
+	FLDPQ 928(R0), (F8, F9)
 	WORD $0x4e26cd48 // fmla V8.4s, V10.4s, V6.4s
 	WORD $0x4e27cd69 // fmla V9.4s, V11.4s, V7.4s
-	FLDPQ 992(R0), (F10, F11)
+	FLDPQ 960(R0), (F10, F11)
 	WORD $0x4e26cd0a // fmla V10.4s, V8.4s, V6.4s
 	WORD $0x4e27cd2b // fmla V11.4s, V9.4s, V7.4s
 	WORD $0x6e2adc84 // fmul V4.4s, V4.4s, V10.4s
 	WORD $0x6e2bdca5 // fmul V5.4s, V5.4s, V11.4s
 	WORD $0x4e21d821 // scvtf V1.4s, V1.4s
 	WORD $0x4e21d800 // scvtf V0.4s, V0.4s
-	FMOVQ 768(R0), F6
+	FMOVQ 736(R0), F6
 	WORD $0x4e26cc24 // fmla V4.4s, V1.4s, V6.4s
 	WORD $0x4e26cc05 // fmla V5.4s, V0.4s, V6.4s
-	FMOVQ 0(R0), F0
-	FMOVQ 832(R0), F1
+	FMOVQ 992(R0), F0
+	FMOVQ 800(R0), F1
 	WORD $0x4ea1d442 // fsub V2.4s, V2.4s, V1.4s
 	WORD $0x4ea1d461 // fsub V1.4s, V3.4s, V1.4s
 	WORD $0x6ea2e403 // fcmgt V3.4s, V0.4s, V2.4s
@@ -2120,7 +2376,7 @@ TEXT ·softmaxNEON(SB), NOSPLIT, $0-24
 cases:
 	ADD R4<<2, R1, R5
 	FLDPQ 0(R5), (F0, F1)
-	FLDPQ 0(R0), (F2, F3)
+	FLDPQ 992(R0), (F2, F3)
 	MOVD R4, R5
 	MOVD $0, R6
 
@@ -2137,8 +2393,8 @@ top:
 	ADD $1, R6
 	CMP R2, R6
 	BLT top
-	FMOVQ 320(R0), F4
-	FMOVQ 0(R0), F5
+	FMOVQ 288(R0), F4
+	FMOVQ 992(R0), F5
 	MOVD R4, R5
 	MOVD $0, R6
 
@@ -2150,35 +2406,35 @@ sum:
 	FMOVQ 1024(R0), F7
 	WORD $0x4e27c4a5 // fmaxnm V5.4s, V5.4s, V7.4s
 	WORD $0x4e27c4c6 // fmaxnm V6.4s, V6.4s, V7.4s
-	FLDPQ 544(R0), (F7, F8)
-	FMOVQ 576(R0), F9
+	FLDPQ 512(R0), (F7, F8)
+	FMOVQ 544(R0), F9
 	WORD $0x4e29cca7 // fmla V7.4s, V5.4s, V9.4s
 	WORD $0x4e29ccc8 // fmla V8.4s, V6.4s, V9.4s
-	FMOVQ 544(R0), F9
+	FMOVQ 512(R0), F9
 	WORD $0x4ea9d4ea // fsub V10.4s, V7.4s, V9.4s
 	WORD $0x4ea9d509 // fsub V9.4s, V8.4s, V9.4s
 	WORD $0x6ea0f94a // fneg V10.4s, V10.4s
 	WORD $0x6ea0f929 // fneg V9.4s, V9.4s
-	FMOVQ 576(R0), F11
+	FMOVQ 544(R0), F11
 	WORD $0x4e2bccaa // fmla V10.4s, V5.4s, V11.4s
 	WORD $0x4e2bccc9 // fmla V9.4s, V6.4s, V11.4s
-	FLDPQ 608(R0), (F5, F6)
-	FLDPQ 640(R0), (F11, F12)
+	FLDPQ 576(R0), (F5, F6)
+	FLDPQ 608(R0), (F11, F12)
 	WORD $0x4e2accab // fmla V11.4s, V5.4s, V10.4s
 	WORD $0x4e29cccc // fmla V12.4s, V6.4s, V9.4s
-	FLDPQ 672(R0), (F5, F6)
+	FLDPQ 640(R0), (F5, F6)
 	WORD $0x4e2acd65 // fmla V5.4s, V11.4s, V10.4s
 	WORD $0x4e29cd86 // fmla V6.4s, V12.4s, V9.4s
-	FLDPQ 704(R0), (F11, F12)
+	FLDPQ 672(R0), (F11, F12)
 	WORD $0x4e2accab // fmla V11.4s, V5.4s, V10.4s
 	WORD $0x4e29cccc // fmla V12.4s, V6.4s, V9.4s
-	FLDPQ 736(R0), (F5, F6)
+	FLDPQ 704(R0), (F5, F6)
 	WORD $0x4e2acd65 // fmla V5.4s, V11.4s, V10.4s
 	WORD $0x4e29cd86 // fmla V6.4s, V12.4s, V9.4s
-	FLDPQ 768(R0), (F11, F12)
+	FLDPQ 736(R0), (F11, F12)
 	WORD $0x4e2accab // fmla V11.4s, V5.4s, V10.4s
 	WORD $0x4e29cccc // fmla V12.4s, V6.4s, V9.4s
-	FLDPQ 320(R0), (F5, F6)
+	FLDPQ 288(R0), (F5, F6)
 	WORD $0x4e2acd65 // fmla V5.4s, V11.4s, V10.4s
 	WORD $0x4e29cd86 // fmla V6.4s, V12.4s, V9.4s
 	WORD $0x4f3754e7 // shl V7.4s, V7.4s, #23
@@ -2225,7 +2481,7 @@ TEXT ·softmaxLossNEON(SB), NOSPLIT, $0-40
 cases:
 	ADD R6<<2, R3, R7
 	FLDPQ 0(R7), (F0, F1)
-	FLDPQ 0(R0), (F2, F3)
+	FLDPQ 992(R0), (F2, F3)
 	MOVD R6, R7
 	MOVD $0, R8
 
@@ -2242,9 +2498,9 @@ top:
 	ADD $1, R8
 	CMP R4, R8
 	BLT top
-	FMOVQ 320(R0), F4
-	FLDPQ 0(R0), (F4, F5)
-	FLDPQ 0(R0), (F6, F7)
+	FMOVQ 288(R0), F4
+	FLDPQ 992(R0), (F4, F5)
+	FLDPQ 992(R0), (F6, F7)
 	MOVD R6, R7
 	MOVD $0, R8
 
@@ -2260,38 +2516,38 @@ sum:
 	FLDPQ 0(R10), (F10, F11)
 	WORD $0x4e2ad4c6 // fadd V6.4s, V6.4s, V10.4s
 	WORD $0x4e2bd4e7 // fadd V7.4s, V7.4s, V11.4s
-	FMOVQ 800(R0), F10
+	FMOVQ 768(R0), F10
 	WORD $0x4e2ac508 // fmaxnm V8.4s, V8.4s, V10.4s
 	WORD $0x4e2ac529 // fmaxnm V9.4s, V9.4s, V10.4s
-	FLDPQ 544(R0), (F10, F11)
-	FMOVQ 576(R0), F12
+	FLDPQ 512(R0), (F10, F11)
+	FMOVQ 544(R0), F12
 	WORD $0x4e2ccd0a // fmla V10.4s, V8.4s, V12.4s
 	WORD $0x4e2ccd2b // fmla V11.4s, V9.4s, V12.4s
-	FMOVQ 544(R0), F12
+	FMOVQ 512(R0), F12
 	WORD $0x4eacd54d // fsub V13.4s, V10.4s, V12.4s
 	WORD $0x4eacd56c // fsub V12.4s, V11.4s, V12.4s
 	WORD $0x6ea0f9ad // fneg V13.4s, V13.4s
 	WORD $0x6ea0f98c // fneg V12.4s, V12.4s
-	FMOVQ 576(R0), F14
+	FMOVQ 544(R0), F14
 	WORD $0x4e2ecd0d // fmla V13.4s, V8.4s, V14.4s
 	WORD $0x4e2ecd2c // fmla V12.4s, V9.4s, V14.4s
-	FLDPQ 608(R0), (F8, F9)
-	FLDPQ 640(R0), (F14, F15)
+	FLDPQ 576(R0), (F8, F9)
+	FLDPQ 608(R0), (F14, F15)
 	WORD $0x4e2dcd0e // fmla V14.4s, V8.4s, V13.4s
 	WORD $0x4e2ccd2f // fmla V15.4s, V9.4s, V12.4s
-	FLDPQ 672(R0), (F8, F9)
+	FLDPQ 640(R0), (F8, F9)
 	WORD $0x4e2dcdc8 // fmla V8.4s, V14.4s, V13.4s
 	WORD $0x4e2ccde9 // fmla V9.4s, V15.4s, V12.4s
-	FLDPQ 704(R0), (F14, F15)
+	FLDPQ 672(R0), (F14, F15)
 	WORD $0x4e2dcd0e // fmla V14.4s, V8.4s, V13.4s
 	WORD $0x4e2ccd2f // fmla V15.4s, V9.4s, V12.4s
-	FLDPQ 736(R0), (F8, F9)
+	FLDPQ 704(R0), (F8, F9)
 	WORD $0x4e2dcdc8 // fmla V8.4s, V14.4s, V13.4s
 	WORD $0x4e2ccde9 // fmla V9.4s, V15.4s, V12.4s
-	FLDPQ 768(R0), (F14, F15)
+	FLDPQ 736(R0), (F14, F15)
 	WORD $0x4e2dcd0e // fmla V14.4s, V8.4s, V13.4s
 	WORD $0x4e2ccd2f // fmla V15.4s, V9.4s, V12.4s
-	FLDPQ 320(R0), (F8, F9)
+	FLDPQ 288(R0), (F8, F9)
 	WORD $0x4e2dcdc8 // fmla V8.4s, V14.4s, V13.4s
 	WORD $0x4e2ccde9 // fmla V9.4s, V15.4s, V12.4s
 	WORD $0x4f37554a // shl V10.4s, V10.4s, #23
@@ -2324,7 +2580,7 @@ share:
 	ADD $1, R8
 	CMP R4, R8
 	BLT share
-	FMOVQ 864(R0), F0
+	FMOVQ 832(R0), F0
 	WORD $0x6ea08441 // sub V1.4s, V2.4s, V0.4s
 	WORD $0x6ea08460 // sub V0.4s, V3.4s, V0.4s
 	WORD $0x4f290421 // sshr V1.4s, V1.4s, #23
@@ -2333,31 +2589,31 @@ share:
 	WORD $0x4f375407 // shl V7.4s, V0.4s, #23
 	WORD $0x6ea68442 // sub V2.4s, V2.4s, V6.4s
 	WORD $0x6ea78463 // sub V3.4s, V3.4s, V7.4s
-	FMOVQ 320(R0), F6
+	FMOVQ 288(R0), F6
 	WORD $0x4ea6d447 // fsub V7.4s, V2.4s, V6.4s
 	WORD $0x4ea6d466 // fsub V6.4s, V3.4s, V6.4s
-	FMOVQ 320(R0), F8
+	FMOVQ 288(R0), F8
 	WORD $0x4e28d442 // fadd V2.4s, V2.4s, V8.4s
 	WORD $0x4e28d463 // fadd V3.4s, V3.4s, V8.4s
 	WORD $0x6e22fce2 // fdiv V2.4s, V7.4s, V2.4s
 	WORD $0x6e23fcc3 // fdiv V3.4s, V6.4s, V3.4s
 	WORD $0x6e22dc46 // fmul V6.4s, V2.4s, V2.4s
 	WORD $0x6e23dc67 // fmul V7.4s, V3.4s, V3.4s
-	FLDPQ 896(R0), (F8, F9)
-	FLDPQ 928(R0), (F10, F11)
+	FLDPQ 864(R0), (F8, F9)
+	FLDPQ 896(R0), (F10, F11)
 	WORD $0x4e26cd0a // fmla V10.4s, V8.4s, V6.4s
 	WORD $0x4e27cd2b // fmla V11.4s, V9.4s, V7.4s
-	FLDPQ 960(R0), (F8, F9)
+	FLDPQ 928(R0), (F8, F9)
 	WORD $0x4e26cd48 // fmla V8.4s, V10.4s, V6.4s
 	WORD $0x4e27cd69 // fmla V9.4s, V11.4s, V7.4s
-	FLDPQ 992(R0), (F10, F11)
+	FLDPQ 960(R0), (F10, F11)
 	WORD $0x4e26cd0a // fmla V10.4s, V8.4s, V6.4s
 	WORD $0x4e27cd2b // fmla V11.4s, V9.4s, V7.4s
 	WORD $0x6e2adc42 // fmul V2.4s, V2.4s, V10.4s
 	WORD $0x6e2bdc63 // fmul V3.4s, V3.4s, V11.4s
 	WORD $0x4e21d821 // scvtf V1.4s, V1.4s
 	WORD $0x4e21d800 // scvtf V0.4s, V0.4s
-	FMOVQ 768(R0), F6
+	FMOVQ 736(R0), F6
 	WORD $0x4e26cc22 // fmla V2.4s, V1.4s, V6.4s
 	WORD $0x4e26cc03 // fmla V3.4s, V0.4s, V6.4s
 	WORD $0x4ea4d440 // fsub V0.4s, V2.4s, V4.4s
@@ -2370,9 +2626,9 @@ share:
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
-DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x0000000000000000
-DATA constants<>+24(SB)/8, $0x0000000000000000
+DATA constants<>+8(SB)/8, $0x0000000000000001
+DATA constants<>+16(SB)/8, $0x0000000000000002
+DATA constants<>+24(SB)/8, $0x0000000000000003
 DATA constants<>+32(SB)/8, $0x0000000000000000
 DATA constants<>+40(SB)/8, $0x0000000000000001
 DATA constants<>+48(SB)/8, $0x0000000000000002
@@ -2381,122 +2637,122 @@ DATA constants<>+64(SB)/8, $0x0000000000000000
 DATA constants<>+72(SB)/8, $0x0000000000000001
 DATA constants<>+80(SB)/8, $0x0000000000000002
 DATA constants<>+88(SB)/8, $0x0000000000000003
-DATA constants<>+96(SB)/8, $0x0000000000000000
-DATA constants<>+104(SB)/8, $0x0000000000000001
-DATA constants<>+112(SB)/8, $0x0000000000000002
-DATA constants<>+120(SB)/8, $0x0000000000000003
-DATA constants<>+128(SB)/8, $0xc1000000c1000000
-DATA constants<>+136(SB)/8, $0xc1000000c1000000
-DATA constants<>+144(SB)/8, $0xc1000000c1000000
-DATA constants<>+152(SB)/8, $0xc1000000c1000000
-DATA constants<>+160(SB)/8, $0x4100000041000000
-DATA constants<>+168(SB)/8, $0x4100000041000000
-DATA constants<>+176(SB)/8, $0x4100000041000000
-DATA constants<>+184(SB)/8, $0x4100000041000000
-DATA constants<>+192(SB)/8, $0x3282a4cd3282a4cd
-DATA constants<>+200(SB)/8, $0x3282a4cd3282a4cd
-DATA constants<>+208(SB)/8, $0x3282a4cd3282a4cd
-DATA constants<>+216(SB)/8, $0x3282a4cd3282a4cd
-DATA constants<>+224(SB)/8, $0x37b789f337b789f3
-DATA constants<>+232(SB)/8, $0x37b789f337b789f3
-DATA constants<>+240(SB)/8, $0x37b789f337b789f3
-DATA constants<>+248(SB)/8, $0x37b789f337b789f3
-DATA constants<>+256(SB)/8, $0x3b6a02363b6a0236
-DATA constants<>+264(SB)/8, $0x3b6a02363b6a0236
-DATA constants<>+272(SB)/8, $0x3b6a02363b6a0236
-DATA constants<>+280(SB)/8, $0x3b6a02363b6a0236
-DATA constants<>+288(SB)/8, $0x3e09a9f23e09a9f2
-DATA constants<>+296(SB)/8, $0x3e09a9f23e09a9f2
-DATA constants<>+304(SB)/8, $0x3e09a9f23e09a9f2
-DATA constants<>+312(SB)/8, $0x3e09a9f23e09a9f2
-DATA constants<>+320(SB)/8, $0x3f8000003f800000
-DATA constants<>+328(SB)/8, $0x3f8000003f800000
-DATA constants<>+336(SB)/8, $0x3f8000003f800000
-DATA constants<>+344(SB)/8, $0x3f8000003f800000
-DATA constants<>+352(SB)/8, $0x35648a4435648a44
-DATA constants<>+360(SB)/8, $0x35648a4435648a44
-DATA constants<>+368(SB)/8, $0x35648a4435648a44
-DATA constants<>+376(SB)/8, $0x35648a4435648a44
-DATA constants<>+384(SB)/8, $0x39b2c58b39b2c58b
-DATA constants<>+392(SB)/8, $0x39b2c58b39b2c58b
-DATA constants<>+400(SB)/8, $0x39b2c58b39b2c58b
-DATA constants<>+408(SB)/8, $0x39b2c58b39b2c58b
-DATA constants<>+416(SB)/8, $0x3cd64f933cd64f93
-DATA constants<>+424(SB)/8, $0x3cd64f933cd64f93
-DATA constants<>+432(SB)/8, $0x3cd64f933cd64f93
-DATA constants<>+440(SB)/8, $0x3cd64f933cd64f93
-DATA constants<>+448(SB)/8, $0x3eef7fa23eef7fa2
-DATA constants<>+456(SB)/8, $0x3eef7fa23eef7fa2
-DATA constants<>+464(SB)/8, $0x3eef7fa23eef7fa2
-DATA constants<>+472(SB)/8, $0x3eef7fa23eef7fa2
-DATA constants<>+480(SB)/8, $0xc1f00000c1f00000
-DATA constants<>+488(SB)/8, $0xc1f00000c1f00000
-DATA constants<>+496(SB)/8, $0xc1f00000c1f00000
-DATA constants<>+504(SB)/8, $0xc1f00000c1f00000
-DATA constants<>+512(SB)/8, $0x41f0000041f00000
-DATA constants<>+520(SB)/8, $0x41f0000041f00000
-DATA constants<>+528(SB)/8, $0x41f0000041f00000
-DATA constants<>+536(SB)/8, $0x41f0000041f00000
-DATA constants<>+544(SB)/8, $0x4b4000004b400000
-DATA constants<>+552(SB)/8, $0x4b4000004b400000
-DATA constants<>+560(SB)/8, $0x4b4000004b400000
-DATA constants<>+568(SB)/8, $0x4b4000004b400000
-DATA constants<>+576(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+584(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+592(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+600(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+608(SB)/8, $0x3921848939218489
-DATA constants<>+616(SB)/8, $0x3921848939218489
-DATA constants<>+624(SB)/8, $0x3921848939218489
-DATA constants<>+632(SB)/8, $0x3921848939218489
-DATA constants<>+640(SB)/8, $0x3aaec3ff3aaec3ff
-DATA constants<>+648(SB)/8, $0x3aaec3ff3aaec3ff
-DATA constants<>+656(SB)/8, $0x3aaec3ff3aaec3ff
-DATA constants<>+664(SB)/8, $0x3aaec3ff3aaec3ff
-DATA constants<>+672(SB)/8, $0x3c1d955b3c1d955b
-DATA constants<>+680(SB)/8, $0x3c1d955b3c1d955b
-DATA constants<>+688(SB)/8, $0x3c1d955b3c1d955b
-DATA constants<>+696(SB)/8, $0x3c1d955b3c1d955b
-DATA constants<>+704(SB)/8, $0x3d6358473d635847
-DATA constants<>+712(SB)/8, $0x3d6358473d635847
-DATA constants<>+720(SB)/8, $0x3d6358473d635847
-DATA constants<>+728(SB)/8, $0x3d6358473d635847
-DATA constants<>+736(SB)/8, $0x3e75fdf03e75fdf0
-DATA constants<>+744(SB)/8, $0x3e75fdf03e75fdf0
-DATA constants<>+752(SB)/8, $0x3e75fdf03e75fdf0
-DATA constants<>+760(SB)/8, $0x3e75fdf03e75fdf0
-DATA constants<>+768(SB)/8, $0x3f3172183f317218
-DATA constants<>+776(SB)/8, $0x3f3172183f317218
-DATA constants<>+784(SB)/8, $0x3f3172183f317218
-DATA constants<>+792(SB)/8, $0x3f3172183f317218
-DATA constants<>+800(SB)/8, $0xc2200000c2200000
-DATA constants<>+808(SB)/8, $0xc2200000c2200000
-DATA constants<>+816(SB)/8, $0xc2200000c2200000
-DATA constants<>+824(SB)/8, $0xc2200000c2200000
-DATA constants<>+832(SB)/8, $0x4220000042200000
-DATA constants<>+840(SB)/8, $0x4220000042200000
-DATA constants<>+848(SB)/8, $0x4220000042200000
-DATA constants<>+856(SB)/8, $0x4220000042200000
-DATA constants<>+864(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+872(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+880(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+888(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+896(SB)/8, $0x3e9249253e924925
-DATA constants<>+904(SB)/8, $0x3e9249253e924925
-DATA constants<>+912(SB)/8, $0x3e9249253e924925
-DATA constants<>+920(SB)/8, $0x3e9249253e924925
-DATA constants<>+928(SB)/8, $0x3ecccccd3ecccccd
-DATA constants<>+936(SB)/8, $0x3ecccccd3ecccccd
-DATA constants<>+944(SB)/8, $0x3ecccccd3ecccccd
-DATA constants<>+952(SB)/8, $0x3ecccccd3ecccccd
-DATA constants<>+960(SB)/8, $0x3f2aaaab3f2aaaab
-DATA constants<>+968(SB)/8, $0x3f2aaaab3f2aaaab
-DATA constants<>+976(SB)/8, $0x3f2aaaab3f2aaaab
-DATA constants<>+984(SB)/8, $0x3f2aaaab3f2aaaab
-DATA constants<>+992(SB)/8, $0x4000000040000000
-DATA constants<>+1000(SB)/8, $0x4000000040000000
-DATA constants<>+1008(SB)/8, $0x4000000040000000
-DATA constants<>+1016(SB)/8, $0x4000000040000000
+DATA constants<>+96(SB)/8, $0xc1000000c1000000
+DATA constants<>+104(SB)/8, $0xc1000000c1000000
+DATA constants<>+112(SB)/8, $0xc1000000c1000000
+DATA constants<>+120(SB)/8, $0xc1000000c1000000
+DATA constants<>+128(SB)/8, $0x4100000041000000
+DATA constants<>+136(SB)/8, $0x4100000041000000
+DATA constants<>+144(SB)/8, $0x4100000041000000
+DATA constants<>+152(SB)/8, $0x4100000041000000
+DATA constants<>+160(SB)/8, $0x3282a4cd3282a4cd
+DATA constants<>+168(SB)/8, $0x3282a4cd3282a4cd
+DATA constants<>+176(SB)/8, $0x3282a4cd3282a4cd
+DATA constants<>+184(SB)/8, $0x3282a4cd3282a4cd
+DATA constants<>+192(SB)/8, $0x37b789f337b789f3
+DATA constants<>+200(SB)/8, $0x37b789f337b789f3
+DATA constants<>+208(SB)/8, $0x37b789f337b789f3
+DATA constants<>+216(SB)/8, $0x37b789f337b789f3
+DATA constants<>+224(SB)/8, $0x3b6a02363b6a0236
+DATA constants<>+232(SB)/8, $0x3b6a02363b6a0236
+DATA constants<>+240(SB)/8, $0x3b6a02363b6a0236
+DATA constants<>+248(SB)/8, $0x3b6a02363b6a0236
+DATA constants<>+256(SB)/8, $0x3e09a9f23e09a9f2
+DATA constants<>+264(SB)/8, $0x3e09a9f23e09a9f2
+DATA constants<>+272(SB)/8, $0x3e09a9f23e09a9f2
+DATA constants<>+280(SB)/8, $0x3e09a9f23e09a9f2
+DATA constants<>+288(SB)/8, $0x3f8000003f800000
+DATA constants<>+296(SB)/8, $0x3f8000003f800000
+DATA constants<>+304(SB)/8, $0x3f8000003f800000
+DATA constants<>+312(SB)/8, $0x3f8000003f800000
+DATA constants<>+320(SB)/8, $0x35648a4435648a44
+DATA constants<>+328(SB)/8, $0x35648a4435648a44
+DATA constants<>+336(SB)/8, $0x35648a4435648a44
+DATA constants<>+344(SB)/8, $0x35648a4435648a44
+DATA constants<>+352(SB)/8, $0x39b2c58b39b2c58b
+DATA constants<>+360(SB)/8, $0x39b2c58b39b2c58b
+DATA constants<>+368(SB)/8, $0x39b2c58b39b2c58b
+DATA constants<>+376(SB)/8, $0x39b2c58b39b2c58b
+DATA constants<>+384(SB)/8, $0x3cd64f933cd64f93
+DATA constants<>+392(SB)/8, $0x3cd64f933cd64f93
+DATA constants<>+400(SB)/8, $0x3cd64f933cd64f93
+DATA constants<>+408(SB)/8, $0x3cd64f933cd64f93
+DATA constants<>+416(SB)/8, $0x3eef7fa23eef7fa2
+DATA constants<>+424(SB)/8, $0x3eef7fa23eef7fa2
+DATA constants<>+432(SB)/8, $0x3eef7fa23eef7fa2
+DATA constants<>+440(SB)/8, $0x3eef7fa23eef7fa2
+DATA constants<>+448(SB)/8, $0xc1f00000c1f00000
+DATA constants<>+456(SB)/8, $0xc1f00000c1f00000
+DATA constants<>+464(SB)/8, $0xc1f00000c1f00000
+DATA constants<>+472(SB)/8, $0xc1f00000c1f00000
+DATA constants<>+480(SB)/8, $0x41f0000041f00000
+DATA constants<>+488(SB)/8, $0x41f0000041f00000
+DATA constants<>+496(SB)/8, $0x41f0000041f00000
+DATA constants<>+504(SB)/8, $0x41f0000041f00000
+DATA constants<>+512(SB)/8, $0x4b4000004b400000
+DATA constants<>+520(SB)/8, $0x4b4000004b400000
+DATA constants<>+528(SB)/8, $0x4b4000004b400000
+DATA constants<>+536(SB)/8, $0x4b4000004b400000
+DATA constants<>+544(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+552(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+560(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+568(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+576(SB)/8, $0x3921848939218489
+DATA constants<>+584(SB)/8, $0x3921848939218489
+DATA constants<>+592(SB)/8, $0x3921848939218489
+DATA constants<>+600(SB)/8, $0x3921848939218489
+DATA constants<>+608(SB)/8, $0x3aaec3ff3aaec3ff
+DATA constants<>+616(SB)/8, $0x3aaec3ff3aaec3ff
+DATA constants<>+624(SB)/8, $0x3aaec3ff3aaec3ff
+DATA constants<>+632(SB)/8, $0x3aaec3ff3aaec3ff
+DATA constants<>+640(SB)/8, $0x3c1d955b3c1d955b
+DATA constants<>+648(SB)/8, $0x3c1d955b3c1d955b
+DATA constants<>+656(SB)/8, $0x3c1d955b3c1d955b
+DATA constants<>+664(SB)/8, $0x3c1d955b3c1d955b
+DATA constants<>+672(SB)/8, $0x3d6358473d635847
+DATA constants<>+680(SB)/8, $0x3d6358473d635847
+DATA constants<>+688(SB)/8, $0x3d6358473d635847
+DATA constants<>+696(SB)/8, $0x3d6358473d635847
+DATA constants<>+704(SB)/8, $0x3e75fdf03e75fdf0
+DATA constants<>+712(SB)/8, $0x3e75fdf03e75fdf0
+DATA constants<>+720(SB)/8, $0x3e75fdf03e75fdf0
+DATA constants<>+728(SB)/8, $0x3e75fdf03e75fdf0
+DATA constants<>+736(SB)/8, $0x3f3172183f317218
+DATA constants<>+744(SB)/8, $0x3f3172183f317218
+DATA constants<>+752(SB)/8, $0x3f3172183f317218
+DATA constants<>+760(SB)/8, $0x3f3172183f317218
+DATA constants<>+768(SB)/8, $0xc2200000c2200000
+DATA constants<>+776(SB)/8, $0xc2200000c2200000
+DATA constants<>+784(SB)/8, $0xc2200000c2200000
+DATA constants<>+792(SB)/8, $0xc2200000c2200000
+DATA constants<>+800(SB)/8, $0x4220000042200000
+DATA constants<>+808(SB)/8, $0x4220000042200000
+DATA constants<>+816(SB)/8, $0x4220000042200000
+DATA constants<>+824(SB)/8, $0x4220000042200000
+DATA constants<>+832(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+840(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+848(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+856(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+864(SB)/8, $0x3e9249253e924925
+DATA constants<>+872(SB)/8, $0x3e9249253e924925
+DATA constants<>+880(SB)/8, $0x3e9249253e924925
+DATA constants<>+888(SB)/8, $0x3e9249253e924925
+DATA constants<>+896(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+904(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+912(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+920(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+928(SB)/8, $0x3f2aaaab3f2aaaab
+DATA constants<>+936(SB)/8, $0x3f2aaaab3f2aaaab
+DATA constants<>+944(SB)/8, $0x3f2aaaab3f2aaaab
+DATA constants<>+952(SB)/8, $0x3f2aaaab3f2aaaab
+DATA constants<>+960(SB)/8, $0x4000000040000000
+DATA constants<>+968(SB)/8, $0x4000000040000000
+DATA constants<>+976(SB)/8, $0x4000000040000000
+DATA constants<>+984(SB)/8, $0x4000000040000000
+DATA constants<>+992(SB)/8, $0x0000000000000000
+DATA constants<>+1000(SB)/8, $0x0000000000000000
+DATA constants<>+1008(SB)/8, $0x0000000000000000
+DATA constants<>+1016(SB)/8, $0x0000000000000000
 DATA constants<>+1024(SB)/8, $0xc2a00000c2a00000
 DATA constants<>+1032(SB)/8, $0xc2a00000c2a00000
 DATA constants<>+1040(SB)/8, $0xc2a00000c2a00000

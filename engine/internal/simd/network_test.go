@@ -30,7 +30,9 @@ func widen(tiles ...Tile) (values []float64) {
 // that it was given shows as a difference from plain Go.
 var routines = map[string]func(p Path, random *rand.Rand, a, b, n int) []float64{
 	"Combine": func(p Path, random *rand.Rand, a, b, n int) []float64 {
-		dst, src, w := randomTile(random, a+2, 1), randomTile(random, b, 1), randomTile(random, 1, 0.3)
+		dst := randomTile(random, a+2, 1)
+		src := randomTile(random, b, 1)
+		w := randomTile(random, 1, 0.3)
 		p.Combine(dst.Slice(1, a+1), Mode(random.IntN(3)), w, a+1, src, n)
 		return widen(dst)
 	},
@@ -70,7 +72,9 @@ var routines = map[string]func(p Path, random *rand.Rand, a, b, n int) []float64
 		return widen(z, slopes)
 	},
 	"LogisticLoss": func(p Path, random *rand.Rand, a, b, n int) []float64 {
-		z, signs, loss := randomTile(random, a+1, float64(b*b)), NewTile(a), randomTile(random, a+1, 1)
+		z := randomTile(random, a+1, float64(b*b))
+		signs := NewTile(a)
+		loss := randomTile(random, a+1, 1)
 		for i := range signs {
 			signs[i] = float32(random.IntN(3) - 1)
 		}
@@ -83,7 +87,9 @@ var routines = map[string]func(p Path, random *rand.Rand, a, b, n int) []float64
 		return widen(z)
 	},
 	"SoftmaxLoss": func(p Path, random *rand.Rand, a, b, n int) []float64 {
-		z, targets, loss := randomTile(random, a+1, float64(b*b)), NewTile(a), randomTile(random, 2, 1)
+		z := randomTile(random, a+1, float64(b*b))
+		targets := NewTile(a)
+		loss := randomTile(random, 2, 1)
 		for c := range n - 3 {
 			targets.Line(random.IntN(a))[c] = 1
 		}
@@ -96,13 +102,16 @@ var routines = map[string]func(p Path, random *rand.Rand, a, b, n int) []float64
 func TestVectorPathsMatchPlainGoAndEachOther(t *testing.T) {
 	for name, routine := range routines {
 		for size := range 13 * 13 {
-			a, b, n := 1+size/13, 1+size%13, Step*(1+size%(Cases/Step))
+			a := 1 + size/13
+			b := 1 + size%13
+			n := Step * (1 + size%(Cases/Step))
 			var results [][]float64
 			for _, p := range Paths() {
 				results = append(results, routine(p, rand.New(rand.NewPCG(1, uint64(size))), a, b, n))
 				for i, want := range results[0] {
 					if got := results[len(results)-1][i]; !(math.Abs(got-want) <= 2e-6*max(1, math.Abs(want))) {
-						t.Fatalf("%s on %v, sizes %d, %d and %d: value %d is %v, and %v in plain Go", name, p, a, b, n, i, got, want)
+						t.Fatalf("%s on %v, sizes %d, %d and %d: value %d is %v, and %v in plain Go",
+							name, p, a, b, n, i, got, want)
 					}
 				}
 			}
@@ -121,7 +130,9 @@ func TestTanhIsThatOfPackageMath(t *testing.T) {
 			p.Tanh(z, slopes, Cases)
 			for i, x := range before {
 				want := math.Tanh(x)
-				if i%Stride < Cases && !(math.Abs(float64(z[i])-want) < 5e-7 && math.Abs(float64(slopes[i])-(1-want*want)) < 1e-6) {
+				valueError := math.Abs(float64(z[i]) - want)
+				slopeError := math.Abs(float64(slopes[i]) - (1 - want*want))
+				if i%Stride < Cases && !(valueError < 5e-7 && slopeError < 1e-6) {
 					t.Fatalf("%v: tanh(%v) is %v with a slope of %v; want %v", p, x, z[i], slopes[i], want)
 				}
 			}

@@ -251,16 +251,15 @@ block:
 diameter:
 	MOVD R4, R9
 	ADD R8, R9
-	ADD $24, R9, R10
-	VLD1R (R10), [V5.S4]
+	FMOVS 24(R9), F5
 	FMOVS 28(R9), F6
 	MOVD R7, R10
 	MOVD 0(R9), R11
 	ADD R11, R10
 	ADD R10<<2, R2, R11
 	FLDPQ 0(R11), (F7, F8)
-	WORD $0x6e27dca7 // fmul V7.4s, V5.4s, V7.4s
-	WORD $0x6e28dca8 // fmul V8.4s, V5.4s, V8.4s
+	WORD $0x4f8590e7 // fmul V7.4s, V7.4s, V5.s[0]
+	WORD $0x4f859108 // fmul V8.4s, V8.4s, V5.s[0]
 	ADD R10<<2, R3, R10
 	FLDPQ 0(R10), (F9, F10)
 	WORD $0x4f861127 // fmla V7.4s, V9.4s, V6.s[0]
@@ -270,8 +269,8 @@ diameter:
 	ADD R11, R10
 	ADD R10<<2, R2, R11
 	FLDPQ 0(R11), (F9, F10)
-	WORD $0x6e29dca9 // fmul V9.4s, V5.4s, V9.4s
-	WORD $0x6e2adcaa // fmul V10.4s, V5.4s, V10.4s
+	WORD $0x4f859129 // fmul V9.4s, V9.4s, V5.s[0]
+	WORD $0x4f85914a // fmul V10.4s, V10.4s, V5.s[0]
 	ADD R10<<2, R3, R10
 	FLDPQ 0(R10), (F11, F12)
 	WORD $0x4f861169 // fmla V9.4s, V11.4s, V6.s[0]
@@ -285,8 +284,8 @@ diameter:
 	ADD R11, R10
 	ADD R10<<2, R2, R11
 	FLDPQ 0(R11), (F8, F9)
-	WORD $0x6e28dca8 // fmul V8.4s, V5.4s, V8.4s
-	WORD $0x6e29dca9 // fmul V9.4s, V5.4s, V9.4s
+	WORD $0x4f859108 // fmul V8.4s, V8.4s, V5.s[0]
+	WORD $0x4f859129 // fmul V9.4s, V9.4s, V5.s[0]
 	ADD R10<<2, R3, R10
 	FLDPQ 0(R10), (F10, F12)
 	WORD $0x4f861148 // fmla V8.4s, V10.4s, V6.s[0]
@@ -300,8 +299,8 @@ diameter:
 	SUB R11, R10
 	ADD R10<<2, R2, R11
 	FLDPQ 0(R11), (F7, F9)
-	WORD $0x6e27dca7 // fmul V7.4s, V5.4s, V7.4s
-	WORD $0x6e29dca9 // fmul V9.4s, V5.4s, V9.4s
+	WORD $0x4f8590e7 // fmul V7.4s, V7.4s, V5.s[0]
+	WORD $0x4f859129 // fmul V9.4s, V9.4s, V5.s[0]
 	ADD R10<<2, R3, R10
 	FLDPQ 0(R10), (F11, F12)
 	WORD $0x4f861167 // fmla V7.4s, V11.4s, V6.s[0]
@@ -311,8 +310,8 @@ diameter:
 	SUB R11, R10
 	ADD R10<<2, R2, R11
 	FLDPQ 0(R11), (F11, F12)
-	WORD $0x6e2bdcab // fmul V11.4s, V5.4s, V11.4s
-	WORD $0x6e2cdcac // fmul V12.4s, V5.4s, V12.4s
+	WORD $0x4f85916b // fmul V11.4s, V11.4s, V5.s[0]
+	WORD $0x4f85918c // fmul V12.4s, V12.4s, V5.s[0]
 	ADD R10<<2, R3, R10
 	FLDPQ 0(R10), (F13, F14)
 	WORD $0x4f8611ab // fmla V11.4s, V13.4s, V6.s[0]
@@ -326,8 +325,8 @@ diameter:
 	SUB R9, R10
 	ADD R10<<2, R2, R9
 	FLDPQ 0(R9), (F9, F11)
-	WORD $0x6e29dca9 // fmul V9.4s, V5.4s, V9.4s
-	WORD $0x6e2bdca5 // fmul V5.4s, V5.4s, V11.4s
+	WORD $0x4f859129 // fmul V9.4s, V9.4s, V5.s[0]
+	WORD $0x4f859165 // fmul V5.4s, V11.4s, V5.s[0]
 	ADD R10<<2, R3, R9
 	FLDPQ 0(R9), (F11, F12)
 	WORD $0x4f861169 // fmla V9.4s, V11.4s, V6.s[0]

@@ -81,7 +81,9 @@ func (p Path) Dot(x, y []float64) (sum float64) {
 
 // ThreeDots gives the bits of Dot for each of a, b and c with y, in less time.
 func (p Path) ThreeDots(a, b, c, y []float64) (ay, by, cy float64) {
-	a, b, c = a[:len(y)], b[:len(y)], c[:len(y)]
+	a = a[:len(y)]
+	b = b[:len(y)]
+	c = c[:len(y)]
 	if p != Plain && len(y) >= shortest {
 		return p.threeDots(a, b, c, y)
 	}

@@ -20,7 +20,9 @@ func randomMembers(r *rand.Rand, n int) []Members {
 func TestMemberMarginsAgreeOnEveryPath(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
-		n, inputs, units := 1+r.IntN(9), 1+r.IntN(6), r.IntN(4)
+		n := 1 + r.IntN(9)
+		inputs := 1 + r.IntN(6)
+		units := r.IntN(4)
 		rows := make([]float32, n*inputs)
 		for i := range rows {
 			rows[i] = float32(r.NormFloat64() * math.Pow(10, float64(r.IntN(2))))
@@ -68,7 +70,9 @@ func TestDoubleRoutinesAgreeOnEveryPath(t *testing.T) {
 		return values
 	}
 	for n := range 70 {
-		x, y, other := whole(n+2), whole(n+2), whole(r.IntN(40))
+		x := whole(n + 2)
+		y := whole(n + 2)
+		other := whole(r.IntN(40))
 		for _, p := range Paths() {
 			if got, want := p.Dot(x[1:n+1], y[1:]), Plain.Dot(x[1:n+1], y[1:]); got != want {
 				t.Errorf("%v: the dot product of %d is %v, want %v", p, n, got, want)
@@ -92,7 +96,10 @@ func TestThreeDotsAreThreeCallsOfDot(t *testing.T) {
 		for i := range values {
 			values[i] = r.NormFloat64()
 		}
-		a, b, c, y := values[:n], values[n:2*n], values[2*n:3*n], values[3*n:]
+		a := values[:n]
+		b := values[n : 2*n]
+		c := values[2*n : 3*n]
+		y := values[3*n:]
 		for _, p := range Paths() {
 			if ay, by, cy := p.ThreeDots(a, b, c, y); ay != p.Dot(a, y) || by != p.Dot(b, y) || cy != p.Dot(c, y) {
 				t.Errorf("%v differs at length %d", p, n)

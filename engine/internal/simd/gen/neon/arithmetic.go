@@ -19,6 +19,7 @@ type encoding struct {
 
 var (
 	fmla   = encoding{"fmla", "4s", 0x4e20cc00}
+	fmul   = encoding{"fmul", "4s", 0x6e20dc00}
 	fneg   = encoding{"fneg", "4s", 0x6ea0f800}
 	fcmgt  = encoding{"fcmgt", "4s", 0x6ea0e400}
 	fminnm = encoding{"fminnm", "4s", 0x4ea0c400}
@@ -32,9 +33,10 @@ var (
 var binary = map[string]encoding{
 	"VADDPS":    {"fadd", "4s", 0x4e20d400},
 	"VADDPD":    {"fadd", "2d", 0x4e60d400},
+	"VHADDPS":   {"faddp", "4s", 0x6e20d400},
 	"VHADDPD":   {"faddp", "2d", 0x6e60d400},
 	"VSUBPS":    {"fsub", "4s", 0x4ea0d400},
-	"VMULPS":    {"fmul", "4s", 0x6e20dc00},
+	"VMULPS":    fmul,
 	"VDIVPS":    {"fdiv", "4s", 0x6e20fc00},
 	"VPADDD":    {"add", "4s", 0x4ea08400},
 	"VPADDQ":    {"add", "2d", 0x4ee08400},
@@ -61,6 +63,9 @@ var accumulating = map[string]encoding{
 	"VFMADD231PD":  {"fmla", "2d", 0x4e60cc00},
 	"VFNMADD231PS": {"fmls", "4s", 0x4ea0cc00},
 }
+
+// byElement has the opcodes of the forms whose second factor is the first lane of a register.
+var byElement = map[encoding]uint32{fmla: 0x4f801000, fmul: 0x4f809000}
 
 var unary = map[string]encoding{
 	"VSQRTPS":    {"fsqrt", "4s", 0x6ea1f800},
@@ -110,8 +115,8 @@ func (r *routine) apply(e encoding, to operand.Op, operands ...operand.Op) {
 		sources = append(sources, r.read(op, halvesIn(to)))
 	}
 	for k, result := range r.all(to) {
-		if e == fmla && r.vectorOf(operands[0]).scalar {
-			r.word(0x4f801000, "fmla %v.4s, %v.4s, %v.s[0]", result, sources[1][k], sources[0][k])
+		if opcode, ok := byElement[e]; ok && r.vectorOf(operands[0]).scalar {
+			r.word(opcode, e.name+" %v.4s, %v.4s, %v.s[0]", result, sources[1][k], sources[0][k])
 			continue
 		}
 		registers := []any{result}
@@ -197,7 +202,9 @@ func (r *routine) extreme(greater bool, a, b, to operand.Op) {
 
 // compareWithZero sets the flags by whether any bit of a YMM register is set.
 func (r *routine) compareWithZero(op operand.Op) {
-	both, low, high := newVector(), new(register), new(register)
+	both := newVector()
+	low := new(register)
+	high := new(register)
 	r.encode(orr, both, r.half(op, 0), r.half(op, 1))
 	r.emit("VMOV %v.D[0], %v", both, low)
 	r.emit("VMOV %v.D[1], %v", both, high)

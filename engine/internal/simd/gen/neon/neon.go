@@ -38,7 +38,7 @@ type routine struct {
 	general map[reg.ID]*register
 	vector  map[reg.ID]*vector
 	writes  map[reg.ID]int  // how many instructions write each register
-	spread  map[reg.ID]bool // whether it is read as anything but a factor of a fused multiply-add
+	spread  map[reg.ID]bool // whether it is read as anything but the first factor of a product
 
 	block     int                       // counts labels and branches
 	addresses map[operand.Mem]*register // sums of a base and an index, known in this block
@@ -61,7 +61,7 @@ func newRoutine(f *ir.Function, pool *constantPool) *routine {
 		}
 		for k, op := range in.Operands {
 			read, isRegister := op.(reg.Register)
-			isFactor := in.Opcode == "VFMADD231PS" && k == 1
+			isFactor := (in.Opcode == "VFMADD231PS" || in.Opcode == "VMULPS") && k == 1
 			isBroadcast := in.Opcode == "VBROADCASTSS"
 			if isRegister && !isFactor && !isBroadcast {
 				r.spread[read.ID()] = true

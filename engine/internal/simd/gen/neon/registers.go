@@ -73,7 +73,10 @@ const (
 func allocate(code []instruction) {
 	registers := liveIntervals(code)
 	slices.SortStableFunc(registers, func(a, b *register) int { return cmp.Compare(a.first, b.first) })
-	holders := map[bool][]*register{false: make([]*register, generalRegisters), true: make([]*register, vectorRegisters)}
+	holders := map[bool][]*register{ // by whether they are vector registers
+		false: make([]*register, generalRegisters),
+		true:  make([]*register, vectorRegisters),
+	}
 	for _, r := range registers {
 		// An instruction reads before it writes, so its result may take the place of an operand.
 		free := func(holder *register) bool {

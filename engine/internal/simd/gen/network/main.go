@@ -6,6 +6,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
@@ -14,11 +15,15 @@ import (
 	"github.com/cadxlab/cadxlab/engine/internal/simd/gen/vec"
 )
 
-// stride is simd.Stride, which cannot be imported while its assembly is stale.
-const stride = 272
-
-// expLimit is simd.ExpLimit.
-const expLimit = 30
+// These repeat constants of package simd, which cannot be imported while its assembly is stale.
+const (
+	caseStep      = 32 // Step
+	stride        = 272
+	modeAdd       = 1 // Set is below it, and Scale above
+	expLimit      = 30
+	softmaxFloor  = 80
+	lossLogitSpan = 40
+)
 
 func main() {
 	for _, v := range vec.ISAs() {
@@ -44,42 +49,52 @@ func main() {
 		sumProducts(v)
 		rotate(v)
 		logistic(v)
-		softmax(v, "softmax", 80, false)
-		softmax(v, "softmaxLoss", 40, true)
+		softmax(v, "softmax", softmaxFloor, false)
+		softmax(v, "softmaxLoss", lossLogitSpan, true)
 	}
 	vec.GenerateAll("network")
 }
 
 func combine(v vec.ISA, outs int) {
 	v.Func(fmt.Sprint("combine", outs), "func(dst, w, src *float32, step, ins, n, mode int)")
-	dst, w, src, step := vec.Arg("dst"), vec.Arg("w"), vec.Arg("src"), vec.Arg("step")
-	ins, n, mode := vec.Arg("ins"), vec.Arg("n"), vec.Arg("mode")
-	vec.Loop("cases", n, 2*v.Lanes, func(i reg.Register) {
-		sums := make([][2]reg.VecVirtual, outs)
-		zero := v.Zero()
-		for o := range sums {
-			sums[o] = [2]reg.VecVirtual{v.Load(zero), v.Load(zero)}
-		}
+	dst := vec.Arg("dst")
+	w := vec.Arg("w")
+	src := vec.Arg("src")
+	step := vec.Arg("step")
+	ins := vec.Arg("ins")
+	n := vec.Arg("n")
+	mode := vec.Arg("mode")
+	// With few outputs, more cases at a time hide the latency of the sums. Their order is the same.
+	vectors := 2
+	if outs <= 2 {
+		vectors = caseStep / v.Lanes
+	}
+	vec.Loop("cases", n, vectors*v.Lanes, func(i reg.Register) {
+		sums := slices.Collect(slices.Chunk(make([]reg.VecVirtual, outs*vectors), vectors))
 		weights, line := vec.Copy(w), GP64()
 		LEAQ(vec.At(src, i, 0), line)
-		vec.Loop("inputs", ins, 1, func(reg.Register) {
-			x0, x1 := v.Load(operand.Mem{Base: line}), v.Load(operand.Mem{Base: line, Disp: v.Bytes()})
-			for o, sum := range sums {
+		vec.PeeledLoop("inputs", ins, 1, func(reg.Register) {
+			inputs := make([]reg.VecVirtual, vectors)
+			for k := range inputs {
+				inputs[k] = v.Load(operand.Mem{Base: line, Disp: k * v.Bytes()})
+			}
+			for o := range sums {
 				weight := v.Broadcast(operand.Mem{Base: weights, Disp: 4 * o})
-				VFMADD231PS(x0, weight, sum[0])
-				VFMADD231PS(x1, weight, sum[1])
+				for k, x := range inputs {
+					sums[o][k] = v.AddProduct(sums[o][k], weight, x)
+				}
 			}
 			ADDQ(operand.U32(4*stride), line)
 			LEAQ(vec.At(weights, step, 0), weights)
 		})
 		each := func(emit func(at operand.Mem, sum reg.VecVirtual)) {
-			for o, pair := range sums {
-				for half, sum := range pair {
-					emit(vec.At(dst, i, o*stride+half*v.Lanes), sum)
+			for o := range sums {
+				for k, sum := range sums[o] {
+					emit(vec.At(dst, i, o*stride+k*v.Lanes), sum)
 				}
 			}
 		}
-		CMPQ(mode, operand.U8(1))
+		CMPQ(mode, operand.U8(modeAdd))
 		JLT(operand.LabelRef("store"))
 		JEQ(operand.LabelRef("add"))
 		each(func(at operand.Mem, sum reg.VecVirtual) { VMULPS(at, sum, sum) })
@@ -90,103 +105,6 @@ func combine(v vec.ISA, outs int) {
 		each(func(at operand.Mem, sum reg.VecVirtual) { VMOVUPS(sum, at) })
 	})
 	vec.End()
-}
-
-// products sums in 16 lanes on both ISAs: AVX2 takes the low eight, then the high.
-func products(v vec.ISA, lines int) {
-	v.Func(fmt.Sprint("products", lines), "func(dst *float64, a, b *float32, step, columns, n int)")
-	a, columns, n := vec.Arg("a"), vec.Arg("columns"), vec.Arg("n")
-	b := [4]reg.Register{vec.Arg("b")}
-	for j := 1; j < 4; j++ { // a column past the last repeats it, and is masked off below
-		b[j] = GP64()
-		LEAQ(operand.Mem{Base: b[j-1], Disp: 4 * stride}, b[j])
-		CMPQ(columns, operand.U8(j))
-		CMOVQLE(b[j-1], b[j])
-	}
-	totals := make([]reg.VecVirtual, lines)
-	if v.Wide() {
-		for i, sum := range laneSums(v, "cases", a, b, n, lines, 0) {
-			totals[i] = YMM()
-			VEXTRACTF32X8(operand.U8(1), sum, totals[i])
-			VADDPS(sum.AsY(), totals[i], totals[i])
-		}
-	} else {
-		low := AllocLocal(32 * lines)
-		for i, sum := range laneSums(v, "low", a, b, n, lines, 0) {
-			VMOVUPS(sum, low.Offset(32*i))
-		}
-		for i, sum := range laneSums(v, "high", a, b, n, lines, 8) {
-			totals[i] = v.Add(sum, low.Offset(32*i))
-		}
-	}
-	addToDoubles(v, totals, columns)
-	vec.End()
-}
-
-// laneSums returns a vector for each line of a, whose every four lanes hold
-// partial sums of its products with the four lines of b.
-func laneSums(v vec.ISA, label string, a reg.Register, b [4]reg.Register, n reg.Register, lines, lane int) []reg.VecVirtual {
-	sums, zero := make([][4]reg.VecVirtual, lines), v.Zero()
-	for i := range sums {
-		for j := range b {
-			sums[i][j] = v.Load(zero)
-		}
-	}
-	vec.Loop(label, n, 16, func(c reg.Register) {
-		left := make([]reg.VecVirtual, lines)
-		for i := range left {
-			left[i] = v.Load(vec.At(a, c, i*stride+lane))
-		}
-		for j := range b {
-			right := v.Load(vec.At(b[j], c, lane))
-			for i := range left {
-				VFMADD231PS(right, left[i], sums[i][j])
-			}
-		}
-	})
-	folded := make([]reg.VecVirtual, lines)
-	for i, s := range sums {
-		first := v.Add(v.Apply(VUNPCKLPS, s[0], s[1]), v.Apply(VUNPCKHPS, s[0], s[1]))
-		second := v.Add(v.Apply(VUNPCKLPS, s[2], s[3]), v.Apply(VUNPCKHPS, s[2], s[3]))
-		folded[i] = v.Add(v.Apply(VUNPCKLPD, first, second), v.Apply(VUNPCKHPD, first, second))
-	}
-	return folded
-}
-
-// addToDoubles folds each total to four lanes, and adds the first few to a row of dst.
-func addToDoubles(v vec.ISA, totals []reg.VecVirtual, columns reg.Register) {
-	dst, step := vec.Arg("dst"), vec.Arg("step")
-	order := GLOBL(fmt.Sprint("order", v.Name, len(totals)), RODATA|NOPTR)
-	for j := range 4 {
-		DATA(8*j, operand.U64(j))
-	}
-	mask, k := YMM(), K()
-	VMOVQ(columns, mask.AsX())
-	VPBROADCASTQ(mask.AsX(), mask)
-	if v.Wide() {
-		VPCMPGTQ(order, mask, k)
-	} else {
-		VPCMPGTQ(order, mask, mask)
-	}
-	for _, total := range totals {
-		four, old, at := YMM(), YMM(), operand.Mem{Base: dst}
-		if v.Wide() {
-			VEXTRACTF32X4(operand.U8(1), total, four.AsX())
-			VMOVUPD_Z(at, k, old)
-		} else {
-			VEXTRACTF128(operand.U8(1), total, four.AsX())
-			VMASKMOVPD(at, mask, old)
-		}
-		VADDPS(total.AsX(), four.AsX(), four.AsX())
-		VCVTPS2PD(four.AsX(), four)
-		VADDPD(old, four, four)
-		if v.Wide() {
-			VMOVUPD(four, k, at)
-		} else {
-			VMASKMOVPD(four, mask, at)
-		}
-		LEAQ(operand.Mem{Base: dst, Index: step, Scale: 8}, dst)
-	}
 }
 
 // eachLine emits body for every vector of several lines, and moves the pointers on.
@@ -213,7 +131,9 @@ func units(v vec.ISA, name string, activate func(a reg.VecVirtual) (z, slope reg
 
 func multiply(v vec.ISA) {
 	v.Func("multiply", "func(dst, src, by *float32, lines, n int)")
-	dst, src, by := vec.Arg("dst"), vec.Arg("src"), vec.Arg("by")
+	dst := vec.Arg("dst")
+	src := vec.Arg("src")
+	by := vec.Arg("by")
 	eachLine(v, func(i reg.Register) {
 		VMOVUPS(v.Mul(v.Load(vec.At(src, i, 0)), vec.At(by, i, 0)), vec.At(dst, i, 0))
 	}, dst, src)
@@ -231,7 +151,9 @@ func exp(v vec.ISA) {
 
 func sumProducts(v vec.ISA) {
 	v.Func("sumProducts", "func(dst, a, b *float32, lines, n int)")
-	dst, a, b := vec.Arg("dst"), vec.Arg("a"), vec.Arg("b")
+	dst := vec.Arg("dst")
+	a := vec.Arg("a")
+	b := vec.Arg("b")
 	eachLine(v, func(i reg.Register) {
 		sum := v.Load(vec.At(dst, i, 0))
 		VFMADD231PS(vec.At(b, i, 0), v.Load(vec.At(a, i, 0)), sum)
@@ -241,8 +163,12 @@ func sumProducts(v vec.ISA) {
 
 func rotate(v vec.ISA) {
 	v.Func("rotate", "func(position, momentum, gradient *float32, kick, cos, sin float32, lines, n int)")
-	position, momentum, gradient := vec.Arg("position"), vec.Arg("momentum"), vec.Arg("gradient")
-	kick, cos, sin := scalar(v, "kick"), scalar(v, "cos"), scalar(v, "sin")
+	position := vec.Arg("position")
+	momentum := vec.Arg("momentum")
+	gradient := vec.Arg("gradient")
+	kick := scalar(v, "kick")
+	cos := scalar(v, "cos")
+	sin := scalar(v, "sin")
 	eachLine(v, func(i reg.Register) {
 		q := v.Load(vec.At(position, i, 0))
 		p := v.Sub(v.Load(vec.At(momentum, i, 0)), v.Mul(kick, vec.At(gradient, i, 0)))
@@ -262,14 +188,18 @@ func scalar(v vec.ISA, name string) reg.VecVirtual {
 
 func logistic(v vec.ISA) {
 	v.Func("logisticLoss", "func(a, signs, loss *float32, lines, n int)")
-	a, signs, loss := vec.Arg("a"), vec.Arg("signs"), vec.Arg("loss")
+	a := vec.Arg("a")
+	signs := vec.Arg("signs")
+	loss := vec.Arg("loss")
 	eachLine(v, func(i reg.Register) {
 		sign := v.Load(vec.At(signs, i, 0))
 		wrong := v.Mul(sign, vec.At(a, i, 0))
-		odds := v.Exp(v.Clamp(wrong, 40), 1)
+		odds := v.Exp(v.Clamp(wrong, lossLogitSpan), 1)
 		sum := v.Add(odds, v.Number(1))
 		VMOVUPS(v.Mul(sign, v.Div(odds, sum)), vec.At(a, i, 0))
-		VMOVUPS(v.Add(v.Log(sum), v.Max(v.Zero(), v.Sub(wrong, v.Number(40)))), vec.At(loss, i, 0))
+		clampedLoss := v.Log(sum)
+		excess := v.Max(v.Zero(), v.Sub(wrong, v.Number(lossLogitSpan)))
+		VMOVUPS(v.Add(clampedLoss, excess), vec.At(loss, i, 0))
 	}, a, signs, loss)
 }
 

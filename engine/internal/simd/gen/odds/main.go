@@ -31,17 +31,26 @@ func constant(x float64) reg.VecVirtual {
 // of two, sum the series of exp(r)-1 at a sixteenth of the rest, and square four times.
 func main() {
 	vec.ISAs()[0].Func("lesserOdds", "func(dst, logits *float64, n int)")
-	dst, logits, n := vec.Arg("dst"), vec.Arg("logits"), vec.Arg("n")
+	dst := vec.Arg("dst")
+	logits := vec.Arg("logits")
+	n := vec.Arg("n")
 	var series []operand.Mem
 	for k, factorial := 1.0, 1.0; k <= 8; k++ {
 		factorial *= k
 		series = append(series, AllocLocal(32))
 		VMOVUPD(constant(1/factorial), series[len(series)-1])
 	}
-	sign, log2e, high, low := constant(math.Copysign(0, -1)), constant(math.Log2E), constant(ln2High), constant(ln2Low)
-	sixteenth, one, two := constant(1.0/16), constant(1), constant(2)
+	sign := constant(math.Copysign(0, -1))
+	log2e := constant(math.Log2E)
+	high := constant(ln2High)
+	low := constant(ln2Low)
+	sixteenth := constant(1.0 / 16)
+	one := constant(1)
+	two := constant(2)
 	vec.Loop("logits", n, 4, func(i reg.Register) {
-		r, t, power := YMM(), YMM(), YMM()
+		r := YMM()
+		t := YMM()
+		power := YMM()
 		VORPD(operand.Mem{Base: logits, Index: i, Scale: 8}, sign, r)
 		VMULPD(log2e, r, t)
 		VCVTPD2DQY(t, power.AsX())

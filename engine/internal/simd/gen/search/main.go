@@ -60,7 +60,10 @@ func weigh(v vec.ISA, unit, row, inputs reg.Register) (sums []reg.VecVirtual) {
 
 // eachRow stores what margins returns for each row.
 func eachRow(v vec.ISA, margins func(row, inputs reg.Register) []reg.VecVirtual) {
-	dst, row, n, inputs := vec.Arg("dst"), vec.Arg("rows"), vec.Arg("n"), vec.Arg("inputs")
+	dst := vec.Arg("dst")
+	row := vec.Arg("rows")
+	n := vec.Arg("n")
+	inputs := vec.Arg("inputs")
 	vec.Loop("rows", n, 1, func(reg.Register) {
 		for k, margin := range margins(row, inputs) {
 			VMOVUPS(margin, parts(v, dst)[k])
@@ -79,7 +82,9 @@ func linearMargins(v vec.ISA) {
 
 func networkMargins(v vec.ISA) {
 	v.Func("networkMargins", "func(dst, rows, hidden, output *float32, n, inputs, units int)")
-	hidden, output, units := vec.Arg("hidden"), vec.Arg("output"), vec.Arg("units")
+	hidden := vec.Arg("hidden")
+	output := vec.Arg("output")
+	units := vec.Arg("units")
 	eachRow(v, func(row, inputs reg.Register) (margins []reg.VecVirtual) {
 		unit, weight := vec.Copy(hidden), vec.Copy(output)
 		for range parts(v, weight) {
@@ -107,7 +112,10 @@ const (
 
 func countPositive(v vec.ISA) {
 	v.Func("countPositive", "func(counts *int32, a, b *float32, n int)")
-	counts, a, b, n := vec.Arg("counts"), vec.Arg("a"), vec.Arg("b"), vec.Arg("n")
+	counts := vec.Arg("counts")
+	a := vec.Arg("a")
+	b := vec.Arg("b")
+	n := vec.Arg("n")
 	zero := v.Zero()
 	var totals []reg.VecVirtual
 	for _, at := range parts(v, counts) {
@@ -144,12 +152,6 @@ func whileLeft(label string, i, n reg.Register, step int, body func()) {
 	Label(label + "Done")
 }
 
-func counter() reg.Register {
-	i := GP64()
-	XORL(i.As32(), i.As32())
-	return i
-}
-
 func dot(v vec.ISA) {
 	v.Func("dot", "func(x, y *float64, n int) float64")
 	dots(v, vec.Arg("x"))
@@ -162,7 +164,9 @@ func threeDots(v vec.ISA) {
 
 // dots returns the dot product of each x with the argument y.
 func dots(v vec.ISA, xs ...reg.Register) {
-	y, n, i := vec.Arg("y"), vec.Arg("n"), counter()
+	y := vec.Arg("y")
+	n := vec.Arg("n")
+	i := vec.Counter()
 	var sums [][]reg.VecVirtual
 	for range xs {
 		sums = append(sums, []reg.VecVirtual{v.Zero(), v.Zero(), v.Zero(), v.Zero()})
@@ -203,7 +207,11 @@ func dots(v vec.ISA, xs ...reg.Register) {
 
 func addScaled(v vec.ISA) {
 	v.Func("addScaled", "func(dst, x *float64, scale float64, n int)")
-	dst, x, n, i, scale := vec.Arg("dst"), vec.Arg("x"), vec.Arg("n"), counter(), YMM()
+	dst := vec.Arg("dst")
+	x := vec.Arg("x")
+	n := vec.Arg("n")
+	i := vec.Counter()
+	scale := YMM()
 	VBROADCASTSD(Load(Param("scale"), XMM()), scale)
 	add := func(vectors int) func() {
 		return func() {
@@ -227,7 +235,10 @@ func addScaled(v vec.ISA) {
 
 func countPairs(v vec.ISA) {
 	v.Func("countPairs", "func(low, high *float64, lows, highs int) int")
-	low, high, lows, highs := vec.Arg("low"), vec.Arg("high"), vec.Arg("lows"), vec.Arg("highs")
+	low := vec.Arg("low")
+	high := vec.Arg("high")
+	lows := vec.Arg("lows")
+	highs := vec.Arg("highs")
 	counts := []reg.VecVirtual{v.Zero(), v.Zero(), v.Zero(), v.Zero()}
 	vec.Loop("lows", lows, 8, func(i reg.Register) {
 		held := []reg.VecVirtual{v.Load(double(low, i, 0)), v.Load(double(low, i, 4))}
@@ -242,7 +253,9 @@ func countPairs(v vec.ISA) {
 		})
 	})
 	all := v.Apply(VPADDQ, v.Apply(VPADDQ, counts[0], counts[1]), v.Apply(VPADDQ, counts[2], counts[3]))
-	pair, first, second := XMM(), GP64(), GP64()
+	pair := XMM()
+	first := GP64()
+	second := GP64()
 	VEXTRACTI128(operand.U8(1), all, pair)
 	VPADDQ(all.AsX(), pair, pair)
 	VMOVQ(pair, first)

@@ -126,6 +126,15 @@ func (v ISA) Min(a, b operand.Op) reg.VecVirtual { return v.Apply(VMINPS, a, b) 
 // Max returns the greater of a and b, or b if either is NaN.
 func (v ISA) Max(a, b operand.Op) reg.VecVirtual { return v.Apply(VMAXPS, a, b) }
 
+// AddProduct adds a * b to a sum in place, and returns it. A nil sum starts at the product.
+func (v ISA) AddProduct(sum reg.VecVirtual, a, b operand.Op) reg.VecVirtual {
+	if sum == nil {
+		return v.Mul(a, b)
+	}
+	VFMADD231PS(b, a, sum)
+	return sum
+}
+
 // Sqrt returns the square root of a, correctly rounded.
 func (v ISA) Sqrt(a operand.Op) reg.VecVirtual {
 	r := v.Reg()
@@ -147,7 +156,8 @@ func (v ISA) Polynomial(x operand.Op, coefficients ...float64) reg.VecVirtual {
 	return r
 }
 
-// Exp returns exp(scale*x), which must lie between exp(-87) and exp(87).
+// Exp returns exp(scale*x), which must lie between exp(-87) and exp(87). It splits the
+// power of 2 into a whole number, which goes into the exponent's bits, and a fraction.
 func (v ISA) Exp(x operand.Op, scale float64) reg.VecVirtual {
 	const rounder = 3 << 22 // adding it leaves the nearest integer in the low bits
 	shifted := v.Fill(rounder)
@@ -161,7 +171,8 @@ func (v ISA) Exp(x operand.Op, scale float64) reg.VecVirtual {
 	return v.Apply(VPADDD, v.Polynomial(fraction, taylor...), v.Apply(VPSLLD, shifted, operand.U8(23)))
 }
 
-// Log returns the natural logarithm of a positive, normal x.
+// Log returns the natural logarithm of a positive, normal x. For the mantissa m, which it
+// takes between √½ and √2, it sums the series of 2 artanh((m-1)/(m+1)).
 func (v ISA) Log(x operand.Op) reg.VecVirtual {
 	exponent := v.Apply(VPSRAD, v.Apply(VPSUBD, x, v.Number(math.Sqrt2/2)), operand.U8(23))
 	mantissa := v.Apply(VPSUBD, x, v.Apply(VPSLLD, exponent, operand.U8(23)))
@@ -186,10 +197,31 @@ func (v ISA) Tanh(x operand.Op) reg.VecVirtual {
 	return v.Div(v.Mul(above, x), below)
 }
 
-// Loop emits body for an index from 0 up to limit, which must be positive.
-func Loop(label string, limit operand.Op, step int, body func(index reg.Register)) {
+// Counter returns a general register that holds 0.
+func Counter() reg.Register {
 	index := GP64()
 	XORL(index.As32(), index.As32())
+	return index
+}
+
+// Loop emits body for an index from 0 up to limit, which must be positive.
+func Loop(label string, limit operand.Op, step int, body func(index reg.Register)) {
+	continueLoop(label, Counter(), limit, step, body)
+}
+
+// PeeledLoop is Loop with a separate copy of body for index 0, in which AddProduct can start its sums.
+// That saves clearing them, which on NEON takes an instruction for every four lanes.
+func PeeledLoop(label string, limit operand.Op, step int, body func(index reg.Register)) {
+	index := Counter()
+	body(index)
+	ADDQ(operand.U32(step), index)
+	CMPQ(index, limit)
+	JGE(operand.LabelRef(label + "Done"))
+	continueLoop(label, index, limit, step, body)
+	Label(label + "Done")
+}
+
+func continueLoop(label string, index reg.Register, limit operand.Op, step int, body func(index reg.Register)) {
 	Label(label)
 	body(index)
 	ADDQ(operand.U32(step), index)
