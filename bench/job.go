@@ -47,5 +47,3 @@ func (j job) at(n int) Workload {
 	}
 	return w
 }
-
-func usual(n int, at func(n int) Workload) Workload { return at(n) }

@@ -4,7 +4,8 @@ func init() { register(kernelJobs) }
 
 func kernelJobs() []Workload {
 	throughJupyter := func(name, about string, args ...string) Workload {
-		return Workload{Name: "kernel/" + name, About: about, Kernel: true, Peers: []Peer{Python("kernels.py", args...)}}
+		peers := []Peer{Python("kernels.py", args...)}
+		return Workload{Name: "kernel/" + name, About: about, Kernel: true, Peers: peers}
 	}
 	return []Workload{
 		throughJupyter("first-cell", "from launching the kernel to the result of its first cell", "first_cell"),

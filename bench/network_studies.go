@@ -40,7 +40,8 @@ func networkAccuracy(b *B) {
 		for _, method := range []string{bann.Evidence, bann.Sampling} {
 			var misses, coverage []float64
 			for set := range 100 {
-				net := must(bann.Train(b.Ctx, must(simulate.Sample(b.Ctx, model, rows, set)), bann.Options{Method: method, Seed: set}))
+				train := must(simulate.Sample(b.Ctx, model, rows, set))
+				net := must(bann.Train(b.Ctx, train, bann.Options{Method: method, Seed: set}))
 				if misses = append(misses, idealError(b, net, model, set)); method == bann.Sampling {
 					coverage = append(coverage, covered(b, net, model, set))
 				}
@@ -74,12 +75,15 @@ func threeClassRatios(b *B) {
 	var independent, sampled, family []ratioModel
 	for set := range 10 {
 		train := must(simulate.Sample(b.Ctx, model, 3000, set))
-		independent = append(independent, must(bann.Train(b.Ctx, train, bann.Options{Outputs: bann.Independent, Seed: set})))
+		options := bann.Options{Outputs: bann.Independent, Seed: set}
+		independent = append(independent, must(bann.Train(b.Ctx, train, options)))
 		sampled = append(sampled, must(bann.Train(b.Ctx, train, bann.Options{Seed: set})))
 		x, fitted := must(train.Column("x1")), simulate.Gaussians{}
 		for _, count := range train.Counts() {
 			mean, sd := stat.MeanStdDev(x[:count], nil)
-			fitted.Mean, fitted.SD, x = append(fitted.Mean, mean), append(fitted.SD, sd), x[count:]
+			fitted.Mean = append(fitted.Mean, mean)
+			fitted.SD = append(fitted.SD, sd)
+			x = x[count:]
 		}
 		family = append(family, must(simulate.Ideal(fitted)))
 	}
@@ -87,20 +91,27 @@ func threeClassRatios(b *B) {
 	axis := func(high float64) *data.Dataset {
 		return must(simulate.Lattice(floats.Span(make([]float64, 161), -6, high)))
 	}
-	for i, test := range []*data.Dataset{axis(10), axis(6), must(simulate.Sample(b.Ctx, even, 3000, 99)), must(simulate.Sample(b.Ctx, model, 3000, 99))} {
-		truth := must(must(simulate.Ideal(model)).LogLR(b.Ctx, test))
+	for _, test := range []struct {
+		name string
+		rows *data.Dataset
+	}{
+		{"evenly from -6 to 10", axis(10)},
+		{"evenly from -6 to 6", axis(6)},
+		{"equally from each class", must(simulate.Sample(b.Ctx, even, 3000, 99))},
+		{"at the training prior", must(simulate.Sample(b.Ctx, model, 3000, 99))},
+	} {
+		truth := must(must(simulate.Ideal(model)).LogLR(b.Ctx, test.rows))
 		median := func(models []ratioModel) float64 {
 			var misses []float64
 			for _, m := range models {
-				for r, row := range must(m.LogLR(b.Ctx, test)) {
+				for r, row := range must(m.LogLR(b.Ctx, test.rows)) {
 					misses = append(misses, math.Abs(row[1]-truth[r][1]), math.Abs(row[2]-truth[r][2]))
 				}
 			}
 			slices.Sort(misses)
 			return misses[len(misses)/2]
 		}
-		name := []string{"evenly from -6 to 10", "evenly from -6 to 6", "equally from each class", "at the training prior"}[i]
-		b.Printf("| %s | %.2f | %.2f | %.2f |", name, median(independent), median(sampled), median(family))
+		b.Printf("| %s | %.2f | %.2f | %.2f |", test.name, median(independent), median(sampled), median(family))
 	}
 }
 
@@ -110,9 +121,10 @@ func noiseArea(b *B) {
 		var areas []float64
 		for set := range 100 {
 			d := must(simulate.Sample(b.Ctx, simulate.Features{Total: 3}, rows, set))
-			s := must(validate.CrossValidate(b.Ctx, d, func(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
+			trainer := func(ctx context.Context, d *data.Dataset) (data.Classifier, error) {
 				return bann.Train(ctx, d, bann.Options{Method: method})
-			}, validate.CV{Folds: rows}))
+			}
+			s := must(validate.CrossValidate(b.Ctx, d, trainer, validate.CV{Folds: rows}))
 			areas = append(areas, must(roc.New(s, roc.Options{})).AUC)
 		}
 		b.Printf("- %s, %d rows of 3 features: %s", method, rows, meanAndError(areas))

@@ -49,7 +49,8 @@ func sampleSizeTrial(ctx context.Context, t study.Trial) (frame.Row, error) {
 	model := paperModel(3)
 	train := must(simulate.Sample(ctx, model, must(t.Int("n")), t.Seed))
 	test := must(simulate.Sample(ctx, model, 4000, t.SeedFor("test")))
-	net := must(bann.Train(ctx, train, bann.Options{Hidden: must(t.Int("hidden")), Method: bann.Evidence, Seed: t.Seed}))
+	options := bann.Options{Hidden: must(t.Int("hidden")), Method: bann.Evidence, Seed: t.Seed}
+	net := must(bann.Train(ctx, train, options))
 	mse, err := calibration.MSE(must(net.Score(ctx, test)), must(must(simulate.Ideal(model)).Score(ctx, test)))
 	return frame.Row{"mse": mse}, err
 }

@@ -65,7 +65,9 @@ func (r risks) draw(random *rand.Rand) (*data.Dataset, []float64) {
 			if distuv.UnitNormal.CDF(normal(r.features)) < risk {
 				class = 1
 			}
-			p.Truth, truths, sites = append(p.Truth, class), append(truths, risk), append(sites, float64(number%3))
+			p.Truth = append(p.Truth, class)
+			truths = append(truths, risk)
+			sites = append(sites, float64(number%3))
 			if r.mostRows > 1 {
 				p.Case = append(p.Case, strconv.Itoa(number))
 			}

@@ -65,7 +65,10 @@ func (p population) draw(random *rand.Rand, area float64) (readings [2]data.Scor
 				if class == 1 {
 					x = (x + a) / p.slope
 				}
-				s.Source, s.Row, s.Value, s.Truth = "drawn", append(s.Row, s.Len()), append(s.Value, x), append(s.Truth, class)
+				s.Source = "drawn"
+				s.Row = append(s.Row, s.Len())
+				s.Value = append(s.Value, x)
+				s.Truth = append(s.Truth, class)
 				if p.clustered {
 					s.Case = append(s.Case, strconv.Itoa(number))
 				}
@@ -92,9 +95,12 @@ func coverageStudy(b *B) {
 	}{
 		{"default", 10000, func(c, truth *roc.Curve, _ int) bool { return holds(c, truth) }},
 		{"binormal fit", 2000, func(c, truth *roc.Curve, _ int) bool { return holds(must(c.Binormal(b.Ctx)), truth) }},
-		{"bootstrap", 1000, func(c, truth *roc.Curve, run int) bool { return holds(must(c.Bootstrap(b.Ctx, 400, run)), truth) }},
+		{"bootstrap", 1000, func(c, truth *roc.Curve, run int) bool {
+			return holds(must(c.Bootstrap(b.Ctx, 400, run)), truth)
+		}},
 		{"sensitivity at 0.9", 1000, func(c, truth *roc.Curve, run int) bool {
-			e, want := must(c.SensitivityInterval(b.Ctx, 0.9, roc.Resampling{Count: 400, Seed: run})), must(truth.Sensitivity(0.9))
+			e := must(c.SensitivityInterval(b.Ctx, 0.9, roc.Resampling{Count: 400, Seed: run}))
+			want := must(truth.Sensitivity(0.9))
 			return e.Low <= want && want <= e.High
 		}},
 	}
@@ -104,9 +110,10 @@ func coverageStudy(b *B) {
 			row := []string{method.name, fmt.Sprint(method.runs), p.String()}
 			for _, area := range []float64{0.6, 0.8, 0.9, 0.95, 0.98} {
 				truth := must(roc.BinormalCurve(p.intercept(area), p.slope))
-				row = append(row, percentOf(fmt.Sprint("coverage", p, area), method.runs, func(random *rand.Rand, run int) bool {
+				covered := func(random *rand.Rand, run int) bool {
 					return method.interval(must(roc.New(p.draw(random, area)[0], roc.Options{})), truth, run)
-				}))
+				}
+				row = append(row, percentOf(fmt.Sprint("coverage", p, area), method.runs, covered))
 			}
 			b.tableRow(row...)
 		}
@@ -138,7 +145,8 @@ func levelStudy(b *B) {
 				if test.Seed = run; test.Pairing == "unpaired" {
 					s[1] = test.draw(random, area)[1]
 				}
-				return must(roc.Compare(b.Ctx, must(roc.New(s[0], roc.Options{})), must(roc.New(s[1], roc.Options{})), test.Comparison)).P < 0.05
+				first, second := must(roc.New(s[0], roc.Options{})), must(roc.New(s[1], roc.Options{}))
+				return must(roc.Compare(b.Ctx, first, second, test.Comparison)).P < 0.05
 			}))
 		}
 		b.tableRow(row...)

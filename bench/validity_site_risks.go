@@ -87,7 +87,9 @@ func siteRisksStudy(b *B) {
 // curveOutcomes judges the calibration error, and one bin at random.
 func (f forecaster) curveOutcomes(r *calibration.Report, random *rand.Rand) []outcome {
 	// A bin is taken to end halfway to the next one's mean.
-	gaps, observed, rows := make([]float64, len(r.Count)), make([]float64, len(r.Count)), make([]float64, len(r.Count))
+	gaps := make([]float64, len(r.Count))
+	observed := make([]float64, len(r.Count))
+	rows := make([]float64, len(r.Count))
 	for i, p := range f.predicted {
 		bin := 0
 		for bin+1 < len(r.Count) && p > (r.Predicted[bin]+r.Predicted[bin+1])/2 {

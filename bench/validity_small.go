@@ -45,7 +45,8 @@ func smallSampleStudy(b *B) {
 	const runs = 3000
 	b.tableHead("negatives", "positives", "least coverage, %", "paired rejects, %", "unpaired rejects, %")
 	for _, size := range [][2]int{
-		{5, 5}, {100, 5}, {10, 10}, {200, 10}, {15, 15}, {200, 15}, {12, 100}, {20, 20}, {200, 20}, {200, 30}, {300, 45},
+		{5, 5}, {100, 5}, {10, 10}, {200, 10}, {15, 15}, {200, 15},
+		{12, 100}, {20, 20}, {200, 20}, {200, 30}, {300, 45},
 	} {
 		coverage := math.Inf(1)
 		var levels [2]float64
@@ -60,7 +61,8 @@ func smallSampleStudy(b *B) {
 					covered.add(first.Low <= area && area <= first.High)
 					covered.add(second.Low <= area && area <= second.High)
 					for k, pairing := range []string{"paired", "unpaired"} {
-						rejected[k].add(must(roc.Compare(b.Ctx, first, second, roc.Comparison{Pairing: pairing})).P < 0.05)
+						difference := must(roc.Compare(b.Ctx, first, second, roc.Comparison{Pairing: pairing}))
+						rejected[k].add(difference.P < 0.05)
 					}
 				}
 				coverage = min(coverage, covered.percent())

@@ -72,7 +72,9 @@ func (r readings) draw(random *rand.Rand) *data.Dataset {
 				p.Features[side] = append(p.Features[side], score)
 			}
 			p.Truth = append(p.Truth, class)
-			sites, sexes, views = append(sites, site), append(sexes, sex), append(views, float64((number+row)%2))
+			sites = append(sites, site)
+			sexes = append(sexes, sex)
+			views = append(views, float64((number+row)%2))
 		}
 	}
 	p.Kept = []data.Column{{Name: "site", Numbers: sites}, {Name: "sex", Numbers: sexes},

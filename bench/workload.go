@@ -26,7 +26,6 @@ type Workload struct {
 
 	Target  float64
 	Targets map[string]float64
-	tenfold func() Workload
 }
 
 // subjects make the workloads, in the order of their files' names.
