@@ -1,8 +1,8 @@
 // Package dsl runs cells of Go in a session that keeps their names.
 //
 // A cell is split (internal/source), type-checked (internal/check) against the
-// compiled packages (internal/host), lowered to what yaegi runs correctly
-// (internal/lower) and run (internal/rt).
+// compiled packages (internal/host), lowered (internal/lower) for yaegi or for a
+// register machine (internal/machine), and run (internal/rt).
 package dsl
 
 import (
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"go/token"
 	"maps"
+	"os"
 	"reflect"
 	"runtime"
 	"strings"
@@ -27,6 +28,9 @@ import (
 
 // maxCellSize is the most source, in bytes, that one cell may have.
 const maxCellSize = 8 << 20
+
+// interpreterVariable set to "yaegi" turns the register machine off, so that a result can be checked on both.
+const interpreterVariable = "CADXLAB_INTERPRETER"
 
 // A Session holds the variables, functions and types that its cells declared.
 // It runs one cell at a time. Its other methods are safe while a cell runs.
@@ -79,6 +83,7 @@ func NewSession(library Library) *Session {
 		},
 	})
 	s.compiler = lower.New(s.universe, s.runtime, s.checker.Identity)
+	s.compiler.YaegiAlone = os.Getenv(interpreterVariable) == "yaegi"
 	return s
 }
 

@@ -94,7 +94,7 @@ func declaredAgain(name, how string) string {
 }
 
 // noteBindings finds the bindings of each of the cell's functions. A function has
-// those of the literals within it too, because it may call them directly.
+// those of the literals within it too, so that it fails before it has done half its work.
 func (u *unit) noteBindings(checked *check.Unit) {
 	for _, file := range checked.Files {
 		for node := range ast.Preorder(file) {
@@ -149,11 +149,6 @@ func isSessionName(object types.Object) bool {
 		return false
 	}
 	return object.Pkg().Path() == "main" && object.Parent() == object.Pkg().Scope()
-}
-
-// inForce reports whether a function could be called now.
-func (c *Compiler) inForce(fn *ssa.Function) bool {
-	return !slices.ContainsFunc(c.bindings[fn.Syntax()], func(b *rt.Binding) bool { return !b.InForce() })
 }
 
 // remedy returns the advice for a call of a function that has an outdated binding.

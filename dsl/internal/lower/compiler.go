@@ -1,8 +1,14 @@
-// Package lower turns a checked cell into code that yaegi runs correctly.
+// Package lower turns a checked cell into code that runs.
 //
-// yaegi miscomputes much ordinary Go, so it never sees a cell as typed. The cell
-// goes through go/ssa and comes out as flat functions of assignments and gotos,
-// over erased types. Whatever yaegi is not trusted with is a call into package rt.
+// The cell goes through go/ssa, and its types are erased to ones that package reflect
+// can build. Each function then takes one of two paths:
+//
+//   - A cell's statements, unless they loop, are written out for yaegi (yaegi_*.go).
+//     yaegi miscomputes much ordinary Go, so it gets only assignments and gotos.
+//   - Functions and loops are assembled for the register machine (machine_*.go).
+//
+// Either path can run any function. Both follow one plan, and call the same helpers
+// in package rt for what they do not do themselves.
 package lower
 
 import (
@@ -12,7 +18,6 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -24,6 +29,8 @@ import (
 
 // A Compiler lowers the cells of one session. It is not safe for concurrent use.
 type Compiler struct {
+	YaegiAlone bool // nothing goes to the register machine
+
 	universe *host.Universe
 	runtime  *rt.Runtime
 	identity func(*types.TypeName) int
@@ -46,12 +53,22 @@ type Compiler struct {
 // New returns a Compiler. identity numbers the cells' defined types.
 func New(universe *host.Universe, runtime *rt.Runtime, identity func(*types.TypeName) int) *Compiler {
 	return &Compiler{
-		universe: universe, runtime: runtime, identity: identity,
-		keys: map[types.Type]string{}, erased: map[string]reflect.Type{}, descriptions: map[string]description{},
-		functions: map[*ssa.Function]*rt.Function{}, slots: map[string]*rt.Function{}, latest: map[string]*rt.Function{},
-		variables: map[types.Object]*check.Variable{}, writes: map[*ssa.Function]writes{}, meanings: map[string]string{},
-		enclosing:  map[*types.TypeName][]types.Type{},
-		localTypes: map[token.Pos]int{}, definitions: map[string]definition{}, bindings: map[ast.Node][]*rt.Binding{},
+		universe:     universe,
+		runtime:      runtime,
+		identity:     identity,
+		keys:         map[types.Type]string{},
+		erased:       map[string]reflect.Type{},
+		descriptions: map[string]description{},
+		functions:    map[*ssa.Function]*rt.Function{},
+		slots:        map[string]*rt.Function{},
+		latest:       map[string]*rt.Function{},
+		variables:    map[types.Object]*check.Variable{},
+		writes:       map[*ssa.Function]writes{},
+		enclosing:    map[*types.TypeName][]types.Type{},
+		localTypes:   map[token.Pos]int{},
+		meanings:     map[string]string{},
+		definitions:  map[string]definition{},
+		bindings:     map[ast.Node][]*rt.Binding{},
 	}
 }
 
@@ -63,12 +80,11 @@ func (c *Compiler) Signatures(t reflect.Type) map[string]string {
 // A unit is the lowering of one cell.
 type unit struct {
 	*Compiler
-	*module
-	queue   []*ssa.Function
-	copies  int
-	local   map[*ssa.Function]*lowered
-	discard []func() // forget what a refused cell has added
-	install []func() // put the cell's code in force
+	yaegi    *module
+	queue    []*ssa.Function
+	lastCall *token.Pos // see Program.LastCall
+	discard  []func()   // forget what a refused cell has added
+	install  []func()   // put the cell's code in force
 
 	declarations map[*check.Variable]*declaration
 }
@@ -95,7 +111,7 @@ func refuse(pos token.Pos, format string, args ...any) {
 
 // Compile lowers a cell. Any error is a *source.Error, and leaves nothing behind.
 func (c *Compiler) Compile(checked *check.Unit) (program *Program, err error) {
-	u := &unit{Compiler: c, module: newModule(), local: map[*ssa.Function]*lowered{}}
+	u := &unit{Compiler: c, yaegi: newModule(), lastCall: new(token.Pos)}
 	u.declarations = map[*check.Variable]*declaration{}
 	defer func() {
 		failure := recover()
@@ -107,7 +123,8 @@ func (c *Compiler) Compile(checked *check.Unit) (program *Program, err error) {
 		}
 		err = source.Fault(failure)
 		if refused, ok := failure.(*refusal); ok {
-			err = &source.Error{At: c.universe.Program.Fset.Position(refused.pos), Message: check.Reveal(refused.message)}
+			at := c.universe.Program.Fset.Position(refused.pos)
+			err = &source.Error{At: at, Message: check.Reveal(refused.message)}
 		}
 	}()
 	return u.compile(checked), nil
@@ -121,7 +138,7 @@ func (u *unit) compile(checked *check.Unit) *Program {
 	u.allocateVariables(checked)
 	u.outdateDefinitions(checked)
 	u.noteBindings(checked)
-	program := &Program{runtime: u.runtime, declarations: u.declareVariables(checked)}
+	program := &Program{runtime: u.runtime, declarations: u.declareVariables(checked), lastCall: u.lastCall}
 	u.refreshMethods(checked)
 	for _, name := range checked.Package.Scope().Names() {
 		u.lowerMember(pkg.Members[name])
@@ -134,21 +151,18 @@ func (u *unit) compile(checked *check.Unit) *Program {
 		program.entries = append(program.entries, u.function(main))
 	}
 	for i := 0; i < len(u.queue); i++ {
-		u.emit(u.queue[i])
+		u.translate(u.queue[i])
 	}
 	for name, why := range checked.Broken {
 		u.retire(name, check.BrokenMessage(name, why))
 	}
 
-	loaded := u.load()
+	u.yaegi.load()
 	for _, fn := range u.queue {
-		*u.local[fn].body = loaded.function(u.local[fn].name)
 		if fn.Parent() != nil || isTopLevel(fn) {
-			delete(u.functions, fn) // no later cell can name it, so its interpreter may be freed
+			delete(u.functions, fn) // no later cell can name it, so its code may be freed
 		}
 	}
-	u.runtime.Control(loaded.switches)
-	program.at = loaded.at
 	for _, install := range u.install {
 		install()
 	}
@@ -170,95 +184,4 @@ func (u *unit) lowerMember(member ssa.Member) {
 			}
 		}
 	}
-}
-
-// A lowered is a function of the unit.
-type lowered struct {
-	name   string // in the module
-	slot   *rt.Function
-	body   *rt.Op // set once the module is loaded
-	copied bool   // from an earlier cell, for direct calls; it has no slot here
-}
-
-// function returns the slot for a function, and lowers it if that has not been done.
-func (u *unit) function(fn *ssa.Function) *rt.Function {
-	if slot, ok := u.functions[fn]; ok {
-		return slot
-	}
-	if compiled, ok := u.compiledFunction(fn); ok {
-		return u.runtime.HostFunction(compiled, token.NoPos)
-	}
-	slot := &rt.Function{Name: displayName(fn)}
-	if name := u.declaredName(fn); name != "" {
-		key := name + u.key(fn.Signature)
-		if u.slots[key] == nil {
-			u.slots[key] = slot
-		}
-		if slot = u.slots[key]; u.latest[name] != slot {
-			u.retire(name, slot.Name+" has been declared again with another signature; run the cell that made this function value again")
-			u.install = append(u.install, func() { u.latest[name] = slot })
-		}
-	}
-	record(u, u.functions, fn, slot)
-	u.queue, u.local[fn] = append(u.queue, fn), &lowered{name: u.fresh("F"), slot: slot, body: new(rt.Op)}
-	return slot
-}
-
-// retire makes calls of a function's earlier definition fail.
-func (u *unit) retire(name, message string) {
-	if slot := u.latest[name]; slot != nil {
-		u.define(slot, rt.Refuse(message))
-	}
-}
-
-func (u *unit) define(slot *rt.Function, code *rt.Code) {
-	u.install = append(u.install, func() { slot.Define(code) })
-}
-
-// declaredName identifies a function or method that a later cell could declare again, or is "".
-func (u *unit) declaredName(fn *ssa.Function) string {
-	object := fn.Object()
-	if object == nil || isWrapper(fn) || fn.Parent() != nil || object.Pkg().Path() != "main" || slices.Contains([]string{"init", "_", source.Body}, object.Name()) {
-		return ""
-	}
-	name := object.Name()
-	if receiver := fn.Signature.Recv(); receiver != nil {
-		return u.key(receiver.Type()) + "." + name
-	}
-	for _, argument := range fn.TypeArgs() {
-		name += "," + u.key(argument)
-	}
-	return name
-}
-
-// isWrapper reports whether go/ssa made a function only to pass a call on.
-func isWrapper(fn *ssa.Function) bool {
-	return slices.ContainsFunc([]string{"wrapper", "bound", "thunk"}, func(kind string) bool { return strings.HasPrefix(fn.Synthetic, kind) })
-}
-
-func displayName(fn *ssa.Function) string {
-	for fn.Parent() != nil {
-		fn = fn.Parent()
-	}
-	if fn.Object() == nil || fn.Name() == source.Body {
-		return "literal"
-	}
-	return check.Reveal(fn.Object().Name())
-}
-
-// compiledFunction returns the compiled code behind a function that has no body.
-func (c *Compiler) compiledFunction(fn *ssa.Function) (host.Func, bool) {
-	if fn.Blocks != nil {
-		return host.Func{}, false
-	}
-	if f, ok := c.universe.Func(fn.Object()); ok {
-		return f, true
-	}
-	if receiver := fn.Signature.Recv(); receiver != nil {
-		if f, ok := c.universe.Method(c.erase(receiver.Type()), fn.Name()); ok {
-			return f, true
-		}
-	}
-	refuse(fn.Pos(), "%s has no body", fn.Name())
-	return host.Func{}, false
 }

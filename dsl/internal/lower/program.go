@@ -20,7 +20,7 @@ type Program struct {
 	initialiser  *rt.Function // nil if there is none
 	entries      []*rt.Function
 	declarations []*declaration
-	at           *int
+	lastCall     *token.Pos
 }
 
 // A declaration is that of one of the cell's variables, as the cell runs.
@@ -80,7 +80,7 @@ func (p *Program) Run() {
 }
 
 // LastCall is the place of any call that the cell's own statements had made and that had not returned.
-func (p *Program) LastCall() token.Pos { return token.Pos(*p.at) }
+func (p *Program) LastCall() token.Pos { return *p.lastCall }
 
 // Settle ends a run, however far it got. It returns the declarations that the run
 // did not finish, whose names must keep their earlier meanings.
@@ -151,28 +151,29 @@ func hides(variable types.Type, object types.Object) bool {
 	return isConstant || isFunction && callable
 }
 
-// finishDeclaration follows a store. The first that a cell's statements make to
-// one of its variables is the one that declares it.
-func (e *emitter) finishDeclaration(store *ssa.Store) {
+// finishDeclaration returns the Op that must follow a store, or nil. The first store
+// that a cell's statements make to one of its variables is the one that declares it.
+func (t *translation) finishDeclaration(store *ssa.Store) rt.Op {
 	global, ok := baseOf(store.Addr).(*ssa.Global)
-	if !ok || !isTopLevel(e.fn) {
-		return
+	if !ok || !isTopLevel(t.fn) {
+		return nil
 	}
-	if d := e.declarations[e.unit.variables[global.Object()]]; d != nil && !d.marked {
-		d.marked = true
-		finish := d.finish
-		e.callHelper(nil, nil, func([]reflect.Value) []reflect.Value {
-			finish()
-			return nil
-		})
+	d := t.declarations[t.variables[global.Object()]]
+	if d == nil || d.marked {
+		return nil
+	}
+	d.marked = true
+	return func([]reflect.Value) []reflect.Value {
+		d.finish()
+		return nil
 	}
 }
 
 // noteAddresses marks the session's variables of which an instruction may keep an address.
-func (e *emitter) noteAddresses(instruction ssa.Instruction) {
+func (t *translation) noteAddresses(instruction ssa.Instruction) {
 	for _, operand := range instruction.Operands(nil) {
 		if global, ok := baseOf(*operand).(*ssa.Global); ok && !onlyAddresses(instruction, *operand) {
-			if variable := e.unit.variables[global.Object()]; variable != nil {
+			if variable := t.variables[global.Object()]; variable != nil {
 				variable.Storage.Addressed = true
 			}
 		}

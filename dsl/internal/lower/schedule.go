@@ -87,13 +87,6 @@ func isIdle(instruction ssa.Instruction) bool {
 	return false
 }
 
-func builtinName(call *ssa.CallCommon) string {
-	if builtin, ok := call.Value.(*ssa.Builtin); ok {
-		return builtin.Name()
-	}
-	return ""
-}
-
 func canWait(instruction ssa.Instruction) bool {
 	value, ok := instruction.(ssa.Value)
 	if ok && (len(referrers(value)) == 0 || isSwitchTag(value) || isSelectOperand(value) || copiedEarly(value)) {
@@ -176,30 +169,6 @@ func isShortCircuit(b *ssa.BasicBlock) bool {
 	return slices.ContainsFunc(b.Succs, func(b *ssa.BasicBlock) bool {
 		return strings.HasPrefix(b.Comment, "binop.") || strings.HasPrefix(b.Comment, "cond.")
 	})
-}
-
-// isLiteral reports whether an address is that of a composite literal or of a call's variadic arguments.
-func isLiteral(address ssa.Value) bool {
-	alloc, ok := address.(*ssa.Alloc)
-	return ok && slices.Contains([]string{"complit", "slicelit", "varargs"}, alloc.Comment)
-}
-
-// baseOf returns the variable, or the pointer or slice, that an address lies in.
-func baseOf(address ssa.Value) ssa.Value {
-	switch address := address.(type) {
-	case *ssa.FieldAddr:
-		return baseOf(address.X)
-	case *ssa.IndexAddr:
-		return baseOf(address.X)
-	}
-	return address
-}
-
-func referrers(value ssa.Value) []ssa.Instruction {
-	if list := value.Referrers(); list != nil {
-		return *list
-	}
-	return nil
 }
 
 // neededBy splits held instructions into those that an instruction depends on, and the rest.

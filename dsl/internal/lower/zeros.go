@@ -7,7 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/cadxlab/cadxlab/dsl/internal/host"
-	"github.com/cadxlab/cadxlab/engine/option"
+	"github.com/cadxlab/cadxlab/dsl/internal/rt"
 )
 
 // The engine takes an option that is 0 for one that was left out. Only here can
@@ -20,52 +20,46 @@ type optionField struct {
 	rule  host.ZeroRule
 }
 
-func (e *emitter) optionField(owner types.Type, index int) optionField {
-	compiled, ok := e.universe.Compiled(types.Unalias(owner))
+func (t *translation) optionField(owner types.Type, index int) optionField {
+	compiled, ok := t.universe.Compiled(types.Unalias(owner))
 	if !ok {
 		return optionField{}
 	}
 	field := compiled.Field(index)
-	return optionField{field, owner, e.universe.ZeroRuleOf(compiled, field)}
+	return optionField{field, owner, t.universe.ZeroRuleOf(compiled, field)}
 }
 
-func (e *emitter) optionAt(address ssa.Value) optionField {
-	selected, ok := address.(*ssa.FieldAddr)
-	if !ok {
-		return optionField{}
+func (t *translation) optionAt(address ssa.Value) optionField {
+	if selected, ok := address.(*ssa.FieldAddr); ok {
+		return t.optionField(pointee(selected.X), selected.Field)
 	}
-	return e.optionField(selected.X.Type().Underlying().(*types.Pointer).Elem(), selected.Field)
+	return optionField{}
 }
 
-// spellings returns the constants 0 and option.Zero, of the field's type.
-func (e *emitter) spellings(field optionField) (zero, honoured string) {
-	return e.constant(reflect.Zero(field.Type)), e.constant(reflect.ValueOf(option.Zero).Convert(field.Type))
-}
-
-// storeOption stores a value in a field whose rule is not host.ZeroStored.
-func (e *emitter) storeOption(store *ssa.Store, field optionField) {
-	value := e.copyOf(e.operand(store.Val))
-	zero, honoured := e.spellings(field)
-	e.linef("if %s == %s {", value, zero)
-	if field.rule == host.ZeroHonoured {
-		e.linef("%s = %s", value, honoured)
-	} else {
+// storeFilter returns the Op through which a value passes on its way to an address, or nil.
+func (t *translation) storeFilter(address ssa.Value) rt.Op {
+	switch field := t.optionAt(address); field.rule {
+	case host.ZeroStored:
+		return nil
+	case host.ZeroHonoured:
+		return rt.HonourZero
+	default:
 		name := types.Unalias(field.owner).(*types.Named).Obj().Name()
-		e.callHelper(nil, nil, e.runtime.RefuseZero(name, e.erase(field.owner), field.Name, e.pos))
+		return t.runtime.RefuseZero(name, t.erase(field.owner), field.Name, t.pos)
 	}
-	e.linef("}")
-	e.assign(e.place(store.Addr), value)
 }
 
-// read defines v as the text of a field, in which a cell sees option.Zero as 0.
-func (e *emitter) read(v ssa.Value, text string, field optionField) {
-	if field.rule != host.ZeroHonoured {
-		e.compute(v, text)
-		return
+// readFilter returns the Op through which the result of a load or of a field selection passes, or nil.
+func (t *translation) readFilter(read ssa.Value) rt.Op {
+	var field optionField
+	switch read := read.(type) {
+	case *ssa.UnOp:
+		field = t.optionAt(read.X)
+	case *ssa.Field:
+		field = t.optionField(read.X.Type(), read.Field)
 	}
-	e.inline[v] = false
-	target := e.target(v)
-	zero, honoured := e.spellings(field)
-	e.assign(target, text)
-	e.linef("if %s == %s { %[1]s = %[3]s }", target, honoured, zero)
+	if field.rule == host.ZeroHonoured {
+		return rt.RevealZero
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"io"
@@ -30,27 +31,47 @@ func Reserve(size uintptr, pos token.Pos) Op {
 	}
 }
 
+// isAbsurd reports whether compiled Go would call a number of elements out of range.
+func isAbsurd(count int, size uintptr) bool {
+	return count < 0 || float64(count)*float64(size) > maxAllocation
+}
+
+// reserveSlice fails unless a slice with elements of this size can be made.
+func reserveSlice(length, capacity int, size uintptr, pos token.Pos) {
+	if isAbsurd(length, size) {
+		panic(runtimeFailure(pos, "makeslice: len out of range"))
+	}
+	if isAbsurd(capacity, size) || capacity < length {
+		panic(runtimeFailure(pos, "makeslice: cap out of range"))
+	}
+	reserve(capacity, size, pos)
+}
+
+// toInt converts an integer of any type.
+func toInt(v reflect.Value) int {
+	if v.CanInt() {
+		return int(v.Int())
+	}
+	return int(v.Uint())
+}
+
 // Make is the built-in make. Its Op takes a slice's length and capacity, a
 // channel's size, or nothing for a map.
 func Make(t reflect.Type, pos token.Pos) Op {
-	absurd := func(count int) bool { return count < 0 || float64(count)*float64(t.Elem().Size()) > maxAllocation }
 	return func(in []reflect.Value) []reflect.Value {
-		if t.Kind() == reflect.Map {
+		switch t.Kind() {
+		case reflect.Map:
 			return []reflect.Value{reflect.MakeMap(t)}
+		case reflect.Chan:
+			size := toInt(in[0])
+			if isAbsurd(size, t.Elem().Size()) {
+				panic(&Panic{Value: runtimeError("makechan: size out of range"), Pos: pos})
+			}
+			reserve(size, t.Elem().Size(), pos)
+			return []reflect.Value{reflect.MakeChan(reflect.ChanOf(reflect.BothDir, t.Elem()), size).Convert(t)}
 		}
-		length, capacity := int(in[0].Int()), int(in[len(in)-1].Int())
-		switch {
-		case t.Kind() == reflect.Chan && absurd(length):
-			panic(&Panic{Value: runtimeError("makechan: size out of range"), Pos: pos})
-		case absurd(length):
-			panic(runtimeFailure(pos, "makeslice: len out of range"))
-		case absurd(capacity) || capacity < length:
-			panic(runtimeFailure(pos, "makeslice: cap out of range"))
-		}
-		reserve(capacity, t.Elem().Size(), pos)
-		if t.Kind() == reflect.Chan {
-			return []reflect.Value{reflect.MakeChan(reflect.ChanOf(reflect.BothDir, t.Elem()), length).Convert(t)}
-		}
+		length, capacity := toInt(in[0]), toInt(in[1])
+		reserveSlice(length, capacity, t.Elem().Size(), pos)
 		return []reflect.Value{reflect.MakeSlice(t, length, capacity)}
 	}
 }
@@ -58,7 +79,7 @@ func Make(t reflect.Type, pos token.Pos) Op {
 // Allocate makes a variable that is too large to allocate unchecked.
 func Allocate(t reflect.Type, pos token.Pos) Op {
 	return func([]reflect.Value) []reflect.Value {
-		if t.Kind() == reflect.Array && float64(t.Len())*float64(t.Elem().Size()) > maxAllocation {
+		if t.Kind() == reflect.Array && isAbsurd(t.Len(), t.Elem().Size()) {
 			panic(runtimeFailure(pos, "makeslice: len out of range"))
 		}
 		reserve(1, t.Size(), pos)
@@ -82,11 +103,12 @@ func SliceFailure(limit string, pos token.Pos) Op {
 	return func(in []reflect.Value) []reflect.Value {
 		bounds := make([]string, len(in)-1)
 		for i := len(bounds) - 1; ; i-- {
-			bound, above, note := in[i].Int(), in[i+1].Int(), ""
+			bound, above := in[i].Int(), in[i+1].Int()
 			if bound >= 0 && bound <= above {
 				continue
 			}
 			bounds[i] = strconv.FormatInt(bound, 10)
+			note := ""
 			if bound >= 0 && i == len(bounds)-1 {
 				note = fmt.Sprintf(" with %s %d", limit, above)
 			} else if bound >= 0 {
@@ -109,25 +131,34 @@ func LateYield(pos token.Pos) Op {
 	}
 }
 
-// ToArrayPointer converts a slice to a pointer to an array.
-func ToArrayPointer(t reflect.Type, pos token.Pos) Op {
+// Extreme is the built-in max, or min.
+func Extreme(most bool) Op {
 	return func(in []reflect.Value) []reflect.Value {
-		if in[0].Len() < t.Elem().Len() {
-			panic(runtimeFailure(pos, "cannot convert slice with length %d to array or pointer to array with length %d", in[0].Len(), t.Elem().Len()))
+		var best any
+		switch {
+		case in[0].CanInt():
+			best = extreme(most, in, reflect.Value.Int)
+		case in[0].CanUint():
+			best = extreme(most, in, reflect.Value.Uint)
+		case in[0].CanFloat():
+			best = extreme(most, in, reflect.Value.Float)
+		default:
+			best = extreme(most, in, reflect.Value.String)
 		}
-		return []reflect.Value{in[0].Convert(t)}
+		return []reflect.Value{reflect.ValueOf(best).Convert(in[0].Type())}
 	}
 }
 
-// Extreme is the built-in max, or min, of two floating-point numbers.
-func Extreme(most bool) Op {
-	return func(in []reflect.Value) []reflect.Value {
-		x := min(in[0].Float(), in[1].Float())
+func extreme[T cmp.Ordered](most bool, values []reflect.Value, read func(reflect.Value) T) T {
+	best := read(values[0])
+	for _, v := range values[1:] {
 		if most {
-			x = max(in[0].Float(), in[1].Float())
+			best = max(best, read(v))
+		} else {
+			best = min(best, read(v))
 		}
-		return []reflect.Value{reflect.ValueOf(x).Convert(in[0].Type())}
 	}
+	return best
 }
 
 // Complex is the built-in complex, real or imag, with a result of type t.
@@ -176,39 +207,4 @@ func (r *Runtime) Print(line bool) Op {
 		_, _ = io.WriteString(r.Stderr, text) // like the built-in, it reports no error
 		return nil
 	}
-}
-
-// NumberConversion returns a conversion between numeric types that, unlike
-// reflect's, allocates nothing and rounds once. It returns nil for other types.
-func NumberConversion(from, to reflect.Type) func(source, target reflect.Value) {
-	source := reflect.Zero(from)
-	switch {
-	case source.CanInt():
-		return numberConversion(reflect.Value.Int, to)
-	case source.CanUint():
-		return numberConversion(reflect.Value.Uint, to)
-	case source.CanFloat():
-		return numberConversion(reflect.Value.Float, to)
-	}
-	return nil
-}
-
-func numberConversion[T int64 | uint64 | float64](read func(reflect.Value) T, to reflect.Type) func(source, target reflect.Value) {
-	switch kind := to.Kind(); {
-	case kind == reflect.Float32:
-		return func(s, t reflect.Value) { t.SetFloat(float64(float32(read(s)))) }
-	case kind == reflect.Float64:
-		return func(s, t reflect.Value) { t.SetFloat(float64(read(s))) }
-	case kind == reflect.Uint8 || kind == reflect.Uint16:
-		return func(s, t reflect.Value) { t.SetUint(uint64(int32(read(s)))) }
-	case kind == reflect.Uint32:
-		return func(s, t reflect.Value) { t.SetUint(uint64(uint32(read(s)))) }
-	case kind >= reflect.Int8 && kind <= reflect.Int32:
-		return func(s, t reflect.Value) { t.SetInt(int64(int32(read(s)))) }
-	case kind == reflect.Int || kind == reflect.Int64:
-		return func(s, t reflect.Value) { t.SetInt(int64(read(s))) }
-	case kind >= reflect.Uint && kind <= reflect.Uintptr:
-		return func(s, t reflect.Value) { t.SetUint(uint64(read(s))) }
-	}
-	return nil
 }

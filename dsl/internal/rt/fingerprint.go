@@ -211,14 +211,14 @@ func (h *hasher) entries(m view) {
 		return
 	}
 	type ordered struct {
-		entry
+		mapEntry
 		order []byte
 	}
 	var entries []ordered
 	for key, element := range m.Seq2() {
 		inner := hasher{reach: h.reach, numbers: map[reference]int{}, inKey: true}
 		inner.all(m.key(key), keyReferences)
-		entries = append(entries, ordered{entry{m.key(key), m.element(element)}, inner.pending})
+		entries = append(entries, ordered{mapEntry{m.key(key), m.element(element)}, inner.pending})
 	}
 	slices.SortFunc(entries, func(a, b ordered) int { return bytes.Compare(a.order, b.order) })
 	for _, e := range entries {

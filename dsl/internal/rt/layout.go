@@ -2,38 +2,68 @@ package rt
 
 import (
 	"reflect"
-	"sync"
 	"unsafe"
 )
 
 // This file holds all that rt assumes about Go's memory layout.
 
 // wordsOf returns what a func value points to: its code, then what it captures.
-func wordsOf(f Op) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&f)) }
+func wordsOf[F any](function F) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&function)) }
 
-// madeLayout describes a function made by reflect.MakeFunc: the code that all
-// of them share, and the word that holds the Op. Probing finds both.
-var madeLayout = sync.OnceValues(func() (code unsafe.Pointer, word int) {
-	op := Copy
-	made := reflect.MakeFunc(reflect.TypeFor[func()](), op).Interface().(func())
-	words := *(*unsafe.Pointer)(unsafe.Pointer(&made))
-	for word := 0; ; word++ {
-		if *(*uintptr)(unsafe.Add(words, word*8)) == uintptr(wordsOf(op)) {
-			return *(*unsafe.Pointer)(words), word
-		}
+// heldIn returns the second word of an interface, which is the value itself for a pointer or a func.
+func heldIn(value any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&value))[1] }
+
+// funcAt is the opposite of wordsOf.
+func funcAt(t reflect.Type, words unsafe.Pointer) reflect.Value {
+	function := reflect.Zero(t).Interface()
+	(*[2]unsafe.Pointer)(unsafe.Pointer(&function))[1] = words
+	return reflect.ValueOf(function)
+}
+
+// A capture describes the func values that share one piece of code, and where each holds a pointer.
+type capture struct {
+	code   unsafe.Pointer
+	offset uintptr
+}
+
+// findCapture probes a func value that is known to hold a pointer.
+func findCapture(words, held unsafe.Pointer) capture {
+	c := capture{code: *(*unsafe.Pointer)(words)}
+	for *(*uintptr)(unsafe.Add(words, c.offset)) != uintptr(held) {
+		c.offset += unsafe.Sizeof(held)
 	}
-})
+	return c
+}
+
+// in returns the pointer that a func value holds, or nil if it has other code.
+func (c capture) in(words unsafe.Pointer) unsafe.Pointer {
+	if words == nil || *(*unsafe.Pointer)(words) != c.code {
+		return nil
+	}
+	return *(*unsafe.Pointer)(unsafe.Add(words, c.offset))
+}
+
+var (
+	madeOp        capture   // in a function made by reflect.MakeFunc
+	enterReceiver capture   // in the method value Closure.enter
+	entryClosures []capture // in the functions that entries make
+)
+
+func init() {
+	c := new(Closure)
+	op := c.enter
+	madeOp = findCapture(heldIn(reflect.MakeFunc(reflect.TypeFor[func()](), op).Interface()), wordsOf(op))
+	enterReceiver = findCapture(wordsOf(op), unsafe.Pointer(c))
+	for _, entry := range entries {
+		entryClosures = append(entryClosures, findCapture(entry(c), unsafe.Pointer(c)))
+	}
+}
 
 // OpOf returns the Op behind a function made by reflect.MakeFunc, or else nil.
 // Calling it directly saves two conversions between registers and reflect.Values.
 func OpOf(function reflect.Value) Op {
-	held := function.Interface()
-	words := (*[2]unsafe.Pointer)(unsafe.Pointer(&held))[1]
-	code, word := madeLayout()
-	if words == nil || *(*unsafe.Pointer)(words) != code {
-		return nil
-	}
-	return *(*Op)(unsafe.Add(words, word*8))
+	words := madeOp.in(heldIn(function.Interface()))
+	return *(*Op)(unsafe.Pointer(&words))
 }
 
 // closureOf returns the Closure behind a function value, or nil if it is compiled code.
@@ -41,15 +71,20 @@ func closureOf(function reflect.Value) *Closure {
 	if function.Kind() == reflect.Pointer {
 		return (*Closure)(function.UnsafePointer())
 	}
-	op := OpOf(function)
-	if op == nil {
-		return nil
+	return closureAt(heldIn(function.Interface()))
+}
+
+// closureAt is closureOf for the words of a real func value.
+func closureAt(words unsafe.Pointer) *Closure {
+	if op := madeOp.in(words); op != nil {
+		return (*Closure)(enterReceiver.in(op))
 	}
-	// A method value is its code, then its receiver.
-	if *(*unsafe.Pointer)(wordsOf(op)) != *(*unsafe.Pointer)(wordsOf((*Closure)(nil).enter)) {
-		return nil
+	for _, entry := range entryClosures {
+		if c := entry.in(words); c != nil {
+			return (*Closure)(c)
+		}
 	}
-	return *(**Closure)(unsafe.Add(wordsOf(op), 8))
+	return nil
 }
 
 // reinterpret views a value as another type of the same layout.
@@ -83,17 +118,16 @@ func openField(v reflect.Value, i int) reflect.Value {
 // refers to placeholder as a field or an element, it will refer to actual. The
 // two must have one layout, and holder must be a type that nothing else uses.
 func Tie(holder reflect.Type, field int, placeholder, actual reflect.Type) {
-	descriptor := func(t reflect.Type) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&t))[1] }
 	const header = 48 // the part that all type descriptors share
-	slot := unsafe.Add(descriptor(holder), header)
+	slot := unsafe.Add(heldIn(holder), header)
 	switch holder.Kind() {
 	case reflect.Struct: // a package path, then a slice of {name, type, offset}
 		slot = unsafe.Add(*(*unsafe.Pointer)(unsafe.Add(slot, 8)), field*24+8)
 	case reflect.Map: // the key, then the element
 		slot = unsafe.Add(slot, 8)
 	}
-	if *(*unsafe.Pointer)(slot) != descriptor(placeholder) {
+	if *(*unsafe.Pointer)(slot) != heldIn(placeholder) {
 		panic("this build's type descriptors have an unknown layout, so recursive types cannot be made")
 	}
-	*(*unsafe.Pointer)(slot) = descriptor(actual)
+	*(*unsafe.Pointer)(slot) = heldIn(actual)
 }

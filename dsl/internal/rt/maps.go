@@ -5,14 +5,21 @@ import (
 	"reflect"
 	"sync"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // Go cannot recover from concurrent writes to a map, so every
 // operation here takes a lock that the map's address chooses.
-func (r *Runtime) lock(m reflect.Value) *sync.Mutex {
-	mu := &r.mapLocks[m.Pointer()%uintptr(len(r.mapLocks))]
+func (r *Runtime) lock(m reflect.Value) *sync.Mutex { return r.lockAt(m.UnsafePointer()) }
+
+func (r *Runtime) lockAt(m unsafe.Pointer) *sync.Mutex {
+	mu := &r.mapLocks[uintptr(m)%uintptr(len(r.mapLocks))]
 	mu.Lock()
 	return mu
+}
+
+func nilMapFailure(pos token.Pos) *Panic {
+	return &Panic{Value: runtimeError("assignment to entry in nil map"), Pos: pos}
 }
 
 // keyed checks the key of a map operation, which is its second argument.
@@ -41,7 +48,7 @@ func (r *Runtime) MapLookup(commaOK, dynamicKey bool, pos token.Pos) Op {
 func (r *Runtime) MapUpdate(dynamicKey bool, pos token.Pos) Op {
 	return keyed(dynamicKey, pos, func(in []reflect.Value) []reflect.Value {
 		if in[0].IsNil() {
-			panic(&Panic{Value: runtimeError("assignment to entry in nil map"), Pos: pos})
+			panic(nilMapFailure(pos))
 		}
 		defer r.lock(in[0]).Unlock()
 		in[0].SetMapIndex(in[1], in[2])
@@ -85,26 +92,32 @@ func Range(in []reflect.Value) []reflect.Value {
 func (r *Runtime) Next(in []reflect.Value) []reflect.Value {
 	it := in[0].Interface().(*Iterator)
 	if it.entries == nil {
-		at := it.offset
-		c, size := utf8.DecodeRuneInString(it.over.String()[at:])
-		it.offset += size
-		return []reflect.Value{reflect.ValueOf(size > 0), reflect.ValueOf(at), reflect.ValueOf(c)}
+		more, at, c := it.nextRune()
+		return []reflect.Value{reflect.ValueOf(more), reflect.ValueOf(at), reflect.ValueOf(c)}
 	}
 	defer r.lock(it.over).Unlock()
 	if !it.entries.Next() {
-		return []reflect.Value{reflect.ValueOf(false), reflect.Zero(it.over.Type().Key()), reflect.Zero(it.over.Type().Elem())}
+		t := it.over.Type()
+		return []reflect.Value{reflect.ValueOf(false), reflect.Zero(t.Key()), reflect.Zero(t.Elem())}
 	}
 	return []reflect.Value{reflect.ValueOf(true), it.entries.Key(), it.entries.Value()}
 }
 
-// An entry is a copy of one of a map's.
-type entry struct{ key, element view }
+func (it *Iterator) nextRune() (more bool, at int, c rune) {
+	at = it.offset
+	c, size := utf8.DecodeRuneInString(it.over.String()[at:])
+	it.offset += size
+	return size > 0, at, c
+}
 
-func (r *Runtime) entriesOf(m view) []entry {
+// A mapEntry is a copy of a key and its element.
+type mapEntry struct{ key, element view }
+
+func (r *Runtime) entriesOf(m view) []mapEntry {
 	defer r.lock(m.Value).Unlock()
-	entries := make([]entry, 0, m.Len())
+	entries := make([]mapEntry, 0, m.Len())
 	for key, element := range m.Seq2() {
-		entries = append(entries, entry{m.key(key), m.element(element)})
+		entries = append(entries, mapEntry{m.key(key), m.element(element)})
 	}
 	return entries
 }

@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"reflect"
 	"runtime"
-	"sync"
 )
 
 // A Panic is a failure on its way up the stack.
@@ -81,25 +80,34 @@ func catch(body func()) (p *Panic) {
 	return nil
 }
 
-// Fail raises a run-time error. The Op's arguments fill in the format.
-func Fail(pos token.Pos, format string) Op {
+// Fail raises a run-time error.
+func Fail(pos token.Pos, message string) Op {
+	return func([]reflect.Value) []reflect.Value { panic(runtimeFailure(pos, "%s", message)) }
+}
+
+// NilFailure raises the error for a nil pointer.
+func NilFailure(pos token.Pos) Op {
+	return func([]reflect.Value) []reflect.Value { panic(nilDereference(pos)) }
+}
+
+// DivisionFailure raises the error for an integer divisor of 0.
+func DivisionFailure(pos token.Pos) Op { return Fail(pos, "integer divide by zero") }
+
+// ShiftFailure raises the error for a negative count in a shift.
+func ShiftFailure(pos token.Pos) Op { return Fail(pos, "negative shift amount") }
+
+// RequireNonNil wraps an Op, which then fails if one of its arguments is nil.
+func RequireNonNil(argument int, pos token.Pos, op Op) Op {
 	return func(in []reflect.Value) []reflect.Value {
-		args := make([]any, len(in))
-		for i, v := range in {
-			args[i] = v.Interface()
+		if in[argument].IsNil() {
+			panic(nilDereference(pos))
 		}
-		panic(runtimeFailure(pos, format, args...))
+		return op(in)
 	}
 }
 
-// PassOn raises again what yaegi's own recover returned. Unless always is set,
-// it instead reports true for a panic that came from yaegi, and false for none.
-func PassOn(recovered any, always bool) bool {
-	if _, ours := recovered.(*Panic); ours || always {
-		panic(recovered)
-	}
-	return recovered != nil
-}
+// Nothing is the Op that does nothing.
+func Nothing([]reflect.Value) []reflect.Value { return nil }
 
 // Raise is the built-in panic.
 func Raise(pos token.Pos) Op {
@@ -111,81 +119,11 @@ func Raise(pos token.Pos) Op {
 	}
 }
 
-// Defers are the calls that one activation of a function has deferred.
-type Defers struct {
-	mu    sync.Mutex // the body of a range over a function may run on another goroutine
-	calls []func(depth int)
-}
-
-func (d *Defers) pop() func(depth int) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if len(d.calls) == 0 {
-		return nil
+// explain fills in the message of a panic whose value is the cell's own.
+func (r *Runtime) explain(p *Panic) {
+	if p == nil || p.Message != "" {
+		return
 	}
-	last := d.calls[len(d.calls)-1]
-	d.calls = d.calls[:len(d.calls)-1]
-	return last
-}
-
-// Defer postpones a call. Its Op takes the Defers in place of the depth word.
-func Defer(call Op) Op {
-	return func(in []reflect.Value) []reflect.Value {
-		d := in[0].Interface().(*Defers)
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.calls = append(d.calls, func(depth int) {
-			in[0] = reflect.ValueOf(depth)
-			call(in)
-		})
-		return nil
-	}
-}
-
-// WithDefers completes a function that defers calls. After its arguments, body
-// takes its Defers and a pointer to each result.
-func (r *Runtime) WithDefers(body Op, results []reflect.Type) Op {
-	return func(in []reflect.Value) []reflect.Value {
-		depth, defers := int(in[0].Int())&^exitable, new(Defers)
-		args := append(append([]reflect.Value{reflect.ValueOf(depth)}, in[1:]...), reflect.ValueOf(defers))
-		out := make([]reflect.Value, len(results))
-		for i, t := range results {
-			out[i] = reflect.New(t).Elem()
-			args = append(args, out[i].Addr())
-		}
-		p := catch(func() { body(args) })
-		for call := defers.pop(); call != nil && (p == nil || !p.fatal || p.Interrupt); call = defers.pop() {
-			p = r.runDeferred(call, depth+Step, p)
-		}
-		if p != nil {
-			panic(p)
-		}
-		return out
-	}
-}
-
-// runDeferred makes one deferred call, and returns the panic that is then under way.
-func (r *Runtime) runDeferred(call func(depth int), depth int, p *Panic) *Panic {
-	if p == nil {
-		return catch(func() { call(depth) })
-	}
-	f := &frame{segments: r.frameOf(depth).segments, panicking: &p}
-	depth = r.open(f, depth)
-	defer r.close(depth)
-	f.recoverAt = depth + Step
-	if newer := catch(func() { call(depth) }); newer != nil && (p == nil || !p.fatal) {
-		return newer
-	}
-	return p
-}
-
-// Recover is the built-in recover. Its Op takes the caller's depth word, which
-// tells whether the caller is the deferred function itself.
-func (r *Runtime) Recover(in []reflect.Value) []reflect.Value {
-	var value any
-	depth := int(in[0].Int())
-	if f := r.frameOf(depth); f.recoverAt == depth && *f.panicking != nil && !(*f.panicking).fatal {
-		value, *f.panicking = canonical((*f.panicking).Value), nil
-	}
-	return []reflect.Value{reflect.ValueOf(&value).Elem()}
+	p.Message = "panic" // stands if printing the value fails too
+	_ = catch(func() { p.Message = fmt.Sprint("panic: ", r.printable(p.Value)) })
 }

@@ -21,6 +21,7 @@ import (
 type watch struct {
 	*snapshot
 	life    *life
+	ofVerb  *Closure               // nil if it lasts for only one call
 	culprit atomic.Pointer[string] // the first variable that was found changed
 
 	eager atomic.Bool // comparing has taken so little time yet that each call is a chance to
@@ -36,8 +37,11 @@ const (
 	pauseFactor = 100 // a pause is this many times as long as a comparison
 )
 
-func (r *Runtime) startWatch(c *Closure) *watch {
+func (r *Runtime) startWatch(c *Closure, forVerb bool) *watch {
 	w := &watch{life: r.life.Load()}
+	if forVerb {
+		w.ofVerb = c
+	}
 	var enclosing *snapshot
 	if outer := w.life.watch.Load(); outer != nil {
 		enclosing = outer.snapshot
@@ -141,7 +145,7 @@ func (r *Runtime) watchOf(ctx context.Context, c *Closure) *watch {
 	}
 	started, ok := call.watches.Load(c)
 	if !ok {
-		started, _ = call.watches.LoadOrStore(c, sync.OnceValue(func() *watch { return r.startWatch(c) }))
+		started, _ = call.watches.LoadOrStore(c, sync.OnceValue(func() *watch { return r.startWatch(c, true) }))
 	}
 	return started.(func() *watch)()
 }
@@ -159,18 +163,22 @@ func (call *verbCall) end() (failure *Panic) {
 	return failure
 }
 
-// callWatched calls a closure for a verb.
-func (r *Runtime) callWatched(ctx context.Context, c *Closure, args []reflect.Value) []reflect.Value {
-	w, check := r.watchOf(ctx, c), (*watch).sample
-	if w == nil { // a result that computes something when it is first asked
-		w, check = r.startWatch(c), (*watch).compare
-		defer w.end()
+// callWatched makes a call of a closure for a verb.
+func (r *Runtime) callWatched(ctx context.Context, c *Closure, call func()) {
+	w := r.life.Load().watch.Load()
+	if w == nil || w.ofVerb != c {
+		w = r.watchOf(ctx, c)
 	}
-	out := r.enter(c.function.Call, c.arguments(args))
+	check := (*watch).sample
+	if w == nil { // a result that computes something when it is first asked
+		w = r.startWatch(c, false)
+		defer w.end()
+		check = (*watch).compare
+	}
+	call()
 	if failure := check(w); failure != nil {
 		panic(failure)
 	}
-	return out
 }
 
 // Watch starts to observe a function that the running verb will call. The result

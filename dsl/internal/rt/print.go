@@ -72,7 +72,7 @@ func (p printer) print(v view, depth int, hidden bool) {
 		p.write(v.typeName() + "(nil)")
 	case kind == reflect.Map:
 		entries := p.entriesOf(v)
-		slices.SortStableFunc(entries, func(a, b entry) int { return compareKeys(a.key, b.key) })
+		slices.SortStableFunc(entries, func(a, b mapEntry) int { return compareKeys(a.key, b.key) })
 		p.list(v, "map[", "]", len(entries), func(i int) {
 			p.print(entries[i].key, depth+1, hidden)
 			p.write(":")

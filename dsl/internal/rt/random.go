@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"maps"
 	"math/rand"
 	randv2 "math/rand/v2"
 	"reflect"
@@ -60,11 +61,19 @@ func (r *Runtime) ResetRandom() {
 // drawing replaces the global functions of both versions of math/rand, each with
 // the method of its name.
 func (r *Runtime) drawing(replace map[string]any) {
-	for path, methods := range map[string]any{"math/rand": rand.New(&r.random), "math/rand/v2": randv2.New(&r.random)} {
+	first, second := rand.New(&r.random), randv2.New(&r.random)
+	for path, methods := range map[string]any{"math/rand": first, "math/rand/v2": second} {
 		for method, function := range reflect.ValueOf(methods).Methods() {
 			replace[path+"."+method.Name] = function.Interface()
 		}
 	}
+	// Loops call these most, and a method that reflection made is slow to call.
+	maps.Copy(replace, map[string]any{
+		"math/rand.Float64": first.Float64, "math/rand/v2.Float64": second.Float64,
+		"math/rand.NormFloat64": first.NormFloat64, "math/rand/v2.NormFloat64": second.NormFloat64,
+		"math/rand.ExpFloat64": first.ExpFloat64, "math/rand/v2.ExpFloat64": second.ExpFloat64,
+		"math/rand.Intn": first.Intn, "math/rand/v2.IntN": second.IntN,
+	})
 	// These two methods keep bytes between calls, without a lock.
 	replace["math/rand.Seed"] = r.random.Seed
 	replace["math/rand.Read"] = func(bytes []byte) (int, error) { return rand.New(&r.random).Read(bytes) }

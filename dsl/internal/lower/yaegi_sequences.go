@@ -20,7 +20,7 @@ func (e *emitter) integerOperand(v ssa.Value) operand {
 		return e.operand(v)
 	}
 	converted := e.scratch(t)
-	e.lines = append(e.lines, line{target: converted, text: e.typeName(t) + "(" + e.varying(v) + ")", call: true})
+	e.assign(converted, e.typeName(t)+"("+e.varying(v)+")")
 	return operand{converted, t}
 }
 
@@ -45,38 +45,21 @@ func (e *emitter) limit(builtin, sequence string, length int) operand {
 
 func (e *emitter) element(over, index ssa.Value) string {
 	sequence, length := e.sequence(over)
-	at, limit := e.integerOperand(index), e.limit("len", sequence, length)
-	constant, isConstant := index.(*ssa.Const)
-	if isConstant && length >= 0 && constant.Int64() < int64(length) || isRangeIndex(index) {
-		return sequence + "[" + at.text + "]"
+	at := e.integerOperand(index).text
+	if _, inRange := constantIndex(over, index); inRange {
+		return sequence + "[" + at + "]"
 	}
-	if isConstant && length >= 0 { // only generic code can be out of range like this
-		at.text = e.varying(index)
+	if isConstant(at) {
+		at = e.copyOf(operand{at, reflect.TypeFor[int]()})
 	}
-	failing := at.text + " >= " + limit.text
-	if unsigned := index.Type().Underlying().(*types.Basic).Info()&types.IsUnsigned != 0; unsigned || !nonNegative(index, map[*ssa.Alloc]bool{}) {
-		failing += " || " + at.text + " < " + e.integer(0)
-	}
-	e.requireInBounds(failing, rt.IndexFailure(e.pos), e.operand(index), limit)
-	return sequence + "[" + at.text + "]"
-}
-
-// isRangeIndex reports whether an index is the hidden one of a range loop, which is always in bounds.
-func isRangeIndex(index ssa.Value) bool {
-	if !isLoad(index) {
-		return false
-	}
-	alloc, ok := index.(*ssa.UnOp).X.(*ssa.Alloc)
-	return ok && alloc.Comment == "rangeindex"
+	limit := e.limit("len", sequence, length)
+	e.require(at+" >= "+limit.text+" || "+at+" < "+e.integer(0), rt.IndexFailure(e.pos), e.operand(index), limit)
+	return sequence + "[" + at + "]"
 }
 
 func (e *emitter) slice(s *ssa.Slice) {
-	if alloc, ok := s.X.(*ssa.Alloc); ok && alloc.Comment == "makeslice" {
-		capacity := operand{e.integer(int(alloc.Type().(*types.Pointer).Elem().(*types.Array).Len())), reflect.TypeFor[int]()}
-		e.help(s, rt.Make(e.erase(s.Type()), e.pos), e.integerOperand(s.High), capacity)
-		return
-	}
-	if e.appendsOne(s.X) {
+	if isMade(s.X) {
+		e.help(s)
 		return
 	}
 	sequence, length := e.sequence(s.X)
@@ -84,9 +67,9 @@ func (e *emitter) slice(s *ssa.Slice) {
 		e.compute(s, sequence+"[:]")
 		return
 	}
-	builtin, word := "cap", "capacity"
-	if _, isSlice := s.X.Type().Underlying().(*types.Slice); !isSlice {
-		builtin, word = "len", "length"
+	builtin := "len"
+	if slicingLimit(s) == "capacity" {
+		builtin = "cap"
 	}
 	bounds := []operand{{e.integer(0), reflect.TypeFor[int]()}, e.limit("len", sequence, length)}
 	if s.Low != nil {
@@ -110,7 +93,7 @@ func (e *emitter) slice(s *ssa.Slice) {
 	for i, text := range texts {
 		failing += " || " + text + " > " + bounds[i+1].text
 	}
-	e.require(failing, rt.SliceFailure(word, e.pos), bounds...)
+	e.require(failing, rt.SliceFailure(slicingLimit(s), e.pos), bounds...)
 	e.compute(s, sequence+"["+strings.Join(texts, ":")+"]")
 }
 

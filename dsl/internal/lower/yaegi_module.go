@@ -22,13 +22,27 @@ type module struct {
 	typeNames map[reflect.Type]string
 	zeros     map[reflect.Type]string
 	constants map[any]string
+	bodies    map[string]*rt.Op // of its functions, by name
 	names     int
 }
 
 func newModule() *module {
-	m := &module{symbols: map[string]reflect.Value{}, typeNames: map[reflect.Type]string{}, zeros: map[reflect.Type]string{}, constants: map[any]string{}}
-	m.text.WriteString("package main\nimport . \"host\"\nvar Running, Alone bool\nvar Limit int\nvar At int\n")
+	m := &module{
+		symbols:   map[string]reflect.Value{},
+		typeNames: map[reflect.Type]string{},
+		zeros:     map[reflect.Type]string{},
+		constants: map[any]string{},
+		bodies:    map[string]*rt.Op{},
+	}
+	m.text.WriteString("package main\nimport . \"host\"\n")
 	return m
+}
+
+// bodyOf returns an Op that calls one of the module's functions, once the module is loaded.
+func (m *module) bodyOf(function string) rt.Op {
+	body := new(rt.Op)
+	m.bodies[function] = body
+	return func(in []reflect.Value) []reflect.Value { return (*body)(in) }
 }
 
 func (m *module) fresh(prefix string) string {
@@ -74,13 +88,11 @@ func (m *module) zero(t reflect.Type) string {
 	return m.zeros[t]
 }
 
-type loadedModule struct {
-	symbols  map[string]reflect.Value
-	switches rt.Switches
-	at       *int
-}
-
-func (m *module) load() loadedModule {
+// load has yaegi compile the module.
+func (m *module) load() {
+	if len(m.bodies) == 0 {
+		return
+	}
 	interpreter := interp.New(interp.Options{Stdout: io.Discard, Stderr: io.Discard})
 	err := interpreter.Use(interp.Exports{
 		"host/host":                      m.symbols,
@@ -93,11 +105,9 @@ func (m *module) load() loadedModule {
 		panic(fmt.Errorf("%w%s", err, m.lineOf(err)))
 	}
 	symbols := interpreter.Symbols("main")["main"]
-	return loadedModule{symbols, rt.Switches{
-		Running: symbols["Running"].Addr().Interface().(*bool),
-		Alone:   symbols["Alone"].Addr().Interface().(*bool),
-		Limit:   symbols["Limit"].Addr().Interface().(*int),
-	}, symbols["At"].Addr().Interface().(*int)}
+	for name, body := range m.bodies {
+		*body = rt.OpOf(symbols[name])
+	}
 }
 
 // lineOf quotes the line of the module that one of yaegi's errors starts by naming.
@@ -109,5 +119,3 @@ func (m *module) lineOf(err error) string {
 	}
 	return ""
 }
-
-func (l loadedModule) function(name string) rt.Op { return rt.OpOf(l.symbols[name]) }

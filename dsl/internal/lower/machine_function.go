@@ -1,0 +1,247 @@
+package lower
+
+import (
+	"reflect"
+	"runtime"
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/cadxlab/cadxlab/dsl/internal/machine"
+	"github.com/cadxlab/cadxlab/dsl/internal/rt"
+)
+
+// An assembler writes one function for the register machine.
+type assembler struct {
+	*translation
+	out *machine.Code
+
+	top         int // the first register that has not been handed out
+	temporaries temporaries[struct{}, int]
+	fixed       []unsafe.Pointer // the memory of the operands that are not registers
+
+	values    map[ssa.Value]machine.Value
+	places    map[ssa.Value]place // addresses that are not computed until they are used
+	tuples    map[ssa.Value][]machine.Value
+	phiInputs map[*ssa.Phi]machine.Value
+
+	latest ssa.Value      // what the last instruction alone computes, or nil
+	starts map[*block]int // each block's first instruction
+	jumps  map[int]*block // by the instruction that jumps
+}
+
+// assemble returns the function's body, as the machine runs it.
+func (t *translation) assemble() rt.Op {
+	a := &assembler{
+		translation: t,
+		out:         &machine.Code{Step: t.prologue().Step},
+		top:         1,
+		temporaries: newTemporaries[struct{}, int](),
+		values:      map[ssa.Value]machine.Value{t.depth: integerAt(machine.Depth)},
+		places:      map[ssa.Value]place{},
+		tuples:      map[ssa.Value][]machine.Value{},
+		phiInputs:   map[*ssa.Phi]machine.Value{},
+		starts:      map[*block]int{},
+		jumps:       map[int]*block{},
+	}
+	for _, result := range t.outputs() {
+		a.out.Results = append(a.out.Results, a.variable(result))
+	}
+	a.placeResults()
+	bound, parameters := t.inputs()
+	a.out.Parameters = a.declare(parameters)
+	firstBound := a.top
+	a.out.Bound = a.declare(bound)
+	if !t.defers() && a.top-firstBound <= machine.MaxBound {
+		t.code.Machine = a.out
+	}
+	for _, b := range t.blocks {
+		a.starts[b] = len(a.out.Instructions)
+		a.latest = nil
+		t.walk(b, a.instruction, a.temporaries.release)
+	}
+	for at, to := range a.jumps {
+		a.out.Instructions[at].K = a.starts[to] - at
+	}
+	// This never runs. It keeps the fixed operands alive as long as any instruction is.
+	fixed := a.fixed
+	a.emit(machine.Instruction{Op: machine.Return, Do: func(machine.Frame) { runtime.KeepAlive(fixed) }})
+	a.out.Registers = max(a.out.Registers, a.top)
+	return t.runtime.OnMachine(a.out)
+}
+
+// declare gives registers to inputs. go/ssa copies a parameter to a variable, which can have the same ones.
+func (a *assembler) declare(inputs []ssa.Value) (declared []machine.Value) {
+	for _, input := range inputs {
+		a.values[input] = a.variable(a.erase(input.Type()))
+		declared = append(declared, a.values[input])
+		if _, isParameter := input.(*ssa.Parameter); !isParameter || len(referrers(input)) != 1 {
+			continue
+		}
+		if store, ok := referrers(input)[0].(*ssa.Store); ok && a.fitsRegisters(store.Addr) {
+			a.places[store.Addr] = inRegisters(a.values[input])
+			a.skipped[store] = true
+			a.skipped[store.Addr.(*ssa.Alloc)] = true
+		}
+	}
+	return declared
+}
+
+// placeResults keeps the variables that go/ssa has for the results in the results' own registers.
+func (a *assembler) placeResults() {
+	if a.defers() || isWrapper(a.fn) || a.fn.Synthetic == "range-over-func yield" {
+		return
+	}
+	for _, b := range a.blocks {
+		exit, ok := lastOf(b.BasicBlock).(*ssa.Return)
+		if !ok {
+			continue
+		}
+		for i, result := range exit.Results {
+			if isLoad(result) && a.fitsRegisters(result.(*ssa.UnOp).X) {
+				variable := result.(*ssa.UnOp).X.(*ssa.Alloc)
+				a.places[variable] = inRegisters(a.out.Results[i])
+				a.skipped[variable] = variable.Comment == "" // one with no name is never read before it is set
+			}
+		}
+	}
+}
+
+// emit adds an instruction, and returns its index.
+func (a *assembler) emit(in machine.Instruction) int {
+	a.out.Instructions = append(a.out.Instructions, in)
+	a.latest = nil
+	return len(a.out.Instructions) - 1
+}
+
+func (a *assembler) run(action machine.Action) {
+	a.emit(machine.Instruction{Op: machine.Run, Do: action})
+}
+
+// landHere makes the instruction at an index jump to the next one that is emitted.
+func (a *assembler) landHere(jump int) {
+	a.out.Instructions[jump].K = len(a.out.Instructions) - jump
+	a.latest = nil
+}
+
+// help has package rt do an instruction's work.
+func (a *assembler) help(instruction ssa.Instruction) {
+	h := a.helperFor(instruction)
+	a.run(rt.Action(h.op, a.valuesOf(h.arguments), a.targets(instruction)))
+}
+
+// failure returns the action that raises a run-time error.
+func failure(raise rt.Op, arguments ...machine.Value) machine.Action {
+	return rt.Action(raise, arguments, nil)
+}
+
+func (a *assembler) instruction(instruction ssa.Instruction) {
+	switch i := instruction.(type) {
+	case *ssa.Jump:
+		a.passInputs()
+		a.jump(i.Block().Succs[0])
+	case *ssa.If:
+		a.passInputs()
+		a.branch(i)
+	case *ssa.Return:
+		for j, result := range a.out.Results {
+			a.assign(result, i.Results[j])
+		}
+		a.emit(machine.Instruction{Op: machine.Return})
+	case *ssa.Phi:
+		a.values[i] = a.phiInput(i)
+		if a.isLoopHead(a.current.block) {
+			a.move(a.target(i), a.phiInput(i))
+		}
+	case *ssa.Extract:
+		a.alias(i, a.tuples[i.Tuple][i.Index])
+
+	case *ssa.Alloc:
+		a.allocate(i)
+	case *ssa.Store:
+		a.store(i)
+	case *ssa.FieldAddr:
+		field := a.erase(pointee(i.X)).Field(i.Field)
+		a.address(i, a.place(i.X).member(i.Field, field.Offset))
+	case *ssa.Field:
+		a.alias(i, a.value(i.X).Member(i.Field))
+		a.filterRead(i)
+	case *ssa.IndexAddr:
+		a.elementAddress(i)
+	case *ssa.Index:
+		a.element(i)
+	case *ssa.MakeSlice:
+		a.makeSlice(i)
+	case *ssa.Slice:
+		a.slice(i)
+	case *ssa.Lookup:
+		a.lookup(i)
+	case *ssa.MapUpdate:
+		a.update(i)
+	case *ssa.Next:
+		results := a.targets(i)
+		a.run(a.runtime.Advance(a.value(i.Iter).Operand(), results[0].Operand(), results[1], results[2]))
+
+	case *ssa.UnOp:
+		a.unary(i)
+	case *ssa.BinOp:
+		a.binary(i)
+	case *ssa.Convert:
+		a.convert(i)
+	case *ssa.ChangeType:
+		a.changeType(i)
+	case *ssa.Call:
+		a.call(i)
+	default:
+		a.help(i)
+	}
+}
+
+func (a *assembler) passInputs() {
+	a.eachInput(func(phi *ssa.Phi, v ssa.Value) { a.move(a.phiInput(phi), a.value(v)) })
+}
+
+func (a *assembler) phiInput(phi *ssa.Phi) machine.Value {
+	if _, ok := a.phiInputs[phi]; !ok {
+		a.phiInputs[phi] = a.variable(a.erase(phi.Type()))
+	}
+	return a.phiInputs[phi]
+}
+
+func (a *assembler) jump(to *ssa.BasicBlock) {
+	switch {
+	case a.follows(to):
+	case a.loopsBack(to):
+		a.jumps[a.emit(machine.Instruction{Op: machine.Loop, D: machine.Operand(a.pos)})] = a.blockOf[to]
+	default:
+		a.jumps[a.emit(machine.Instruction{Op: machine.Jump})] = a.blockOf[to]
+	}
+}
+
+func (a *assembler) branch(statement *ssa.If) {
+	test := a.test(statement.Cond)
+	taken, other := statement.Block().Succs[0], statement.Block().Succs[1]
+	if a.follows(taken) || a.loopsBack(taken) {
+		taken, other = other, taken
+		test.When = !test.When
+	}
+	if a.loopsBack(taken) { // only a Loop may go back, since it checks for an interrupt
+		test.When = !test.When
+		skip := a.emit(test)
+		a.jump(taken)
+		a.landHere(skip)
+	} else {
+		a.jumps[a.emit(test)] = a.blockOf[taken]
+	}
+	a.jump(other)
+}
+
+// changeType converts between types with one underlying type. Only func values and interfaces change.
+func (a *assembler) changeType(change *ssa.ChangeType) {
+	to, from := a.erase(change.Type()), a.erase(change.X.Type())
+	if to != from && (to.Kind() == reflect.Func || to.Kind() == reflect.Interface) {
+		a.help(change)
+		return
+	}
+	a.alias(change, machine.Value{Layout: machine.LayoutOf(to), Operands: a.value(change.X).Operands})
+}

@@ -1,0 +1,128 @@
+package machine
+
+import "unsafe"
+
+// Code is a function. Its registers start with the machine's own, its results, its
+// parameters, and then what is bound to it: a receiver, or captured variables.
+type Code struct {
+	Instructions []Instruction
+	Registers    int
+	Results      []Value
+	Parameters   []Value
+	Bound        []Value
+	Step         int // what a call adds to the Depth
+}
+
+const (
+	// Step is the unit in which the Depth counts calls. The lower bits are the caller's to use.
+	Step = 1 << 44
+	// MaxCalls is how deep the machine nests calls.
+	MaxCalls = 200_000
+	// MaxBound is how many registers a Callee may fill with bound values.
+	MaxBound = 32
+)
+
+// An Action is an operation written in Go.
+type Action func(Frame)
+
+// A Callee finds the code for a call, and fills in its bound values at the callee's frame.
+// It returns nil if the machine cannot make the call itself.
+type Callee func(caller, callee Frame) *Code
+
+// An Instruction computes A from B, C and D, unless its Opcode says otherwise.
+type Instruction struct {
+	Op         Opcode
+	When       bool // the outcome of a test on which it jumps
+	A, B, C, D Operand
+	K          int // a size or an offset in bytes, or a jump's distance in instructions
+	Do         Action
+	Callee     Callee
+}
+
+const instructionSize = int(unsafe.Sizeof(Instruction{}))
+
+// An Opcode is what an instruction does. Arithmetic is on 64 bits; a smaller number is widened first.
+type Opcode uint8
+
+// Moves, loads and stores have an opcode for each Class before Array, in the same order.
+const (
+	Move  Opcode = iota * Opcode(Array) // A = B
+	Load                                // A = *(B + K)
+	Store                               // *(A + K) = B
+	Run                                 // Do
+)
+
+const (
+	Offset        Opcode = Run + 1 + iota // A = B + K, for a pointer
+	RequireNonNil                         // Do if B is nil
+
+	// These take element C, of K bytes, of the D elements at B. They Do if it is out of range.
+	ElementAddress // A = &element
+	ElementBytes8  // A = element
+	ElementSlice   // A = element
+	SetElement8    // element = A
+
+	// Append sets A to the slice B with one more element of K bytes, and C to the element's address.
+	// If B is full, Do must first set A to a copy with room.
+	Append
+
+	Add
+	Subtract
+	Multiply
+	Divide // this and the next three Do if C is 0
+	Remainder
+	DivideUnsigned
+	RemainderUnsigned
+	And
+	Or
+	Xor
+	AndNot
+	ShiftLeft
+	ShiftRight
+	ShiftRightUnsigned
+	Min
+	Max
+
+	AddFloat
+	SubtractFloat
+	MultiplyFloat
+	DivideFloat
+	NegateFloat
+	MinFloat
+	MaxFloat
+
+	Not
+	CompareStrings // A is -1, 0 or 1
+
+	WidenInt8
+	WidenInt16
+	WidenInt32
+	WidenUint8
+	WidenUint16
+	WidenUint32
+	WidenFloat32
+	Narrow8
+	Narrow16
+	Narrow32
+	NarrowFloat32
+	IntToFloat
+	FloatToInt
+	FloatToInt32 // A has 64 bits
+
+	// These test B, or B against C, and jump by K if the outcome is When.
+	If
+	IfEqual
+	IfLess
+	IfLessUnsigned
+	IfEqualFloat
+	IfLessFloat
+	IfAtMostFloat
+
+	Jump // by K
+	Loop // jump by K, unless the machine is told to stop
+
+	// Call calls the Callee, with a frame that starts at register K.
+	// If there is none, or the calls are too deep, or the machine is told to stop, Do makes the call.
+	Call
+	Return
+)
