@@ -3,6 +3,7 @@ package lower
 import (
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/cadxlab/cadxlab/dsl/internal/check"
@@ -34,14 +35,27 @@ func (u *unit) describe(t types.Type) *rt.Type {
 	if !ok {
 		u.describeParts(described, t)
 	}
-	set := &rt.MethodSet{Methods: map[string]rt.Method{}}
-	for selection := range u.universe.Program.MethodSets.MethodSet(t).Methods() {
-		if method := selection.Obj(); !types.IsInterface(t) && (method.Exported() || method.Pkg().Path() == "main") {
-			set.Methods[method.Name()] = rt.Method{Signature: u.key(selection.Type()), Function: u.function(u.universe.Program.MethodValue(selection))}
-		}
-	}
+	set := &rt.MethodSet{Methods: u.methodsOf(t)}
 	u.install = append(u.install, func() { described.SetMethods(set) })
 	return described
+}
+
+// methodsOf lowers the methods of a concrete type.
+func (u *unit) methodsOf(t types.Type) (methods []rt.Method) {
+	if types.IsInterface(t) {
+		return nil
+	}
+	for selection := range u.universe.Program.MethodSets.MethodSet(t).Methods() {
+		if method := selection.Obj(); method.Exported() || method.Pkg().Path() == "main" {
+			methods = append(methods, rt.Method{
+				Name:      method.Name(),
+				Signature: u.key(selection.Type()),
+				Function:  u.function(u.universe.Program.MethodValue(selection)),
+			})
+		}
+	}
+	slices.SortFunc(methods, func(a, b rt.Method) int { return strings.Compare(a.Name, b.Name) })
+	return methods
 }
 
 func (u *unit) describeParts(described *rt.Type, t types.Type) {
@@ -58,7 +72,11 @@ func (u *unit) describeParts(described *rt.Type, t types.Type) {
 		for i := range t.NumFields() {
 			f := t.Field(i)
 			described.Fields = append(described.Fields, rt.Field{
-				Name: f.Name(), Tag: reflect.StructTag(t.Tag(i)), Embedded: f.Embedded(), Exported: f.Exported(), Type: u.describe(f.Type()),
+				Name:     f.Name(),
+				Tag:      reflect.StructTag(t.Tag(i)),
+				Embedded: f.Embedded(),
+				Exported: f.Exported(),
+				Type:     u.describe(f.Type()),
 			})
 		}
 	case *types.Map:

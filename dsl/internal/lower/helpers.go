@@ -124,18 +124,25 @@ func (t *translation) raise(p *ssa.Panic) helper {
 	return calling(rt.Raise(t.pos), p.X)
 }
 
-func (t *translation) makeInterface(conversion *ssa.MakeInterface) rt.Op {
+// boxedType returns the type of a value that goes in an interface if it is a cell's own, and else nil.
+func (t *translation) boxedType(conversion *ssa.MakeInterface) *rt.Type {
 	iface := t.erase(conversion.Type())
 	from := conversion.X.Type()
 	own := t.describe(from)
 	if own == nil && !t.erase(from).Implements(iface) || own != nil && !t.runtime.CanAdapt(iface) {
 		refuse(t.pos, "a value of type %s cannot be used as the compiled interface %s in a cell", t.name(from), iface)
 	}
-	if own == nil {
-		return func(in []reflect.Value) []reflect.Value { return in }
+	if own != nil {
+		t.code.Types = append(t.code.Types, own)
 	}
-	t.code.Types = append(t.code.Types, own)
-	return t.runtime.MakeInterface(own, iface)
+	return own
+}
+
+func (t *translation) makeInterface(conversion *ssa.MakeInterface) rt.Op {
+	if own := t.boxedType(conversion); own != nil {
+		return t.runtime.MakeInterface(own, t.erase(conversion.Type()))
+	}
+	return func(in []reflect.Value) []reflect.Value { return in }
 }
 
 // isNilTest reports whether an assertion is how go/ssa tests an interface whose method is taken.

@@ -154,27 +154,42 @@ func (a *assembler) measure(call *ssa.Call, isCapacity bool) {
 	} else {
 		measured = v.Operand().Length()
 	}
-	a.compute(call, machine.Instruction{Op: moveBytes8, B: measured})
+	a.alias(call, integerAt(measured))
+}
+
+// entry returns m[key], or nil if a helper must handle it.
+func (a *assembler) entry(m, key ssa.Value) *machine.Entry {
+	if holdsInterface(key.Type()) || a.erase(m.Type()).Elem().Size() > machine.MaxMapElement {
+		return nil
+	}
+	return machine.NewEntry(a.value(m), a.value(key))
 }
 
 func (a *assembler) lookup(lookup *ssa.Lookup) {
-	if holdsInterface(lookup.Index.Type()) || a.erase(lookup.X.Type()).Elem().Size() > machine.MaxMapElement {
+	entry := a.entry(lookup.X, lookup.Index)
+	if entry == nil {
 		a.help(lookup)
 		return
 	}
-	m, key := a.value(lookup.X), a.value(lookup.Index)
 	results := a.targets(lookup)
-	found := a.scratch(reflect.TypeFor[bool]())
-	if lookup.CommaOk {
-		found = results[1]
-	}
-	a.run(a.runtime.Lookup(m, key, results[0], found.Operand()))
+	a.run(a.runtime.Lookup(entry, results[0], a.okOf(results)))
 }
 
 func (a *assembler) update(update *ssa.MapUpdate) {
-	if holdsInterface(update.Key.Type()) {
-		a.help(update)
+	if entry := a.entry(update.Map, update.Key); entry != nil {
+		a.run(a.runtime.Update(entry, a.value(update.Value), a.pos))
 	} else {
-		a.run(a.runtime.Update(a.value(update.Map), a.value(update.Key), a.value(update.Value), a.pos))
+		a.help(update)
+	}
+}
+
+func (a *assembler) next(next *ssa.Next) {
+	iterator := a.value(next.Iter).Operand()
+	results := a.targets(next)
+	more, key, element := results[0].Operand(), results[1], results[2]
+	if next.IsString {
+		a.run(rt.NextRune(iterator, more, key.Operand(), element.Operand()))
+	} else {
+		a.run(a.runtime.NextEntry(iterator, more, key, element))
 	}
 }

@@ -15,28 +15,22 @@ import (
 
 // compare defines a comparison's value, unless it only decides the branch that follows.
 func (a *assembler) compare(op *ssa.BinOp) {
-	if a.inline[op] {
-		return
+	if !a.inline[op] {
+		a.compute(op, a.comparison(op))
 	}
-	test := a.comparison(op)
-	result := a.target(op)
-	a.move(result, a.constant(reflect.ValueOf(true)))
-	holds := a.emit(test)
-	a.move(result, a.zero(result.Type))
-	a.landHere(holds)
 }
 
-// test returns an instruction that jumps if a condition holds.
+// test returns an instruction that computes a condition, less its A.
 func (a *assembler) test(condition ssa.Value) machine.Instruction {
 	if op, ok := condition.(*ssa.BinOp); ok && a.inline[op] {
 		return a.comparison(op)
 	}
-	return machine.Instruction{Op: machine.If, B: a.value(condition).Operand(), When: true}
+	return machine.Instruction{Op: machine.True, B: a.value(condition).Operand(), When: true}
 }
 
-// comparison returns an instruction that jumps if a comparison holds.
+// comparison returns an instruction that computes a comparison, less its A.
 func (a *assembler) comparison(op *ssa.BinOp) machine.Instruction {
-	in := machine.Instruction{Op: machine.IfEqual, When: op.Op != token.NEQ}
+	in := machine.Instruction{Op: machine.Equal, When: op.Op != token.NEQ}
 	t := op.X.Type()
 	switch {
 	case isNil(op.X) || isNil(op.Y):
@@ -56,16 +50,16 @@ func (a *assembler) comparison(op *ssa.BinOp) machine.Instruction {
 	switch strict := op.Op == token.LSS || op.Op == token.GTR; {
 	case op.Op == token.EQL || op.Op == token.NEQ:
 		if has(t, types.IsFloat) {
-			in.Op = machine.IfEqualFloat
+			in.Op = machine.EqualFloat
 		}
 	case has(t, types.IsFloat) && strict:
-		in.Op = machine.IfLessFloat
+		in.Op = machine.LessFloat
 	case has(t, types.IsFloat):
-		in.Op = machine.IfAtMostFloat
+		in.Op = machine.AtMostFloat
 	default:
-		in.Op = machine.IfLess
+		in.Op = machine.Less
 		if has(t, types.IsUnsigned) {
-			in.Op = machine.IfLessUnsigned
+			in.Op = machine.LessUnsigned
 		}
 		if !strict { // b <= c is !(c < b), where there is no NaN
 			in.B, in.C = in.C, in.B
@@ -97,10 +91,10 @@ func (a *assembler) wholeComparison(op *ssa.BinOp) machine.Instruction {
 	outcome := a.scratch(reflect.TypeFor[bool]())
 	if a.comparesByParts(op.X.Type()) {
 		a.run(rt.EqualParts(outcome.Operand(), x, y))
-		return machine.Instruction{Op: machine.If, B: outcome.Operand(), When: op.Op == token.EQL}
+		return machine.Instruction{Op: machine.True, B: outcome.Operand(), When: op.Op == token.EQL}
 	}
 	a.run(rt.Action(a.helperFor(op).op, []machine.Value{x, y}, []machine.Value{outcome}))
-	return machine.Instruction{Op: machine.If, B: outcome.Operand(), When: true}
+	return machine.Instruction{Op: machine.True, B: outcome.Operand(), When: true}
 }
 
 // comparesByParts reports whether a type has no interface, no blank field and no field that cells cannot see.

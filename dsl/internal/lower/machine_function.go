@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"reflect"
 	"runtime"
 	"unsafe"
 
@@ -55,17 +54,18 @@ func (t *translation) assemble() rt.Op {
 	if !t.defers() && a.top-firstBound <= machine.MaxBound {
 		t.code.Machine = a.out
 	}
+	// The first instruction keeps the fixed operands alive as long as any instruction is.
+	fixed := new([]unsafe.Pointer)
+	a.run(func(machine.Frame) { runtime.KeepAlive(fixed) })
 	for _, b := range t.blocks {
 		a.starts[b] = len(a.out.Instructions)
 		a.latest = nil
 		t.walk(b, a.instruction, a.temporaries.release)
 	}
 	for at, to := range a.jumps {
-		a.out.Instructions[at].K = a.starts[to] - at
+		a.out.Instructions[at].K = a.starts[to] - at - 1
 	}
-	// This never runs. It keeps the fixed operands alive as long as any instruction is.
-	fixed := a.fixed
-	a.emit(machine.Instruction{Op: machine.Return, Do: func(machine.Frame) { runtime.KeepAlive(fixed) }})
+	*fixed = a.fixed
 	a.out.Registers = max(a.out.Registers, a.top)
 	return t.runtime.OnMachine(a.out)
 }
@@ -118,12 +118,6 @@ func (a *assembler) run(action machine.Action) {
 	a.emit(machine.Instruction{Op: machine.Run, Do: action})
 }
 
-// landHere makes the instruction at an index jump to the next one that is emitted.
-func (a *assembler) landHere(jump int) {
-	a.out.Instructions[jump].K = len(a.out.Instructions) - jump
-	a.latest = nil
-}
-
 // help has package rt do an instruction's work.
 func (a *assembler) help(instruction ssa.Instruction) {
 	h := a.helperFor(instruction)
@@ -161,8 +155,7 @@ func (a *assembler) instruction(instruction ssa.Instruction) {
 	case *ssa.Store:
 		a.store(i)
 	case *ssa.FieldAddr:
-		field := a.erase(pointee(i.X)).Field(i.Field)
-		a.address(i, a.place(i.X).member(i.Field, field.Offset))
+		a.fieldAddress(i)
 	case *ssa.Field:
 		a.alias(i, a.value(i.X).Member(i.Field))
 		a.filterRead(i)
@@ -179,8 +172,7 @@ func (a *assembler) instruction(instruction ssa.Instruction) {
 	case *ssa.MapUpdate:
 		a.update(i)
 	case *ssa.Next:
-		results := a.targets(i)
-		a.run(a.runtime.Advance(a.value(i.Iter).Operand(), results[0].Operand(), results[1], results[2]))
+		a.next(i)
 
 	case *ssa.UnOp:
 		a.unary(i)
@@ -190,58 +182,13 @@ func (a *assembler) instruction(instruction ssa.Instruction) {
 		a.convert(i)
 	case *ssa.ChangeType:
 		a.changeType(i)
+	case *ssa.MakeInterface:
+		a.hold(i)
+	case *ssa.TypeAssert:
+		a.unhold(i)
 	case *ssa.Call:
 		a.call(i)
 	default:
 		a.help(i)
 	}
-}
-
-func (a *assembler) passInputs() {
-	a.eachInput(func(phi *ssa.Phi, v ssa.Value) { a.move(a.phiInput(phi), a.value(v)) })
-}
-
-func (a *assembler) phiInput(phi *ssa.Phi) machine.Value {
-	if _, ok := a.phiInputs[phi]; !ok {
-		a.phiInputs[phi] = a.variable(a.erase(phi.Type()))
-	}
-	return a.phiInputs[phi]
-}
-
-func (a *assembler) jump(to *ssa.BasicBlock) {
-	switch {
-	case a.follows(to):
-	case a.loopsBack(to):
-		a.jumps[a.emit(machine.Instruction{Op: machine.Loop, D: machine.Operand(a.pos)})] = a.blockOf[to]
-	default:
-		a.jumps[a.emit(machine.Instruction{Op: machine.Jump})] = a.blockOf[to]
-	}
-}
-
-func (a *assembler) branch(statement *ssa.If) {
-	test := a.test(statement.Cond)
-	taken, other := statement.Block().Succs[0], statement.Block().Succs[1]
-	if a.follows(taken) || a.loopsBack(taken) {
-		taken, other = other, taken
-		test.When = !test.When
-	}
-	if a.loopsBack(taken) { // only a Loop may go back, since it checks for an interrupt
-		test.When = !test.When
-		skip := a.emit(test)
-		a.jump(taken)
-		a.landHere(skip)
-	} else {
-		a.jumps[a.emit(test)] = a.blockOf[taken]
-	}
-	a.jump(other)
-}
-
-// changeType converts between types with one underlying type. Only func values and interfaces change.
-func (a *assembler) changeType(change *ssa.ChangeType) {
-	to, from := a.erase(change.Type()), a.erase(change.X.Type())
-	if to != from && (to.Kind() == reflect.Func || to.Kind() == reflect.Interface) {
-		a.help(change)
-		return
-	}
-	a.alias(change, machine.Value{Layout: machine.LayoutOf(to), Operands: a.value(change.X).Operands})
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"math"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -80,6 +81,17 @@ func (a *assembler) address(v ssa.Value, p place) {
 	}
 }
 
+func (a *assembler) fieldAddress(address *ssa.FieldAddr) {
+	offset := a.erase(pointee(address.X)).Field(address.Field).Offset
+	last := a.lastComputing(address.X)
+	if last == nil || last.Op != machine.ElementAddress || last.K > math.MaxInt32 {
+		a.address(address, a.place(address.X).member(address.Field, offset))
+		return
+	}
+	last.Field += int32(offset)
+	a.recompute(address, last)
+}
+
 // fitsRegisters reports whether an address is that of a local variable that needs no memory.
 func (a *assembler) fitsRegisters(address ssa.Value) bool {
 	return isLocal(address) && !machine.LayoutOf(a.erase(pointee(address))).HasArrays && isUsedStatically(address)
@@ -138,8 +150,7 @@ func (a *assembler) isAssignedFirst(alloc *ssa.Alloc) bool {
 // lastElementAddress returns the last instruction if it finds an element of a class, for the current one alone.
 func (a *assembler) lastElementAddress(address ssa.Value, class machine.Class) *machine.Instruction {
 	layout := machine.LayoutOf(a.erase(pointee(address)))
-	_, isElement := address.(*ssa.IndexAddr)
-	if !isElement || len(layout.Parts) != 1 || layout.Parts[0].Class != class {
+	if len(layout.Parts) != 1 || layout.Parts[0].Class != class {
 		return nil
 	}
 	if last := a.lastComputing(address); last != nil && last.Op == machine.ElementAddress {
@@ -149,19 +160,16 @@ func (a *assembler) lastElementAddress(address ssa.Value, class machine.Class) *
 }
 
 func (a *assembler) load(load *ssa.UnOp) {
-	fuse := func(last *machine.Instruction, op machine.Opcode) {
-		last.Op = op
-		last.A = a.target(load).Operand()
-		a.latest = load
-	}
 	if last := a.lastElementAddress(load.X, machine.Bytes8); last != nil {
-		fuse(last, machine.ElementBytes8)
+		last.Op = machine.ElementBytes8
+		a.recompute(load, last)
 	} else if last := a.lastElementAddress(load.X, machine.Slice); last != nil {
-		fuse(last, machine.ElementSlice)
+		last.Op = machine.ElementSlice
+		a.recompute(load, last)
 	} else {
 		a.loadFrom(load, a.place(load.X))
-		a.filterRead(load)
 	}
+	a.filterRead(load)
 }
 
 // loadFrom defines a value as what is at a place.
@@ -208,15 +216,30 @@ func (a *assembler) store(store *ssa.Store) {
 		last.A = a.value(store.Val).Operand()
 	} else {
 		p := a.place(store.Addr)
-		if variable, ok := p.operands(layout); ok {
-			a.assign(variable, store.Val)
-		} else {
+		switch variable, ok := p.operands(layout); {
+		case !ok:
 			a.storeTo(p, a.value(store.Val))
+		case a.staysInVariable(store):
+			a.out.Instructions[len(a.out.Instructions)-1].A = variable.Operand()
+			a.values[store.Val] = variable
+			a.latest = nil
+		default:
+			a.assign(variable, store.Val)
 		}
 	}
 	if finish := a.finishDeclaration(store); finish != nil {
 		a.run(rt.Action(finish, nil, nil))
 	}
+}
+
+// staysInVariable reports whether a value that was just computed can be read from where it is stored, until its last use.
+func (a *assembler) staysInVariable(store *ssa.Store) bool {
+	last := a.lastUse[store.Val]
+	if a.latest != store.Val || last == forever || a.where[store.Val.(ssa.Instruction)].index != a.current.index-1 {
+		return false
+	}
+	changesIt := func(later ssa.Instruction) bool { return mayChange(later, store.Addr) }
+	return !slices.ContainsFunc(a.current.block.instructions[a.current.index+1:last+1], changesIt)
 }
 
 func (a *assembler) storeTo(p place, v machine.Value) {

@@ -95,7 +95,7 @@ func (a *assembler) unary(op *ssa.UnOp) {
 	case op.Op == token.ARROW:
 		a.help(op)
 	case op.Op == token.NOT:
-		a.compute(op, machine.Instruction{Op: machine.Not, B: a.value(op.X).Operand()})
+		a.compute(op, machine.Instruction{Op: machine.True, B: a.value(op.X).Operand(), When: false})
 	case op.Op == token.XOR:
 		a.computeNumber(op, machine.Instruction{Op: machine.Xor, B: a.integer(-1), C: a.widened(a.value(op.X))})
 	case has(op.Type(), types.IsInteger):

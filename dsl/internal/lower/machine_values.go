@@ -126,8 +126,13 @@ func (a *assembler) lastComputing(v ssa.Value) *machine.Instruction {
 	if a.latest != v || len(referrers(v)) != 1 || a.where[referrers(v)[0]] != a.current {
 		return nil
 	}
-	a.latest = nil
 	return &a.out.Instructions[len(a.out.Instructions)-1]
+}
+
+// recompute defines a value by the last instruction, which the caller has changed.
+func (a *assembler) recompute(v ssa.Value, last *machine.Instruction) {
+	last.A = a.target(v).Operand()
+	a.latest = v
 }
 
 // alias defines a value as equal to another. It copies it unless the plan says that it stays as it is.

@@ -86,6 +86,9 @@ func (p *plan) canInline(value ssa.Value, at location, same func(*ssa.ChangeType
 		return !slices.ContainsFunc(referrers(value), keepsAddress)
 	case *ssa.Field:
 		return true
+	case *ssa.Call:
+		name := builtinName(value.Common())
+		return name == "len" || name == "cap"
 	case *ssa.ChangeType:
 		return same(value)
 	case *ssa.UnOp:

@@ -119,9 +119,9 @@ func (e *emitter) call(call *ssa.Call) {
 	switch name := builtinName(call.Common()); name {
 	case "len", "cap":
 		if length, ok := arrayLength(args[0]); ok {
-			e.compute(call, e.integer(length))
+			e.assign(e.target(call), e.integer(length))
 		} else {
-			e.compute(call, name+"("+e.varying(args[0])+")")
+			e.assign(e.target(call), name+"("+e.varying(args[0])+")")
 		}
 	case "append":
 		if isNil(args[1]) {

@@ -1,16 +1,29 @@
 package machine
 
-import "unsafe"
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+)
 
 // Code is a function. Its registers start with the machine's own, its results, its
 // parameters, and then what is bound to it: a receiver, or captured variables.
 type Code struct {
-	Instructions []Instruction
+	Instructions []Instruction // the first never runs
 	Registers    int
 	Results      []Value
 	Parameters   []Value
 	Bound        []Value
 	Step         int // what a call adds to the Depth
+}
+
+// Takes reports whether these are pointers to the types of the code's parameters, and then of its results.
+func (c *Code) Takes(pointers []any) bool {
+	pointsTo := func(pointer any, v Value) bool { return reflect.TypeOf(pointer) == reflect.TypeOf(v.pointer) }
+	count := len(c.Parameters)
+	return len(pointers) >= count &&
+		slices.EqualFunc(pointers[:count], c.Parameters, pointsTo) &&
+		slices.EqualFunc(pointers[count:], c.Results, pointsTo)
 }
 
 const (
@@ -32,9 +45,10 @@ type Callee func(caller, callee Frame) *Code
 // An Instruction computes A from B, C and D, unless its Opcode says otherwise.
 type Instruction struct {
 	Op         Opcode
-	When       bool // the outcome of a test on which it jumps
+	When       bool  // the outcome of a comparison for which it jumps, or gives true
+	Field      int32 // an offset within an element
 	A, B, C, D Operand
-	K          int // a size or an offset in bytes, or a jump's distance in instructions
+	K          int // a size or an offset in bytes, or how many instructions a jump skips
 	Do         Action
 	Callee     Callee
 }
@@ -56,7 +70,7 @@ const (
 	Offset        Opcode = Run + 1 + iota // A = B + K, for a pointer
 	RequireNonNil                         // Do if B is nil
 
-	// These take element C, of K bytes, of the D elements at B. They Do if it is out of range.
+	// These take the Field of element C, among D elements of K bytes at B. They Do if C is out of range.
 	ElementAddress // A = &element
 	ElementBytes8  // A = element
 	ElementSlice   // A = element
@@ -91,7 +105,6 @@ const (
 	MinFloat
 	MaxFloat
 
-	Not
 	CompareStrings // A is -1, 0 or 1
 
 	WidenInt8
@@ -109,8 +122,17 @@ const (
 	FloatToInt
 	FloatToInt32 // A has 64 bits
 
-	// These test B, or B against C, and jump by K if the outcome is When.
-	If
+	// These test B, or B against C. A is whether the outcome is When.
+	True
+	Equal
+	Less
+	LessUnsigned
+	EqualFloat
+	LessFloat
+	AtMostFloat
+
+	// These make the same tests, in the same order, and jump by K if the outcome is When.
+	IfTrue
 	IfEqual
 	IfLess
 	IfLessUnsigned
@@ -119,7 +141,10 @@ const (
 	IfAtMostFloat
 
 	Jump // by K
-	Loop // jump by K, unless the machine is told to stop
+
+	// These are Jump and IfLess for going back, where the machine stops if it is told to.
+	Loop
+	LoopIfLess
 
 	// Call calls the Callee, with a frame that starts at register K.
 	// If there is none, or the calls are too deep, or the machine is told to stop, Do makes the call.

@@ -22,6 +22,15 @@ const (
 	Array // a long array, held as a pointer to a copy that never changes
 )
 
+// A holding is how an interface holds a value of a type.
+type holding uint8
+
+const (
+	notHeld holding = iota // the type is itself an interface, or the rule is not simple
+	heldItself
+	heldByAddress
+)
+
 // maxArrayParts is the most registers that an array of several elements takes.
 const maxArrayParts = 8
 
@@ -32,6 +41,7 @@ type Layout struct {
 	Members   []Member // a struct's fields, a short array's elements, or the halves of a complex number
 	HasArrays bool     // some part is of the class Array
 
+	holding    holding
 	descriptor unsafe.Pointer // of Type, for the Go runtime
 	pointer    any            // a nil pointer to Type
 }
@@ -72,8 +82,21 @@ func LayoutOf(t reflect.Type) *Layout {
 		l.Parts = []Part{{Layout: l, Class: classOf(t)}}
 	}
 	l.HasArrays = slices.ContainsFunc(l.Parts, func(p Part) bool { return p.Class == Array })
+	l.holding = holdingOf(l)
 	layouts.Store(t, l)
 	return l
+}
+
+func holdingOf(l *Layout) holding {
+	switch {
+	case l.Type.Kind() == reflect.Interface:
+		return notHeld
+	case len(l.Parts) == 1 && l.Parts[0].Class == Pointer && l.Members == nil:
+		return heldItself
+	case len(l.Parts) == 1 && l.Parts[0].Class == Pointer:
+		return notHeld
+	}
+	return heldByAddress
 }
 
 func isShort(array reflect.Type) bool {

@@ -7,11 +7,12 @@ import (
 )
 
 // Run runs code in the stack's first frame, and leaves its results there. If a loop
-// finds stop set, Run gives up and returns that Loop instruction.
+// finds stop set, Run gives up and returns that loop's instruction.
 func (s *Stack) Run(code *Code, depth int, stop *atomic.Bool) (stoppedAt *Instruction) {
 	f := s.Frame()
 	*At[int](f, Depth) = depth
 	for in := &code.Instructions[0]; ; {
+		in = in.skip(1)
 		switch in.Op {
 		case Move + Opcode(Bytes1):
 			move[uint8](f, in)
@@ -163,8 +164,6 @@ func (s *Stack) Run(code *Code, depth int, stop *atomic.Bool) (stoppedAt *Instru
 		case MaxFloat:
 			*f.float(in.A) = max(*f.float(in.B), *f.float(in.C))
 
-		case Not:
-			*At[bool](f, in.A) = !*At[bool](f, in.B)
 		case CompareStrings:
 			*At[int](f, in.A) = strings.Compare(*At[string](f, in.B), *At[string](f, in.C))
 
@@ -197,41 +196,61 @@ func (s *Stack) Run(code *Code, depth int, stop *atomic.Bool) (stoppedAt *Instru
 		case FloatToInt32:
 			*f.signed(in.A) = int64(int32(*f.float(in.B)))
 
-		case If:
+		case True:
+			*At[bool](f, in.A) = *At[bool](f, in.B) == in.When
+		case Equal:
+			*At[bool](f, in.A) = (*f.signed(in.B) == *f.signed(in.C)) == in.When
+		case Less:
+			*At[bool](f, in.A) = (*f.signed(in.B) < *f.signed(in.C)) == in.When
+		case LessUnsigned:
+			*At[bool](f, in.A) = (*f.unsigned(in.B) < *f.unsigned(in.C)) == in.When
+		case EqualFloat:
+			*At[bool](f, in.A) = (*f.float(in.B) == *f.float(in.C)) == in.When
+		case LessFloat:
+			*At[bool](f, in.A) = (*f.float(in.B) < *f.float(in.C)) == in.When
+		case AtMostFloat:
+			*At[bool](f, in.A) = (*f.float(in.B) <= *f.float(in.C)) == in.When
+
+		case IfTrue:
 			if *At[bool](f, in.B) == in.When {
-				goto jump
+				in = in.skip(in.K)
 			}
 		case IfEqual:
 			if (*f.signed(in.B) == *f.signed(in.C)) == in.When {
-				goto jump
+				in = in.skip(in.K)
 			}
 		case IfLess:
 			if (*f.signed(in.B) < *f.signed(in.C)) == in.When {
-				goto jump
+				in = in.skip(in.K)
 			}
 		case IfLessUnsigned:
 			if (*f.unsigned(in.B) < *f.unsigned(in.C)) == in.When {
-				goto jump
+				in = in.skip(in.K)
 			}
 		case IfEqualFloat:
 			if (*f.float(in.B) == *f.float(in.C)) == in.When {
-				goto jump
+				in = in.skip(in.K)
 			}
 		case IfLessFloat:
 			if (*f.float(in.B) < *f.float(in.C)) == in.When {
-				goto jump
+				in = in.skip(in.K)
 			}
 		case IfAtMostFloat:
 			if (*f.float(in.B) <= *f.float(in.C)) == in.When {
-				goto jump
+				in = in.skip(in.K)
 			}
 		case Jump:
-			goto jump
+			in = in.skip(in.K)
+		case LoopIfLess:
+			if (*f.signed(in.B) < *f.signed(in.C)) != in.When {
+				break
+			}
+			fallthrough
 		case Loop:
 			if stop.Load() {
 				return in
 			}
-			goto jump
+			in = in.skip(in.K)
 
 		case Call:
 			frame := f.advance(in.K)
@@ -248,7 +267,6 @@ func (s *Stack) Run(code *Code, depth int, stop *atomic.Bool) (stoppedAt *Instru
 			*At[int](frame, Depth) = depth + callee.Step
 			f = frame
 			in = &callee.Instructions[0]
-			continue
 		case Return:
 			in = *At[*Instruction](f, caller)
 			if in == nil {
@@ -256,10 +274,6 @@ func (s *Stack) Run(code *Code, depth int, stop *atomic.Bool) (stoppedAt *Instru
 			}
 			f = f.advance(-in.K)
 		}
-		in = in.skip(1)
-		continue
-	jump:
-		in = in.skip(in.K)
 	}
 }
 
@@ -283,7 +297,7 @@ func store[T any](f Frame, in *Instruction) {
 }
 
 func element(f Frame, in *Instruction, index uint64) unsafe.Pointer {
-	return unsafe.Add(*f.pointer(in.B), int(index)*in.K)
+	return unsafe.Add(*f.pointer(in.B), int(index)*in.K+int(in.Field))
 }
 
 func appendOne(f Frame, in *Instruction) {

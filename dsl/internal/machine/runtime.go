@@ -23,13 +23,18 @@ func typedslicecopy(element unsafe.Pointer, to, from Header) int
 func growslice(element unsafe.Pointer, old Header, more int) Header
 
 //go:linkname mapaccess2 runtime.mapaccess2
+//go:noescape
 func mapaccess2(t, m, key unsafe.Pointer) (unsafe.Pointer, bool)
 
-//go:linkname mapassign runtime.mapassign
-func mapassign(t, m, key unsafe.Pointer) unsafe.Pointer
+//go:linkname mapaccess64 runtime.mapaccess2_fast64
+func mapaccess64(t, m unsafe.Pointer, key uint64) (unsafe.Pointer, bool)
 
-// MaxMapElement is the size of the zeros that the runtime gives for a missing key.
-const MaxMapElement = 1024
+//go:linkname mapassign64 runtime.mapassign_fast64
+func mapassign64(t, m unsafe.Pointer, key uint64) unsafe.Pointer
+
+//go:linkname mapassign runtime.mapassign
+//go:noescape
+func mapassign(t, m, key unsafe.Pointer) unsafe.Pointer
 
 // dataOf returns the second word of an interface: the value if it is a pointer, and else its address.
 func dataOf(value any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&value))[1] }
@@ -47,13 +52,3 @@ func (l *Layout) CopySlice(to, from Header) int { return typedslicecopy(l.descri
 
 // GrowSlice moves a slice that lacks room for more elements, with the capacity that append gives.
 func (l *Layout) GrowSlice(s Header, more int) Header { return growslice(l.descriptor, s, more) }
-
-// MapAccess returns the address of an element in a map of the type, or of zeros.
-func (l *Layout) MapAccess(m, key unsafe.Pointer) (element unsafe.Pointer, found bool) {
-	return mapaccess2(l.descriptor, m, key)
-}
-
-// MapAssign returns the address of an element in a map of the type, and adds the key if it is missing.
-func (l *Layout) MapAssign(m, key unsafe.Pointer) unsafe.Pointer {
-	return mapassign(l.descriptor, m, key)
-}

@@ -12,15 +12,24 @@ type Stack struct {
 	used      int        // the most so far
 	end       Frame      // of the used registers
 	reused    bool
+
+	code  *Code // that it last ran, unless it has been cleared
+	owner unsafe.Pointer
 }
 
 var stacks = sync.Pool{New: func() any { return new(Stack) }}
 
-// NewStack returns a stack with a frame for the code. The caller fills in its parameters and bound values.
-func NewStack(code *Code) *Stack {
-	s := stacks.Get().(*Stack)
+// NewStack returns a stack with a frame for the code. The caller fills in its parameters,
+// and its bound values unless the stack last served the same code for the same owner.
+func NewStack(code *Code, owner unsafe.Pointer) (s *Stack, same bool) {
+	s = stacks.Get().(*Stack)
+	if s.code == code && s.owner == owner {
+		return s, true
+	}
+	s.Clear()
 	s.use(code.Registers)
-	return s
+	s.code, s.owner = code, owner
+	return s, false
 }
 
 // Reused reports whether the stack has served an earlier call, which has returned.
@@ -31,11 +40,18 @@ func (s *Stack) Frame() Frame {
 	return Frame(uintptr(unsafe.Pointer(unsafe.SliceData(s.registers)))) + math.MinInt64
 }
 
-// Release lets a later call use the stack, and the collector free what it points to.
+// Clear lets the collector free what the stack points to.
+func (s *Stack) Clear() {
+	clear(s.registers[:s.used])
+	s.used = 0
+	s.code, s.owner = nil, nil
+}
+
+// Release lets a later call use the stack. Unless it is cleared first, it holds
+// its values until it serves other code, or has lain idle for two collections.
 func (s *Stack) Release() {
 	const mostKept = 1 << 14 // registers
 	if len(s.registers) <= mostKept {
-		clear(s.registers[:s.used])
 		s.reused = true
 		stacks.Put(s)
 	}

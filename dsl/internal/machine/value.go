@@ -45,9 +45,12 @@ func (v Value) Write(f Frame, to unsafe.Pointer) {
 }
 
 func (p Part) copy(to, from unsafe.Pointer) {
-	if p.Class == Bytes8 {
+	switch p.Class {
+	case Bytes8:
 		*(*uint64)(to) = *(*uint64)(from)
-	} else {
+	case Bytes1:
+		*(*uint8)(to) = *(*uint8)(from)
+	default:
 		typedmemmove(p.descriptor, to, from)
 	}
 }
@@ -80,12 +83,24 @@ func (v Value) Get(f Frame) reflect.Value { return v.View(v.Copy(f)) }
 // Set assigns to the value.
 func (v Value) Set(f Frame, x reflect.Value) {
 	switch {
-	case v.Type.Kind() == reflect.Pointer:
-		*At[unsafe.Pointer](f, v.Operand()) = x.UnsafePointer()
-	case len(v.Parts) > 1: // an interface holds the address of such a value
+	case v.holding == heldItself && x.Kind() == reflect.Pointer:
+		*f.pointer(v.Operand()) = x.UnsafePointer()
+	case v.holding == heldByAddress:
 		v.Read(f, dataOf(x.Interface()))
 	default:
 		v.Fill(f, func(variable reflect.Value) { variable.Set(x) })
+	}
+}
+
+// SetHeld assigns to the value what an interface holds.
+func (v Value) SetHeld(f Frame, x any) {
+	switch v.holding {
+	case heldItself:
+		*f.pointer(v.Operand()) = dataOf(x)
+	case heldByAddress:
+		v.Read(f, dataOf(x))
+	default:
+		v.Set(f, reflect.ValueOf(x))
 	}
 }
 
@@ -98,4 +113,21 @@ func (v Value) Fill(f Frame, set func(variable reflect.Value)) {
 	variable := v.New()
 	set(v.View(variable))
 	v.Read(f, variable)
+}
+
+// Pointee returns a copy of what a pointer points to. Unlike package reflect, this and
+// SetPointee leave the variable on its stack, so it must hold no pointer to a stack.
+func Pointee(pointer any) reflect.Value {
+	layout := LayoutOf(reflect.TypeOf(pointer).Elem())
+	copied := layout.New()
+	typedmemmove(layout.descriptor, copied, dataOf(pointer))
+	return layout.View(copied)
+}
+
+// SetPointee assigns to what a pointer points to.
+func SetPointee(pointer any, x reflect.Value) {
+	layout := LayoutOf(reflect.TypeOf(pointer).Elem())
+	converted := layout.New()
+	layout.View(converted).Set(x)
+	typedmemmove(layout.descriptor, dataOf(pointer), converted)
 }

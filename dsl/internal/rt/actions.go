@@ -135,48 +135,79 @@ func EqualParts(result machine.Operand, x, y machine.Value) machine.Action {
 	}
 }
 
-// Lookup is m[key], for a key that holds no interface.
-func (r *Runtime) Lookup(m, key, element machine.Value, found machine.Operand) machine.Action {
+// Lookup reads an entry of a map.
+func (r *Runtime) Lookup(entry *machine.Entry, element machine.Value, found machine.Operand) machine.Action {
 	return func(f machine.Frame) {
-		table := *machine.At[unsafe.Pointer](f, m.Operand())
 		if r.concurrent.Load() {
-			defer r.lockAt(table).Unlock()
+			defer r.lockAt(entry.Map(f)).Unlock()
 		}
-		address, ok := m.MapAccess(table, key.Address(f))
+		address, ok := entry.Find(f)
 		element.Read(f, address)
 		*machine.At[bool](f, found) = ok
 	}
 }
 
-// Update is m[key] = element, for a key that holds no interface.
-func (r *Runtime) Update(m, key, element machine.Value, pos token.Pos) machine.Action {
+// Update assigns to an entry of a map.
+func (r *Runtime) Update(entry *machine.Entry, element machine.Value, pos token.Pos) machine.Action {
 	return func(f machine.Frame) {
-		table := *machine.At[unsafe.Pointer](f, m.Operand())
-		if table == nil {
+		if entry.Map(f) == nil {
 			panic(nilMapFailure(pos))
 		}
 		if r.concurrent.Load() {
-			defer r.lockAt(table).Unlock()
+			defer r.lockAt(entry.Map(f)).Unlock()
 		}
-		element.Write(f, m.MapAssign(table, key.Address(f)))
+		element.Write(f, entry.Add(f))
 	}
 }
 
-// Advance is Next for the machine.
-func (r *Runtime) Advance(iterator, more machine.Operand, key, element machine.Value) machine.Action {
+// NextRune is Next for the machine, over a string.
+func NextRune(iterator, more, offset, char machine.Operand) machine.Action {
 	return func(f machine.Frame) {
 		it := *machine.At[*Iterator](f, iterator)
-		ok := machine.At[bool](f, more)
-		if it.entries == nil {
-			*ok, *machine.At[int](f, key.Operand()), *machine.At[rune](f, element.Operand()) = it.nextRune()
-			return
-		}
+		*machine.At[bool](f, more), *machine.At[int](f, offset), *machine.At[rune](f, char) = it.nextRune()
+	}
+}
+
+// NextEntry is Next for the machine, over a map.
+func (r *Runtime) NextEntry(iterator, more machine.Operand, key, element machine.Value) machine.Action {
+	return func(f machine.Frame) {
+		it := *machine.At[*Iterator](f, iterator)
 		if r.concurrent.Load() {
 			defer r.lock(it.over).Unlock()
 		}
-		if *ok = it.entries.Next(); *ok {
+		found := it.entries.Next()
+		*machine.At[bool](f, more) = found
+		if found {
 			key.Fill(f, func(variable reflect.Value) { variable.SetIterKey(it.entries) })
 			element.Fill(f, func(variable reflect.Value) { variable.SetIterValue(it.entries) })
 		}
+	}
+}
+
+// Hold puts a value in an empty interface. t is its type if that is a cell's own.
+func Hold(iface machine.Operand, v machine.Value, t *Type) machine.Action {
+	return func(f machine.Frame) {
+		held := v.View(v.Address(f)).Interface()
+		if t != nil {
+			held = Box{t, held}
+		}
+		*machine.At[any](f, iface) = held
+	}
+}
+
+// Unhold asserts that an empty interface holds a concrete type, or else runs otherwise.
+func Unhold(result machine.Value, ok, iface machine.Operand, t *Type, otherwise machine.Action) machine.Action {
+	return func(f machine.Frame) {
+		held := *machine.At[any](f, iface)
+		box, isBox := held.(Box)
+		if isBox {
+			held = box.value
+		}
+		if box.t != t || reflect.TypeOf(held) != result.Type {
+			otherwise(f)
+			return
+		}
+		result.SetHeld(f, held)
+		*machine.At[bool](f, ok) = true
 	}
 }

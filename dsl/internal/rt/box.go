@@ -3,6 +3,8 @@ package rt
 import (
 	"reflect"
 	"slices"
+
+	"github.com/cadxlab/cadxlab/dsl/internal/machine"
 )
 
 // A Box is a value of a Type, as an empty interface holds it. An interface of
@@ -54,22 +56,24 @@ type Adapter struct {
 // Invoke calls one of the value's methods for an adapter, which passes a nil
 // pointer to its interface, then a pointer to each argument and each result.
 func (b Box) Invoke(iface any, name string, pointers ...any) {
-	r, values := b.t.Runtime, make([]reflect.Value, len(pointers))
-	for i, pointer := range pointers {
-		values[i] = reflect.ValueOf(pointer).Elem()
-	}
-	method, ok := b.t.methods.Load().Methods[name]
-	if !ok {
+	method := b.t.methodNamed(name)
+	if method == nil {
 		panic(refusal("%s no longer has a method %s", b.t.Name, name))
+	}
+	r := b.t.Runtime
+	if code := method.Function.machineCode(); code != nil && code.Takes(pointers) {
+		r.invokeOnMachine(code, b.value, pointers)
+		return
 	}
 	owner := reflect.TypeOf(iface).Elem()
 	declared, _ := owner.MethodByName(name)
-	args, results := values[:declared.Type.NumIn()], values[declared.Type.NumIn():]
-	out := r.enterPlain(r.MethodShape(owner, declared), declared.Type, args, func(args []reflect.Value) []reflect.Value {
-		return b.call(method.Function, args...)
-	})
-	for i, result := range results {
-		result.Set(out[i])
+	args := make([]reflect.Value, declared.Type.NumIn())
+	for i := range args {
+		args[i] = machine.Pointee(pointers[i])
+	}
+	call := func(args []reflect.Value) []reflect.Value { return b.call(method.Function, args...) }
+	for i, result := range r.enterPlain(r.MethodShape(owner, declared), declared.Type, args, call) {
+		machine.SetPointee(pointers[len(args)+i], result)
 	}
 }
 

@@ -54,7 +54,7 @@ func (r *Runtime) MethodCallee(receiver machine.Value, name, signature string, p
 		r.afterCall(pos) // for the call before this one
 		code := method.machineCode()
 		if code != nil {
-			code.Bound[0].Set(callee, reflect.ValueOf(box.value))
+			code.Bound[0].SetHeld(callee, box.value)
 		}
 		return code
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"go/token"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/cadxlab/cadxlab/dsl/internal/host"
@@ -13,7 +14,7 @@ import (
 // OnMachine returns the body of a function that the register machine runs.
 func (r *Runtime) OnMachine(code *machine.Code) Op {
 	return func(in []reflect.Value) []reflect.Value {
-		stack := machine.NewStack(code)
+		stack, _ := machine.NewStack(code, nil)
 		bind(stack.Frame(), code.Bound, in[1:])
 		bind(stack.Frame(), code.Parameters, in[1+len(code.Bound):])
 		r.run(stack, code, int(in[0].Int()))
@@ -21,6 +22,7 @@ func (r *Runtime) OnMachine(code *machine.Code) Op {
 		for i, result := range code.Results {
 			out[i] = result.Get(stack.Frame())
 		}
+		stack.Clear()
 		stack.Release()
 		return out
 	}
@@ -68,8 +70,11 @@ func (r *Runtime) funcTypeOf(t reflect.Type) *funcType {
 	}
 	shape := r.ValueShape(t)
 	known := &funcType{shape: shape}
-	signature := machine.Signature(shape.Params(t), shape.Results(t))
+	parameters, results := shape.Params(t), shape.Results(t)
+	signature := machine.Signature(parameters, results)
+	isCompound := func(t reflect.Type) bool { return machine.LayoutOf(t).Members != nil }
 	switch {
+	case slices.ContainsFunc(slices.Concat(parameters, results), isCompound):
 	case !shape.Differs():
 		known.entry = entries[signature]
 	case shape.Context && shape.Error:
@@ -97,12 +102,11 @@ func enterMachine[R, X, Y, Z any](c *Closure, x X, y Y, z Z) (result R) {
 	if code == nil {
 		return enterByReflection[R](c, x, y, z)
 	}
-	stack := machine.NewStack(code)
-	if !stack.Reused() { // each level of a recursion needs a stack of its own
-		refuseDeepHostCalls()
-	}
+	stack, stillBound := stackForHost(code, unsafe.Pointer(c))
 	f := stack.Frame()
-	bind(f, code.Bound, c.captured)
+	if !stillBound {
+		bind(f, code.Bound, c.captured)
+	}
 	setParameter(f, code, 0, x)
 	setParameter(f, code, 1, y)
 	setParameter(f, code, 2, z)
@@ -112,6 +116,31 @@ func enterMachine[R, X, Y, Z any](c *Closure, x X, y Y, z Z) (result R) {
 	}
 	stack.Release()
 	return result
+}
+
+// stackForHost is machine.NewStack for a call from compiled code, which may be part of an endless recursion.
+func stackForHost(code *machine.Code, owner unsafe.Pointer) (stack *machine.Stack, same bool) {
+	stack, same = machine.NewStack(code, owner)
+	if !stack.Reused() { // each level of a recursion needs a stack of its own
+		refuseDeepHostCalls()
+	}
+	return stack, same
+}
+
+// invokeOnMachine calls a method, with a pointer to each argument and then to each result.
+func (r *Runtime) invokeOnMachine(code *machine.Code, receiver any, pointers []any) {
+	stack, _ := stackForHost(code, nil)
+	f := stack.Frame()
+	code.Bound[0].SetHeld(f, receiver)
+	for i, parameter := range code.Parameters {
+		parameter.Read(f, heldIn(pointers[i]))
+	}
+	r.run(stack, code, code.Step)
+	for i, result := range code.Results {
+		result.Write(stack.Frame(), heldIn(pointers[len(code.Parameters)+i]))
+	}
+	stack.Clear()
+	stack.Release()
 }
 
 func setParameter[T any](f machine.Frame, code *machine.Code, index int, value T) {

@@ -1,9 +1,7 @@
 package rt
 
 import (
-	"maps"
 	"reflect"
-	"slices"
 )
 
 // A reach walks the code that a function value can run: the functions that it
@@ -45,9 +43,8 @@ func (w *reach) visitMethods(t *Type) {
 	if t == nil || !w.first(t) {
 		return
 	}
-	methods := t.methods.Load().Methods
-	for _, name := range slices.Sorted(maps.Keys(methods)) {
-		w.visitFunction(methods[name].Function)
+	for _, method := range t.methods.Load().Methods {
+		w.visitFunction(method.Function)
 	}
 	w.visitMethods(t.Pointer)
 	w.visitMethods(t.Elem)

@@ -35,13 +35,14 @@ type Field struct {
 
 // A Method's Signature is equal to another's when their types are identical.
 type Method struct {
+	Name      string
 	Signature string
 	Function  *Function
 }
 
-// A MethodSet is a type's methods, by name.
+// A MethodSet is a type's methods, in the order of their names.
 type MethodSet struct {
-	Methods  map[string]Method
+	Methods  []Method
 	adapters sync.Map // of func(Box) any, by the compiled interface that each satisfies
 }
 
@@ -50,11 +51,21 @@ func (t *Type) SetMethods(set *MethodSet) *MethodSet { return t.methods.Swap(set
 
 // method returns a method with exactly this signature, or nil.
 func (t *Type) method(name, signature string) *Function {
+	if m := t.methodNamed(name); m != nil && m.Signature == signature {
+		return m.Function
+	}
+	return nil
+}
+
+func (t *Type) methodNamed(name string) *Method {
 	if t == nil {
 		return nil
 	}
-	if m := t.methods.Load().Methods[name]; m.Signature == signature {
-		return m.Function
+	methods := t.methods.Load().Methods
+	for i := range methods {
+		if methods[i].Name == name {
+			return &methods[i]
+		}
 	}
 	return nil
 }
