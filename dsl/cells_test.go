@@ -12,14 +12,32 @@ import (
 
 	"github.com/cadxlab/cadxlab/dsl"
 	"github.com/cadxlab/cadxlab/dsl/dsltest"
+	"github.com/cadxlab/cadxlab/dsl/internal/randprog"
 	"github.com/cadxlab/cadxlab/stdlib"
 )
 
 func newSession() *dsl.Session { return stdlib.NewSession(stdlib.Settings{}) }
 
+func newYaegiSession() *dsl.Session {
+	session := newSession()
+	session.UseYaegiAlone()
+	return session
+}
+
+// paths are the two ways in which a session runs code. Each must give the same results.
+var paths = map[string]func() *dsl.Session{"machine": newSession, "yaegi": newYaegiSession}
+
+func onBothPaths(t *testing.T, test func(t *testing.T, newSession func() *dsl.Session)) {
+	for name, newSession := range paths {
+		t.Run(name, func(t *testing.T) { test(t, newSession) })
+	}
+}
+
 // The expected output in cells.json comes from compiled Go, or for a notebook's
 // own behaviour from the language's rules.
-func TestCells(t *testing.T) {
+func TestCells(t *testing.T) { onBothPaths(t, testCells) }
+
+func testCells(t *testing.T, newSession func() *dsl.Session) {
 	var cases []struct {
 		Name, Stdout string
 		Cells        []string
@@ -54,27 +72,28 @@ func TestCells(t *testing.T) {
 	}
 }
 
-func TestScripts(t *testing.T) { dsltest.Scripts(t, "testdata/*.go", newSession) }
+func TestScripts(t *testing.T) {
+	onBothPaths(t, func(t *testing.T, newSession func() *dsl.Session) {
+		dsltest.Scripts(t, "testdata/*.go", newSession)
+	})
+}
 
 func TestProgramsPrintWhatCompiledGoPrints(t *testing.T) {
-	paths, err := filepath.Glob("testdata/programs/*.go")
-	if err != nil || len(paths) == 0 {
-		t.Fatal(paths, err)
+	files, err := filepath.Glob("testdata/programs/*.go")
+	if err != nil || len(files) == 0 {
+		t.Fatal(files, err)
 	}
-	for _, path := range paths {
-		want, err := exec.CommandContext(t.Context(), "go", "run", path).CombinedOutput()
-		source, readErr := os.ReadFile(path)
+	for _, file := range files {
+		want, err := exec.CommandContext(t.Context(), "go", "run", file).CombinedOutput()
+		source, readErr := os.ReadFile(file)
 		if err != nil || readErr != nil {
 			t.Fatalf("%s%v %v", want, err, readErr)
 		}
-		got, err := dsltest.Run(t.Context(), newSession(), path, string(source))
-		if err != nil {
-			t.Error(err)
-		}
-		gotLines, wantLines := strings.Split(got, "\n"), strings.Split(string(want), "\n")
-		for i, line := range wantLines {
-			if i >= len(gotLines) || gotLines[i] != line {
-				t.Errorf("%s, line %d of the output:\n got %q\nwant %q", path, i+1, gotLines[min(i, len(gotLines)-1)], line)
+		for path, newSession := range paths {
+			got, err := dsltest.Run(t.Context(), newSession(), file, string(source))
+			differs := difference(randprog.Result{Output: got, Err: err}, randprog.Result{Output: string(want)})
+			if differs != "" {
+				t.Errorf("%s on %s: %s", file, path, differs)
 			}
 		}
 	}

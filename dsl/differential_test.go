@@ -13,7 +13,6 @@ import (
 	"github.com/cadxlab/cadxlab/dsl"
 	"github.com/cadxlab/cadxlab/dsl/dsltest"
 	"github.com/cadxlab/cadxlab/dsl/internal/randprog"
-	"github.com/cadxlab/cadxlab/stdlib"
 )
 
 var (
@@ -22,7 +21,7 @@ var (
 	reduceCount  = flag.Int64("reduce", 0, "how many differing programs to shrink and print")
 )
 
-// TestRandomPrograms takes its expected output from the go tool. For a long run:
+// TestRandomPrograms compares both paths with the go tool. For a long run:
 //
 //	go test ./dsl -run RandomPrograms -timeout 0 -programs 20000 -first-seed 1000
 func TestRandomPrograms(t *testing.T) {
@@ -42,13 +41,15 @@ func TestRandomPrograms(t *testing.T) {
 					t.Errorf("seed %d: the generator's program fails when compiled: %v", p.Seed, want.Err)
 					continue
 				}
-				got := interpretedResult(t, p)
-				if difference(got, want) == "" {
-					continue
-				}
-				t.Errorf("seed %d: %s", p.Seed, difference(got, want))
-				if reduced.Add(1) <= *reduceCount {
-					printReduced(t, p, got)
+				for path := range paths {
+					got := interpretedResult(t, p, path)
+					if difference(got, want) == "" {
+						continue
+					}
+					t.Errorf("seed %d on %s: %s", p.Seed, path, difference(got, want))
+					if reduced.Add(1) <= *reduceCount {
+						printReduced(t, p, path, got)
+					}
 				}
 			}
 		})
@@ -63,14 +64,14 @@ func compiledResults(t *testing.T, programs []randprog.Program) []randprog.Resul
 	return results
 }
 
-func interpretedResult(t *testing.T, p randprog.Program) randprog.Result {
+func interpretedResult(t *testing.T, p randprog.Program, path string) randprog.Result {
 	cells, err := p.Cells()
 	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	defer cancel()
-	session, front := stdlib.NewSession(stdlib.Settings{}), new(dsltest.Recorder)
+	session, front := paths[path](), new(dsltest.Recorder)
 	for i, source := range append([]string{randprog.Prelude}, cells...) {
 		if _, err = session.Run(ctx, dsl.Cell{Name: fmt.Sprint("cell ", i), Source: source}, front); err != nil {
 			break
@@ -93,7 +94,7 @@ func difference(got, want randprog.Result) string {
 }
 
 // printReduced shrinks a program while it fails with a like error, or still prints something wrong.
-func printReduced(t *testing.T, p randprog.Program, first randprog.Result) {
+func printReduced(t *testing.T, p randprog.Program, path string, first randprog.Result) {
 	gist := func(err error) string {
 		line, _, _ := strings.Cut(fmt.Sprint(err), "\n")
 		return regexp.MustCompile(`\d+`).ReplaceAllString(line, "")
@@ -106,7 +107,7 @@ func printReduced(t *testing.T, p randprog.Program, first randprog.Result) {
 		faulty := make([]bool, len(candidates))
 		for i, candidate := range candidates {
 			if want == nil || want[i].Err == nil {
-				got := interpretedResult(t, candidate)
+				got := interpretedResult(t, candidate, path)
 				faulty[i] = gist(got.Err) == gist(first.Err) && (want == nil || difference(got, want[i]) != "")
 			}
 		}
@@ -114,5 +115,5 @@ func printReduced(t *testing.T, p randprog.Program, first randprog.Result) {
 	})
 	cells, _ := p.Cells()
 	t.Logf("seed %d, reduced, after prelude.txt:\n%s\n%s", p.Seed, strings.Join(cells, "\n// %%\n"),
-		difference(interpretedResult(t, p), compiledResults(t, []randprog.Program{p})[0]))
+		difference(interpretedResult(t, p, path), compiledResults(t, []randprog.Program{p})[0]))
 }

@@ -48,6 +48,7 @@ var excused = map[string]string{
 // print what Go expects, or be refused. For all of them:
 //
 //	go test ./dsl -run GoToolchain -timeout 0 -v -go-tests .
+//	CADXLAB_INTERPRETER=yaegi go test ./dsl -run GoToolchain -timeout 0 -v -go-tests .
 func TestGoToolchainPrograms(t *testing.T) {
 	if path := os.Getenv(goTestVariable); path != "" {
 		os.Exit(runAsProgram(t.Context(), path))

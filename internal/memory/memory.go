@@ -40,8 +40,10 @@ func Held() float64 {
 func Exceeded() bool { return !fits(0) }
 
 func fits(more float64) bool {
-	if Held()+more > Limit() && more <= Limit() {
-		runtime.GC()
+	for range 2 { // what a sync.Pool holds outlasts one collection
+		if Held()+more > Limit() && more <= Limit() {
+			runtime.GC()
+		}
 	}
 	return Held()+more <= Limit()
 }

@@ -34,7 +34,7 @@ var (
 )
 
 // A resizing takes a small number to 64 bits and back. One operation on widened float32s,
-// rounded again, gives the float32 result exactly (Figueroa 1995, on double rounding).
+// rounded again, gives the float32 result exactly, as a float64 has over twice the digits.
 type resizing struct{ widen, narrow machine.Opcode }
 
 var resizings = map[reflect.Kind]resizing{
