@@ -79,21 +79,32 @@ func TestInspect(t *testing.T) {
 func TestHelp(t *testing.T) {
 	session := preparedSession(t)
 	for source, want := range map[string]string{
-		"help()": " crossValidate ", "help(dataset)": "dataset(rows", "?dataset": "dataset(rows", "dataset?": "dataset(rows", "dataset\n": "dataset(rows",
-		"help(BANN)": ".Hidden int", "help(Dataset.Split)": "stay together", "help(data)": ".Split(", `help("dataset")`: "dataset(rows",
+		"help()":              " crossValidate ",
+		"help(dataset)":       "dataset(rows",
+		"?dataset":            "dataset(rows",
+		"dataset?":            "dataset(rows",
+		"dataset\n":           "dataset(rows",
+		"help(BANN)":          ".Hidden int",
+		"help(Dataset.Split)": "stay together",
+		"help(data)":          ".Split(",
+		`help("dataset")`:     "dataset(rows",
 	} {
 		if got := mustRun(t, session, source); !strings.Contains(got, want) {
 			t.Errorf("%s gives\n%s\nwant it to have %q", source, got, want)
 		}
 	}
-	if _, err := dsltest.Run(t.Context(), session, "cell", "help(datset)"); err == nil || !strings.Contains(err.Error(), "did you mean dataset?") {
+	if _, err := dsltest.Run(t.Context(), session, "cell", "help(datset)"); err == nil ||
+		!strings.Contains(err.Error(), "did you mean dataset?") {
 		t.Errorf("a misspelt topic gives %v", err)
 	}
 }
 
 func TestIsComplete(t *testing.T) {
 	for want, sources := range map[string][]string{
-		"complete":   {"", "1", "x := 1 // note", "func f() {}\nf()", "%time x := 1", "?roc", "roc?", "for i := 0; i < 1; i++ {}"},
+		"complete": {
+			"", "1", "x := 1 // note", "func f() {}\nf()", "%time x := 1", "?roc", "roc?",
+			"for i := 0; i < 1; i++ {}",
+		},
 		"incomplete": {"for {", "f(1,", "x := 1 +", "s := `a", "/* a", "data.", "import (\n\"fmt\""},
 		"invalid":    {"1 +* ) 2", "x := \"a", "x := := 1", "import = 7q"},
 	} {
@@ -122,7 +133,8 @@ func FuzzFront(f *testing.F) {
 		if c := session.Complete(source, offset); c.Start < 0 || c.Start > c.End || c.End > len(source) {
 			t.Errorf("the completion spans %d to %d", c.Start, c.End)
 		}
-		if _, err := session.Preview(dsl.Cell{Source: source}); err != nil && strings.Contains(err.Error(), "fault of its own") {
+		if _, err := session.Preview(dsl.Cell{Source: source}); err != nil &&
+			strings.Contains(err.Error(), "fault of its own") {
 			t.Error(err)
 		}
 	})

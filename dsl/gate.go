@@ -79,7 +79,8 @@ func (s stream) Write(text []byte) (int, error) {
 // WriteString copies a piece at a time, so that a huge string is not held twice.
 func (s stream) WriteString(text string) (int, error) {
 	const piece = 64 << 10
-	written, err := io.CopyBuffer(struct{ io.Writer }{s}, io.LimitReader(strings.NewReader(text), int64(len(text))), make([]byte, min(len(text)+1, piece)))
+	from := io.LimitReader(strings.NewReader(text), int64(len(text)))
+	written, err := io.CopyBuffer(struct{ io.Writer }{s}, from, make([]byte, min(len(text)+1, piece)))
 	return int(written), err
 }
 

@@ -32,7 +32,8 @@ func TestLoopsAvoidReflection(t *testing.T) {
 		type shape interface{ norm() float64 }
 		func twice(x float64) float64 { return 2 * x }
 		var s shape = point{3, 4}
-		total, rng, seen := 0.0, rand.New(rand.NewSource(1)), map[point]int{}
+		total := 0.0
+		rng, seen := rand.New(rand.NewSource(1)), map[point]int{}
 		half, root := func(x float64) float64 { return x / 2 }, math.Sqrt
 		var text strings.Builder`
 	session := newSession()
@@ -124,7 +125,8 @@ func TestFailuresAreReportedAlikeOnBothPaths(t *testing.T) {
 	} {
 		reports := map[string]string{}
 		for path, newSession := range paths {
-			_, err := dsltest.Run(t.Context(), newSession(), "cell", setup+"\nfor i := range 1 {\n_ = i\n"+statement+"\n}")
+			cell := setup + "\nfor i := range 1 {\n_ = i\n" + statement + "\n}"
+			_, err := dsltest.Run(t.Context(), newSession(), "cell", cell)
 			reports[path] = fmt.Sprint(err)
 		}
 		line, _, _ := strings.Cut(statement, "\n")

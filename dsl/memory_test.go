@@ -30,7 +30,8 @@ func TestEndlessGrowthFailsOnlyTheCell(t *testing.T) {
 		`for s := []int{1}; ; { s = append(s, s...) }`,
 		`for s := [][]byte{}; ; { s = append(s, make([]byte, 1<<16)) }`,
 	} {
-		if _, err := dsltest.Run(t.Context(), session, "cell", source); err == nil || !strings.Contains(err.Error(), "out of memory") {
+		if _, err := dsltest.Run(t.Context(), session, "cell", source); err == nil ||
+			!strings.Contains(err.Error(), "out of memory") {
 			t.Errorf("%s: got %v", source, err)
 		}
 	}

@@ -79,7 +79,7 @@ func NewSession(library Library) *Session {
 		FieldHelp: library.fieldHelp,
 		CellAt:    s.cellAt,
 		Orphaned: func(p *rt.Panic) {
-			_, _ = fmt.Fprintln(s.gate.Stderr(), "A goroutine of an earlier cell failed:", s.failure(p, token.NoPos)) // nowhere else to report it
+			fmt.Fprintln(s.gate.Stderr(), "A goroutine of an earlier cell failed:", s.failure(p, token.NoPos))
 		},
 	})
 	s.compiler = lower.New(s.universe, s.runtime, s.checker.Identity)
@@ -123,7 +123,8 @@ func (s *Session) Fingerprint(function any) (map[string]string, error) {
 // constants, and what its finished statements assigned.
 func (s *Session) Run(ctx context.Context, cell Cell, front Frontend) (*Display, error) {
 	if len(cell.Source) > maxCellSize {
-		return nil, &Error{Kind: CompileError, Message: fmt.Sprintf("the cell is larger than %d MB; put data in a file and load it", maxCellSize>>20)}
+		message := fmt.Sprintf("the cell is larger than %d MB; put data in a file and load it", maxCellSize>>20)
+		return nil, &Error{Kind: CompileError, Message: message}
 	}
 	s.gate.open(front)
 	defer s.gate.open(nil)
@@ -199,7 +200,8 @@ func compileError(err error, cells []Cell) *Error {
 }
 
 func (s *Session) failure(p *rt.Panic, lastCall token.Pos) *Error {
-	failure := &Error{Kind: RuntimeError, Message: check.Reveal(strings.TrimPrefix(p.Message, check.Result+": ")), Cause: p.Cause}
+	message := check.Reveal(strings.TrimPrefix(p.Message, check.Result+": "))
+	failure := &Error{Kind: RuntimeError, Message: message, Cause: p.Cause}
 	if p.Interrupt {
 		failure.Kind = Interrupted
 	}

@@ -51,11 +51,17 @@ func TestInterruptsKeepTheSession(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 		_, err := dsltest.Run(ctx, session, "cell", source)
 		cancel()
-		if failure, ok := errors.AsType[*dsl.Error](err); !ok || failure.Kind != dsl.Interrupted || !errors.Is(err, context.DeadlineExceeded) {
+		if failure, ok := errors.AsType[*dsl.Error](err); !ok || failure.Kind != dsl.Interrupted ||
+			!errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%s: got %v, want an interrupt", source, err)
 		}
 	}
-	got := mustRun(t, session, `before := ticks.Load(); time.Sleep(20 * time.Millisecond); fmt.Println(get(), fib(10), ticks.Load() == before, mu.TryLock())`)
+	got := mustRun(
+		t,
+		session,
+		`before := ticks.Load(); time.Sleep(20 * time.Millisecond)
+		fmt.Println(get(), fib(10), ticks.Load() == before, mu.TryLock())`,
+	)
 	if got != "7 55 true true\n" {
 		t.Errorf("afterwards, got %q", got)
 	}
@@ -118,14 +124,16 @@ func TestStreams(t *testing.T) {
 		println("built", 1.5)
 		log.SetFlags(0)
 		log.Print("logged")`}, front)
-	if out, messages := front.Out.String(), front.Err.String(); err != nil || out != "Ada,\"x,y\"\n12" || messages != "built 1.5\nlogged\n" {
+	if out, messages := front.Out.String(), front.Err.String(); err != nil || out != "Ada,\"x,y\"\n12" ||
+		messages != "built 1.5\nlogged\n" {
 		t.Errorf("got %q, %q and %v", out, messages, err)
 	}
 }
 
 func TestTimeMagicKeepsVariablesAndResult(t *testing.T) {
 	session := newSession()
-	if got := mustRun(t, session, "%time x := 2\nx * 3"); !strings.HasPrefix(got, "Wall time: ") || !strings.HasSuffix(got, "s\n6\n") {
+	if got := mustRun(t, session, "%time x := 2\nx * 3"); !strings.HasPrefix(got, "Wall time: ") ||
+		!strings.HasSuffix(got, "s\n6\n") {
 		t.Errorf("got %q", got)
 	}
 	if got := mustRun(t, session, "x\t% 2 +\n\tx % 3"); got != "2\n" {
@@ -141,7 +149,8 @@ func TestPreviewRunsNothing(t *testing.T) {
 		got = append(got, b.Name+" "+b.Spelling+" = "+last[b.Start:b.End])
 	}
 	slices.Sort(got)
-	if want := []string{"full bool = false", "name string = ", "rate float64 = base*2", "reps int = 10"}; err != nil || !slices.Equal(got, want) {
+	if want := []string{"full bool = false", "name string = ", "rate float64 = base*2", "reps int = 10"}; err != nil ||
+		!slices.Equal(got, want) {
 		t.Errorf("got %q and %v", got, err)
 	}
 	if _, err := dsltest.Run(t.Context(), session, "cell", "base"); err == nil {
@@ -179,12 +188,16 @@ func TestFingerprint(t *testing.T) {
 		{"offset := range 1", "_, offset := range []int{5}", "variable offset"},
 	} {
 		got, err := fingerprint(strings.Replace(base, c.from, c.to, 1))
-		changed := slices.DeleteFunc(slices.Sorted(maps.Keys(want)), func(part string) bool { return got[part] == want[part] })
+		changed := slices.DeleteFunc(
+			slices.Sorted(maps.Keys(want)),
+			func(part string) bool { return got[part] == want[part] },
+		)
 		if err != nil || strings.Join(changed, ",") != c.changes {
 			t.Errorf("with %s: %q changed (%v), want %q", c.to, changed, err, c.changes)
 		}
 	}
-	if _, err := fingerprint("jobs := make(chan float64); take(func() float64 { return <-jobs })"); err == nil || !strings.Contains(err.Error(), "jobs") {
+	if _, err := fingerprint("jobs := make(chan float64); take(func() float64 { return <-jobs })"); err == nil ||
+		!strings.Contains(err.Error(), "jobs") {
 		t.Errorf("a channel gave %v", err)
 	}
 }

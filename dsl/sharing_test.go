@@ -131,7 +131,8 @@ func TestLongListsDoNotOverflowTheStack(t *testing.T) {
 		var nested any
 		chain := func() bool { return true }
 		for range 20000 {
-			head, twin, nested = &Node{head}, &Node{twin}, []any{nested}
+			head, twin = &Node{head}, &Node{twin}
+			nested = []any{nested}
 			inner := chain
 			chain = func() bool { return inner != nil }
 		}

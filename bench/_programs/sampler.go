@@ -25,7 +25,8 @@ func sampler() float64 {
 	for range 5000 {
 		nextA, nextB := a+0.5*rand.NormFloat64(), b+0.5*rand.NormFloat64()
 		if next := logPosterior(nextA, nextB); math.Log(rand.Float64()) < next-current {
-			a, b, current = nextA, nextB, next
+			a, b = nextA, nextB
+			current = next
 		}
 		total += b
 	}

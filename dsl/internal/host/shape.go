@@ -79,7 +79,8 @@ func (c Conventions) Method(owner reflect.Type, name string) (Func, bool) {
 	if !ok {
 		return Func{}, false
 	}
-	return Func{Name: "(" + owner.String() + ")." + name, Label: name, Value: method.Func, Shape: c.MethodShape(owner, method)}, true
+	fullName := "(" + owner.String() + ")." + name
+	return Func{Name: fullName, Label: name, Value: method.Func, Shape: c.MethodShape(owner, method)}, true
 }
 
 // ContextIndex is the position of the context among the compiled parameters.

@@ -80,7 +80,8 @@ func (u *Universe) named(t reflect.Type) *types.Named {
 		if _, byValue := t.MethodByName(method.Name); !byValue {
 			receiver = types.NewPointer(named)
 		}
-		signature := u.signature(method.Type, u.MethodShape(pointer, method), types.NewParam(token.NoPos, pkg, "", receiver))
+		parameter := types.NewParam(token.NoPos, pkg, "", receiver)
+		signature := u.signature(method.Type, u.MethodShape(pointer, method), parameter)
 		named.AddMethod(types.NewFunc(token.NoPos, pkg, method.Name, signature))
 	}
 	u.concrete = append(u.concrete, t)
@@ -119,7 +120,8 @@ func (u *Universe) unseal(concrete reflect.Type, sealed sealedMethod) {
 		receiver = types.NewPointer(named)
 	}
 	s := sealed.method.Signature()
-	signature := types.NewSignatureType(types.NewParam(token.NoPos, nil, "", receiver), nil, nil, s.Params(), s.Results(), s.Variadic())
+	parameter := types.NewParam(token.NoPos, nil, "", receiver)
+	signature := types.NewSignatureType(parameter, nil, nil, s.Params(), s.Results(), s.Variadic())
 	named.AddMethod(types.NewFunc(token.NoPos, sealed.method.Pkg(), sealed.method.Name(), signature))
 }
 
@@ -134,7 +136,11 @@ func (u *Universe) structure(t reflect.Type) types.Type {
 	case reflect.Map:
 		return types.NewMap(u.TypeOf(t.Key()), u.TypeOf(t.Elem()))
 	case reflect.Chan:
-		direction := map[reflect.ChanDir]types.ChanDir{reflect.BothDir: types.SendRecv, reflect.SendDir: types.SendOnly, reflect.RecvDir: types.RecvOnly}
+		direction := map[reflect.ChanDir]types.ChanDir{
+			reflect.BothDir: types.SendRecv,
+			reflect.SendDir: types.SendOnly,
+			reflect.RecvDir: types.RecvOnly,
+		}
 		return types.NewChan(direction[t.ChanDir()], u.TypeOf(t.Elem()))
 	case reflect.Func:
 		return u.signature(t, u.ValueShape(t), nil)
@@ -142,14 +148,17 @@ func (u *Universe) structure(t reflect.Type) types.Type {
 		var fields []*types.Var
 		var tags []string
 		for f := range t.Fields() {
-			fields = append(fields, types.NewField(token.NoPos, u.owner(f.PkgPath, ""), f.Name, u.TypeOf(f.Type), f.Anonymous))
+			owner := u.owner(f.PkgPath, "")
+			fields = append(fields, types.NewField(token.NoPos, owner, f.Name, u.TypeOf(f.Type), f.Anonymous))
 			tags = append(tags, string(f.Tag))
 		}
 		return types.NewStruct(fields, tags)
 	case reflect.Interface:
 		var methods []*types.Func
 		for m := range t.Methods() {
-			methods = append(methods, types.NewFunc(token.NoPos, u.owner(m.PkgPath, ""), m.Name, u.signature(m.Type, u.MethodShape(t, m), nil)))
+			owner := u.owner(m.PkgPath, "")
+			signature := u.signature(m.Type, u.MethodShape(t, m), nil)
+			methods = append(methods, types.NewFunc(token.NoPos, owner, m.Name, signature))
 		}
 		return types.NewInterfaceType(methods, nil).Complete()
 	case reflect.UnsafePointer:
@@ -169,7 +178,8 @@ func (u *Universe) signature(t reflect.Type, shape Shape, receiver *types.Var) *
 	for _, result := range shape.Results(t) {
 		results = append(results, types.NewParam(token.NoPos, nil, "", u.TypeOf(result)))
 	}
-	return types.NewSignatureType(receiver, nil, nil, types.NewTuple(params...), types.NewTuple(results...), t.IsVariadic() || shape.Optional)
+	variadic := t.IsVariadic() || shape.Optional
+	return types.NewSignatureType(receiver, nil, nil, types.NewTuple(params...), types.NewTuple(results...), variadic)
 }
 
 // owner returns the package that owns types and unexported names of a path.

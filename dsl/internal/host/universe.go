@@ -52,13 +52,21 @@ type importable struct {
 }
 
 // NewUniverse offers packages to import, and verbs and types that need no import.
-func NewUniverse(conventions Conventions, packages []Package, verbs map[string]any, named map[string]reflect.Type) *Universe {
+func NewUniverse(
+	conventions Conventions, packages []Package, verbs map[string]any, named map[string]reflect.Type,
+) *Universe {
+	const mode = ssa.NaiveForm | ssa.InstantiateGenerics | ssa.BareInits | ssa.BuildSerially
 	u := &Universe{
 		Conventions: conventions,
-		Program:     ssa.NewProgram(token.NewFileSet(), ssa.NaiveForm|ssa.InstantiateGenerics|ssa.BareInits|ssa.BuildSerially),
-		packages:    map[string]*importable{}, owners: map[string]*types.Package{}, generics: map[string]*types.Package{},
-		cellNames: map[reflect.Type]string{}, types: map[reflect.Type]types.Type{}, compiled: map[types.Type]reflect.Type{},
-		funcs: map[types.Object]Func{}, vars: map[types.Object]reflect.Value{},
+		Program:     ssa.NewProgram(token.NewFileSet(), mode),
+		packages:    map[string]*importable{},
+		owners:      map[string]*types.Package{},
+		generics:    map[string]*types.Package{},
+		cellNames:   map[reflect.Type]string{},
+		types:       map[reflect.Type]types.Type{},
+		compiled:    map[types.Type]reflect.Type{},
+		funcs:       map[types.Object]Func{},
+		vars:        map[types.Object]reflect.Value{},
 	}
 	builtIn := Symbols{Funcs: verbs, Types: map[string]any{}}
 	for name, t := range named {
@@ -97,7 +105,8 @@ func (u *Universe) Import(path string) (*types.Package, error) {
 	if nearest := suggest.Nearest(path, u.Paths()); nearest != "" {
 		hint = fmt.Sprintf(" (did you mean %q?)", nearest)
 	}
-	return nil, fmt.Errorf("package %q is not available%s; cells can import %s", path, hint, strings.Join(u.Paths(), ", "))
+	available := strings.Join(u.Paths(), ", ")
+	return nil, fmt.Errorf("package %q is not available%s; cells can import %s", path, hint, available)
 }
 
 // Names lists a package's exported names, or the verbs and their types for "".
@@ -108,7 +117,8 @@ func (u *Universe) Names(path string) []string {
 		names = slices.AppendSeq(names, maps.Keys(group))
 	}
 	if generic := u.generic(path); generic != nil {
-		names = append(names, slices.DeleteFunc(generic.Scope().Names(), func(name string) bool { return !token.IsExported(name) })...)
+		unexported := func(name string) bool { return !token.IsExported(name) }
+		names = append(names, slices.DeleteFunc(generic.Scope().Names(), unexported)...)
 	}
 	slices.Sort(names)
 	return names
@@ -167,7 +177,8 @@ func (u *Universe) convert(p *importable, name string) types.Object {
 		return u.newFunc(p.facade, name, f)
 	}
 	if pointer, ok := s.Vars[name]; ok {
-		variable := types.NewVar(token.NoPos, types.NewPackage(p.Path, p.Name), name, u.TypeOf(reflect.TypeOf(pointer).Elem()))
+		t := u.TypeOf(reflect.TypeOf(pointer).Elem())
+		variable := types.NewVar(token.NoPos, types.NewPackage(p.Path, p.Name), name, t)
 		u.vars[variable] = reflect.ValueOf(pointer)
 		return u.publish(variable)
 	}
@@ -175,7 +186,8 @@ func (u *Universe) convert(p *importable, name string) types.Object {
 		return types.NewTypeName(token.NoPos, p.facade, name, u.TypeOf(reflect.TypeOf(pointer).Elem()))
 	}
 	if value, ok := s.Consts[name]; ok {
-		return types.NewConst(token.NoPos, p.facade, name, u.TypeOf(reflect.TypeOf(value)), constantOf(reflect.ValueOf(value)))
+		t := u.TypeOf(reflect.TypeOf(value))
+		return types.NewConst(token.NoPos, p.facade, name, t, constantOf(reflect.ValueOf(value)))
 	}
 	if value, ok := s.Untyped[name]; ok {
 		kind, exact := untypedConstant(value)
@@ -185,7 +197,8 @@ func (u *Universe) convert(p *importable, name string) types.Object {
 }
 
 func (u *Universe) newFunc(like *types.Package, name string, f Func) types.Object {
-	function := types.NewFunc(token.NoPos, types.NewPackage(like.Path(), like.Name()), name, u.signature(f.Value.Type(), f.Shape, nil))
+	signature := u.signature(f.Value.Type(), f.Shape, nil)
+	function := types.NewFunc(token.NoPos, types.NewPackage(like.Path(), like.Name()), name, signature)
 	u.funcs[function] = f
 	return u.publish(function)
 }
@@ -220,7 +233,8 @@ func untypedConstant(value any) (types.BasicKind, constant.Value) {
 		if !fraction {
 			return types.UntypedInt, whole
 		}
-		return types.UntypedFloat, constant.ToFloat(constant.BinaryOp(whole, token.QUO, constant.MakeFromLiteral(denominator, token.INT, 0)))
+		divisor := constant.MakeFromLiteral(denominator, token.INT, 0)
+		return types.UntypedFloat, constant.ToFloat(constant.BinaryOp(whole, token.QUO, divisor))
 	case rune:
 		return types.UntypedRune, constant.MakeInt64(int64(value))
 	case bool:
@@ -254,7 +268,8 @@ func (u *Universe) buildGeneric(path string, text []byte) (*types.Package, error
 	for _, spec := range file.Imports {
 		imported := strings.Trim(spec.Path.Value, `"`)
 		ast.Inspect(file, func(node ast.Node) bool {
-			if selector, ok := node.(*ast.SelectorExpr); ok && types.ExprString(selector.X) == u.packages[imported].Name {
+			selector, ok := node.(*ast.SelectorExpr)
+			if ok && types.ExprString(selector.X) == u.packages[imported].Name {
 				u.Lookup(imported, selector.Sel.Name)
 			}
 			return true
@@ -272,8 +287,13 @@ func (u *Universe) buildGeneric(path string, text []byte) (*types.Package, error
 // NewInfo returns the type information that go/ssa needs.
 func NewInfo() *types.Info {
 	return &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
-		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
+		Types:        map[ast.Expr]types.TypeAndValue{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         map[*ast.Ident]types.Object{},
+		Implicits:    map[ast.Node]types.Object{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		Scopes:       map[ast.Node]*types.Scope{},
+		FileVersions: map[*ast.File]string{},
 	}
 }

@@ -90,7 +90,8 @@ func (u *unit) describeParts(described *rt.Type, t types.Type) {
 func (u *unit) refreshMethods(checked *check.Unit) {
 	remade := map[int]*types.Named{}
 	for _, name := range checked.Package.Scope().Names() {
-		if named, ok := checked.Package.Scope().Lookup(name).Type().(*types.Named); ok && named.Obj().Pkg() == checked.Package {
+		named, ok := checked.Package.Scope().Lookup(name).Type().(*types.Named)
+		if ok && named.Obj().Pkg() == checked.Package {
 			remade[u.identity(named.Obj())] = named.Origin()
 		}
 	}

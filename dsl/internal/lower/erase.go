@@ -78,7 +78,11 @@ func (c *Compiler) construct(t types.Type) reflect.Type {
 	case *types.Map:
 		return reflect.MapOf(c.erase(t.Key()), c.erase(t.Elem()))
 	case *types.Chan:
-		direction := map[types.ChanDir]reflect.ChanDir{types.SendRecv: reflect.BothDir, types.SendOnly: reflect.SendDir, types.RecvOnly: reflect.RecvDir}
+		direction := map[types.ChanDir]reflect.ChanDir{
+			types.SendRecv: reflect.BothDir,
+			types.SendOnly: reflect.SendDir,
+			types.RecvOnly: reflect.RecvDir,
+		}
 		return reflect.ChanOf(direction[t.Dir()], c.erase(t.Elem()))
 	case *types.Signature:
 		if !c.faithful(t) {
@@ -109,7 +113,10 @@ func isOpaque(t *types.Named) bool { return t.Obj().Pkg().Path() == "$ssa" }
 
 func (c *Compiler) constructNamed(t *types.Named) reflect.Type {
 	if isOpaque(t) {
-		return map[string]reflect.Type{"deferStack": reflect.TypeFor[*rt.Defers](), "rangeIter": reflect.TypeFor[*rt.Iterator]()}[t.Obj().Name()]
+		return map[string]reflect.Type{
+			"deferStack": reflect.TypeFor[*rt.Defers](),
+			"rangeIter":  reflect.TypeFor[*rt.Iterator](),
+		}[t.Obj().Name()]
 	}
 	if !c.contains(t.Underlying(), c.key(t), false, map[string]bool{}) {
 		return c.erase(t.Underlying())
@@ -146,7 +153,9 @@ func (c *Compiler) constructStruct(t *types.Struct) reflect.Type {
 	for i := range fields {
 		fields[i].Name = fieldName(t, i)
 		if fieldType := t.Field(i).Type(); c.contains(fieldType, key, true, map[string]bool{}) {
-			fields[i].Type, fields[i].Tag, cyclic = c.layout(fieldType), uniqueTag(), append(cyclic, i)
+			fields[i].Type = c.layout(fieldType)
+			fields[i].Tag = uniqueTag()
+			cyclic = append(cyclic, i)
 		} else {
 			fields[i].Type = c.erase(fieldType)
 		}
@@ -178,7 +187,8 @@ func (c *Compiler) contains(t types.Type, key string, throughStructs bool, seen 
 	default:
 		parts = check.Parts(t)
 	}
-	return c.key(t) == key || slices.ContainsFunc(parts, func(part types.Type) bool { return c.contains(part, key, throughStructs, seen) })
+	leadsToKey := func(part types.Type) bool { return c.contains(part, key, throughStructs, seen) }
+	return c.key(t) == key || slices.ContainsFunc(parts, leadsToKey)
 }
 
 // layout returns a type with the size, pointers and comparability of t's erasure.

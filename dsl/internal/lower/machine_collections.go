@@ -186,7 +186,8 @@ func (a *assembler) update(update *ssa.MapUpdate) {
 func (a *assembler) next(next *ssa.Next) {
 	iterator := a.value(next.Iter).Operand()
 	results := a.targets(next)
-	more, key, element := results[0].Operand(), results[1], results[2]
+	more := results[0].Operand()
+	key, element := results[1], results[2]
 	if next.IsString {
 		a.run(rt.NextRune(iterator, more, key.Operand(), element.Operand()))
 	} else {

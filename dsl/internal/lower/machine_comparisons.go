@@ -112,5 +112,6 @@ func (a *assembler) comparesByParts(t types.Type) bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(check.Parts(t.Underlying()), func(part types.Type) bool { return !a.comparesByParts(part) })
+	needsHelper := func(part types.Type) bool { return !a.comparesByParts(part) }
+	return !slices.ContainsFunc(check.Parts(t.Underlying()), needsHelper)
 }

@@ -232,7 +232,8 @@ func (a *assembler) store(store *ssa.Store) {
 	}
 }
 
-// staysInVariable reports whether a value that was just computed can be read from where it is stored, until its last use.
+// staysInVariable reports whether a value that was just computed can be read
+// from the variable where it is stored, until its last use.
 func (a *assembler) staysInVariable(store *ssa.Store) bool {
 	last := a.lastUse[store.Val]
 	if a.latest != store.Val || last == forever || a.where[store.Val.(ssa.Instruction)].index != a.current.index-1 {

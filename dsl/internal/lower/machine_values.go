@@ -161,6 +161,7 @@ func (a *assembler) move(to, from machine.Value) {
 		if part.Class == machine.Array {
 			part.Class = machine.Pointer
 		}
-		a.emit(machine.Instruction{Op: machine.Move + machine.Opcode(part.Class), A: to.Operands[i], B: from.Operands[i]})
+		op := machine.Move + machine.Opcode(part.Class)
+		a.emit(machine.Instruction{Op: op, A: to.Operands[i], B: from.Operands[i]})
 	}
 }

@@ -59,7 +59,8 @@ func (c *Compiler) spell(t types.Type, style style) string {
 		if t.Dir() != types.RecvOnly && strings.HasPrefix(parts[0], "<-") {
 			parts[0] = "(" + parts[0] + ")"
 		}
-		return map[types.ChanDir]string{types.SendRecv: "chan ", types.SendOnly: "chan<- ", types.RecvOnly: "<-chan "}[t.Dir()] + parts[0]
+		words := map[types.ChanDir]string{types.SendRecv: "chan ", types.SendOnly: "chan<- ", types.RecvOnly: "<-chan "}
+		return words[t.Dir()] + parts[0]
 	case *types.Signature:
 		return spellSignature(t, parts, style)
 	case *types.Struct:
@@ -163,7 +164,9 @@ func (c *Compiler) noteLocalTypes(fn *ssa.Function) {
 	syntax := outermost.Origin().Syntax()
 	var visit func(types.Type)
 	visit = func(t types.Type) {
-		if named, ok := t.(*types.Named); ok && syntax.Pos() < named.Obj().Pos() && named.Obj().Pos() < syntax.End() && c.enclosing[named.Obj()] == nil {
+		named, ok := t.(*types.Named)
+		declaredInside := ok && syntax.Pos() < named.Obj().Pos() && named.Obj().Pos() < syntax.End()
+		if declaredInside && c.enclosing[named.Obj()] == nil {
 			c.enclosing[named.Obj()] = outermost.TypeArgs()
 			visit(named.Underlying())
 		}

@@ -93,7 +93,8 @@ func canWait(instruction ssa.Instruction) bool {
 		return false
 	}
 	switch instruction := instruction.(type) {
-	case *ssa.BinOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.ChangeType, *ssa.ChangeInterface, *ssa.MakeInterface:
+	case *ssa.BinOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index,
+		*ssa.ChangeType, *ssa.ChangeInterface, *ssa.MakeInterface:
 		return true
 	case *ssa.UnOp:
 		return instruction.Op != token.ARROW
@@ -123,7 +124,8 @@ func copiedEarly(value ssa.Value) bool {
 	}
 	switch t := value.Type().Underlying().(type) {
 	case *types.Basic:
-		return slices.Contains([]types.BasicKind{types.Bool, types.Int8, types.Uint8, types.Complex64, types.Complex128}, t.Kind())
+		byAddress := []types.BasicKind{types.Bool, types.Int8, types.Uint8, types.Complex64, types.Complex128}
+		return slices.Contains(byAddress, t.Kind())
 	case *types.Struct:
 		return t.NumFields() > 1
 	case *types.Array:
@@ -152,7 +154,7 @@ func isSwitchTag(value ssa.Value) bool {
 			return false
 		}
 		_, branches := referrers(test)[0].(*ssa.If)
-		return branches && len(referrers(value)) > 0 && slices.ContainsFunc(test.Block().Succs, func(b *ssa.BasicBlock) bool {
+		return branches && slices.ContainsFunc(test.Block().Succs, func(b *ssa.BasicBlock) bool {
 			return strings.HasPrefix(b.Comment, "switch.")
 		})
 	})

@@ -35,9 +35,10 @@ type translation struct {
 // loop. Whatever may run many times goes to the register machine.
 func (u *unit) translate(fn *ssa.Function) {
 	u.noteLocalTypes(fn)
+	storedAlike := func(change *ssa.ChangeType) bool { return u.erase(change.Type()) == u.erase(change.X.Type()) }
 	t := &translation{
 		unit:    u,
-		plan:    newPlan(fn, func(change *ssa.ChangeType) bool { return u.erase(change.Type()) == u.erase(change.X.Type()) }),
+		plan:    newPlan(fn, storedAlike),
 		fn:      fn,
 		code:    new(rt.Code),
 		depth:   integerConstant(0),

@@ -94,8 +94,8 @@ func originOf(v ssa.Value, visiting map[*ssa.Alloc]bool) ssa.Value {
 		if v.Op == token.MUL {
 			return originOf(v.X, visiting)
 		}
-	case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.Lookup, *ssa.Slice, *ssa.ChangeType, *ssa.MakeInterface, *ssa.TypeAssert,
-		*ssa.Extract, *ssa.Next, *ssa.Range:
+	case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.Lookup, *ssa.Slice,
+		*ssa.ChangeType, *ssa.MakeInterface, *ssa.TypeAssert, *ssa.Extract, *ssa.Next, *ssa.Range:
 		return originOf(*v.(ssa.Instruction).Operands(nil)[0], visiting)
 	}
 	return nil

@@ -37,12 +37,25 @@ func Compiled(ctx context.Context, dir string, programs []Program) ([]Result, er
 	for i, p := range programs {
 		fmt.Fprintf(&source, "\n//line seed%d:1\n%s", p.Seed, strings.ReplaceAll(p.Source, mark, marks[i]))
 	}
-	fmt.Fprintf(&source, "func main() { i, _ := strconv.Atoi(os.Args[1]); []func(){main%s}[i]() }\n", strings.Join(marks, ", main"))
+	fmt.Fprintf(
+		&source,
+		"func main() { i, _ := strconv.Atoi(os.Args[1]); []func(){main%s}[i]() }\n",
+		strings.Join(marks, ", main"),
+	)
 	if err := os.WriteFile(filepath.Join(dir, "programs.go"), source.Bytes(), 0o666); err != nil {
 		return nil, err
 	}
 	// Inlining and debugging data take much of the build's time.
-	build := exec.CommandContext(ctx, "go", "build", "-gcflags=-l -dwarf=false", "-ldflags=-s -w", "-o", "programs.exe", "programs.go")
+	build := exec.CommandContext(
+		ctx,
+		"go",
+		"build",
+		"-gcflags=-l -dwarf=false",
+		"-ldflags=-s -w",
+		"-o",
+		"programs.exe",
+		"programs.go",
+	)
 	build.Dir = dir
 	if output, err := build.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("go build: %w\n%s", err, output)

@@ -134,14 +134,29 @@ func (g *generator) loopHeader() string {
 	}
 	return g.choose(
 		option{4, func() string {
-			return fmt.Sprintf(g.oneOf("%[1]s := %[2]s(0); %[1]s < %[3]d; %[1]s++", "%[1]s := %[2]s(%[3]d); %[1]s > 0; %[1]s--", "%[1]s := %[2]s(1); %[1]s <= 2*%[3]d; %[1]s *= 2"),
-				g.counter(whole), whole.name, n)
+			return fmt.Sprintf(
+				g.oneOf(
+					"%[1]s := %[2]s(0); %[1]s < %[3]d; %[1]s++",
+					"%[1]s := %[2]s(%[3]d); %[1]s > 0; %[1]s--",
+					"%[1]s := %[2]s(1); %[1]s <= 2*%[3]d; %[1]s *= 2",
+				),
+				g.counter(whole),
+				whole.name,
+				n,
+			)
 		}},
 		option{2, func() string {
 			t := g.anyType()
 			first := g.expression(t, 1)
 			i, v := g.counter(intType()), g.declare(t)
-			return fmt.Sprintf("%s, %s := 0, (%s); %[1]s < %[4]d; %[1]s, %[2]s = %[1]s+1, (%[5]s)", i, v, first, n, g.operand(t, 2))
+			return fmt.Sprintf(
+				"%s, %s := 0, (%s); %[1]s < %[4]d; %[1]s, %[2]s = %[1]s+1, (%[5]s)",
+				i,
+				v,
+				first,
+				n,
+				g.operand(t, 2),
+			)
 		}},
 		option{when(!whole.parameter, 3), func() string { return over(g.expression(whole, 1)+" % 4", whole) }},
 		option{2, func() string {
@@ -207,7 +222,13 @@ func (g *generator) deferred() string {
 	t := g.anyType()
 	argument := g.operand(t, 1)
 	name := g.declare(t)
-	return fmt.Sprintf("defer func(%s %s) {\n%s\n}(%s)", name, t.name, lines(g.observe(len(g.scope)-1), g.inline(1+g.IntN(2))), argument)
+	return fmt.Sprintf(
+		"defer func(%s %s) {\n%s\n}(%s)",
+		name,
+		t.name,
+		lines(g.observe(len(g.scope)-1), g.inline(1+g.IntN(2))),
+		argument,
+	)
 }
 
 // recovering runs statements that may panic.

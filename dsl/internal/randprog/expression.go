@@ -25,7 +25,10 @@ func (g *generator) expression(t *typ, depth int) string {
 		option{3 + when(!t.basic(), 15), func() string { return g.literal(t, depth) }},
 		option{when(deep, 60), func() string { return g.operation(t, depth-1) }},
 		option{when(deep, 12), func() string { return g.pureCall(t, depth-1) }},
-		option{when(deep && !g.leaf && t.name == g.signature.elem.name, 10), func() string { return g.dynamicCall(depth - 1) }},
+		option{
+			when(deep && !g.leaf && t.name == g.signature.elem.name, 10),
+			func() string { return g.dynamicCall(depth - 1) },
+		},
 		option{when(deep, 3), func() string { return "note(" + g.tag() + ", " + g.expression(t, depth-1) + ")" }},
 		option{when(deep && t.plain(), 2), func() string {
 			return "any(" + g.expression(t, depth-1) + ").(" + t.name + ")"
@@ -94,7 +97,10 @@ func (g *generator) arithmetic(t *typ, depth int) string {
 		option{4, func() string { return "(" + x() + " / " + g.divisor(t, depth) + ")" }},
 		option{when(whole, 3), func() string { return "(" + x() + " % " + g.divisor(t, depth) + ")" }},
 		option{when(whole, 5), func() string { return g.binary(t, g.oneOf("&", "|", "^", "&^"), depth) }},
-		option{when(whole, 4), func() string { return "(" + x() + g.oneOf(" << ", " >> ") + g.shiftCount(depth) + ")" }},
+		option{
+			when(whole, 4),
+			func() string { return "(" + x() + g.oneOf(" << ", " >> ") + g.shiftCount(depth) + ")" },
+		},
 		option{when(whole, 1), func() string { // the constant takes its type from the conversion
 			return t.convert(g.oneOf("1", "3", "100") + " << (" + g.expression(g.typeOf(intKind), depth) + " & 15)")
 		}},
@@ -110,7 +116,15 @@ func (g *generator) arithmetic(t *typ, depth int) string {
 }
 
 func (g *generator) extreme(t *typ, depth int) string {
-	return g.oneOf("min", "max") + "(" + g.expression(t, depth) + ", " + list(repeat(1+g.IntN(2), func(int) string { return g.operand(t, depth) })) + ")"
+	return g.oneOf(
+		"min",
+		"max",
+	) + "(" + g.expression(
+		t,
+		depth,
+	) + ", " + list(
+		repeat(1+g.IntN(2), func(int) string { return g.operand(t, depth) }),
+	) + ")"
 }
 
 func (g *generator) divisor(t *typ, depth int) string {
@@ -185,10 +199,21 @@ func (g *generator) slicing(t *typ, depth int) string {
 			if !ok {
 				return ""
 			}
-			return p.text + fmt.Sprintf(g.oneOf("[len(%[1]s)/2:]", "[:len(%[1]s)/2]", "[:cap(%[1]s)]", "[min(1, len(%[1]s)):len(%[1]s):len(%[1]s)]"), p.text)
+			return p.text + fmt.Sprintf(
+				g.oneOf(
+					"[len(%[1]s)/2:]",
+					"[:len(%[1]s)/2]",
+					"[:cap(%[1]s)]",
+					"[min(1, len(%[1]s)):len(%[1]s):len(%[1]s)]",
+				),
+				p.text,
+			)
 		}},
 		option{4, func() string {
-			p, ok := g.placeWhere(func(a *typ) bool { return a.is(arrayKind) && a.elem.name == t.elem.name }, addressing)
+			p, ok := g.placeWhere(
+				func(a *typ) bool { return a.is(arrayKind) && a.elem.name == t.elem.name },
+				addressing,
+			)
 			if !ok {
 				return ""
 			}

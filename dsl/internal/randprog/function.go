@@ -70,11 +70,17 @@ func (g *generator) declareFunction() {
 func (g *generator) declareMethods(t *typ) {
 	var methods []*function
 	if g.chance(60) {
-		methods = append(methods, &function{name: "Eval", params: []*typ{g.signature.key}, results: []*typ{g.signature.elem},
-			pure: true, leaf: true, byPointer: g.chance(35)})
+		methods = append(
+			methods,
+			&function{name: "Eval", params: []*typ{g.signature.key}, results: []*typ{g.signature.elem},
+				pure: true, leaf: true, byPointer: g.chance(35)},
+		)
 	}
 	if g.chance(50) {
-		methods = append(methods, &function{name: "Set", params: []*typ{g.anyType()}, leaf: true, byPointer: g.chance(75)})
+		methods = append(
+			methods,
+			&function{name: "Set", params: []*typ{g.anyType()}, leaf: true, byPointer: g.chance(75)},
+		)
 	}
 	for _, m := range methods {
 		restore := g.nested()
@@ -90,7 +96,13 @@ func (g *generator) declareMethods(t *typ) {
 		restore()
 	}
 	if t.plain() && g.chance(35) {
-		g.emit("func (r %s) %s() string { return fmt.Sprint(%s, (%s)(r)) }", t.name, g.oneOf("String", "String", "Error"), g.tag(), t.under)
+		g.emit(
+			"func (r %s) %s() string { return fmt.Sprint(%s, (%s)(r)) }",
+			t.name,
+			g.oneOf("String", "String", "Error"),
+			g.tag(),
+			t.under,
+		)
 	}
 }
 
@@ -98,7 +110,14 @@ func (g *generator) declareMethods(t *typ) {
 func (g *generator) definition(f *function, statements int) string {
 	defer g.nested()()
 	start := len(g.scope)
-	g.frame = frame{floor: g.floor, leaf: g.leaf || f.leaf, depth: g.depth - when(g.function != nil, 1), weight: 1, cost: &f.cost, function: f}
+	g.frame = frame{
+		floor:    g.floor,
+		leaf:     g.leaf || f.leaf,
+		depth:    g.depth - when(g.function != nil, 1),
+		weight:   1,
+		cost:     &f.cost,
+		function: f,
+	}
 	if f.pure {
 		g.floor = start
 	}
@@ -118,7 +137,9 @@ func (g *generator) definition(f *function, statements int) string {
 	})
 	var recovery, ending string
 	if statements > 1 && g.chance(25) {
-		recovery = "defer func() {\nif e := recover(); e != nil {\nreport(" + g.tag() + ", e)\n" + g.inline(1) + "\n}\n}()"
+		recovery = "defer func() {\nif e := recover(); e != nil {\nreport(" + g.tag() + ", e)\n" + g.inline(
+			1,
+		) + "\n}\n}()"
 		g.mayPanic = true
 	}
 	body := g.statements(statements)
@@ -152,7 +173,13 @@ func (g *generator) functionLiteral(depth int) string {
 	if depth <= 0 || g.leaf {
 		defer g.nested()()
 		g.leaf, g.guards = true, nil
-		return fmt.Sprintf("func(%s %s) %s { return %s }", g.declare(f.params[0]), f.params[0].name, f.results[0].name, g.operand(f.results[0], 1))
+		return fmt.Sprintf(
+			"func(%s %s) %s { return %s }",
+			g.declare(f.params[0]),
+			f.params[0].name,
+			f.results[0].name,
+			g.operand(f.results[0], 1),
+		)
 	}
 	return "func" + g.definition(f, g.IntN(2))
 }
@@ -189,7 +216,16 @@ func (g *generator) pureCall(t *typ, depth int) string {
 		case f == nil || !f.pure:
 		case f.generic != nil:
 			if f.generic.kind == t.kind && g.afford(f) {
-				return f.name + g.oneOf("", "["+t.name+"]") + "(" + g.expression(t, depth) + ", " + g.operand(t, depth) + ")"
+				return f.name + g.oneOf(
+					"",
+					"["+t.name+"]",
+				) + "(" + g.expression(
+					t,
+					depth,
+				) + ", " + g.operand(
+					t,
+					depth,
+				) + ")"
 			}
 		case f.results[0].name == t.name && g.afford(f):
 			return f.name + g.arguments(f, depth)

@@ -16,13 +16,40 @@ func (g *generator) untyped(t *typ) string {
 	case t.is(boolKind):
 		return g.oneOf("true", "false")
 	case t.is(stringKind):
-		return g.oneOf(`""`, `"a"`, `"go"`, `"abc"`, `"Zebra"`, `"héllo"`, `"日本"`, `"a\xffb"`, "`x\\n`", `"1 2"`, `"%d"`)
+		return g.oneOf(
+			`""`,
+			`"a"`,
+			`"go"`,
+			`"abc"`,
+			`"Zebra"`,
+			`"héllo"`,
+			`"日本"`,
+			`"a\xffb"`,
+			"`x\\n`",
+			`"1 2"`,
+			`"%d"`,
+		)
 	case t.parameter:
 		return strconv.Itoa(g.IntN(100))
 	case g.chance(15):
 		return g.folded(t)
 	case t.is(floatKind):
-		return g.oneOf("0", "1", "2", "-3", "0.1", "0.5", "-2.5", "1e-3", "3.14159", "1e10", "16777217", "1e38", "1e-40", "0x1p-2")
+		return g.oneOf(
+			"0",
+			"1",
+			"2",
+			"-3",
+			"0.1",
+			"0.5",
+			"-2.5",
+			"1e-3",
+			"3.14159",
+			"1e10",
+			"16777217",
+			"1e38",
+			"1e-40",
+			"0x1p-2",
+		)
 	case t.is(complexKind):
 		return g.oneOf("0", "2", "1i", "(1 + 2i)", "(0.1 - 3.5i)")
 	case g.chance(25):
@@ -42,9 +69,40 @@ func (g *generator) folded(t *typ) string {
 	var build func(depth int) string
 	build = func(depth int) string {
 		if depth == 0 || g.chance(20) {
-			return g.oneOf("1", "2", "3", "7", "10", "2.0", "0.5", "1e2", "'a'", "0b101", "0o17", "(1 << 70)", "(1 << 68)", "(-5)")
+			return g.oneOf(
+				"1",
+				"2",
+				"3",
+				"7",
+				"10",
+				"2.0",
+				"0.5",
+				"1e2",
+				"'a'",
+				"0b101",
+				"0o17",
+				"(1 << 70)",
+				"(1 << 68)",
+				"(-5)",
+			)
 		}
-		return "(" + build(depth-1) + " " + g.oneOf("+", "-", "*", "/", "/", "%", "<<", ">>", "&", "|", "&^") + " " + build(depth-1) + ")"
+		return "(" + build(
+			depth-1,
+		) + " " + g.oneOf(
+			"+",
+			"-",
+			"*",
+			"/",
+			"/",
+			"%",
+			"<<",
+			">>",
+			"&",
+			"|",
+			"&^",
+		) + " " + build(
+			depth-1,
+		) + ")"
 	}
 	for {
 		if text := build(2); evaluate(t, text) != nil {
@@ -127,7 +185,9 @@ func (g *generator) mapLiteral(t *typ, depth int) string {
 		return "make(" + t.name + ")"
 	}
 	keys := g.distinct(t.key)
-	return t.name + "{" + list(repeat(g.IntN(4), func(i int) string { return keys[i] + ": " + g.operand(t.elem, depth-1) })) + "}"
+	return t.name + "{" + list(
+		repeat(g.IntN(4), func(i int) string { return keys[i] + ": " + g.operand(t.elem, depth-1) }),
+	) + "}"
 }
 
 // distinct returns eight unequal constants of an integer or string type.

@@ -155,7 +155,14 @@ func (g *generator) present(text string, t *typ) string {
 		return text
 	}
 	if t.is(interfaceKind) {
-		return fmt.Sprintf("orElse[%s](%s, constantly[%s, %s]{})", t.name, text, g.signature.key.name, g.signature.elem.name)
+		return fmt.Sprintf(
+			"orElse[%s](%s, constantly[%s, %s]{})",
+			t.name,
+			text,
+			g.signature.key.name,
+			g.signature.elem.name,
+		)
 	}
-	return map[kind]string{sliceKind: "orOne", mapKind: "orMap", pointerKind: "orNew", funcKind: "orFunc"}[t.kind] + "(" + text + ")"
+	fallbacks := map[kind]string{sliceKind: "orOne", mapKind: "orMap", pointerKind: "orNew", funcKind: "orFunc"}
+	return fallbacks[t.kind] + "(" + text + ")"
 }

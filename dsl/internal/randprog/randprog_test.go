@@ -38,7 +38,8 @@ func ` + mainName + `() {
 		}
 		return faulty
 	})
-	if want := "func needed() int { return 7 }\nfunc " + mainName + "() {\n\tfmt.Print(needed())\n}\n"; got.Source != want {
+	want := "func needed() int { return 7 }\nfunc " + mainName + "() {\n\tfmt.Print(needed())\n}\n"
+	if got.Source != want {
 		t.Errorf("got\n%s\nwant\n%s", got.Source, want)
 	}
 }

@@ -114,7 +114,10 @@ func (p Program) apply(edits ...edit) Program {
 
 func (p Program) formatted() Program {
 	if text, err := format.Source([]byte(p.Source)); err == nil {
-		p.Source = strings.Join(slices.DeleteFunc(strings.Split(string(text), "\n"), func(line string) bool { return line == "" }), "\n") + "\n"
+		p.Source = strings.Join(
+			slices.DeleteFunc(strings.Split(string(text), "\n"), func(line string) bool { return line == "" }),
+			"\n",
+		) + "\n"
 	}
 	return p
 }

@@ -127,7 +127,29 @@ func (g *generator) formatted() string {
 	var verbs, values []string
 	for range 1 + g.IntN(3) {
 		t := g.typeWhere((*typ).printable)
-		verbs = append(verbs, g.oneOf("%v", "%v", "%+v", "%+v", "%#v", "%T", "%d", "%s", "%x", "%q", "%6v", "%-7.2f", "%08.3g", "%t", "%+d", "%c", "%.2s", "%b"))
+		verbs = append(
+			verbs,
+			g.oneOf(
+				"%v",
+				"%v",
+				"%+v",
+				"%+v",
+				"%#v",
+				"%T",
+				"%d",
+				"%s",
+				"%x",
+				"%q",
+				"%6v",
+				"%-7.2f",
+				"%08.3g",
+				"%t",
+				"%+d",
+				"%c",
+				"%.2s",
+				"%b",
+			),
+		)
 		values = append(values, g.expression(t, 2))
 	}
 	return fmt.Sprintf(`fmt.Printf("%%s %s\n", %s, %s)`, strings.Join(verbs, "|"), g.tag(), list(values))
@@ -156,7 +178,10 @@ func (g *generator) update() string {
 	return p.text + g.choose(
 		option{3, func() string { return g.oneOf("++", "--") }},
 		option{6, func() string { return g.oneOf(" += ", " -= ") + g.operand(t, 2) }},
-		option{when(t.is(intKind), 4), func() string { return g.oneOf(" *= ", " &= ", " |= ", " ^= ", " &^= ") + g.operand(t, 2) }},
+		option{
+			when(t.is(intKind), 4),
+			func() string { return g.oneOf(" *= ", " &= ", " |= ", " ^= ", " &^= ") + g.operand(t, 2) },
+		},
 		option{when(t.is(intKind), 2), func() string { return g.oneOf(" <<= ", " >>= ") + g.shiftCount(1) }},
 		option{when(t.is(intKind), 1), func() string { return " %= " + g.divisor(t, 1) }},
 		option{1, func() string { return " /= " + g.divisor(t, 1) }},
@@ -209,7 +234,12 @@ func (g *generator) builtin() string {
 	if strings.ContainsAny(target, "[(") || strings.Count(target, ".") > 1 {
 		target = "_"
 	}
-	return fmt.Sprintf("{\nbase := few(%s)\n%s = trim(append(base, %s), cap(base))\n}", pick(g, []string{p.text, g.expression(t, 1)}), target, added)
+	return fmt.Sprintf(
+		"{\nbase := few(%s)\n%s = trim(append(base, %s), cap(base))\n}",
+		pick(g, []string{p.text, g.expression(t, 1)}),
+		target,
+		added,
+	)
 }
 
 func (g *generator) commaOK() string {

@@ -133,7 +133,12 @@ func (g *generator) declareTypes() {
 		g.pool = append(g.pool, g.numericType())
 	}
 	argument, result := g.anyType(), g.anyType()
-	g.signature = &typ{kind: funcKind, name: fmt.Sprintf("func(%s) %s", argument.name, result.name), key: argument, elem: result}
+	g.signature = &typ{
+		kind: funcKind,
+		name: fmt.Sprintf("func(%s) %s", argument.name, result.name),
+		key:  argument,
+		elem: result,
+	}
 	g.evaluator = &typ{kind: interfaceKind, name: "Evaluator" + mark}
 	g.emit("type %s interface{ Eval(%s) %s }", g.evaluator.name, argument.name, result.name)
 	for _, t := range []*typ{g.signature, g.evaluator, {kind: anyKind, name: "any"}} {

@@ -55,7 +55,8 @@ func (r *Runtime) Select(sends []bool, blocking bool, pos token.Pos) Op {
 			r.useChannel(in[0])
 			cases[i], in = reflect.SelectCase{Dir: reflect.SelectRecv, Chan: in[0]}, in[1:]
 			if send {
-				cases[i].Dir, cases[i].Send, in = reflect.SelectSend, in[0], in[1:]
+				cases[i].Dir, cases[i].Send = reflect.SelectSend, in[0]
+				in = in[1:]
 			}
 		}
 		if !blocking {

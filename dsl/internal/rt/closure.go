@@ -43,7 +43,9 @@ func (c *Closure) enter(args []reflect.Value) []reflect.Value {
 
 // enterPlain calls a cell's function in place of one that takes a context and
 // returns an error. A panic becomes that error.
-func (r *Runtime) enterPlain(shape host.Shape, function reflect.Type, args []reflect.Value, call Op) (out []reflect.Value) {
+func (r *Runtime) enterPlain(
+	shape host.Shape, function reflect.Type, args []reflect.Value, call Op,
+) (out []reflect.Value) {
 	if shape.Context {
 		args = args[1:]
 	}

@@ -76,7 +76,8 @@ func (r *Runtime) errorsAs(err error, target any) bool {
 		panic("errors: target must be a non-nil pointer")
 	}
 	slot := pointer.element(pointer.Elem())
-	if slot.Kind() != reflect.Interface && slot.t.method("Error", "func()(string)") == nil && !slot.Type().Implements(reflect.TypeFor[error]()) {
+	isError := slot.t.method("Error", "func()(string)") != nil || slot.Type().Implements(reflect.TypeFor[error]())
+	if slot.Kind() != reflect.Interface && !isError {
 		panic("errors: *target must be interface or implement error")
 	}
 	return anyInChain(err, func(err error) bool {

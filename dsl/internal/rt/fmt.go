@@ -42,8 +42,10 @@ func mayHold(t reflect.Type, kind reflect.Kind, depth int) bool {
 	case depth > deepest || t.NumMethod() > 0:
 		return false
 	case t.Kind() == reflect.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return mayHold(f.Type, kind, depth+1) })
-	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array || t.Kind() == reflect.Map || t.Kind() == reflect.Pointer && depth == 0:
+		holds := func(f reflect.StructField) bool { return mayHold(f.Type, kind, depth+1) }
+		return slices.ContainsFunc(slices.Collect(t.Fields()), holds)
+	case t.Kind() == reflect.Slice, t.Kind() == reflect.Array, t.Kind() == reflect.Map,
+		t.Kind() == reflect.Pointer && depth == 0:
 		return mayHold(t.Elem(), kind, depth+1)
 	}
 	return false
@@ -115,7 +117,8 @@ func (r *Runtime) directives(format string, args []any) (string, []any) {
 			extra = append(extra, r.sprintf("%T=%[1]v", arg))
 		}
 	}
-	return rewritten.String() + "%%!(EXTRA " + strings.ReplaceAll(strings.Join(extra, ", "), "%", "%%") + ")", args[:next]
+	unused := strings.ReplaceAll(strings.Join(extra, ", "), "%", "%%")
+	return rewritten.String() + "%%!(EXTRA " + unused + ")", args[:next]
 }
 
 // prepare readies one operand for its verb, and returns the verb to use.
@@ -216,7 +219,9 @@ func (r *Runtime) printing(replace map[string]any) {
 	for suffix, text := range map[string]func(...any) string{"": sprint, "ln": sprintln} {
 		replace["fmt.Sprint"+suffix] = text
 		replace["fmt.Print"+suffix] = func(args ...any) (int, error) { return r.fprint(r.Stdout, suffix == "ln", args) }
-		replace["fmt.Fprint"+suffix] = func(w io.Writer, args ...any) (int, error) { return r.fprint(w, suffix == "ln", args) }
+		replace["fmt.Fprint"+suffix] = func(w io.Writer, args ...any) (int, error) {
+			return r.fprint(w, suffix == "ln", args)
+		}
 		replace["fmt.Append"+suffix] = func(b []byte, args ...any) []byte { return append(b, text(args...)...) }
 		for level, emit := range levels {
 			replace["log."+level+suffix] = func(args ...any) { emit(standard, text(args...)) }
@@ -230,7 +235,9 @@ func (r *Runtime) printing(replace map[string]any) {
 	replace["fmt.Errorf"] = r.errorf
 	for level, emit := range levels {
 		replace["log."+level+"f"] = func(f string, args ...any) { emit(standard, r.sprintf(f, args...)) }
-		replace["(*log.Logger)."+level+"f"] = func(l *log.Logger, f string, args ...any) { emit(l, r.sprintf(f, args...)) }
+		replace["(*log.Logger)."+level+"f"] = func(l *log.Logger, f string, args ...any) {
+			emit(l, r.sprintf(f, args...))
+		}
 	}
 	replace["log.Default"] = func() *log.Logger { return standard }
 	for _, name := range []string{"SetOutput", "SetFlags", "SetPrefix", "Flags", "Prefix", "Writer", "Output"} {
@@ -252,11 +259,17 @@ func (r *Runtime) scanning(replace map[string]any) {
 		return args
 	}
 	for suffix, scan := range map[string]func(io.Reader, ...any) (int, error){"": fmt.Fscan, "ln": fmt.Fscanln} {
-		replace["fmt.Fscan"+suffix] = func(from io.Reader, args ...any) (int, error) { return scan(from, targets(args)...) }
+		replace["fmt.Fscan"+suffix] = func(from io.Reader, args ...any) (int, error) {
+			return scan(from, targets(args)...)
+		}
 		replace["fmt.Scan"+suffix] = func(args ...any) (int, error) { return scan(r.Stdin, targets(args)...) }
-		replace["fmt.Sscan"+suffix] = func(s string, args ...any) (int, error) { return scan(strings.NewReader(s), targets(args)...) }
+		replace["fmt.Sscan"+suffix] = func(s string, args ...any) (int, error) {
+			return scan(strings.NewReader(s), targets(args)...)
+		}
 	}
-	replace["fmt.Fscanf"] = func(from io.Reader, f string, args ...any) (int, error) { return fmt.Fscanf(from, f, targets(args)...) }
+	replace["fmt.Fscanf"] = func(from io.Reader, f string, args ...any) (int, error) {
+		return fmt.Fscanf(from, f, targets(args)...)
+	}
 	replace["fmt.Scanf"] = func(f string, args ...any) (int, error) { return fmt.Fscanf(r.Stdin, f, targets(args)...) }
 	replace["fmt.Sscanf"] = func(s, f string, args ...any) (int, error) { return fmt.Sscanf(s, f, targets(args)...) }
 }

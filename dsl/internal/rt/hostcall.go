@@ -174,7 +174,8 @@ func Inspects(name string) bool {
 
 // ReflectionRefusal is the message for passing a cell's own type to a function that Inspects.
 func ReflectionRefusal(function, typeName string) string {
-	return function + " is refused: it uses reflection on " + typeName + ", a type of the cell's own; pass maps, slices and basic values instead"
+	return function + " is refused: it uses reflection on " + typeName +
+		", a type of the cell's own; pass maps, slices and basic values instead"
 }
 
 // findOwnType returns a cell's type that is held anywhere in a compiled value.

@@ -81,7 +81,8 @@ func (r *Runtime) missingMethod(v view, names []string, to Interface) string {
 		return ""
 	}
 	for _, name := range names {
-		if v.t == nil && r.Signatures(v.Type())[name] != to.Methods[name] || v.t != nil && v.t.method(name, to.Methods[name]) == nil {
+		wanted := to.Methods[name]
+		if v.t == nil && r.Signatures(v.Type())[name] != wanted || v.t != nil && v.t.method(name, wanted) == nil {
 			return name
 		}
 	}
@@ -114,7 +115,8 @@ func (r *Runtime) Invoke(name, signature string, pos token.Pos) Op {
 		if v.t != nil {
 			method := v.t.method(name, signature)
 			if method == nil {
-				panic(refusal("the method %s of %s has changed since this value was stored; run the cell that stored it again", name, v.t.Name).at(pos))
+				panic(refusal("the method %s of %s has changed since this value was stored; "+
+					"run the cell that stored it again", name, v.t.Name).at(pos))
 			}
 			out := method.Call(in)
 			r.afterCall(pos)

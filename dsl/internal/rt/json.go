@@ -62,8 +62,10 @@ func jsonMethod(v view, name, signature string) (Box, *Function) {
 
 func (t *Type) encodesItself() bool {
 	return slices.ContainsFunc([]*Type{t, t.Pointer}, func(t *Type) bool {
-		return t.method("MarshalJSON", marshalSignature) != nil || t.method("UnmarshalJSON", unmarshalSignature) != nil ||
-			t.method("MarshalText", marshalSignature) != nil || t.method("UnmarshalText", unmarshalSignature) != nil
+		return t.method("MarshalJSON", marshalSignature) != nil ||
+			t.method("UnmarshalJSON", unmarshalSignature) != nil ||
+			t.method("MarshalText", marshalSignature) != nil ||
+			t.method("UnmarshalText", unmarshalSignature) != nil
 	})
 }
 
@@ -152,11 +154,14 @@ func mirrorOfStruct(t *Type, within []*Type) reflect.Type {
 		inline := f.Embedded && inner.Kind() == reflect.Struct && (f.Type != nil || hasExportedField(inner))
 		switch {
 		case inline && f.Type == nil && erased.Type.NumMethod()+reflect.PointerTo(inner).NumMethod() > 0:
-			panic(refusal("package json cannot see the fields that %s takes from the embedded %s; give that field a name", t.Name, inner))
+			panic(refusal("package json cannot see the fields that %s takes from the embedded %s; "+
+				"give that field a name", t.Name, inner))
 		case inline:
-			fields[i] = reflect.StructField{Name: erased.Name, Tag: f.Tag, Anonymous: true, Type: mirrorOf(f.Type, erased.Type, within, true)}
+			mirror := mirrorOf(f.Type, erased.Type, within, true)
+			fields[i] = reflect.StructField{Name: erased.Name, Tag: f.Tag, Anonymous: true, Type: mirror}
 		case f.Exported && f.Tag.Get("json") != "-" && (!f.Embedded || inner.Kind() != reflect.Struct):
-			fields[i] = reflect.StructField{Name: f.Name, Tag: f.Tag, Type: mirrorOf(f.Type, erased.Type, within, false)}
+			mirror := mirrorOf(f.Type, erased.Type, within, false)
+			fields[i] = reflect.StructField{Name: f.Name, Tag: f.Tag, Type: mirror}
 		default:
 			fields[i] = reflect.StructField{Name: erased.Name, Tag: `json:"-"`, Type: reflect.TypeFor[ignored]()}
 		}
@@ -174,7 +179,8 @@ func hasExportedField(t reflect.Type) bool {
 func omitted(v view, tag reflect.StructTag) bool {
 	options := strings.Split(tag.Get("json"), ",")[1:]
 	kind := v.Kind()
-	empty := kind != reflect.Struct && kind != reflect.Array && v.IsZero() || (kind == reflect.Slice || kind == reflect.Map) && v.Len() == 0
+	empty := kind != reflect.Struct && kind != reflect.Array && v.IsZero() ||
+		(kind == reflect.Slice || kind == reflect.Map) && v.Len() == 0
 	return empty && slices.Contains(options, "omitempty") || v.IsZero() && slices.Contains(options, "omitzero")
 }
 
@@ -188,7 +194,8 @@ func toMirror(mirror reflect.Value, v view, depth int) (err error) {
 		}
 	}
 	switch kind := v.Kind(); {
-	case mirror.Type() == reflect.TypeFor[ignored]() || v.isFunc() || mirror.Type() == reflect.TypeFor[raw]() && depth == decoding:
+	case mirror.Type() == reflect.TypeFor[ignored](), v.isFunc(),
+		mirror.Type() == reflect.TypeFor[raw]() && depth == decoding:
 	case mirror.Type() == reflect.TypeFor[raw]():
 		var text []byte
 		text, err = encode(v, depth+1)

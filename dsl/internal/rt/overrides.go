@@ -44,7 +44,10 @@ func (r *Runtime) replacements() map[string]any {
 			return bytes.Repeat(b, count)
 		},
 
-		"reflect.TypeOf":    func(value any) reflect.Type { v := viewOf(value); return reflectType(v.t, reflect.TypeOf(value)) },
+		"reflect.TypeOf": func(value any) reflect.Type {
+			v := viewOf(value)
+			return reflectType(v.t, reflect.TypeOf(value))
+		},
 		"reflect.DeepEqual": func(a, b any) bool { return deepEqual(viewOf(a), viewOf(b)) },
 		"errors.Is":         errorsIs,
 		"errors.As":         r.errorsAs,
@@ -53,8 +56,12 @@ func (r *Runtime) replacements() map[string]any {
 	// These only move or count the elements, so the stored form serves.
 	for name, function := range map[string]any{
 		"sort.Slice": sort.Slice, "sort.SliceStable": sort.SliceStable, "sort.SliceIsSorted": sort.SliceIsSorted,
-		"encoding/binary.Read": binary.Read, "encoding/binary.Write": binary.Write, "encoding/binary.Size": binary.Size,
-		"encoding/binary.Append": binary.Append, "encoding/binary.Encode": binary.Encode, "encoding/binary.Decode": binary.Decode,
+		"encoding/binary.Read":   binary.Read,
+		"encoding/binary.Write":  binary.Write,
+		"encoding/binary.Size":   binary.Size,
+		"encoding/binary.Append": binary.Append,
+		"encoding/binary.Encode": binary.Encode,
+		"encoding/binary.Decode": binary.Decode,
 	} {
 		replace[name] = unboxing(reflect.ValueOf(function))
 	}
@@ -123,7 +130,9 @@ func (r *Runtime) waiting(replace map[string]any) {
 	}
 	replace["time.Sleep"] = func(d time.Duration) { sleep(r.life.Load().ctx, d) }
 	replace["time.AfterFunc"] = func(d time.Duration, f func()) *time.Timer { return time.AfterFunc(d, later(f)) }
-	replace["context.AfterFunc"] = func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, later(f)) }
+	replace["context.AfterFunc"] = func(ctx context.Context, f func()) func() bool {
+		return context.AfterFunc(ctx, later(f))
+	}
 	replace["(*sync.WaitGroup).Go"] = func(group *sync.WaitGroup, f func()) {
 		group.Add(1)
 		r.spawnThen(f, group.Done)

@@ -202,7 +202,8 @@ func compareKeys(a, b view) int {
 	case a.CanFloat():
 		return cmp.Compare(a.Float(), b.Float())
 	case a.CanComplex():
-		return cmp.Or(cmp.Compare(real(a.Complex()), real(b.Complex())), cmp.Compare(imag(a.Complex()), imag(b.Complex())))
+		x, y := a.Complex(), b.Complex()
+		return cmp.Or(cmp.Compare(real(x), real(y)), cmp.Compare(imag(x), imag(y)))
 	case a.Kind() == reflect.String:
 		return cmp.Compare(a.String(), b.String())
 	case a.Kind() == reflect.Bool:

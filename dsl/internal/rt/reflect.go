@@ -37,7 +37,10 @@ func (o ownType) Key() reflect.Type { return reflectType(o.t.Key, o.Type.Key()) 
 
 func (o ownType) Field(i int) reflect.StructField {
 	field, declared := o.Type.Field(i), o.t.Fields[i]
-	field.Name, field.Tag, field.Anonymous, field.Type = declared.Name, declared.Tag, declared.Embedded, reflectType(declared.Type, field.Type)
+	field.Name = declared.Name
+	field.Tag = declared.Tag
+	field.Anonymous = declared.Embedded
+	field.Type = reflectType(declared.Type, field.Type)
 	if !declared.Exported {
 		field.PkgPath = "main"
 	}

@@ -122,7 +122,8 @@ func (v view) field(i int) (view, Field) {
 		return view{openField(v.Value, i), v.t.Fields[i].Type}, v.t.Fields[i]
 	}
 	f := v.Type().Field(i)
-	return view{openField(v.Value, i), nil}, Field{Name: f.Name, Tag: f.Tag, Embedded: f.Anonymous, Exported: f.IsExported()}
+	declared := Field{Name: f.Name, Tag: f.Tag, Embedded: f.Anonymous, Exported: f.IsExported()}
+	return view{openField(v.Value, i), nil}, declared
 }
 
 // parts yields the fields, elements, keys or target of a value. It skips
@@ -159,9 +160,22 @@ func isBasic(kind reflect.Kind) bool {
 // BasicType returns the predeclared type of a basic kind.
 func BasicType(kind reflect.Kind) reflect.Type {
 	return reflect.TypeOf([...]any{
-		reflect.Bool: false, reflect.String: "", reflect.Int: 0, reflect.Int8: int8(0), reflect.Int16: int16(0),
-		reflect.Int32: int32(0), reflect.Int64: int64(0), reflect.Uint: uint(0), reflect.Uint8: uint8(0), reflect.Uint16: uint16(0),
-		reflect.Uint32: uint32(0), reflect.Uint64: uint64(0), reflect.Uintptr: uintptr(0), reflect.Float32: float32(0),
-		reflect.Float64: 0.0, reflect.Complex64: complex64(0), reflect.Complex128: 0i,
+		reflect.Bool:       false,
+		reflect.String:     "",
+		reflect.Int:        0,
+		reflect.Int8:       int8(0),
+		reflect.Int16:      int16(0),
+		reflect.Int32:      int32(0),
+		reflect.Int64:      int64(0),
+		reflect.Uint:       uint(0),
+		reflect.Uint8:      uint8(0),
+		reflect.Uint16:     uint16(0),
+		reflect.Uint32:     uint32(0),
+		reflect.Uint64:     uint64(0),
+		reflect.Uintptr:    uintptr(0),
+		reflect.Float32:    float32(0),
+		reflect.Float64:    0.0,
+		reflect.Complex64:  complex64(0),
+		reflect.Complex128: 0i,
 	}[kind])
 }

@@ -2,7 +2,8 @@ package rand
 
 import "math/rand/v2"
 
-func N[Int ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](n Int) Int {
+func N[Int ~int | ~int8 | ~int16 | ~int32 | ~int64 |
+	~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](n Int) Int {
 	if n <= 0 {
 		panic("invalid argument to N")
 	}
