@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-// This file holds all that rt assumes about Go's memory layout.
+// This file holds what rt assumes about Go's memory layout.
 
 // wordsOf returns what a func value points to: its code, then what it captures.
 func wordsOf[F any](function F) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&function)) }
