@@ -21,8 +21,9 @@ const manyWeights = 64
 // Hessian, which is renewed once slow convergence has cost as much as a new one does.
 type ridgeSolver struct {
 	*elasticNet
-	logits, change []float64 // of each row: at the weights, and for a whole step along the direction
-	slowIterations int       // since the last Hessian
+	logits, change []float64    // of each row: at the weights, and for a whole step along the direction
+	slowIterations int          // since the last Hessian
+	earlier        [2][]float64 // the weights of the two fits before the last, the later one first
 }
 
 func newRidgeSolver(e *elasticNet) *ridgeSolver {
@@ -46,6 +47,7 @@ func (s *ridgeSolver) minimise(ctx context.Context, rough bool) ([]float64, erro
 	slopes, step := make([]float64, size), make([]float64, size)
 	direction, lastStep := make([]float64, size), make([]float64, size)
 	lastGain := math.Inf(1) // which starts a new sequence of directions
+	s.extrapolate()
 	for iteration := range 20 * size {
 		if iteration >= usualIterations {
 			s.slowIterations++
@@ -56,8 +58,7 @@ func (s *ridgeSolver) minimise(ctx context.Context, rough bool) ([]float64, erro
 			}
 			lastGain = math.Inf(1)
 		}
-		copy(slopes, s.gradient)
-		path.AddScaled(slopes[1:], s.l2, s.weights[1:])
+		s.setSlopes(slopes)
 		shortfall := s.precondition(step, slopes)
 		gain := path.Dot(slopes, step)
 		converged := shortfall*floats.Norm(step, math.Inf(1)) < smallError || gain < leastGain
@@ -75,6 +76,29 @@ func (s *ridgeSolver) minimise(ctx context.Context, rough bool) ([]float64, erro
 		lastGain = gain
 	}
 	return nil, errStalled
+}
+
+// setSlopes stores the gradient of the objective.
+func (s *ridgeSolver) setSlopes(slopes []float64) {
+	copy(slopes, s.gradient)
+	simd.Best().AddScaled(slopes[1:], s.l2, s.weights[1:])
+}
+
+// extrapolate steps towards the next point of the parabola through the last three fits of the path.
+func (s *ridgeSolver) extrapolate() {
+	second, third := s.earlier[0], s.earlier[1]
+	s.earlier = [2][]float64{slices.Clone(s.weights), second}
+	if third == nil {
+		return
+	}
+	slopes, direction := make([]float64, len(third)), make([]float64, len(third))
+	for j, w := range s.weights {
+		direction[j] = 2*w - 3*second[j] + third[j]
+	}
+	s.setSlopes(slopes)
+	if slope := simd.Best().Dot(slopes, direction); slope < 0 {
+		s.advance(direction, slope)
+	}
 }
 
 // precondition sets step to an estimate of the inverse Hessian times the slopes. It returns
