@@ -23,9 +23,9 @@ func classifierJobs() []Workload {
 		crossValidationJob("forest", "a forest of 500 trees",
 			trainer("forest"), inCell("trainForest(d)"),
 			R("classifiers.R", "forest", "tall=FALSE")),
-		crossValidationJob("boosting", "tuned boosting (LightGBM: not tuned)",
+		crossValidationJob("boosting", "boosting, as five models that tune their rounds",
 			trainer("boosting"), inCell("trainBoosting(d)"),
-			Python("classifiers.py", "lightgbm", "tall=false")),
+			Python("classifiers.py", "lightgbm", "tall=false"), Python("classifiers.py", "tuned_lightgbm")),
 		crossValidationJob("ridge", "tuned ridge regression",
 			trainer("ridge"), inCell(`trainLogistic(d, Logistic{Penalty: "ridge"})`),
 			Python("classifiers.py", "ridge", "tall=false")),
@@ -42,7 +42,7 @@ func crossValidationJob(name, about string, trainer data.Trainer, trainerInCell 
 	const file, folds = "radiomics.csv", 5
 	return job{
 		name:  "classifiers/" + name,
-		about: fmt.Sprintf("five folds of %s, %%d rows of %d features", about, radiomicsFeatures),
+		about: fmt.Sprintf("five folds of %s, on %%d rows of %d features", about, radiomicsFeatures),
 		sizes: []int{150, 1000},
 		files: func(b *B, n int) {
 			d := drawRadiomics(n)

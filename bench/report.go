@@ -12,8 +12,8 @@ import (
 	"strings"
 )
 
-// target is how many times faster than the fastest peer every job should be.
-const target = 2
+// usualTarget is how many times faster than the fastest peer a job should be.
+const usualTarget = 2
 
 // A line compares one workload with one peer.
 type line struct {
@@ -86,11 +86,12 @@ func summaryOf(programs []line) line {
 		mean *= math.Pow(l.worst, 1/float64(len(programs)))
 	}
 	slowest := slices.MinFunc(programs, byWorstRatio)
+	worst := fmt.Sprintf("worst: %s, %s×", slowest.name, digits(slowest.worst))
 	return line{
 		name:  "interpreter",
 		about: fmt.Sprintf("%d programs of a user's own code: the geometric mean", len(programs)),
 		peer:  slowest.peer,
-		cells: []string{"", "", ratio(mean), "", fmt.Sprintf("worst: %s, %s×", slowest.name, digits(slowest.worst))},
+		cells: []string{"", "", ratio(mean, usualTarget), "", worst},
 		worst: mean,
 	}
 }
@@ -107,7 +108,7 @@ func (r *run) compare(peer peerLine) line {
 		}
 		cell := duration(seconds)
 		if seconds > 0 && rival > 0 {
-			cell += ", " + ratio(rival/seconds)
+			cell += ", " + ratio(rival/seconds, cmp.Or(r.Target, usualTarget))
 			l.worst = min(l.worst, rival/seconds)
 		}
 		l.cells = append(l.cells, cell)
@@ -117,7 +118,7 @@ func (r *run) compare(peer peerLine) line {
 }
 
 // ratio writes one that misses the target in bold.
-func ratio(x float64) string {
+func ratio(x, target float64) string {
 	if x < target {
 		return "**" + digits(x) + "×**"
 	}

@@ -27,16 +27,5 @@ func rocJobs() []Workload {
 		setup: setup,
 		cell:  `compare(roc(d.Scores("x1")), roc(d.Scores("x2")))`,
 		peers: []Peer{R("roc.R", "paired")},
-	}, job{
-		name:  "roc/bootstrap",
-		about: "2,000 resamples of %d scores, with a band (pROC: no band)",
-		sizes: []int{200, 10_000},
-		prepare: func(b *B, n int) func() {
-			d := draw(b, n)
-			return func() { must(curveOf(d, "x1").Bootstrap(b.Ctx, 2000, 1)) }
-		},
-		setup: setup,
-		cell:  `roc(d.Scores("x1")).Bootstrap(2000, 1)`,
-		peers: []Peer{R("roc.R", "bootstrap")},
 	})
 }

@@ -24,8 +24,7 @@ type Workload struct {
 	Long   bool // a study that is not part of the default run
 	Kernel bool // the peer script also times cadxlab, which it finds in $CADXLAB
 
-	Target  float64
-	Targets map[string]float64
+	Target float64 // how many times faster than each peer it should be; usualTarget by default
 }
 
 // subjects make the workloads, in the order of their files' names.
@@ -52,11 +51,6 @@ type B struct {
 
 // Time measures job: the best of as many runs as start within the time budget.
 func (b *B) Time(job func()) { b.seconds = b.run.best(job) }
-
-// Peer measures a peer that is a Go library, in this process.
-func (b *B) Peer(name string, job func()) {
-	b.run.peers = append(b.run.peers, peerLine{Peer: name, Seconds: b.run.best(job)})
-}
 
 // Report notes a figure of quality, such as an error or an area, beside the times.
 func (b *B) Report(name string, value float64) { b.quality[name] = value }

@@ -1,5 +1,6 @@
 """Forests, boosting and penalised regression, on the tables that the Go harness wrote."""
 
+import importlib
 from pathlib import Path
 
 import numpy as np
@@ -53,7 +54,42 @@ def lightgbm(tall: bool) -> None:
     from lightgbm import LGBMClassifier
 
     small = {"max_depth": 3, "learning_rate": 0.03, "colsample_bytree": 0.3, "max_bin": 32, "min_child_samples": 10}
-    test("LightGBM", LGBMClassifier(**({} if tall else small), n_jobs=1, verbose=-1, random_state=0))
+    model = LGBMClassifier(**({} if tall else small), n_jobs=1, verbose=-1, random_state=0)
+    test("LightGBM, one model, not tuned", model)
+
+
+class TunedLightGBM(BaseEstimator):
+    """Five models that each hold out a fifth of the rows to choose the rounds, with about our default settings."""
+
+    def fit(self, x: np.ndarray, truth: np.ndarray) -> "TunedLightGBM":
+        import lightgbm as lgb
+
+        settings = {
+            "objective": "binary",
+            "learning_rate": 0.06,
+            "max_depth": 3 if len(x) <= 400 else 4,
+            "max_bin": 32 if len(x) <= 400 else 255,
+            "min_data_in_leaf": 5 if len(x) <= 400 else 9,
+            "feature_fraction": 0.2,
+            "bagging_fraction": 0.5,
+            "bagging_freq": 1,
+            "lambda_l2": 1,
+            "num_threads": 1,
+            "verbose": -1,
+        }
+        stopping = [lgb.early_stopping(25, verbose=False)]
+        self.models_ = lgb.cv(settings, lgb.Dataset(x, truth), 2000, callbacks=stopping, return_cvbooster=True)
+        return self
+
+    def predict_proba(self, x: np.ndarray) -> np.ndarray:
+        p = np.mean(self.models_["cvbooster"].predict(x), axis=0)
+        return np.column_stack([1 - p, p])
+
+
+def tuned_lightgbm() -> None:
+    importlib.import_module("lightgbm")  # so that the import is not timed
+
+    test("LightGBM, tuned", TunedLightGBM())
 
 
 class CorrelationFilter(BaseEstimator):
@@ -94,4 +130,4 @@ def ridge(tall: bool) -> None:
 
 
 if __name__ == "__main__":
-    main(forest, boosting, lightgbm, lasso, filtered_lasso, ridge)
+    main(forest, boosting, lightgbm, tuned_lightgbm, lasso, filtered_lasso, ridge)

@@ -10,11 +10,6 @@ drawn <- function(n) {
   function() roc(truth, score, direction = "<", quiet = TRUE)
 }
 
-bootstrap <- function(n) {
-  curve <- drawn(n)
-  measure("pROC", function() ci.auc(curve(), method = "bootstrap", boot.n = 2000))
-}
-
 paired <- function(n) {
   first <- drawn(n)
   second <- drawn(n)
