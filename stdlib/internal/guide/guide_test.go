@@ -120,7 +120,9 @@ func TestTabCompletesFilesColumnsAndValues(t *testing.T) {
 	mustRun(t, session, `t, other := loadTable("lesions.csv"), loadTable("raw data/clinical.csv")
 		data := t.Dataset(Table{Truth: "truth", Keep: []string{"site"}})
 		s, path := data.Scores("size"), "lesions.csv"
-		var none *Frame`)
+		var none *Frame
+		wide := example("wdbc").Table().Cut("band", "mean radius", 14).Dataset(Table{Keep: []string{"band"}})
+		folded := crossValidate(wide, func(d *Dataset) Classifier { return trainLDA(d) }, CV{Folds: 2})`)
 	for marked, want := range map[string]string{
 		`load("‸`:                  "lesions.csv|raw data/",
 		`load("L‸")`:               "lesions.csv",
@@ -140,6 +142,7 @@ func TestTabCompletesFilesColumnsAndValues(t *testing.T) {
 		`t.Filter(func(r Row) bool { r.Text("t‸`:  "truth",
 		`crossValidate(data, nil, CV{By: "sit‸`:   "site",
 		"u := t.With(\"twice\", 1)\nu.Sort(\"tw‸": "twice",
+		`subgroups(folded, "b‸`:                   "band", // its trainer is not called again
 		`t.Titled("s‸`:                            "",
 		`roc(s).Named("s‸`:                        "",
 		`none.Select("x‸`:                         "",

@@ -27,7 +27,7 @@ func diagnose(c *cell.Cell) diagnosis {
 	}
 	// These go by the place of the error alone.
 	if s.rowFunction() || s.rowValue() || s.newColumn() ||
-		s.dottedName() || s.arrow() || s.power() || s.verbOfColumns() {
+		s.dottedName() || s.arrow() || s.takenName() || s.power() || s.verbOfColumns() {
 		return s.diagnosis
 	}
 	for _, kind := range []struct {

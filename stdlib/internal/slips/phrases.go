@@ -17,7 +17,7 @@ type phrase struct {
 	ours  string // a verb or a method, or else a sentence
 	// Forms are ways to rewrite a call, separated by " | ". $1 is the first argument or the receiver, and $*
 	// the remaining arguments. If an argument is a column of a table, $t1 is the table and $c1 the column's name.
-	// $l1 is an argument that must not be a whole table.
+	// $l1 is an argument that must not be a whole table, and $o1 the named arguments without their braces.
 	// A form must use every argument, so that no correction loses part of what was asked for.
 	forms string
 }
@@ -79,7 +79,7 @@ func (s *slip) translate(call ast.Expr, name string, arguments []ast.Expr) {
 // fill puts arguments into a form. It returns "" if they do not suit it.
 func (s *slip) fill(form string, arguments []ast.Expr) string {
 	used, suits := 0, true
-	text := regexp.MustCompile(`\$[tcl]?\d\.?`).ReplaceAllStringFunc(form, func(mark string) string {
+	text := regexp.MustCompile(`\$[tclo]?\d\.?`).ReplaceAllStringFunc(form, func(mark string) string {
 		mark, dotted := strings.CutSuffix(mark, ".")
 		number := int(mark[len(mark)-1] - '0')
 		if used = max(used, number); number > len(arguments) {
@@ -87,6 +87,11 @@ func (s *slip) fill(form string, arguments []ast.Expr) string {
 			return ""
 		}
 		e := arguments[number-1]
+		if mark[1] == 'o' {
+			named, ok := strings.CutPrefix(s.Source(e), someOptions+"{")
+			suits = suits && ok
+			return strings.TrimSuffix(named, "}")
+		}
 		if mark[1] == 'l' && s.isTable(e) {
 			suits = false
 		}

@@ -57,6 +57,20 @@ func (s *slip) dottedName() bool {
 	return isArrow
 }
 
+// takenName treats scores = value, where the name is that of a verb, a built-in or a package.
+// It reports whether the error is at such a target.
+func (s *slip) takenName() bool {
+	name, ok := s.path[0].(*ast.Ident)
+	if !ok {
+		return false
+	}
+	switch s.Info.Uses[name].(type) {
+	case *types.Func, *types.Builtin, *types.PkgName:
+		return s.firstAssignment(name)
+	}
+	return false
+}
+
 // firstAssignment treats = for a name that is new, and reports whether the name is the target of one.
 func (s *slip) firstAssignment(name *ast.Ident) bool {
 	statement, ok := s.Parent(name).(*ast.AssignStmt)
