@@ -77,7 +77,7 @@ func TestBundledDetectorsFindMasses(t *testing.T) {
 // move, a feature has changed: train the detectors again, and give their file a new version.
 func TestFeaturesAreThoseThatTheBundledDetectorsLearnt(t *testing.T) {
 	for method, want := range map[string][]float64{
-		methodBand:  {0.738, 0.172, 0.040, 0.874, 0.613, 0.342, 0.451, 0.159},
+		methodBand:  {0.776, 0.112, 0.038, 0.890, 0.457, 0.331, 0.441, 0.180},
 		methodPaper: {0.397, 0.636, 0.624, 0.940, 0.868, 0.800, 0.786, 0.785},
 	} {
 		marks := must(Detect(t.Context(), testFilms(), Options{Method: method}))

@@ -32,8 +32,9 @@ func train(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
-	// In cross-validation, changed copies add about two points of sensitivity on images that are processed otherwise.
-	if err := save(ctx, films, detect.Training{Method: "band", Augment: 3}); err != nil {
+	// One changed copy adds over a point of sensitivity on images that are processed otherwise.
+	// Three made no clear difference.
+	if err := save(ctx, films, detect.Training{Method: "band", Augment: 1}); err != nil {
 		return err
 	}
 	// The paper's five features need far fewer masses.
