@@ -38,21 +38,21 @@ func Named(name string, known []string) []int {
 // NamedEach is Named for the columns of a whole table. Each gets its own position among the known names, or -1.
 func NamedEach(names, known []string) []int {
 	positions, taken := slices.Repeat([]int{-1}, len(names)), make([]bool, len(known))
-	for _, fold := range []func(string) string{strings.Clone, spelling.Fold, spelling.FoldName} {
+	for _, fold := range []func(string) string{unchanged[string], spelling.Fold, spelling.FoldName} {
 		if !slices.Contains(positions, -1) {
 			break
 		}
-		free := map[string]int{}
-		for position, name := range slices.Backward(known) {
-			if !taken[position] {
-				free[fold(name)] = position
+		wanted := make(map[string]int, len(names))
+		for j, name := range slices.Backward(names) {
+			if positions[j] < 0 {
+				wanted[fold(name)] = j
 			}
 		}
-		for j, name := range names {
-			if positions[j] >= 0 {
+		for position, name := range known {
+			if taken[position] {
 				continue
 			}
-			if position, found := free[fold(name)]; found && !taken[position] {
+			if j, found := wanted[fold(name)]; found && positions[j] < 0 {
 				positions[j], taken[position] = position, true
 			}
 		}

@@ -41,11 +41,27 @@ func Sequence(n int) []int {
 	return positions
 }
 
-// TakeEach is Take for each of the columns, and nil for nil.
+// TakeEach is Take for each of the columns, and nil for nil. Every fold of a
+// cross-validation takes all features, so short columns of numbers share their allocations.
 func TakeEach(columns []Column, rows []int) []Column {
+	const blockValues = 1 << 12
 	taken := slices.Clone(columns)
-	for j, c := range taken {
-		taken[j] = Take(c, rows)
+	hasAll := len(rows) > 0 && !slices.Contains(rows, -1)
+	var block []float64
+	for j := range taken {
+		c := &taken[j]
+		if !hasAll || c.HasText() || c.Curves != nil {
+			*c = Take(*c, rows)
+			continue
+		}
+		if len(block) == 0 {
+			block = make([]float64, len(rows)*min(max(1, blockValues/len(rows)), len(taken)-j))
+		}
+		from, to := c.Numbers, block[:len(rows):len(rows)]
+		for i, row := range rows {
+			to[i] = from[row]
+		}
+		c.Numbers, block = to, block[len(rows):]
 	}
 	return taken
 }

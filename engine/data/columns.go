@@ -98,7 +98,7 @@ func (d *Dataset) Select(names ...string) (*Dataset, error) {
 		return nil, errors.New("name at least one feature")
 	}
 	var features []int
-	chosen := make([]bool, len(d.parts.Names))
+	chosen := make([]bool, len(d.names))
 	for _, name := range names {
 		named, err := d.featuresNamed(name)
 		if err != nil {
@@ -107,8 +107,8 @@ func (d *Dataset) Select(names ...string) (*Dataset, error) {
 		for _, j := range named {
 			if !chosen[j] {
 				features, chosen[j] = append(features, j), true
-			} else if !column.IsPattern(name, d.parts.Names) {
-				return nil, fmt.Errorf("feature %q is named twice", d.parts.Names[j])
+			} else if !column.IsPattern(name, d.names) {
+				return nil, fmt.Errorf("feature %q is named twice", d.names[j])
 			}
 		}
 	}
@@ -117,7 +117,7 @@ func (d *Dataset) Select(names ...string) (*Dataset, error) {
 
 // featuresNamed returns the positions of a feature, of those that fit a pattern, or of a text column's indicators.
 func (d *Dataset) featuresNamed(name string) ([]int, error) {
-	found, unknown := column.Match("feature", name, d.parts.Names)
+	found, unknown := column.Match("feature", name, d.names)
 	if unknown == nil {
 		return found, nil
 	}
@@ -126,7 +126,7 @@ func (d *Dataset) featuresNamed(name string) ([]int, error) {
 		return nil, unknown
 	}
 	var indicators []int
-	for j, feature := range d.parts.Names {
+	for j, feature := range d.names {
 		if (Category{Column: c.Name}).owns(feature) {
 			indicators = append(indicators, j)
 		}
@@ -142,9 +142,7 @@ func (d *Dataset) featuresNamed(name string) ([]int, error) {
 //
 //cadxlab:hide
 func (d *Dataset) WithFeatures(features []int) *Dataset {
-	p := d.parts
-	p.Names, p.Features = gather(p.Names, features), gather(p.Features, features)
-	return &Dataset{p}
+	return d.withColumns(gather(d.names, features), gather(d.features, features), d.kept())
 }
 
 // Find returns a label's position: an exact match, or else the only other spelling
@@ -157,24 +155,11 @@ func FindName(kind, name string, known []string) (int, error) {
 }
 
 func (d *Dataset) column(name string) (Column, error) {
-	p := &d.parts
-	j, err := FindName("column", name, slices.Concat(p.Names, column.Names(p.Kept)))
-	switch {
-	case err != nil:
+	c, err := d.table.Find(name)
+	if err != nil {
 		return Column{}, err
-	case j < len(p.Names):
-		return Column{Name: p.Names[j], Numbers: p.Features[j]}, nil
 	}
-	return p.Kept[j-len(p.Names)], nil
-}
-
-// columns lists the features, then the kept columns.
-func (p *Parts) columns() []Column {
-	columns := make([]Column, 0, len(p.Names)+len(p.Kept))
-	for j, name := range p.Names {
-		columns = append(columns, Column{Name: name, Numbers: p.Features[j]})
-	}
-	return append(columns, p.Kept...)
+	return *c, nil
 }
 
 // gather returns the values at the given positions, and nil for nil.

@@ -8,8 +8,8 @@ import "slices"
 //
 //cadxlab:hide
 func (d *Dataset) CrossedColumns(units Cases) (names []string) {
-	for _, c := range d.parts.columns() {
-		if values, err := d.labels(c.Name); err == nil && crossed(values, d.parts.Truth, units) {
+	for _, c := range d.table.Columns() {
+		if values, err := d.labels(c.Name); err == nil && crossed(values, d.truth, units) {
 			names = append(names, c.Name)
 		}
 	}

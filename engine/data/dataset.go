@@ -1,9 +1,10 @@
 // Package data holds what every method shares: labelled rows, the scores that a
 // classifier gives them, and splits that keep a case together.
 //
-// A [Dataset] is a table whose columns have roles. Package table makes one from a file or a frame,
-// and [New] from [Parts]. Its features are laid out as classifiers read them, one slice per
-// feature, with text already turned into indicators. [Dataset.Table] gives the frame back.
+// A [Dataset] is a [frame.Frame] with roles. The frame holds the columns, the rows' origin and the
+// notes; the roles say which columns are features, and give each row its class and case. Package
+// table makes one from a file or a frame, and [New] from [Parts]. Text is already turned into
+// indicators among the features, and [Dataset.Table] gives a frame with the text in their place.
 //
 // A [Classifier] turns a dataset into [Scores]. Each score keeps its row's truth, case and origin,
 // so two sets of scores can be paired, and an interval can allow for several rows per patient.
@@ -29,7 +30,6 @@ import (
 
 	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/frame"
-	"github.com/cadxlab/cadxlab/engine/internal/scan"
 )
 
 // A Dataset is a table whose columns have roles: features, one class per row, perhaps
@@ -37,24 +37,53 @@ import (
 //
 //cadxlab:type Dataset
 type Dataset struct {
-	parts Parts
+	table frame.Frame // the features, then the kept columns, with the rows' origin and the notes
+
+	truth   []int // class numbers
+	classes []string
+	cases   []string // nil when every row is its own case
+	impute  bool
+	lineage Lineage
+
+	// The table's features as classifiers read them. They share its values.
+	names    []string    `fingerprint:"-"`
+	features [][]float64 `fingerprint:"-"`
 }
 
-// Parts are the contents of a Dataset. Every slice but Names, Classes, Kept and
-// Notes has one entry per row.
-type Parts struct {
-	Names    []string    // of the features
-	Features [][]float64 // one slice per feature; NaN is a missing value
-	Truth    []int       // class numbers
-	Classes  []string    // by default "0", "1" and so on
-	Case     []string    // nil when every row is its own case
-	Kept     []Column    // readable, but never features
-	Impute   bool        // missing values are allowed, and classifiers fill them in
-	Source   string      // names the origin, such as a file's hash; by default a hash of the contents
-	Sources  []string    // each row's origin, where the rows come from several; otherwise nil
-	Row      []int       // each row's number in its origin; by default 0, 1 and so on
-	Notes    []string    // what a reader decided, shown with the dataset
-	Lineage  Lineage     // for the checks on leakage; New starts one
+// over returns d's roles over another table of the same columns.
+func (d *Dataset) over(table *frame.Frame) *Dataset {
+	moved := *d
+	moved.table = *table
+	moved.features = make([][]float64, len(d.names))
+	for j := range d.names {
+		moved.features[j] = table.Columns()[j].Numbers
+	}
+	return &moved
+}
+
+// withColumns returns the same rows with other features and kept columns.
+func (d *Dataset) withColumns(names []string, features [][]float64, kept []Column) *Dataset {
+	changed := *d
+	changed.table = *d.table.WithColumns(columnsOf(names, features, kept))
+	changed.names, changed.features = names, features
+	return &changed
+}
+
+// columnsOf lists the features, then the kept columns.
+func columnsOf(names []string, features [][]float64, kept []Column) []Column {
+	columns := make([]Column, len(names), len(names)+len(kept))
+	for j, name := range names {
+		columns[j].Name, columns[j].Numbers = name, features[j]
+	}
+	return append(columns, kept...)
+}
+
+// kept returns the columns that are no features, or nil if there are none.
+func (d *Dataset) kept() []Column {
+	if columns := d.table.Columns(); len(columns) > len(d.names) {
+		return slices.Clip(columns[len(d.names):])
+	}
+	return nil
 }
 
 // A Column holds numbers, text, or both readings of the same cells.
@@ -71,30 +100,6 @@ func IsUnlabelled(classes []string) bool {
 // ErrUnlabelled is what any use of the truth of unlabelled rows returns.
 var ErrUnlabelled = errors.New("the rows have no truth, so they can only be scored; " +
 	"to train on them or judge their scores, load them with a Truth and without Unlabelled")
-
-// New checks the parts and takes them over: the caller must not change them.
-func New(p Parts) (*Dataset, error) {
-	if len(p.Truth) == 0 {
-		return nil, errors.New("the table is empty: it has no rows")
-	}
-	if p.Names == nil {
-		p.Names = DefaultNames(len(p.Features))
-	}
-	if err := errors.Join(p.checkShape(), p.fillClasses()); err != nil {
-		return nil, err
-	}
-	if err := p.checkValues(); err != nil {
-		return nil, err
-	}
-	if p.Row == nil {
-		p.Row = column.Sequence(len(p.Truth))
-	}
-	if p.Source == "" {
-		p.Source = SourceOf(p.Truth, p.Features)
-	}
-	p.begin()
-	return &Dataset{p}, nil
-}
 
 // FromRows copies rows of features, with a class number for each, into a Dataset.
 //
@@ -129,34 +134,29 @@ func DefaultNames(n int) []string {
 	return names
 }
 
-// Parts returns a dataset's contents without copying them. They are read-only.
-//
-//cadxlab:hide
-func (d *Dataset) Parts() Parts { return d.parts }
-
 // Len returns the number of rows.
-func (d *Dataset) Len() int { return len(d.parts.Truth) }
+func (d *Dataset) Len() int { return len(d.truth) }
 
 // Names returns the features' names.
-func (d *Dataset) Names() []string { return slices.Clone(d.parts.Names) }
+func (d *Dataset) Names() []string { return slices.Clone(d.names) }
 
 // Classes returns the classes' names, the reference first.
-func (d *Dataset) Classes() []string { return slices.Clone(d.parts.Classes) }
+func (d *Dataset) Classes() []string { return slices.Clone(d.classes) }
 
 // Truth returns each row's class number.
-func (d *Dataset) Truth() []int { return slices.Clone(d.parts.Truth) }
+func (d *Dataset) Truth() []int { return slices.Clone(d.truth) }
 
 // Counts returns the number of rows in each class.
 func (d *Dataset) Counts() []int {
-	counts := make([]int, len(d.parts.Classes))
+	counts := make([]int, len(d.classes))
 	if len(counts) == 2 { // a sum need not wait on memory
 		ones := 0
-		for _, class := range d.parts.Truth {
+		for _, class := range d.truth {
 			ones += class
 		}
 		return []int{d.Len() - ones, ones}
 	}
-	for _, class := range d.parts.Truth {
+	for _, class := range d.truth {
 		counts[class]++
 	}
 	return counts
@@ -166,8 +166,8 @@ func (d *Dataset) Counts() []int {
 func (d *Dataset) Rows() [][]float64 {
 	rows := make([][]float64, d.Len())
 	for i := range rows {
-		rows[i] = make([]float64, len(d.parts.Features))
-		for j, feature := range d.parts.Features {
+		rows[i] = make([]float64, len(d.features))
+		for j, feature := range d.features {
 			rows[i][j] = feature[i]
 		}
 	}
@@ -181,78 +181,19 @@ func (d *Dataset) CheckTrainable() error {
 	if d == nil || d.Len() == 0 {
 		return errors.New("the training data is empty")
 	}
-	if len(d.parts.Features) == 0 {
+	if len(d.features) == 0 {
 		return errors.New("the training data has no features")
 	}
-	if IsUnlabelled(d.parts.Classes) {
+	if IsUnlabelled(d.classes) {
 		return ErrUnlabelled
 	}
 	counts := d.Counts()
 	if only := slices.Index(counts, d.Len()); only >= 0 {
 		return fmt.Errorf("the training data has only one class (%s); it needs rows of at least two",
-			d.parts.Classes[only])
+			d.classes[only])
 	}
 	if absent := slices.Index(counts, 0); absent >= 0 {
-		return fmt.Errorf("the training data has no row of class %s", d.parts.Classes[absent])
-	}
-	return nil
-}
-
-func (p *Parts) checkShape() error {
-	n := len(p.Truth)
-	if len(p.Names) != len(p.Features) {
-		return fmt.Errorf("there are %d features but %d names", len(p.Features), len(p.Names))
-	}
-	if p.Case != nil && len(p.Case) != n || p.Row != nil && len(p.Row) != n || p.Sources != nil && len(p.Sources) != n {
-		return fmt.Errorf("cases, sources and row numbers need one entry for each of the %d rows", n)
-	}
-	if p.Row != nil && (slices.Min(p.Row) < 0 || slices.Max(p.Row) > math.MaxInt32) {
-		return fmt.Errorf("row numbers must be from 0 to %d", math.MaxInt32)
-	}
-	seen := map[string]bool{}
-	for _, c := range p.columns() {
-		if seen[c.Name] {
-			return fmt.Errorf("two columns are named %q", c.Name)
-		}
-		seen[c.Name] = true
-		if length := c.Len(); length != n {
-			return fmt.Errorf("column %q has %d values for %d rows", c.Name, length, n)
-		}
-	}
-	return nil
-}
-
-// maxClasses stops a column of measurements or IDs from passing as classes.
-const maxClasses = 1000
-
-func (p *Parts) fillClasses() error {
-	limit := maxClasses
-	if p.Classes != nil {
-		limit = len(p.Classes)
-	}
-	for i, class := range p.Truth {
-		if class < 0 || class >= limit {
-			return fmt.Errorf("row %d has class %d; classes are numbered from 0 to %d", i+1, class, limit-1)
-		}
-	}
-	if p.Classes == nil {
-		for class := range max(2, slices.Max(p.Truth)+1) {
-			p.Classes = append(p.Classes, strconv.Itoa(class))
-		}
-	}
-	return nil
-}
-
-func (p *Parts) checkValues() error {
-	for j, feature := range p.Features {
-		if scan.FirstNonFinite(feature) < 0 {
-			continue
-		}
-		for i, x := range feature {
-			if math.IsInf(x, 0) || math.IsNaN(x) && !p.Impute {
-				return fmt.Errorf("row %d of column %q is %v; features must be finite numbers", i+1, p.Names[j], x)
-			}
-		}
+		return fmt.Errorf("the training data has no row of class %s", d.classes[absent])
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/engine/internal/property"
 )
 
@@ -123,7 +124,7 @@ func TestWhereAgreesWithAPlainLoop(t *testing.T) {
 			}
 		}
 		got, err := d.Where("site", map[float64]string{0: "0", 1: "1", 2.5: "2.5"}[chosen])
-		if err != nil || !slices.Equal(got.parts.Row, want) {
+		if err != nil || !slices.Equal(got.table.Origin().Row, want) {
 			t.Fatalf("got %v and the error %v; want rows %v", got, err, want)
 		}
 	})
@@ -138,4 +139,25 @@ func TestARareClassIsOnBothSidesOfASplit(t *testing.T) {
 		}
 		expect(t, want, first.Counts(), second.Counts())
 	}
+}
+
+func TestPartsAreAViewOfTheTable(t *testing.T) {
+	given := Parts{
+		Names: []string{"age", "size"}, Features: [][]float64{{50, 60, 70}, {1, 2, 3}}, Truth: []int{0, 1, 1},
+		Kept:   []Column{{Name: "site", Text: []string{"A", "B", "B"}}},
+		Source: "both", Sources: []string{"north", "south", "south"}, Row: []int{7, 7, 9},
+	}
+	p := must(must(must(New(given)).Where("site", "B")).Select("size")).Parts()
+	expect(t, "[size] [[2 3]] [1 1] [site]", p.Names, p.Features, p.Truth, column.Names(p.Kept))
+	expect(t, "both [south south] [7 9]", p.Source, p.Sources, p.Row)
+
+	d := must(New(given))
+	if &d.Parts().Features[1][0] != &d.table.Columns()[1].Numbers[0] {
+		t.Error("the features are stored twice")
+	}
+	if allocations := testing.AllocsPerRun(1, func() { d.Parts() }); allocations > 0 {
+		t.Errorf("Parts made %v allocations", allocations)
+	}
+	given.Truth, given.Sources, given.Row = []int{0, 1}, nil, nil
+	expectError(t, `column "age" has 3 values for 2 rows`, errorOf(New(given)))
 }

@@ -71,47 +71,52 @@ func (d *Dataset) Filter(keep frame.Condition) (*Dataset, error) {
 		return nil, errors.New("the function is true for no row")
 	}
 	chosen := d.Subset(rows)
-	chosen.parts.Notes = slices.Concat(d.parts.Notes, notes)
+	chosen.table = *chosen.table.Noted(notes...)
 	return chosen.withoutEmptyClasses(), nil
 }
 
 // withoutEmptyClasses numbers the classes that have rows anew, in their order, unless fewer than two do.
 func (d *Dataset) withoutEmptyClasses() *Dataset {
-	p := d.parts
 	var left, emptied []string
-	numbers := make([]int, len(p.Classes))
+	numbers := make([]int, len(d.classes))
 	for class, count := range d.Counts() {
 		if numbers[class] = len(left); count > 0 {
-			left = append(left, p.Classes[class])
+			left = append(left, d.classes[class])
 		} else {
-			emptied = append(emptied, p.Classes[class])
+			emptied = append(emptied, d.classes[class])
 		}
 	}
 	if emptied == nil || len(left) < 2 {
 		return d
 	}
-	p.Classes, p.Truth = left, gather(numbers, p.Truth)
 	note := fmt.Sprintf("No row of %s is left, so the classes are now %s.",
 		suggest.Listed(emptied), suggest.Listed(left))
-	p.Notes = append(slices.Clip(p.Notes), note)
-	return &Dataset{p}
+	fewer := d.renumbered(left, numbers)
+	fewer.table = *d.table.Noted(note)
+	return fewer
+}
+
+// renumbered returns d with other classes, in which class k has become numbers[k].
+func (d *Dataset) renumbered(classes []string, numbers []int) *Dataset {
+	changed := *d
+	changed.classes, changed.truth = classes, gather(numbers, d.truth)
+	return &changed
 }
 
 // Subset returns the given rows, which keep their identity.
 //
 //cadxlab:hide
 func (d *Dataset) Subset(rows []int) *Dataset {
-	p := d.parts
-	p.Truth = gather(p.Truth, rows)
-	p.Case = gather(p.Case, rows)
-	p.Row = gather(p.Row, rows)
-	p.Sources = gather(p.Sources, rows)
-	p.Kept = column.TakeEach(p.Kept, rows)
-	p.Features = slices.Clone(p.Features)
-	for j, feature := range p.Features {
-		p.Features[j] = gather(feature, rows)
+	table := d.table.Take(rows)
+	if whole := d.table.Origin(); whole.Sources != nil {
+		// The parts of a dataset share its Source, even one whose rows all came from one of its files.
+		origin := table.Origin()
+		origin.Source, origin.Sources = whole.Source, gather(whole.Sources, rows)
+		table = table.WithOrigin(origin)
 	}
-	return &Dataset{p}
+	subset := d.over(table)
+	subset.truth, subset.cases = gather(d.truth, rows), gather(d.cases, rows)
+	return subset
 }
 
 // WithClassesOf undoes the renumbering that follows when a class is emptied: if d's classes are
@@ -119,18 +124,16 @@ func (d *Dataset) Subset(rows []int) *Dataset {
 //
 //cadxlab:hide
 func (d *Dataset) WithClassesOf(trained []string) *Dataset {
-	p := d.parts
-	if len(p.Classes) >= len(trained) {
+	if len(d.classes) >= len(trained) {
 		return d
 	}
-	numbers := make([]int, len(p.Classes))
-	for k, name := range p.Classes {
+	numbers := make([]int, len(d.classes))
+	for k, name := range d.classes {
 		number, err := Find("class", name, trained)
 		if err != nil || k > 0 && number <= numbers[k-1] {
 			return d
 		}
 		numbers[k] = number
 	}
-	p.Classes, p.Truth = slices.Clone(trained), gather(numbers, p.Truth)
-	return &Dataset{p}
+	return d.renumbered(slices.Clone(trained), numbers)
 }

@@ -20,7 +20,7 @@ type Category struct {
 func learnCategories(d *Dataset) []Category {
 	indicators := slices.DeleteFunc(d.Names(), func(name string) bool { return !strings.Contains(name, "=") })
 	var categories []Category
-	for _, c := range d.parts.Kept {
+	for _, c := range d.kept() {
 		if slices.ContainsFunc(indicators, Category{Column: c.Name}.owns) {
 			values := column.LevelsOf(&c).Names
 			slices.Sort(values)
@@ -82,7 +82,7 @@ func (in Inputs) Notes(d *Dataset) (notes []string) {
 				suggest.Counted(len(rows), "row"), c.Column, suggest.Listed(values), ending))
 		}
 	}
-	for _, c := range d.parts.Kept {
+	for _, c := range d.kept() {
 		if c.BIRADS && column.Named(c.Name, in.Names) != nil {
 			if rows := incomplete(&c); rows > 0 {
 				notes = append(notes, fmt.Sprintf("In %s, column %q holds BI-RADS 0, which has no rank and is read "+
@@ -96,8 +96,8 @@ func (in Inputs) Notes(d *Dataset) (notes []string) {
 // derived makes a trained feature that d does not list, or returns nil if it cannot. A table that
 // lacks a value has no indicator for it, and a few rows may look like IDs where many did not.
 func (d *Dataset) derived(name string) ([]float64, error) {
-	if kept := column.Named(name, column.Names(d.parts.Kept)); len(kept) == 1 {
-		return d.keptAsFeature(d.parts.Kept[kept[0]])
+	if kept := column.Named(name, column.Names(d.kept())); len(kept) == 1 {
+		return d.keptAsFeature(d.kept()[kept[0]])
 	}
 	for end := range len(name) {
 		if name[end] != '=' {
@@ -128,10 +128,10 @@ func (d *Dataset) keptAsFeature(c Column) ([]float64, error) {
 }
 
 func (d *Dataset) checkFilled(c *Column) error {
-	for row := 0; !d.parts.Impute && row < c.Len(); row++ {
+	for row := 0; !d.impute && row < c.Len(); row++ {
 		if c.Missing(row) {
 			return fmt.Errorf(`row %d has no value in column %q; load the table with Missing: "impute", `+
-				`or leave such rows out with Except(%[2]q, "")`, d.parts.Row[row], c.Name)
+				`or leave such rows out with Except(%[2]q, "")`, d.table.Origin().Row[row], c.Name)
 		}
 	}
 	return nil

@@ -22,7 +22,7 @@ type Inputs struct {
 // LearnInputs measures each feature over the rows where it is present.
 func LearnInputs(d *Dataset) Inputs {
 	in := Inputs{Names: d.Names(), Categories: learnCategories(d)}
-	for _, feature := range d.parts.Features {
+	for _, feature := range d.features {
 		mean, sd := MeanAndSD(feature)
 		in.Mean, in.SD = append(in.Mean, mean), append(in.SD, sd)
 	}
@@ -36,7 +36,7 @@ func (in Inputs) Match(d *Dataset) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	features := slices.Clone(narrow.parts.Features)
+	features := slices.Clone(narrow.features)
 	in.blankUnseen(d, features)
 	return features, nil
 }
@@ -49,28 +49,27 @@ func (d *Dataset) Narrow(names []string) (*Dataset, error) {
 	if d == nil {
 		return nil, errors.New("the dataset is nil")
 	}
-	if slices.Equal(names, d.parts.Names) {
+	if slices.Equal(names, d.names) {
 		return d, nil
 	}
-	p := d.parts
-	p.Names, p.Features = names, make([][]float64, len(names))
-	positions := column.NamedEach(names, d.parts.Names)
+	features := make([][]float64, len(names))
+	positions := column.NamedEach(names, d.names)
 	var lacking []string
 	for j, name := range names {
 		var err error
 		if positions[j] >= 0 {
-			p.Features[j] = d.parts.Features[positions[j]]
-		} else if p.Features[j], err = d.derived(name); err != nil {
+			features[j] = d.features[positions[j]]
+		} else if features[j], err = d.derived(name); err != nil {
 			return nil, err
-		} else if p.Features[j] == nil {
+		} else if features[j] == nil {
 			lacking = append(lacking, name)
 		}
 	}
-	p.Kept = slices.DeleteFunc(slices.Clone(p.Kept), func(c Column) bool { return slices.Contains(names, c.Name) })
+	kept := slices.DeleteFunc(slices.Clone(d.kept()), func(c Column) bool { return slices.Contains(names, c.Name) })
 	if lacking != nil {
 		return nil, fmt.Errorf("the data lacks features that the classifier was trained on: %q", lacking)
 	}
-	return &Dataset{p}, nil
+	return d.withColumns(names, features, kept), nil
 }
 
 // Standard returns a value of feature j in standard units. A missing one is 0.

@@ -79,8 +79,8 @@ func Regular[T comparable](classes []T) bool {
 //cadxlab:hide
 func (d *Dataset) TrainingPart(rows []int) *Dataset {
 	part := d.Subset(rows)
-	part.parts.Lineage.choices = &choices{outer: d.parts.Lineage.choices}
-	part.parts.Lineage.heldOut = false
+	part.lineage.choices = &choices{outer: d.lineage.choices}
+	part.lineage.heldOut = false
 	return part
 }
 
@@ -90,11 +90,11 @@ func (d *Dataset) TrainingPart(rows []int) *Dataset {
 //cadxlab:hide
 func (d *Dataset) HeldOutPart(rows []int) *Dataset {
 	part := d.Subset(rows)
-	part.parts.Lineage.heldOut = true
+	part.lineage.heldOut = true
 	return part
 }
 
 // ChosenWith returns how many of d's rows took part in choosing its features.
 //
 //cadxlab:hide
-func (d *Dataset) ChosenWith() int { return countTrue(d.parts.Lineage.chosenWith.Rows(d)) }
+func (d *Dataset) ChosenWith() int { return countTrue(d.lineage.chosenWith.Rows(d)) }

@@ -35,7 +35,7 @@ type choices struct {
 //cadxlab:hide
 func (d *Dataset) Chosen(features []string) []string {
 	seen := SeenIn(d)
-	d.parts.Lineage.choices.add(features, seen)
+	d.lineage.choices.add(features, seen)
 	return ChosenBy(seen, features)
 }
 
@@ -62,11 +62,11 @@ func ChosenBy(seen *Seen, features []string) []string {
 func (d *Dataset) NarrowedFrom(whole *Dataset, names []string) *Dataset {
 	selections := handedOut(names)
 	if selections == nil {
-		selections = typedAnew(whole, d.parts.Names)
+		selections = typedAnew(whole, d.names)
 	}
 	marked := *d
 	for _, seen := range selections {
-		marked.parts.Lineage.chosenWith = marked.parts.Lineage.chosenWith.Join(seen)
+		marked.lineage.chosenWith = marked.lineage.chosenWith.Join(seen)
 	}
 	return &marked
 }
@@ -85,9 +85,9 @@ func handedOut(names []string) (selections []*Seen) {
 // typedAnew returns a selection that chose just these features with all of d's rows. One
 // feature, or a run of neighbouring columns, is a natural choice in advance and does not count.
 func typedAnew(d *Dataset, features []string) []*Seen {
-	for c := d.parts.Lineage.choices; c != nil; c = c.outer {
+	for c := d.lineage.choices; c != nil; c = c.outer {
 		for _, seen := range c.of(features) {
-			if !neighbours(features, d.parts.Names) && countTrue(seen.Rows(d)) == d.Len() {
+			if !neighbours(features, d.names) && countTrue(seen.Rows(d)) == d.Len() {
 				return []*Seen{seen}
 			}
 		}

@@ -186,10 +186,10 @@ func (l Labels) attach(d *Dataset, values []float64) (Scores, error) {
 //
 //cadxlab:hide
 func (d *Dataset) CheckClassOrder(trained []string) error {
-	for k, name := range d.parts.Classes {
+	for k, name := range d.classes {
 		if number, err := Find("class", name, trained); err == nil && number != k {
 			return fmt.Errorf("the data's classes are %q, but the classifier's are %q; "+
-				"load both tables with the same Positive, or Classes in the same order", d.parts.Classes, trained)
+				"load both tables with the same Positive, or Classes in the same order", d.classes, trained)
 		}
 	}
 	return nil

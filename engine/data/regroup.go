@@ -70,10 +70,8 @@ func caseColumns(d *Dataset, caseOf, first []int) *Dataset {
 		}
 		return false
 	}
-	p := d.parts
-	p.Kept = slices.DeleteFunc(p.columns(), varies)
-	p.Names, p.Features = nil, nil
-	return (&Dataset{p}).Subset(first)
+	constant := slices.DeleteFunc(slices.Clone(d.table.Columns()), varies)
+	return d.withColumns(nil, nil, constant).Subset(first)
 }
 
 func merge(rule string, values []float64) float64 {

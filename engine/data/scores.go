@@ -164,7 +164,7 @@ func (s Scores) Clone() Scores { return s.Subset(column.Sequence(s.Len())) }
 // ScoresOf attaches a dataset's truth and identity to one value per row.
 // Whatever learns uses Seen.Scores instead.
 func ScoresOf(d *Dataset, values []float64) Scores {
-	p := &d.parts
+	p := d.Parts()
 	return Scores{
 		Value:   values,
 		Truth:   slices.Clone(p.Truth),

@@ -80,7 +80,7 @@ func (s Scores) Columns() (own, kept []Column, err error) {
 		own = append(own, frame.Bools("seen", s.Seen))
 	}
 	if rows := s.Rows(); rows != nil {
-		kept = rows.parts.Kept
+		kept = rows.kept()
 	}
 	return own, kept, nil
 }
@@ -105,7 +105,7 @@ func (s Scores) filter(name string, values []string, keep bool) (Scores, error) 
 		return Scores{}, err
 	}
 	if rows := s.Rows(); rows != nil {
-		theirs := rows.parts.columns()
+		theirs := slices.Clip(rows.table.Columns())
 		names := column.Names(theirs)
 		isHidden := func(c Column) bool { return column.Named(c.Name, names) != nil }
 		columns = append(theirs, slices.DeleteFunc(columns, isHidden)...)

@@ -41,7 +41,7 @@ func (s rowSet) has(row int) bool { return row/8 < len(s) && s[row/8]&(1<<(row%8
 // SeenIn returns what is seen by learning from d: its rows, their cases, and
 // the rows with which its features were chosen.
 func SeenIn(d *Dataset) *Seen {
-	p := &d.parts
+	p := new(d.Parts())
 	seen := new(Seen)
 	for source, rows := range rowsBySource(p) {
 		t := seenTable{source: source, origin: p.Lineage.origin}
@@ -95,7 +95,7 @@ func (s *Seen) Rows(d *Dataset) []bool {
 	if s == nil {
 		return nil
 	}
-	p := &d.parts
+	p := new(d.Parts())
 	marks := make([]bool, d.Len())
 	for source, rows := range rowsBySource(p) {
 		for _, t := range s.tables {
@@ -196,7 +196,7 @@ func (s *Seen) Scores(d *Dataset, values []float64) (Scores, error) {
 // Mark adds the rows that a learner has seen to the Seen of its scores of d.
 // It refuses such rows if a cross-validation holds them out.
 func (s *Seen) Mark(scores *Scores, d *Dataset) error {
-	marks := s.Join(d.parts.Lineage.chosenWith).Rows(d)
+	marks := s.Join(d.lineage.chosenWith).Rows(d)
 	if marks == nil {
 		return nil
 	}
@@ -204,7 +204,7 @@ func (s *Seen) Mark(scores *Scores, d *Dataset) error {
 		marks[i] = marks[i] || seen
 	}
 	scores.Seen = marks
-	if d.parts.Lineage.heldOut {
+	if d.lineage.heldOut {
 		return fmt.Errorf("the classifier has seen %d of the %d held-out rows, so %w. "+
 			"Train, and select features, only on the data that the trainer is given, as in "+
 			"func(d *Dataset) Classifier { return trainLDA(d) } or { return selectFeatures(d) }",

@@ -1,6 +1,9 @@
 package data
 
-import "github.com/cadxlab/cadxlab/engine/column"
+import (
+	"github.com/cadxlab/cadxlab/engine/column"
+	"github.com/cadxlab/cadxlab/engine/frame"
+)
 
 // SeenInScores returns what is seen by learning from scores, as a cutoff or a recalibration does.
 func SeenInScores(s Scores) *Seen { return SeenIn(identityOf(s)) }
@@ -15,8 +18,7 @@ func identityOf(s Scores) *Dataset {
 		p.Source, p.Row = SourceOf(s.Truth, [][]float64{s.Value}), column.Sequence(s.Len())
 	}
 	if s.hasTable() {
-		p.Lineage.origin = s.table.parts.Lineage.origin
+		p.Lineage.origin = s.table.lineage.origin
 	}
-	p.begin()
-	return &Dataset{parts: p}
+	return p.datasetOf(new(frame.Frame))
 }

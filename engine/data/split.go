@@ -3,6 +3,7 @@ package data
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/cadxlab/cadxlab/engine/column"
 	"github.com/cadxlab/cadxlab/internal/seed"
@@ -32,7 +33,7 @@ func GroupCases(ids []string, truth []int) Cases {
 func groupRows(group []int) [][]int { return column.GroupInts(group).Rows() }
 
 // Cases returns the number of cases.
-func (d *Dataset) Cases() int { return len(GroupCases(d.parts.Case, d.parts.Truth).Class) }
+func (d *Dataset) Cases() int { return len(GroupCases(d.cases, d.truth).Class) }
 
 // shuffled lists each class's cases in random order.
 func (c Cases) shuffled(seedValue int, name string) [][]int {
@@ -90,7 +91,13 @@ func (c Cases) Split(fraction float64, seed int) (first, second []int, err error
 
 // Partition returns the rows outside a fold and the rows in it.
 func Partition(folds []int, fold int) (outside, inside []int) {
-	outside = make([]int, 0, len(folds))
+	size := 0
+	for _, f := range folds {
+		if f == fold {
+			size++
+		}
+	}
+	outside, inside = make([]int, 0, len(folds)-size), slices.Grow(inside, size)
 	for i, f := range folds {
 		if f == fold {
 			inside = append(inside, i)
@@ -106,7 +113,7 @@ func Partition(folds []int, fold int) (outside, inside []int) {
 //
 //	fit, held := example("wdbc").Split(0.5, 7)
 func (d *Dataset) Split(fraction float64, seed int) (first, second *Dataset, err error) {
-	a, b, err := GroupCases(d.parts.Case, d.parts.Truth).Split(fraction, seed)
+	a, b, err := GroupCases(d.cases, d.truth).Split(fraction, seed)
 	if err != nil {
 		return nil, nil, err
 	}

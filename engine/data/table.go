@@ -20,49 +20,49 @@ func (d *Dataset) Table() (*frame.Frame, error) {
 	if d == nil || d.Len() == 0 {
 		return nil, errors.New("the dataset is empty")
 	}
-	p := &d.parts
-	table, err := frame.New(p.withRoles()...)
+	table, err := frame.New(d.withRoles()...)
 	if err != nil {
 		return nil, err
 	}
-	origin := frame.Origin{Source: p.Source, Sources: p.Sources, Row: p.Row, Lineages: []any{p.Lineage}}
+	origin := d.table.Origin()
+	origin.Lineages = []any{d.lineage}
 	return table.WithOrigin(origin), nil
 }
 
 // withRoles lists the columns of Table.
-func (p *Parts) withRoles() []Column {
+func (d *Dataset) withRoles() []Column {
 	var columns, categories []Column
-	indicated := make([]bool, len(p.Names))
-	for _, c := range p.Kept {
+	indicated := make([]bool, len(d.names))
+	for _, c := range d.kept() {
 		if c.Role != column.Truth && c.Role != column.Case {
 			c.Role = column.Kept
 		}
-		for j, name := range p.Names {
+		for j, name := range d.names {
 			if strings.Contains(name, "=") && (Category{Column: c.Name}).owns(name) {
 				indicated[j], c.Role = true, column.Category
 			}
 		}
 		if c.Role == column.Category {
-			c.Impute = p.Impute
+			c.Impute = d.impute
 			categories = append(categories, c)
 		} else {
 			columns = append(columns, c)
 		}
 	}
 	columns = append(columns, categories...)
-	for j, name := range p.Names {
+	for j, name := range d.names {
 		if !indicated[j] {
-			feature := Column{Name: name, Numbers: p.Features[j], Role: column.Feature, Impute: p.Impute}
+			feature := Column{Name: name, Numbers: d.features[j], Role: column.Feature, Impute: d.impute}
 			columns = append(columns, feature)
 		}
 	}
-	if p.Case != nil {
-		rest, cases := takeRole(columns, Column{Name: "case", Text: p.Case, Role: column.Case})
+	if d.cases != nil {
+		rest, cases := takeRole(columns, Column{Name: "case", Text: d.cases, Role: column.Case})
 		columns = append([]Column{cases}, rest...)
 	}
-	if !IsUnlabelled(p.Classes) {
-		rest, truth := takeRole(columns, classColumn("truth", p.Classes, p.Truth))
-		truth.Order = p.Classes
+	if !IsUnlabelled(d.classes) {
+		rest, truth := takeRole(columns, classColumn("truth", d.classes, d.truth))
+		truth.Order = d.classes
 		columns = append(rest, truth)
 	}
 	return columns

@@ -97,7 +97,7 @@ func TestSelectTakesATextColumnsIndicators(t *testing.T) {
 func TestAnEmptiedClassIsRenumberedAndCanBeRestored(t *testing.T) {
 	d := lesions()
 	large := must(d.Filter(func(r frame.Row) (bool, error) { return must(r.Float("size")) > 2, nil }))
-	expect(t, "[normal malignant] [0 1 1 0] [4 5 6 7]", large.Classes(), large.Truth(), large.parts.Row)
+	expect(t, "[normal malignant] [0 1 1 0] [4 5 6 7]", large.Classes(), large.Truth(), large.table.Origin().Row)
 	expect(t, `[No row of "benign" is left, so the classes are now "normal", "malignant".]`, large.Notes())
 	expect(t, "[0 2 2 0]", large.WithClassesOf(d.Classes()).Truth())
 
@@ -142,7 +142,7 @@ func TestScoresKeepTheirRowsColumns(t *testing.T) {
 	expect(t, "[5 6]", table.Origin().Row)
 
 	// P1's two lesions have one site, but differ in all else.
-	expect(t, "[site=B site=C site]", column.Names(must(s.ByCase("max")).Rows().parts.Kept))
+	expect(t, "[site=B site=C site]", column.Names(must(s.ByCase("max")).Rows().kept()))
 }
 
 func TestCrossedColumnsAreThoseWithEveryCaseUnderEachValue(t *testing.T) {
@@ -154,5 +154,5 @@ func TestCrossedColumnsAreThoseWithEveryCaseUnderEachValue(t *testing.T) {
 			frame.Text("site", []string{"A", "A", "B", "B", "A", "A"}),
 		},
 	}))
-	expect(t, "[reader]", d.CrossedColumns(GroupCases(d.parts.Case, d.parts.Truth)))
+	expect(t, "[reader]", d.CrossedColumns(GroupCases(d.cases, d.truth)))
 }

@@ -19,10 +19,10 @@ import (
 //
 //cadxlab:hide
 func (d *Dataset) RowWeights() []float64 {
-	if d.parts.Case == nil {
+	if d.cases == nil {
 		return nil
 	}
-	cases := GroupCases(d.parts.Case, d.parts.Truth)
+	cases := GroupCases(d.cases, d.truth)
 	if len(cases.Class) == d.Len() {
 		return nil
 	}
@@ -47,7 +47,7 @@ func (d *Dataset) RowWeights() []float64 {
 func keepShares(weights []float64, d *Dataset) {
 	counts := d.Counts()
 	totals := make([]float64, len(counts))
-	for i, class := range d.parts.Truth {
+	for i, class := range d.truth {
 		totals[class] += weights[i]
 	}
 	var independent, clustered float64
@@ -57,7 +57,7 @@ func keepShares(weights []float64, d *Dataset) {
 			clustered += 1 / totals[class]
 		}
 	}
-	for i, class := range d.parts.Truth {
+	for i, class := range d.truth {
 		weights[i] *= independent / clustered * float64(counts[class]) / totals[class]
 	}
 }
@@ -69,7 +69,7 @@ func keepShares(weights []float64, d *Dataset) {
 func intraclassCorrelation(d *Dataset, caseOf []int, sizes []float64) float64 {
 	g := newGradients(d, caseOf, sizes)
 	var count, sum, squares, variance float64
-	for _, feature := range d.parts.Features {
+	for _, feature := range d.features {
 		correlation, chance, ok := g.correlation(feature)
 		if !ok {
 			continue
@@ -102,7 +102,7 @@ type gradients struct {
 }
 
 func newGradients(d *Dataset, caseOf []int, sizes []float64) *gradients {
-	g := &gradients{truth: d.parts.Truth, caseOf: caseOf, sizes: sizes, counts: d.Counts()}
+	g := &gradients{truth: d.truth, caseOf: caseOf, sizes: sizes, counts: d.Counts()}
 	squares := 0.0
 	for _, count := range g.counts {
 		share := float64(count) / float64(d.Len())

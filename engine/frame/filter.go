@@ -104,8 +104,13 @@ func (f *Frame) keep(matches func(row int) bool) *Frame {
 //cadxlab:hide
 func (f *Frame) Take(rows []int) *Frame {
 	taken := *f
-	taken.columns = column.TakeEach(f.columns, rows)
-	taken.seeds = column.Gather(f.seeds, rows)
-	taken.origin = f.origin.take(rows)
+	taken.keepRows(rows)
 	return &taken
+}
+
+// keepRows changes a table that is not handed out yet. It leaves Take short enough to be inlined.
+func (f *Frame) keepRows(rows []int) {
+	f.columns = column.TakeEach(f.columns, rows)
+	f.seeds = column.Gather(f.seeds, rows)
+	f.origin = f.origin.take(rows)
 }

@@ -67,6 +67,15 @@ func (f *Frame) Columns() []Column {
 	return f.columns
 }
 
+// WithColumns returns the same rows with other columns, which it neither checks nor copies.
+//
+//cadxlab:hide
+func (f *Frame) WithColumns(columns []Column) *Frame {
+	changed := *f
+	changed.columns = columns
+	return &changed
+}
+
 // Caption returns what Titled and Noted added to a table.
 //
 //cadxlab:hide
@@ -204,9 +213,7 @@ func (f *Frame) derive(columns []Column) (*Frame, error) {
 	if err != nil || len(f.columns) == 0 {
 		return checked, err
 	}
-	derived := *f
-	derived.columns = checked.columns
-	return &derived, nil
+	return f.WithColumns(checked.columns), nil
 }
 
 // Find returns the named column without copying it. It is read-only.
