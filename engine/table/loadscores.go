@@ -44,7 +44,30 @@ func LoadScores(ctx context.Context, path string) (data.Scores, error) {
 type scoresReader struct {
 	*contents
 	record scoresRecord
+	saved  []string // the names that the record says the file's own and kept columns had
 	err    error
+}
+
+// position finds a column under any spelling of its name, or returns -1. It passes
+// over a column that is closer to another saved name, as "fold_" is beside "fold".
+func (r *scoresReader) position(name string) int {
+	names, saved := column.Names(r.columns), r.saved
+	if !slices.Contains(saved, name) {
+		saved = append(slices.Clip(saved), name)
+	}
+	position := -1
+	for _, j := range column.Named(name, names) {
+		meant := column.Gather(saved, column.Named(names[j], saved))
+		if !slices.Contains(meant, name) {
+			continue
+		}
+		if position >= 0 || len(meant) > 1 {
+			r.err = cmp.Or(r.err, fmt.Errorf("it is not clear which column was saved as %q; "+
+				"spell the names as they were saved, or save the scores again", name))
+		}
+		position = j
+	}
+	return position
 }
 
 func (r *scoresReader) readRecord() error {
@@ -74,8 +97,16 @@ func (r *scoresReader) readRecord() error {
 	if r.Len() > r.record.Rows {
 		return fmt.Errorf("it has %d rows, but %d were saved; save the scores again", r.Len(), r.record.Rows)
 	}
+	r.saved = slices.Clone(r.record.Own)
+	for _, kept := range r.record.Kept {
+		if name := kept.nameInFile(); !slices.Contains(r.saved, name) {
+			r.saved = append(r.saved, name)
+		}
+	}
 	return nil
 }
+
+func (k keptRecord) nameInFile() string { return spelling.Tidy(cmp.Or(k.Column, k.Name)) }
 
 func (r *scoresReader) has(name string) bool { return r.position(name) >= 0 }
 
@@ -193,7 +224,7 @@ func (r *scoresReader) withKept(s data.Scores) data.Scores {
 		Source: s.Source, Sources: slices.Clone(s.Sources), Row: slices.Clone(s.Row),
 	}
 	for _, kept := range r.record.Kept {
-		if j := r.position(spelling.Tidy(cmp.Or(kept.Column, kept.Name))); j >= 0 { // an empty column may be gone
+		if j := r.position(kept.nameInFile()); j >= 0 { // an empty column may be gone
 			c := r.columns[j]
 			if c.Name, c.Order = kept.Name, kept.Order; c.IsText() {
 				c.Numbers = nil
@@ -202,7 +233,7 @@ func (r *scoresReader) withKept(s data.Scores) data.Scores {
 		}
 	}
 	rows, err := data.New(parts)
-	r.err = err
+	r.err = cmp.Or(r.err, err)
 	return s.WithRows(rows)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,10 +32,8 @@ func study(ctx context.Context, classes int) *data.Dataset {
 	for i := range 120 {
 		patient := i / 2
 		rows = append(rows, frame.Row{
-			"patient": fmt.Sprintf(
-				"%03d",
-				patient,
-			), "site": string("ABC"[patient/20]), "fold": i % 4, "truth": patient % classes,
+			"patient": fmt.Sprintf("%03d", patient), "site": string("ABC"[patient/20]),
+			"fold": i % 4, "truth": patient % classes,
 			"x": random.NormFloat64() + float64(patient%classes), "y": random.NormFloat64(),
 		})
 	}
@@ -141,6 +140,49 @@ func TestScoresOfVersion1(t *testing.T) {
 		must(0, os.WriteFile(path, []byte(edited), 0o600))
 		if _, err := table.LoadScores(t.Context(), path); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v; want %s", err, want)
+		}
+	}
+}
+
+func TestSavedScoresMayHaveTheirHeaderRespelt(t *testing.T) {
+	ctx := t.Context()
+	path := filepath.Join(t.TempDir(), "scores.csv")
+	respelt := func(s data.Scores, respell func(string) string) (data.Scores, error) {
+		must(0, table.SaveScores(ctx, path, s))
+		header, rows, _ := strings.Cut(string(must(os.ReadFile(path))), "\n")
+		must(0, os.WriteFile(path, []byte(respell(header)+"\n"+rows), 0o600))
+		return table.LoadScores(ctx, path)
+	}
+	replacing := func(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
+	spelt := func(s data.Scores) string {
+		rows := must(s.Table())
+		return fmt.Sprint(interval(ctx, s), s.Posterior, s.Case, s.Row, rows.Names(), must(rows.Text("fold_")))
+	}
+	s := must(validate.CrossValidate(ctx, study(ctx, 3), lda, validate.CV{Repeats: 2}))
+	for _, respell := range []func(string) string{strings.ToUpper, replacing(" ", "_"), replacing(" ", ".")} {
+		if got, want := spelt(must(respelt(s, respell))), spelt(s); got != want {
+			t.Errorf("got %s; want %s", got, want)
+		}
+	}
+
+	// A kept column must never stand in for one of the scores' own.
+	rated := must(must(study(ctx, 2).Table()).Rename("y", "Score"))
+	beside := must(must(table.Dataset(ctx, rated, table.Options{Keep: []string{"Score"}})).Scores("x"))
+	if back := must(respelt(beside, replacing())); !slices.Equal(back.Value, beside.Value) {
+		t.Errorf("got %v; want %v", back.Value, beside.Value)
+	}
+	for _, c := range []struct {
+		scores  data.Scores
+		respell func(string) string
+		want    string
+	}{
+		{s, replacing(",fold,", ",other,"), `"fold" is gone`},
+		{beside, replacing(",score,", ",other,"), `"score" is gone`},
+		{beside, replacing(",score,", ",Score,"), `"score" is gone`},
+		{beside, strings.ToUpper, `which column was saved as "score"`},
+	} {
+		if _, err := respelt(c.scores, c.respell); !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("got %v; want %s", err, c.want)
 		}
 	}
 }
