@@ -108,29 +108,26 @@ func codedOf(c *Column) *Coded {
 // it to grouping to find the values that two dictionaries have in common.
 func concatCoded(parts []*Coded) *Coded {
 	var codes [][]int32
-	var values, bytes int
+	var dictionaries []*Dictionary
 	shareOne := true
 	for _, part := range parts {
 		codes = append(codes, part.codes)
-		values += part.values.Len()
-		bytes += len(part.values.text)
+		dictionaries = append(dictionaries, part.values)
 		shareOne = shareOne && part.values == parts[0].values
 	}
 	if shareOne {
 		return parts[0].withCodes(slices.Concat(codes...))
 	}
-	whole := &Coded{values: new(Dictionary), codes: slices.Concat(codes...)}
-	whole.values.Grow(values, bytes)
-	rest := whole.codes
+	whole := &Coded{values: concatDictionaries(dictionaries), codes: slices.Concat(codes...)}
+	rest, offset := whole.codes, int32(0)
 	for _, part := range parts {
-		offset := int32(whole.values.Len())
-		for row, code := range part.codes {
-			if code >= 0 {
-				rest[row] = code + offset
+		for row := 0; offset > 0 && row < len(part.codes); row++ {
+			if rest[row] >= 0 {
+				rest[row] += offset
 			}
 		}
 		rest = rest[len(part.codes):]
-		whole.values.appendAll(part.values)
+		offset += int32(part.values.Len())
 	}
 	return whole
 }

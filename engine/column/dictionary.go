@@ -1,6 +1,7 @@
 package column
 
 import (
+	"bytes"
 	"iter"
 	"slices"
 	"unsafe"
@@ -31,9 +32,9 @@ func dictionaryOf(values []string) *Dictionary {
 func (d *Dictionary) Len() int { return len(d.ends) }
 
 // Grow makes room for more values, which have so many bytes in all.
-func (d *Dictionary) Grow(values, bytes int) {
+func (d *Dictionary) Grow(values, size int) {
 	d.ends = slices.Grow(d.ends, values)
-	d.text = slices.Grow(d.text, bytes)
+	d.text = slices.Grow(d.text, size)
 }
 
 // Append adds a copy of a value, and returns its code.
@@ -43,13 +44,23 @@ func (d *Dictionary) Append(value string) int32 {
 	return int32(len(d.ends) - 1)
 }
 
-// appendAll adds another dictionary's values.
-func (d *Dictionary) appendAll(other *Dictionary) {
-	offset := len(d.text)
-	d.text = append(d.text, other.text...)
-	for _, end := range other.ends {
-		d.ends = append(d.ends, offset+end)
+// concatDictionaries returns the values of one dictionary after another's.
+func concatDictionaries(parts []*Dictionary) *Dictionary {
+	var texts [][]byte
+	var ends [][]int
+	for _, part := range parts {
+		texts, ends = append(texts, part.text), append(ends, part.ends)
 	}
+	whole := &Dictionary{text: bytes.Join(texts, nil), ends: slices.Concat(ends...)}
+	rest, offset := whole.ends, 0
+	for _, part := range parts {
+		for k := 0; offset > 0 && k < part.Len(); k++ {
+			rest[k] += offset
+		}
+		rest = rest[part.Len():]
+		offset += len(part.text)
+	}
+	return whole
 }
 
 func (d *Dictionary) at(code int) string {

@@ -26,10 +26,11 @@ type Origin struct {
 // Built starts the Source of rows that were put together from bare values.
 const Built = "built:"
 
-// An origin is an Origin that may leave its Source and Row to be worked out when needed.
+// An origin is an Origin that may leave its Source, Sources and Row to be worked out when needed.
 type origin struct {
 	Origin
 	built []Column // if there is no Source: the table as it was first made
+	runs  []run    // in place of Sources and Row: those of the tables that were concatenated
 }
 
 // WithOrigin returns the table with its rows' origin, which the caller must not change afterwards.
@@ -46,6 +47,9 @@ func (f *Frame) WithOrigin(o Origin) *Frame {
 //cadxlab:hide
 func (f *Frame) Origin() Origin {
 	o := f.origin.Origin
+	if f.origin.runs != nil {
+		o = f.origin.withoutRuns()
+	}
 	if o.Source == "" {
 		o.Source = sourceOf(f.origin.built)
 	}
@@ -72,7 +76,20 @@ func sourceOf(columns []Column) string {
 	return fmt.Sprintf("%s%016x", Built, digest.Sum64())
 }
 
-func (o origin) take(rows []int) origin { return origin{o.Take(rows), o.built} }
+func (o *origin) take(rows []int) origin {
+	if o.runs == nil {
+		return origin{Origin: o.Take(rows), built: o.built}
+	}
+	return origin{Origin: o.takeFromRuns(rows)}
+}
+
+// SourceOf returns a row's source.
+func (o *Origin) SourceOf(row int) string {
+	if o.Sources != nil {
+		return o.Sources[row]
+	}
+	return o.Source
+}
 
 // Take returns the origin of some of the rows. It takes over the slice.
 func (o Origin) Take(rows []int) Origin {
@@ -81,40 +98,17 @@ func (o Origin) Take(rows []int) Origin {
 	} else {
 		o.Row = column.Gather(o.Row, rows)
 	}
-	if o.Sources = column.Gather(o.Sources, rows); len(o.Sources) > 0 && allEqual(o.Sources) {
+	o.Sources = column.Gather(o.Sources, rows)
+	return o.simplified()
+}
+
+// simplified drops the Sources if all are the same.
+func (o Origin) simplified() Origin {
+	isOther := func(source string) bool { return source != o.Sources[0] }
+	if len(o.Sources) > 0 && !slices.ContainsFunc(o.Sources, isOther) {
 		o.Source, o.Sources = o.Sources[0], nil
 	}
 	return o
-}
-
-func allEqual(sources []string) bool {
-	return !slices.ContainsFunc(sources, func(source string) bool { return source != sources[0] })
-}
-
-// concatOrigins returns the origin of one table's rows after another's.
-func concatOrigins(tables ...*Frame) origin {
-	origins := convert(tables, (*Frame).Origin)
-	names := convert(origins, func(o Origin) string { return o.Source })
-	rows := convert(origins, func(o Origin) []int { return o.Row })
-	whole := Origin{Source: names[0], Row: slices.Concat(rows...)}
-	several := !allEqual(names) || slices.ContainsFunc(origins, func(o Origin) bool { return o.Sources != nil })
-	if several {
-		whole.Sources = make([]string, 0, len(whole.Row))
-	}
-	for _, o := range origins {
-		whole.Lineages = append(whole.Lineages, o.Lineages...)
-		if o.Sources != nil {
-			whole.Sources = append(whole.Sources, o.Sources...)
-		} else if several {
-			for range o.Row {
-				whole.Sources = append(whole.Sources, o.Source)
-			}
-		}
-	}
-	if several {
-		whole.Source = fmt.Sprintf("several:%016x", xxhash.Sum64String(strings.Join(names, " ")))
-	}
-	return origin{Origin: whole}
 }
 
 // Groups groups the rows that are copies of one row of a source, as Stack makes them.
@@ -129,12 +123,19 @@ func (o Origin) Groups() column.Groups {
 // Line returns the number by which a message calls a row: its line in its file, if
 // it came from one, and otherwise its position, counting from 1.
 func (o Origin) Line(row int) int {
-	source := o.Source
-	if o.Sources != nil {
-		source = o.Sources[row]
-	}
-	if strings.HasPrefix(source, File) && o.Row != nil {
+	if strings.HasPrefix(o.SourceOf(row), File) && o.Row != nil {
 		return o.Row[row]
+	}
+	return row + 1
+}
+
+// Line is Origin.Line, whether or not there are runs.
+func (o *origin) Line(row int) int {
+	if o.runs == nil {
+		return o.Origin.Line(row)
+	}
+	if r := o.runOf(row); strings.HasPrefix(r.SourceOf(row-r.start), File) {
+		return r.Row[row-r.start]
 	}
 	return row + 1
 }

@@ -56,7 +56,7 @@ func Concat(tables ...*Frame) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole.title, whole.origin = tables[0].title, concatOrigins(tables...)
+	whole.title, whole.origin = tables[0].title, *concatOrigins(tables...)
 	whole.seeds = concatSeeds(tables)
 	return whole.Noted(notes...), nil
 }
@@ -115,7 +115,9 @@ func (f *Frame) Stack(key, value string, columns ...string) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	if long.origin.Row == nil {
+	if f.origin.runs != nil {
+		long.origin = origin{Origin: f.Origin()}
+	} else if f.origin.Row == nil {
 		long.origin.Row = column.Sequence(f.Len())
 	}
 	long.origin.Row = column.Tile(long.origin.Row, copies)

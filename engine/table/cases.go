@@ -134,10 +134,7 @@ func (l *loader) copiesAsCases() []string {
 	}
 	names := make([]string, copies.Len())
 	for group, row := range copies.First {
-		source := l.origin.Source
-		if l.origin.Sources != nil {
-			source = l.origin.Sources[row]
-		}
+		source := l.origin.SourceOf(row)
 		// The source's last characters keep the cases of two tables apart.
 		names[group] = fmt.Sprintf("row %d of %s", l.origin.Row[row], source[max(0, len(source)-6):])
 	}
