@@ -18,7 +18,7 @@ type Coded struct {
 // if its code is -1 or its value is "". The values may repeat. It takes over both arguments.
 func NewCoded(values *Dictionary, codes []int32) *Coded {
 	coded := &Coded{values: values, codes: codes}
-	if !coded.AnyValue(func(value string) bool { return value == "" }) {
+	if values.shortest() > 0 {
 		return coded
 	}
 	filled := new(Dictionary)
@@ -36,13 +36,21 @@ func NewCoded(values *Dictionary, codes []int32) *Coded {
 // AnyValue reports whether a function is true for a value of the dictionary, which holds
 // the text of every row and perhaps more.
 func (t *Coded) AnyValue(is func(string) bool) bool {
-	for _, value := range t.values.all() {
-		if is(value) {
+	text, start := t.values.joined(), 0
+	for _, end := range t.values.ends {
+		if is(text[start:end]) {
 			return true
 		}
+		start = end
 	}
 	return false
 }
+
+// Joined returns the dictionary's values end to end, in which a byte is quick to find.
+func (t *Coded) Joined() string { return t.values.joined() }
+
+// Shortest returns the number of bytes in the dictionary's shortest value.
+func (t *Coded) Shortest() int { return t.values.shortest() }
 
 // Map returns the text with a function applied to it, once per value of the dictionary.
 func (t *Coded) Map(function func(string) string) *Coded {

@@ -3,6 +3,7 @@ package column
 import (
 	"bytes"
 	"iter"
+	"math"
 	"slices"
 	"unsafe"
 )
@@ -42,6 +43,44 @@ func (d *Dictionary) Append(value string) int32 {
 	d.text = append(d.text, value...)
 	d.ends = append(d.ends, len(d.text))
 	return int32(len(d.ends) - 1)
+}
+
+// AppendPacked adds copies of values that lie end to end in a text, between successive offsets.
+func (d *Dictionary) AppendPacked(text []byte, offsets []uint32) {
+	if len(offsets) < 2 {
+		return
+	}
+	shift := len(d.text) - int(offsets[0])
+	d.text = append(d.text, text[offsets[0]:offsets[len(offsets)-1]]...)
+	ends := d.ends
+	for _, offset := range offsets[1:] {
+		ends = append(ends, shift+int(offset))
+	}
+	d.ends = ends
+}
+
+// shortest returns the length of the shortest value, or math.MaxInt if there is none.
+func (d *Dictionary) shortest() int {
+	shortest, start := math.MaxInt, 0
+	for _, end := range d.ends {
+		shortest, start = min(shortest, end-start), end
+	}
+	return shortest
+}
+
+// usedBytes marks the bytes that occur in the values.
+func (d *Dictionary) usedBytes() (used [256]bool) {
+	text := d.text
+	for ; len(text) >= 4; text = text[4:] {
+		used[text[0]] = true
+		used[text[1]] = true
+		used[text[2]] = true
+		used[text[3]] = true
+	}
+	for _, b := range text {
+		used[b] = true
+	}
+	return used
 }
 
 // concatDictionaries returns the values of one dictionary after another's.

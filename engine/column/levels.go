@@ -68,10 +68,7 @@ func (l Levels) Fold() Levels {
 func (t *Coded) MayFoldTogether() bool { return t.values.mayFoldTogether() }
 
 func (d *Dictionary) mayFoldTogether() bool {
-	var used [256]bool
-	for _, b := range d.text {
-		used[b] = true
-	}
+	used := d.usedBytes()
 	for letter := 'a'; letter <= 'z'; letter++ {
 		if used[letter] && used[letter-'a'+'A'] {
 			return true

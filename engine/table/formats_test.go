@@ -174,3 +174,18 @@ func TestLetterCaseDoesNotCountInAWorkbooksParts(t *testing.T) {
 		}
 	}
 }
+
+func TestNoCellThatNeedsCareIsOverlooked(t *testing.T) {
+	const usual = "(P0123456789_az~AZ"
+	for b := range 256 {
+		for at := range len(usual) {
+			cells := usual[:at] + string([]byte{byte(b)}) + usual[at:]
+			if got, want := anyNeedsCare(cells), needsCare(cells); got != want {
+				t.Errorf("%q gives %v; want %v", cells, got, want)
+			}
+		}
+	}
+	if !anyNeedsCare(usual + uncalculated + usual) {
+		t.Error("a formula without a result was overlooked")
+	}
+}

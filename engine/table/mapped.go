@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
-	"strings"
 )
 
 // leastMapped is the size from which reading a file in place beats copying it.
@@ -14,8 +13,8 @@ const leastMapped = 1 << 20
 
 var errChanged = errors.New("the file changed or became unreadable while it was read; load it again")
 
-// A mapping lends a file's bytes as text. With a copy, loading a wide table and training
-// a linear classifier on it takes a third longer. No part of the text may outlive it.
+// A mapping lends a file's bytes. With a copy, loading a wide table and training
+// a linear classifier on it takes a third longer. None of the bytes may outlive it.
 type mapping struct {
 	path  string
 	info  fs.FileInfo
@@ -50,17 +49,17 @@ func surviveFaults() (restore func()) {
 	return func() { debug.SetPanicOnFault(before) }
 }
 
-// borrow returns a large file's text if it needs no decoding, or else "".
-func (m *mapping) borrow(file *os.File, info fs.FileInfo) string {
+// borrow returns a large file's bytes if they can be read as they are, or else nil.
+func (m *mapping) borrow(file *os.File, info fs.FileInfo, isReadable func([]byte) bool) []byte {
 	if m == nil || info.Size() < leastMapped || !info.Mode().IsRegular() {
-		return ""
+		return nil
 	}
 	*m = mapping{file.Name(), info, mapFile(file, int(info.Size()))}
-	if m.bytes != nil && !isPlainText(m.bytes) {
+	if m.bytes != nil && !isReadable(m.bytes) {
 		unmapFile(m.bytes)
 		m.bytes = nil
 	}
-	return strings.TrimPrefix(view(m.bytes), "\ufeff")
+	return m.bytes
 }
 
 // isPlainText is false for all that readText would unpack, decode or refuse.

@@ -8,9 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 
+	"github.com/cadxlab/cadxlab/engine/column"
+	"github.com/cadxlab/cadxlab/engine/frame"
 	"github.com/cadxlab/cadxlab/internal/parallel"
+	"github.com/cadxlab/cadxlab/internal/seed"
 )
 
 func largeTable(t *testing.T, start, lineEnd string) string {
@@ -34,6 +38,34 @@ func TestAMappedFileLoadsAsACopiedOneDoes(t *testing.T) {
 	copied := must(Load(t.Context(), path, Options{Encoding: "utf-8"})).Parts() // which turns mapping off
 	if !reflect.DeepEqual(mapped, copied) {
 		t.Errorf("mapped: %v %v; copied: %v %v", mapped.Names, mapped.Notes, copied.Names, copied.Notes)
+	}
+}
+
+func TestAMappedParquetFile(t *testing.T) {
+	const rows = 100_000 // of which each column has several pages
+	random := seed.New(1, "mapped")
+	ids, sizes := make([]string, rows), column.Absent(rows)
+	for i := range rows {
+		if i%7 != 0 {
+			ids[i], sizes[i] = fmt.Sprint("P", random.Uint64()>>random.IntN(64)), random.Float64()
+		}
+	}
+	ctx, path := parallel.WithWorkers(t.Context(), 3), filepath.Join(t.TempDir(), "large.parquet")
+	must(0, Save(ctx, path, must(frame.New(frame.Text("id", ids), frame.Numbers("size", sizes)))))
+	if size := must(os.Stat(path)).Size(); size < leastMapped {
+		t.Fatal(size)
+	}
+	back := must(LoadTable(ctx, path, Layout{}))
+	if !slices.Equal(must(back.Text("id")), ids) || slices.Compare(must(back.Column("size")), sizes) != 0 {
+		t.Error("the columns changed")
+	}
+	err := withMapping(func(m *mapping) error {
+		s := &Sheet{path: path, mapping: m}
+		must(0, errors.Join(s.read(ctx, nil), os.Truncate(path, 0)))
+		return s.openParquet(ctx, m.bytes)
+	})
+	if !errors.Is(err, errChanged) {
+		t.Errorf("a file that was emptied gives %v", err)
 	}
 }
 

@@ -88,12 +88,19 @@ func (s *Sheet) open(ctx context.Context) error {
 	case s.listOnly:
 		return nil
 	case startsAsParquet(start):
-		return s.openParquet(ctx, r, expectedSize(file, info.Size()))
+		packed := s.mapping.borrow(file, info, startsAsParquet)
+		if packed == nil {
+			if packed, err = readBytes(r, expectedSize(file, info.Size())); err != nil {
+				return err
+			}
+		}
+		return s.openParquet(ctx, packed)
 	case s.layout.Sheet != "":
 		return fmt.Errorf("it is text, not a workbook, so it has no Sheet %q", s.layout.Sheet)
 	}
 	if s.layout.Encoding == "" {
-		if s.text = s.mapping.borrow(file, info); s.text != "" {
+		if text := s.mapping.borrow(file, info, isPlainText); text != nil {
+			s.text = strings.TrimPrefix(view(text), "\ufeff")
 			return nil
 		}
 	}

@@ -147,17 +147,19 @@ func ticksPerSecond(unit thrift.TimeUnit) int64 {
 func typedText(text *column.Coded) (column.Column, error) {
 	var layout Layout
 	isValid := true
-	text = text.Map(func(cell string) string {
-		if needsCare(cell) {
-			isValid = isValid && utf8.ValidString(cell)
-			cell = tidy(cell)
-		}
-		const longestMissing = len("#N/A")
-		if len(cell) <= longestMissing && layout.isMissing(cell) {
-			return ""
-		}
-		return cell
-	})
+	const longestMissing = len("#N/A")
+	if isUnusual := anyNeedsCare(text.Joined()); isUnusual || text.Shortest() <= longestMissing {
+		text = text.Map(func(cell string) string {
+			if isUnusual && needsCare(cell) {
+				isValid = isValid && utf8.ValidString(cell)
+				cell = tidy(cell)
+			}
+			if len(cell) <= longestMissing && layout.isMissing(cell) {
+				return ""
+			}
+			return cell
+		})
+	}
 	c := column.Column{Kind: column.TextKind, Coded: text}
 	if !isValid {
 		return c, errNested

@@ -77,6 +77,17 @@ func needsCare(cell string) bool {
 	return cell == uncalculated
 }
 
+// anyNeedsCare is false only if needsCare is false for every cell in a text of many.
+func anyNeedsCare(cells string) bool {
+	const firstUsual = '\'' + 1 // "#", with which uncalculated starts, is below it
+	for ; len(cells) >= wordBytes; cells = cells[wordBytes:] {
+		if word := eightBytes(cells); (word-firstUsual*eachByte|word)&highBits != 0 {
+			return true
+		}
+	}
+	return needsCare(cells)
+}
+
 // cellAt returns a cell's tidied text, or "" for a missing value.
 func (s *Sheet) cellAt(row, j int) string { return tidy(s.untidiedAt(row, j)) }
 
