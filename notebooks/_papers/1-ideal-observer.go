@@ -22,7 +22,7 @@
 full := false
 
 // %%
-sets, hidden := 30, []int{1, 2, 3, 4, 6, 8, 10}
+sets, hidden := 30, []int{1, 2, 3, 4, 6, 10}
 if full {
 	sets, hidden = 100, []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}
 }
@@ -175,7 +175,8 @@ caption(panels(
 // With three features, two hidden units soon stop improving. Four or six go on toward the ideal observer.
 
 // %%
-bySize := study(Grid{"D": {3}, "H": {2, 4, 6}, "N": {20, 50, 100, 200, 500, 1000}, "SNR": {1.26}}, sameCases)
+otherSizes := study(Grid{"D": {3}, "H": {2, 4, 6}, "N": {20, 50, 100, 500}, "SNR": {1.26}}, sameCases)
+bySize := concat(otherSizes, byUnits.Where("features", 3).Where("hidden units", 2, 4, 6))
 caption(draw(bySize, "training cases", "hidden units", ""),
 	"Error by the number of cases, with three features at an SNR of 1.26."+errorBars+"Fig. 12 of the paper.")
 

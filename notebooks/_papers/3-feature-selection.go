@@ -24,7 +24,7 @@
 full := false
 
 // %%
-// Only the genetic search for a network is cut short by default.
+// Only the genetic searches are cut short by default.
 const netCount = 11
 netPopulation, netGenerations := 30, 30
 if full {
@@ -82,6 +82,9 @@ var rows []Row
 for s, d := range sets {
 	for m, method := range methods {
 		for _, count := range []int{9, 12} {
+			if count == 12 && method == "paper" && !full {
+				continue
+			}
 			pick := selectFeatures(d, Selection{Method: method, Count: count})
 			rows = append(rows, Row{"data": names[s], "method": labels[m], "features": len(pick.Features),
 				"Wilks' lambda": pick.Wilks, "apparent AUC": pick.Apparent, "nested AUC": pick.AUC})
