@@ -42,9 +42,10 @@ func inFolds(rows *data.Dataset, folds int) holdout {
 
 // radiomicsHoldouts has five folds of each table.
 func radiomicsHoldouts(b *B) (list []holdout) {
-	paths := must(filepath.Glob(b.Path("../shared/data/radiomics/*.csv.gz")))
+	folder := dataFolder("RADIOMICS", "radMLBench's tables")
+	paths := must(filepath.Glob(filepath.Join(folder, "*.csv.gz")))
 	if paths == nil {
-		check(fmt.Errorf("there are no radMLBench tables in %s", b.Path("../shared/data/radiomics")))
+		check(fmt.Errorf("there are no radMLBench tables in %s", folder))
 	}
 	for _, path := range paths {
 		rows := must(table.Load(b.Ctx, path, table.Options{Truth: "Target", Ignore: []string{"ID"}}))

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 
 	"github.com/cadxlab/cadxlab/engine/bann"
 	"github.com/cadxlab/cadxlab/engine/calibration"
@@ -70,17 +69,16 @@ func realProblems(b *B) []problem {
 		}
 		return p
 	}
-	problems, folder := []problem{folded("wdbc", must(table.Example(b.Ctx, "wdbc")))}, b.Path("../shared/data/tables")
-	if _, err := os.Stat(folder); err != nil {
-		return problems
-	}
+	folder := dataFolder("TABLES", "mammographic_masses.data, mammography.csv, synth.tr.csv and synth.te.csv")
 	load := func(name, truth string) *data.Dataset {
 		return must(table.Load(b.Ctx, folder+"/"+name, table.Options{Truth: truth, Missing: "drop"}))
 	}
-	return append(problems,
+	return []problem{
+		folded("wdbc", must(table.Example(b.Ctx, "wdbc"))),
 		folded("masses", load("mammographic_masses.data", "x6")),
 		folded("calcifications", load("mammography.csv", "x7")),
-		problem{"ripley", [][2]*data.Dataset{{load("synth.tr.csv", "yc"), load("synth.te.csv", "yc")}}})
+		{"ripley", [][2]*data.Dataset{{load("synth.tr.csv", "yc"), load("synth.te.csv", "yc")}}},
+	}
 }
 
 func writeHeldOut(b *B) {
