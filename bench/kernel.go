@@ -3,12 +3,16 @@ package main
 func init() { register(kernelJobs) }
 
 func kernelJobs() []Workload {
-	throughJupyter := func(name, about string, args ...string) Workload {
-		peers := []Peer{Python("kernels.py", args...)}
-		return Workload{Name: "kernel/" + name, About: about, Kernel: true, Peers: peers}
-	}
-	return []Workload{
-		throughJupyter("first-cell", "from launching the kernel to the result of its first cell", "first_cell"),
-		throughJupyter("cell", "the round trip of a one-line cell, after 500 others", "cell", "earlier=500"),
-	}
+	return []Workload{{
+		Name:   "kernel/first-cell",
+		About:  "from launching the kernel to the result of its first cell",
+		Kernel: true,
+		Peers:  []Peer{Python("kernels.py", "first_cell")},
+	}, {
+		Name:   "kernel/cell",
+		About:  "the round trip of a one-line cell, after 500 others",
+		Kernel: true,
+		Peers:  []Peer{Python("kernels.py", "cell", "earlier=500")},
+		Target: 3,
+	}}
 }
