@@ -158,6 +158,7 @@ func TestPartsAreAViewOfTheTable(t *testing.T) {
 	if allocations := testing.AllocsPerRun(1, func() { d.Parts() }); allocations > 0 {
 		t.Errorf("Parts made %v allocations", allocations)
 	}
-	given.Truth, given.Sources, given.Row = []int{0, 1}, nil, nil
+	given.Truth = []int{0, 1}
+	given.Sources, given.Row = nil, nil
 	expectError(t, `column "age" has 3 values for 2 rows`, errorOf(New(given)))
 }

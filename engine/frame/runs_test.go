@@ -32,7 +32,8 @@ func TestConcatenatedRowsKeepTheirOrigin(t *testing.T) {
 	}
 	for range 200 {
 		f := draw(3)
-		origin, sources, rows := f.Origin(), must(f.Text("source")), must(f.Text("row"))
+		origin := f.Origin()
+		sources, rows := must(f.Text("source")), must(f.Text("row"))
 		for i := range f.Len() {
 			got := fmt.Sprint(origin.SourceOf(i), " ", origin.Row[i], " ", f.place(i))
 			if want := fmt.Sprint(sources[i], " ", rows[i], " row ", rows[i]); got != want {
