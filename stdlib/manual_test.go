@@ -16,6 +16,9 @@ import (
 // examplePattern matches a go block, and the output block that may follow it.
 var examplePattern = regexp.MustCompile("(?ms)^```go\n(.*?)^```\n(?:\n*```output\n(.*?)^```\n)?")
 
+// onlyPlots matches no output, or the text that stands for plots, which a reader would not see.
+var onlyPlots = regexp.MustCompile(`\A(?:(?:Plot|Figure|  ).*\n)*\z`)
+
 // manualPages returns the text of each page of the manual, by its absolute path.
 func manualPages(t *testing.T) map[string]string {
 	root := must(filepath.Abs(".."))
@@ -32,7 +35,7 @@ func manualPages(t *testing.T) map[string]string {
 
 // The go blocks of a page run in order, as cells of one session. An output block
 // after one holds all that it prints and shows, and the paragraph after that
-// quotes only figures of the example.
+// quotes only figures of the example. Only an example that shows no text may lack one.
 func TestManualExamples(t *testing.T) {
 	for path, text := range manualPages(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) { checkPage(t, path, text) })
@@ -51,6 +54,10 @@ func checkPage(t *testing.T, path, text string) {
 	for i, bounds := range slices.Backward(examples) {
 		start, end := bounds[4], bounds[5]
 		if start < 0 {
+			if !onlyPlots.MatchString(tidy(outputs[i])) {
+				t.Errorf("%s:%d: this example's output is not checked; add an empty output block and run with -update",
+					filepath.Base(path), strings.Count(text[:bounds[1]], "\n"))
+			}
 			continue
 		}
 		where := fmt.Sprintf("%s:%d", filepath.Base(path), strings.Count(text[:start], "\n"))
