@@ -46,6 +46,9 @@ const (
 )
 
 // At returns an operand's memory. It does not branch on the kind of operand.
+// All such memory is on the heap or static, so it never moves, and the stack or the code keeps it alive.
+//
+//go:nocheckptr
 func At[T any](f Frame, o Operand) *T {
 	return (*T)(unsafe.Add(nil, int64(o)+int64(f)&int64(o>>63)))
 }
