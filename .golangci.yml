@@ -11,6 +11,7 @@ linters:
     - durationcheck
     - errorlint
     - gocheckcompilerdirectives
+    - lll
     - makezero
     - nilnesserr
     - nolintlint
@@ -25,6 +26,9 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -12,10 +12,13 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"runtime/pprof"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/cadxlab/cadxlab/internal/memory"
 
 	"github.com/cadxlab/cadxlab/internal/suggest"
 )
@@ -30,6 +33,7 @@ type harness struct {
 }
 
 func main() {
+	defer runtime.KeepAlive(memory.Ballast()) // as the kernel does
 	if err := bench(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)

@@ -35,6 +35,9 @@ const (
 	refusedStatus  = 3
 )
 
+// slipWarning matches what a session says of valid Go that a Python user may have meant otherwise, such as 2 ^ 2.
+var slipWarning = regexp.MustCompile(`(?m)^Warning, line \d+: .*\n`)
+
 // excused are the programs that may differ, and why.
 var excused = map[string]string{
 	"fixedbugs/issue19040.go":  "words a run-time error otherwise",
@@ -109,6 +112,7 @@ func judgeProgram(t *testing.T, folder, name string) string {
 	cmd.Dir = t.TempDir()
 	cmd.Env = append(os.Environ(), goTestVariable+"="+path, "GOMEMLIMIT=1GiB")
 	got, err := cmd.CombinedOutput()
+	got = slipWarning.ReplaceAll(got, nil)
 	want, _ := os.ReadFile(strings.TrimSuffix(path, ".go") + ".out") // without one, it must print nothing
 	switch {
 	case err == nil && string(got) == string(want):

@@ -16,17 +16,15 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/cadxlab/cadxlab/internal/memory"
+
 	"github.com/spf13/cobra"
 
 	"github.com/cadxlab/cadxlab/internal/version"
 )
 
-// ballast is never touched, so it takes no memory, but it spaces out collections.
-// A small heap is otherwise collected so often that workers wait for each other.
-const ballast = 32 << 20
-
 func main() {
-	defer runtime.KeepAlive(make([]byte, ballast))
+	defer runtime.KeepAlive(memory.Ballast())
 	err := rootCommand().Execute()
 	var status exitStatus
 	switch {

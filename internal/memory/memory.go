@@ -56,3 +56,7 @@ func Reserve(bytes float64) error {
 	}
 	return nil
 }
+
+// Ballast is for a program to keep alive. It is never touched, so it takes no memory, but it spaces
+// out collections. A small heap is otherwise collected so often that workers wait for each other.
+func Ballast() []byte { return make([]byte, 32<<20) }

@@ -54,6 +54,11 @@ func (a *assembler) builtin(call *ssa.Call) {
 
 func (a *assembler) callCompiled(call *ssa.Call, f host.Func) {
 	arguments := a.valuesOf(call.Call.Args)
+	if rt.CannotFail(f) && f.Value.Type() == reflect.TypeFor[func(float64) float64]() {
+		function := a.constant(f.Value).Operand()
+		a.compute(call, machine.Instruction{Op: machine.ApplyFloat, B: arguments[0].Operand(), C: function})
+		return
+	}
 	results := a.targets(call)
 	var direct machine.Action
 	if function, ok := a.runtime.DirectFunction(f); ok {

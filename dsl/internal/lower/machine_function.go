@@ -23,6 +23,7 @@ type assembler struct {
 	places    map[ssa.Value]place // addresses that are not computed until they are used
 	tuples    map[ssa.Value][]machine.Value
 	phiInputs map[*ssa.Phi]machine.Value
+	nilTests  map[ssa.Value][]*ssa.BasicBlock // by variable; see wasTested
 
 	latest ssa.Value      // what the last instruction alone computes, or nil
 	starts map[*block]int // each block's first instruction
@@ -40,6 +41,7 @@ func (t *translation) assemble() rt.Op {
 		places:      map[ssa.Value]place{},
 		tuples:      map[ssa.Value][]machine.Value{},
 		phiInputs:   map[*ssa.Phi]machine.Value{},
+		nilTests:    map[ssa.Value][]*ssa.BasicBlock{},
 		starts:      map[*block]int{},
 		jumps:       map[int]*block{},
 	}

@@ -56,10 +56,41 @@ func (a *assembler) place(address ssa.Value) place {
 
 func (a *assembler) nonNil(pointer ssa.Value) machine.Operand {
 	operand := a.value(pointer).Operand()
-	if a.mayBeNil(pointer) {
+	if a.mayBeNil(pointer) && !a.wasTested(pointer) {
 		a.emit(machine.Instruction{Op: machine.RequireNonNil, B: operand, Do: failure(rt.NilFailure(a.pos))})
 	}
 	return operand
+}
+
+// wasTested reports whether a pointer is in a variable that never changes, and has passed
+// a test for nil on every way here. If it has not, the caller must test it now.
+func (a *assembler) wasTested(pointer ssa.Value) bool {
+	if !isLoad(pointer) || !isAssignedOnce(pointer.(*ssa.UnOp).X) {
+		return false
+	}
+	variable, here := pointer.(*ssa.UnOp).X, a.current.block.BasicBlock
+	if slices.ContainsFunc(a.nilTests[variable], func(b *ssa.BasicBlock) bool { return b.Dominates(here) }) {
+		return true
+	}
+	a.nilTests[variable] = append(a.nilTests[variable], here)
+	return false
+}
+
+// isAssignedOnce reports whether a variable holds a parameter, and is only read after that.
+func isAssignedOnce(variable ssa.Value) bool {
+	users := referrers(variable)
+	if !isLocal(variable) || len(users) == 0 {
+		return false
+	}
+	first, ok := users[0].(*ssa.Store)
+	if !ok || first.Block() != variable.Parent().Blocks[0] {
+		return false
+	}
+	_, isParameter := first.Val.(*ssa.Parameter)
+	return isParameter && !slices.ContainsFunc(users[1:], func(user ssa.Instruction) bool {
+		_, reads := user.(*ssa.UnOp)
+		return !reads
+	})
 }
 
 // pointerTo returns the address of a place in memory, for the current instruction.

@@ -104,6 +104,7 @@ const (
 	NegateFloat
 	MinFloat
 	MaxFloat
+	ApplyFloat // A = C(B), for a func(float64) float64 that cannot fail
 
 	CompareStrings // A is -1, 0 or 1
 

@@ -163,6 +163,8 @@ func (s *Stack) Run(code *Code, depth int, stop *atomic.Bool) (stoppedAt *Instru
 			*f.float(in.A) = min(*f.float(in.B), *f.float(in.C))
 		case MaxFloat:
 			*f.float(in.A) = max(*f.float(in.B), *f.float(in.C))
+		case ApplyFloat:
+			*f.float(in.A) = (*At[func(float64) float64](f, in.C))(*f.float(in.B))
 
 		case CompareStrings:
 			*At[int](f, in.A) = strings.Compare(*At[string](f, in.B), *At[string](f, in.C))

@@ -46,7 +46,7 @@ func isLiteral(e ast.Expr, numbers ...string) bool {
 
 func reviewOperation(d *dsl.Draft, e *ast.BinaryExpr, stack []ast.Node) string {
 	switch {
-	case e.Op == token.XOR && (isLiteral(e.X, "2", "10") || isLiteral(e.Y, "2", "3")):
+	case e.Op == token.XOR && (isLiteral(e.X, "2", "10") || isLiteral(e.Y, "2", "3")) && isPlainInt(d, e):
 		return "^ is exclusive or, not a power. " + aboutPowers
 	case e.Op == token.QUO && isWhole(d, e.X) && isWhole(d, e.Y) && meansFraction(d, e, stack):
 		left, right := sourceOf(d, ast.Unparen(e.X)), sourceOf(d, ast.Unparen(e.Y))
@@ -54,6 +54,12 @@ func reviewOperation(d *dsl.Draft, e *ast.BinaryExpr, stack []ast.Node) string {
 			sourceOf(d, e), left, right)
 	}
 	return ""
+}
+
+// isPlainInt leaves out the sized and unsigned types, which code that works on bits uses on purpose.
+func isPlainInt(d *dsl.Draft, e ast.Expr) bool {
+	basic, ok := d.Info.TypeOf(e).(*types.Basic)
+	return !ok || basic.Info()&types.IsInteger == 0 || basic.Kind() == types.Int || basic.Kind() == types.UntypedInt
 }
 
 func isWhole(d *dsl.Draft, e ast.Expr) bool {
