@@ -104,22 +104,24 @@ func runsACell() bool {
 
 // Both paths must report a failure in the same words, at the same place.
 func TestFailuresAreReportedAlikeOnBothPaths(t *testing.T) {
-	const setup = `import "math/rand"
+	const setup = `import ("math/rand"; "sort")
 		type pair struct{ a, b int }
 		var (xs = []int{1}; ps = []pair{{}}; p *pair; m map[int]int; f func(); e any; n = -1; long [20]int)`
 	for statement, want := range map[string]string{
-		"xs[i+1]++":               "index out of range [1] with length 1",
-		"_ = xs[uint64(n)]":       "index out of range [18446744073709551615] with length 1",
-		"ps[n].b = 1":             "index out of range [-1]",
-		"long[i+20] = 1":          "index out of range [20] with length 20",
-		"xs = xs[:i+2]":           "slice bounds out of range [:2] with capacity 1",
-		"p.b++":                   "nil pointer dereference",
-		"m[i] = 1":                "assignment to entry in nil map",
-		"f()":                     "nil pointer dereference",
-		"n = e.(int)":             "interface {} is nil, not int",
-		"n %= i":                  "integer divide by zero",
-		"n <<= n":                 "negative shift amount",
-		"xs = make([]int, n)":     "makeslice: len out of range",
+		"xs[i+1]++":           "index out of range [1] with length 1",
+		"_ = xs[uint64(n)]":   "index out of range [18446744073709551615] with length 1",
+		"ps[n].b = 1":         "index out of range [-1]",
+		"long[i+20] = 1":      "index out of range [20] with length 20",
+		"xs = xs[:i+2]":       "slice bounds out of range [:2] with capacity 1",
+		"p.b++":               "nil pointer dereference",
+		"m[i] = 1":            "assignment to entry in nil map",
+		"f()":                 "nil pointer dereference",
+		"n = e.(int)":         "interface {} is nil, not int",
+		"n %= i":              "integer divide by zero",
+		"n <<= n":             "negative shift amount",
+		"xs = make([]int, n)": "makeslice: len out of range",
+		"v := []int{0, 5}; sort.Slice(v, func(i, j int) bool { return xs[v[i]] < xs[v[j]] })": "[5] with length 1",
+
 		"n = rand.Intn(i)":        "invalid argument to Intn",
 		"f = func() { f() }\nf()": "stack overflow: calls are nested more than 200000 deep",
 	} {

@@ -68,6 +68,7 @@ func (t *translation) assemble() rt.Op {
 		a.out.Instructions[at].K = a.starts[to] - at - 1
 	}
 	*fixed = a.fixed
+	t.code.Order = t.order()
 	a.out.Registers = max(a.out.Registers, a.top)
 	return t.runtime.OnMachine(a.out)
 }

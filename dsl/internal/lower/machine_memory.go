@@ -76,23 +76,6 @@ func (a *assembler) wasTested(pointer ssa.Value) bool {
 	return false
 }
 
-// isAssignedOnce reports whether a variable holds a parameter, and is only read after that.
-func isAssignedOnce(variable ssa.Value) bool {
-	users := referrers(variable)
-	if !isLocal(variable) || len(users) == 0 {
-		return false
-	}
-	first, ok := users[0].(*ssa.Store)
-	if !ok || first.Block() != variable.Parent().Blocks[0] {
-		return false
-	}
-	_, isParameter := first.Val.(*ssa.Parameter)
-	return isParameter && !slices.ContainsFunc(users[1:], func(user ssa.Instruction) bool {
-		_, reads := user.(*ssa.UnOp)
-		return !reads
-	})
-}
-
 // pointerTo returns the address of a place in memory, for the current instruction.
 func (a *assembler) pointerTo(p place) machine.Operand {
 	if p.offset == 0 {

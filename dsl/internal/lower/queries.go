@@ -146,3 +146,20 @@ func referrers(value ssa.Value) []ssa.Instruction {
 	}
 	return nil
 }
+
+// isAssignedOnce reports whether a variable holds a parameter, and is only read after that.
+func isAssignedOnce(variable ssa.Value) bool {
+	users := referrers(variable)
+	if !isLocal(variable) || len(users) == 0 {
+		return false
+	}
+	first, ok := users[0].(*ssa.Store)
+	if !ok || first.Block() != variable.Parent().Blocks[0] {
+		return false
+	}
+	_, isParameter := first.Val.(*ssa.Parameter)
+	return isParameter && !slices.ContainsFunc(users[1:], func(user ssa.Instruction) bool {
+		_, reads := user.(*ssa.UnOp)
+		return !reads
+	})
+}

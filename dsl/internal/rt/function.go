@@ -18,6 +18,7 @@ type Function struct {
 type Code struct {
 	Call    Op            // takes the depth word, any captured variables, then the arguments
 	Machine *machine.Code // the same code, if the register machine may call it without Call
+	Order   *Order        // nil unless the code only compares two keys
 
 	Digest    string // changes with the function's meaning; empty for compiled code
 	Captures  []Variable

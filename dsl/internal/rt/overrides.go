@@ -55,7 +55,7 @@ func (r *Runtime) replacements() map[string]any {
 	}
 	// These only move or count the elements, so the stored form serves.
 	for name, function := range map[string]any{
-		"sort.Slice": sort.Slice, "sort.SliceStable": sort.SliceStable, "sort.SliceIsSorted": sort.SliceIsSorted,
+		"sort.Slice": sortSlice, "sort.SliceStable": sortSliceStable, "sort.SliceIsSorted": sort.SliceIsSorted,
 		"encoding/binary.Read":   binary.Read,
 		"encoding/binary.Write":  binary.Write,
 		"encoding/binary.Size":   binary.Size,
