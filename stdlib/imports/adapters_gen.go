@@ -3,7 +3,6 @@
 package imports
 
 import (
-	container_heap "container/heap"
 	context "context"
 	encoding "encoding"
 	encoding_binary "encoding/binary"
@@ -38,33 +37,6 @@ import (
 	sync "sync"
 	time "time"
 )
-
-type containerheap_Interface struct{ dsl.Object }
-
-func (a containerheap_Interface) Len() (r0 int) {
-	a.Invoke((*container_heap.Interface)(nil), "Len", &r0)
-	return
-}
-
-func (a containerheap_Interface) Less(p0 int, p1 int) (r0 bool) {
-	a.Invoke((*container_heap.Interface)(nil), "Less", &p0, &p1, &r0)
-	return
-}
-
-func (a containerheap_Interface) Pop() (r0 any) {
-	a.Invoke((*container_heap.Interface)(nil), "Pop", &r0)
-	return
-}
-
-func (a containerheap_Interface) Push(p0 any) {
-	a.Invoke((*container_heap.Interface)(nil), "Push", &p0)
-	return
-}
-
-func (a containerheap_Interface) Swap(p0 int, p1 int) {
-	a.Invoke((*container_heap.Interface)(nil), "Swap", &p0, &p1)
-	return
-}
 
 type context_Context struct{ dsl.Object }
 
@@ -2319,7 +2291,6 @@ func (a sync_Locker) Unlock() {
 // Adapters lists the ways in which a cell's value can satisfy a compiled interface.
 func Adapters() []dsl.Adapter {
 	return []dsl.Adapter{
-		{Interface: reflect.TypeFor[container_heap.Interface](), Wrap: func(o dsl.Object) any { return containerheap_Interface{o} }},
 		{Interface: reflect.TypeFor[context.Context](), Wrap: func(o dsl.Object) any { return context_Context{o} }},
 		{Interface: reflect.TypeFor[encoding.BinaryAppender](), Wrap: func(o dsl.Object) any { return encoding_BinaryAppender{o} }},
 		{Interface: reflect.TypeFor[encoding.BinaryMarshaler](), Wrap: func(o dsl.Object) any { return encoding_BinaryMarshaler{o} }},

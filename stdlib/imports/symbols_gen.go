@@ -6,7 +6,6 @@ import (
 	bufio "bufio"
 	bytes "bytes"
 	compress_gzip "compress/gzip"
-	container_heap "container/heap"
 	container_list "container/list"
 	container_ring "container/ring"
 	context "context"
@@ -213,18 +212,7 @@ func Packages() []dsl.Package {
 			}
 		}},
 		{Path: "container/heap", Name: "heap", Implicit: false, Load: func() dsl.Symbols {
-			return dsl.Symbols{
-				Funcs: map[string]any{
-					"Fix":    container_heap.Fix,
-					"Init":   container_heap.Init,
-					"Pop":    container_heap.Pop,
-					"Push":   container_heap.Push,
-					"Remove": container_heap.Remove,
-				},
-				Types: map[string]any{
-					"Interface": (*container_heap.Interface)(nil),
-				},
-			}
+			return dsl.Symbols{}
 		}},
 		{Path: "container/list", Name: "list", Implicit: false, Load: func() dsl.Symbols {
 			return dsl.Symbols{

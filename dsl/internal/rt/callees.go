@@ -45,9 +45,13 @@ func (r *Runtime) MethodCallee(receiver machine.Value, name, signature string, p
 	if receiver.Type.NumMethod() > 0 { // a compiled interface
 		return func(_, _ machine.Frame) *machine.Code { return nil }
 	}
+	operand, wanted := receiver.Operand(), selectorOf(name, signature)
 	return func(caller, callee machine.Frame) *machine.Code {
-		box, _ := (*machine.At[any](caller, receiver.Operand())).(Box)
-		method := box.t.method(name, signature)
+		box, isOwn := (*machine.At[any](caller, operand)).(Box)
+		if !isOwn {
+			return nil
+		}
+		method := box.t.selected(wanted)
 		if method == nil {
 			return nil
 		}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"sync"
 	"sync/atomic"
+	"unique"
 )
 
 // A Type describes a type that package reflect cannot: one that a cell
@@ -38,7 +39,14 @@ type Method struct {
 	Name      string
 	Signature string
 	Function  *Function
+
+	selector selector // set by SetMethods
 }
+
+// A selector is a method's name and signature, in a form that compares in one step.
+type selector = unique.Handle[[2]string]
+
+func selectorOf(name, signature string) selector { return unique.Make([2]string{name, signature}) }
 
 // A MethodSet is a type's methods, in the order of their names.
 type MethodSet struct {
@@ -46,8 +54,24 @@ type MethodSet struct {
 	adapters sync.Map // of func(Box) any, by the compiled interface that each satisfies
 }
 
-// SetMethods replaces the type's methods, and returns the earlier ones.
-func (t *Type) SetMethods(set *MethodSet) *MethodSet { return t.methods.Swap(set) }
+// SetMethods replaces the type's methods.
+func (t *Type) SetMethods(set *MethodSet) {
+	for i, m := range set.Methods {
+		set.Methods[i].selector = selectorOf(m.Name, m.Signature)
+	}
+	t.methods.Store(set)
+}
+
+// selected is method for a call that repeats.
+func (t *Type) selected(wanted selector) *Function {
+	methods := t.methods.Load().Methods
+	for i := range methods {
+		if methods[i].selector == wanted {
+			return methods[i].Function
+		}
+	}
+	return nil
+}
 
 // method returns a method with exactly this signature, or nil.
 func (t *Type) method(name, signature string) *Function {

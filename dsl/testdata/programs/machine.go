@@ -188,6 +188,22 @@ func callsFromCompiledCode() {
 	heap.Init(q)
 	heap.Push(q, "a")
 	fmt.Println(heap.Pop(q), heap.Pop(q), *q)
+	rng := rand.New(rand.NewSource(2))
+	var h heap.Interface = q
+	for i := range 60 {
+		heap.Push(h, strconv.Itoa(rng.Intn(30)))
+		if at := rng.Intn(q.Len()); i%3 == 0 {
+			(*q)[at] += "5"
+			(*q)[at] = (*q)[at][1:]
+			heap.Fix(h, at)
+		} else if i%4 == 0 {
+			fmt.Print(heap.Remove(h, at), " ")
+		}
+	}
+	fmt.Println(*q)
+	sort.Sort(sort.Reverse(h))
+	heap.Init(h)
+	fmt.Println(*q)
 	for _, keys := range [][]float64{{3, 1, 2}, {1, 3, 2}} {
 		order := []int{0, 1, 2}
 		sort.Slice(order, func(i, j int) bool { return keys[order[i]] < keys[order[j]] })

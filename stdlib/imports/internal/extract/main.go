@@ -40,7 +40,8 @@ const (
 
 // only limits a package to the names that cannot end or corrupt the process.
 var only = map[string]string{
-	"runtime": "Error GC GOARCH GOMAXPROCS GOOS Gosched KeepAlive MemStats NumCPU ReadMemStats Version",
+	"container/heap": "", // cells run it from source
+	"runtime":        "Error GC GOARCH GOMAXPROCS GOOS Gosched KeepAlive MemStats NumCPU ReadMemStats Version",
 	"reflect": `DeepEqual TypeOf ValueOf Indirect Type Value Kind StructField StructTag Invalid Bool
 			Int Int8 Int16 Int32 Int64 Uint Uint8 Uint16 Uint32 Uint64 Uintptr Float32 Float64 Complex64 Complex128
 			Array Chan Func Interface Map Pointer Ptr Slice String Struct`,
