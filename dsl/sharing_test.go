@@ -114,7 +114,9 @@ func TestNoChangeOfOuterStateIsAccepted(t *testing.T) {
 		if _, err := dsltest.Run(t.Context(), session, "cell", sharingCell(seed, false)); err != nil {
 			t.Errorf("reading is refused: %v\n%s", err, sharingCell(seed, false))
 		}
+		restore := dsltest.OneWorkerUnderRace()
 		_, err := dsltest.Run(t.Context(), session, "cell", sharingCell(seed, true))
+		restore()
 		if err == nil || !strings.Contains(err.Error(), fmt.Sprintf("cannot change outer%d,", seed)) {
 			t.Errorf("got %v from\n%s", err, sharingCell(seed, true))
 		}

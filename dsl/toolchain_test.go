@@ -73,6 +73,9 @@ func TestGoToolchainPrograms(t *testing.T) {
 	})
 	for _, name := range runnablePrograms(t, folder) {
 		t.Run(name, func(t *testing.T) {
+			if name == "chan/powser1.go" && dsltest.DetectsRaces() {
+				t.Skip("its goroutines share a counter without a lock")
+			}
 			t.Parallel()
 			verdict := judgeProgram(t, folder, name)
 			if t.Log(verdict); verdict != "pass" && *goTests == quickPrograms {

@@ -62,6 +62,7 @@ func Run(ctx context.Context, session *dsl.Session, name, source string) (string
 // Script runs a file of cells, split at lines that start with "// %%", in an
 // empty folder. If a cell has "// out: text" lines, they are all that it may
 // print and show. A cell with "// error: regexp" must fail with a report that matches.
+// One with "// races" is left out under the race detector.
 func Script(t *testing.T, session *dsl.Session, path string) {
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -77,7 +78,16 @@ func Script(t *testing.T, session *dsl.Session, path string) {
 		failure := regexp.MustCompile(`// error: (.*)`).FindStringSubmatch(source)
 		// The report quotes the cell, which must not satisfy the expectation by itself.
 		cell := regexp.MustCompile(`// error: .*`).ReplaceAllString(source, "")
+		if DetectsRaces() && strings.Contains(source, "// races\n") {
+			line += strings.Count(source, "\n")
+			continue
+		}
+		restore := func() {}
+		if failure != nil && strings.Contains(failure[1], "cannot change") {
+			restore = OneWorkerUnderRace()
+		}
 		got, err := Run(t.Context(), session, fmt.Sprint("cell ", i), cell)
+		restore()
 		switch {
 		case failure == nil && err != nil:
 			t.Errorf("%s:%d: %v", path, line, err)

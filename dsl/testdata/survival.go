@@ -88,6 +88,7 @@ sync.NewCond(new(sync.RWMutex).RLocker()).Wait()
 new(sync.RWMutex).RLocker().Unlock()
 // error: unlock of unlocked RWMutex
 // %%
+// races
 type Counts struct{ By map[string]int }
 type Tally map[string]int
 plain, counts, tally := map[string]int{"kept": 1}, Counts{map[string]int{}}, Tally{}
