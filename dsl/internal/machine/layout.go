@@ -66,7 +66,7 @@ func LayoutOf(t reflect.Type) *Layout {
 	if known, ok := layouts.Load(t); ok {
 		return known.(*Layout)
 	}
-	l := &Layout{Type: t, descriptor: dataOf(t), pointer: reflect.Zero(reflect.PointerTo(t)).Interface()}
+	l := &Layout{Type: t, descriptor: HeldIn(t), pointer: reflect.Zero(reflect.PointerTo(t)).Interface()}
 	switch kind := t.Kind(); {
 	case kind == reflect.Struct:
 		for field := range t.Fields() {
@@ -88,15 +88,16 @@ func LayoutOf(t reflect.Type) *Layout {
 }
 
 func holdingOf(l *Layout) holding {
+	hasPointer := slices.ContainsFunc(l.Parts, func(p Part) bool { return p.Class == Pointer })
 	switch {
 	case l.Type.Kind() == reflect.Interface:
 		return notHeld
-	case len(l.Parts) == 1 && l.Parts[0].Class == Pointer && l.Members == nil:
+	case !hasPointer || l.Type.Size() > unsafe.Sizeof(unsafe.Pointer(nil)):
+		return heldByAddress
+	case l.Members == nil:
 		return heldItself
-	case len(l.Parts) == 1 && l.Parts[0].Class == Pointer:
-		return notHeld
 	}
-	return heldByAddress
+	return notHeld // a struct or an array around one pointer
 }
 
 func isShort(array reflect.Type) bool {

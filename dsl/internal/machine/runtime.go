@@ -36,8 +36,8 @@ func mapassign64(t, m unsafe.Pointer, key uint64) unsafe.Pointer
 //go:noescape
 func mapassign(t, m, key unsafe.Pointer) unsafe.Pointer
 
-// dataOf returns the second word of an interface: the value if it is a pointer, and else its address.
-func dataOf(value any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&value))[1] }
+// HeldIn returns the second word of an interface: the value if it is a pointer, and else its address.
+func HeldIn(value any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&value))[1] }
 
 // New allocates a zeroed variable of the type.
 func (l *Layout) New() unsafe.Pointer { return unsafeNew(l.descriptor) }

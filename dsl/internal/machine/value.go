@@ -86,7 +86,7 @@ func (v Value) Set(f Frame, x reflect.Value) {
 	case v.holding == heldItself && x.Kind() == reflect.Pointer:
 		*f.pointer(v.Operand()) = x.UnsafePointer()
 	case v.holding == heldByAddress:
-		v.Read(f, dataOf(x.Interface()))
+		v.Read(f, HeldIn(x.Interface()))
 	default:
 		v.Fill(f, func(variable reflect.Value) { variable.Set(x) })
 	}
@@ -96,9 +96,9 @@ func (v Value) Set(f Frame, x reflect.Value) {
 func (v Value) SetHeld(f Frame, x any) {
 	switch v.holding {
 	case heldItself:
-		*f.pointer(v.Operand()) = dataOf(x)
+		*f.pointer(v.Operand()) = HeldIn(x)
 	case heldByAddress:
-		v.Read(f, dataOf(x))
+		v.Read(f, HeldIn(x))
 	default:
 		v.Set(f, reflect.ValueOf(x))
 	}
@@ -120,7 +120,7 @@ func (v Value) Fill(f Frame, set func(variable reflect.Value)) {
 func Pointee(pointer any) reflect.Value {
 	layout := LayoutOf(reflect.TypeOf(pointer).Elem())
 	copied := layout.New()
-	typedmemmove(layout.descriptor, copied, dataOf(pointer))
+	typedmemmove(layout.descriptor, copied, HeldIn(pointer))
 	return layout.View(copied)
 }
 
@@ -129,5 +129,5 @@ func SetPointee(pointer any, x reflect.Value) {
 	layout := LayoutOf(reflect.TypeOf(pointer).Elem())
 	converted := layout.New()
 	layout.View(converted).Set(x)
-	typedmemmove(layout.descriptor, dataOf(pointer), converted)
+	typedmemmove(layout.descriptor, HeldIn(pointer), converted)
 }

@@ -133,11 +133,11 @@ func (r *Runtime) invokeOnMachine(code *machine.Code, receiver any, pointers []a
 	f := stack.Frame()
 	code.Bound[0].SetHeld(f, receiver)
 	for i, parameter := range code.Parameters {
-		parameter.Read(f, heldIn(pointers[i]))
+		parameter.Read(f, machine.HeldIn(pointers[i]))
 	}
 	r.run(stack, code, code.Step)
 	for i, result := range code.Results {
-		result.Write(stack.Frame(), heldIn(pointers[len(code.Parameters)+i]))
+		result.Write(stack.Frame(), machine.HeldIn(pointers[len(code.Parameters)+i]))
 	}
 	stack.Clear()
 	stack.Release()

@@ -3,15 +3,14 @@ package rt
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/cadxlab/cadxlab/dsl/internal/machine"
 )
 
 // This file holds what rt assumes about Go's memory layout.
 
 // wordsOf returns what a func value points to: its code, then what it captures.
 func wordsOf[F any](function F) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&function)) }
-
-// heldIn returns the second word of an interface, which is the value itself for a pointer or a func.
-func heldIn(value any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&value))[1] }
 
 // funcAt is the opposite of wordsOf.
 func funcAt(t reflect.Type, words unsafe.Pointer) reflect.Value {
@@ -52,7 +51,7 @@ var (
 func init() {
 	c := new(Closure)
 	op := c.enter
-	madeOp = findCapture(heldIn(reflect.MakeFunc(reflect.TypeFor[func()](), op).Interface()), wordsOf(op))
+	madeOp = findCapture(machine.HeldIn(reflect.MakeFunc(reflect.TypeFor[func()](), op).Interface()), wordsOf(op))
 	enterReceiver = findCapture(wordsOf(op), unsafe.Pointer(c))
 	for _, entry := range entries {
 		entryClosures = append(entryClosures, findCapture(entry(c), unsafe.Pointer(c)))
@@ -62,7 +61,7 @@ func init() {
 // OpOf returns the Op behind a function made by reflect.MakeFunc, or else nil.
 // Calling it directly saves two conversions between registers and reflect.Values.
 func OpOf(function reflect.Value) Op {
-	words := madeOp.in(heldIn(function.Interface()))
+	words := madeOp.in(machine.HeldIn(function.Interface()))
 	return *(*Op)(unsafe.Pointer(&words))
 }
 
@@ -71,7 +70,7 @@ func closureOf(function reflect.Value) *Closure {
 	if function.Kind() == reflect.Pointer {
 		return (*Closure)(function.UnsafePointer())
 	}
-	return closureAt(heldIn(function.Interface()))
+	return closureAt(machine.HeldIn(function.Interface()))
 }
 
 // closureAt is closureOf for the words of a real func value.
@@ -119,15 +118,15 @@ func openField(v reflect.Value, i int) reflect.Value {
 // two must have one layout, and holder must be a type that nothing else uses.
 func Tie(holder reflect.Type, field int, placeholder, actual reflect.Type) {
 	const header = 48 // the part that all type descriptors share
-	slot := unsafe.Add(heldIn(holder), header)
+	slot := unsafe.Add(machine.HeldIn(holder), header)
 	switch holder.Kind() {
 	case reflect.Struct: // a package path, then a slice of {name, type, offset}
 		slot = unsafe.Add(*(*unsafe.Pointer)(unsafe.Add(slot, 8)), field*24+8)
 	case reflect.Map: // the key, then the element
 		slot = unsafe.Add(slot, 8)
 	}
-	if *(*unsafe.Pointer)(slot) != heldIn(placeholder) {
+	if *(*unsafe.Pointer)(slot) != machine.HeldIn(placeholder) {
 		panic("this build's type descriptors have an unknown layout, so recursive types cannot be made")
 	}
-	*(*unsafe.Pointer)(slot) = heldIn(actual)
+	*(*unsafe.Pointer)(slot) = machine.HeldIn(actual)
 }

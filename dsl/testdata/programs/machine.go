@@ -63,7 +63,17 @@ func changed(m mixed, at int) mixed {
 	return m
 }
 
+// An interface holds this as it would its pointer.
+type wrapped struct {
+	nothing [9]struct{}
+	to      *int
+}
+
+func (w wrapped) get() int { return *w.to }
+
 func parts() {
+	var held interface{ get() int } = wrapped{to: &counter}
+	fmt.Println(held.get(), *held.(wrapped).to)
 	global = mixed{true, 200, "a", []int{1}, 1.5, [3][4]float32{{1}, {2, 0.1}}, [2]uint8{1, 2}}
 	var kept []mixed
 	for i := range 3 {
