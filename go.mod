@@ -58,5 +58,4 @@ require (
 	golang.org/x/crypto v0.59.0 // indirect
 	golang.org/x/exp v0.0.0-20240525044651-4c93da0ed11d // indirect
 	golang.org/x/mod v0.43.0 // indirect
-	google.golang.org/protobuf v1.36.12 // indirect
 )
