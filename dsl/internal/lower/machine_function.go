@@ -30,11 +30,11 @@ type assembler struct {
 	jumps  map[int]*block // by the instruction that jumps
 }
 
-// assemble returns the function's body, as the machine runs it.
-func (t *translation) assemble() rt.Op {
+// assemble returns the function's body, as the machine runs it. A call of it adds step to the depth word.
+func (t *translation) assemble(step int) rt.Op {
 	a := &assembler{
 		translation: t,
-		out:         &machine.Code{Step: t.prologue().Step},
+		out:         &machine.Code{Step: step},
 		top:         1,
 		temporaries: newTemporaries[struct{}, int](),
 		values:      map[ssa.Value]machine.Value{t.depth: integerAt(machine.Depth)},

@@ -57,16 +57,17 @@ func (u *unit) translate(fn *ssa.Function) {
 	for _, captured := range fn.FreeVars {
 		t.code.Captures = append(t.code.Captures, rt.Variable{Name: captured.Name(), Type: t.describe(captured.Type())})
 	}
+	prologue := t.prologue()
 	if u.YaegiAlone || isTopLevel(fn) && !t.loops {
-		t.finish(t.writeForYaegi())
+		t.finish(prologue, t.writeForYaegi())
 	} else {
-		t.finish(t.assemble())
+		t.finish(prologue, t.assemble(prologue.Step))
 	}
 }
 
 // finish completes the function's code from its body.
-func (t *translation) finish(body rt.Op) {
-	t.code.Call = t.runtime.WithPrologue(t.prologue(), body)
+func (t *translation) finish(prologue rt.Prologue, body rt.Op) {
+	t.code.Call = t.runtime.WithPrologue(prologue, body)
 	if t.defers() {
 		t.code.Call = t.runtime.WithDefers(t.code.Call, t.eraseAll(check.Parts(t.fn.Signature.Results())))
 	}

@@ -65,10 +65,8 @@ func (f *Function) Call(in []reflect.Value) []reflect.Value {
 // machineCode returns the function's present code for the machine, or nil if the call must go through Call.
 func (f *Function) machineCode() *machine.Code {
 	code := f.code.Load()
-	for _, b := range code.Bindings {
-		if !b.InForce() {
-			return nil
-		}
+	if code.outdated() != "" {
+		return nil
 	}
 	return code.Machine
 }
